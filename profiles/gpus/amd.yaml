@@ -1,0 +1,43 @@
+version: 1
+name: AMD exporter
+tested-on: two excerpts
+detect:
+  - '*gpu_*{gpu_id!=""}'
+# The exporter's prefix can be chosen. For another than amd_, copy this file and change the alias.
+aliases: {amd_: ""}
+labels:
+  card: [gpu_uuid]
+  instance: [gpu_partition_id]
+  index: [gpu_id]
+  model: [card_model]
+  host: [hostname]
+  pod: [exported_pod, pod]
+
+# On a partitioned card only partition 0 has true power, temperature and activity. The others give 0.
+signals:
+  gpu_util: 'gpu_gfx_activity{gpu_partition_id=~"0|NA|"} / 100'
+  gpu_sm_active: gpu_prof_sm_active / 100
+  gpu_tensor_active: gpu_prof_tensor_active_percent / 100
+  gpu_memory_used: {value: gpu_used_vram * 1048576, note: &mb The exporter's "MB" is read as MiB.}
+  gpu_memory_total:
+    - {value: gpu_total_vram * 1048576, note: *mb}
+    - {value: (gpu_used_vram + gpu_free_vram) * 1048576, estimated: true, note: *mb}
+  # Each generation fills one of these, and may write 0 in the others.
+  gpu_power:
+    - {value: gpu_package_power, ignore: [0]}
+    - {value: gpu_average_package_power, ignore: [0]}
+    - {value: gpu_power_usage, ignore: [0]}
+  gpu_energy: {value: gpu_energy_consumed / 1e6, ignore: [0]}
+  gpu_temperature:
+    - {value: gpu_junction_temperature, ignore: [0]}
+    - {value: gpu_edge_temperature, ignore: [0]}
+  gpu_clock: 'gpu_clock{clock_type=~"system|GPU_CLOCK_TYPE_SYSTEM"} * 1e6'
+  gpu_ecc: gpu_ecc_uncorrect_total
+  gpu_pcie: pcie_bandwidth * 125000
+
+hints:
+  gpu_sm_active: &profiler switch the profiler's fields on in the exporter's config.json
+  gpu_tensor_active: *profiler
+  gpu_bandwidth: the exporter gives the share of time with memory activity, which is not a share of the bandwidth
+  gpu_xid: XID is NVIDIA's
+  gpu_nvlink: NVLink is NVIDIA's

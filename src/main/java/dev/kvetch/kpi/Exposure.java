@@ -1,0 +1,102 @@
+package dev.kvetch.kpi;
+
+import dev.kvetch.model.Reading;
+import dev.kvetch.model.Recorded;
+import dev.kvetch.model.Signal;
+import dev.kvetch.profile.Mapping;
+import dev.kvetch.profile.Profile;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Which signals a replica, a GPU or a fleet gives and from where, and why it lacks the others. Immutable. */
+final class Exposure {
+    static final Exposure NONE = new Exposure(Map.of(), signal -> Optional.empty());
+
+    private final Map<Signal, Origin> origins;
+    private final Function<Signal, Optional<Reading.Missing>> reasons;
+
+    private Exposure(Map<Signal, Origin> origins, Function<Signal, Optional<Reading.Missing>> reasons) {
+        this.origins = origins;
+        this.reasons = reasons;
+    }
+
+    static Exposure of(Binding binding, boolean ofGpu) {
+        Profile profile = binding.profile();
+        return new Exposure(binding.origins(), signal -> {
+            if (signal.ofGpu() != ofGpu) {
+                return Optional.empty();
+            }
+            String hint = profile.hints().getOrDefault(signal, "");
+            if (hint.isEmpty() && profile.mappings(signal).stream().anyMatch(Mapping::appearsOnUse)) {
+                return Optional.of(new Reading.Missing(
+                        Reading.Reason.NO_REQUESTS,
+                        profile.name() + " writes this series once it has something to count"));
+            }
+            return hint.isEmpty()
+                    ? Optional.empty()
+                    : Optional.of(new Reading.Missing(Reading.Reason.NOT_EXPOSED, hint));
+        });
+    }
+
+    /** No GPU signal, for this reason. */
+    static Exposure withoutGpus(Reading.Missing why) {
+        return new Exposure(Map.of(), signal -> signal.ofGpu() ? Optional.of(why) : Optional.empty());
+    }
+
+    /** What any of them gives. A signal is an estimate when it is one in any. */
+    static Exposure union(List<Exposure> all) {
+        Map<Signal, Origin> origins = new EnumMap<>(Signal.class);
+        for (Exposure one : all) {
+            one.origins.forEach((signal, origin) -> origins.merge(signal, origin, Exposure::merged));
+        }
+        return new Exposure(
+                origins,
+                signal -> all.stream()
+                        .flatMap(one -> one.reasons.apply(signal).stream())
+                        .findFirst());
+    }
+
+    /** Percentiles come from the histograms alone, so a member that has only a mean does not make them estimates. */
+    private static Origin merged(Origin a, Origin b) {
+        if (a.bucketsPromql().isEmpty() != b.bucketsPromql().isEmpty()) {
+            return a.bucketsPromql().isEmpty() ? b : a;
+        }
+        return b.estimated() ? a.asEstimate() : a;
+    }
+
+    Exposure withCountersAsEstimates() {
+        Map<Signal, Origin> rounded = new EnumMap<>(Signal.class);
+        origins.forEach((signal, origin) ->
+                rounded.put(signal, signal.kind() == Signal.Kind.GAUGE ? origin : origin.asEstimate()));
+        return new Exposure(rounded, reasons);
+    }
+
+    /** Refuses the counters and distributions, for this reason. */
+    Exposure withoutCounters(Reading.Missing why) {
+        Map<Signal, Origin> gauges = new EnumMap<>(Signal.class);
+        origins.forEach((signal, origin) -> {
+            if (signal.kind() == Signal.Kind.GAUGE) {
+                gauges.put(signal, origin);
+            }
+        });
+        return new Exposure(gauges, signal -> origins.containsKey(signal) ? Optional.of(why) : reasons.apply(signal));
+    }
+
+    Optional<Origin> origin(Signal signal) {
+        return Optional.ofNullable(origins.get(signal));
+    }
+
+    Optional<Reading.Missing> whyNot(Signal signal) {
+        return reasons.apply(signal);
+    }
+
+    Map<Signal, Recorded> recorded() {
+        Map<Signal, Recorded> moments = new EnumMap<>(Signal.class);
+        origins.forEach((signal, origin) ->
+                moments.put(signal, origin.mapping().recorded().orElse(Recorded.PERIODIC)));
+        return moments;
+    }
+}

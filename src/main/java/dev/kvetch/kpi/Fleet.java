@@ -1,0 +1,217 @@
+package dev.kvetch.kpi;
+
+import dev.kvetch.model.Event;
+import dev.kvetch.model.Observation;
+import dev.kvetch.model.Problem;
+import dev.kvetch.model.Reading;
+import dev.kvetch.model.Scope;
+import dev.kvetch.profile.Profiles;
+import dev.kvetch.profile.Site;
+import dev.kvetch.profile.Target;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Everything that is being watched, from raw scrapes to frames. It reads no clock, and belongs to one thread. */
+public final class Fleet {
+    private final Profiles profiles;
+    private final boolean forCharts;
+    private final Map<String, TargetTrack> targets = new LinkedHashMap<>();
+    private final Map<Scope, GroupTrack> groups = new HashMap<>();
+    private Site site;
+    private @Nullable GpuTies ties;
+
+    /** What one scrape brought: a frame for each replica and any events, or the reason why it was of no use. */
+    public record Update(List<Observation> observations, List<Event> events, Optional<Problem> problem) {}
+
+    /** @param forCharts whether to keep the past, and to merge the fleet's frames at each tick */
+    public Fleet(Profiles profiles, Site site, boolean forCharts) {
+        this.profiles = profiles;
+        this.forCharts = forCharts;
+        this.site = site;
+        configure(site);
+    }
+
+    /** Targets that stay in the site keep their past. */
+    public void configure(Site newSite) {
+        site = newSite;
+        Map<String, TargetTrack> known = new HashMap<>(targets);
+        targets.clear();
+        for (Target target : site.targets()) {
+            targets.computeIfAbsent(target.name(), name -> known.containsKey(name) ? known.get(name) : newTarget(name))
+                    .describe(target);
+        }
+        if (Collections.disjoint(known.keySet(), targets.keySet())) {
+            groups.clear();
+        }
+        ties = null;
+    }
+
+    public Update accept(String source, long time, double seconds, byte[] body) {
+        TargetTrack target = targets.computeIfAbsent(source, this::newTarget);
+        double longestSpan = Math.max(site.window().toMillis(), 3 * target.cadence(Duration.ofMinutes(5))) / 1000.0;
+        target.attempted(time, seconds);
+        if (target.read(time, body)) {
+            ties = null;
+        }
+        if (target.problem().isPresent()) {
+            return new Update(List.of(), List.of(), target.problem());
+        }
+        List<Event> events = new ArrayList<>();
+        target.gpus()
+                .forEach(gpu -> events.addAll(gpu.advance(time, target.series().values())));
+        List<Observation> observations = new ArrayList<>();
+        for (ReplicaTrack replica : target.replicas()) {
+            if (target.isCurrent(replica)) {
+                Observation observation = replica.advance(time, target.series(), longestSpan, tie(replica));
+                observations.add(observation);
+                if (observation.frame().restarted()) {
+                    target.series().forgetDeparted();
+                    events.add(new Event(time, replica.name, Event.Kind.RESTART, "Restarted"));
+                }
+                events.addAll(observation.changes());
+            }
+        }
+        return new Update(observations, events, Optional.empty());
+    }
+
+    /** @param engine the id of the profile that the server was recognised by all the same, or empty */
+    public Update fail(String source, long time, double seconds, Problem problem, String engine) {
+        TargetTrack target = targets.computeIfAbsent(source, this::newTarget);
+        target.attempted(time, seconds);
+        target.fail(problem, engine);
+        return new Update(List.of(), List.of(), target.problem());
+    }
+
+    /** Call it once an interval. It notices overdue targets, and adds a frame to the fleet's and each model's past. */
+    public void tick(long now) {
+        targets.values().forEach(target -> target.checkOverdue(now, site.interval()));
+        if (!forCharts) {
+            return;
+        }
+        Map<Scope, List<ReplicaTrack>> members = new HashMap<>();
+        List<ReplicaTrack> answering = counted();
+        members.put(Scope.FLEET, answering);
+        answering.stream()
+                .filter(replica -> !replica.model().isEmpty())
+                .forEach(replica -> members.computeIfAbsent(Scope.model(replica.model()), unused -> new ArrayList<>())
+                        .add(replica));
+        members.forEach((scope, group) -> {
+            List<GpuTrack> tied = group.stream()
+                    .flatMap(replica -> tie(replica).gpus().stream())
+                    .distinct()
+                    .toList();
+            List<GpuTrack> shown = tied.isEmpty() && scope.equals(Scope.FLEET) ? gpus() : tied;
+            if (!group.isEmpty() || !shown.isEmpty()) {
+                Exposure ofGpus =
+                        shown.isEmpty() ? tie(group.get(0)).exposure() : new GpuTies.Tie(shown, 0, "").exposure();
+                groups.computeIfAbsent(scope, unused -> new GroupTrack(newTimeline()))
+                        .tick(now, site.interval().toMillis() / 1000.0, group, shown, ofGpus);
+            }
+        });
+    }
+
+    /** The names of the replicas behind a target; the target's own while it has none. */
+    public List<String> replicasAt(String source) {
+        TargetTrack target = targets.get(source);
+        return target == null || target.replicas().isEmpty()
+                ? List.of(source)
+                : target.replicas().stream().map(replica -> replica.name).toList();
+    }
+
+    /** The name of every target and every replica. */
+    public Set<String> sources() {
+        return Stream.concat(targets.keySet().stream(), replicas().stream().map(replica -> replica.name))
+                .collect(Collectors.toSet());
+    }
+
+    public boolean isExporter(String source) {
+        TargetTrack target = targets.get(source);
+        return target != null && target.replicas().isEmpty() && !target.gpus().isEmpty();
+    }
+
+    public boolean allFailing() {
+        return targets.size() > 1
+                && targets.values().stream()
+                        .allMatch(target -> target.problem()
+                                .filter(problem -> problem.kind() == Problem.Kind.UNREACHABLE)
+                                .isPresent());
+    }
+
+    Site site() {
+        return site;
+    }
+
+    Collection<TargetTrack> targets() {
+        return targets.values();
+    }
+
+    List<ReplicaTrack> replicas() {
+        return targets.values().stream()
+                .flatMap(target -> target.replicas().stream())
+                .toList();
+    }
+
+    /** A card that two exporters report counts once, from the one that says the most. */
+    List<GpuTrack> gpus() {
+        Map<String, GpuTrack> byId = new LinkedHashMap<>();
+        targets.values()
+                .forEach(target -> target.gpus()
+                        .forEach(gpu -> byId.merge(
+                                gpu.device().card().length() > 8
+                                        ? gpu.device().id()
+                                        : target.name + "/" + gpu.device().id(),
+                                gpu,
+                                (a, b) -> b.signals() > a.signals() ? b : a)));
+        return List.copyOf(byId.values());
+    }
+
+    /** The replicas that answer, less any front end whose workers are among them. */
+    List<ReplicaTrack> counted() {
+        List<ReplicaTrack> answering = replicas().stream()
+                .filter(replica -> whyNoValues(replica).isEmpty())
+                .toList();
+        Set<String> kinds =
+                answering.stream().map(replica -> replica.profile().id()).collect(Collectors.toSet());
+        return answering.stream()
+                .filter(replica -> Collections.disjoint(replica.profile().inFrontOf(), kinds))
+                .toList();
+    }
+
+    Optional<GroupTrack> group(Scope scope) {
+        return Optional.ofNullable(groups.get(scope));
+    }
+
+    GpuTies.Tie tie(ReplicaTrack replica) {
+        if (ties == null) {
+            ties = new GpuTies(replicas(), gpus());
+        }
+        return ties.of(replica);
+    }
+
+    static Optional<Reading.Missing> whyNoValues(ReplicaTrack replica) {
+        return replica.target
+                .whyNoValues()
+                .or(() -> replica.target.isCurrent(replica)
+                        ? Optional.empty()
+                        : Optional.of(new Reading.Missing(Reading.Reason.STALE, "its address no longer reports it")));
+    }
+
+    private TargetTrack newTarget(String name) {
+        return new TargetTrack(name, profiles, this::newTimeline);
+    }
+
+    private Timeline newTimeline() {
+        return new Timeline(site.window(), forCharts);
+    }
+}

@@ -1,0 +1,227 @@
+package dev.kvetch.kpi;
+
+import dev.kvetch.model.Focus;
+import dev.kvetch.model.Frame;
+import dev.kvetch.model.Gpu;
+import dev.kvetch.model.Health;
+import dev.kvetch.model.Kpi;
+import dev.kvetch.model.Reading;
+import dev.kvetch.model.Readings;
+import dev.kvetch.model.Replica;
+import dev.kvetch.model.Scope;
+import dev.kvetch.model.Signal;
+import dev.kvetch.model.TargetStatus;
+import dev.kvetch.profile.Profile;
+import dev.kvetch.profile.Site;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a fleet's present state into the immutable form that screens and commands take. Same thread as the fleet. */
+public final class FleetReader {
+    private static final Reading.Missing NO_ENGINE =
+            new Reading.Missing(Reading.Reason.NOT_EXPOSED, "add an engine's address as a target");
+
+    private final Fleet fleet;
+    private @Nullable Trend trend;
+    private @Nullable Site trendSite;
+
+    public FleetReader(Fleet fleet) {
+        this.fleet = fleet;
+    }
+
+    public List<TargetStatus> targets() {
+        return fleet.targets().stream().map(TargetTrack::status).toList();
+    }
+
+    /** @param health says how a replica that answers stands, by its name */
+    public List<Replica> replicas(long now, Function<String, Health> health) {
+        return replicas(
+                now,
+                health,
+                (replica, evaluator) ->
+                        evaluator.read(replica.timeline.window(fleet.site().window()), latest(replica), kpi -> true));
+    }
+
+    /**
+     * Counters as totals. They cover the span between the last two scrapes, or the server's whole life when there was
+     * only one, or when it restarted in between.
+     */
+    public List<Replica> totals(long now) {
+        return replicas(
+                now,
+                name -> Health.UNKNOWN,
+                (replica, evaluator) ->
+                        evaluator.totals(latest(replica).seconds() > 0 ? latest(replica) : replica.lifetime()));
+    }
+
+    public List<Gpu> gpus(long now) {
+        Map<GpuTrack, List<String>> users = new HashMap<>();
+        fleet.replicas()
+                .forEach(replica -> fleet.tie(replica)
+                        .gpus()
+                        .forEach(gpu -> users.computeIfAbsent(gpu, unused -> new ArrayList<>())
+                                .add(replica.name)));
+        return fleet.gpus().stream()
+                .map(gpu -> {
+                    Frame latest = gpu.latest();
+                    Evaluator evaluator = new Evaluator(gpu.exposure(), fleet.site(), "");
+                    Readings readings = gpu.whyNoValues()
+                            .map(why -> Readings.missing(now, why))
+                            .orElseGet(() -> evaluator.read(latest, latest, kpi -> kpi.group() == Kpi.Group.GPU));
+                    return new Gpu(
+                            gpu.device(),
+                            gpu.target.name,
+                            List.copyOf(users.getOrDefault(gpu, List.of())),
+                            readings,
+                            kpi -> evaluator.explain(kpi, latest),
+                            level(latest, Signal.GPU_AGE),
+                            level(latest, Signal.GPU_POWER_LIMIT));
+                })
+                .toList();
+    }
+
+    public Focus focus(long now, Scope scope, Duration range, List<Replica> replicas) {
+        List<Replica> members = replicas.stream().filter(scope::includes).toList();
+        // A fleet of one is that replica, to the digit.
+        Optional<ReplicaTrack> single = members.size() == 1
+                ? fleet.replicas().stream()
+                        .filter(replica -> replica.name.equals(members.get(0).name()))
+                        .findFirst()
+                : Optional.empty();
+        if (single.isPresent()
+                && (scope.kind() == Scope.Kind.REPLICA
+                        || !fleet.tie(single.get()).gpus().isEmpty()
+                        || fleet.gpus().isEmpty())) {
+            ReplicaTrack replica = single.get();
+            return new Focus(
+                    scope,
+                    range,
+                    members.get(0).readings(),
+                    trend(
+                            now,
+                            replica.timeline,
+                            range,
+                            evaluator(replica),
+                            replica.target.cadence(fleet.site().interval())),
+                    members,
+                    level(latest(replica), Signal.GPU_AGE));
+        }
+        Reading.Missing silent = members.stream()
+                .flatMap(member -> member.readings().get(Kpi.RUNNING) instanceof Reading.Missing why
+                        ? Stream.of(why)
+                        : Stream.empty())
+                .findFirst()
+                .orElse(NO_ENGINE);
+        GroupTrack group = fleet.group(scope).orElse(null);
+        if (group == null) {
+            return new Focus(scope, range, Readings.missing(now, silent), List.of(), members, OptionalDouble.empty());
+        }
+        Evaluator evaluator = new Evaluator(group.exposure(), fleet.site(), "the engine");
+        Frame latest = group.timeline.latest().orElseThrow();
+        boolean current = now - latest.time() < fleet.site().interval().toMillis() * 0.9;
+        boolean anyEngine = !fleet.counted().isEmpty();
+        Map<Kpi, Reading> readings = new EnumMap<>(Readings.missing(now, silent).byKpi());
+        if (current) {
+            readings.putAll(evaluator
+                    .read(
+                            group.timeline.window(fleet.site().window()),
+                            latest,
+                            kpi -> anyEngine || kpi.group() == Kpi.Group.GPU)
+                    .byKpi());
+        }
+        return new Focus(
+                scope,
+                range,
+                new Readings(
+                        now,
+                        group.timeline.window(fleet.site().window()).seconds(),
+                        Collections.unmodifiableMap(readings)),
+                trend(
+                        now,
+                        group.timeline,
+                        range,
+                        evaluator,
+                        fleet.site().interval().toMillis()),
+                members,
+                level(latest, Signal.GPU_AGE));
+    }
+
+    private List<Readings> trend(long now, Timeline timeline, Duration range, Evaluator evaluator, long cadence) {
+        if (trend == null || !trend.covers(timeline, range) || !fleet.site().equals(trendSite)) {
+            trend = new Trend(timeline, range);
+            trendSite = fleet.site();
+        }
+        return trend.update(now, evaluator, fleet.site().window(), cadence);
+    }
+
+    private List<Replica> replicas(
+            long now, Function<String, Health> health, BiFunction<ReplicaTrack, Evaluator, Readings> read) {
+        List<Replica> replicas = new ArrayList<>();
+        for (TargetTrack target : fleet.targets()) {
+            if (target.replicas().isEmpty() && target.gpus().isEmpty()) {
+                replicas.add(new Replica(
+                        target.name,
+                        target.name,
+                        target.recognised().map(Profile::engine).orElse(Replica.UNKNOWN_ENGINE),
+                        target.recognised().map(Profile::name).orElse(""),
+                        "",
+                        silent(health.apply(target.name)),
+                        Readings.missing(now, target.whyNoValues().orElse(NO_ENGINE)),
+                        kpi -> Optional.empty(),
+                        List.of(),
+                        target.problem(),
+                        List.of()));
+            }
+            for (ReplicaTrack replica : target.replicas()) {
+                Evaluator evaluator = evaluator(replica);
+                Frame latest = latest(replica);
+                Optional<Reading.Missing> silent = Fleet.whyNoValues(replica);
+                replicas.add(new Replica(
+                        replica.name,
+                        target.name,
+                        replica.profile().engine(),
+                        replica.profile().name(),
+                        replica.model(),
+                        silent.isPresent() ? silent(health.apply(replica.name)) : health.apply(replica.name),
+                        silent.map(why -> Readings.missing(now, why)).orElseGet(() -> read.apply(replica, evaluator)),
+                        kpi -> evaluator.explain(kpi, latest),
+                        fleet.tie(replica).gpus().stream()
+                                .map(gpu -> gpu.device().id())
+                                .toList(),
+                        target.problem(),
+                        List.copyOf(replica.warnings())));
+            }
+        }
+        return List.copyOf(replicas);
+    }
+
+    private static Health silent(Health judged) {
+        return judged.abnormal() ? judged : Health.UNKNOWN;
+    }
+
+    private Evaluator evaluator(ReplicaTrack replica) {
+        return new Evaluator(
+                Exposure.union(List.of(replica.exposure(), fleet.tie(replica).exposure())),
+                fleet.site(),
+                replica.profile().name());
+    }
+
+    private static Frame latest(ReplicaTrack replica) {
+        return replica.timeline.latest().orElseThrow();
+    }
+
+    private static OptionalDouble level(Frame frame, Signal signal) {
+        return frame.has(signal) ? OptionalDouble.of(frame.value(signal)) : OptionalDouble.empty();
+    }
+}

@@ -1,0 +1,133 @@
+package dev.kvetch.kpi;
+
+import dev.kvetch.model.Device;
+import dev.kvetch.model.Reading;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** Works out which GPUs serve which replica: by the site's word, else by pod, else by host. */
+final class GpuTies {
+    private static final Set<String> LOOPBACK = Set.of("localhost", "127.0.0.1", "::1");
+    private static final Tie NO_EXPORTER =
+            new Tie(List.of(), 0, "add the GPU exporter's address as a target, such as host:9400");
+
+    /** @param count the GPUs that the replica pays for; 0 when that is not known */
+    record Tie(List<GpuTrack> gpus, double count, String whyNone) {
+        Exposure exposure() {
+            return gpus.isEmpty()
+                    ? Exposure.withoutGpus(new Reading.Missing(Reading.Reason.NOT_EXPOSED, whyNone))
+                    : Exposure.union(gpus.stream().map(GpuTrack::exposure).toList());
+        }
+    }
+
+    private final Map<ReplicaTrack, Tie> ties = new HashMap<>();
+
+    GpuTies(List<ReplicaTrack> replicas, List<GpuTrack> gpus) {
+        Map<ReplicaTrack, List<GpuTrack>> chosen = new HashMap<>();
+        for (ReplicaTrack replica : replicas) {
+            boolean listed = !replica.target.hardware().gpus().isEmpty();
+            chosen.put(
+                    replica,
+                    gpus.stream()
+                            .filter(gpu -> listed
+                                    ? isListed(replica, gpu)
+                                    : sharesPod(replica, gpu) || gpu.target.equals(replica.target))
+                            .toList());
+        }
+        Set<GpuTrack> claimed = chosen.values().stream().flatMap(List::stream).collect(Collectors.toSet());
+        List<ReplicaTrack> byHost = replicas.stream()
+                .filter(replica -> chosen.getOrDefault(replica, List.of()).isEmpty()
+                        && replica.target.hardware().gpus().isEmpty())
+                .toList();
+        Map<String, Long> enginesOnHost = byHost.stream()
+                .map(replica -> replica.target)
+                .distinct()
+                .collect(Collectors.groupingBy(target -> host(target.host()), Collectors.counting()));
+        Set<ReplicaTrack> ambiguous = new HashSet<>();
+        for (ReplicaTrack replica : byHost) {
+            List<GpuTrack> local = gpus.stream()
+                    .filter(gpu -> !claimed.contains(gpu) && isOn(gpu, replica.target.host()))
+                    .toList();
+            if (local.size() > 1 && enginesOnHost.getOrDefault(host(replica.target.host()), 0L) > 1) {
+                ambiguous.add(replica);
+            } else {
+                chosen.put(replica, local);
+            }
+        }
+        Map<GpuTrack, Long> users = chosen.values().stream()
+                .flatMap(List::stream)
+                .collect(Collectors.groupingBy(Function.identity(), Collectors.counting()));
+        chosen.forEach((replica, own) -> {
+            OptionalInt declared = replica.target.hardware().gpuCount();
+            double count = declared.isPresent()
+                    ? declared.getAsInt() / (double) replica.target.replicas().size()
+                    : own.stream()
+                            .filter(gpu -> !isPartOfAnother(gpu, own))
+                            .mapToDouble(gpu -> gpu.share() / users.getOrDefault(gpu, 1L))
+                            .sum();
+            String why = gpus.isEmpty()
+                    ? NO_EXPORTER.whyNone()
+                    : ambiguous.contains(replica)
+                            ? "several engines share this host; say under \"gpus\" in the site which GPUs are whose"
+                            : !replica.target.hardware().gpus().isEmpty()
+                                    ? "no exporter reports the GPUs that the site lists for it"
+                                    : "no GPU is on its host or in its pod; name its GPUs under \"gpus\" in the site";
+            ties.put(replica, new Tie(own, count, why));
+        });
+    }
+
+    Tie of(ReplicaTrack replica) {
+        return ties.getOrDefault(replica, NO_EXPORTER);
+    }
+
+    private static boolean isPartOfAnother(GpuTrack gpu, List<GpuTrack> others) {
+        return !gpu.device().instance().isEmpty()
+                && others.stream()
+                        .anyMatch(
+                                other -> other.device().id().equals(gpu.device().card()));
+    }
+
+    private static boolean isListed(ReplicaTrack replica, GpuTrack gpu) {
+        Device device = gpu.device();
+        return replica.target.hardware().gpus().stream().anyMatch(entry -> {
+            int slash = entry.lastIndexOf('/');
+            return entry.equalsIgnoreCase(device.id())
+                    || entry.equalsIgnoreCase(device.card())
+                    || (entry.substring(slash + 1).equals(device.index())
+                            && (isOn(gpu, slash < 0 ? replica.target.host() : entry.substring(0, slash))
+                                    || entry.equals(gpu.target.name + "/" + device.index())));
+        });
+    }
+
+    private static boolean sharesPod(ReplicaTrack replica, GpuTrack gpu) {
+        Set<String> pods = gpu.device().pods();
+        return pods.contains(replica.target.hardware().pod())
+                || pods.contains(replica.target.name)
+                || pods.contains(firstPart(replica.target.host()));
+    }
+
+    private static boolean isOn(GpuTrack gpu, String engineHost) {
+        String reported = gpu.device().host();
+        return host(gpu.target.host()).equals(host(engineHost))
+                || (!reported.isEmpty()
+                        && (host(reported).equals(host(engineHost))
+                                || reported.equalsIgnoreCase(firstPart(engineHost))
+                                || firstPart(reported).equalsIgnoreCase(engineHost)));
+    }
+
+    private static String host(String name) {
+        String lower = name.toLowerCase(Locale.ROOT);
+        return LOOPBACK.contains(lower) ? "localhost" : lower;
+    }
+
+    private static String firstPart(String host) {
+        return host.replaceFirst("\\..*", "");
+    }
+}

@@ -1,0 +1,153 @@
+package dev.kvetch.kpi;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.kvetch.model.Device;
+import dev.kvetch.model.Event;
+import dev.kvetch.model.Frame;
+import dev.kvetch.model.Reading;
+import dev.kvetch.model.Signal;
+import dev.kvetch.model.Throttle;
+import dev.kvetch.model.Unit;
+import dev.kvetch.model.Xid;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Follows one GPU from scrape to scrape: its levels, their age, and the faults that they announce. */
+final class GpuTrack {
+    /** Three of dcgm-exporter's default refreshes. A card always draws power, so its energy counter always moves. */
+    private static final long FROZEN_MILLIS = 90_000;
+
+    private static final List<Signal> LEVELS = Signal.ALL.stream()
+            .filter(signal -> signal.ofGpu() && signal.mappable())
+            .toList();
+    private static final Pattern SEVENTHS = Pattern.compile("(\\d)g\\.");
+
+    final TargetTrack target;
+    private Device device;
+    private Binding binding;
+    private @Nullable Frame latest;
+    private long refreshed;
+    private boolean refreshSeen;
+
+    GpuTrack(Device device, Binding binding, TargetTrack target) {
+        this.device = device;
+        this.binding = binding;
+        this.target = target;
+    }
+
+    void rebind(Device newDevice, Binding newBinding) {
+        device = newDevice;
+        binding = newBinding;
+    }
+
+    Device device() {
+        return device;
+    }
+
+    int signals() {
+        return binding.origins().size();
+    }
+
+    Frame latest() {
+        return requireNonNull(latest, "a GPU is tracked from its first scrape");
+    }
+
+    Exposure exposure() {
+        return whyNoValues().map(Exposure::withoutGpus).orElseGet(() -> Exposure.of(binding, true));
+    }
+
+    Optional<Reading.Missing> whyNoValues() {
+        long still = latest().time() - refreshed;
+        if (target.whyNoValues().isEmpty() && still > FROZEN_MILLIS && latest().value(Signal.GPU_ENERGY) > 0) {
+            return Optional.of(new Reading.Missing(
+                    Reading.Reason.STALE,
+                    "the exporter has served the same values for " + Unit.SECONDS.format(still / 1000.0)
+                            + "; restart it"));
+        }
+        return target.whyNoValues();
+    }
+
+    /** The part of a card that it is, for costs. */
+    double share() {
+        Matcher slice = SEVENTHS.matcher(device.slice());
+        return slice.find() ? Integer.parseInt(slice.group(1)) / 7.0 : 1;
+    }
+
+    List<Event> advance(long time, double[] values) {
+        Frame.Builder frame = binding.readGauges(values, new Frame.Builder(time, 0));
+        if (!Double.isNaN(frame.get(Signal.GPU_THROTTLE))) {
+            frame.set(Signal.GPU_THROTTLE, (double) Throttle.slowing((long) frame.get(Signal.GPU_THROTTLE)));
+        }
+        Frame before = latest;
+        // An exporter does not say when it last read the card, so that is taken from when any value changed.
+        if (before == null
+                || LEVELS.stream().anyMatch(signal -> Double.compare(before.value(signal), frame.get(signal)) != 0)) {
+            refreshSeen = before != null;
+            refreshed = time;
+        }
+        latest = frame.set(Signal.GPU_AGE, refreshSeen ? (time - refreshed) / 1000.0 : Double.NaN)
+                .build();
+        return before == null ? List.of() : events(before, latest);
+    }
+
+    /** An XID stays set after recovery, so only a change is news. One that is there at first contact has no known age. */
+    private List<Event> events(Frame before, Frame now) {
+        List<Event> events = new ArrayList<>();
+        double xid = now.value(Signal.GPU_XID);
+        if (xid > 0 && xid != before.value(Signal.GPU_XID)) {
+            events.add(new Event(now.time(), device.id(), Event.Kind.XID, Xid.describe((int) xid)));
+        }
+        if (now.value(Signal.GPU_ECC) > before.value(Signal.GPU_ECC)) {
+            events.add(new Event(now.time(), device.id(), Event.Kind.XID, "Uncorrectable memory error (ECC)"));
+        }
+        long throttle = (long) now.value(Signal.GPU_THROTTLE);
+        if (now.has(Signal.GPU_THROTTLE)
+                && Throttle.serious(throttle) != Throttle.serious((long) before.value(Signal.GPU_THROTTLE))) {
+            events.add(new Event(
+                    now.time(),
+                    device.id(),
+                    Event.Kind.THROTTLE,
+                    Throttle.serious(throttle) ? "Throttled: " + Throttle.describe(throttle) : "Throttling ended"));
+        }
+        return events;
+    }
+
+    /** Writes the GPUs' levels into a replica's or a fleet's frame, as one. */
+    static void merge(Collection<GpuTrack> gpus, Frame.Builder into) {
+        Map<String, List<GpuTrack>> cards = gpus.stream()
+                .filter(gpu -> gpu.whyNoValues().isEmpty())
+                .collect(Collectors.groupingBy(gpu -> gpu.device.card()));
+        if (cards.isEmpty()) {
+            return;
+        }
+        for (Signal signal :
+                Stream.concat(LEVELS.stream(), Stream.of(Signal.GPU_AGE)).toList()) {
+            into.set(
+                    signal,
+                    signal.merge()
+                            .of(cards.values().stream()
+                                    .mapToDouble(rows -> ofCard(rows, signal))
+                                    .toArray()));
+        }
+    }
+
+    private static double ofCard(List<GpuTrack> rows, Signal signal) {
+        return rows.stream()
+                .filter(row -> row.device.instance().isEmpty() && row.latest().has(signal))
+                .mapToDouble(row -> row.latest().value(signal))
+                .findFirst()
+                .orElseGet(() -> (signal.ofWholeCard() ? Signal.Merge.MAX : signal.merge())
+                        .of(rows.stream()
+                                .mapToDouble(row -> row.latest().value(signal))
+                                .toArray()));
+    }
+}

@@ -1,0 +1,199 @@
+package dev.kvetch.kpi;
+
+import dev.kvetch.model.Cause;
+import dev.kvetch.model.Event;
+import dev.kvetch.model.Frame;
+import dev.kvetch.model.Kpi;
+import dev.kvetch.model.Observation;
+import dev.kvetch.model.Reading;
+import dev.kvetch.model.Signal;
+import dev.kvetch.model.Text;
+import dev.kvetch.model.Unit;
+import dev.kvetch.profile.Profile;
+import dev.kvetch.profile.Quantities;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Follows one replica from scrape to scrape, and turns each into a frame. */
+final class ReplicaTrack {
+    private static final Reading.Missing BALANCED = new Reading.Missing(
+            Reading.Reason.NOT_EXPOSED,
+            "this address balances over several replicas, so its counters cannot be compared; give each replica's own address");
+
+    /** Linux works a process's start time out anew at each reading, and it can wobble. */
+    private static final double START_WOBBLE = 2;
+
+    final String name;
+    final TargetTrack target;
+    final Timeline timeline;
+    private final ResetWatch resets = new ResetWatch();
+    private String model;
+    private Binding binding;
+    private Exposure exposure;
+    private Map<String, Double> settings = Map.of();
+    private Frame lifetime = new Frame.Builder(0, 0).build();
+    private boolean hadCounted;
+    private boolean rounded;
+    private double gpuSeconds;
+
+    ReplicaTrack(String name, String model, Binding binding, TargetTrack target, Timeline timeline) {
+        this.name = name;
+        this.target = target;
+        this.timeline = timeline;
+        this.model = model;
+        this.binding = binding;
+        this.exposure = Exposure.of(binding, false);
+    }
+
+    void rebind(String newModel, Binding newBinding) {
+        model = newModel;
+        binding = newBinding;
+        exposure = Exposure.of(newBinding, false);
+    }
+
+    String model() {
+        return model;
+    }
+
+    Profile profile() {
+        return binding.profile();
+    }
+
+    Exposure exposure() {
+        return resets.balanced()
+                ? exposure.withoutCounters(BALANCED)
+                : rounded ? exposure.withCountersAsEstimates() : exposure;
+    }
+
+    /** What the server had counted at first contact, or at its latest restart. */
+    Frame lifetime() {
+        return lifetime;
+    }
+
+    List<String> warnings() {
+        List<String> warnings = new ArrayList<>();
+        if (resets.balanced()) {
+            warnings.add(Text.capitalised(BALANCED.hint()) + ".");
+        }
+        if (rounded) {
+            warnings.add(profile().name() + " prints " + profile().digits()
+                    + " digits, so its large counters move in steps and rates are approximate.");
+        }
+        return warnings;
+    }
+
+    void failed() {
+        resets.failed();
+    }
+
+    /** @param longestSpan seconds; increases over a longer silence belong to no window, and are dropped */
+    Observation advance(long time, Increases series, double longestSpan, GpuTies.Tie tie) {
+        Frame before = timeline.latest().orElse(null);
+        Frame levels =
+                binding.readGauges(series.values(), new Frame.Builder(time, 0)).build();
+        boolean reset = before != null && wasReset(before, levels, series);
+        resets.scraped(
+                reset,
+                before != null && levels.value(Signal.START_TIME) < before.value(Signal.START_TIME) - START_WOBBLE);
+        hadCounted = binding.counterPlaces().anyMatch(place -> series.values()[place] > 0);
+        rounded = profile().digits() > 0
+                && binding.counterPlaces()
+                        .anyMatch(place ->
+                                series.values()[place] >= Math.pow(10, profile().digits()));
+
+        double elapsed = before == null ? 0 : (time - before.time()) / 1000.0;
+        boolean comparable = elapsed > 0 && elapsed <= longestSpan && !reset && !resets.balanced();
+        Frame.Builder frame = binding.readGauges(series.values(), new Frame.Builder(time, comparable ? elapsed : 0))
+                .restarted(reset && !resets.balanced());
+        if (comparable && before != null) {
+            binding.readCounters(series.increases(), series::isNew, frame);
+            frame.set(Signal.ARRIVALS, frame.get(Signal.REQUESTS) + inFlight(levels) - inFlight(before));
+        }
+        addHardware(frame, tie, elapsed > 0 && elapsed <= longestSpan ? elapsed : 0);
+        Frame built = frame.build();
+        timeline.add(built);
+        if (before == null || reset) {
+            lifetime = binding.readCounters(series.values(), place -> true, built.toBuilder())
+                    .build();
+        }
+        return new Observation(
+                name,
+                model,
+                built,
+                before == null ? Optional.of(lifetime) : Optional.empty(),
+                exposure().recorded(),
+                remedies(),
+                changes(time, series, before, built));
+    }
+
+    private boolean wasReset(Frame before, Frame now, Increases series) {
+        boolean vanished = hadCounted && binding.counterPlaces().noneMatch(series::continues);
+        return vanished
+                || binding.counterPlaces().anyMatch(series::fell)
+                || Math.abs(now.value(Signal.START_TIME) - before.value(Signal.START_TIME)) > START_WOBBLE
+                || now.value(Signal.UPTIME) < before.value(Signal.UPTIME);
+    }
+
+    private static double inFlight(Frame frame) {
+        return frame.value(Signal.RUNNING)
+                + frame.value(Signal.WAITING)
+                + (frame.has(Signal.SWAPPED) ? frame.value(Signal.SWAPPED) : 0);
+    }
+
+    private void addHardware(Frame.Builder frame, GpuTies.Tie tie, double elapsed) {
+        GpuTrack.merge(tie.gpus(), frame);
+        target.hardware().kvBytes().ifPresent(bytes -> frame.set(Signal.KV_BYTES, bytes));
+        if (tie.count() > 0) {
+            gpuSeconds += tie.count() * elapsed;
+            frame.set(Signal.GPU_COUNT, tie.count()).set(Signal.GPU_SECONDS, gpuSeconds);
+        }
+    }
+
+    private List<Event> changes(long time, Increases series, @Nullable Frame before, Frame now) {
+        Map<String, Double> read = binding.readSettings(series.values());
+        List<Event> changes = new ArrayList<>();
+        if (before != null && !resets.balanced()) {
+            BiConsumer<String, List<String>> compare = (what, values) -> {
+                if (!values.get(0).equals(values.get(1))) {
+                    changes.add(new Event(
+                            time,
+                            name,
+                            Event.Kind.SETTING,
+                            what + " changed from " + values.get(0) + " to " + values.get(1)));
+                }
+            };
+            read.forEach((setting, value) -> compare.accept(
+                    setting,
+                    List.of(
+                            Quantities.format(Unit.COUNT, settings.getOrDefault(setting, value)),
+                            Quantities.format(Unit.COUNT, value))));
+            Map.of(Signal.KV_CAPACITY, Kpi.KV_CAPACITY, Signal.BATCH_LIMIT, Kpi.BATCH_LIMIT)
+                    .forEach((signal, kpi) -> {
+                        if (before.has(signal) && now.has(signal)) {
+                            compare.accept(
+                                    kpi.label(),
+                                    List.of(
+                                            kpi.unit().format(before.value(signal)),
+                                            kpi.unit().format(now.value(signal))));
+                        }
+                    });
+        }
+        settings = read;
+        return changes;
+    }
+
+    /** The profile's advice, with the present value behind each flag that the engine reports. */
+    private Map<Cause, String> remedies() {
+        Map<Cause, String> remedies = new EnumMap<>(Cause.class);
+        remedies.putAll(profile().remedies());
+        settings.forEach((flag, value) -> remedies.replaceAll((cause, text) -> text.contains(flag)
+                ? text.replace(flag, flag + " (now " + Quantities.format(Unit.COUNT, value) + ")")
+                : text));
+        return remedies;
+    }
+}

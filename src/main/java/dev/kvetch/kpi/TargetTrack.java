@@ -1,0 +1,288 @@
+package dev.kvetch.kpi;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.kvetch.exposition.ExpositionParser;
+import dev.kvetch.exposition.Samples;
+import dev.kvetch.exposition.Series;
+import dev.kvetch.exposition.TooManySeriesException;
+import dev.kvetch.model.Device;
+import dev.kvetch.model.Frame;
+import dev.kvetch.model.Problem;
+import dev.kvetch.model.Reading;
+import dev.kvetch.model.TargetStatus;
+import dev.kvetch.model.Text;
+import dev.kvetch.profile.Profile;
+import dev.kvetch.profile.Profiles;
+import dev.kvetch.profile.Target;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Follows one address: whether it answers, what it is, and the replicas and GPUs behind it. */
+final class TargetTrack {
+    /** A replica that an answering address has left out for this long has been removed, not lost. */
+    private static final long FORGET_MILLIS = 60_000;
+
+    private static final Problem CUT_OFF = new Problem(
+            Problem.Kind.UNREACHABLE,
+            "its answer was cut off in the middle of a line",
+            "Check the server's log, and any proxy in between.");
+
+    final String name;
+    private final Profiles profiles;
+    private final Supplier<Timeline> timelines;
+    private final ExpositionParser parser;
+    private final Increases series = new Increases();
+    private final Map<Layout.Key, ReplicaTrack> replicas = new LinkedHashMap<>();
+    private final Map<String, GpuTrack> gpus = new LinkedHashMap<>();
+    private final Deque<Long> gaps = new ArrayDeque<>();
+    private String host;
+    private Target.Hardware hardware = Target.Hardware.UNKNOWN;
+    private List<Series> laidOut = List.of();
+    private Layout layout = Layout.EMPTY;
+    private Optional<Profile> recognised = Optional.empty();
+    private Optional<Problem> problem = Optional.empty();
+    private OptionalLong lastAttempt = OptionalLong.empty();
+    private double scrapeSeconds;
+    private int completeLength;
+    private boolean overdue;
+    private int malformedNow;
+    private long malformedEver;
+
+    /** A recording gives only the name, which is host:port unless the user chose one. */
+    TargetTrack(String name, Profiles profiles, Supplier<Timeline> timelines) {
+        this.name = name;
+        this.profiles = profiles;
+        this.timelines = timelines;
+        this.parser = new ExpositionParser(profiles::wants);
+        this.host = name.replaceFirst("^\\w+://", "")
+                .replaceFirst(":\\d+(/.*)?$", "")
+                .replaceAll("[\\[\\]]", "");
+    }
+
+    void describe(Target target) {
+        host = target.host();
+        hardware = target.hardware();
+    }
+
+    String host() {
+        return host;
+    }
+
+    Target.Hardware hardware() {
+        return hardware;
+    }
+
+    Collection<ReplicaTrack> replicas() {
+        return replicas.values();
+    }
+
+    Collection<GpuTrack> gpus() {
+        return gpus.values();
+    }
+
+    Optional<Problem> problem() {
+        return problem;
+    }
+
+    /** The engine or exporter, when it is known by its metrics or by its greeting. */
+    Optional<Profile> recognised() {
+        return recognised;
+    }
+
+    Increases series() {
+        return series;
+    }
+
+    boolean isCurrent(ReplicaTrack replica) {
+        return layout.replicas().keySet().stream().anyMatch(key -> replica.equals(replicas.get(key)));
+    }
+
+    /** The usual milliseconds between attempts. A recording does not say, so it is learnt. */
+    long cadence(Duration configured) {
+        return gaps.isEmpty()
+                ? configured.toMillis()
+                : gaps.stream().sorted().toList().get((gaps.size() - 1) / 2);
+    }
+
+    /** A scrape may take its whole time-out and then back off, and only silence past that is a fault of ours. */
+    void checkOverdue(long now, Duration interval) {
+        overdue = lastAttempt.isPresent() && now - lastAttempt.getAsLong() > 2 * cadence(interval) + 4000;
+    }
+
+    Optional<Reading.Missing> whyNoValues() {
+        if (problem.isPresent()) {
+            boolean up = problem.get().kind() == Problem.Kind.NO_METRICS;
+            return Optional.of(new Reading.Missing(
+                    up ? Reading.Reason.NOT_EXPOSED : Reading.Reason.UNREACHABLE,
+                    problem.get().message()));
+        }
+        if (lastAttempt.isEmpty()) {
+            return Optional.of(new Reading.Missing(Reading.Reason.WARMING_UP, "waiting for the first scrape"));
+        }
+        return overdue
+                ? Optional.of(new Reading.Missing(Reading.Reason.STALE, "the latest scrape is overdue"))
+                : Optional.empty();
+    }
+
+    TargetStatus status() {
+        List<String> warnings = new ArrayList<>();
+        if (malformedNow > 0 && problem.isEmpty()) {
+            warnings.add("Skipped " + Text.count(malformedNow, "malformed line") + ".");
+        }
+        if (layout.replicas().size() == Layout.MAX_SUBJECTS || layout.gpus().size() == Layout.MAX_SUBJECTS) {
+            warnings.add("Only the first " + Layout.MAX_SUBJECTS + " replicas or GPUs at this address are read.");
+        }
+        replicas.values().forEach(replica -> warnings.addAll(replica.warnings()));
+        return new TargetStatus(
+                name,
+                recognised.map(Profile::name).orElse(""),
+                problem,
+                warnings.stream().distinct().toList(),
+                malformedEver,
+                scrapeSeconds);
+    }
+
+    void attempted(long time, double seconds) {
+        if (lastAttempt.isPresent() && time > lastAttempt.getAsLong()) {
+            gaps.add(time - lastAttempt.getAsLong());
+            if (gaps.size() > 5) {
+                gaps.removeFirst();
+            }
+        }
+        lastAttempt = OptionalLong.of(time);
+        scrapeSeconds = seconds;
+        overdue = false;
+    }
+
+    void fail(Problem why, String engine) {
+        problem = Optional.of(why);
+        // What comes back after an outage may be another server.
+        completeLength = why.equals(CUT_OFF) ? completeLength : 0;
+        replicas.values().forEach(ReplicaTrack::failed);
+        profiles.engines().stream()
+                .filter(profile -> profile.id().equals(engine))
+                .findFirst()
+                .ifPresent(profile -> recognised = Optional.of(profile));
+    }
+
+    /** Reads a body, or notes why it is of no use. Returns whether its replicas or GPUs changed. */
+    boolean read(long time, byte[] body) {
+        boolean complete = body.length > 0 && body[body.length - 1] == '\n';
+        // Without a Content-Length a cut is silent, and half a number would look like a counter reset.
+        if (!complete && body.length > 0 && body.length < completeLength) {
+            fail(CUT_OFF, "");
+            return false;
+        }
+        Samples samples;
+        try {
+            samples = parser.parse(body);
+        } catch (TooManySeriesException tooMany) {
+            fail(
+                    new Problem(
+                            Problem.Kind.UNREACHABLE,
+                            String.valueOf(tooMany.getMessage()),
+                            "Give an engine's own address, not a federation page."),
+                    "");
+            return false;
+        }
+        malformedNow = samples.malformed();
+        malformedEver += malformedNow;
+        boolean changed = !samples.series().equals(laidOut);
+        if (changed) {
+            laidOut = samples.series();
+            layout = Layout.of(laidOut, profiles);
+            followLayout();
+        }
+        if (layout.replicas().isEmpty() && layout.gpus().isEmpty()) {
+            fail(unrecognised(samples), "");
+            return changed;
+        }
+        completeLength = complete ? body.length : 0;
+        problem = Optional.empty();
+        recognised = layout.engine().or(layout::exporter);
+        series.advance(samples);
+        return replicas.values()
+                        .removeIf(replica -> !isCurrent(replica)
+                                && time
+                                                - replica.timeline
+                                                        .latest()
+                                                        .map(Frame::time)
+                                                        .orElse(0L)
+                                        > FORGET_MILLIS)
+                || changed;
+    }
+
+    private Problem unrecognised(Samples samples) {
+        if (samples.wellFormed() == 0 && samples.malformed() > 0) {
+            return new Problem(
+                    Problem.Kind.UNREACHABLE,
+                    "its answer is not Prometheus text",
+                    "Check that the address is the server's page of metrics.");
+        }
+        String advice = recognised
+                .map(Profile::enable)
+                .filter(enable -> !enable.isEmpty())
+                .orElseGet(() -> "If it is an engine, its metrics may be switched off. "
+                        + profiles.engines().stream()
+                                .filter(Profile::silentWhenOff)
+                                .map(Profile::enable)
+                                .collect(joining(" "))
+                        + " For another engine, add a profile.");
+        return new Problem(
+                Problem.Kind.NO_METRICS,
+                samples.wellFormed() == 0
+                        ? "its page of metrics is empty"
+                        : "none of its series belongs to an engine or GPU exporter that Kvetch knows",
+                advice);
+    }
+
+    private void followLayout() {
+        if (replicas.size() == 1 && layout.replicas().size() == 1) {
+            // The one replica at an address stays the same one when it comes back with another model.
+            ReplicaTrack only = replicas.values().iterator().next();
+            replicas.clear();
+            replicas.put(layout.replicas().keySet().iterator().next(), only);
+        }
+        layout.replicas().forEach((key, binding) -> {
+            String model = Text.line(key.model(), 200);
+            replicas.computeIfAbsent(
+                            key, unused -> new ReplicaTrack(nameOf(key), model, binding, this, timelines.get()))
+                    .rebind(model, binding);
+        });
+        if (!layout.gpus().isEmpty()) {
+            gpus.keySet()
+                    .retainAll(layout.gpus().keySet().stream().map(Device::id).toList());
+            layout.gpus()
+                    .forEach((device, binding) -> gpus.computeIfAbsent(
+                                    device.id(), unused -> new GpuTrack(device, binding, this))
+                            .rebind(device, binding));
+        } else if (!layout.replicas().isEmpty()) {
+            gpus.clear();
+        }
+    }
+
+    private String nameOf(Layout.Key key) {
+        if (replicas.isEmpty() && layout.replicas().size() == 1) {
+            return name;
+        }
+        boolean severalModels = key.worker().isEmpty()
+                || layout.replicas().keySet().stream()
+                        .anyMatch(other -> !other.model().equals(key.model()));
+        return Text.line(
+                Stream.of(name, severalModels ? key.model() : "", key.worker())
+                        .filter(part -> !part.isEmpty())
+                        .collect(joining("/")),
+                300);
+    }
+}

@@ -1,0 +1,110 @@
+package dev.kvetch.kpi;
+
+import dev.kvetch.model.Frame;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+
+/** A subject's frames in memory: the recent ones whole, and older ones rolled up, which keeps extremes and buckets. */
+final class Timeline {
+    /** The longest range that a chart can show. */
+    static final Duration LONGEST = Duration.ofHours(24);
+
+    /** Frames of at least {@code step} each, for {@code span} milliseconds. */
+    private static final class Tier {
+        final long step;
+        final long span;
+        final Deque<Frame> frames = new ArrayDeque<>();
+        final List<Frame> pending = new ArrayList<>();
+
+        Tier(Duration step, Duration span) {
+            this.step = step.toMillis();
+            this.span = span.toMillis();
+        }
+
+        void add(Frame frame) {
+            if (step == 0) {
+                frames.add(frame);
+            } else {
+                if (!pending.isEmpty() && frame.time() / step != pending.get(0).time() / step) {
+                    frames.add(Frame.over(pending));
+                    pending.clear();
+                }
+                pending.add(frame);
+            }
+            while (frames.size() > 1 && frames.getFirst().time() < frame.time() - span) {
+                frames.removeFirst();
+            }
+        }
+    }
+
+    private final List<Tier> tiers;
+
+    /** Without charts to draw, only the longest window is kept. */
+    Timeline(Duration window, boolean forCharts) {
+        tiers = forCharts
+                ? List.of(
+                        new Tier(Duration.ZERO, Duration.ofMinutes(16)),
+                        new Tier(Duration.ofSeconds(10), Duration.ofMinutes(61)),
+                        new Tier(Duration.ofMinutes(1), LONGEST))
+                : List.of(new Tier(Duration.ZERO, window));
+    }
+
+    void add(Frame frame) {
+        for (Tier tier : tiers) {
+            // After the clock was set back, what now lies in the future would hide the present.
+            while (!tier.frames.isEmpty() && tier.frames.getLast().time() > frame.time()) {
+                tier.frames.removeLast();
+            }
+            tier.add(frame);
+        }
+    }
+
+    Optional<Frame> latest() {
+        return Optional.ofNullable(tiers.get(0).frames.peekLast());
+    }
+
+    /** The whole frames that end after this time, oldest first. */
+    List<Frame> since(long time) {
+        return after(tiers.get(0).frames, time);
+    }
+
+    /** The sum of the frames in the window that ends with the latest. */
+    Frame window(Duration length) {
+        return Frame.over(since(tiers.get(0).frames.getLast().time() - length.toMillis()));
+    }
+
+    /** The same from the finest tier that reaches back over the range. */
+    List<Frame> since(long time, Duration range) {
+        return after(tier(range).frames, time);
+    }
+
+    long step(Duration range) {
+        return tier(range).step;
+    }
+
+    private Tier tier(Duration range) {
+        return tiers.stream()
+                .filter(tier -> tier.span >= range.toMillis())
+                .findFirst()
+                .orElse(tiers.get(tiers.size() - 1));
+    }
+
+    private static List<Frame> after(Deque<Frame> frames, long time) {
+        List<Frame> found = new ArrayList<>();
+        for (Iterator<Frame> back = frames.descendingIterator(); back.hasNext(); ) {
+            Frame frame = back.next();
+            if (frame.time() <= time) {
+                break;
+            }
+            found.add(frame);
+        }
+        Collections.reverse(found);
+        return found;
+    }
+}

@@ -1,0 +1,50 @@
+package dev.kvetch.kpi;
+
+import dev.kvetch.model.Frame;
+import dev.kvetch.model.Reading;
+import dev.kvetch.model.Readings;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+
+/** The readings that a chart draws for one timeline and range. Each update works out only those that are new. */
+final class Trend {
+    private static final Reading.Missing GAP = new Reading.Missing(Reading.Reason.UNREACHABLE, "");
+
+    private final Timeline timeline;
+    private final Duration range;
+    private final Deque<Readings> points = new ArrayDeque<>();
+
+    Trend(Timeline timeline, Duration range) {
+        this.timeline = timeline;
+        this.range = range;
+    }
+
+    boolean covers(Timeline other, Duration otherRange) {
+        return timeline.equals(other) && range.equals(otherRange);
+    }
+
+    /** @param cadence the usual milliseconds from one frame to the next; a longer silence is a gap */
+    List<Readings> update(long now, Evaluator evaluator, Duration window, long cadence) {
+        long step = Math.max(cadence, timeline.step(range));
+        long start = now - range.toMillis() - step;
+        points.removeIf(point -> point.time() < start || point.time() > now + step);
+        long done = points.isEmpty() ? start : points.getLast().time();
+        List<Frame> frames = timeline.since(done - window.toMillis(), range);
+        int first = 0;
+        for (int last = 0; last < frames.size(); last++) {
+            Frame frame = frames.get(last);
+            while (frames.get(first).time() <= frame.time() - window.toMillis()) {
+                first++;
+            }
+            if (frame.time() > done) {
+                if (!points.isEmpty() && frame.time() - points.getLast().time() > 2.5 * step) {
+                    points.add(Readings.missing(points.getLast().time() + step, GAP));
+                }
+                points.add(evaluator.read(Frame.over(frames.subList(first, last + 1)), frame, kpi -> true));
+            }
+        }
+        return List.copyOf(points);
+    }
+}

@@ -1,0 +1,97 @@
+package dev.kvetch.model;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
+/**
+ * Observations from any number of histograms. Those with equal bounds are added up; the others stay side by side, so
+ * that a mixed fleet, or a server whose buckets changed, loses no detail.
+ */
+public record Distribution(List<Histogram> parts) {
+    public static final Distribution EMPTY = new Distribution(List.of());
+
+    public static Distribution of(Histogram histogram) {
+        return histogram.count() > 0 ? new Distribution(List.of(histogram)) : EMPTY;
+    }
+
+    public Distribution plus(Distribution other) {
+        if (parts.isEmpty() || other.parts.isEmpty()) {
+            return parts.isEmpty() ? other : this;
+        }
+        List<Histogram> merged = new ArrayList<>(parts);
+        for (Histogram added : other.parts) {
+            int match = 0;
+            while (match < merged.size() && !merged.get(match).sameBounds(added)) {
+                match++;
+            }
+            if (match < merged.size()) {
+                merged.set(match, merged.get(match).plus(added));
+            } else {
+                merged.add(added);
+            }
+        }
+        return new Distribution(Collections.unmodifiableList(merged));
+    }
+
+    public double count() {
+        double count = 0;
+        for (Histogram part : parts) {
+            count += part.count();
+        }
+        return count;
+    }
+
+    public double sum() {
+        double sum = 0;
+        for (Histogram part : parts) {
+            sum += part.sum();
+        }
+        return sum;
+    }
+
+    /** NaN when there is no observation. */
+    public double mean() {
+        return sum() / count();
+    }
+
+    /** Without the parts that have only a mean. */
+    public Distribution bucketed() {
+        return new Distribution(parts.stream().filter(Histogram::hasBounds).toList());
+    }
+
+    /** False when the buckets need a far larger sum than the server gave, as when the upper ones were left out. */
+    public boolean consistent() {
+        double least = 0;
+        for (Histogram part : parts) {
+            for (int bucket = 0; bucket < part.buckets(); bucket++) {
+                least += part.count(bucket) * part.low(bucket);
+            }
+        }
+        return !(sum() < 0.75 * least) || count() < 10;
+    }
+
+    /** A value that no observation exceeds. */
+    public double ceiling() {
+        double ceiling = 0;
+        for (Histogram part : parts) {
+            int bucket = part.buckets() - 1;
+            while (bucket > 0 && part.count(bucket) == 0) {
+                bucket--;
+            }
+            ceiling = Math.max(ceiling, part.high(bucket));
+        }
+        return ceiling;
+    }
+
+    /** Observations that are certainly above the limit: those in buckets that begin at or past it. */
+    public double countAbove(double limit) {
+        double above = 0;
+        for (Histogram part : parts) {
+            for (int bucket = part.buckets() - 1; bucket > 0 && part.low(bucket) >= limit; bucket--) {
+                above += part.count(bucket);
+            }
+        }
+        return above;
+    }
+}

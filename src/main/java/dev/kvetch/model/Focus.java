@@ -1,0 +1,29 @@
+package dev.kvetch.model;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+
+/**
+ * The figures of the scope that the console is looking at.
+ *
+ * @param trend readings over the chosen range, oldest first; a gap holds missing ones
+ * @param members the replicas in the scope
+ * @param gpuAge seconds since the oldest of its GPU values was refreshed
+ */
+public record Focus(
+        Scope scope, Duration range, Readings now, List<Readings> trend, List<Replica> members, OptionalDouble gpuAge) {
+    /** Such as "11 of 12" when only some members count towards the KPI; empty when all do, or none. */
+    public Optional<String> partial(Kpi kpi) {
+        long giving = members.stream()
+                .filter(member -> !(member.readings().get(kpi) instanceof Reading.Missing missing)
+                        || missing.reason() == Reading.Reason.NO_REQUESTS)
+                .filter(member -> !(now.get(kpi) instanceof Reading.Spread
+                        && member.readings().get(kpi) instanceof Reading.Mean))
+                .count();
+        return giving == 0 || giving == members.size()
+                ? Optional.empty()
+                : Optional.of(giving + " of " + members.size());
+    }
+}

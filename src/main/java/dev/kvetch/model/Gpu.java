@@ -1,0 +1,25 @@
+package dev.kvetch.model;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.function.Function;
+
+/**
+ * A GPU as it stands now.
+ *
+ * @param age seconds since the exporter last refreshed its values; empty until a refresh has been seen
+ * @param powerLimit in watts
+ */
+public record Gpu(
+        Device device,
+        String target,
+        List<String> replicas,
+        Readings readings,
+        Function<Kpi, Optional<Provenance>> provenance,
+        OptionalDouble age,
+        OptionalDouble powerLimit) {
+    public String name() {
+        return (device.host().isEmpty() ? target : device.host()) + " " + device.label();
+    }
+}

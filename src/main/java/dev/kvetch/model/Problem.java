@@ -1,0 +1,17 @@
+package dev.kvetch.model;
+
+/** Why a target gives no metrics, and what the operator can do about it. */
+public record Problem(Kind kind, String what, String advice) {
+    public enum Kind {
+        /** Nothing usable came back. */
+        UNREACHABLE,
+        /** It asks for credentials, or refuses those given. */
+        DENIED,
+        /** The server is up, and has no metrics or has them switched off. */
+        NO_METRICS
+    }
+
+    public String message() {
+        return advice.isEmpty() ? what + "." : what + ". " + advice;
+    }
+}

@@ -1,0 +1,26 @@
+package dev.kvetch.model;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * One model served at one address, as it stands now. A target that has never answered is one too, of engine "unknown".
+ *
+ * @param model empty when the engine does not name it
+ * @param gpus the ids of the GPUs tied to it
+ */
+public record Replica(
+        String name,
+        String target,
+        String engine,
+        String engineName,
+        String model,
+        Health health,
+        Readings readings,
+        Function<Kpi, Optional<Provenance>> provenance,
+        List<String> gpus,
+        Optional<Problem> problem,
+        List<String> warnings) {
+    public static final String UNKNOWN_ENGINE = "unknown";
+}

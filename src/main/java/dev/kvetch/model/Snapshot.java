@@ -1,0 +1,36 @@
+package dev.kvetch.model;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Everything that the pipeline knows at one moment.
+ *
+ * @param incidents open and recently closed ones, oldest first
+ * @param focus present once a console has said what it looks at
+ */
+public record Snapshot(
+        long time,
+        long scrapes,
+        long failedScrapes,
+        List<TargetStatus> targets,
+        List<Replica> replicas,
+        List<Gpu> gpus,
+        List<Incident> incidents,
+        List<Event> events,
+        Slo slo,
+        Optional<Focus> focus) {
+
+    /** Worst first; of equals, the oldest. */
+    public List<Incident> openIncidents() {
+        return incidents.stream()
+                .filter(Incident::open)
+                .sorted(Comparator.comparing(Incident::currentSeverity).reversed())
+                .toList();
+    }
+
+    public Optional<Replica> replica(String name) {
+        return replicas.stream().filter(replica -> replica.name().equals(name)).findFirst();
+    }
+}

@@ -1,0 +1,18 @@
+package dev.kvetch.model;
+
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What an address turned out to be, and whether it answers.
+ *
+ * @param kind such as "vLLM" or "dcgm-exporter"; empty until it is recognised
+ * @param scrapeSeconds how long its latest scrape took
+ */
+public record TargetStatus(
+        String name,
+        String kind,
+        Optional<Problem> problem,
+        List<String> warnings,
+        long malformedLines,
+        double scrapeSeconds) {}

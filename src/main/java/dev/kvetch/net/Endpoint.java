@@ -1,0 +1,152 @@
+package dev.kvetch.net;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.kvetch.model.Problem;
+import dev.kvetch.model.Text;
+import dev.kvetch.profile.Access;
+import dev.kvetch.profile.Address;
+import dev.kvetch.profile.ConfigException;
+import dev.kvetch.profile.Secret;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import okhttp3.Credentials;
+import okhttp3.HttpUrl;
+import okhttp3.Interceptor;
+import okhttp3.OkHttpClient;
+import okhttp3.Request;
+import okhttp3.Response;
+
+/** One target's server, with its credentials. No request that it makes goes to another origin. */
+public final class Endpoint {
+    /** After decompression. */
+    public static final int MAX_BODY = 32 * 1024 * 1024;
+
+    private static final int MAX_REDIRECTS = 4;
+    private static final int EXCERPT = 16 * 1024;
+
+    private final OkHttpClient client;
+    private final Address address;
+    private final Access access;
+
+    Endpoint(OkHttpClient base, Address address, Access access) {
+        this.client = base.newBuilder().addInterceptor(this::send).build();
+        this.address = address;
+        this.access = access;
+    }
+
+    public Address address() {
+        return address;
+    }
+
+    /** {@code timeout} covers the whole call, the reading of its body too. */
+    public okhttp3.Call call(Request request, Duration timeout) {
+        okhttp3.Call call = client.newCall(request);
+        call.timeout().timeout(timeout.toMillis(), TimeUnit.MILLISECONDS);
+        return call;
+    }
+
+    public Response get(HttpUrl url, String accept, Duration timeout) throws IOException {
+        return call(new Request.Builder().url(url).header("Accept", accept).build(), timeout)
+                .execute();
+    }
+
+    /** The whole body, unless it is larger than {@link #MAX_BODY}. */
+    public static byte[] body(Response response) throws IOException {
+        if (response.body().contentLength() > MAX_BODY
+                || response.body().source().request(MAX_BODY + 1L)) {
+            throw new ProblemException(new Problem(
+                    Problem.Kind.UNREACHABLE,
+                    "its answer is larger than 32 MB, or never ends",
+                    "Check that the address is the server's page of metrics."));
+        }
+        return response.body().source().readByteArray();
+    }
+
+    /** The start of a body, such as an error's; empty when it cannot be read. */
+    public static String excerpt(Response response) {
+        try {
+            return response.peekBody(EXCERPT).string();
+        } catch (IOException unreadable) {
+            return "";
+        }
+    }
+
+    /** What a server said, as one safe line. Some servers quote the key that they refuse. */
+    public String quote(String serverText) {
+        String text = serverText;
+        List<Secret> secrets = new ArrayList<>(access.headers().values());
+        access.secret().ifPresent(secrets::add);
+        for (Secret secret : secrets) {
+            try {
+                if (!(secret instanceof Secret.Open)) {
+                    text = text.replace(basic(secret).substring("Basic ".length()), "[hidden]")
+                            .replace(secret.reveal(), "[hidden]");
+                }
+            } catch (ConfigException neverSent) {
+                // A secret that cannot be read was not sent, so the server cannot quote it.
+            }
+        }
+        return Text.line(text, 300);
+    }
+
+    public boolean hasCredentials() {
+        return access.secret().isPresent() || !access.headers().isEmpty();
+    }
+
+    private Response send(Interceptor.Chain chain) throws IOException {
+        Request request = withCredentials(chain.request());
+        for (int redirects = 0; ; redirects++) {
+            Response response = chain.proceed(request);
+            String location = response.header("Location");
+            HttpUrl next =
+                    response.isRedirect() && location != null ? request.url().resolve(location) : null;
+            if (next == null) {
+                return response;
+            }
+            response.close();
+            HttpUrl origin = address.base();
+            if (!next.scheme().equals(origin.scheme())
+                    || !next.host().equals(origin.host())
+                    || next.port() != origin.port()) {
+                throw new ProblemException(
+                        new Problem(
+                                Problem.Kind.UNREACHABLE,
+                                "it redirects to " + next.scheme() + "://" + next.host() + ":" + next.port(),
+                                "Kvetch contacts only the addresses that you give it. If that one is right, give it as the target."));
+            }
+            if (redirects == MAX_REDIRECTS) {
+                throw new ProblemException(new Problem(
+                        Problem.Kind.UNREACHABLE, "it redirects in a loop", "Check the proxy in front of it."));
+            }
+            request = request.newBuilder().url(next).build();
+        }
+    }
+
+    private Request withCredentials(Request request) throws ProblemException {
+        Request.Builder builder = request.newBuilder().header("User-Agent", "Kvetch");
+        try {
+            access.headers().forEach((name, value) -> builder.header(name, value.reveal()));
+            access.secret()
+                    .ifPresent(secret -> builder.header(
+                            "Authorization", access.user().isEmpty() ? "Bearer " + secret.reveal() : basic(secret)));
+        } catch (ConfigException missing) {
+            throw new ProblemException(
+                    new Problem(Problem.Kind.DENIED, missing.getMessage(), "Kvetch needs it to sign in."));
+        } catch (IllegalArgumentException unfit) {
+            // OkHttp's message would show the value.
+            throw new ProblemException(new Problem(
+                    Problem.Kind.DENIED,
+                    "a credential holds a line break or a character outside ASCII",
+                    "Check the key or header."));
+        }
+        return builder.build();
+    }
+
+    private String basic(Secret password) {
+        return Credentials.basic(access.user(), password.reveal(), UTF_8);
+    }
+}

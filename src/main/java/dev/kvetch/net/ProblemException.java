@@ -1,0 +1,20 @@
+package dev.kvetch.net;
+
+import dev.kvetch.model.Problem;
+import java.io.IOException;
+
+/** A failure that is already put in the operator's words. */
+public final class ProblemException extends IOException {
+    private static final long serialVersionUID = 1;
+
+    private final transient Problem problem;
+
+    public ProblemException(Problem problem) {
+        super(problem.message());
+        this.problem = problem;
+    }
+
+    public Problem problem() {
+        return problem;
+    }
+}

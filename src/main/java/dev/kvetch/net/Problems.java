@@ -1,0 +1,150 @@
+package dev.kvetch.net;
+
+import dev.kvetch.model.Problem;
+import dev.kvetch.profile.Quantities;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.net.ConnectException;
+import java.net.NoRouteToHostException;
+import java.net.UnknownHostException;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.stream.Stream;
+import javax.net.ssl.SSLException;
+import javax.net.ssl.SSLPeerUnverifiedException;
+import okhttp3.Response;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Puts network failures and HTTP errors in words that say what to do. */
+public final class Problems {
+    private static final JsonMapper JSON = JsonMapper.shared();
+
+    private Problems() {}
+
+    public static Problem of(IOException failure, Endpoint endpoint, Duration timeout) {
+        if (failure instanceof ProblemException known) {
+            return known.problem();
+        }
+        String message = String.valueOf(failure.getMessage());
+        String lower = message.toLowerCase(Locale.ROOT);
+        if (failure instanceof UnknownHostException) {
+            return unreachable(
+                    "the name " + endpoint.address().base().host() + " is not known",
+                    "Check its spelling, your DNS and your VPN.");
+        }
+        if (failure instanceof ConnectException || failure instanceof NoRouteToHostException) {
+            boolean refused =
+                    (lower + failure.getCause()).toLowerCase(Locale.ROOT).contains("refused");
+            return refused
+                    ? unreachable(
+                            "connection refused",
+                            "Check that the server is running and listens on this address and port.")
+                    : unreachable("there is no route to it", "Check the address, your VPN and any tunnel.");
+        }
+        if (failure instanceof InterruptedIOException) {
+            return lower.contains("connect")
+                    ? unreachable(
+                            "connecting timed out", "Check the address, and that no firewall drops the connection.")
+                    : unreachable(
+                            "it timed out after " + Quantities.format(timeout),
+                            "The server may be overloaded or hung, or its answer may never end; check its log.");
+        }
+        if (failure instanceof SSLException) {
+            return tls(failure, lower, endpoint);
+        }
+        if (lower.contains("unexpected status line")) {
+            return unreachable("it does not speak HTTP", "Check the port, and whether it needs https://.");
+        }
+        if (lower.contains("unexpected end of stream on") || lower.contains("reset") || lower.contains("broken pipe")) {
+            return unreachable(
+                    "it closed the connection without answering",
+                    "The server may be restarting, a tunnel may be dead, or the port may need https://.");
+        }
+        if (failure instanceof EOFException
+                || lower.contains("unexpected end of stream")
+                || lower.contains("exhausted prematurely")) {
+            return cutOff();
+        }
+        return unreachable(
+                "its answer could not be read (" + endpoint.quote(message) + ")",
+                "Check the server's log, and any proxy in between.");
+    }
+
+    public static Problem cutOff() {
+        return unreachable("its answer was cut off", "Check the server's log, and any proxy in between.");
+    }
+
+    /** For a response that is not a success. */
+    public static Problem of(Response response, Endpoint endpoint) {
+        String reason = endpoint.quote(reason(Endpoint.excerpt(response)));
+        String what = "HTTP " + response.code() + (reason.isEmpty() ? "" : ": " + reason.replaceFirst("\\.$", ""));
+        return switch (response.code()) {
+            case 401, 403 ->
+                new Problem(
+                        Problem.Kind.DENIED,
+                        what,
+                        endpoint.hasCredentials()
+                                ? "The server refuses the credentials; check the API key or password."
+                                : "It needs credentials: enter the API key under Connect, or name its variable with --api-key-env.");
+            case 429 -> unreachable(what, "The server, or a gateway before it, is turning requests away.");
+            case 502, 504 -> unreachable(what, "A proxy answers, and the server behind it does not.");
+            case 503 -> unreachable(what, "The server may be loading its model, or be overloaded.");
+            default -> unreachable(what, response.code() >= 500 ? "Check the server's log." : "");
+        };
+    }
+
+    /** The message in an error body, whichever way the engine wraps it. An HTML page has none. */
+    public static String reason(String body) {
+        try {
+            return reason(JSON.readTree(body));
+        } catch (JacksonException notJson) {
+            return body.stripLeading().startsWith("<") ? "" : body;
+        }
+    }
+
+    public static String reason(JsonNode body) {
+        return Stream.of(
+                        body.path("error").path("message"),
+                        body.path("error"),
+                        body.path("message"),
+                        body.path("detail"))
+                .filter(node -> !node.isMissingNode() && !node.isNull())
+                .map(node -> node.isString() ? node.asString() : node.toString())
+                .findFirst()
+                .orElse("");
+    }
+
+    private static Problem tls(IOException failure, String message, Endpoint endpoint) {
+        if (failure instanceof SSLPeerUnverifiedException) {
+            return unreachable(
+                    "its TLS certificate is for another name than "
+                            + endpoint.address().base().host(),
+                    "Use the name that the certificate holds.");
+        }
+        if (message.contains("validity") || message.contains("notafter") || message.contains("notbefore")) {
+            return unreachable(
+                    "its TLS certificate has expired, or is not valid yet", "Renew it, or check this machine's clock.");
+        }
+        if (message.contains("pkix") || message.contains("certification path")) {
+            return unreachable(
+                    "its TLS certificate is not trusted",
+                    "Name your certificate authority's PEM file as \"ca\" in the site, or with --ca.");
+        }
+        if (message.contains("certificate") || message.contains("unknown_ca")) {
+            return new Problem(
+                    Problem.Kind.DENIED,
+                    "it wants a client certificate that it trusts",
+                    "Name the PEM files as \"cert\" and \"key\" in the site.");
+        }
+        return unreachable(
+                "TLS failed (" + endpoint.quote(String.valueOf(failure.getMessage())) + ")",
+                "Check whether the port speaks plain http://, or wants a client certificate.");
+    }
+
+    private static Problem unreachable(String what, String advice) {
+        return new Problem(Problem.Kind.UNREACHABLE, what, advice);
+    }
+}

@@ -1,0 +1,45 @@
+package dev.kvetch.net;
+
+import dev.kvetch.profile.Access;
+import dev.kvetch.profile.Address;
+import dev.kvetch.profile.ConfigException;
+import dev.kvetch.profile.Secret;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Optional;
+import okhttp3.HttpUrl;
+import okhttp3.MediaType;
+import okhttp3.Request;
+import okhttp3.RequestBody;
+import okhttp3.Response;
+
+/** Posts JSON to a URL that the user gave. No target's credentials go with it. */
+public final class Webhook {
+    private Webhook() {}
+
+    /** @return why it failed, if it did */
+    public static Optional<String> post(Http http, Secret url, String json, Duration timeout) {
+        HttpUrl parsed;
+        try {
+            parsed = HttpUrl.parse(url.reveal());
+        } catch (ConfigException missing) {
+            return Optional.of(missing.getMessage());
+        }
+        if (parsed == null) {
+            return Optional.of("its URL does not begin with http:// or https://");
+        }
+        Access access = parsed.username().isEmpty()
+                ? Access.OPEN
+                : Access.OPEN.withLogin(parsed.username(), new Secret.Asked(parsed.password()));
+        Endpoint endpoint = http.endpoint(new Address(parsed, Optional.empty()), access);
+        Request request = new Request.Builder()
+                .url(parsed)
+                .post(RequestBody.create(json, MediaType.get("application/json")))
+                .build();
+        try (Response response = endpoint.call(request, timeout).execute()) {
+            return response.isSuccessful() ? Optional.empty() : Optional.of("HTTP " + response.code());
+        } catch (IOException failed) {
+            return Optional.of(Problems.of(failed, endpoint, timeout).what());
+        }
+    }
+}

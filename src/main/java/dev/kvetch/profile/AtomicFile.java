@@ -1,0 +1,40 @@
+package dev.kvetch.profile;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFileAttributeView;
+
+/** Replaces a file so that a crash or a full disk leaves either the old one or the new one, whole. */
+final class AtomicFile {
+    private AtomicFile() {}
+
+    static void write(Path file, String text) {
+        try {
+            boolean exists = Files.exists(file);
+            // Through a link, so that the link stays one.
+            Path target = exists ? file.toRealPath() : file.toAbsolutePath();
+            Path folder = Files.createDirectories(requireNonNull(target.getParent()));
+            Path draft = Files.createTempFile(folder, ".kvetch", ".tmp");
+            try {
+                Files.writeString(draft, text);
+                try (FileChannel channel = FileChannel.open(draft, StandardOpenOption.WRITE)) {
+                    channel.force(true);
+                }
+                if (exists && Files.getFileAttributeView(target, PosixFileAttributeView.class) != null) {
+                    Files.setPosixFilePermissions(draft, Files.getPosixFilePermissions(target));
+                }
+                Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
+            } finally {
+                Files.deleteIfExists(draft);
+            }
+        } catch (IOException failed) {
+            throw new ConfigException("cannot save " + file + ": " + ConfigException.reason(failed), failed);
+        }
+    }
+}

@@ -1,0 +1,78 @@
+package dev.kvetch.profile;
+
+import dev.kvetch.model.Cause;
+import dev.kvetch.model.Signal;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * All that Kvetch knows about one engine or GPU exporter. docs/profiles.md describes each key.
+ *
+ * @param engine the id that JSON output gives; several profiles may share one
+ * @param detect alternatives, each a list of series that must all be there
+ * @param silentWhenOff with its metrics off, the engine still serves a page, with none of its own series
+ * @param aliases name prefixes, and what the signals call them
+ * @param anchors where one request is counted under several models, the series that mark the real ones
+ * @param inFrontOf the profiles whose requests it counts a second time
+ * @param digits the significant digits that the server prints; 0 when it prints all
+ */
+public record Profile(
+        String id,
+        String engine,
+        String name,
+        int priority,
+        List<List<Selector>> detect,
+        Optional<Greeting> greeting,
+        List<String> paths,
+        String enable,
+        boolean silentWhenOff,
+        Map<String, String> aliases,
+        Map<Role, List<String>> labels,
+        List<Selector> anchors,
+        String cardPrefix,
+        int digits,
+        Set<Double> ignored,
+        Map<Signal, List<Mapping>> signals,
+        Map<String, Expression> settings,
+        Map<Signal, String> hints,
+        Map<Cause, String> remedies,
+        List<String> inFrontOf,
+        String testedOn) {
+
+    /** How to know a server that gives no metrics: the answer at {@code path} holds {@code text}. */
+    public record Greeting(String path, String text) {}
+
+    /** Folded, as the parser gives label names. */
+    public List<String> labels(Role role) {
+        return spelledLabels(role).stream().map(Selector::fold).toList();
+    }
+
+    public List<String> spelledLabels(Role role) {
+        return labels.getOrDefault(role, List.of());
+    }
+
+    public List<Mapping> mappings(Signal signal) {
+        return signals.getOrDefault(signal, List.of());
+    }
+
+    /** The name under which the signals know a series. */
+    public String canonical(String foldedName) {
+        for (Map.Entry<String, String> alias : aliases.entrySet()) {
+            boolean already = !alias.getValue().isEmpty() && foldedName.startsWith(alias.getValue());
+            if (foldedName.startsWith(alias.getKey()) && !already) {
+                return alias.getValue() + foldedName.substring(alias.getKey().length());
+            }
+        }
+        return foldedName;
+    }
+
+    /** The series that the signals and settings read, by their canonical names. */
+    public Stream<Selector> selectors() {
+        return Stream.concat(
+                signals.values().stream().flatMap(List::stream).flatMap(Mapping::selectors),
+                settings.values().stream().flatMap(Expression::selectors));
+    }
+}

@@ -1,0 +1,192 @@
+package dev.kvetch.source;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.kvetch.model.Problem;
+import dev.kvetch.model.Text;
+import dev.kvetch.net.Endpoint;
+import dev.kvetch.profile.ConfigException;
+import java.io.BufferedInputStream;
+import java.io.EOFException;
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.ZipException;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.MissingNode;
+
+/**
+ * Reads a recording: JSON Lines in time order, a line per scrape, gzipped or not. It passes over fields and kinds of
+ * line that it does not know, and reads a file that was cut off up to the cut.
+ */
+public final class RecordingReader {
+    public static final int VERSION = 1;
+
+    /** A body at the limit, with room for JSON's escapes. */
+    private static final int LONGEST_LINE = Endpoint.MAX_BODY * 3 / 2;
+
+    private static final JsonMapper JSON = JsonMapper.builder(tools.jackson.core.json.JsonFactory.builder()
+                    .streamReadConstraints(StreamReadConstraints.builder()
+                            .maxStringLength(LONGEST_LINE)
+                            .build())
+                    .build())
+            .build();
+
+    private final Consumer<Scrape> sink;
+    private final List<String> warnings = new ArrayList<>();
+    private long lineNumber;
+    private long scrapes;
+    private long damaged;
+    private String firstDamage = "";
+
+    private RecordingReader(Consumer<Scrape> sink) {
+        this.sink = sink;
+    }
+
+    /**
+     * @return warnings about what had to be left out
+     * @throws IOException with a message for the user, when the file is no recording or holds no scrape
+     */
+    public static List<String> read(Path file, Consumer<Scrape> sink) throws IOException {
+        RecordingReader reader = new RecordingReader(sink);
+        try (Reader text = open(file)) {
+            reader.readLines(text);
+        } catch (EOFException | ZipException cut) {
+            reader.warnings.add(
+                    file + " is cut off or damaged after line " + reader.lineNumber + "; it was read up to there");
+        } catch (IOException unreadable) {
+            throw new IOException(file + ": " + ConfigException.reason(unreadable), unreadable);
+        }
+        if (reader.scrapes == 0) {
+            throw new IOException(
+                    file + " holds no scrape" + (reader.damaged > 0 ? " (" + reader.firstDamage + ")" : "")
+                            + "; a recording is JSON Lines, each with \"t\", \"source\" and \"body\"");
+        }
+        if (reader.damaged > 0) {
+            reader.warnings.add(
+                    file + ": skipped " + Text.count(reader.damaged, "damaged line") + " (" + reader.firstDamage + ")");
+        }
+        return List.copyOf(reader.warnings);
+    }
+
+    private static Reader open(Path file) throws IOException {
+        InputStream in = new BufferedInputStream(Files.newInputStream(file), 1 << 16);
+        try {
+            byte[] head = peek(in);
+            if (head.length == 2 && head[0] == 0x1F && head[1] == (byte) 0x8B) {
+                in = new BufferedInputStream(new GZIPInputStream(in, 1 << 16), 2);
+                head = peek(in);
+            }
+            return new InputStreamReader(new UpToTheCut(in), Text.charsetOf(head));
+        } catch (IOException unreadable) {
+            in.close();
+            throw unreadable;
+        }
+    }
+
+    /** Claims that nothing is ready, so that the decoder hands over what it has before it meets the cut. */
+    private static final class UpToTheCut extends FilterInputStream {
+        UpToTheCut(InputStream in) {
+            super(in);
+        }
+
+        @Override
+        public int available() {
+            return 0;
+        }
+    }
+
+    private static byte[] peek(InputStream in) throws IOException {
+        in.mark(2);
+        byte[] head = in.readNBytes(2);
+        in.reset();
+        return head;
+    }
+
+    private void readLines(Reader text) throws IOException {
+        StringBuilder line = new StringBuilder();
+        char[] chunk = new char[1 << 13];
+        for (int length; (length = text.read(chunk)) >= 0; ) {
+            int start = 0;
+            for (int i = 0; i < length; i++) {
+                if (chunk[i] == '\n' || (chunk[i] == '\r' && i + 1 < length && chunk[i + 1] != '\n')) {
+                    accept(line.append(chunk, start, i - start).toString());
+                    line.setLength(0);
+                    start = i + 1;
+                }
+            }
+            if (line.append(chunk, start, length - start).length() > LONGEST_LINE) {
+                throw new IOException("line " + (lineNumber + 1) + " is longer than a scrape may be (32 MB)");
+            }
+        }
+        accept(line.toString());
+    }
+
+    private void accept(String rawLine) throws IOException {
+        lineNumber++;
+        String line = rawLine.startsWith("\uFEFF") ? rawLine.substring(1) : rawLine;
+        if (line.isBlank()) {
+            return;
+        }
+        Map<String, JsonNode> fields = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        try {
+            JSON.readTree(line).properties().stream()
+                    .filter(field -> !field.getValue().isNull())
+                    .forEach(field -> fields.put(field.getKey(), field.getValue()));
+        } catch (JacksonException notJson) {
+            skip("is not valid JSON");
+            return;
+        }
+        Function<String, JsonNode> field = key -> fields.getOrDefault(key, MissingNode.getInstance());
+        String kind = field.apply("kind").asString("");
+        if (kind.equalsIgnoreCase("header") && field.apply("version").asInt(1) > VERSION) {
+            throw new IOException(
+                    "it has format version " + field.apply("version").asInt(1) + " and needs a newer Kvetch");
+        }
+        boolean scrape =
+                fields.containsKey("source") && (field.apply("body").isString() || fields.containsKey("error"));
+        if (!kind.isEmpty() && !(scrape && kind.equalsIgnoreCase("scrape"))) {
+            return;
+        }
+        if (!scrape || !field.apply("t").isNumber()) {
+            skip("lacks \"t\", \"source\", or \"body\" or \"error\"");
+            return;
+        }
+        long time = (long) field.apply("t").asDouble(0);
+        String source = Text.line(field.apply("source").asString(""), 200);
+        scrapes++;
+        sink.accept(
+                field.apply("body").isString()
+                        ? new Scrape.Body(
+                                time, source, 0, field.apply("body").asString().getBytes(UTF_8))
+                        : new Scrape.Failure(
+                                time,
+                                source,
+                                0,
+                                new Problem(
+                                        Problem.Kind.UNREACHABLE,
+                                        Text.line(field.apply("error").asString("no answer"), 300),
+                                        ""),
+                                ""));
+    }
+
+    private void skip(String why) {
+        if (damaged++ == 0) {
+            firstDamage = "line " + lineNumber + " " + why;
+        }
+    }
+}
