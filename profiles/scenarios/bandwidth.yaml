@@ -1,0 +1,7 @@
+version: 1
+description: Conversations carry a long shared context. It is cached, but every step must read it.
+settings: {rate: 1.6, prefixes: 1, prefix-tokens: 1000}
+faults:
+  - at: 90 s
+    for: 75 s
+    settings: {prefix-tokens: 11000}

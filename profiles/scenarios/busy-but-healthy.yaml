@@ -1,0 +1,7 @@
+version: 1
+description: Traffic doubles, and the replicas take it in their stride.
+replicas: 2
+faults:
+  - at: 90 s
+    for: 75 s
+    settings: {rate: 4}

@@ -1,0 +1,3 @@
+version: 1
+description: Steady chat traffic, and nothing wrong.
+replicas: 2

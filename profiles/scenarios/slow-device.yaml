@@ -1,0 +1,8 @@
+version: 1
+description: One GPU overheats and loses more than half of its clock.
+replicas: 3
+faults:
+  - at: 90 s
+    for: 75 s
+    replica: 1
+    settings: {clock: 42%}

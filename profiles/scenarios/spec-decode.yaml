@@ -1,0 +1,7 @@
+version: 1
+description: The traffic changes, and the draft model no longer guesses right.
+settings: {draft-tokens: 4, output-tokens: 180}
+faults:
+  - at: 90 s
+    for: 75 s
+    settings: {acceptance: 15%}

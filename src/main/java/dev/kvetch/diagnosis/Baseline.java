@@ -1,0 +1,81 @@
+package dev.kvetch.diagnosis;
+
+import dev.kvetch.model.Frame;
+import dev.kvetch.model.Signal;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+
+/** Learns a replica's healthy past. It never learns from a spell of trouble, or from the moments that led up to one. */
+final class Baseline {
+    /** A fault shows its first symptom up to this long after it begins. */
+    private static final long PROBATION = 20_000;
+
+    private static final double BLOCK_SECONDS = 4.5;
+    private static final int MOST_BLOCKS = 360;
+    private static final double LEAST_SECONDS = 20;
+
+    /** Lifetime figures only bridge the time until a healthy spell is seen, and must not hold an alarm for ever. */
+    private static final long LIFETIME_TRUSTED = 600_000;
+
+    private final List<Frame> open = new ArrayList<>();
+    private final Deque<Frame> onProbation = new ArrayDeque<>();
+    private final Deque<Frame> learnt = new ArrayDeque<>();
+    private Optional<Reference> own = Optional.empty();
+    private Optional<Reference> lifetime = Optional.empty();
+
+    void remember(Frame counted, Recent recent) {
+        double uptime = counted.has(Signal.UPTIME)
+                ? counted.value(Signal.UPTIME)
+                : counted.time() / 1000.0 - counted.value(Signal.START_TIME);
+        // Its gauges are today's, and say nothing about the past.
+        Frame.Builder past = new Frame.Builder(counted.time(), uptime > 0 ? uptime : 0).addDistributions(counted);
+        Signal.ALL.stream()
+                .filter(signal -> signal.kind() == Signal.Kind.COUNTER)
+                .forEach(signal -> past.set(signal, counted.value(signal)));
+        lifetime = Optional.of(new Reference(Reference.Kind.LIFETIME, recent.of(past.build()), List.of()))
+                .filter(Reference::knowsRequests);
+    }
+
+    void healthy(Recent recent) {
+        Frame frame = recent.latest();
+        if (frame.seconds() > 0) {
+            open.add(frame);
+        }
+        if (open.stream().mapToDouble(Frame::seconds).sum() >= BLOCK_SECONDS) {
+            onProbation.add(Frame.over(open));
+            open.clear();
+        }
+        if (!onProbation.isEmpty() && frame.time() - onProbation.getFirst().time() >= PROBATION) {
+            learnt.add(onProbation.removeFirst());
+            if (learnt.size() > MOST_BLOCKS) {
+                learnt.removeFirst();
+            }
+            Vitals all = recent.of(List.copyOf(learnt));
+            own = all.seconds() < LEAST_SECONDS
+                    ? Optional.empty()
+                    : Optional.of(new Reference(
+                            Reference.Kind.LEARNT,
+                            all,
+                            learnt.stream().map(recent::of).toList()));
+        }
+    }
+
+    void troubled() {
+        open.clear();
+        onProbation.clear();
+    }
+
+    /** The past as seen, when there is any, even if idle. */
+    Optional<Reference> learnt() {
+        return own;
+    }
+
+    /** The best account of what a healthy request is like. */
+    Optional<Reference> ofRequests(long now) {
+        return own.filter(Reference::knowsRequests)
+                .or(() -> lifetime.filter(past -> now - past.vitals().frame().time() < LIFETIME_TRUSTED));
+    }
+}

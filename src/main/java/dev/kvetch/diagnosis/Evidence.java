@@ -1,0 +1,180 @@
+package dev.kvetch.diagnosis;
+
+import dev.kvetch.model.Signal;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.function.ToDoubleFunction;
+
+/** What the rules may look at: one replica in trouble, against its past and its peers. */
+final class Evidence {
+    /** A large change shows in the shortest, and a small one needs the longest. */
+    private static final List<Integer> SPANS = List.of(10, 20, 40);
+
+    /** Traffic at any hour differs this much from a server's lifetime average, for no bad reason. */
+    private static final double DAILY_SWING = 0.3;
+
+    /** The spread of the logarithm of one request's length. */
+    private static final double LENGTH_SPREAD = 0.5;
+
+    private static final double FULL = 0.9;
+
+    final Recent recent;
+    final List<Harm> harms;
+    final List<Peer> peers;
+    final Optional<Outage> outage;
+    final Optional<Reference> reference;
+
+    /** When the first harm showed. */
+    final long began;
+
+    /** The past as seen, even if idle; {@link #reference} is one that knows what a request is like. */
+    final Optional<Reference> learnt;
+
+    Evidence(
+            Recent recent, List<Harm> harms, Baseline baseline, List<Peer> peers, Optional<Outage> outage, long began) {
+        this.recent = recent;
+        this.harms = harms;
+        this.peers = peers;
+        this.outage = outage;
+        this.began = began;
+        this.learnt = baseline.learnt();
+        this.reference = baseline.ofRequests(recent.now())
+                .or(() -> peers.stream()
+                        .filter(peer -> !peer.troubled())
+                        .map(peer -> new Reference(Reference.Kind.PEER, peer.lately(), List.of()))
+                        .filter(Reference::knowsRequests)
+                        .findFirst());
+    }
+
+    Vitals now() {
+        return recent.last(10);
+    }
+
+    boolean has(Harm.Kind kind) {
+        return harms.stream().anyMatch(harm -> harm.kind() == kind);
+    }
+
+    boolean sawHealth() {
+        return reference.filter(past -> past.kind() == Reference.Kind.LEARNT).isPresent();
+    }
+
+    boolean queued() {
+        return has(Harm.Kind.QUEUE) || now().frame().mean(Signal.WAITING) >= 1;
+    }
+
+    boolean cacheFull() {
+        return has(Harm.Kind.KV) || now().frame().high(Signal.KV_USAGE) >= FULL;
+    }
+
+    /** Where requests are not counted, the tokens that they were given stand in for them. */
+    Shift arrivals() {
+        Reference past = learnt.or(() -> reference).orElse(null);
+        if (past == null || !(past.vitals().seconds() > 0)) {
+            return Shift.UNKNOWN;
+        }
+        boolean counted = !Double.isNaN(past.vitals().arrivals());
+        return strongest(this::sinceAnyOutage, now -> {
+            // One request is added on each side, so that a rise from an idle server is large and not infinite.
+            double perRequest = counted ? 1 : 50;
+            ToDoubleFunction<Vitals> demand =
+                    span -> (counted ? span.arrivals() : span.frame().value(Signal.OUTPUT_TOKENS)) / perRequest;
+            double chance =
+                    Math.sqrt(1 / (demand.applyAsDouble(now) + 1) + 1 / (demand.applyAsDouble(past.vitals()) + 1));
+            return past.shift(
+                    now,
+                    span -> (demand.applyAsDouble(span) + 1) / span.seconds(),
+                    past.kind() == Reference.Kind.LIFETIME ? Math.hypot(chance, DAILY_SWING) : chance);
+        });
+    }
+
+    Shift promptLength() {
+        return ofRequests(Vitals::promptLength, recent::last);
+    }
+
+    Shift outputLength() {
+        return ofRequests(Vitals::outputLength, recent::last);
+    }
+
+    Shift context() {
+        return ofRequests(Vitals::context, recent::last);
+    }
+
+    /** The share of prompt tokens that miss the cache. A full cache repeats its look-ups, so those frames are left out. */
+    Shift missShare() {
+        return ofRequests(span -> 1.01 - span.hitRate(), this::withRoom);
+    }
+
+    Vitals withRoom(int seconds) {
+        return recent.of(recent.frames(seconds - 0.5).stream()
+                .filter(frame -> !(frame.value(Signal.KV_USAGE) >= FULL))
+                .toList());
+    }
+
+    /** The time of a step against what this replica should need for the same work. */
+    Shift slowness() {
+        // Both ends of a stall and a cold start are one endless step, which says nothing about the device.
+        Vitals now = now().gaps() >= 150 ? now() : recent.last(30);
+        boolean disturbed = outage.filter(last -> recent.now() - last.ended() < now.seconds() * 1000 + 2000)
+                .isPresent();
+        return reference
+                .filter(past -> !disturbed && now.gaps() >= 50)
+                .map(past -> new Shift(
+                        past.expectedStepTime(now),
+                        now.stepTime(),
+                        past.kind() == Reference.Kind.LEARNT && now.isPrompt(Signal.ITL) ? 0.06 : 0.1))
+                .orElse(Shift.UNKNOWN);
+    }
+
+    /** How many times the usual prefill a request needs, had only the given part changed. */
+    double prefillFactor(double extraTokens) {
+        double usual = reference
+                .map(past -> past.vitals().computedTokens() / past.vitals().requests())
+                .orElse(Double.NaN);
+        return 1 + extraTokens / Math.max(1, usual);
+    }
+
+    /** Whether the GPU's values were read after the trouble began. An exporter may refresh only every 30 s. */
+    boolean gpuIsCurrent() {
+        double age = recent.latest().value(Signal.GPU_AGE);
+        return recent.now() - began >= (Double.isNaN(age) ? 35_000 : age * 1000);
+    }
+
+    double before(Signal gauge) {
+        return reference.map(past -> past.vitals().frame().mean(gauge)).orElse(Double.NaN);
+    }
+
+    private Shift ofRequests(ToDoubleFunction<Vitals> figure, IntFunction<Vitals> spans) {
+        return reference
+                .map(past -> strongest(spans, now -> {
+                    double requests =
+                            Signal.Merge.MAX.of(now.requests(), now.frame().value(Signal.REQUESTS));
+                    return requests >= 3
+                            ? past.shift(
+                                    now,
+                                    figure,
+                                    LENGTH_SPREAD
+                                            * Math.sqrt(1 / requests
+                                                    + 1 / past.vitals().requests()))
+                            : Shift.UNKNOWN;
+                }))
+                .orElse(Shift.UNKNOWN);
+    }
+
+    /** Requests that piled up during an outage arrive in a burst after it, and belong to its whole length. */
+    private Vitals sinceAnyOutage(int seconds) {
+        return outage.filter(last -> !last.restart() && recent.now() - last.ended() < (seconds + 5) * 1000L)
+                .map(last -> recent.of(recent.since(Math.min(last.began(), recent.now() - seconds * 1000L))))
+                .orElseGet(() -> recent.last(seconds));
+    }
+
+    private static Shift strongest(IntFunction<Vitals> spans, Function<Vitals, Shift> shift) {
+        return SPANS.stream()
+                .map(spans::apply)
+                .map(shift)
+                .max(Comparator.comparingDouble(Shift::sureRise))
+                .orElse(Shift.UNKNOWN);
+    }
+}

@@ -1,0 +1,49 @@
+package dev.kvetch.diagnosis;
+
+import dev.kvetch.model.Cause;
+import dev.kvetch.model.Kpi;
+import dev.kvetch.model.Signal;
+import dev.kvetch.model.Unit;
+import java.util.List;
+
+/** Steps are slow because the GPU waits for the CPU. */
+final class HostBoundRule implements Rule {
+    /** With requests running and no past to compare with, a GPU this idle is starved. */
+    private static final double STARVED = 0.6;
+
+    @Override
+    public Cause cause() {
+        return Cause.HOST_BOUND;
+    }
+
+    @Override
+    public Finding examine(Evidence evidence) {
+        Shift slowness = evidence.slowness();
+        if (slowness.known() && !slowness.roseBy(SlowDeviceRule.SLOWER)) {
+            return new Finding.RuledOut("the time of a step fits its work");
+        }
+        double busy = evidence.recent.latest().value(Signal.GPU_UTIL);
+        if (Double.isNaN(busy) || !slowness.known()) {
+            return new Finding.CannotTell(Double.isNaN(busy) ? "no GPU exporter is tied to this replica" : NO_PAST);
+        }
+        if (!gpuIdles(evidence)) {
+            return evidence.gpuIsCurrent()
+                    ? new Finding.RuledOut("the GPU is " + Unit.RATIO.format(busy) + " busy")
+                    : new Finding.CannotTell("the GPU exporter has not refreshed since the trouble began");
+        }
+        return new Finding.Fits(
+                slowness.sureRise(),
+                Rule.confidence(evidence),
+                "Steps take " + Rule.times(slowness.ratio())
+                        + " as long as this work should need, while the GPU is only " + Unit.RATIO.format(busy)
+                        + " busy. It waits for the host.",
+                List.of(Kpi.GPU_UTIL, Kpi.STEPS, Kpi.ITL, Kpi.RUNNING, Kpi.WAITING, Kpi.TTFT),
+                "Look at CPU limits, the tokeniser and guided decoding. More GPUs will not help.");
+    }
+
+    static boolean gpuIdles(Evidence evidence) {
+        double before = evidence.before(Signal.GPU_UTIL);
+        return evidence.recent.latest().value(Signal.GPU_UTIL) < (Double.isNaN(before) ? STARVED : 0.8 * before)
+                && evidence.now().frame().low(Signal.RUNNING) > 0;
+    }
+}

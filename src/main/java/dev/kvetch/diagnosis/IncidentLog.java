@@ -1,0 +1,151 @@
+package dev.kvetch.diagnosis;
+
+import dev.kvetch.model.Cause;
+import dev.kvetch.model.Incident;
+import dev.kvetch.model.Severity;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Keeps the incidents. Replicas that fall ill together for one cause share one. */
+final class IncidentLog {
+    private static final int MOST_CLOSED = 200;
+    private static final long TOGETHER_MILLIS = 90_000;
+
+    /** Each of these is a fault of one machine, however many have it. */
+    private static final Set<Cause> LOCAL =
+            EnumSet.of(Cause.SLOW_DEVICE, Cause.STALL, Cause.ROUTING_SKEW, Cause.HOST_BOUND);
+
+    private static final class Entry {
+        final int id;
+        final long opened;
+        final String group;
+        final Map<String, Opinion> members = new LinkedHashMap<>();
+        final Set<String> everAffected = new LinkedHashSet<>();
+        final List<Incident.Verdict> verdicts = new ArrayList<>();
+        Opinion worstEver;
+
+        Entry(int id, long opened, String group, Opinion first) {
+            this.id = id;
+            this.opened = opened;
+            this.group = group;
+            this.worstEver = first;
+        }
+
+        Map.Entry<String, Opinion> worst() {
+            return Collections.max(members.entrySet(), Map.Entry.comparingByValue(BY_HARM));
+        }
+
+        Cause cause() {
+            return verdicts.get(verdicts.size() - 1).cause();
+        }
+    }
+
+    private static final Comparator<Opinion> BY_HARM =
+            Comparator.comparing(Opinion::severity).thenComparingDouble(Opinion::excess);
+
+    private final Map<String, Entry> bySource = new HashMap<>();
+    private final Deque<Incident> closed = new ArrayDeque<>();
+    private int lastId;
+
+    /** @param group sources of the same group may share an incident; empty for one that stands alone */
+    void report(String source, String group, Opinion opinion, long now) {
+        Cause cause = opinion.explanation().cause();
+        Entry entry = bySource.get(source);
+        if (entry != null && entry.members.size() > 1 && entry.cause() != cause) {
+            clear(source, now);
+            entry = null;
+        }
+        if (entry == null) {
+            entry = bySource.values().stream()
+                    .filter(other -> !group.isEmpty()
+                            && other.group.equals(group)
+                            && other.cause() == cause
+                            && !LOCAL.contains(cause)
+                            && now - other.opened <= TOGETHER_MILLIS)
+                    .findFirst()
+                    .orElseGet(() -> new Entry(++lastId, now, group, opinion));
+            bySource.put(source, entry);
+        }
+        entry.members.put(source, opinion);
+        entry.everAffected.add(source);
+        judge(entry, now);
+    }
+
+    void clear(String source, long now) {
+        Entry entry = bySource.remove(source);
+        if (entry == null) {
+            return;
+        }
+        entry.members.remove(source);
+        if (!entry.members.isEmpty()) {
+            judge(entry, now);
+            return;
+        }
+        // A closed incident is remembered as it was at its worst, and not as it faded.
+        closed.add(new Incident(
+                entry.id,
+                List.copyOf(entry.everAffected),
+                entry.opened,
+                OptionalLong.of(now),
+                List.copyOf(entry.verdicts),
+                entry.worstEver.explanation()));
+        if (closed.size() > MOST_CLOSED) {
+            closed.removeFirst();
+        }
+    }
+
+    void retain(Predicate<String> source, long now) {
+        List.copyOf(bySource.keySet()).stream().filter(source.negate()).forEach(gone -> clear(gone, now));
+    }
+
+    Optional<Severity> severity(String source) {
+        return Optional.ofNullable(bySource.get(source))
+                .map(entry -> entry.members.get(source))
+                .map(Opinion::severity);
+    }
+
+    /** Oldest first. The sources of an open one begin with the replica that its explanation is about. */
+    List<Incident> all(boolean atTheirWorst) {
+        Stream<Incident> open = bySource.values().stream()
+                .distinct()
+                .map(entry -> new Incident(
+                        entry.id,
+                        Stream.concat(Stream.of(entry.worst().getKey()), entry.members.keySet().stream())
+                                .distinct()
+                                .toList(),
+                        entry.opened,
+                        OptionalLong.empty(),
+                        List.copyOf(entry.verdicts),
+                        (atTheirWorst ? entry.worstEver : entry.worst().getValue()).explanation()));
+        return Stream.concat(closed.stream(), open)
+                .sorted(Comparator.comparingInt(Incident::id))
+                .toList();
+    }
+
+    private static void judge(Entry entry, long now) {
+        Opinion worst = entry.worst().getValue();
+        Cause cause = worst.explanation().cause();
+        Incident.Verdict last = entry.verdicts.isEmpty() ? null : entry.verdicts.get(entry.verdicts.size() - 1);
+        if (last == null || last.cause() != cause || last.severity() != worst.severity()) {
+            entry.verdicts.add(new Incident.Verdict(now, cause, worst.severity()));
+        }
+        if (cause != entry.worstEver.explanation().cause()
+                || (worst.excess() > 0 && BY_HARM.compare(worst, entry.worstEver) >= 0)) {
+            entry.worstEver = worst;
+        }
+    }
+}

@@ -1,0 +1,108 @@
+package dev.kvetch.diagnosis;
+
+import dev.kvetch.model.Frame;
+import dev.kvetch.model.Observation;
+import dev.kvetch.model.Recorded;
+import dev.kvetch.model.Signal;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+
+/** The last few minutes of one replica's frames. */
+final class Recent {
+    private static final long LEAST_KEPT = 180_000;
+
+    private final List<Frame> frames = new ArrayList<>();
+    private final Map<Integer, Vitals> sums = new HashMap<>();
+    private Map<Signal, Recorded> recorded = Map.of();
+
+    void add(Observation observation, Duration window) {
+        Frame frame = observation.frame();
+        long oldest = frame.time() - Math.max(LEAST_KEPT, window.toMillis());
+        frames.removeIf(kept -> kept.time() < oldest || kept.time() > frame.time());
+        frames.add(frame);
+        recorded = observation.recorded();
+        sums.clear();
+    }
+
+    Frame latest() {
+        return frames.get(frames.size() - 1);
+    }
+
+    long now() {
+        return latest().time();
+    }
+
+    /** The frames that end after this time; the latest at least. */
+    List<Frame> since(long time) {
+        int first = frames.size() - 1;
+        while (first > 0 && frames.get(first - 1).time() > time) {
+            first--;
+        }
+        return frames.subList(first, frames.size());
+    }
+
+    List<Frame> frames(double seconds) {
+        return since(now() - (long) (seconds * 1000));
+    }
+
+    /** Scrapes jitter, so a span of 10 s is the ten frames that end within 9.5 s. */
+    Vitals last(double seconds) {
+        List<Frame> span = frames(seconds - 0.5);
+        return sums.computeIfAbsent(span.size(), size -> of(span));
+    }
+
+    /** The shortest span of 10 s to a minute that holds so many requests, or else the whole minute. */
+    Vitals holding(int requests) {
+        int seconds = 10;
+        while (seconds < 60 && last(seconds).requests() < requests) {
+            seconds += 10;
+        }
+        return last(seconds);
+    }
+
+    Vitals of(List<Frame> span) {
+        return new Vitals(Frame.over(span), recorded);
+    }
+
+    Vitals of(Frame frame) {
+        return new Vitals(frame, recorded);
+    }
+
+    /** For how many seconds the test has held in every frame. One frame alone proves no duration. */
+    double heldFor(Predicate<Frame> test) {
+        int first = frames.size();
+        while (first > 0 && test.test(frames.get(first - 1))) {
+            first--;
+        }
+        return first == frames.size() ? -1 : (now() - frames.get(first).time()) / 1000.0;
+    }
+
+    /** For how many seconds requests have been running with no step done. */
+    double stalledFor() {
+        double seconds = 0;
+        for (int i = frames.size() - 1; i > 0; i--) {
+            Frame frame = frames.get(i);
+            if (of(frame).progress() != 0
+                    || !(frame.value(Signal.RUNNING) > 0)
+                    || !(frames.get(i - 1).value(Signal.RUNNING) > 0)) {
+                break;
+            }
+            seconds += frame.seconds();
+        }
+        return seconds;
+    }
+
+    /** The gauge's least-squares slope per second over the span, when it rises steadily; otherwise NaN. */
+    double steadyRise(Signal gauge, double seconds) {
+        List<Frame> span =
+                frames(seconds).stream().filter(frame -> frame.has(gauge)).toList();
+        Line line = Line.through(span.stream()
+                .map(frame -> new Line.Point((frame.time() - now()) / 1000.0, frame.value(gauge), 1))
+                .toList());
+        return span.size() >= 4 && line.slope() > 6 * line.slopeError() ? line.slope() : Double.NaN;
+    }
+}

@@ -1,0 +1,87 @@
+package dev.kvetch.diagnosis;
+
+import dev.kvetch.model.Event;
+import dev.kvetch.model.Frame;
+import dev.kvetch.model.Observation;
+import dev.kvetch.model.Signal;
+import dev.kvetch.profile.Site;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** All that diagnosis remembers about one replica. */
+final class ReplicaCase {
+    final String model;
+    private final Recent recent = new Recent();
+    private final Baseline baseline = new Baseline();
+    private Optional<Outage> outage = Optional.empty();
+    private @Nullable Spell spell;
+
+    ReplicaCase(String model) {
+        this.model = model;
+    }
+
+    /** @param wasDown whether its scrapes were failing just before this one */
+    Optional<Opinion> observe(Observation observation, boolean wasDown, Supplier<List<Peer>> peers, Site site) {
+        long now = observation.frame().time();
+        recent.add(observation, site.window());
+        observation.lifetime().ifPresent(counted -> baseline.remember(counted, recent));
+        List<Harm> harms = Harms.find(recent, baseline.ofRequests(now), site);
+        boolean restarted = noteOutage(observation, wasDown, harms);
+        Spell current = spell == null && (restarted || !harms.isEmpty()) ? new Spell(now) : spell;
+        if (current != null) {
+            current.examine(
+                    new Evidence(recent, harms, baseline, peers.get(), outage, current.began),
+                    site,
+                    observation.remedies());
+        }
+        spell = current == null || current.over(now) || now < current.began ? null : current;
+        if (spell == null || spell.harmless()) {
+            baseline.healthy(recent);
+        } else {
+            baseline.troubled();
+        }
+        return spell == null ? Optional.empty() : spell.opinion();
+    }
+
+    /** Empty when it has not been heard from lately. */
+    Optional<Peer> asPeer(long now) {
+        Vitals lately = recent.last(Diagnoser.PEER_SECONDS);
+        return now - recent.now() > Math.max(5000, 2000 * recent.latest().seconds()) || !(lately.seconds() > 0)
+                ? Optional.empty()
+                : Optional.of(new Peer(lately, spell != null && !spell.harmless()));
+    }
+
+    /** Whether the latest frame could show trouble at all. */
+    boolean canJudge() {
+        return recent.latest().seconds() > 0
+                && Stream.of(Signal.WAITING, Signal.TTFT, Signal.ITL, Signal.TPOT, Signal.E2E)
+                        .anyMatch(recent.latest()::has);
+    }
+
+    private boolean noteOutage(Observation observation, boolean wasDown, List<Harm> harms) {
+        Frame frame = observation.frame();
+        long now = frame.time();
+        double uptime =
+                frame.has(Signal.UPTIME) ? frame.value(Signal.UPTIME) : now / 1000.0 - frame.value(Signal.START_TIME);
+        // With no earlier scrape to fall from, a young process that has just begun to answer tells the same story.
+        boolean bornJustNow = wasDown
+                && observation.lifetime().isPresent()
+                && uptime >= 0
+                && uptime * 1000 < RestartRule.WARM_UP_MILLIS;
+        if (frame.restarted() || bornJustNow) {
+            outage = Optional.of(new Outage(
+                    true,
+                    now,
+                    now,
+                    observation.changes().stream().map(Event::text).toList()));
+            return true;
+        }
+        if (harms.stream().anyMatch(harm -> harm.kind() == Harm.Kind.STALL)) {
+            outage = Optional.of(new Outage(false, now - (long) (recent.stalledFor() * 1000), now, List.of()));
+        }
+        return false;
+    }
+}

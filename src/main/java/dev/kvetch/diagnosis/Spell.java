@@ -1,0 +1,217 @@
+package dev.kvetch.diagnosis;
+
+import dev.kvetch.model.Cause;
+import dev.kvetch.model.Explanation;
+import dev.kvetch.model.Kpi;
+import dev.kvetch.model.Severity;
+import dev.kvetch.profile.Site;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One replica's spell of trouble. It weighs the rules' findings, and keeps its verdict from flapping. */
+final class Spell {
+    static final long RESTART_SHOWN_MILLIS = 20_000;
+
+    private static final long ON_DELAY = 2_500;
+    private static final long OFF_DELAY = 9_500;
+    private static final long SWITCH_DELAY = 4_500;
+    private static final long CRITICAL_DELAY = 3_500;
+
+    /** Evidence takes a while to gather, so "unexplained" waits: briefly past the SLO, and longer inside it. */
+    private static final long UNEXPLAINED_PAST_SLO = 8_000;
+
+    private static final long UNEXPLAINED_INSIDE_SLO = 40_000;
+
+    /** Inside the SLO, more traffic may slow a replica by this much before it is news. */
+    private static final double HARMLESS_SLOWING = 2.5;
+
+    private static final double SECOND_CAUSE_WEIGHT = 0.35;
+
+    private static final List<Rule> RULES = List.of(
+            new LoadRule(),
+            new LongPromptsRule(),
+            new KvPressureRule(),
+            new SlowDeviceRule(),
+            new CacheMissRule(),
+            new PrefillStallRule(),
+            new RestartRule(),
+            new SpecDecodeRule(),
+            new RoutingSkewRule(),
+            new BandwidthRule(),
+            new HostBoundRule(),
+            new StallRule(),
+            new ErrorsRule());
+
+    private static final Finding.Fits NOTHING_FITS = new Finding.Fits(
+            0,
+            Explanation.Confidence.LOW,
+            "Users are hurt, and no known chain fits.",
+            List.of(Kpi.KV_USAGE, Kpi.PREEMPTIONS, Kpi.WAITING, Kpi.ITL, Kpi.TTFT),
+            "Probe the replica, compare it with a peer, and read its log.");
+
+    final long began;
+    private final Chain chain = new Chain();
+    private long lastHarm;
+    private @Nullable Cause cause;
+    private Finding.Fits finding = NOTHING_FITS;
+    private Cause challenger = Cause.UNEXPLAINED;
+    private long challengerSince;
+    private long calmUntil;
+    private long lastCritical = Long.MIN_VALUE / 2;
+    private Severity severity = Severity.INFO;
+    private Optional<Opinion> opinion = Optional.empty();
+
+    Spell(long began) {
+        this.began = began;
+        this.lastHarm = began;
+        this.challengerSince = began;
+        this.calmUntil = began;
+    }
+
+    Optional<Opinion> opinion() {
+        return opinion;
+    }
+
+    /** Whether it is worth no warning, so that the baseline may go on learning. */
+    boolean harmless() {
+        return opinion.filter(known -> known.severity() == Severity.INFO).isPresent();
+    }
+
+    /** A spell that never got a verdict ends with its harm. */
+    boolean over(long now) {
+        return now - lastHarm > (cause == null ? ON_DELAY : OFF_DELAY);
+    }
+
+    void examine(Evidence evidence, Site site, Map<Cause, String> remedies) {
+        long now = evidence.recent.now();
+        boolean justRestarted = evidence.outage
+                .filter(last -> last.restart() && now - last.ended() < RESTART_SHOWN_MILLIS)
+                .isPresent();
+        boolean hurting = !evidence.harms.isEmpty() || justRestarted;
+        Map<Cause, Finding> findings = new LinkedHashMap<>();
+        RULES.forEach(rule -> findings.put(rule.cause(), rule.examine(evidence)));
+        List<Cause> fitting = findings.keySet().stream()
+                .filter(one -> findings.get(one) instanceof Finding.Fits)
+                .sorted(Comparator.comparingDouble(one -> -weight(findings, one)))
+                .toList();
+        if (hurting) {
+            lastHarm = now;
+            choose(fitting.isEmpty() ? Cause.UNEXPLAINED : fitting.get(0), findings, evidence);
+        }
+        Cause named = cause;
+        if (named == null) {
+            return;
+        }
+        boolean passed = named != Cause.UNEXPLAINED && !fitting.contains(named);
+        if (findings.get(named) instanceof Finding.Fits fits) {
+            finding = fits;
+        }
+        if (hurting) {
+            weigh(named, evidence);
+        }
+        Optional<Cause> also = fitting.stream()
+                .filter(other -> !passed && isSecondCause(named, other, weight(findings, other)))
+                .findFirst();
+        List<Explanation.Link> links = chain.links(finding.chain(), evidence, site);
+        String harm = !evidence.harms.isEmpty()
+                ? evidence.harms.get(0).words()
+                : justRestarted ? "it is warming up" : "it is recovering";
+        opinion = Optional.of(new Opinion(
+                severity,
+                evidence.harms.isEmpty() || passed ? 0 : evidence.harms.get(0).excess(),
+                new Explanation(
+                        named,
+                        finding.confidence(),
+                        harm,
+                        passed && hurting ? "The cause has passed, and its backlog is clearing." : finding.story(),
+                        links,
+                        notes(
+                                findings,
+                                named,
+                                one -> one instanceof Finding.RuledOut out
+                                        ? Optional.of(out.reason())
+                                        : Optional.empty()),
+                        notes(
+                                findings,
+                                named,
+                                one -> one instanceof Finding.CannotTell unknown
+                                        ? Optional.of(unknown.reason())
+                                        : Optional.empty()),
+                        Stream.of(finding.mitigation(), remedies.getOrDefault(named, ""))
+                                .filter(action -> !action.isEmpty())
+                                .toList(),
+                        also,
+                        Chain.caveat(links, evidence))));
+    }
+
+    private void choose(Cause best, Map<Cause, Finding> findings, Evidence evidence) {
+        long now = evidence.recent.now();
+        if (best != challenger) {
+            challenger = best;
+            challengerSince = now;
+        }
+        long leading = now - challengerSince;
+        double weight = weight(findings, best);
+        boolean certain = best == Cause.STALL || (best == Cause.RESTART && weight > 1);
+        // A cause that is only seen directly may be a link in another's chain, whose evidence needs longer.
+        long needed = certain ? 0 : weight <= Rule.FAINT && evidence.sawHealth() ? UNEXPLAINED_PAST_SLO : ON_DELAY;
+        if (best == Cause.UNEXPLAINED) {
+            boolean pastSlo =
+                    evidence.harms.stream().anyMatch(harm -> harm.kind().compareTo(Harm.Kind.SLOWER) < 0);
+            if (cause == null && now - began >= (pastSlo ? UNEXPLAINED_PAST_SLO : UNEXPLAINED_INSIDE_SLO)) {
+                cause = best;
+            }
+        } else if (cause == null || cause == Cause.UNEXPLAINED || certain) {
+            cause = leading >= needed ? best : cause;
+        } else if (leading >= SWITCH_DELAY && weight > Math.max(Rule.FAINT, 1.25 * weight(findings, cause))) {
+            // A backlog outlasts its cause, and looks like overload or a full cache. Neither takes its place.
+            cause = best;
+        }
+    }
+
+    private void weigh(Cause named, Evidence evidence) {
+        long now = evidence.recent.now();
+        if (evidence.harms.stream().noneMatch(harm -> harm.severity() == Severity.CRITICAL)) {
+            calmUntil = now;
+        } else if (now - calmUntil >= CRITICAL_DELAY || named == Cause.STALL) {
+            lastCritical = now;
+        }
+        boolean merelyBusy = named == Cause.LOAD
+                && evidence.harms.stream()
+                        .allMatch(harm -> harm.kind() == Harm.Kind.SLOWER && harm.excess() < HARMLESS_SLOWING);
+        severity = now - lastCritical <= 2 * OFF_DELAY
+                ? Severity.CRITICAL
+                : merelyBusy && severity == Severity.INFO ? Severity.INFO : Severity.WARNING;
+    }
+
+    /** Only causes that act on their own can stand beside another, and not as two names for one thing. */
+    private boolean isSecondCause(Cause first, Cause other, double weight) {
+        Set<Cause> demand = EnumSet.of(Cause.LOAD, Cause.ROUTING_SKEW);
+        return other != first
+                && other != Cause.RESTART
+                && first != Cause.STALL
+                && !(demand.contains(first) && demand.contains(other))
+                && weight >= Math.max(SECOND_CAUSE_WEIGHT, finding.weight() / 3);
+    }
+
+    private static double weight(Map<Cause, Finding> findings, Cause one) {
+        return findings.get(one) instanceof Finding.Fits fits ? fits.weight() : 0;
+    }
+
+    private static List<Explanation.Note> notes(
+            Map<Cause, Finding> findings, Cause named, Function<Finding, Optional<String>> reason) {
+        return findings.entrySet().stream()
+                .filter(entry -> entry.getKey() != named)
+                .flatMap(entry ->
+                        reason.apply(entry.getValue()).map(text -> new Explanation.Note(entry.getKey(), text)).stream())
+                .toList();
+    }
+}

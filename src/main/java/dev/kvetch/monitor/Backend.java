@@ -1,0 +1,120 @@
+package dev.kvetch.monitor;
+
+import dev.kvetch.model.Chunk;
+import dev.kvetch.model.ProbeResult;
+import dev.kvetch.model.ProbeSpec;
+import dev.kvetch.model.Snapshot;
+import dev.kvetch.net.Http;
+import dev.kvetch.net.Webhook;
+import dev.kvetch.probe.Prober;
+import dev.kvetch.probe.WarmUp;
+import dev.kvetch.profile.ConfigException;
+import dev.kvetch.profile.Profiles;
+import dev.kvetch.profile.Site;
+import dev.kvetch.profile.Target;
+import dev.kvetch.source.Fetcher;
+import dev.kvetch.source.Poller;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** All that a console or a command does on the network. One serves the whole program. */
+public final class Backend implements AutoCloseable {
+    private static final Duration WEBHOOK_TIMEOUT = Duration.ofSeconds(5);
+
+    private final Profiles profiles;
+    private final Http http = new Http();
+    private final ExecutorService errands = Executors.newCachedThreadPool(Poller.daemon("kvetch-errand"));
+    private final AtomicBoolean warm = new AtomicBoolean();
+
+    public Backend(Profiles profiles) {
+        this.profiles = profiles;
+    }
+
+    public Profiles profiles() {
+        return profiles;
+    }
+
+    /**
+     * @param pipeline may already hold a past; from now on only the monitor touches it
+     * @param onTick called on the monitor's thread once an interval and after each command; a snapshot is made if it asks
+     */
+    public Monitor watch(Site site, Pipeline pipeline, Consumer<Supplier<Snapshot>> onTick) {
+        return new Monitor(profiles, http, site, pipeline, onTick).start();
+    }
+
+    /** Runs work that blocks, away from the caller's thread. */
+    public <T> CompletableFuture<T> later(Callable<T> work) {
+        CompletableFuture<T> result = new CompletableFuture<>();
+        errands.execute(() -> {
+            try {
+                result.complete(work.call());
+            } catch (Exception failure) {
+                result.completeExceptionally(failure);
+            }
+        });
+        return result;
+    }
+
+    /** Scrapes the target once. */
+    public CompletableFuture<Inspection> inspect(Target target) {
+        return later(() -> Inspection.of(
+                List.of(Fetcher.of(target, http, profiles, InstantSource.system())
+                        .fetch()),
+                Site.of(List.of(target), profiles),
+                profiles));
+    }
+
+    public CompletableFuture<List<String>> models(Target target) {
+        return later(() -> prober(target).models(ProbeSpec.DEFAULT_TIMEOUT));
+    }
+
+    /** A probe under way. Stopping it closes its connection, and its result says how far it got. */
+    public record Flight(CompletableFuture<ProbeResult> result, Runnable stop) {}
+
+    /** @param listener hears each chunk on the probe's thread */
+    public Flight probe(Target target, ProbeSpec spec, Consumer<Chunk> listener) {
+        Prober prober = prober(target);
+        return new Flight(
+                later(() -> {
+                    if (!warm.getAndSet(true)) {
+                        WarmUp.run(http);
+                    }
+                    return prober.fire(prober.withModel(spec), listener);
+                }),
+                prober::stop);
+    }
+
+    /** Does nothing when the site has no webhook. {@code onFailure} is told why, without the URL's path. */
+    public void callWebhook(Site site, String json, Consumer<String> onFailure) {
+        site.webhook()
+                .ifPresent(url -> errands.execute(() -> Webhook.post(http, url, json, WEBHOOK_TIMEOUT)
+                        .ifPresent(why -> onFailure.accept("the webhook failed: " + why))));
+    }
+
+    /** Gives a webhook call that is under way a moment to end. */
+    @Override
+    public void close() {
+        errands.shutdown();
+        try {
+            errands.awaitTermination(1, TimeUnit.SECONDS);
+        } catch (InterruptedException stopped) {
+            Thread.currentThread().interrupt();
+        }
+        http.close();
+    }
+
+    private Prober prober(Target target) {
+        return new Prober(http.endpoint(
+                target.address().orElseThrow(() -> new ConfigException(target.name() + " is no server")),
+                target.access()));
+    }
+}

@@ -1,0 +1,158 @@
+package dev.kvetch.monitor;
+
+import dev.kvetch.model.Event;
+import dev.kvetch.model.Snapshot;
+import dev.kvetch.net.Http;
+import dev.kvetch.profile.Profiles;
+import dev.kvetch.profile.Site;
+import dev.kvetch.source.Fetcher;
+import dev.kvetch.source.Poller;
+import dev.kvetch.source.Scrape;
+import java.time.InstantSource;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a pipeline against live targets, on a thread of its own. Its methods may be called from any thread. */
+public final class Monitor implements AutoCloseable {
+    private final ScheduledExecutorService thread =
+            Executors.newSingleThreadScheduledExecutor(Poller.daemon("kvetch-monitor"));
+    private final Profiles profiles;
+    private final Http http;
+    private final InstantSource clock = InstantSource.system();
+    private final Pipeline pipeline;
+    private final Consumer<Supplier<Snapshot>> onTick;
+    private Site site;
+    private @Nullable Poller poller;
+    private @Nullable Future<?> ticks;
+    private long lastTick;
+
+    Monitor(Profiles profiles, Http http, Site site, Pipeline pipeline, Consumer<Supplier<Snapshot>> onTick) {
+        this.profiles = profiles;
+        this.http = http;
+        this.site = site;
+        this.pipeline = pipeline;
+        this.onTick = onTick;
+    }
+
+    Monitor start() {
+        run(this::poll);
+        return this;
+    }
+
+    /** Blocks until the monitor's thread has made one. */
+    public Snapshot snapshot() {
+        return CompletableFuture.supplyAsync(() -> pipeline.snapshot(clock.millis()), thread)
+                .join();
+    }
+
+    public CompletableFuture<Snapshot> peek(Pipeline.View view) {
+        return CompletableFuture.supplyAsync(
+                () -> pipeline.peek(lastTick == 0 ? clock.millis() : lastTick, view), thread);
+    }
+
+    public void configure(Site newSite) {
+        run(() -> {
+            boolean sameScrapes = newSite.targets().equals(site.targets())
+                    && newSite.interval().equals(site.interval());
+            site = newSite;
+            pipeline.configure(newSite, clock.millis());
+            if (!sameScrapes) {
+                poll();
+            }
+            publish();
+        });
+    }
+
+    public void look(Pipeline.View view) {
+        run(() -> {
+            pipeline.look(view);
+            publish();
+        });
+    }
+
+    public void mark(Event event) {
+        run(() -> pipeline.mark(event));
+    }
+
+    @Override
+    public void close() {
+        run(this::stopPolling);
+        thread.shutdown();
+    }
+
+    private void poll() {
+        stopPolling();
+        Site polled = site;
+        poller = new Poller(
+                polled.targets().stream()
+                        .map(target -> Fetcher.of(target, http, profiles, clock))
+                        .toList(),
+                polled.interval(),
+                this::deliver);
+        // The first tick comes when the spread-out first scrapes are in.
+        long interval = polled.interval().toMillis();
+        ticks = thread.scheduleAtFixedRate(
+                () -> guarded(this::tick), Math.min(interval, 1000) * 4 / 5, interval, TimeUnit.MILLISECONDS);
+    }
+
+    /** Waits for its turn, so that bodies cannot pile up in memory when the pipeline falls behind. */
+    private void deliver(Scrape scrape) {
+        try {
+            thread.submit(() ->
+                            guarded(() -> site.target(scrape.source()).ifPresent(watched -> pipeline.accept(scrape))))
+                    .get();
+        } catch (InterruptedException stopped) {
+            Thread.currentThread().interrupt();
+        } catch (RejectedExecutionException | ExecutionException closed) {
+            // The monitor was closed meanwhile; any failure of the task has been reported.
+        }
+    }
+
+    private void tick() {
+        long now = clock.millis();
+        // A fixed-rate schedule makes up for missed ticks in a burst, which would say nothing new.
+        if (Math.abs(now - lastTick) >= site.interval().toMillis() / 2) {
+            lastTick = now;
+            pipeline.tick(now);
+            publish();
+        }
+    }
+
+    private void publish() {
+        onTick.accept(() -> pipeline.snapshot(lastTick == 0 ? clock.millis() : lastTick));
+    }
+
+    private void stopPolling() {
+        if (poller != null) {
+            poller.close();
+        }
+        if (ticks != null) {
+            ticks.cancel(false);
+        }
+    }
+
+    private void run(Runnable command) {
+        try {
+            thread.execute(() -> guarded(command));
+        } catch (RejectedExecutionException closed) {
+            // A command that comes after close() has nothing left to act on.
+        }
+    }
+
+    /** An executor would swallow the failure and stop ticking. Watching must go on, and the fault must be seen. */
+    private static void guarded(Runnable task) {
+        try {
+            task.run();
+        } catch (RuntimeException fault) {
+            Thread.currentThread().getUncaughtExceptionHandler().uncaughtException(Thread.currentThread(), fault);
+        }
+    }
+}

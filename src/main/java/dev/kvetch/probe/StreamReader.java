@@ -1,0 +1,215 @@
+package dev.kvetch.probe;
+
+import dev.kvetch.model.Chunk;
+import dev.kvetch.model.ProbeResult;
+import dev.kvetch.model.Text;
+import dev.kvetch.net.Endpoint;
+import dev.kvetch.net.Problems;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.Consumer;
+import java.util.function.DoubleSupplier;
+import java.util.function.UnaryOperator;
+import okio.BufferedSource;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Reads an OpenAI-style event stream. It does no timing of its own: the clock is asked as each event ends. */
+final class StreamReader {
+    private static final JsonMapper JSON = JsonMapper.shared();
+    private static final int LONGEST_EVENT = 1024 * 1024;
+
+    /** No engine decodes this fast, so such gaps mean that the events were held back and sent together. */
+    private static final double CLUMPED = 0.000_5;
+
+    private final DoubleSupplier clock;
+    private final Consumer<Chunk> listener;
+    private final int mostChunks;
+    private final List<Chunk> chunks = new ArrayList<>();
+    private OptionalInt outputTokens = OptionalInt.empty();
+    private OptionalInt promptTokens = OptionalInt.empty();
+    private Optional<String> finishReason = Optional.empty();
+    private Optional<String> error = Optional.empty();
+    private String model = "";
+    private int cachedTokens;
+    private boolean done;
+
+    StreamReader(DoubleSupplier clock, int maxTokens, Consumer<Chunk> listener) {
+        this.clock = clock;
+        this.listener = listener;
+        this.mostChunks = 4 * maxTokens + 100;
+    }
+
+    /** Reads to the stream's end or its first error. What came before a failure is kept. */
+    void read(BufferedSource stream) throws IOException {
+        StringBuilder data = new StringBuilder();
+        long total = 0;
+        while (!done && error.isEmpty() && !stream.exhausted()) {
+            long end = stream.indexOf((byte) '\n', 0, LONGEST_EVENT);
+            total += end + 1;
+            if ((end < 0 && stream.getBuffer().size() >= LONGEST_EVENT)
+                    || data.length() > LONGEST_EVENT
+                    || total > Endpoint.MAX_BODY) {
+                error = Optional.of("the stream is too large to be an answer");
+                return;
+            }
+            String line = (end < 0 ? stream.readUtf8() : stream.readUtf8(end + 1))
+                    .replace("\uFEFF", "")
+                    .strip();
+            // Older llama.cpp sends its errors in a field of their own.
+            if (line.startsWith("data:") || line.startsWith("error:")) {
+                data.append(
+                                line.startsWith("data:")
+                                        ? line.substring(5).strip()
+                                        : "{\"error\":" + line.substring(6) + "}")
+                        .append('\n');
+                // The blank line that ends an event may come in a later packet, and is not waited for.
+                if (event(data.toString().strip(), clock.getAsDouble())) {
+                    data.setLength(0);
+                }
+            } else if (line.isEmpty() && !data.isEmpty()) {
+                error = Optional.of("the server sent an event that is not JSON: " + data);
+            }
+        }
+    }
+
+    boolean failed() {
+        return error.isPresent();
+    }
+
+    /** @param failure why reading stopped early, if it did */
+    ProbeResult result(long sent, String askedModel, Optional<String> failure, UnaryOperator<String> quote) {
+        Optional<String> why = error.map(quote)
+                .or(() -> finishReason
+                        .filter(reason -> reason.equals("error") || reason.equals("abort"))
+                        .map(reason -> "the server ended the request with \"" + reason + "\""))
+                .or(() -> finishReason.isPresent()
+                        ? Optional.empty()
+                        : failure.or(() -> Optional.of("the stream ended with no finish reason")));
+        ProbeResult bare = new ProbeResult(
+                sent,
+                model.isEmpty() ? askedModel : model,
+                List.copyOf(chunks),
+                clock.getAsDouble(),
+                outputTokens,
+                promptTokens,
+                finishReason,
+                why,
+                List.of());
+        List<String> warnings = new ArrayList<>();
+        if (buffered(bare)) {
+            warnings.add(ProbeResult.BUFFERED);
+        }
+        if (why.isEmpty()) {
+            if (chunks.isEmpty()) {
+                warnings.add(ProbeResult.NO_OUTPUT);
+            } else if (outputTokens.isEmpty()) {
+                warnings.add(ProbeResult.NO_USAGE);
+            } else if (Math.abs(outputTokens.getAsInt() - chunks.size()) > 1) { // The end-of-text token has no chunk.
+                warnings.add(ProbeResult.CHUNKS_ARE_NOT_TOKENS);
+            }
+            if (2 * cachedTokens > promptTokens.orElse(Integer.MAX_VALUE)) {
+                warnings.add(ProbeResult.CACHED_PROMPT);
+            }
+            if (!askedModel.isEmpty() && !bare.model().startsWith(askedModel) && !askedModel.startsWith(bare.model())) {
+                warnings.add(ProbeResult.OTHER_MODEL);
+            }
+        }
+        return new ProbeResult(
+                sent,
+                bare.model(),
+                bare.chunks(),
+                bare.e2e(),
+                outputTokens,
+                promptTokens,
+                finishReason,
+                why,
+                List.copyOf(warnings));
+    }
+
+    /** Speculation also sends tokens together, but a few at a time. A proxy's buffer holds dozens. */
+    private static boolean buffered(ProbeResult result) {
+        List<Double> gaps = result.gaps();
+        double instant = Math.max(CLUMPED, result.e2e() / Math.max(1, gaps.size()) / 20);
+        return gaps.size() >= 7
+                && result.e2e() > 0.03
+                && gaps.stream()
+                                .filter(gap -> gap < Math.min(instant, 4 * CLUMPED))
+                                .count()
+                        >= 0.85 * gaps.size();
+    }
+
+    /** False when the data is not yet a whole JSON value. */
+    private boolean event(String data, double at) {
+        if (data.equals("[DONE]") || data.isEmpty()) {
+            done = !data.isEmpty();
+            return true;
+        }
+        JsonNode event;
+        try {
+            event = JSON.readTree(data);
+        } catch (JacksonException partial) {
+            return false;
+        }
+        if (event.hasNonNull("error") || text(event.path("object")).equals("error")) {
+            error = Optional.of("the server reported: " + Problems.reason(event));
+            return true;
+        }
+        model = text(event.path("model")).isEmpty() ? model : Text.line(text(event.path("model")), 200);
+        JsonNode usage = event.path("usage");
+        // Ollama puts an all-zero usage in every chunk but the last.
+        if (count(usage.path("completion_tokens")) > 0 || count(usage.path("prompt_tokens")) > 0) {
+            outputTokens = usage.path("completion_tokens").isInt()
+                    ? OptionalInt.of(count(usage.path("completion_tokens")))
+                    : outputTokens;
+            promptTokens = usage.path("prompt_tokens").isInt()
+                    ? OptionalInt.of(count(usage.path("prompt_tokens")))
+                    : promptTokens;
+            cachedTokens = count(usage.path("prompt_tokens_details").path("cached_tokens"));
+        }
+        JsonNode choice = event.path("choices").path(0);
+        if (!text(choice.path("finish_reason")).isEmpty()) {
+            finishReason = Optional.of(Text.line(text(choice.path("finish_reason")), 40));
+        }
+        output(choice, at).ifPresent(chunk -> {
+            chunks.add(chunk);
+            listener.accept(chunk);
+        });
+        if (chunks.size() > mostChunks) {
+            error = Optional.of("the server ignores the cap on tokens");
+        }
+        return true;
+    }
+
+    /** A role, an empty string or a comment is no output, and stops no clock. */
+    private static Optional<Chunk> output(JsonNode choice, double at) {
+        JsonNode delta = choice.path("delta");
+        String answer = text(delta.path("content")) + text(choice.path("text"));
+        String reasoning = text(delta.path("reasoning")).isEmpty()
+                ? text(delta.path("reasoning_content"))
+                : text(delta.path("reasoning"));
+        if (!answer.isEmpty() || !reasoning.isEmpty()) {
+            return Optional.of(
+                    answer.isEmpty()
+                            ? new Chunk(at, Chunk.Kind.REASONING, reasoning)
+                            : new Chunk(at, Chunk.Kind.ANSWER, answer));
+        }
+        JsonNode function = delta.path("tool_calls").path(0).path("function");
+        return delta.path("tool_calls").isEmpty()
+                ? Optional.empty()
+                : Optional.of(new Chunk(
+                        at, Chunk.Kind.TOOL_CALL, text(function.path("name")) + text(function.path("arguments"))));
+    }
+
+    private static String text(JsonNode node) {
+        return node.isString() ? node.asString() : "";
+    }
+
+    private static int count(JsonNode node) {
+        return node.isInt() ? Math.max(0, node.asInt()) : 0;
+    }
+}

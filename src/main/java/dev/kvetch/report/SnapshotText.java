@@ -1,0 +1,115 @@
+package dev.kvetch.report;
+
+import dev.kvetch.model.Cause;
+import dev.kvetch.model.Gpu;
+import dev.kvetch.model.Health;
+import dev.kvetch.model.Kpi;
+import dev.kvetch.model.Reading;
+import dev.kvetch.model.Readings;
+import dev.kvetch.model.Replica;
+import dev.kvetch.model.Snapshot;
+import dev.kvetch.model.Stat;
+import dev.kvetch.model.TargetStatus;
+import dev.kvetch.model.Text;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** A snapshot as a page for a terminal. */
+public final class SnapshotText {
+    private record Column(String title, Kpi kpi, Stat stat) {}
+
+    private static final List<Column> REPLICA = List.of(
+            new Column("TTFT p95", Kpi.TTFT, Stat.P95),
+            new Column("ITL p95", Kpi.ITL, Stat.P95),
+            new Column("TPOT mean", Kpi.TPOT, Stat.MEAN),
+            new Column("RUN", Kpi.RUNNING, Stat.MEAN),
+            new Column("WAIT", Kpi.WAITING, Stat.MEAN),
+            new Column("KV", Kpi.KV_USAGE, Stat.MEAN),
+            new Column("HITS", Kpi.PREFIX_HIT_RATE, Stat.MEAN),
+            new Column("OUTPUT", Kpi.OUTPUT_TOKENS, Stat.MEAN));
+    private static final List<Column> GPU = List.of(
+            new Column("COMPUTE", Kpi.GPU_UTIL, Stat.MEAN),
+            new Column("BANDWIDTH", Kpi.GPU_BANDWIDTH, Stat.MEAN),
+            new Column("MEMORY", Kpi.GPU_MEMORY_USAGE, Stat.MEAN),
+            new Column("POWER", Kpi.GPU_POWER, Stat.MEAN),
+            new Column("TEMP", Kpi.GPU_TEMPERATURE, Stat.MEAN));
+
+    private SnapshotText() {}
+
+    public static String of(Snapshot snapshot, String mode) {
+        List<String> blocks = new ArrayList<>();
+        long answering = snapshot.targets().stream()
+                .filter(target -> target.problem().isEmpty() && !target.kind().isEmpty())
+                .count();
+        blocks.add("Kvetch  " + mode + "  " + IncidentText.date(snapshot.time()) + "  " + answering + " of "
+                + Text.count(snapshot.targets().size(), "target") + " reporting");
+        if (!snapshot.replicas().isEmpty()) {
+            blocks.add(table(
+                    List.of("REPLICA", "ENGINE", "STATE"),
+                    REPLICA,
+                    snapshot.replicas(),
+                    replica -> List.of(
+                            replica.name(), replica.engine(), replica.health().word()),
+                    Replica::readings));
+        }
+        if (!snapshot.gpus().isEmpty()) {
+            blocks.add(table(
+                    List.of("GPU", "MODEL", "SERVES"),
+                    GPU,
+                    snapshot.gpus(),
+                    gpu -> List.of(gpu.name(), gpu.device().model(), String.join(", ", gpu.replicas())),
+                    Gpu::readings));
+        }
+        List<String> notes = new ArrayList<>();
+        for (TargetStatus target : snapshot.targets()) {
+            boolean hasIncident = snapshot.openIncidents().stream()
+                    .anyMatch(incident -> incident.sources().contains(target.name()));
+            target.problem()
+                    .filter(problem -> !hasIncident)
+                    .ifPresent(problem -> notes.add(target.name() + ": " + problem.message()));
+            target.warnings().forEach(warning -> notes.add(target.name() + ": " + warning));
+        }
+        if (!notes.isEmpty()) {
+            blocks.add(String.join("\n", notes));
+        }
+        snapshot.openIncidents()
+                .forEach(incident -> blocks.add(IncidentText.of(incident, incident.cause() == Cause.UNEXPLAINED)));
+        if (snapshot.openIncidents().isEmpty()
+                && snapshot.replicas().stream().anyMatch(replica -> replica.health() == Health.FINE)) {
+            blocks.add("No incident.");
+        }
+        return String.join("\n\n", blocks);
+    }
+
+    private static <T> String table(
+            List<String> titles,
+            List<Column> columns,
+            List<T> subjects,
+            Function<T, List<String>> names,
+            Function<T, Readings> readings) {
+        List<List<String>> rows = new ArrayList<>();
+        rows.add(Stream.concat(titles.stream(), columns.stream().map(Column::title))
+                .toList());
+        subjects.forEach(subject -> rows.add(Stream.concat(
+                        names.apply(subject).stream(),
+                        columns.stream().map(column -> cell(readings.apply(subject), column)))
+                .toList()));
+        return Table.of(rows, titles.size());
+    }
+
+    private static String cell(Readings readings, Column column) {
+        if (readings.get(column.kpi()) instanceof Reading.Missing missing) {
+            return switch (missing.reason()) {
+                case NOT_EXPOSED -> "n/a";
+                case NO_REQUESTS -> "none";
+                case WARMING_UP -> "wait";
+                case STALE -> "stale";
+                case UNREACHABLE -> "down";
+            };
+        }
+        Stat stat = readings.best(column.kpi(), column.stat());
+        return readings.format(column.kpi(), stat) + (stat == column.stat() ? "" : " mean");
+    }
+}

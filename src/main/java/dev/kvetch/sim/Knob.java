@@ -1,0 +1,90 @@
+package dev.kvetch.sim;
+
+import dev.kvetch.profile.ConfigException;
+import dev.kvetch.profile.Quantities;
+import dev.kvetch.profile.Spelling;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+
+/** A setting of the simulated world. A scenario sets each once, and a fault overrides some for a while. */
+public enum Knob {
+    /** Requests a second, for each replica of the fleet. */
+    RATE(2, true),
+    PREFIXES(4, false),
+    PREFIX_TOKENS(500, true),
+    /** The median, as for the answer. */
+    USER_TOKENS(180, true),
+    OUTPUT_TOKENS(120, true),
+    /** The share of requests that begin with one of the common prefixes. */
+    SHARED(1, false),
+    HUGE_PROMPT_EVERY(0, true),
+    HUGE_PROMPT_TOKENS(16_000, true),
+    /** By how much traffic rises and falls over a day. */
+    DAILY_SWING(0, false),
+    BURST_EVERY(0, false),
+    BURST_FACTOR(1.8, false),
+    CLIENT_TIMEOUT(180, false),
+    /** This replica's weight at the router. */
+    WEIGHT(1, false),
+    MAX_BATCH(64, false),
+    /** The tokens that one step may compute. A prompt that is longer is prefilled in chunks. */
+    STEP_TOKENS(2048, false),
+    KV_TOKENS(190_000, false),
+    DRAFT_TOKENS(0, false),
+    /** The chance that the model keeps each next draft token. */
+    ACCEPTANCE(0.8, false),
+    /** The share of its clock that heat leaves the GPU. */
+    CLOCK(1, false),
+    /** The time that the CPU adds to each step. */
+    HOST_DELAY(0, true),
+    STALLED(0, false),
+    DOWN(0, false),
+    ERROR_SHARE(0, false),
+    /** GiB of GPU memory lost each second. When none is left, the engine dies and starts again. */
+    LEAK(0, false);
+
+    private final double usual;
+    private final boolean varies;
+
+    Knob(double usual, boolean varies) {
+        this.usual = usual;
+        this.varies = varies;
+    }
+
+    String id() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    double usual() {
+        return usual;
+    }
+
+    /** Whether the seed makes it a little larger or smaller. */
+    boolean varies() {
+        return varies;
+    }
+
+    double parse(String text) {
+        return switch (this) {
+            case HUGE_PROMPT_EVERY, BURST_EVERY, CLIENT_TIMEOUT, HOST_DELAY -> Quantities.seconds(text);
+            case SHARED, DAILY_SWING, ACCEPTANCE, ERROR_SHARE -> Quantities.ratio(text);
+            case CLOCK -> Math.max(0.01, Quantities.ratio(text));
+            case STALLED, DOWN ->
+                Spelling.choose(text, "value", List.of("true", "false"), Function.identity())
+                                .equals("true")
+                        ? 1
+                        : 0;
+            case DRAFT_TOKENS -> Quantities.whole(text, 0, 16);
+            case PREFIX_TOKENS -> Quantities.whole(text, 0, 1_000_000);
+            case PREFIXES, USER_TOKENS, OUTPUT_TOKENS, HUGE_PROMPT_TOKENS, MAX_BATCH, STEP_TOKENS, KV_TOKENS ->
+                Quantities.whole(text, 1, 10_000_000);
+            case RATE, BURST_FACTOR, WEIGHT, LEAK -> {
+                if (Quantities.number(text) > 1000) {
+                    throw new ConfigException(id() + " may be 1000 at most");
+                }
+                yield Quantities.number(text);
+            }
+        };
+    }
+}

@@ -1,0 +1,47 @@
+package dev.kvetch.training;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.kvetch.model.Problem;
+import dev.kvetch.sim.SimulatedFleet;
+import dev.kvetch.source.Scrape;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+
+/** Scrapes a simulated fleet on a virtual clock, as fast as it can be computed. */
+public final class Rehearsal {
+    /** The engines run this long before the first scrape, so that it finds warm caches and a steady batch. */
+    public static final double WARM_UP_SECONDS = 30;
+
+    private static final Problem REFUSED = new Problem(Problem.Kind.UNREACHABLE, "connection refused", "");
+
+    private Rehearsal() {}
+
+    /**
+     * Each round has a scrape of the exporter and then of every replica. Times are the scenario's seconds.
+     *
+     * @param epochMillis the wall-clock time of the scenario's time 0
+     */
+    public static void run(
+            SimulatedFleet fleet,
+            long epochMillis,
+            double from,
+            double to,
+            Duration interval,
+            Consumer<Scrape> sink,
+            LongConsumer afterRound) {
+        List<String> sources = fleet.sources();
+        for (long millis = Math.round(from * 1000); millis < to * 1000; millis += interval.toMillis()) {
+            long time = epochMillis + millis;
+            for (int turn = 0; turn < sources.size(); turn++) {
+                int source = (turn + sources.size() - 1) % sources.size();
+                sink.accept(fleet.scrape(source, millis / 1000.0)
+                        .<Scrape>map(text -> new Scrape.Body(time, sources.get(source), 0, text.getBytes(UTF_8)))
+                        .orElse(new Scrape.Failure(time, sources.get(source), 0, REFUSED, "")));
+            }
+            afterRound.accept(time);
+        }
+    }
+}
