@@ -1,0 +1,61 @@
+package dev.kvetch.cli;
+
+import dev.kvetch.monitor.Backend;
+import dev.kvetch.profile.ConfigException;
+import dev.kvetch.profile.Profiles;
+import dev.kvetch.profile.Site;
+import dev.kvetch.profile.SiteFile;
+import dev.kvetch.profile.Spelling;
+import dev.kvetch.ui.shell.Start;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
+
+@Command(
+        name = "kvetch",
+        mixinStandardHelpOptions = true,
+        sortOptions = false,
+        versionProvider = Version.class,
+        abbreviateSynopsis = true,
+        description =
+                "A console for LLM inference servers. With targets it watches them; with none it opens the last site.")
+final class ConsoleCommand implements Callable<Integer> {
+    private final Shell shell;
+
+    @Spec
+    CommandSpec spec;
+
+    @Mixin
+    SiteOptions options = new SiteOptions();
+
+    ConsoleCommand(Shell shell) {
+        this.shell = shell;
+    }
+
+    @Override
+    public Integer call() throws InterruptedException {
+        if (!options.targets.isEmpty() && options.targets.get(0).matches("\\p{Alpha}+")) {
+            throw new ConfigException(Spelling.unknown(
+                            options.targets.get(0),
+                            "command",
+                            spec.subcommands().keySet()) + " A target needs a port, such as gpu-3:8000.");
+        }
+        Profiles profiles = Profiles.load(shell.home());
+        Site site = options.site(profiles);
+        Optional<Path> file = Optional.ofNullable(options.terms.siteFile)
+                .filter(path -> SiteFile.read(path, profiles).equals(site));
+        Start start = site.targets().isEmpty() && options.terms.siteFile == null
+                ? new Start.Resume(last -> options.applyTo(last, profiles))
+                : new Start.Watch(site, file);
+        try (Backend backend = new Backend(profiles)) {
+            Desktop.open(shell, backend, start).ifPresent(obstacle -> {
+                throw new CommandFailure(obstacle + ". In a terminal, use: kvetch watch TARGET...");
+            });
+        }
+        return 0;
+    }
+}

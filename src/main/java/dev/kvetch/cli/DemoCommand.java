@@ -1,0 +1,60 @@
+package dev.kvetch.cli;
+
+import dev.kvetch.monitor.Backend;
+import dev.kvetch.profile.Profiles;
+import dev.kvetch.sim.Scenario;
+import dev.kvetch.training.Demo;
+import dev.kvetch.ui.shell.Start;
+import java.io.IOException;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "demo",
+        description = "The console on a simulated fleet; with no display, in the terminal.",
+        mixinStandardHelpOptions = true,
+        sortOptions = false,
+        versionProvider = Version.class)
+final class DemoCommand implements Callable<Integer> {
+    private final Shell shell;
+
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "SCENARIO",
+            description = "tour (default), healthy, a cause's id, or a YAML file of your own.")
+    String scenario = Demo.DEFAULT_SCENARIO;
+
+    @Option(names = "--seed", paramLabel = "N", description = "Varies the sizes and the timing (default 1).")
+    long seed = Demo.DEFAULT_SEED;
+
+    @Mixin
+    OutputOptions output = new OutputOptions();
+
+    DemoCommand(Shell shell) {
+        this.shell = shell;
+    }
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        Profiles profiles = Profiles.load(shell.home());
+        String id = Scenario.named(scenario, shell.home()).id();
+        TerminalWatch terminal = new TerminalWatch(shell, output, "SIMULATED");
+        try (Backend backend = new Backend(profiles)) {
+            if (!output.json && output.duration == null && output.every == null) {
+                Optional<String> obstacle = Desktop.open(shell, backend, new Start.Simulate(id, seed));
+                if (obstacle.isEmpty()) {
+                    return 0;
+                }
+                shell.warn(obstacle.get() + ", so the demo runs in the terminal");
+            }
+            try (Demo demo = Demo.start(id, seed, shell.home(), profiles, false)) {
+                terminal.run(backend, demo.site(), demo.pipeline());
+            }
+        }
+        return 0;
+    }
+}

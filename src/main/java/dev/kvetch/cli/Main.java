@@ -1,0 +1,84 @@
+package dev.kvetch.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.kvetch.model.Text;
+import dev.kvetch.profile.ConfigException;
+import dev.kvetch.profile.Home;
+import java.io.BufferedWriter;
+import java.io.Console;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.util.Arrays;
+import picocli.CommandLine;
+
+/** Does not extend {@code Application}: JavaFX must be startable from the class path, and only when it is needed. */
+public final class Main {
+    private Main() {}
+
+    public static void main(String[] args) {
+        Shell shell =
+                new Shell(writer(FileDescriptor.out), writer(FileDescriptor.err), Home.fromEnvironment(), atTerminal());
+        Thread.setDefaultUncaughtExceptionHandler((thread, fault) -> shell.warn(unexpected(fault)));
+        System.exit(run(shell, args));
+    }
+
+    static int run(Shell shell, String... args) {
+        return new CommandLine(new ConsoleCommand(shell))
+                .addSubcommand(new DemoCommand(shell))
+                .addSubcommand(new WatchCommand(shell))
+                .addSubcommand(new InspectCommand(shell))
+                .addSubcommand(new ProbeCommand(shell))
+                .addSubcommand(new DiagnoseCommand(shell))
+                .addSubcommand(new SimulateCommand(shell))
+                .addSubcommand(new CommandLine.HelpCommand())
+                .setOut(shell.out())
+                .setErr(shell.err())
+                .setExpandAtFiles(false)
+                .setUsageHelpWidth(100)
+                .setParameterExceptionHandler((wrong, given) -> {
+                    shell.warn(Text.line(String.valueOf(wrong.getMessage()), 300));
+                    shell.warn("see " + wrong.getCommandLine().getCommandSpec().qualifiedName() + " --help");
+                    return 2;
+                })
+                .setExecutionExceptionHandler((failure, command, parsed) -> {
+                    boolean known = failure instanceof ConfigException
+                            || failure instanceof CommandFailure
+                            || failure instanceof IOException;
+                    shell.warn(known ? String.valueOf(failure.getMessage()) : unexpected(failure));
+                    return failure instanceof ConfigException ? 2 : 1;
+                })
+                .execute(args);
+    }
+
+    static String unexpected(Throwable fault) {
+        String place = Arrays.stream(fault.getStackTrace())
+                .filter(frame -> frame.getClassName().startsWith("dev.kvetch"))
+                .findFirst()
+                .map(frame -> " at " + frame)
+                .orElse("");
+        return "unexpected error: " + Text.line(fault.toString(), 300) + place;
+    }
+
+    /** From Java 22 there is a console even behind a pipe, and it has to be asked. */
+    @SuppressWarnings("SystemConsoleNull")
+    private static boolean atTerminal() {
+        Console console = System.console();
+        try {
+            return console != null
+                    && (Runtime.version().feature() < 22
+                            || Boolean.TRUE.equals(
+                                    Console.class.getMethod("isTerminal").invoke(console)));
+        } catch (ReflectiveOperationException unknown) {
+            return false;
+        }
+    }
+
+    private static PrintWriter writer(FileDescriptor descriptor) {
+        return new PrintWriter(
+                new BufferedWriter(new OutputStreamWriter(new FileOutputStream(descriptor), UTF_8)), true);
+    }
+}

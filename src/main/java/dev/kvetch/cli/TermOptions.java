@@ -1,0 +1,63 @@
+package dev.kvetch.cli;
+
+import dev.kvetch.profile.Profiles;
+import dev.kvetch.profile.Quantities;
+import dev.kvetch.profile.Site;
+import dev.kvetch.profile.SiteFile;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.OptionalDouble;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The flags that say how figures are worked out and judged. They override the site's own settings. */
+final class TermOptions {
+    @Option(
+            names = "--site",
+            paramLabel = "FILE",
+            description = "A saved site: its targets, credentials, SLO and price.")
+    @Nullable
+    Path siteFile;
+
+    @Option(
+            names = "--window",
+            paramLabel = "TIME",
+            description = "The span that rates and percentiles cover (default 30s).")
+    @Nullable
+    String window;
+
+    @Option(
+            names = "--slo",
+            paramLabel = "NAME",
+            description = "chat (default), code-completion, rag, batch, or your own.")
+    @Nullable
+    String slo;
+
+    @Option(names = "--gpu-price", paramLabel = "PRICE", description = "The price of one GPU for one hour.")
+    @Nullable
+    String gpuPrice;
+
+    @Option(
+            names = "--percentiles",
+            paramLabel = "METHOD",
+            description = "fitted (default), or linear as in Prometheus.")
+    @Nullable
+    String percentiles;
+
+    Site site(Profiles profiles) {
+        return applyTo(siteFile == null ? Site.of(List.of(), profiles) : SiteFile.read(siteFile, profiles), profiles);
+    }
+
+    Site applyTo(Site site, Profiles profiles) {
+        return site.withTiming(
+                        site.interval(),
+                        Flags.parse("--window", window, Site::parseWindow).orElse(site.window()))
+                .withTerms(
+                        Flags.parse("--slo", slo, profiles::slo).orElse(site.slo()),
+                        Flags.parse("--gpu-price", gpuPrice, Quantities::money)
+                                .map(OptionalDouble::of)
+                                .orElse(site.gpuPrice()))
+                .withPercentiles(Flags.parse("--percentiles", percentiles, Site::parsePercentiles)
+                        .orElse(site.percentiles()));
+    }
+}

@@ -1,0 +1,97 @@
+package dev.kvetch.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.kvetch.model.Problem;
+import dev.kvetch.model.Snapshot;
+import dev.kvetch.model.TargetStatus;
+import dev.kvetch.monitor.Alerts;
+import dev.kvetch.monitor.Backend;
+import dev.kvetch.monitor.Monitor;
+import dev.kvetch.monitor.Pipeline;
+import dev.kvetch.profile.Site;
+import dev.kvetch.report.Json;
+import dev.kvetch.report.SnapshotText;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+
+/** Prints a monitor's snapshots until the time is up, the user interrupts, or nobody reads the output any more. */
+final class TerminalWatch {
+    private static final String REDRAW = "\u001B[H\u001B[2J";
+
+    private final Shell shell;
+    private final boolean json;
+    private final String mode;
+    private final Optional<Duration> duration;
+    private final Duration every;
+    private final CountDownLatch finished = new CountDownLatch(1);
+    private final Map<String, String> told = new HashMap<>();
+    private final Alerts alerts = new Alerts();
+    private long nextPrint = System.nanoTime();
+
+    TerminalWatch(Shell shell, OutputOptions options, String mode) {
+        this.shell = shell;
+        this.json = options.json;
+        this.mode = mode;
+        this.duration = Flags.duration("--for", options.duration);
+        this.every = Flags.duration("--every", options.every).orElse(Duration.ZERO);
+    }
+
+    /** @return the last snapshot, which is always printed */
+    Snapshot run(Backend backend, Site site, Pipeline pipeline) throws InterruptedException {
+        long slack = site.interval().toNanos() / 2;
+        long end = System.nanoTime() + duration.map(Duration::toNanos).orElse(Long.MAX_VALUE / 2);
+        try (Monitor monitor = backend.watch(site, pipeline, snapshots -> {
+            if (site.webhook().isPresent()) {
+                alerts.news(snapshots.get())
+                        .forEach(incident ->
+                                backend.callWebhook(site, Json.announcement(site.name(), incident), shell::warn));
+            }
+            long now = System.nanoTime();
+            // A line just before the last would only repeat it.
+            if (now - nextPrint >= -slack && end - now > slack && finished.getCount() > 0) {
+                nextPrint = now + every.toNanos();
+                print(snapshots.get());
+            }
+        })) {
+
+            Thread onInterrupt = new Thread(() -> print(monitor.snapshot()));
+            Runtime.getRuntime().addShutdownHook(onInterrupt);
+            boolean unread = finished.await(end - System.nanoTime(), TimeUnit.NANOSECONDS);
+            finished.countDown();
+            Runtime.getRuntime().removeShutdownHook(onInterrupt);
+            Snapshot last = monitor.snapshot();
+            if (!unread) {
+                print(last);
+            }
+            return last;
+        }
+    }
+
+    private synchronized void print(Snapshot snapshot) {
+        if (json) {
+            shell.say(Json.line(Json.snapshot(snapshot)));
+            snapshot.targets().forEach(this::tellOnce);
+        } else {
+            shell.say((shell.interactive() ? REDRAW : "")
+                    + SnapshotText.of(snapshot, mode)
+                    + (shell.interactive() ? "" : "\n"));
+        }
+        if (shell.out().checkError()) {
+            finished.countDown();
+        }
+    }
+
+    /** With JSON on stdout, a person still hears on stderr when a target fails or comes back. */
+    private void tellOnce(TargetStatus target) {
+        String message = target.problem().map(Problem::message).orElse("");
+        String before = requireNonNullElse(told.put(target.name(), message), "");
+        if (!message.equals(before)) {
+            shell.warn(target.name() + ": " + (message.isEmpty() ? "answers again." : message));
+        }
+    }
+}

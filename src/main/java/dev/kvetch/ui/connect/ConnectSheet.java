@@ -1,0 +1,180 @@
+package dev.kvetch.ui.connect;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.kvetch.model.Health;
+import dev.kvetch.model.Kpi;
+import dev.kvetch.model.Problem;
+import dev.kvetch.model.Reading;
+import dev.kvetch.model.Readings;
+import dev.kvetch.model.Replica;
+import dev.kvetch.model.Snapshot;
+import dev.kvetch.model.Text;
+import dev.kvetch.monitor.Inspection;
+import dev.kvetch.profile.ConfigException;
+import dev.kvetch.profile.Secret;
+import dev.kvetch.profile.Target;
+import dev.kvetch.report.InspectionText;
+import dev.kvetch.ui.session.Session;
+import dev.kvetch.ui.widget.Ui;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import javafx.scene.Node;
+import javafx.scene.control.Button;
+import javafx.scene.control.Hyperlink;
+import javafx.scene.control.Label;
+import javafx.scene.control.PasswordField;
+import javafx.scene.control.TextArea;
+import javafx.scene.layout.VBox;
+
+/** Takes a list of targets, tests each when asked, and says what it is and what it lacks. */
+public final class ConnectSheet extends VBox {
+    private final Session session;
+    private final List<Target> known;
+    private final TextArea addresses = Ui.named("connect-targets", new TextArea());
+    private final PasswordField key = Ui.named("connect-key", new PasswordField());
+    private final Label complaint = Ui.named("connect-complaint", Ui.tone(Ui.paragraph("", "toned"), Health.CRITICAL));
+    private final VBox results = Ui.named("connect-results", new VBox(6));
+
+    public ConnectSheet(Session session, Consumer<List<Target>> onConnect, Runnable onCancel) {
+        super(12);
+        this.session = session;
+        this.known =
+                session.mode().get() == Session.Mode.LIVE ? session.site().get().targets() : List.of();
+        addresses.setText(TargetList.text(known));
+        addresses.setPromptText("gpu-3:8000   gpu-3:9400   chat=https://llm.example.com/v1");
+        addresses.setPrefRowCount(5);
+        addresses.setMinHeight(USE_PREF_SIZE);
+        key.setPromptText("Only if they need one");
+        results.getChildren()
+                .add(Ui.paragraph(
+                        "Test scrapes each target once, and shows what it is, which KPIs it gives and how to switch on the others.",
+                        "muted"));
+        Button connect =
+                Ui.named("connect-go", Ui.button("Connect", () -> targets().ifPresent(onConnect), "accent"));
+        connect.setDefaultButton(true);
+        Ui.present(complaint, false);
+        getChildren()
+                .addAll(
+                        Ui.label(known.isEmpty() ? "Connect" : "Targets", "title"),
+                        Ui.field(
+                                "Engines and GPU exporters, one on each line. Kvetch works out which is which.",
+                                addresses),
+                        Ui.field(
+                                "API key. It goes to every target above that has none, and is kept in memory only.",
+                                key),
+                        complaint,
+                        Ui.growing(Ui.scrolling(results)),
+                        Ui.row(
+                                8,
+                                Ui.named(
+                                        "connect-test",
+                                        Ui.button("Test", () -> targets().ifPresent(this::test))),
+                                Ui.spacer(),
+                                Ui.button("Cancel", onCancel),
+                                connect));
+        setMaxSize(720, 640);
+    }
+
+    private Optional<List<Target>> targets() {
+        try {
+            Ui.present(complaint, false);
+            return Optional.of(TargetList.parse(addresses.getText(), known).stream()
+                    .map(this::withKey)
+                    .toList());
+        } catch (ConfigException wrong) {
+            complaint.setText(Text.capitalised(wrong.getMessage()) + ".");
+            Ui.present(complaint, true);
+            return Optional.empty();
+        }
+    }
+
+    /** A key typed here also replaces one that was typed here before, which may have been wrong. */
+    private Target withKey(Target target) {
+        boolean open = target.access()
+                .secret()
+                .filter(secret -> !(secret instanceof Secret.Asked)
+                        || !target.access().user().isEmpty())
+                .isEmpty();
+        return open && !key.getText().isBlank()
+                ? target.withAccess(target.access()
+                        .withLogin("", new Secret.Asked(key.getText().strip())))
+                : target;
+    }
+
+    private void test(List<Target> targets) {
+        results.getChildren().clear();
+        for (Target target : targets) {
+            VBox card = Ui.styled(new VBox(4, head(Health.UNKNOWN, target, "testing…")), "inset");
+            results.getChildren().add(card);
+            Session.whenDone(
+                    session.backend().inspect(target),
+                    found -> report(card, target, found, targets.size() == 1),
+                    why -> card.getChildren().setAll(head(Health.CRITICAL, target, why)));
+        }
+    }
+
+    private static void report(VBox card, Target target, Inspection found, boolean unfolded) {
+        Optional<Problem> problem = found.target().problem();
+        Snapshot snapshot = found.snapshot();
+        Health health = problem.map(why -> why.kind() == Problem.Kind.NO_METRICS ? Health.WARNING : Health.CRITICAL)
+                .orElse(Health.FINE);
+        card.getChildren()
+                .setAll(head(
+                        health,
+                        target,
+                        health == Health.CRITICAL
+                                ? "failed"
+                                : InspectionText.summary(found.target(), snapshot.replicas(), snapshot.gpus())));
+        found.warnings().forEach(warning -> card.getChildren().add(Ui.paragraph(warning, "small")));
+        if (problem.isPresent()) {
+            return;
+        }
+        boolean engine = !snapshot.replicas().isEmpty();
+        Readings readings = engine
+                ? snapshot.replicas().get(0).readings()
+                : snapshot.gpus().get(0).readings();
+        List<String> given = new ArrayList<>();
+        VBox detail = new VBox(2);
+        for (Kpi kpi : engine ? InspectionText.ofEngines() : Kpi.in(Kpi.Group.GPU)) {
+            if (readings.get(kpi) instanceof Reading.Missing missing
+                    && missing.reason() == Reading.Reason.NOT_EXPOSED) {
+                detail.getChildren()
+                        .add(Ui.paragraph(kpi.shortLabel() + " is missing: " + missing.hint() + ".", "muted", "small"));
+            } else {
+                given.add(kpi.shortLabel());
+            }
+        }
+        String models = (engine
+                        ? snapshot.replicas().stream().map(Replica::model)
+                        : snapshot.gpus().stream().map(gpu -> gpu.device().model()))
+                .filter(name -> !name.isEmpty())
+                .distinct()
+                .limit(4)
+                .collect(joining(", "));
+        Hyperlink toggle = Ui.link(
+                given.size() + " KPIs found, " + detail.getChildren().size() + " missing",
+                () -> Ui.present(detail, !detail.isVisible()));
+        detail.getChildren().add(0, Ui.paragraph("Found: " + String.join(", ", given) + ".", "small"));
+        Ui.present(detail, unfolded);
+        card.getChildren()
+                .addAll(
+                        Ui.row(
+                                8,
+                                Ui.label(models, "muted", "small"),
+                                Ui.spacer(),
+                                Ui.whole(Ui.styled(toggle, "small"))),
+                        detail);
+    }
+
+    private static Node head(Health health, Target target, String state) {
+        return Ui.row(
+                8,
+                Ui.glyph(health, 10),
+                Ui.label(target.name(), "strong"),
+                Ui.spacer(),
+                Ui.tone(Ui.label(state, "toned"), health));
+    }
+}

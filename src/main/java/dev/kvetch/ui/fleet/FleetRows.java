@@ -1,0 +1,133 @@
+package dev.kvetch.ui.fleet;
+
+import dev.kvetch.model.Health;
+import dev.kvetch.model.Kpi;
+import dev.kvetch.model.Problem;
+import dev.kvetch.model.Replica;
+import dev.kvetch.model.Slo;
+import dev.kvetch.model.Snapshot;
+import dev.kvetch.model.Stat;
+import dev.kvetch.model.Unit;
+import dev.kvetch.ui.widget.Ui;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** The Fleet table's content: replicas by model, the worst first, with outliers found and one scale for each column. */
+final class FleetRows {
+    /** An outlier is at least twice or half its peers' median, and {@code noticeable} away from it. */
+    record Column(String title, Kpi kpi, Stat stat, double noticeable) {
+        double of(Replica replica) {
+            return replica.readings().get(kpi).figure(replica.readings().best(kpi, stat));
+        }
+    }
+
+    static final List<Column> COLUMNS = List.of(
+            new Column("TTFT p95", Kpi.TTFT, Stat.P95, 0.1),
+            new Column("TPOT mean", Kpi.TPOT, Stat.MEAN, 0.01),
+            new Column("Arrivals", Kpi.ARRIVAL_RATE, Stat.MEAN, 1),
+            new Column("Running", Kpi.RUNNING, Stat.MEAN, 10),
+            new Column("Waiting", Kpi.WAITING, Stat.MEAN, 3),
+            new Column("KV cache", Kpi.KV_USAGE, Stat.MEAN, 0.3),
+            new Column("Prefix hits", Kpi.PREFIX_HIT_RATE, Stat.MEAN, 0.2),
+            new Column("Output", Kpi.OUTPUT_TOKENS, Stat.MEAN, 100),
+            new Column("GPU compute", Kpi.GPU_UTIL, Stat.MEAN, 0.3));
+
+    private static final int FEWEST_PEERS = 3;
+
+    /** @param outlier 1 when far above its peers, -1 when far below, else 0 */
+    record Cell(String text, double figure, double share, Health health, int outlier) {}
+
+    /** A model's row has no replica and no cells. */
+    record Row(String name, String state, Health health, Optional<Replica> replica, List<Cell> cells) {}
+
+    record Group(Row model, List<Row> replicas) {}
+
+    static final Comparator<Row> WORST_FIRST = Comparator.comparing(Row::health)
+            .reversed()
+            .thenComparing(row -> row.name().length())
+            .thenComparing(Row::name);
+
+    private FleetRows() {}
+
+    static List<Group> of(Snapshot snapshot) {
+        List<Double> largest = COLUMNS.stream()
+                .map(column -> column.kpi().unit() == Unit.RATIO
+                        ? 1
+                        : snapshot.replicas().stream()
+                                .mapToDouble(column::of)
+                                .filter(value -> value > 0)
+                                .max()
+                                .orElse(1))
+                .toList();
+        Map<String, String> causes = new HashMap<>();
+        snapshot.openIncidents()
+                .forEach(incident -> incident.sources()
+                        .forEach(source -> causes.put(source, incident.cause().label())));
+        return snapshot.replicas().stream().collect(Collectors.groupingBy(Replica::model)).entrySet().stream()
+                .map(model -> group(model.getKey(), model.getValue(), largest, causes, snapshot.slo()))
+                .sorted(Comparator.comparing(Group::model, WORST_FIRST))
+                .toList();
+    }
+
+    private static Group group(
+            String model, List<Replica> replicas, List<Double> largest, Map<String, String> causes, Slo slo) {
+        List<Double> medians = COLUMNS.stream()
+                .map(column -> {
+                    double[] values = replicas.stream()
+                            .mapToDouble(column::of)
+                            .filter(Double::isFinite)
+                            .sorted()
+                            .toArray();
+                    return model.isEmpty() || values.length < FEWEST_PEERS
+                            ? Double.NaN
+                            : (values[values.length / 2] + values[(values.length - 1) / 2]) / 2;
+                })
+                .toList();
+        List<Row> rows = replicas.stream()
+                .map(replica -> new Row(
+                        replica.name(),
+                        causes.getOrDefault(
+                                replica.name(),
+                                replica.problem()
+                                        .filter(problem -> problem.kind() == Problem.Kind.NO_METRICS)
+                                        .map(problem -> "No metrics")
+                                        .orElse(replica.health().word())),
+                        replica.health(),
+                        Optional.of(replica),
+                        IntStream.range(0, COLUMNS.size())
+                                .mapToObj(i -> cell(COLUMNS.get(i), replica, largest.get(i), medians.get(i), slo))
+                                .toList()))
+                .sorted(WORST_FIRST)
+                .toList();
+        long fine = rows.stream().filter(row -> row.health() == Health.FINE).count();
+        return new Group(
+                new Row(
+                        model.isEmpty() ? "Model not named" : model,
+                        fine + " of " + rows.size() + " fine",
+                        rows.get(0).health(),
+                        Optional.empty(),
+                        List.of()),
+                rows);
+    }
+
+    private static Cell cell(Column column, Replica replica, double largest, double median, Slo slo) {
+        double figure = column.of(replica);
+        boolean far = Math.abs(figure - median) >= column.noticeable();
+        Health health = replica.health().abnormal()
+                ? slo.shown(column.kpi()).map(limit -> limit.judge(figure)).orElse(Health.FINE)
+                : Health.FINE;
+        String text = Ui.figure(replica.readings(), column.kpi(), column.stat())
+                + (replica.readings().best(column.kpi(), column.stat()) == column.stat() ? "" : " mean");
+        return new Cell(
+                text,
+                figure,
+                figure / largest,
+                Double.isNaN(figure) ? Health.UNKNOWN : health,
+                far && figure >= 2 * median ? 1 : far && figure <= median / 2 ? -1 : 0);
+    }
+}

@@ -1,0 +1,226 @@
+package dev.kvetch.ui.incidents;
+
+import dev.kvetch.model.Health;
+import dev.kvetch.model.Incident;
+import dev.kvetch.model.Kpi;
+import dev.kvetch.model.Scope;
+import dev.kvetch.model.Snapshot;
+import dev.kvetch.model.Text;
+import dev.kvetch.model.Unit;
+import dev.kvetch.monitor.Alerts;
+import dev.kvetch.profile.Quantities;
+import dev.kvetch.report.IncidentText;
+import dev.kvetch.ui.session.Screen;
+import dev.kvetch.ui.session.Session;
+import dev.kvetch.ui.widget.LinkChart;
+import dev.kvetch.ui.widget.Notes;
+import dev.kvetch.ui.widget.Ui;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import javafx.scene.Node;
+import javafx.scene.control.Button;
+import javafx.scene.control.Label;
+import javafx.scene.control.ListCell;
+import javafx.scene.control.ListView;
+import javafx.scene.control.MenuButton;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.Region;
+import javafx.scene.layout.StackPane;
+import javafx.scene.layout.VBox;
+import org.jspecify.annotations.Nullable;
+
+public final class IncidentsScreen implements Screen {
+    private static final List<Duration> SILENCES =
+            List.of(Duration.ofMinutes(15), Duration.ofHours(1), Duration.ofHours(8), Duration.ofHours(24));
+
+    private final Session session;
+    private final ListView<Integer> list = Ui.named("incidents", Ui.styled(new ListView<>(), "incident-list"));
+    private final Region glyph = Ui.glyph(Health.FINE, 15);
+    private final Label headline = Ui.paragraph("", "title");
+    private final Label state = Ui.named("incident-state", Ui.paragraph("", "muted"));
+    private final Label story = Ui.paragraph("");
+    private final Notes notes = new Notes(this::selectLink);
+    private final Button acknowledge = Ui.named(
+            "incident-acknowledge",
+            Ui.button("Acknowledge", () -> act(incident -> alerts().acknowledge(incident)), "accent"));
+    private final MenuButton silence = Ui.named("incident-silence", new MenuButton("Silence"));
+    private final Button unsilence = Ui.button("End silence", () -> act(incident -> alerts().silence(incident, 0)));
+    private final Button open;
+    private final HBox content;
+    private final Node empty = Ui.emptyState(
+            "No incident so far",
+            "When users are hurt, the cause and its evidence are listed here, and stay until the console closes.");
+    private final StackPane root;
+    private Map<Integer, Incident> incidents = Map.of();
+
+    public IncidentsScreen(Session session) {
+        this.session = session;
+
+        open = Ui.button(
+                "Show replica",
+                () -> selected()
+                        .ifPresent(
+                                incident -> session.focusOn(incident.sources().get(0))));
+        SILENCES.forEach(length -> silence.getItems()
+                .add(Ui.item(
+                        "For " + Quantities.format(length),
+                        () -> act(incident ->
+                                alerts().silence(incident, System.currentTimeMillis() + length.toMillis())))));
+        list.setCellFactory(unused -> new IncidentCell());
+        list.getSelectionModel()
+                .selectedItemProperty()
+                .addListener((unused, before, now) -> selected().ifPresent(this::describe));
+        VBox left = Ui.styled(new VBox(Ui.growing(list)), "card");
+        left.setStyle("-fx-padding: 6;");
+        left.setMinWidth(360);
+        left.setPrefWidth(360);
+        VBox detail = Ui.growing(Ui.styled(
+                new VBox(
+                        12,
+                        Ui.row(10, glyph, headline),
+                        state,
+                        Ui.row(
+                                8,
+                                acknowledge,
+                                silence,
+                                unsilence,
+                                open,
+                                Ui.copyButton(() -> selected()
+                                        .map(incident -> IncidentText.of(incident, true))
+                                        .orElse(""))),
+                        story,
+                        Ui.growing(Ui.scrolling(notes))),
+                "card",
+                "roomy"));
+        detail.setPrefWidth(0);
+        content = new HBox(Ui.GAP, left, detail);
+        root = new StackPane(content, empty);
+    }
+
+    @Override
+    public Node node() {
+        return root;
+    }
+
+    @Override
+    public void show(Snapshot snapshot) {
+        incidents = snapshot.incidents().stream().collect(Collectors.toMap(Incident::id, Function.identity()));
+        List<Integer> order = snapshot.incidents().stream()
+                .sorted(Comparator.comparing(Incident::open)
+                        .thenComparingLong(Incident::opened)
+                        .reversed())
+                .map(Incident::id)
+                .toList();
+        if (!list.getItems().equals(order)) {
+            Integer chosen = list.getSelectionModel().getSelectedItem();
+            list.getItems().setAll(order);
+            list.getSelectionModel().select(Math.max(0, chosen == null ? 0 : order.indexOf(chosen)));
+        }
+        list.lookupAll(".list-cell").forEach(cell -> ((IncidentCell) cell).refresh());
+        content.setVisible(!order.isEmpty());
+        empty.setVisible(order.isEmpty());
+        selected().ifPresent(this::describe);
+    }
+
+    private Alerts alerts() {
+        return session.alerts();
+    }
+
+    private Optional<Incident> selected() {
+        return Optional.ofNullable(list.getSelectionModel().getSelectedItem()).map(id -> incidents.get(id));
+    }
+
+    private void act(Consumer<Incident> action) {
+        selected().ifPresent(action);
+        session.repaint();
+    }
+
+    private void describe(Incident incident) {
+        Ui.tone(glyph, health(incident));
+        headline.setText(incident.summary());
+        state.setText(Text.capitalised(incident.severity().id()) + " · opened " + IncidentText.date(incident.opened())
+                + " · " + status(incident));
+        story.setText(incident.explanation().story());
+        Ui.present(acknowledge, incident.open() && !alerts().isAcknowledged(incident));
+        Ui.present(silence, alerts().silencedUntil(incident).isEmpty());
+        Ui.present(unsilence, alerts().silencedUntil(incident).isPresent());
+        Ui.present(
+                open,
+                session.shown()
+                        .flatMap(snapshot -> snapshot.replica(incident.sources().get(0)))
+                        .isPresent());
+        Notes.Section verdicts = new Notes.Section(
+                "Verdicts",
+                incident.verdicts().stream()
+                        .map(verdict -> new Notes.Line(
+                                IncidentText.clock(verdict.at()),
+                                verdict.cause().label() + ", "
+                                        + verdict.severity().id(),
+                                true,
+                                Optional.empty()))
+                        .toList());
+        notes.show(
+                Stream.concat(Notes.of(incident).stream(), Stream.of(verdicts)).toList());
+    }
+
+    private void selectLink(Node anchor, Kpi kpi) {
+        selected()
+                .ifPresent(incident -> LinkChart.show(
+                        anchor, kpi, Scope.replica(incident.sources().get(0)), incident.opened(), session));
+    }
+
+    private String status(Incident incident) {
+        long end = incident.closed().orElse(session.shown().map(Snapshot::time).orElse(incident.opened()));
+        OptionalLong silenced = alerts().silencedUntil(incident);
+        return (incident.open() ? "open for " : "closed after ")
+                + Unit.SECONDS.format((double) Math.max(1, (end - incident.opened()) / 1000))
+                + (alerts().isAcknowledged(incident) ? " · acknowledged" : "")
+                + (silenced.isPresent()
+                        ? " · silenced until "
+                                + IncidentText.clock(silenced.getAsLong()).substring(0, 5)
+                        : "");
+    }
+
+    private static Health health(Incident incident) {
+        return incident.open() ? Health.of(incident.currentSeverity()) : Health.UNKNOWN;
+    }
+
+    private final class IncidentCell extends ListCell<Integer> {
+        private final Region mark = Ui.glyph(Health.FINE, 10);
+        private final Label title = Ui.label("", "strong");
+        private final Label time = Ui.whole(Ui.label("", "muted", "small"));
+        private final Label line = Ui.label("", "muted", "small");
+        private final HBox box = Ui.row(10, mark, Ui.growing(new VBox(2, Ui.row(8, title, Ui.spacer(), time), line)));
+
+        @Override
+        protected void updateItem(@Nullable Integer id, boolean none) {
+            super.updateItem(id, none);
+            setPrefWidth(0);
+            box.setFillHeight(false);
+            refresh();
+        }
+
+        void refresh() {
+            Incident incident = isEmpty() || getItem() == null ? null : incidents.get(getItem());
+            setGraphic(incident == null ? null : box);
+            if (incident != null) {
+                Ui.tone(mark, health(incident));
+                title.setText(incident.cause().label() + " · "
+                        + (incident.sources().size() == 1
+                                ? incident.source()
+                                : incident.sources().size() + " targets"));
+                time.setText(IncidentText.clock(incident.opened()));
+                line.setText(Text.capitalised((incident.open() ? incident.currentSeverity() : incident.severity()).id())
+                        + " · " + status(incident));
+            }
+        }
+    }
+}

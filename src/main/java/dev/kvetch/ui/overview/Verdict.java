@@ -1,0 +1,217 @@
+package dev.kvetch.ui.overview;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.kvetch.model.Focus;
+import dev.kvetch.model.Health;
+import dev.kvetch.model.Incident;
+import dev.kvetch.model.Kpi;
+import dev.kvetch.model.Problem;
+import dev.kvetch.model.Reading;
+import dev.kvetch.model.Readings;
+import dev.kvetch.model.Replica;
+import dev.kvetch.model.Scope;
+import dev.kvetch.model.Severity;
+import dev.kvetch.model.Slo;
+import dev.kvetch.model.Snapshot;
+import dev.kvetch.model.Stat;
+import dev.kvetch.model.Text;
+import dev.kvetch.model.Unit;
+import dev.kvetch.report.IncidentText;
+import dev.kvetch.ui.widget.Notes;
+import dev.kvetch.ui.widget.Ui;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * What the Overview says about the scope in view. Unknown is never called healthy.
+ *
+ * @param others how many more incidents are open in the scope
+ */
+record Verdict(
+        Health health,
+        String headline,
+        String detail,
+        Optional<Incident> incident,
+        int others,
+        List<Notes.Section> notes) {
+    private static final List<Kpi> WATCHED =
+            List.of(Kpi.TTFT, Kpi.ITL, Kpi.WAITING, Kpi.KV_USAGE, Kpi.PREFIX_HIT_RATE, Kpi.GPU_BANDWIDTH);
+    private static final int MOST_NOTICES = 8;
+
+    static Verdict of(Snapshot snapshot, Focus focus) {
+        Predicate<String> inScope = source -> focus.scope().equals(Scope.FLEET)
+                || focus.members().stream()
+                        .anyMatch(member ->
+                                member.name().equals(source) || member.target().equals(source));
+        List<Incident> open = snapshot.openIncidents().stream()
+                .filter(incident -> incident.sources().stream().anyMatch(inScope))
+                .toList();
+        Notes.Section notices = notices(snapshot, inScope, open);
+        if (open.isEmpty()) {
+            return quiet(snapshot, focus, inScope, notices);
+        }
+        Incident incident = open.get(0);
+        long fine = snapshot.replicas().stream()
+                .filter(replica ->
+                        replica.health() == Health.FINE && !incident.sources().contains(replica.name()))
+                .count();
+        long rest = snapshot.replicas().stream()
+                .filter(replica -> !incident.sources().contains(replica.name()))
+                .count();
+        String peers = rest == 0 || fine == 0
+                ? ""
+                : fine < rest
+                        ? " " + fine + " of the other " + rest + (fine == 1 ? " is fine." : " are fine.")
+                        : rest == 1 ? " The other replica is fine." : " The other " + rest + " replicas are fine.";
+        String state = incident.currentSeverity() == Severity.INFO
+                ? "Noted"
+                : Health.of(incident.currentSeverity()).word();
+        return new Verdict(
+                Health.of(incident.currentSeverity()),
+                incident.summary(),
+                state + " · since " + IncidentText.clock(incident.opened()) + " · "
+                        + incident.explanation().story() + peers,
+                Optional.of(incident),
+                open.size() - 1,
+                Stream.concat(Notes.of(incident).stream(), Stream.of(notices)).toList());
+    }
+
+    private static Verdict quiet(Snapshot snapshot, Focus focus, Predicate<String> inScope, Notes.Section notices) {
+        List<Replica> members = focus.members();
+        long fine = members.stream()
+                .filter(member -> member.health() == Health.FINE)
+                .count();
+        Readings now = focus.now();
+        List<Notes.Section> notes =
+                List.of(notices, limits(snapshot.slo(), now), unchecked(focus), recent(snapshot, inScope));
+        if (fine == 0) {
+            Optional<Replica> troubled = members.stream()
+                    .filter(member -> member.problem().isPresent())
+                    .findFirst();
+            if (troubled.isPresent()) {
+                Problem problem = troubled.get().problem().orElseThrow();
+                return unknown(
+                        "Cannot judge " + troubled.get().name() + ": " + problem.what(), problem.advice(), notes);
+            }
+            if (members.isEmpty()) {
+                return unknown(
+                        "Watching " + Text.count(snapshot.gpus().size(), "GPU") + ", and no engine",
+                        "Add an engine's address under Targets to see its KPIs and get a verdict.",
+                        notes);
+            }
+            Optional<String> warning = members.stream()
+                    .flatMap(member -> member.warnings().stream())
+                    .findFirst();
+            return now.get(Kpi.OUTPUT_TOKENS) instanceof Reading.Missing missing
+                            && missing.reason() == Reading.Reason.WARMING_UP
+                    ? unknown("Warming up", "Rates and percentiles need two scrapes.", notes)
+                    : unknown(
+                            "Cannot judge "
+                                    + (members.size() == 1 ? members.get(0).name() : "these replicas"),
+                            warning.orElse("No latency and no queue are being reported."),
+                            notes);
+        }
+        boolean idle = now.get(Kpi.OUTPUT_TOKENS).figure() == 0
+                && !(now.get(Kpi.RUNNING).figure() > 0);
+        String who = members.size() == 1
+                ? members.get(0).name() + " is"
+                : fine < members.size()
+                        ? fine + " of " + members.size() + " replicas " + (fine == 1 ? "is" : "are")
+                        : (fine == 2 ? "Both" : "All " + fine) + " replicas are";
+        String headline = who
+                + (idle ? " up and idle" : " serving normally")
+                + (fine < members.size() ? "; " + (members.size() - fine) + " cannot be judged" : "");
+        String detail = idle ? "No request has come lately, so latency is unknown. A probe measures it." : figures(now);
+        return new Verdict(
+                fine < members.size() ? Health.UNKNOWN : Health.FINE, headline, detail, Optional.empty(), 0, notes);
+    }
+
+    private static String figures(Readings now) {
+        return Stream.of(Kpi.TTFT, Kpi.TPOT, Kpi.REQUEST_RATE, Kpi.OUTPUT_TOKENS)
+                .filter(kpi -> !(now.get(kpi) instanceof Reading.Missing))
+                .map(kpi -> kpi.shortLabel()
+                        + (kpi.unit() == Unit.SECONDS
+                                ? " " + now.best(kpi, Stat.P95).label()
+                                : "") + " " + Ui.figure(now, kpi, Stat.P95))
+                .collect(joining("  ·  "));
+    }
+
+    private static Verdict unknown(String headline, String detail, List<Notes.Section> notes) {
+        return new Verdict(Health.UNKNOWN, headline, detail, Optional.empty(), 0, notes);
+    }
+
+    private static Notes.Section notices(Snapshot snapshot, Predicate<String> inScope, List<Incident> open) {
+        List<String> told = open.stream()
+                .limit(1)
+                .flatMap(incident -> incident.sources().stream())
+                .toList();
+        return new Notes.Section(
+                "Targets",
+                snapshot.targets().stream()
+                        .filter(target -> inScope.test(target.name()) && !told.contains(target.name()))
+                        .flatMap(target -> Stream.concat(
+                                        target.problem().map(Problem::message).stream(), target.warnings().stream())
+                                .map(text -> Notes.Line.of(target.name() + ": " + text)))
+                        .limit(MOST_NOTICES)
+                        .toList());
+    }
+
+    private static Notes.Section limits(Slo slo, Readings now) {
+        List<Notes.Line> lines = new ArrayList<>();
+        for (Slo.Limit limit : slo.limits()) {
+            Kpi kpi = limit.kpi();
+            if (!(now.get(kpi) instanceof Reading.Missing)) {
+                String name = kpi.shortLabel()
+                        + (now.get(kpi) instanceof Reading.Spread
+                                ? " " + limit.percentileLabel()
+                                : now.get(kpi) instanceof Reading.Mean ? " mean" : "");
+                String level = kpi.unit().format(Math.min(limit.warning(), limit.critical()));
+                lines.add(new Notes.Line(
+                        "",
+                        name + " is " + kpi.unit().format(limit.figure(now.get(kpi))) + "; the limit is " + level,
+                        false,
+                        Optional.of(kpi)));
+            }
+        }
+        return new Notes.Section("Checked against the " + slo.name() + " SLO", lines);
+    }
+
+    private static Notes.Section unchecked(Focus focus) {
+        Map<String, List<String>> byHint = new LinkedHashMap<>();
+        for (Kpi kpi : WATCHED) {
+            if (focus.now().get(kpi) instanceof Reading.Missing missing
+                    && missing.reason() == Reading.Reason.NOT_EXPOSED
+                    && focus.members().stream()
+                            .anyMatch(member -> member.problem().isEmpty())) {
+                byHint.computeIfAbsent(missing.hint(), unused -> new ArrayList<>())
+                        .add(kpi.shortLabel());
+            }
+        }
+        return new Notes.Section(
+                "Not checked",
+                byHint.entrySet().stream()
+                        .map(entry ->
+                                Notes.Line.muted(String.join(", ", entry.getValue()) + ": " + entry.getKey() + "."))
+                        .toList());
+    }
+
+    private static Notes.Section recent(Snapshot snapshot, Predicate<String> inScope) {
+        return new Notes.Section(
+                "Earlier",
+                snapshot.incidents().stream()
+                        .filter(incident ->
+                                !incident.open() && incident.sources().stream().anyMatch(inScope))
+                        .sorted(Comparator.comparingLong(Incident::opened).reversed())
+                        .limit(3)
+                        .map(incident -> new Notes.Line(
+                                IncidentText.clock(incident.opened()), incident.summary(), true, Optional.empty()))
+                        .toList());
+    }
+}

@@ -1,0 +1,27 @@
+package dev.kvetch.ui.session;
+
+/** The screens, in the order of the sidebar. */
+public enum Page {
+    OVERVIEW("Overview"),
+    METRICS("Metrics"),
+    FLEET("Fleet"),
+    GPUS("GPUs"),
+    PROBE("Probe"),
+    INCIDENTS("Incidents"),
+    SETTINGS("Settings");
+
+    private final String title;
+
+    Page(String title) {
+        this.title = title;
+    }
+
+    public String title() {
+        return title;
+    }
+
+    /** Whether it shows one scope over a range of time. */
+    public boolean hasCharts() {
+        return this == OVERVIEW || this == METRICS;
+    }
+}

@@ -1,0 +1,12 @@
+package dev.kvetch.ui.session;
+
+import dev.kvetch.model.Snapshot;
+import javafx.scene.Node;
+
+/** One page of the console. Only the page in view is given snapshots. */
+public interface Screen {
+    Node node();
+
+    /** The snapshot has a focus. It may be the same as last time, when something else has changed. */
+    void show(Snapshot snapshot);
+}

@@ -1,0 +1,90 @@
+package dev.kvetch.ui.shell;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.kvetch.model.Text;
+import dev.kvetch.monitor.Backend;
+import dev.kvetch.profile.ConfigException;
+import dev.kvetch.profile.Home;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.function.Consumer;
+import javafx.application.Platform;
+import javafx.stage.Stage;
+
+/** Starts JavaFX and runs the window. Nothing loads this class unless a window is wanted. */
+public final class Console {
+    /** Kept, because the logging system holds loggers only weakly. It warns that JavaFX runs from the class path. */
+    private static final java.util.logging.Logger JAVAFX_LOG = java.util.logging.Logger.getLogger("javafx");
+
+    private Console() {}
+
+    /** Blocks until the window is closed. Returns why there can be no window, if there cannot. */
+    public static Optional<String> run(Backend backend, Home home, Start start, Consumer<Throwable> onFault)
+            throws InterruptedException {
+        Optional<String> obstacle = startToolkit();
+        if (obstacle.isPresent()) {
+            return obstacle;
+        }
+        CompletableFuture<Optional<String>> closed = new CompletableFuture<>();
+        Platform.runLater(() -> {
+            try {
+                Stage stage = new Stage();
+                ConsoleWindow window = new ConsoleWindow(stage, backend, home);
+                Thread.currentThread().setUncaughtExceptionHandler((thread, fault) -> {
+                    onFault.accept(fault);
+                    window.session().notice.set("Something went wrong in the window, and watching goes on: " + fault);
+                });
+                stage.setOnHidden(event -> {
+                    window.close();
+                    closed.complete(Optional.empty());
+                });
+                window.open(start);
+            } catch (RuntimeException | LinkageError failure) {
+                closed.complete(Optional.of(
+                        failure instanceof ConfigException
+                                ? String.valueOf(failure.getMessage())
+                                : "the window could not open (" + rootCause(failure)
+                                        + "); it needs GTK 3, pango and a font"));
+            }
+        });
+        try {
+            return closed.get();
+        } catch (ExecutionException impossible) {
+            throw new IllegalStateException(impossible);
+        }
+    }
+
+    /** A toolkit that fails prints its own stack traces, so they are held back while it starts. */
+    private static Optional<String> startToolkit() {
+        JAVAFX_LOG.setLevel(java.util.logging.Level.SEVERE);
+        PrintStream errors = System.err;
+        System.setErr(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8));
+        try {
+            Platform.startup(() -> {});
+            return Optional.empty();
+        } catch (RuntimeException | LinkageError failure) {
+            String cause = rootCause(failure);
+            return Optional.of(
+                    cause.contains("DISPLAY")
+                            ? "the display " + Text.line(String.valueOf(System.getenv("DISPLAY")), 80)
+                                    + " cannot be opened"
+                            : "a window needs GTK 3 (on Debian: libgtk-3-0 libxtst6 libxxf86vm1 libgl1), and JavaFX says: "
+                                    + cause);
+        } finally {
+            System.setErr(errors);
+        }
+    }
+
+    private static String rootCause(Throwable failure) {
+        Throwable cause = failure;
+        while (cause.getCause() != null) {
+            cause = cause.getCause();
+        }
+        return Text.line(requireNonNullElse(cause.getMessage(), cause.toString()), 160);
+    }
+}

@@ -1,0 +1,251 @@
+package dev.kvetch.ui.shell;
+
+import dev.kvetch.model.Health;
+import dev.kvetch.model.Incident;
+import dev.kvetch.model.Scope;
+import dev.kvetch.model.Severity;
+import dev.kvetch.monitor.Backend;
+import dev.kvetch.profile.ConfigException;
+import dev.kvetch.profile.Home;
+import dev.kvetch.profile.Preferences;
+import dev.kvetch.ui.connect.Welcome;
+import dev.kvetch.ui.fleet.FleetScreen;
+import dev.kvetch.ui.gpus.GpusScreen;
+import dev.kvetch.ui.incidents.IncidentsScreen;
+import dev.kvetch.ui.metrics.MetricsScreen;
+import dev.kvetch.ui.overview.OverviewScreen;
+import dev.kvetch.ui.probe.ProbeScreen;
+import dev.kvetch.ui.session.Page;
+import dev.kvetch.ui.session.Screen;
+import dev.kvetch.ui.session.Session;
+import dev.kvetch.ui.session.SiteStore;
+import dev.kvetch.ui.settings.SettingsScreen;
+import dev.kvetch.ui.theme.Theme;
+import dev.kvetch.ui.widget.Ui;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
+import javafx.animation.Animation;
+import javafx.animation.KeyFrame;
+import javafx.animation.Timeline;
+import javafx.geometry.Insets;
+import javafx.geometry.Pos;
+import javafx.geometry.Rectangle2D;
+import javafx.scene.Node;
+import javafx.scene.Scene;
+import javafx.scene.control.Label;
+import javafx.scene.input.KeyCombination;
+import javafx.scene.layout.BorderPane;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.Region;
+import javafx.scene.layout.StackPane;
+import javafx.scene.layout.VBox;
+import javafx.stage.Stage;
+import org.controlsfx.control.Notifications;
+
+/** The window. It gives each snapshot to the one screen in view, and to none while it is minimised. */
+public final class ConsoleWindow implements AutoCloseable {
+    private static final double WIDTH = 1600;
+    private static final double HEIGHT = 900;
+
+    private final Stage stage;
+    private final Session session;
+    private final List<Theme> themes;
+    private final BorderPane frame = new BorderPane();
+    private final Sheets sheets = new Sheets(frame);
+    private final SiteStore store;
+    private final SiteActions sites;
+    private final Sidebar sidebar;
+    private final TopBar topBar;
+    private final StackPane page = Ui.growing(new StackPane());
+    private final VBox watching;
+    private final Node waiting = Ui.emptyState("Starting…", "");
+    private final Map<Page, Screen> screens = new EnumMap<>(Page.class);
+
+    /** Staleness has a timer of its own, so that a dead collector cannot leave a fresh-looking screen. */
+    private final Timeline watchdog =
+            new Timeline(new KeyFrame(javafx.util.Duration.seconds(1), event -> showStaleness()));
+
+    public ConsoleWindow(Stage stage, Backend backend, Home home) {
+        this.stage = stage;
+        List<String> mistakes = new ArrayList<>();
+        themes = Theme.all(home, mistakes::add);
+        Preferences preferences = preferences(home, mistakes);
+        session = new Session(
+                backend,
+                home,
+                Stream.of(preferences.theme(), Preferences.DEFAULT.theme())
+                        .flatMap(
+                                id -> themes.stream().filter(theme -> theme.id().equals(id)))
+                        .findFirst()
+                        .orElseThrow());
+        store = new SiteStore(session, home, preferences);
+        sites = new SiteActions(session, store, sheets);
+        sidebar = new Sidebar(session);
+        topBar = new TopBar(session, sites);
+        page.setMinSize(0, 0);
+        page.setPrefSize(0, 0);
+        watching = new VBox(Ui.GAP + 2, topBar, page);
+        watching.setPadding(new Insets(10, 12, 12, 12));
+        watching.setMinWidth(0);
+        frame.setStyle("-fx-opacity: 1;");
+        Scene scene = new Scene(new StackPane(frame, noticeBar(), sheets.node()), WIDTH, HEIGHT);
+        session.theme.subscribe(theme -> theme.applyTo(scene));
+        addShortcuts(scene);
+        stage.setScene(scene);
+        session.notice.set(String.join("\n", mistakes));
+        session.onRepaint(this::refresh);
+        session.onNews(this::announce);
+        Stream.of(session.page, session.paused, session.site(), session.mode(), stage.iconifiedProperty())
+                .forEach(state -> state.addListener((unused, before, now) -> refresh()));
+        watchdog.setCycleCount(Animation.INDEFINITE);
+    }
+
+    public Session session() {
+        return session;
+    }
+
+    public void open(Start start) {
+        if (start instanceof Start.Simulate demo) {
+            session.startDemo(demo.scenario(), demo.seed());
+        }
+        refresh();
+        Rectangle2D desktop = javafx.stage.Screen.getPrimary().getVisualBounds();
+        stage.setMinWidth(Math.min(1180, desktop.getWidth()));
+        stage.setMinHeight(Math.min(660, desktop.getHeight()));
+        stage.show();
+        // Some window managers ignore a size that is set before the window shows.
+        stage.setWidth(Math.min(WIDTH, desktop.getWidth()));
+        stage.setHeight(Math.min(HEIGHT, desktop.getHeight()));
+        stage.setX(desktop.getMinX() + Math.max(0, desktop.getWidth() - WIDTH) / 2);
+        stage.setY(desktop.getMinY() + Math.max(0, desktop.getHeight() - HEIGHT) / 2);
+        watchdog.play();
+        if (start instanceof Start.Watch watch) {
+            sites.watch(watch.site(), watch.file());
+        } else if (start instanceof Start.Resume resume) {
+            store.lastSite().ifPresent(file -> sites.open(file, resume.overrides()));
+        }
+    }
+
+    @Override
+    public void close() {
+        watchdog.stop();
+        session.close();
+    }
+
+    private static Preferences preferences(Home home, List<String> mistakes) {
+        try {
+            return Preferences.load(home);
+        } catch (ConfigException damaged) {
+            mistakes.add(damaged.getMessage());
+            return Preferences.DEFAULT;
+        }
+    }
+
+    private void refresh() {
+        boolean idle = session.mode().get() == Session.Mode.IDLE;
+        String site = session.site().get().name();
+        stage.setTitle(
+                session.mode().get() == Session.Mode.SIMULATED
+                        ? "Kvetch – simulated fleet"
+                        : site.isEmpty() ? "Kvetch" : "Kvetch – " + site);
+        if (idle) {
+            frame.setLeft(null);
+            frame.setCenter(frame.getCenter() instanceof Welcome shown ? shown : sites.welcome());
+            return;
+        }
+        frame.setLeft(sidebar);
+        frame.setCenter(watching);
+        if (stage.isIconified()) {
+            return;
+        }
+        sidebar.refresh();
+        showStaleness();
+        Optional<Screen> screen =
+                session.shown().map(snapshot -> screens.computeIfAbsent(session.page.get(), this::create));
+        Node content = screen.map(Screen::node).orElse(waiting);
+        if (!page.getChildren().contains(content)) {
+            page.getChildren().setAll(content);
+        }
+        session.shown().ifPresent(snapshot -> screen.orElseThrow().show(snapshot));
+    }
+
+    private void showStaleness() {
+        topBar.refresh();
+        page.setOpacity(session.staleFor().isPresent() && !session.paused.get() ? 0.35 : 1);
+    }
+
+    private Screen create(Page wanted) {
+        return switch (wanted) {
+            case OVERVIEW -> new OverviewScreen(session);
+            case METRICS -> new MetricsScreen(session);
+            case FLEET -> new FleetScreen(session);
+            case GPUS -> new GpusScreen(session);
+            case PROBE -> new ProbeScreen(session);
+            case INCIDENTS -> new IncidentsScreen(session);
+            case SETTINGS -> new SettingsScreen(session, themes);
+        };
+    }
+
+    private void addShortcuts(Scene scene) {
+        BiConsumer<String, Runnable> add =
+                (key, action) -> scene.getAccelerators().put(KeyCombination.valueOf("Shortcut+" + key), () -> {
+                    if (!sheets.isOpen()) {
+                        action.run();
+                    }
+                });
+        for (Page one : Page.values()) {
+            add.accept(String.valueOf(one.ordinal() + 1), () -> session.page.set(one));
+        }
+        add.accept("P", () -> session.paused.set(!session.paused.get()));
+        add.accept("T", sites::editTargets);
+    }
+
+    private Node noticeBar() {
+        Label text = Ui.named("notice", Ui.paragraph(""));
+        text.textProperty().bind(session.notice);
+        HBox bar = Ui.styled(Ui.row(14, text, Ui.button("Dismiss", () -> session.notice.set(""))), "card", "notice");
+        bar.visibleProperty().bind(session.notice.isNotEmpty());
+        bar.setMaxSize(Region.USE_PREF_SIZE, Region.USE_PREF_SIZE);
+        text.setMaxWidth(760);
+        StackPane.setAlignment(bar, Pos.BOTTOM_CENTER);
+        StackPane.setMargin(bar, new Insets(24));
+        return bar;
+    }
+
+    /** The Overview's own banner says it already, to someone who is looking at it. */
+    private void announce(Incident incident) {
+        boolean seen = stage.isFocused()
+                && !session.paused.get()
+                && session.page.get() == Page.OVERVIEW
+                && session.scope.get().equals(Scope.FLEET)
+                && incident.severity() != Severity.CRITICAL;
+        Label text = Ui.paragraph(incident.summary());
+        text.setMaxWidth(360);
+        if (!seen) {
+            Notifications.create()
+                    .owner(stage.isIconified() ? null : stage)
+                    .title(Health.of(incident.currentSeverity()).word()
+                            + (session.mode().get() == Session.Mode.SIMULATED ? " (simulated)" : ""))
+                    .graphic(Ui.named(
+                            "announcement", Ui.row(10, Ui.glyph(Health.of(incident.currentSeverity()), 14), text)))
+                    .position(Pos.BOTTOM_RIGHT)
+                    .hideAfter(javafx.util.Duration.seconds(6))
+                    .threshold(
+                            3,
+                            Notifications.create()
+                                    .owner(stage)
+                                    .title("Several new incidents")
+                                    .text("They are listed under Incidents."))
+                    .onAction(event -> {
+                        stage.setIconified(false);
+                        session.page.set(Page.INCIDENTS);
+                    })
+                    .show();
+        }
+    }
+}

@@ -1,0 +1,77 @@
+package dev.kvetch.ui.shell;
+
+import dev.kvetch.model.Health;
+import dev.kvetch.model.Incident;
+import dev.kvetch.ui.session.Page;
+import dev.kvetch.ui.session.Session;
+import dev.kvetch.ui.widget.Ui;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import javafx.geometry.Insets;
+import javafx.geometry.Pos;
+import javafx.scene.control.Label;
+import javafx.scene.control.ToggleButton;
+import javafx.scene.control.Tooltip;
+import javafx.scene.layout.StackPane;
+import javafx.scene.layout.VBox;
+import org.kordamp.ikonli.feather.Feather;
+import org.kordamp.ikonli.javafx.FontIcon;
+
+/** The list of screens, with the count of incidents that need attention. */
+final class Sidebar extends VBox {
+    private final Session session;
+    private final Map<Page, ToggleButton> buttons = new EnumMap<>(Page.class);
+    private final Label badge = Ui.named("incident-count", Ui.label("", "badge"));
+
+    Sidebar(Session session) {
+        this.session = session;
+        getStyleClass().add("sidebar");
+        setMinWidth(136);
+        setPrefWidth(136);
+        getChildren().add(Ui.label("Kvetch", "brand"));
+        badge.setMouseTransparent(true);
+        StackPane.setAlignment(badge, Pos.CENTER_RIGHT);
+        StackPane.setMargin(badge, new Insets(0, 4, 0, 0));
+        for (Page page : Page.values()) {
+            ToggleButton button = Ui.named(
+                    "nav-" + page.name().toLowerCase(Locale.ROOT),
+                    Ui.styled(new ToggleButton(page.title(), new FontIcon(icon(page))), "nav"));
+            button.setMaxWidth(Double.MAX_VALUE);
+            button.setTooltip(new Tooltip("Ctrl+" + (page.ordinal() + 1)));
+            button.setOnAction(event -> {
+                button.setSelected(true);
+                session.page.set(page);
+            });
+            buttons.put(page, button);
+            if (page == Page.SETTINGS) {
+                getChildren().add(Ui.spacer());
+            }
+            getChildren().add(page == Page.INCIDENTS ? new StackPane(button, badge) : button);
+        }
+    }
+
+    void refresh() {
+        buttons.forEach((page, button) -> button.setSelected(page == session.page.get()));
+        List<Incident> pressing = session.shown().stream()
+                .flatMap(snapshot -> snapshot.openIncidents().stream())
+                .filter(session.alerts()::needsAttention)
+                .toList();
+        badge.setVisible(!pressing.isEmpty());
+        badge.setText(String.valueOf(pressing.size()));
+        pressing.stream().findFirst().ifPresent(worst -> Ui.tone(badge, Health.of(worst.currentSeverity())));
+    }
+
+    private static Feather icon(Page page) {
+        return switch (page) {
+            case OVERVIEW -> Feather.ACTIVITY;
+            case METRICS -> Feather.BAR_CHART_2;
+            case FLEET -> Feather.SERVER;
+            case GPUS -> Feather.CPU;
+            case PROBE -> Feather.CROSSHAIR;
+            case INCIDENTS -> Feather.BELL;
+            case SETTINGS -> Feather.SLIDERS;
+        };
+    }
+}

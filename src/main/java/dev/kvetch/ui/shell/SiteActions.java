@@ -1,0 +1,151 @@
+package dev.kvetch.ui.shell;
+
+import dev.kvetch.profile.ConfigException;
+import dev.kvetch.profile.Site;
+import dev.kvetch.profile.Target;
+import dev.kvetch.training.Demo;
+import dev.kvetch.ui.connect.ConnectSheet;
+import dev.kvetch.ui.connect.QuestionSheet;
+import dev.kvetch.ui.connect.Welcome;
+import dev.kvetch.ui.session.Session;
+import dev.kvetch.ui.session.SiteStore;
+import dev.kvetch.ui.widget.Ui;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import javafx.scene.control.MenuItem;
+import javafx.scene.control.PasswordField;
+import javafx.scene.control.SeparatorMenuItem;
+import javafx.scene.control.TextField;
+import javafx.stage.FileChooser;
+
+/** Connecting, and opening and saving sites, with the questions that each needs. */
+final class SiteActions {
+    private final Session session;
+    private final SiteStore store;
+    private final Sheets sheets;
+
+    SiteActions(Session session, SiteStore store, Sheets sheets) {
+        this.session = session;
+        this.store = store;
+        this.sheets = sheets;
+    }
+
+    Welcome welcome() {
+        return new Welcome(this::editTargets, this::demo, this::browse, store.savedSites(), this::open);
+    }
+
+    List<MenuItem> menu() {
+        boolean live = session.mode().get() == Session.Mode.LIVE;
+        List<MenuItem> items = new ArrayList<>(List.of(Ui.item(live ? "Targets…" : "Connect…", this::editTargets)));
+        if (live) {
+            items.add(Ui.item("Save site…", this::save));
+        }
+        items.add(new SeparatorMenuItem());
+        store.savedSites().forEach(file -> items.add(Ui.item("Open " + file.getFileName(), () -> open(file))));
+        items.addAll(List.of(
+                Ui.item("Open a site file…", this::browse),
+                Ui.item(live ? "Start the demo" : "Restart the demo", this::demo),
+                new SeparatorMenuItem(),
+                Ui.item("Disconnect", store::leave)));
+        return items;
+    }
+
+    String siteName() {
+        Site site = session.site().get();
+        return (site.name().isEmpty() ? "Unsaved site" : site.name()) + (store.hasUnsavedChanges() ? " (changed)" : "");
+    }
+
+    void editTargets() {
+        sheets.open(new ConnectSheet(
+                session,
+                targets -> {
+                    sheets.close();
+                    if (session.mode().get() == Session.Mode.LIVE) {
+                        session.connect(session.site().get().withTargets(targets));
+                    } else {
+                        store.watch(Site.of(targets, session.backend().profiles()), Optional.empty());
+                    }
+                },
+                sheets::close));
+    }
+
+    private void open(Path file) {
+        open(file, UnaryOperator.identity());
+    }
+
+    void open(Path file, UnaryOperator<Site> overrides) {
+        try {
+            Site saved = store.read(file);
+            Site site = overrides.apply(saved);
+            watch(site, Optional.of(file).filter(same -> site.equals(saved)));
+        } catch (ConfigException wrong) {
+            session.notice.set(wrong.getMessage());
+        }
+    }
+
+    /** First asks, one by one, for the secrets that the site keeps nowhere. */
+    void watch(Site site, Optional<Path> file) {
+        for (Target target : site.targets()) {
+            List<String> wanted = target.access().questions();
+            if (!wanted.isEmpty()) {
+                sheets.open(new QuestionSheet(
+                        target.name(),
+                        "Enter the " + wanted.get(0) + ". It is kept in memory only.",
+                        new PasswordField(),
+                        "Continue",
+                        secret -> {
+                            Target answered = target.withAccess(
+                                    target.access().answered(what -> what.equals(wanted.get(0)) ? secret : ""));
+                            watch(
+                                    site.withTargets(site.targets().stream()
+                                            .map(one -> one.equals(target) ? answered : one)
+                                            .toList()),
+                                    file);
+                        },
+                        sheets::close));
+                return;
+            }
+        }
+        sheets.close();
+        store.watch(site, file);
+        if (site.targets().isEmpty()) {
+            editTargets();
+        }
+    }
+
+    private void demo() {
+        session.startDemo(Demo.DEFAULT_SCENARIO, Demo.DEFAULT_SEED);
+    }
+
+    private void browse() {
+        FileChooser chooser = new FileChooser();
+        chooser.setTitle("Open a site");
+        chooser.getExtensionFilters().add(new FileChooser.ExtensionFilter("Sites", "*.yaml", "*.yml"));
+        Optional.ofNullable(chooser.showOpenDialog(sheets.node().getScene().getWindow()))
+                .ifPresent(file -> open(file.toPath()));
+    }
+
+    private void save() {
+        String question =
+                "A site holds the targets and the settings. A key that you typed is not saved, and will be asked for again. Saving rewrites the file, without its comments.";
+        sheets.open(new QuestionSheet(
+                "Save site",
+                question,
+                new TextField(session.site().get().name()),
+                "Save",
+                name -> {
+                    Path file = store.fileFor(name);
+                    if (Files.exists(file) && !store.isOpen(file)) {
+                        throw new ConfigException("another site is saved as " + file + "; choose another name");
+                    }
+                    store.save(name);
+                    sheets.close();
+                    session.notice.set("Saved as " + file);
+                },
+                sheets::close));
+    }
+}

@@ -1,0 +1,17 @@
+package dev.kvetch.ui.shell;
+
+import dev.kvetch.profile.Site;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+
+/** What the console opens on. */
+public sealed interface Start {
+    /** The last site, or else the welcome screen. */
+    record Resume(UnaryOperator<Site> overrides) implements Start {}
+
+    /** @param file the site's file, when the site is just what that says */
+    record Watch(Site site, Optional<Path> file) implements Start {}
+
+    record Simulate(String scenario, long seed) implements Start {}
+}

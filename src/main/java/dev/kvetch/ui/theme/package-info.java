@@ -1,0 +1,5 @@
+/** Colours and fonts. */
+@NullMarked
+package dev.kvetch.ui.theme;
+
+import org.jspecify.annotations.NullMarked;

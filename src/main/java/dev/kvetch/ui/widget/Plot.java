@@ -1,0 +1,124 @@
+package dev.kvetch.ui.widget;
+
+import dev.kvetch.model.Reading;
+import dev.kvetch.model.Text;
+import dev.kvetch.model.Unit;
+import dev.kvetch.ui.theme.Theme;
+import dev.kvetch.ui.theme.Token;
+import javafx.geometry.Pos;
+import javafx.geometry.VPos;
+import javafx.scene.canvas.Canvas;
+import javafx.scene.canvas.GraphicsContext;
+import javafx.scene.control.Label;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.Region;
+import javafx.scene.text.Font;
+import javafx.scene.text.TextAlignment;
+import org.jspecify.annotations.Nullable;
+
+/** A card with a title, a legend and a canvas. It is painted only when it is given data or changes size. */
+public abstract class Plot extends Region {
+    protected static final double AXIS_HEIGHT = 18;
+
+    private static final double HEADER = 50;
+
+    protected final Label note = Ui.label("", "muted", "small");
+    protected final HBox legend = Ui.row(12);
+    protected final Canvas canvas = new Canvas();
+    private final Label title;
+    private final Label empty = Ui.label("", "muted", "small");
+    private @Nullable Theme theme;
+
+    /** The room on the left for the value axis's labels. */
+    protected double left = 48;
+
+    protected Plot(String title) {
+        this.title = Ui.label(title, "strong");
+        getStyleClass().add("card");
+        empty.setWrapText(true);
+        empty.setAlignment(Pos.CENTER);
+        empty.setTextAlignment(TextAlignment.CENTER);
+        empty.setMouseTransparent(true);
+        note.setAlignment(Pos.CENTER_RIGHT);
+        getChildren().addAll(this.title, note, legend, canvas, empty);
+        setAccessibleText(title + " chart");
+    }
+
+    /** @return what to say in place of a picture; empty when there is one */
+    protected abstract String paint(GraphicsContext pen, Theme colours);
+
+    protected final void repaint(Theme colours) {
+        theme = colours;
+        GraphicsContext pen = canvas.getGraphicsContext2D();
+        // Clearing all of it also drops the queued commands, which would pile up while the window is hidden.
+        pen.clearRect(0, 0, canvas.getWidth(), canvas.getHeight());
+        pen.setFont(Font.font(Theme.FONT, 10.5));
+        pen.setTextBaseline(VPos.CENTER);
+        empty.setText(canvas.getWidth() > left + 10 && canvas.getHeight() > 30 ? paint(pen, colours) : "");
+    }
+
+    protected final double plotWidth() {
+        return canvas.getWidth() - left - 2;
+    }
+
+    protected final double bottom() {
+        return canvas.getHeight() - AXIS_HEIGHT;
+    }
+
+    /** @param place 0 at the bottom and 1 at the top */
+    protected final double y(double place) {
+        return bottom() - place * (bottom() - 7);
+    }
+
+    final void paintScale(GraphicsContext pen, Theme colours, Scale scale, Unit unit) {
+        pen.setTextAlign(TextAlignment.RIGHT);
+        for (double tick : scale.ticks()) {
+            double y = Math.floor(y(scale.place(tick)));
+            pen.setFill(colours.get(Token.BORDER));
+            pen.fillRect(left, y, plotWidth(), 1);
+            pen.setFill(colours.get(Token.MUTED));
+            pen.fillText(Scale.label(tick, unit), left - 6, y);
+        }
+    }
+
+    final int mostTicks() {
+        return Math.max(2, Math.min(5, (int) (bottom() / 32)));
+    }
+
+    protected static String whyEmpty(Reading reading) {
+        if (reading instanceof Reading.Missing missing) {
+            return Text.capitalised(missing.reason().words())
+                    + (missing.hint().isEmpty() ? "" : "\n" + Text.line(missing.hint(), 150));
+        }
+        return reading instanceof Reading.Mean ? "The engine gives only the mean" : "Nothing in this range yet";
+    }
+
+    @Override
+    protected double computePrefHeight(double width) {
+        return 220;
+    }
+
+    @Override
+    protected double computeMinHeight(double width) {
+        return 130;
+    }
+
+    @Override
+    protected void layoutChildren() {
+        double width = getWidth() - 24;
+        double titleWidth = Math.min(width, Math.ceil(title.prefWidth(-1)));
+        title.resizeRelocate(12, 8, titleWidth, 18);
+        note.resizeRelocate(18 + titleWidth, 8, width - titleWidth - 6, 18);
+        note.setVisible(note.prefWidth(-1) <= width - titleWidth - 6);
+        legend.resizeRelocate(12, 29, width, 16);
+        empty.resizeRelocate(20, HEADER - 12, width - 16, getHeight() - HEADER);
+        canvas.relocate(4, HEADER);
+        if (canvas.getWidth() != width + 8 || canvas.getHeight() != getHeight() - HEADER - 4) {
+            canvas.setWidth(width + 8);
+            canvas.setHeight(getHeight() - HEADER - 4);
+            if (theme != null) {
+                repaint(theme);
+            }
+        }
+    }
+}

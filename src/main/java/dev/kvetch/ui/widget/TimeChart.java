@@ -1,0 +1,226 @@
+package dev.kvetch.ui.widget;
+
+import dev.kvetch.model.Focus;
+import dev.kvetch.model.Kpi;
+import dev.kvetch.model.Percentile;
+import dev.kvetch.model.Reading;
+import dev.kvetch.model.Readings;
+import dev.kvetch.model.Signal;
+import dev.kvetch.model.Slo;
+import dev.kvetch.model.Stat;
+import dev.kvetch.model.Unit;
+import dev.kvetch.ui.theme.Theme;
+import dev.kvetch.ui.theme.Token;
+import java.util.ArrayList;
+import java.util.DoubleSummaryStatistics;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.DoubleStream;
+import javafx.beans.property.DoubleProperty;
+import javafx.scene.canvas.GraphicsContext;
+import javafx.scene.control.Label;
+import javafx.scene.paint.Color;
+import javafx.scene.shape.Rectangle;
+import javafx.scene.shape.StrokeLineCap;
+import javafx.scene.shape.StrokeLineJoin;
+import javafx.scene.text.TextAlignment;
+
+/** Lines over time. They break at gaps, keep their spikes when squeezed, and carry the SLO's limit. */
+public final class TimeChart extends TimePlot {
+    /** From this ratio between the largest and the smallest latency, a linear axis would flatten the healthy part. */
+    private static final double LOG_FROM = 25;
+
+    private final List<Trace> traces;
+    private final boolean stacked;
+    private final List<Label> entries = new ArrayList<>();
+
+    private TimeChart(String title, List<Trace> traces, boolean stacked, DoubleProperty crosshair) {
+        super(title, crosshair);
+        this.traces = traces;
+        this.stacked = stacked;
+        for (Trace trace : traces) {
+            Label entry = Ui.label("", "small");
+            entry.setGraphic(new Rectangle(9, stacked ? 9 : 3));
+            entries.add(Ui.clickable(
+                    entry, () -> focus().ifPresent(focus -> Explainer.show(entry, trace.kpi(), focus))));
+        }
+        legend.getChildren().addAll(entries);
+    }
+
+    public static TimeChart lines(String title, DoubleProperty crosshair, Trace... traces) {
+        return new TimeChart(title, List.of(traces), false, crosshair);
+    }
+
+    public static TimeChart stack(String title, DoubleProperty crosshair, List<Trace> traces) {
+        return new TimeChart(title, traces, true, crosshair);
+    }
+
+    /** Percentiles for a distribution, and one line for anything else. */
+    public static TimeChart of(Kpi kpi, DoubleProperty crosshair) {
+        boolean distribution = kpi.group() == Kpi.Group.LATENCY || kpi == Kpi.PROMPT_LENGTH || kpi == Kpi.OUTPUT_LENGTH;
+        return new TimeChart(
+                kpi.label(), distribution ? Trace.percentiles(kpi) : List.of(Trace.of("", kpi)), false, crosshair);
+    }
+
+    @Override
+    protected String describe(Readings moment) {
+        for (int i = 0; i < traces.size(); i++) {
+            entries.get(i).setText((traces.get(i).label() + " " + traces.get(i).format(moment)).strip());
+        }
+        Kpi kpi = traces.get(0).kpi();
+        Optional<String> partial = focus().flatMap(focus -> focus.partial(kpi));
+        if (moment.get(kpi) instanceof Reading.Spread spread && !stacked) {
+            String count = Unit.COUNT.format(spread.observed().count()) + (kpi == Kpi.ITL ? " gaps" : " requests");
+            return partial.map(part -> part + " · " + count)
+                    .orElse(getWidth() < 330 ? count : count + " in " + Unit.SECONDS.format(moment.seconds()));
+        }
+        return partial.map(part -> part + " replicas").orElse("");
+    }
+
+    @Override
+    protected String paintData(GraphicsContext pen, Theme colours, Focus focus, Slo slo) {
+        List<Readings> points = focus.trend();
+        List<Trace> drawn = traces.stream()
+                .filter(trace -> points.stream().anyMatch(point -> !Double.isNaN(trace.at(point))))
+                .toList();
+        for (int i = 0; i < traces.size(); i++) {
+            Ui.present(entries.get(i), drawn.contains(traces.get(i)));
+            ((Rectangle) entries.get(i).getGraphic()).setFill(colour(traces.get(i), colours));
+        }
+        if (drawn.isEmpty()) {
+            return whyEmpty(focus.now().get(traces.get(0).kpi()));
+        }
+        Kpi kpi = drawn.get(0).kpi();
+        Optional<Slo.Limit> limit = slo.shown(kpi)
+                .filter(found -> !stacked
+                        && found.warning() > 0
+                        && Double.isFinite(found.warning())
+                        && drawn.stream().allMatch(trace -> trace.kpi() == kpi));
+        Scale scale = scale(points, drawn, limit.map(Slo.Limit::warning).orElse(Double.NaN));
+        paintScale(pen, colours, scale, kpi.unit());
+        if (stacked) {
+            for (int top = drawn.size() - 1; top >= 0; top--) {
+                List<Trace> below = drawn.subList(0, top + 1);
+                fill(
+                        pen,
+                        colour(drawn.get(top), colours).interpolate(colours.get(Token.CARD), 0.2),
+                        points,
+                        scale,
+                        point -> 0,
+                        point -> total(below, point));
+            }
+        } else {
+            drawn.stream()
+                    .filter(trace -> trace.stat() == Stat.P95)
+                    .forEach(trace -> fill(
+                            pen,
+                            colour(trace, colours).deriveColor(0, 1, 1, 0.16),
+                            points,
+                            scale,
+                            point -> bound(point, kpi, Percentile::low),
+                            point -> bound(point, kpi, Percentile::high)));
+            for (int i = drawn.size() - 1; i >= 0; i--) {
+                stroke(pen, colour(drawn.get(i), colours), points, scale, drawn.get(i));
+            }
+        }
+        limit.filter(found -> found.warning() <= scale.high())
+                .ifPresent(found -> paintLimit(pen, colours, found, y(scale.place(found.warning()))));
+        return "";
+    }
+
+    private Color colour(Trace trace, Theme colours) {
+        return colours.get(
+                traces.size() == 1 ? Token.SERIES_2 : Token.SERIES.get(traces.indexOf(trace) % Token.SERIES.size()));
+    }
+
+    private Scale scale(List<Readings> points, List<Trace> drawn, double limit) {
+        DoubleSummaryStatistics values = points.stream()
+                .flatMapToDouble(point -> stacked
+                        ? DoubleStream.of(total(drawn, point))
+                        : drawn.stream().mapToDouble(trace -> trace.extreme(point, true)))
+                .filter(value -> value > 0)
+                .summaryStatistics();
+        Unit unit = drawn.get(0).kpi().unit();
+        double largest = values.getCount() == 0 ? 0 : values.getMax() * 1.05;
+        double top = limit > largest ? limit * 1.05 : largest;
+        return unit == Unit.SECONDS && !stacked && top / values.getMin() >= (limit > largest ? LOG_FROM / 3 : LOG_FROM)
+                ? Scale.logarithmic(values.getMin(), top, mostTicks())
+                : Scale.linear(top, unit, mostTicks());
+    }
+
+    private static double total(List<Trace> layers, Readings point) {
+        return Signal.Merge.SUM.of(
+                layers.stream().mapToDouble(layer -> layer.at(point)).toArray());
+    }
+
+    private static double bound(Readings point, Kpi kpi, ToDoubleFunction<Percentile> edge) {
+        return point.get(kpi) instanceof Reading.Spread spread ? edge.applyAsDouble(spread.p95()) : Double.NaN;
+    }
+
+    /** Columns of whole pixels, which cost far less than a filled path. */
+    private void fill(
+            GraphicsContext pen,
+            Color colour,
+            List<Readings> points,
+            Scale scale,
+            ToDoubleFunction<Readings> low,
+            ToDoubleFunction<Readings> high) {
+        pen.setFill(colour);
+        for (int i = 1; i < points.size(); i++) {
+            double from = Math.rint(x((double) points.get(i - 1).time()));
+            double to = Math.rint(x((double) points.get(i).time()));
+            double top = Math.rint(y(scale.place(high.applyAsDouble(points.get(i)))));
+            if (to > from && !Double.isNaN(top + high.applyAsDouble(points.get(i - 1)))) {
+                pen.fillRect(from, top, to - from, Math.rint(y(scale.place(low.applyAsDouble(points.get(i))))) - top);
+            }
+        }
+    }
+
+    private void stroke(GraphicsContext pen, Color colour, List<Readings> points, Scale scale, Trace trace) {
+        pen.setStroke(colour);
+        pen.setLineWidth(1.5);
+        pen.setLineJoin(StrokeLineJoin.ROUND);
+        pen.setLineCap(StrokeLineCap.ROUND);
+        pen.beginPath();
+        boolean joined = false;
+        for (int i = 0; i < points.size(); ) {
+            // Points that share a pixel column are drawn as its lowest and highest value.
+            double x = x((double) points.get(i).time());
+            double low = trace.extreme(points.get(i), false);
+            double high = trace.extreme(points.get(i), true);
+            for (i++;
+                    !Double.isNaN(low)
+                            && i < points.size()
+                            && x((double) points.get(i).time()) - x < 1
+                            && !Double.isNaN(trace.at(points.get(i)));
+                    i++) {
+                low = Math.min(low, trace.extreme(points.get(i), false));
+                high = Math.max(high, trace.extreme(points.get(i), true));
+            }
+            if (!Double.isNaN(low)) {
+                if (!joined) {
+                    pen.moveTo(x - 0.5, y(scale.place(low)));
+                }
+                pen.lineTo(x, y(scale.place(low)));
+                if (high > low) {
+                    pen.lineTo(x, y(scale.place(high)));
+                }
+            }
+            joined = !Double.isNaN(low);
+        }
+        pen.stroke();
+    }
+
+    private void paintLimit(GraphicsContext pen, Theme colours, Slo.Limit limit, double y) {
+        pen.setFill(colours.get(Token.WARNING));
+        for (double x = left; x < left + plotWidth() - 3; x += 8) {
+            pen.fillRect(x, Math.floor(y), 4, 1);
+        }
+        pen.setTextAlign(TextAlignment.LEFT);
+        pen.fillText(
+                limit.kpi().unit() == Unit.SECONDS ? "SLO " + limit.percentileLabel() : "limit",
+                left + 3,
+                y < 18 ? y + 9 : y - 7);
+    }
+}

@@ -1,0 +1,175 @@
+package dev.kvetch.ui.widget;
+
+import dev.kvetch.model.Focus;
+import dev.kvetch.model.Health;
+import dev.kvetch.model.Incident;
+import dev.kvetch.model.Reading;
+import dev.kvetch.model.Readings;
+import dev.kvetch.model.Scope;
+import dev.kvetch.model.Severity;
+import dev.kvetch.model.Slo;
+import dev.kvetch.model.Snapshot;
+import dev.kvetch.model.Text;
+import dev.kvetch.report.IncidentText;
+import dev.kvetch.ui.theme.Theme;
+import dev.kvetch.ui.theme.Token;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import javafx.beans.property.DoubleProperty;
+import javafx.scene.canvas.GraphicsContext;
+import javafx.scene.layout.Region;
+import javafx.scene.text.TextAlignment;
+
+/** A plot over the shared time axis, with incidents shaded, events marked and the shared crosshair. */
+public abstract class TimePlot extends Plot {
+    private static final List<Integer> TICK_SECONDS =
+            List.of(10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10_800, 21_600, 43_200);
+
+    private final DoubleProperty crosshair;
+    private final Region line = Ui.styled(new Region(), "crosshair");
+    private Optional<Snapshot> snapshot = Optional.empty();
+
+    /** The crosshair holds only a weak reference to it, so a chart that is dropped can be collected. */
+    private final javafx.beans.InvalidationListener onCrosshair = unused -> showPointer();
+
+    protected TimePlot(String title, DoubleProperty crosshair) {
+        super(title);
+        this.crosshair = crosshair;
+        line.setManaged(false);
+        line.setMouseTransparent(true);
+        getChildren().add(line);
+        crosshair.addListener(new javafx.beans.WeakInvalidationListener(onCrosshair));
+        canvas.setOnMouseMoved(event -> crosshair.set(
+                snapshot.isEmpty() || event.getX() < left
+                        ? Double.NaN
+                        : end() - range() * (1 - (event.getX() - left) / plotWidth())));
+        canvas.setOnMouseExited(event -> crosshair.set(Double.NaN));
+    }
+
+    /** Shows the figures of one moment in the legend, and returns a remark on them. */
+    protected abstract String describe(Readings moment);
+
+    /** @return what to say in place of a picture; empty when there is one */
+    protected abstract String paintData(GraphicsContext pen, Theme colours, Focus focus, Slo slo);
+
+    public final void show(Snapshot newSnapshot, Theme colours) {
+        snapshot = Optional.of(newSnapshot);
+        repaint(colours);
+        showPointer();
+    }
+
+    protected final Optional<Focus> focus() {
+        return snapshot.flatMap(Snapshot::focus);
+    }
+
+    protected final double x(double time) {
+        return Math.max(left, left + plotWidth() * Math.min(1, 1 - (end() - time) / range()));
+    }
+
+    @Override
+    protected final String paint(GraphicsContext pen, Theme colours) {
+        if (focus().isEmpty()) {
+            return "";
+        }
+        for (Incident incident : snapshot.orElseThrow().incidents()) {
+            if (incident.severity() != Severity.INFO
+                    && incident.sources().stream().anyMatch(this::inScope)) {
+                pen.setFill(colours.of(Health.of(incident.severity())).deriveColor(0, 1, 1, 0.09));
+                double from = x((double) incident.opened());
+                pen.fillRect(from, y(1), x((double) incident.closed().orElse(Long.MAX_VALUE)) - from, bottom() - y(1));
+            }
+        }
+        String nothing = paintData(
+                pen, colours, focus().orElseThrow(), snapshot.orElseThrow().slo());
+        if (!nothing.isEmpty()) {
+            pen.clearRect(0, 0, canvas.getWidth(), canvas.getHeight());
+            return nothing;
+        }
+        paintTimeAxis(pen, colours);
+        events().forEach(event -> paintEvent(pen, colours, event));
+        return "";
+    }
+
+    private Stream<dev.kvetch.model.Event> events() {
+        return snapshot.stream()
+                .flatMap(known -> known.events().stream())
+                .filter(event -> event.time() > end() - range() && inScope(event.source()));
+    }
+
+    private boolean inScope(String source) {
+        return focus().filter(focus -> focus.scope().equals(Scope.FLEET)
+                        || focus.members().stream()
+                                .anyMatch(member -> member.name().equals(source)
+                                        || member.gpus().contains(source)))
+                .isPresent();
+    }
+
+    private void paintEvent(GraphicsContext pen, Theme colours, dev.kvetch.model.Event event) {
+        double x = Math.floor(x((double) event.time()));
+        pen.setFill(colours.get(Token.MUTED));
+        for (double y = 13; y < bottom(); y += 4) {
+            pen.fillRect(x, y, 1, 1);
+        }
+        pen.fillRoundRect(x - 5.5, 0, 12, 12, 4, 4);
+        pen.setFill(colours.get(Token.CARD));
+        pen.setTextAlign(TextAlignment.CENTER);
+        pen.fillText(event.kind().name().substring(0, 1), x + 0.5, 6);
+    }
+
+    private void paintTimeAxis(GraphicsContext pen, Theme colours) {
+        long step = 1000L
+                * TICK_SECONDS.stream()
+                        .filter(seconds -> seconds * 1000 / range() * plotWidth() >= (seconds < 60 ? 62 : 48))
+                        .findFirst()
+                        .orElse(86_400);
+        long offset = 1000L
+                * ZoneId.systemDefault()
+                        .getRules()
+                        .getOffset(Instant.ofEpochMilli((long) end()))
+                        .getTotalSeconds();
+        pen.setFill(colours.get(Token.MUTED));
+        pen.setTextAlign(TextAlignment.CENTER);
+        for (long tick = ((long) end() + offset) / step * step - offset; tick > end() - range(); tick -= step) {
+            if (x((double) tick) < canvas.getWidth() - (step < 60_000 ? 24 : 16)) {
+                pen.fillText(
+                        IncidentText.clock(tick).substring(0, step < 60_000 ? 8 : 5), x((double) tick), bottom() + 11);
+            }
+        }
+    }
+
+    private void showPointer() {
+        Focus focus = focus().orElse(null);
+        double time = crosshair.get();
+        line.setVisible(focus != null && time >= end() - range());
+        if (focus == null) {
+            return;
+        }
+        if (!line.isVisible()) {
+            note.setText(describe(focus.now()));
+            return;
+        }
+        double near = range() / 60;
+        describe(focus.trend().stream()
+                .min(Comparator.comparingDouble(point -> Math.abs(point.time() - time)))
+                .filter(point -> Math.abs(point.time() - time) <= Math.max(near, 8000))
+                .orElseGet(() -> Readings.missing((long) time, new Reading.Missing(Reading.Reason.STALE, ""))));
+        note.setText(events().filter(event -> Math.abs(event.time() - time) <= near)
+                        .map(event -> Text.line(event.text(), 24) + " · ")
+                        .findFirst()
+                        .orElse("")
+                + IncidentText.clock((long) time));
+        line.resizeRelocate(Math.floor(canvas.getLayoutX() + x(time)), canvas.getLayoutY() + y(1), 1, bottom() - y(1));
+    }
+
+    private double end() {
+        return (double) snapshot.map(Snapshot::time).orElse(0L);
+    }
+
+    private double range() {
+        return (double) focus().map(focus -> focus.range().toMillis()).orElse(1L);
+    }
+}

@@ -1,0 +1,52 @@
+package dev.kvetch.ui.widget;
+
+import dev.kvetch.model.Kpi;
+import dev.kvetch.model.Reading;
+import dev.kvetch.model.Readings;
+import dev.kvetch.model.Stat;
+import java.util.List;
+import java.util.function.ToDoubleFunction;
+
+/** One line of a chart. Its KPI gives the unit, and the explanation behind its legend. */
+public record Trace(String label, Kpi kpi, Stat stat, ToDoubleFunction<Readings> value) {
+    public static Trace of(String label, Kpi kpi) {
+        return of(label, kpi, Stat.MEAN);
+    }
+
+    public static Trace of(String label, Kpi kpi, Stat stat) {
+        return new Trace(label, kpi, stat, readings -> readings.get(kpi).figure(stat));
+    }
+
+    /** p50, p95 and p99; or the mean, where that is all the engine gives. */
+    public static List<Trace> percentiles(Kpi kpi) {
+        return List.of(
+                of("p50", kpi, Stat.P50),
+                of("p95", kpi, Stat.P95),
+                of("p99", kpi, Stat.P99),
+                new Trace(
+                        "mean",
+                        kpi,
+                        Stat.MEAN,
+                        readings -> readings.get(kpi) instanceof Reading.Mean mean ? mean.mean() : Double.NaN));
+    }
+
+    double at(Readings readings) {
+        return value.applyAsDouble(readings);
+    }
+
+    /** The least or the most that it was in the span that the point stands for. */
+    double extreme(Readings readings, boolean high) {
+        return readings.get(kpi) instanceof Reading.Value level && level.value() == at(readings)
+                ? (high ? level.high() : level.low())
+                : at(readings);
+    }
+
+    String format(Readings readings) {
+        double figure = at(readings);
+        return Double.isNaN(figure)
+                ? "–"
+                : figure == readings.get(kpi).figure(stat)
+                        ? readings.format(kpi, stat)
+                        : kpi.unit().format(figure);
+    }
+}

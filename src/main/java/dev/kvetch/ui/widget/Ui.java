@@ -1,0 +1,237 @@
+package dev.kvetch.ui.widget;
+
+import dev.kvetch.model.Health;
+import dev.kvetch.model.Kpi;
+import dev.kvetch.model.Reading;
+import dev.kvetch.model.Readings;
+import dev.kvetch.model.Stat;
+import dev.kvetch.profile.ConfigException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import javafx.animation.PauseTransition;
+import javafx.css.PseudoClass;
+import javafx.geometry.Pos;
+import javafx.scene.Node;
+import javafx.scene.control.Button;
+import javafx.scene.control.Hyperlink;
+import javafx.scene.control.Label;
+import javafx.scene.control.MenuItem;
+import javafx.scene.control.ScrollPane;
+import javafx.scene.control.TextField;
+import javafx.scene.input.Clipboard;
+import javafx.scene.input.DataFormat;
+import javafx.scene.input.KeyCode;
+import javafx.scene.layout.ColumnConstraints;
+import javafx.scene.layout.GridPane;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.Priority;
+import javafx.scene.layout.Region;
+import javafx.scene.layout.VBox;
+import javafx.scene.text.TextAlignment;
+import javafx.util.StringConverter;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the small controls, all in the same way. Underscores in their text are never mnemonics. */
+public final class Ui {
+    /** The space between cards. */
+    public static final double GAP = 8;
+
+    private Ui() {}
+
+    public static <T extends Node> T styled(T node, String... classes) {
+        node.getStyleClass().addAll(classes);
+        return node;
+    }
+
+    public static <T extends Node> T named(String id, T node) {
+        node.setId(id);
+        return node;
+    }
+
+    public static Label label(String text, String... classes) {
+        return styled(new Label(text), classes);
+    }
+
+    public static Label paragraph(String text, String... classes) {
+        Label label = label(text, classes);
+        label.setWrapText(true);
+        label.setMinHeight(Region.USE_PREF_SIZE);
+        return label;
+    }
+
+    public static Label heading(String text) {
+        return label(text.toUpperCase(Locale.ROOT), "heading");
+    }
+
+    public static Button button(String text, Runnable action, String... classes) {
+        Button button = styled(new Button(text), classes);
+        button.setMnemonicParsing(false);
+        button.setOnAction(event -> action.run());
+        return whole(button);
+    }
+
+    public static Hyperlink link(String text, Runnable action) {
+        Hyperlink link = new Hyperlink(text);
+        link.setMnemonicParsing(false);
+        link.setOnAction(event -> action.run());
+        return link;
+    }
+
+    public static MenuItem item(String text, Runnable action) {
+        MenuItem item = new MenuItem(text);
+        item.setMnemonicParsing(false);
+        item.setOnAction(event -> action.run());
+        return item;
+    }
+
+    /** Never squeezed to an ellipsis. */
+    public static <T extends Region> T whole(T region) {
+        region.setMinWidth(Region.USE_PREF_SIZE);
+        return region;
+    }
+
+    public static <T extends Node> T growing(T node) {
+        HBox.setHgrow(node, Priority.ALWAYS);
+        VBox.setVgrow(node, Priority.ALWAYS);
+        return node;
+    }
+
+    public static Region spacer() {
+        return growing(new Region());
+    }
+
+    public static HBox row(double spacing, Node... children) {
+        HBox row = new HBox(spacing, children);
+        row.setAlignment(Pos.CENTER_LEFT);
+        return row;
+    }
+
+    /** Equal columns that fill the width, whatever is in them. */
+    public static GridPane columns(int count, List<? extends Region> cells) {
+        GridPane grid = new GridPane(GAP, GAP);
+        for (int column = 0; column < count; column++) {
+            ColumnConstraints equal = new ColumnConstraints();
+            equal.setPercentWidth(100.0 / count);
+            grid.getColumnConstraints().add(equal);
+        }
+        for (int i = 0; i < cells.size(); i++) {
+            cells.get(i).setMinWidth(0);
+            cells.get(i).setPrefWidth(0);
+            cells.get(i).setMaxWidth(Double.MAX_VALUE);
+            GridPane.setVgrow(cells.get(i), Priority.ALWAYS);
+            grid.add(cells.get(i), i % count, i / count);
+        }
+        return grid;
+    }
+
+    public static VBox field(String name, Region control) {
+        Label label = label(name, "muted", "small");
+        label.setLabelFor(control);
+        control.setMaxWidth(Double.MAX_VALUE);
+        return new VBox(4, label, control);
+    }
+
+    public static ScrollPane scrolling(Node content) {
+        ScrollPane pane = new ScrollPane(content);
+        pane.setFitToWidth(true);
+        pane.setHbarPolicy(ScrollPane.ScrollBarPolicy.NEVER);
+        return pane;
+    }
+
+    /** Says that there is nothing to show, and what to do next. */
+    public static VBox emptyState(String title, String advice, Node... actions) {
+        Label text = paragraph(advice, "muted");
+        text.setMaxWidth(520);
+        text.setTextAlignment(TextAlignment.CENTER);
+        VBox box = new VBox(10, label(title, "title"), text);
+        box.getChildren().addAll(actions);
+        box.setAlignment(Pos.CENTER);
+        return box;
+    }
+
+    public static Region glyph(Health health, double size) {
+        Region glyph = styled(new Region(), "glyph");
+        glyph.setMinSize(size, size);
+        glyph.setPrefSize(size, size);
+        glyph.setMaxSize(size, size);
+        return tone(glyph, health);
+    }
+
+    /** Sets the pseudo-class by which the style sheet colours a state. */
+    public static <T extends Node> T tone(T node, Health health) {
+        for (Health one : Health.values()) {
+            node.pseudoClassStateChanged(
+                    PseudoClass.getPseudoClass(one.name().toLowerCase(Locale.ROOT)), one == health);
+        }
+        return node;
+    }
+
+    public static void present(Node node, boolean present) {
+        node.setVisible(present);
+        node.setManaged(present);
+    }
+
+    /** By a click, or by Enter or Space once Tab has reached it. */
+    public static <T extends Node> T clickable(T node, Runnable action) {
+        node.setFocusTraversable(true);
+        node.setOnMouseClicked(event -> action.run());
+        node.setOnKeyPressed(event -> {
+            if (event.getCode() == KeyCode.ENTER || event.getCode() == KeyCode.SPACE) {
+                action.run();
+                event.consume();
+            }
+        });
+        return styled(node, "clickable");
+    }
+
+    public static void copy(String text) {
+        Clipboard.getSystemClipboard().setContent(Map.of(DataFormat.PLAIN_TEXT, text));
+    }
+
+    public static Button copyButton(Supplier<String> text) {
+        Button button = button("Copy", () -> {});
+        PauseTransition revert = new PauseTransition(javafx.util.Duration.seconds(1.5));
+        revert.setOnFinished(event -> button.setText("Copy"));
+        button.setOnAction(event -> {
+            copy(text.get());
+            button.setText("Copied");
+            revert.playFromStart();
+        });
+        return button;
+    }
+
+    /** Parses a field, and names it when it is wrong. */
+    public static <T> T read(String name, TextField field, Function<String, T> parser) {
+        try {
+            return parser.apply(field.getText());
+        } catch (ConfigException wrong) {
+            field.requestFocus();
+            throw new ConfigException(name + ": " + wrong.getMessage(), wrong);
+        }
+    }
+
+    /** For a list to choose from, where nothing is typed. */
+    public static <T> StringConverter<T> naming(Function<T, String> name) {
+        return new StringConverter<>() {
+            @Override
+            public String toString(@Nullable T option) {
+                return option == null ? "" : name.apply(option);
+            }
+
+            @Override
+            public T fromString(String text) {
+                throw new UnsupportedOperationException("the list is not editable");
+            }
+        };
+    }
+
+    /** The figure, or the reason why there is none. */
+    public static String figure(Readings readings, Kpi kpi, Stat stat) {
+        return readings.get(kpi) instanceof Reading.Missing missing
+                ? missing.reason().words()
+                : readings.format(kpi, readings.best(kpi, stat));
+    }
+}
