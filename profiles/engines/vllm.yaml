@@ -105,6 +105,7 @@ hints:
   swapped: the V1 engine recomputes instead of swapping; see preemptions
   batch_limit: vLLM does not report --max-num-seqs
   prefix_hits: start the server with --enable-prefix-caching
+  prefix_hit_rate: start the server with --enable-prefix-caching
   accepted_tokens: speculative decoding is off; --speculative-config switches it on
   errors: this build has neither HTTP metrics nor an error finish reason
   rejections: this build has no HTTP metrics

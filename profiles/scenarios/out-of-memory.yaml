@@ -3,5 +3,5 @@ description: A leak uses up the GPU memory, and the engine dies and starts again
 settings: {prefixes: 24, prefix-tokens: 2000}
 faults:
   - at: 90 s
-    for: 20 s
-    settings: {leak: 0.4}
+    for: 75 s
+    settings: {leak: 0.08}

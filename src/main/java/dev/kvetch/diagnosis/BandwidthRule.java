@@ -32,10 +32,8 @@ final class BandwidthRule implements Rule {
             return new Finding.RuledOut(
                     slower >= 1.3 ? "contexts are no longer than before" : "steps are as fast as before");
         }
-        Vitals lately = evidence.withRoom(20);
-        if (evidence.queued()
-                || evidence.cacheFull()
-                || evidence.prefillFactor(lately.computedTokens() / lately.requests()) - 1 >= 1.35) {
+
+        if (evidence.queued() || evidence.cacheFull() || evidence.prefillGrew()) {
             return new Finding.RuledOut("the queue, the cache or prefill is the limit");
         }
         if (activity < NEAR_CEILING && evidence.gpuIsCurrent()) {

@@ -20,6 +20,11 @@ final class Baseline {
     /** Lifetime figures only bridge the time until a healthy spell is seen, and must not hold an alarm for ever. */
     private static final long LIFETIME_TRUSTED = 600_000;
 
+    private static final long HOUR = 3_600_000;
+    private static final long WEEK = 7 * 24 * HOUR;
+    private static final double DRIFTED = 1.25;
+
+    private final Deque<Reference> longAgo = new ArrayDeque<>();
     private final List<Frame> open = new ArrayList<>();
     private final Deque<Frame> onProbation = new ArrayDeque<>();
     private final Deque<Frame> learnt = new ArrayDeque<>();
@@ -56,11 +61,35 @@ final class Baseline {
             Vitals all = recent.of(List.copyOf(learnt));
             own = all.seconds() < LEAST_SECONDS
                     ? Optional.empty()
-                    : Optional.of(new Reference(
+                    : Optional.of(beforeAnyDrift(new Reference(
                             Reference.Kind.LEARNT,
                             all,
-                            learnt.stream().map(recent::of).toList()));
+                            learnt.stream().map(recent::of).toList())));
         }
+    }
+
+    /** A drift of hours would be learnt as normal, a little at a time. Once it is large, the older past is the healthy one. */
+    private Reference beforeAnyDrift(Reference lately) {
+        long now = lately.vitals().frame().time();
+        if (lately.knowsRequests()
+                && learnt.size() == MOST_BLOCKS
+                && (longAgo.isEmpty()
+                        || now - longAgo.getLast().vitals().frame().time() >= HOUR)) {
+            longAgo.add(new Reference(Reference.Kind.LEARNT, lately.vitals(), List.of()));
+            longAgo.removeIf(past -> now - past.vitals().frame().time() > WEEK);
+        }
+        Vitals current = lately.vitals();
+        return longAgo.stream()
+                .filter(past -> current.batch() <= 1.5 * past.vitals().batch())
+                .filter(past -> current.stepTime() > DRIFTED * past.expectedStepTime(current)
+                        || firstTokensDrifted(past.vitals(), current))
+                .findFirst()
+                .orElse(lately);
+    }
+
+    private static boolean firstTokensDrifted(Vitals past, Vitals current) {
+        return current.frame().distribution(Signal.TTFT).mean()
+                > 1.5 * past.frame().distribution(Signal.TTFT).mean();
     }
 
     void troubled() {

@@ -1,11 +1,17 @@
 package dev.kvetch.diagnosis;
 
 import dev.kvetch.model.Cause;
+import dev.kvetch.model.Explanation;
 import dev.kvetch.model.Kpi;
 import java.util.List;
 
 /** Prompts of the same length no longer find their start in the prefix cache. */
 final class CacheMissRule implements Rule {
+    private static final List<Kpi> CHAIN =
+            List.of(Kpi.PREFIX_HIT_RATE, Kpi.PREFILL_TIME, Kpi.KV_USAGE, Kpi.ITL, Kpi.WAITING, Kpi.TTFT);
+    private static final String MITIGATION =
+            "Look for a new timestamp or id at the head of the prompt, and for a change in routing.";
+
     @Override
     public Cause cause() {
         return Cause.CACHE_MISS;
@@ -14,6 +20,17 @@ final class CacheMissRule implements Rule {
     @Override
     public Finding examine(Evidence evidence) {
         Shift misses = evidence.missShare();
+        if (Double.isNaN(evidence.now().hitRate())
+                && evidence.prefillOutpacesSteps() >= 2
+                && evidence.promptLength().ratio() < 1.25
+                && !(new RestartRule().examine(evidence) instanceof Finding.Fits)) {
+            return new Finding.Fits(
+                    Math.log(evidence.prefillOutpacesSteps()),
+                    Explanation.Confidence.LOW,
+                    "Prompts of the same length take far longer to prefill, and decoding has not slowed to match. That points to cache misses, which this engine does not report.",
+                    CHAIN,
+                    MITIGATION);
+        }
         if (!misses.known()) {
             return new Finding.CannotTell(
                     evidence.reference.isEmpty()
@@ -22,9 +39,7 @@ final class CacheMissRule implements Rule {
                                     ? "a full KV cache distorts the hit rate"
                                     : "no prefix hit rate has been reported lately");
         }
-        if (evidence.outage
-                .filter(last -> last.restart() && evidence.recent.now() - last.ended() < RestartRule.WARM_UP_MILLIS)
-                .isPresent()) {
+        if (new RestartRule().examine(evidence) instanceof Finding.Fits) {
             return new Finding.RuledOut("the cache is cold from the restart");
         }
         // Longer prompts lower the rate too, while each request still finds as many tokens.
@@ -39,7 +54,7 @@ final class CacheMissRule implements Rule {
                 Rule.confidence(evidence),
                 "Prompts no longer find their start in the prefix cache, so " + Rule.times(misses.ratio())
                         + " as many tokens are prefilled.",
-                List.of(Kpi.PREFIX_HIT_RATE, Kpi.PREFILL_TIME, Kpi.KV_USAGE, Kpi.ITL, Kpi.WAITING, Kpi.TTFT),
-                "Look for a new timestamp or id at the head of the prompt, and for a change in routing.");
+                CHAIN,
+                MITIGATION);
     }
 }

@@ -94,6 +94,14 @@ final class Evidence {
         return ofRequests(Vitals::promptLength, recent::last);
     }
 
+    Shift promptPerOutput() {
+        return reference
+                .map(past -> strongest(
+                        recent::last,
+                        now -> now.gaps() >= 100 ? past.shift(now, Vitals::promptPerOutput, 0.2) : Shift.UNKNOWN))
+                .orElse(Shift.UNKNOWN);
+    }
+
     Shift outputLength() {
         return ofRequests(Vitals::outputLength, recent::last);
     }
@@ -123,9 +131,32 @@ final class Evidence {
                 .filter(past -> !disturbed && now.gaps() >= 50)
                 .map(past -> new Shift(
                         past.expectedStepTime(now),
-                        now.stepTime(),
+                        now.workingStepTime(),
                         past.kind() == Reference.Kind.LEARNT && now.isPrompt(Signal.ITL) ? 0.06 : 0.1))
                 .orElse(Shift.UNKNOWN);
+    }
+
+    /** Whether the typical request of the last seconds needs more prefill. One cold prefix does not make it so. */
+    boolean prefillGrew() {
+        Vitals lately = withRoom(10).requests() >= 5 ? withRoom(10) : withRoom(30);
+        double[] scrapes = recent.frames(lately.seconds()).stream()
+                .map(recent::of)
+                .mapToDouble(span -> span.computedTokens() / span.requests())
+                .filter(Double::isFinite)
+                .sorted()
+                .toArray();
+        double typical =
+                scrapes.length >= 3 ? scrapes[scrapes.length / 2] : lately.computedTokens() / lately.requests();
+        return !(prefillFactor(typical) - 1 < 1.35);
+    }
+
+    /** How many times more prefill has slowed than decoding has. A slow device slows both alike. */
+    double prefillOutpacesSteps() {
+        ToDoubleFunction<Vitals> ratio =
+                span -> span.frame().distribution(Signal.PREFILL_TIME).mean() / span.stepTime();
+        return reference
+                .map(past -> ratio.applyAsDouble(recent.last(20)) / ratio.applyAsDouble(past.vitals()))
+                .orElse(Double.NaN);
     }
 
     /** How many times the usual prefill a request needs, had only the given part changed. */
@@ -165,8 +196,11 @@ final class Evidence {
 
     /** Requests that piled up during an outage arrive in a burst after it, and belong to its whole length. */
     private Vitals sinceAnyOutage(int seconds) {
-        return outage.filter(last -> !last.restart() && recent.now() - last.ended() < (seconds + 5) * 1000L)
-                .map(last -> recent.of(recent.since(Math.min(last.began(), recent.now() - seconds * 1000L))))
+        // Its two ends are known only to the nearest scrape.
+        long scrape = (long) (recent.latest().seconds() * 1000);
+        return outage.filter(
+                        last -> !last.restart() && recent.now() - last.ended() < (seconds + 5) * 1000L + 2 * scrape)
+                .map(last -> recent.of(recent.since(Math.min(last.began() - scrape, recent.now() - seconds * 1000L))))
                 .orElseGet(() -> recent.last(seconds));
     }
 

@@ -18,6 +18,7 @@ record Harm(Kind kind, Severity severity, double excess, String words) {
         FREEZES,
         QUEUE,
         KV,
+        MEMORY,
         /** Inside the SLO, and clearly worse than before. */
         SLOWER,
         FORECAST

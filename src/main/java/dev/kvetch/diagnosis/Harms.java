@@ -20,9 +20,12 @@ final class Harms {
     /** A gap this long is a freeze to any reader. vLLM's buckets have an edge here. */
     private static final double FREEZE = 1;
 
+    /** An estimate that hovers about its limit must not open and close incidents. */
+    private static final double MARGIN = 1.1;
+
     private static final double STALL_SECONDS = 8;
     private static final double SUSTAINED = 4;
-    private static final double LONG_QUEUE_SECONDS = 150;
+    private static final double LONG_QUEUE_SECONDS = 300;
     private static final double FORECAST_SECONDS = 45;
 
     private final Recent recent;
@@ -45,6 +48,11 @@ final class Harms {
         harms.freezes();
         reference.ifPresent(harms::slowerFirstTokens);
         reference.ifPresent(harms::slowerPace);
+        reference.filter(past -> past.kind() == Reference.Kind.LEARNT).ifPresent(past -> {
+            harms.lostThroughput(past);
+            harms.lostAcceptance(past);
+            harms.growingMemory(past);
+        });
         return harms.found.stream().sorted(Harm.WORST_FIRST).toList();
     }
 
@@ -114,7 +122,7 @@ final class Harms {
             return;
         }
         double figure = figure(observed, Math.min(limit.percentile(), 1 - 1 / count));
-        Health health = limit.judge(figure);
+        Health health = limit.judge(figure / MARGIN);
         if (health.abnormal()) {
             add(
                     Harm.Kind.SLO,
@@ -246,6 +254,53 @@ final class Harms {
                                     ? "takes " + seconds(shown)
                                     : "took " + seconds(pace.now()) + " in the last " + seconds(now.seconds()))
                             + ", up from " + seconds(pace.before()));
+        }
+    }
+
+    /** Shorter answers halve the output too, but then requests do not pile up. */
+    private void lostThroughput(Reference past) {
+        Vitals now = recent.last(30);
+        double before = past.vitals().frame().rate(Signal.OUTPUT_TOKENS);
+        double output = now.frame().rate(Signal.OUTPUT_TOKENS);
+        boolean demandHolds = now.arrivals() >= 20
+                && now.arrivals() / now.seconds()
+                        >= 0.9 * past.vitals().arrivals() / past.vitals().seconds();
+        if (output <= before / 2 && demandHolds && now.frame().value(Signal.REQUESTS) < 0.7 * now.arrivals()) {
+            add(
+                    Harm.Kind.SLOWER,
+                    Severity.CRITICAL,
+                    before / Math.max(1, output),
+                    "output fell from " + Unit.TOKENS_PER_SECOND.format(before) + " to "
+                            + Unit.TOKENS_PER_SECOND.format(output) + " while demand holds");
+        }
+    }
+
+    /** The level that is normal depends on how many tokens are drafted, so only a fall is an alarm. */
+    private void lostAcceptance(Reference past) {
+        Vitals now = recent.last(10);
+        if (now.gaps() >= 150 && now.acceptance() <= 0.6 * past.vitals().acceptance()) {
+            add(
+                    Harm.Kind.SLOWER,
+                    Severity.WARNING,
+                    1,
+                    "draft acceptance fell from "
+                            + Unit.RATIO.format(past.vitals().acceptance()) + " to "
+                            + Unit.RATIO.format(now.acceptance()));
+        }
+    }
+
+    /** Engines reserve about 90% at start, so a high level means nothing. Growth past that ends in a crash. */
+    private void growingMemory(Reference past) {
+        double total = recent.latest().value(Signal.GPU_MEMORY_TOTAL);
+        double used = recent.latest().value(Signal.GPU_MEMORY_USED) / total;
+        double reserved = past.vitals().frame().high(Signal.GPU_MEMORY_USED) / total;
+        if (used > 0.8 && used >= reserved + 0.03 && recent.steadyRise(Signal.GPU_MEMORY_USED, 90) > 0) {
+            add(
+                    Harm.Kind.MEMORY,
+                    used > 0.97 ? Severity.CRITICAL : Severity.WARNING,
+                    1,
+                    "GPU memory grew from " + Unit.RATIO.format(reserved) + " to " + Unit.RATIO.format(used)
+                            + ", and may run out");
         }
     }
 

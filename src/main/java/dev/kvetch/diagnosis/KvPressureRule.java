@@ -1,6 +1,7 @@
 package dev.kvetch.diagnosis;
 
 import dev.kvetch.model.Cause;
+import dev.kvetch.model.Explanation;
 import dev.kvetch.model.Frame;
 import dev.kvetch.model.Kpi;
 import dev.kvetch.model.Signal;
@@ -21,6 +22,18 @@ final class KvPressureRule implements Rule {
     @Override
     public Finding examine(Evidence evidence) {
         Frame latest = evidence.recent.latest();
+        Shift answers = evidence.outputLength();
+        if (!latest.has(Signal.KV_USAGE)
+                && evidence.has(Harm.Kind.QUEUE)
+                && !LoadRule.atBatchLimit(evidence)
+                && answers.roseBy(1.35)) {
+            return new Finding.Fits(
+                    answers.sureRise(),
+                    Explanation.Confidence.LOW,
+                    "Answers grew longer, and requests wait although the batch is below its limit. That points to a full KV cache, which this engine does not report.",
+                    CHAIN,
+                    MITIGATION);
+        }
         if (!evidence.cacheFull() && !evidence.has(Harm.Kind.FORECAST)) {
             return latest.has(Signal.KV_USAGE)
                     ? new Finding.RuledOut("the cache is " + Unit.RATIO.format(latest.value(Signal.KV_USAGE)) + " full")
@@ -29,7 +42,6 @@ final class KvPressureRule implements Rule {
         String effect = evidence.now().frame().value(Signal.PREEMPTIONS) > 0
                 ? " Requests are preempted and wait for room."
                 : evidence.queued() ? " New requests wait for room." : "";
-        Shift answers = evidence.outputLength();
         if (answers.roseBy(1.35)) {
             return new Finding.Fits(
                     answers.sureRise(),
@@ -42,7 +54,7 @@ final class KvPressureRule implements Rule {
         double shrink = evidence.before(Signal.KV_CAPACITY) / latest.value(Signal.KV_CAPACITY);
         if (shrink >= 1.2) {
             return new Finding.Fits(
-                    1 + Math.log(shrink),
+                    1 + Math.min(1, Math.log(shrink)),
                     Rule.confidence(evidence),
                     "The KV pool shrank to " + Unit.TOKENS.format(latest.value(Signal.KV_CAPACITY))
                             + ", too small for this traffic." + effect,

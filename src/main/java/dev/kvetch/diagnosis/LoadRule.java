@@ -31,7 +31,9 @@ final class LoadRule implements Rule {
         Shift arrivals = evidence.arrivals();
         String effect = evidence.cacheFull()
                 ? "They fill the KV cache, and the rest wait for room."
-                : evidence.queued() ? "The batch is full, so they queue." : "The larger batch slows every step.";
+                : evidence.queued()
+                        ? "The batch is full, so they queue."
+                        : "Steps are slower by no more than the larger batch predicts.";
         if (arrivals.roseBy(1.35)) {
             String more = arrivals.ratio() >= 20
                     ? "Requests pour in after a quiet spell. "
@@ -64,7 +66,7 @@ final class LoadRule implements Rule {
     }
 
     /** A running count that stays flat while others wait and the cache has room. */
-    private static boolean atBatchLimit(Evidence evidence) {
+    static boolean atBatchLimit(Evidence evidence) {
         List<Frame> queued = evidence.recent.frames(15).stream()
                 .filter(frame -> frame.value(Signal.WAITING) > 0)
                 .toList();

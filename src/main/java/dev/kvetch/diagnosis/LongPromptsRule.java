@@ -1,11 +1,17 @@
 package dev.kvetch.diagnosis;
 
 import dev.kvetch.model.Cause;
+import dev.kvetch.model.Explanation;
 import dev.kvetch.model.Kpi;
+import dev.kvetch.model.Signal;
+import dev.kvetch.model.Text;
 import java.util.List;
 
 /** Prompts grew, and with them the prefill and the KV that each request needs. */
 final class LongPromptsRule implements Rule {
+    private static final String MITIGATION =
+            "Route long prompts to replicas of their own, or cap the context at the gateway.";
+
     @Override
     public Cause cause() {
         return Cause.LONG_PROMPTS;
@@ -13,6 +19,9 @@ final class LongPromptsRule implements Rule {
 
     @Override
     public Finding examine(Evidence evidence) {
+        if (Double.isNaN(evidence.now().requests())) {
+            return withoutRequestCounts(evidence);
+        }
         Shift length = evidence.promptLength();
         if (!length.known()) {
             return new Finding.CannotTell(
@@ -24,15 +33,16 @@ final class LongPromptsRule implements Rule {
         if (PrefillStallRule.fewHugePromptsFreeze(evidence)) {
             return new Finding.RuledOut("most prompts are as long as before");
         }
-        Vitals lately = evidence.withRoom(20);
-        double prefill = evidence.prefillFactor(lately.computedTokens() / lately.requests()) - 1;
-        if (prefill < 1.35 && !evidence.cacheFull()) {
+        if (!evidence.prefillGrew() && !evidence.cacheFull()) {
             return new Finding.RuledOut("prompts are longer, but the cache holds what was added");
         }
         double factor = evidence.prefillFactor(length.before() * Math.expm1(length.sureRise()));
         return new Finding.Fits(
                 Math.max(length.sureRise(), PREFILL_SHARE * Math.log(factor)),
-                Rule.confidence(evidence),
+                // Without a hit rate, what was added may all be cached, and cost bandwidth and not prefill.
+                evidence.now().recorded().containsKey(Signal.PREFIX_HITS)
+                        ? Rule.confidence(evidence)
+                        : Rule.confidence(evidence).lower(),
                 "Prompts are " + Rule.times(length.ratio()) + " as long as before. "
                         + (evidence.cacheFull()
                                 ? "They fill the KV cache, and the rest wait for room."
@@ -45,6 +55,22 @@ final class LongPromptsRule implements Rule {
                         Kpi.ITL,
                         Kpi.WAITING,
                         Kpi.TTFT),
-                "Route long prompts to replicas of their own, or cap the context at the gateway.");
+                MITIGATION);
+    }
+
+    private static Finding withoutRequestCounts(Evidence evidence) {
+        Shift shape = evidence.promptPerOutput();
+        if (!shape.roseBy(2)) {
+            return shape.known()
+                    ? new Finding.RuledOut("prompt tokens have not risen against output tokens")
+                    : new Finding.CannotTell("the engine does not count requests");
+        }
+        return new Finding.Fits(
+                shape.sureRise(),
+                Explanation.Confidence.MEDIUM,
+                Text.capitalised(Rule.times(shape.ratio()))
+                        + " as many prompt tokens are prefilled for each output token. Prompts grew, or no longer hit the cache.",
+                List.of(Kpi.PROMPT_TOKENS, Kpi.RUNNING, Kpi.ITL, Kpi.WAITING),
+                MITIGATION);
     }
 }

@@ -43,7 +43,9 @@ final class PrefillStallRule implements Rule {
         double usual = evidence.reference
                 .map(past -> Math.max(past.vitals().promptLength(), 1))
                 .orElse(typical);
+        // "A few" can be told only among enough others.
         if (frozen.isEmpty()
+                || (evidence.reference.isEmpty() && lately.requests() < 20)
                 || typical > 1.5 * usual
                 || (evidence.cacheFull() && lately.frame().value(Signal.PREEMPTIONS) > 0)) {
             return false;

@@ -13,7 +13,7 @@ import java.util.function.Predicate;
 
 /** The last few minutes of one replica's frames. */
 final class Recent {
-    private static final long LEAST_KEPT = 180_000;
+    private static final long LEAST_KEPT = 310_000;
 
     private final List<Frame> frames = new ArrayList<>();
     private final Map<Integer, Vitals> sums = new HashMap<>();

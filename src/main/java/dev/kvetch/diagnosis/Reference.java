@@ -10,7 +10,7 @@ import java.util.function.ToDoubleFunction;
  * @param blocks the short spans that {@code vitals} adds up, which show how much each figure wanders; may be empty
  */
 record Reference(Kind kind, Vitals vitals, List<Vitals> blocks) {
-    private static final int ENOUGH_REQUESTS = 20;
+    private static final int ENOUGH_REQUESTS = 10;
     private static final int ENOUGH_GAPS = 400;
     private static final int ENOUGH_BLOCKS = 4;
 

@@ -67,17 +67,19 @@ final class ReplicaCase {
         double uptime =
                 frame.has(Signal.UPTIME) ? frame.value(Signal.UPTIME) : now / 1000.0 - frame.value(Signal.START_TIME);
         // With no earlier scrape to fall from, a young process that has just begun to answer tells the same story.
-        boolean bornJustNow = wasDown
-                && observation.lifetime().isPresent()
-                && uptime >= 0
-                && uptime * 1000 < RestartRule.WARM_UP_MILLIS;
-        if (frame.restarted() || bornJustNow) {
+        boolean young = observation.lifetime().isPresent() && uptime >= 0 && uptime * 1000 < RestartRule.WARM_UP_MILLIS;
+        if (frame.restarted() || (young && wasDown)) {
             outage = Optional.of(new Outage(
                     true,
                     now,
                     now,
                     observation.changes().stream().map(Event::text).toList()));
             return true;
+        }
+        if (young) {
+            // Somebody has just started it. That is no incident, but would explain one.
+            long started = now - Math.max((long) (uptime * 1000), Spell.RESTART_SHOWN_MILLIS);
+            outage = Optional.of(new Outage(true, started, started, List.of()));
         }
         if (harms.stream().anyMatch(harm -> harm.kind() == Harm.Kind.STALL)) {
             outage = Optional.of(new Outage(false, now - (long) (recent.stalledFor() * 1000), now, List.of()));

@@ -12,6 +12,9 @@ final class RestartRule implements Rule {
     /** How long a cold cache is taken to explain a slowdown. */
     static final long WARM_UP_MILLIS = 120_000;
 
+    /** A cold cache hurts from the start, so trouble that begins later has another cause. */
+    private static final long COLD_MILLIS = 45_000;
+
     @Override
     public Cause cause() {
         return Cause.RESTART;
@@ -24,6 +27,10 @@ final class RestartRule implements Rule {
                 .orElse(null);
         if (restart == null) {
             return new Finding.RuledOut("no counter was reset");
+        }
+        if (evidence.recent.now() - restart.ended() >= Spell.RESTART_SHOWN_MILLIS
+                && evidence.began - restart.ended() > COLD_MILLIS) {
+            return new Finding.RuledOut("it had warmed up before the trouble began");
         }
         // It is certain at first. Later, any cause that can be measured is the better answer.
         boolean fresh = evidence.recent.now() - restart.ended() < Spell.RESTART_SHOWN_MILLIS;

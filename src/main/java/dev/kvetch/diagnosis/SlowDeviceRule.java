@@ -33,6 +33,9 @@ final class SlowDeviceRule implements Rule {
         if (!slowness.roseBy(SLOWER) || PrefillStallRule.fewHugePromptsFreeze(evidence)) {
             return new Finding.RuledOut("the time of a step fits its work");
         }
+        if (fault.isEmpty() && Double.isNaN(evidence.now().hitRate()) && evidence.prefillOutpacesSteps() >= 1.5) {
+            return new Finding.RuledOut("prefill has slowed far more than decoding");
+        }
         if (fault.isEmpty() && HostBoundRule.gpuIdles(evidence)) {
             return new Finding.RuledOut("the GPU is idling, not struggling");
         }

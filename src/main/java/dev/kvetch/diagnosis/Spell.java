@@ -23,6 +23,12 @@ final class Spell {
     private static final long ON_DELAY = 2_500;
     private static final long OFF_DELAY = 9_500;
     private static final long SWITCH_DELAY = 4_500;
+    /** A fault that has ended leaves traces that look like another for a while: a burst, freezes, an emptied cache. */
+    private static final long ECHO_DELAY = 30_000;
+
+    /** The first seconds of a fault look like many. No verdict is given with high confidence before it has held so long. */
+    private static final long SETTLING = 8_000;
+
     private static final long CRITICAL_DELAY = 3_500;
 
     /** Evidence takes a while to gather, so "unexplained" waits: briefly past the SLO, and longer inside it. */
@@ -64,6 +70,7 @@ final class Spell {
     private Finding.Fits finding = NOTHING_FITS;
     private Cause challenger = Cause.UNEXPLAINED;
     private long challengerSince;
+    private long namedSince;
     private long calmUntil;
     private long lastCritical = Long.MIN_VALUE / 2;
     private Severity severity = Severity.INFO;
@@ -104,7 +111,9 @@ final class Spell {
                 .toList();
         if (hurting) {
             lastHarm = now;
+            Cause before = cause;
             choose(fitting.isEmpty() ? Cause.UNEXPLAINED : fitting.get(0), findings, evidence);
+            namedSince = cause == before ? namedSince : now;
         }
         Cause named = cause;
         if (named == null) {
@@ -121,6 +130,7 @@ final class Spell {
                 .filter(other -> !passed && isSecondCause(named, other, weight(findings, other)))
                 .findFirst();
         List<Explanation.Link> links = chain.links(finding.chain(), evidence, site);
+        boolean settled = now - namedSince >= SETTLING || named == Cause.RESTART;
         String harm = !evidence.harms.isEmpty()
                 ? evidence.harms.get(0).words()
                 : justRestarted ? "it is warming up" : "it is recovering";
@@ -129,7 +139,9 @@ final class Spell {
                 evidence.harms.isEmpty() || passed ? 0 : evidence.harms.get(0).excess(),
                 new Explanation(
                         named,
-                        finding.confidence(),
+                        settled || finding.confidence() != Explanation.Confidence.HIGH
+                                ? finding.confidence()
+                                : Explanation.Confidence.MEDIUM,
                         harm,
                         passed && hurting ? "The cause has passed, and its backlog is clearing." : finding.story(),
                         links,
@@ -160,6 +172,7 @@ final class Spell {
         }
         long leading = now - challengerSince;
         double weight = weight(findings, best);
+        boolean established = now - namedSince >= 2 * SETTLING;
         boolean certain = best == Cause.STALL || (best == Cause.RESTART && weight > 1);
         // A cause that is only seen directly may be a link in another's chain, whose evidence needs longer.
         long needed = certain ? 0 : weight <= Rule.FAINT && evidence.sawHealth() ? UNEXPLAINED_PAST_SLO : ON_DELAY;
@@ -171,7 +184,8 @@ final class Spell {
             }
         } else if (cause == null || cause == Cause.UNEXPLAINED || certain) {
             cause = leading >= needed ? best : cause;
-        } else if (leading >= SWITCH_DELAY && weight > Math.max(Rule.FAINT, 1.25 * weight(findings, cause))) {
+        } else if (leading >= (established && weight(findings, cause) == 0 ? ECHO_DELAY : SWITCH_DELAY)
+                && weight > Math.max(Rule.FAINT, 1.25 * weight(findings, cause))) {
             // A backlog outlasts its cause, and looks like overload or a full cache. Neither takes its place.
             cause = best;
         }

@@ -43,6 +43,11 @@ record Vitals(Frame frame, Map<Signal, Recorded> recorded) {
                 : length;
     }
 
+    /** Where requests are not counted, this is all that shows a change in their prompts. */
+    double promptPerOutput() {
+        return share(frame.value(Signal.PROMPT_TOKENS), frame.value(Signal.OUTPUT_TOKENS));
+    }
+
     /** Long answers end last, so their histogram shows them late. The tokens made for each request show them at once. */
     double outputLength() {
         double ended = frame.distribution(Signal.OUTPUT_LENGTH).mean();
@@ -80,9 +85,20 @@ record Vitals(Frame frame, Map<Signal, Recorded> recorded) {
                 .mean();
     }
 
+    /** The same without the time that preempted requests spent waiting, which their gaps include. */
+    double workingStepTime() {
+        double counted = isPrompt(Signal.STEPS) && isPrompt(Signal.ITL)
+                ? share(seconds(), frame.value(Signal.STEPS))
+                : Double.NaN;
+        boolean preempting = frame.value(Signal.PREEMPTIONS) > 0
+                || frame.high(Signal.KV_USAGE) >= 0.9
+                || (!frame.has(Signal.KV_USAGE) && frame.mean(Signal.WAITING) >= 1 && !Double.isNaN(counted));
+        return preempting ? Math.min(stepTime(), counted) : stepTime();
+    }
+
     /** The time that a user waits for each token. */
     double pace() {
-        if (!isPrompt(Signal.ITL) || !isPrompt(Signal.OUTPUT_TOKENS) || !frame.has(Signal.DRAFT_TOKENS)) {
+        if (recorded.get(Signal.ITL) != Recorded.CHUNK || !isPrompt(Signal.OUTPUT_TOKENS) || !isPrompt(Signal.TTFT)) {
             return stepTime();
         }
         return share(frame.distribution(Signal.ITL).sum(), frame.value(Signal.OUTPUT_TOKENS) - requests());

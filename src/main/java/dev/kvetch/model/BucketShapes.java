@@ -103,7 +103,10 @@ final class BucketShapes {
             return new Shape(count, from, 4 * Math.max(from, reach), fromScore, toScore);
         }
         if (low > 0) {
-            return new Shape(count, low, high, fromScore, toScore);
+            // A bucket that holds nearly all is a narrow peak, and the rest are stragglers that say little about its
+            // width.
+            double sharper = count >= 0.9 * histogram.count() ? 1.5 : 1;
+            return new Shape(count, low, high, fromScore, toScore * sharper);
         }
         // The bucket that starts at zero can hide values a thousand times below its bound. Only the sum can place them.
         double mean = meanLeftFor(bucket);

@@ -99,6 +99,10 @@ public final class Pipeline {
         view = Optional.of(newView);
     }
 
+    public List<Incident> incidents() {
+        return diagnoser.incidents();
+    }
+
     /** Every incident, each as it was at its worst. */
     public List<Incident> review() {
         return diagnoser.review();

@@ -61,7 +61,10 @@ public final class Problems {
         if (lower.contains("unexpected end of stream on") || lower.contains("reset") || lower.contains("broken pipe")) {
             return unreachable(
                     "it closed the connection without answering",
-                    "The server may be restarting, a tunnel may be dead, or the port may need https://.");
+                    "The server may be restarting, a tunnel may be dead, or "
+                            + (endpoint.address().base().isHttps()
+                                    ? "it may want a client certificate."
+                                    : "the port may need https://."));
         }
         if (failure instanceof EOFException
                 || lower.contains("unexpected end of stream")

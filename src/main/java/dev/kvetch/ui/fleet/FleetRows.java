@@ -28,14 +28,14 @@ final class FleetRows {
 
     static final List<Column> COLUMNS = List.of(
             new Column("TTFT p95", Kpi.TTFT, Stat.P95, 0.1),
-            new Column("TPOT mean", Kpi.TPOT, Stat.MEAN, 0.01),
+            new Column("TPOT", Kpi.TPOT, Stat.MEAN, 0.01),
             new Column("Arrivals", Kpi.ARRIVAL_RATE, Stat.MEAN, 1),
             new Column("Running", Kpi.RUNNING, Stat.MEAN, 10),
             new Column("Waiting", Kpi.WAITING, Stat.MEAN, 3),
             new Column("KV cache", Kpi.KV_USAGE, Stat.MEAN, 0.3),
             new Column("Prefix hits", Kpi.PREFIX_HIT_RATE, Stat.MEAN, 0.2),
-            new Column("Output", Kpi.OUTPUT_TOKENS, Stat.MEAN, 100),
-            new Column("GPU compute", Kpi.GPU_UTIL, Stat.MEAN, 0.3));
+            new Column("Output/s", Kpi.OUTPUT_TOKENS, Stat.MEAN, 100),
+            new Column("Compute", Kpi.GPU_UTIL, Stat.MEAN, 0.3));
 
     private static final int FEWEST_PEERS = 3;
 
@@ -121,7 +121,7 @@ final class FleetRows {
         Health health = replica.health().abnormal()
                 ? slo.shown(column.kpi()).map(limit -> limit.judge(figure)).orElse(Health.FINE)
                 : Health.FINE;
-        String text = Ui.figure(replica.readings(), column.kpi(), column.stat())
+        String text = Ui.figure(replica.readings(), column.kpi(), column.stat()).replace(" tok/s", " tok")
                 + (replica.readings().best(column.kpi(), column.stat()) == column.stat() ? "" : " mean");
         return new Cell(
                 text,

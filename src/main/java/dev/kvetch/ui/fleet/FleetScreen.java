@@ -46,14 +46,14 @@ public final class FleetScreen implements Screen {
         table.setColumnResizePolicy(TreeTableView.CONSTRAINED_RESIZE_POLICY_ALL_COLUMNS);
         table.setPlaceholder(
                 Ui.emptyState("No engine yet", "Add an engine's address under Targets, in the menu at the top left."));
-        table.getColumns().add(column("Replica", 210, Comparator.comparing(Row::name), NameCell::new));
-        table.getColumns().add(column("State", 175, FleetRows.WORST_FIRST, StateCell::new));
+        table.getColumns().add(column("Replica", 230, Comparator.comparing(Row::name), NameCell::new));
+        table.getColumns().add(column("State", 230, FleetRows.WORST_FIRST, StateCell::new));
         for (FleetRows.Column column : FleetRows.COLUMNS) {
             int index = FleetRows.COLUMNS.indexOf(column);
             // The first click puts the highest on top, and unknown ones last.
             Comparator<Row> highestFirst = Comparator.comparingDouble(
                     row -> row.cells().isEmpty() ? 0 : -row.cells().get(index).figure());
-            table.getColumns().add(column(column.title(), 104, highestFirst, () -> new NumberCell(column, index)));
+            table.getColumns().add(column(column.title(), 108, highestFirst, () -> new NumberCell(column, index)));
         }
         table.setOnKeyPressed(event -> {
             TreeItem<Row> selected = table.getSelectionModel().getSelectedItem();

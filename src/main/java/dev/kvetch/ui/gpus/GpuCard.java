@@ -66,12 +66,12 @@ final class GpuCard extends VBox {
                                 .flatMap(known -> known.replicas().stream().findFirst())
                                 .ifPresent(openReplica)),
                 "small");
-        GridPane rows = new GridPane(10, 5);
+        GridPane rows = new GridPane(6, 3);
         ColumnConstraints stretch = new ColumnConstraints();
         stretch.setHgrow(Priority.ALWAYS);
-        ColumnConstraints right = new ColumnConstraints(112);
+        ColumnConstraints right = new ColumnConstraints(100);
         right.setHalignment(HPos.RIGHT);
-        rows.getColumnConstraints().addAll(new ColumnConstraints(104), stretch, right);
+        rows.getColumnConstraints().addAll(new ColumnConstraints(100), stretch, right);
         for (Kpi kpi : Stream.concat(METERED.stream(), PLAIN.stream()).toList()) {
             int row = rows.getRowCount();
             Label figure = Ui.label("", "toned");

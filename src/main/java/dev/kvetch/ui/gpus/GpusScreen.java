@@ -23,7 +23,7 @@ import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
 
 public final class GpusScreen implements Screen {
-    private static final double CARD_WIDTH = 300;
+    private static final double CARD_WIDTH = 290;
     private static final int MOST_EVENTS = 40;
 
     private final Session session;

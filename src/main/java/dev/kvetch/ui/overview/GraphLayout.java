@@ -17,7 +17,7 @@ final class GraphLayout {
     enum Place {
         ARRIVALS(0, 0, Kpi.ARRIVAL_RATE),
         ANSWERS(0, 1, Kpi.OUTPUT_LENGTH),
-        PROMPTS(0, 3, Kpi.PROMPT_LENGTH),
+        PROMPTS(0, 3, Kpi.PROMPT_LENGTH, Kpi.PROMPT_TOKENS),
         RUNNING(1, 1, Kpi.RUNNING),
         DRAFTS(1, 2, Kpi.SPEC_ACCEPTANCE),
         PREFIX(1, 3, Kpi.PREFIX_HIT_RATE),

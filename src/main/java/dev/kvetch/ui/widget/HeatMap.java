@@ -31,7 +31,7 @@ public final class HeatMap extends TimePlot {
     protected String describe(Readings moment) {
         summary.setText(
                 moment.get(kpi) instanceof Reading.Spread spread
-                        ? "Half are below " + spread.format(kpi.unit(), Stat.P50) + ", and the slowest "
+                        ? "p50 " + spread.format(kpi.unit(), Stat.P50) + " · slowest "
                                 + new Quantiles(spread.observed(), Quantiles.Method.LINEAR)
                                         .at(1)
                                         .formatBounds(kpi.unit())

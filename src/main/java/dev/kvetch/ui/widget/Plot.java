@@ -23,9 +23,10 @@ public abstract class Plot extends Region {
     private static final double HEADER = 50;
 
     protected final Label note = Ui.label("", "muted", "small");
-    protected final HBox legend = Ui.row(12);
+    protected final HBox legend = Ui.row(10);
     protected final Canvas canvas = new Canvas();
     private final Label title;
+    private final javafx.scene.transform.Scale squeeze = new javafx.scene.transform.Scale(1, 1, 0, 8);
     private final Label empty = Ui.label("", "muted", "small");
     private @Nullable Theme theme;
 
@@ -35,6 +36,7 @@ public abstract class Plot extends Region {
     protected Plot(String title) {
         this.title = Ui.label(title, "strong");
         getStyleClass().add("card");
+        legend.getTransforms().add(squeeze);
         empty.setWrapText(true);
         empty.setAlignment(Pos.CENTER);
         empty.setTextAlignment(TextAlignment.CENTER);
@@ -110,7 +112,11 @@ public abstract class Plot extends Region {
         title.resizeRelocate(12, 8, titleWidth, 18);
         note.resizeRelocate(18 + titleWidth, 8, width - titleWidth - 6, 18);
         note.setVisible(note.prefWidth(-1) <= width - titleWidth - 6);
-        legend.resizeRelocate(12, 29, width, 16);
+        // A legend holds numbers, and a number that is cut short misleads, so it shrinks instead.
+        double needed = Math.max(width, Math.ceil(legend.prefWidth(-1)));
+        legend.resizeRelocate(12, 29, needed, 16);
+        squeeze.setX(width / needed);
+        squeeze.setY(width / needed);
         empty.resizeRelocate(20, HEADER - 12, width - 16, getHeight() - HEADER);
         canvas.relocate(4, HEADER);
         if (canvas.getWidth() != width + 8 || canvas.getHeight() != getHeight() - HEADER - 4) {

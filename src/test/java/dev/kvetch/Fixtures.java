@@ -1,0 +1,42 @@
+package dev.kvetch;
+
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.kvetch.profile.Home;
+import dev.kvetch.profile.Profiles;
+import dev.kvetch.profile.Site;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** What many tests need: the built-in profiles, the fixtures, and the shared material where there is any. */
+public final class Fixtures {
+    /** A folder that does not exist, so that nothing of the user's is read. */
+    public static final Home NO_HOME = new Home(Path.of("target", "no-home"));
+
+    public static final Profiles PROFILES = Profiles.load(NO_HOME);
+    public static final Site SITE = Site.of(List.of(), PROFILES);
+
+    private Fixtures() {}
+
+    public static Path resource(String name) {
+        return Path.of("src/test/resources", name);
+    }
+
+    public static String text(Path file) {
+        try {
+            return Files.readString(file);
+        } catch (IOException unreadable) {
+            throw new UncheckedIOException(unreadable);
+        }
+    }
+
+    /** Skips the test unless {@code -Dkvetch.shared} names the folder of published samples and recordings. */
+    public static Path shared(String name) {
+        String folder = System.getProperty("kvetch.shared", "");
+        assumeTrue(!folder.isEmpty(), "needs -Dkvetch.shared=FOLDER");
+        return Path.of(folder, name);
+    }
+}

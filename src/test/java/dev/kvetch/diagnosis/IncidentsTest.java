@@ -1,0 +1,85 @@
+package dev.kvetch.diagnosis;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.kvetch.Script;
+import dev.kvetch.model.Cause;
+import dev.kvetch.model.Explanation;
+import dev.kvetch.model.Incident;
+import dev.kvetch.model.Severity;
+import dev.kvetch.monitor.Alerts;
+import java.util.Arrays;
+import org.junit.jupiter.api.Test;
+
+class IncidentsTest {
+    private static final String UP = "vllm:num_requests_running 0\nvllm:num_requests_waiting 0\n";
+
+    private final Script script = new Script();
+
+    private void outage(int seconds, String... sources) {
+        for (int second = 0; second < seconds; second++) {
+            script.after(1);
+            Arrays.stream(sources).forEach(script::fail);
+        }
+    }
+
+    @Test
+    void oneLostScrapeIsNoIncidentAndAnOutageClosesWhenItEnds() {
+        script.scrape(UP).after(1).fail("a").after(1).scrape(UP);
+        assertThat(script.snapshot().incidents()).isEmpty();
+        outage(4, "a");
+        assertThat(script.snapshot().openIncidents())
+                .extracting(Incident::summary)
+                .containsExactly("No answer from a: connection refused");
+        assertThat(script.after(1).scrape(UP).snapshot().incidents())
+                .singleElement()
+                .matches(incident -> !incident.open());
+    }
+
+    @Test
+    void whenEveryTargetFailsAlikeItIsOneIncident() {
+        script.scrape("a", UP).scrape("b", UP).scrape("c", UP);
+        outage(4, "a", "b", "c");
+        assertThat(script.snapshot().openIncidents())
+                .singleElement()
+                .extracting(Incident::summary)
+                .isEqualTo("No answer from 3 targets: connection refused");
+    }
+
+    @Test
+    void harmThatNoChainFitsIsUnexplainedAndSaysWhatWasNotChecked() {
+        for (int second = 0; second < 30; second++) {
+            script.after(1)
+                    .scrape(Script.histogram(
+                            "vllm:time_to_first_token_seconds",
+                            "model_name=\"m\"",
+                            12.0 * second,
+                            2.5,
+                            0,
+                            5,
+                            3 * second,
+                            3 * second));
+        }
+        assertThat(script.snapshot().openIncidents()).singleElement().satisfies(incident -> {
+            assertThat(incident.cause()).isEqualTo(Cause.UNEXPLAINED);
+            assertThat(incident.severity()).isEqualTo(Severity.CRITICAL);
+            assertThat(incident.explanation().notChecked())
+                    .extracting(Explanation.Note::cause)
+                    .contains(Cause.KV_PRESSURE, Cause.LOAD);
+        });
+    }
+
+    @Test
+    void anIncidentIsAnnouncedOnceAndASilenceCoversItsReturnUntilItRunsOut() {
+        Alerts alerts = new Alerts();
+        outage(4, "a");
+        Incident first = alerts.news(script.snapshot()).get(0);
+        assertThat(alerts.news(script.snapshot())).isEmpty();
+        alerts.silence(first, Script.START + 20_000);
+        script.after(1).scrape(UP);
+        outage(4, "a");
+        assertThat(alerts.news(script.snapshot())).isEmpty();
+        outage(15, "a");
+        assertThat(alerts.news(script.snapshot())).singleElement().matches(incident -> incident.id() != first.id());
+    }
+}

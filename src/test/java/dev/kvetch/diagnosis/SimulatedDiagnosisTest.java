@@ -1,0 +1,193 @@
+package dev.kvetch.diagnosis;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.kvetch.diagnosis.Drill.Setting;
+import dev.kvetch.model.Cause;
+import dev.kvetch.model.Incident;
+import dev.kvetch.model.Severity;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** The simulator shares our assumptions, so these show that the rules are consistent, not that they are right. */
+class SimulatedDiagnosisTest {
+    private static final Set<Cause> NEED_GPUS_OR_PEERS =
+            EnumSet.of(Cause.BANDWIDTH, Cause.SLOW_DEVICE, Cause.HOST_BOUND, Cause.ROUTING_SKEW);
+
+    @ParameterizedTest
+    @EnumSource(value = Cause.class, names = "UNEXPLAINED", mode = EnumSource.Mode.EXCLUDE)
+    void namesEachCauseOverSeeds(Cause cause) {
+        for (int seed = 1; seed <= (NEED_GPUS_OR_PEERS.contains(cause) ? 12 : 3); seed++) {
+            Drill drill = Drill.of(Drill.scenario(cause.id()), seed, Setting.FULL);
+            assertThat(drill.verdict()).as("seed %d", seed).contains(cause);
+            assertThat(drill.confidentlyWrong(cause)).as("seed %d", seed).isEmpty();
+            assertThat(drill.incidents())
+                    .as("seed %d", seed)
+                    .allMatch(incident -> incident.opened() >= Drill.EPOCH + 90_000);
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(value = Setting.class, names = "FULL", mode = EnumSource.Mode.EXCLUDE)
+    void withLessToGoOnItIsRightOrUnsure(Setting setting) {
+        // TGI reports neither cache hits nor acceptance.
+        Set<Cause> hidden = setting == Setting.LIKE_TGI ? EnumSet.of(Cause.BANDWIDTH, Cause.SPEC_DECODE) : Set.of();
+        for (Cause cause : EnumSet.complementOf(EnumSet.of(Cause.UNEXPLAINED))) {
+            Drill drill = Drill.of(Drill.scenario(cause.id()), 1, setting);
+            assertThat(drill.confidentlyWrong(cause)).as(cause.id()).isEmpty();
+            if (!hidden.contains(cause)) {
+                assertThat(drill.verdict()).as(cause.id()).contains(cause);
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            max-batch: 28                       | rate: 6.5, clock: 45%               | LOAD        | SLOW_DEVICE
+            prefix-tokens: 1500, max-batch: 24  | rate: 5, shared: 0%                 | LOAD        | CACHE_MISS
+            draft-tokens: 4                     | acceptance: 10%, clock: 45%         | SPEC_DECODE | SLOW_DEVICE
+            rate: 1.2, draft-tokens: 4          | user-tokens: 2500, acceptance: 10%  | LONG_PROMPTS | SPEC_DECODE
+            """)
+    void namesTwoFaultsOnOneReplica(String settings, String fault, Cause one, Cause other) {
+        for (int seed = 1; seed <= 3; seed++) {
+            Drill drill = Drill.of(
+                    Drill.scenarioOf("{duration: 170, settings: {" + settings
+                            + "}, faults: {at: 90, for: 80, settings: {" + fault + "}}}"),
+                    seed,
+                    Setting.FULL);
+            Set<Cause> named = new HashSet<>(drill.secondCauses());
+            named.addAll(drill.shownFor().keySet());
+            assertThat(named).as("seed %d", seed).contains(one, other);
+            assertThat(drill.confident()).as("seed %d", seed).isSubsetOf(one, other);
+        }
+    }
+
+    @Test
+    void twoReplicasWithDifferentFaultsGetAnIncidentEach() {
+        Drill drill = Drill.of(Drill.scenarioOf("""
+                replicas: 3
+                faults:
+                  - {at: 90, for: 60, replica: 0, settings: {host-delay: 40 ms}}
+                  - {at: 90, for: 60, replica: 2, settings: {user-tokens: 2400}}
+                """), 1, Setting.FULL);
+        assertThat(drill.incidents())
+                .extracting(
+                        incident -> incident.source() + " " + incident.cause().id())
+                .containsExactlyInAnyOrder("vllm-0 host-bound", "vllm-2 long-prompts");
+    }
+
+    @Test
+    void aFleetWideCauseIsOneIncident() {
+        assertThat(Drill.of(Drill.scenario("load"), 1, Setting.FULL).incidents())
+                .singleElement()
+                .satisfies(incident -> {
+                    assertThat(incident.source()).isEqualTo("fleet");
+                    assertThat(incident.sources()).containsExactlyInAnyOrder("vllm-0", "vllm-1");
+                });
+    }
+
+    @Test
+    void doubledTrafficThatHurtsNobodyRaisesNothing() {
+        for (int seed = 1; seed <= 8; seed++) {
+            assertThat(Drill.of(Drill.scenario("busy-but-healthy"), seed, Setting.FULL)
+                            .incidents())
+                    .as("seed %d", seed)
+                    .isEmpty();
+        }
+    }
+
+    @Test
+    void aHealthyDayRaisesAtMostOneWarning() {
+        assertThat(Drill.of(Drill.scenario("healthy-day"), 1, Setting.FULL).incidents())
+                .hasSizeLessThanOrEqualTo(1)
+                .allMatch(incident -> incident.severity() == Severity.WARNING);
+    }
+
+    @Test
+    void sparseTrafficRaisesNothing() {
+        assertThat(Drill.of(
+                                Drill.scenarioOf("{duration: 2h, settings: {rate: 0.05, user-tokens: 600}}"),
+                                1,
+                                Setting.FULL)
+                        .incidents())
+                .isEmpty();
+    }
+
+    @Test
+    void forecastsAFullCacheAndAGrowingQueue() {
+        assertThat(Drill.of(
+                                Drill.scenarioOf(
+                                        "{settings: {kv-tokens: 45000, max-batch: 128}, faults: {at: 90, for: 100, settings: {output-tokens: 1200}}}"),
+                                1,
+                                Setting.FULL)
+                        .harms())
+                .anyMatch(harm -> harm.matches("the KV cache will be full in about \\d+ s"))
+                .anyMatch(harm -> harm.contains("more join each minute") || harm.contains("freeze"));
+    }
+
+    @Test
+    void warnsOfALeakBeforeTheEngineDies() {
+        assertThat(Drill.of(Drill.scenario("out-of-memory"), 1, Setting.FULL).harms())
+                .first()
+                .asString()
+                .startsWith("GPU memory grew from");
+    }
+
+    @Test
+    void aLongFaultIsNeverLearntAsNormal() {
+        Drill drill = Drill.of(
+                Drill.scenarioOf("{duration: 1h, faults: {at: 90, for: 2h, settings: {clock: 55%}}}"), 1, Setting.FULL);
+        assertThat(drill.incidents())
+                .singleElement()
+                .matches(Incident::open)
+                .extracting(Incident::cause)
+                .isEqualTo(Cause.SLOW_DEVICE);
+    }
+
+    @Test
+    void aDriftOfHoursIsNoticed() {
+        String steps = IntStream.rangeClosed(1, 12)
+                .mapToObj(step ->
+                        "{at: " + (20 + 20 * step) + "m, for: 9h, settings: {host-delay: " + 1.5 * step + " ms}}")
+                .collect(joining(", "));
+        assertThat(Drill.of(
+                                Drill.scenarioOf("{duration: 5h, settings: {rate: 1}, faults: [" + steps + "]}"),
+                                1,
+                                Setting.SLOW_SCRAPES)
+                        .verdict())
+                .contains(Cause.HOST_BOUND);
+    }
+
+    @Test
+    void anOperatorWhoConnectsLateStillGetsTheCauseFromPeersAndLifetimeCounters() {
+        for (Cause cause : List.of(Cause.ROUTING_SKEW, Cause.SLOW_DEVICE, Cause.KV_PRESSURE, Cause.LONG_PROMPTS)) {
+            assertThat(Drill.of(Drill.scenario(cause.id()), 1, Setting.FULL, 110)
+                            .verdict())
+                    .contains(cause);
+        }
+    }
+
+    @Test
+    void aSmallerPoolAfterARestartIsTheEvidenceForWhatFollows() {
+        Drill drill = Drill.of(Drill.scenarioOf("""
+                duration: 240
+                faults:
+                  - {at: 90, for: 10, settings: {down: true}}
+                  - {at: 90, for: 1h, settings: {kv-tokens: 3000}}
+                """), 1, Setting.FULL);
+        assertThat(drill.incidents()).singleElement().satisfies(incident -> {
+            assertThat(incident.verdicts())
+                    .extracting(Incident.Verdict::cause)
+                    .containsSubsequence(Cause.UNREACHABLE, Cause.RESTART, Cause.KV_PRESSURE);
+            assertThat(incident.explanation().story()).contains("KV pool shrank");
+        });
+    }
+}

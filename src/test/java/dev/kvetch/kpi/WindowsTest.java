@@ -1,0 +1,214 @@
+package dev.kvetch.kpi;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.kvetch.Script;
+import dev.kvetch.model.Event;
+import dev.kvetch.model.Focus;
+import dev.kvetch.model.Health;
+import dev.kvetch.model.Kpi;
+import dev.kvetch.model.Reading;
+import dev.kvetch.model.Reading.Reason;
+import dev.kvetch.model.Scope;
+import dev.kvetch.model.Stat;
+import dev.kvetch.source.Scrape;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** Rates and percentiles through resets, gaps, idleness and changed buckets. */
+class WindowsTest {
+    private static final String LABELS = "model_name=\"m\"";
+
+    private final Script script = new Script();
+
+    private static String tokens(double total) {
+        return "vllm:num_requests_running{" + LABELS + "} 1\nvllm:generation_tokens_total{" + LABELS + "} " + total
+                + "\n";
+    }
+
+    private static String ttft(double sum, double... buckets) {
+        return Script.histogram("vllm:time_to_first_token_seconds", LABELS, sum, buckets);
+    }
+
+    @Test
+    void theFirstScrapeGivesGaugesButNoRate() {
+        script.scrape(tokens(5000));
+        assertThat(script.figure(Kpi.RUNNING)).isEqualTo(1);
+        assertThat(script.whyMissing(Kpi.OUTPUT_TOKENS)).isEqualTo(Reason.WARMING_UP);
+        assertThat(script.whyMissing(Kpi.KV_USAGE)).isEqualTo(Reason.NOT_EXPOSED);
+        assertThat(script.snapshot().replicas().get(0).health()).isEqualTo(Health.UNKNOWN);
+    }
+
+    @Test
+    void aRateCoversOnlyTheWindow() {
+        for (int second = 0; second <= 60; second++) {
+            script.after(1).scrape(tokens(second <= 30 ? 1000 * second : 30_000 + 10 * (second - 30)));
+        }
+        assertThat(script.figure(Kpi.OUTPUT_TOKENS)).isEqualTo(10);
+    }
+
+    @Test
+    void aResetIsARestartAndNoSpike() {
+        script.scrape(tokens(9000))
+                .after(1)
+                .scrape(tokens(9100))
+                .after(1)
+                .scrape(tokens(40))
+                .after(1)
+                .scrape(tokens(140));
+        assertThat(script.figure(Kpi.OUTPUT_TOKENS)).isEqualTo(100);
+        assertThat(script.snapshot().events()).extracting(Event::kind).containsExactly(Event.Kind.RESTART);
+    }
+
+    @Test
+    void aNewStartTimeIsARestartEvenWhenCountersHaveCaughtUp() {
+        script.scrape(tokens(10) + "process_start_time_seconds 1000")
+                .after(1)
+                .scrape(tokens(5000) + "process_start_time_seconds 2000");
+        assertThat(script.whyMissing(Kpi.OUTPUT_TOKENS)).isEqualTo(Reason.WARMING_UP);
+    }
+
+    @Test
+    void aShortGapIsBridgedAndALongOneIsDropped() {
+        script.scrape(tokens(0)).after(1).scrape(tokens(100)).after(1).fail("a");
+        assertThat(script.whyMissing(Kpi.RUNNING)).isEqualTo(Reason.UNREACHABLE);
+        assertThat(script.after(1).fail("a").after(1).scrape(tokens(400)).figure(Kpi.OUTPUT_TOKENS))
+                .isEqualTo(100);
+        assertThat(script.after(600).scrape(tokens(900_000)).whyMissing(Kpi.OUTPUT_TOKENS))
+                .isEqualTo(Reason.WARMING_UP);
+    }
+
+    @Test
+    void anIdleServerHasZeroThroughputAndNoLatency() {
+        script.scrape(tokens(70) + ttft(3, 1, 5, 5)).after(1).scrape(tokens(70) + ttft(3, 1, 5, 5));
+        assertThat(script.figure(Kpi.OUTPUT_TOKENS)).isZero();
+        assertThat(script.whyMissing(Kpi.TTFT)).isEqualTo(Reason.NO_REQUESTS);
+    }
+
+    @Test
+    void percentilesComeFromTheRiseAndNotFromTheLifetime() {
+        script.scrape(ttft(100, 1, 1000, 5, 1000, 1000)).after(1).scrape(ttft(130, 1, 1000, 5, 1010, 1010));
+        Reading.Spread spread = (Reading.Spread) script.read(Kpi.TTFT);
+        assertThat(List.of(
+                        spread.observed().count(),
+                        spread.observed().mean(),
+                        spread.p50().low(),
+                        spread.p50().high()))
+                .containsExactly(10.0, 3.0, 1.0, 5.0);
+    }
+
+    @Test
+    void aBoundThatJoinsARunningHistogramIsNotCountedFromZero() {
+        script.scrape(ttft(100, 1, 900, 1000))
+                .after(1)
+                .scrape(ttft(102, 0.5, 700, 1, 904, 1004))
+                .after(1)
+                .scrape(ttft(103, 0.5, 704, 1, 908, 1008));
+        Reading.Spread spread = (Reading.Spread) script.read(Kpi.TTFT);
+        assertThat(spread.observed().count()).isEqualTo(8);
+        assertThat(spread.p99().high()).isEqualTo(1);
+    }
+
+    @Test
+    void bucketsThatChangeAtARestartShareOneWindow() {
+        script.scrape(ttft(10, 1, 50, 50))
+                .after(1)
+                .scrape(ttft(12, 1, 54, 54))
+                .after(1)
+                .scrape(ttft(0, 2, 0, 8, 0, 0))
+                .after(1)
+                .scrape(ttft(20, 2, 0, 8, 4, 4));
+        Reading.Spread spread = (Reading.Spread) script.read(Kpi.TTFT);
+        assertThat(List.of(spread.p50().high(), spread.p99().low(), spread.p99().high()))
+                .containsExactly(1.0, 2.0, 8.0);
+    }
+
+    @Test
+    void aSeriesThatAppearsCountsFromZeroAndOneThatWasDamagedDoesNot() {
+        String stop = "vllm:request_success_total{" + LABELS + ",finished_reason=\"stop\"} ";
+        String abort = "vllm:request_success_total{" + LABELS + ",finished_reason=\"abort\"} ";
+        script.scrape(tokens(1) + stop + 500)
+                .after(1)
+                .scrape(tokens(2) + stop + "rubbish\n" + abort + 1)
+                .after(1)
+                .scrape(tokens(3) + stop + "503\n" + abort + 1);
+        assertThat(script.figure(Kpi.FINISH_REASONS)).isEqualTo(0.75);
+        assertThat(script.snapshot().events()).isEmpty();
+        assertThat(script.snapshot().targets().get(0).malformedLines()).isEqualTo(1);
+    }
+
+    @Test
+    void aBodyCutInTheMiddleOfANumberIsNoRestart() {
+        script.scrape(tokens(123_456)).after(1);
+        script.pipeline.accept(new Scrape.Body(
+                Script.START + 1000,
+                "a",
+                0,
+                tokens(123_556).replaceFirst("556.0\n$", "").getBytes(UTF_8)));
+        assertThat(script.snapshot().targets().get(0).problem().orElseThrow().what())
+                .contains("cut off");
+        assertThat(script.after(1).scrape(tokens(123_656)).figure(Kpi.OUTPUT_TOKENS))
+                .isEqualTo(100);
+    }
+
+    @Test
+    void aClockThatIsSetBackMakesNoSpike() {
+        script.scrape(tokens(0))
+                .after(1)
+                .scrape(tokens(100))
+                .after(-3600)
+                .scrape(tokens(200))
+                .after(1)
+                .scrape(tokens(300));
+        assertThat(script.figure(Kpi.OUTPUT_TOKENS)).isEqualTo(100);
+    }
+
+    @Test
+    void silenceTurnsStale() {
+        assertThat(script.scrape(tokens(0)).after(1).scrape(tokens(1)).after(20).whyMissing(Kpi.RUNNING))
+                .isEqualTo(Reason.STALE);
+    }
+
+    @Test
+    void arrivalsAreCompletionsPlusWhatPiledUp() {
+        String state =
+                "vllm:num_requests_running %d\nvllm:num_requests_waiting %d\nvllm:request_success_total{finished_reason=\"stop\"} %d\n";
+        script.scrape(state.formatted(4, 0, 100)).after(2).scrape(state.formatted(6, 10, 104));
+        assertThat(script.read(Kpi.ARRIVAL_RATE)).isEqualTo(new Reading.Value(8, true));
+    }
+
+    @Test
+    void aFleetMergesBucketsAndSaysWhenItIsPartial() {
+        script.scrape("a", tokens(0) + ttft(0, 0.1, 0, 10, 0, 0))
+                .scrape("b", tokens(0) + ttft(0, 0.1, 0, 10, 0, 0))
+                .fail("c")
+                .after(1);
+        script.scrape("a", tokens(30) + ttft(5, 0.1, 99, 10, 99, 99))
+                .scrape("b", tokens(12) + ttft(9, 0.1, 0, 10, 1, 1))
+                .fail("c");
+        Focus fleet = script.focus(Scope.FLEET, Duration.ofMinutes(2));
+        assertThat(fleet.now().get(Kpi.TTFT).figure(Stat.P95)).isLessThanOrEqualTo(0.1);
+        assertThat(fleet.now().get(Kpi.OUTPUT_TOKENS).figure()).isEqualTo(42);
+        assertThat(fleet.partial(Kpi.TTFT)).contains("2 of 3");
+    }
+
+    @Test
+    void aTrendBreaksAtAGapAndKeepsASpikeWhenRolledUp() {
+        for (int second = 0; second < 300; second++) {
+            if (second > 200 && second < 260) {
+                script.after(1).fail("a");
+            } else {
+                script.after(1).scrape("vllm:num_requests_running " + (second == 43 ? 99 : 2));
+            }
+        }
+        List<Reading> hour = script.focus(Scope.replica("a"), Duration.ofHours(1)).trend().stream()
+                .map(point -> point.get(Kpi.RUNNING))
+                .toList();
+        assertThat(hour)
+                .hasSizeLessThan(40)
+                .anyMatch(reading -> reading instanceof Reading.Value value && value.high() == 99)
+                .anyMatch(Reading.Missing.class::isInstance);
+    }
+}

@@ -1,0 +1,229 @@
+package dev.kvetch.ui;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.kvetch.Fixtures;
+import dev.kvetch.TestServer;
+import dev.kvetch.model.Scope;
+import dev.kvetch.model.Snapshot;
+import dev.kvetch.monitor.Backend;
+import dev.kvetch.profile.Home;
+import dev.kvetch.profile.Preferences;
+import dev.kvetch.profile.SiteFile;
+import dev.kvetch.profile.Target;
+import dev.kvetch.source.RecordingReader;
+import dev.kvetch.source.Scrape;
+import dev.kvetch.ui.shell.ConsoleWindow;
+import dev.kvetch.ui.shell.Start;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.UnaryOperator;
+import javafx.css.PseudoClass;
+import javafx.scene.Node;
+import javafx.scene.control.Labeled;
+import javafx.scene.control.TextInputControl;
+import javafx.scene.control.ToggleButton;
+import javafx.scene.input.KeyCode;
+import javafx.stage.Stage;
+import javafx.stage.Window;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.testfx.framework.junit5.ApplicationTest;
+import org.testfx.util.WaitForAsyncUtils;
+
+/** The console in a headless window, driven as a user would. */
+class ConsoleTest extends ApplicationTest {
+    /** Some seconds into the overload in this recording. */
+    private static final int OVERLOADED = 72;
+
+    @TempDir
+    Path home;
+
+    private final Backend backend = new Backend(Fixtures.PROFILES);
+    private ConsoleWindow window;
+    private Stage stage;
+
+    @Override
+    public void start(Stage ignored) {
+        stage = new Stage();
+        window = new ConsoleWindow(stage, backend, new Home(home));
+        window.open(new Start.Resume(UnaryOperator.identity()));
+    }
+
+    @Override
+    public void stop() {
+        window.close();
+        backend.close();
+        List.copyOf(Window.getWindows()).forEach(Window::hide);
+    }
+
+    /** A real vLLM's overload, replayed at its own pace, and a real answer. */
+    private static TestServer overloadedVllm() throws IOException {
+        List<String> bodies = new ArrayList<>();
+        RecordingReader.read(
+                Fixtures.resource("traces/vllm-03.jsonl.gz"),
+                scrape -> bodies.add(new String(((Scrape.Body) scrape).text(), UTF_8)));
+        AtomicInteger next = new AtomicInteger(OVERLOADED);
+        return new TestServer()
+                .on(
+                        "/metrics",
+                        exchange -> TestServer.metrics(bodies.get(Math.min(next.getAndIncrement(), bodies.size() - 1)))
+                                .handle(exchange))
+                .on(
+                        "/v1/chat/completions",
+                        TestServer.answer(
+                                200,
+                                "text/event-stream",
+                                Fixtures.text(Fixtures.resource("streams/vllm-0.10.2-chat.sse"))));
+    }
+
+    private <T> T onFx(Callable<T> query) {
+        return WaitForAsyncUtils.waitForAsyncFx(10_000, query);
+    }
+
+    /** All the text in and under the nodes that match. */
+    private String text(String query) {
+        return onFx(() -> lookup(query).queryAll().stream()
+                .flatMap(node -> node.lookupAll("*").stream())
+                .map(node -> node instanceof Labeled label
+                        ? label.getText()
+                        : node instanceof TextInputControl field ? field.getText() : "")
+                .filter(found -> found != null && !found.isEmpty())
+                .collect(joining("\n")));
+    }
+
+    private void await(String query, String expected) {
+        try {
+            WaitForAsyncUtils.waitFor(90, TimeUnit.SECONDS, () -> text(query).contains(expected));
+        } catch (TimeoutException never) {
+            assertThat(text(query)).contains(expected);
+        }
+    }
+
+    private void type(String query, String text) {
+        interact(() -> lookup(query).queryTextInputControl().setText(text));
+    }
+
+    private void connect(String targets) {
+        clickOn("#welcome-connect");
+        type("#connect-targets", targets);
+        clickOn("#connect-go");
+    }
+
+    @Test
+    void connectsSeesTheChainLitAndFiresAProbe() throws IOException {
+        try (TestServer vllm = overloadedVllm()) {
+            assertThat(stage.getTitle()).contains("Kvetch");
+            connect("gpu_3=" + vllm.address());
+            await("#verdict", "Overload on gpu_3");
+            assertThat(lookup("#node-waiting").query().getPseudoClassStates())
+                    .extracting(PseudoClass::getPseudoClassName)
+                    .containsAnyOf("warning", "critical");
+            assertThat(text("#evidence")).contains("Raise --max-num-seqs", "RULED OUT");
+            assertThat(text("#gauge-gpu_bandwidth")).contains("not exposed").doesNotContain("0%");
+
+            clickOn("Probe it").clickOn("#probe-send");
+            await("#probe-status", "Finish reason: stop");
+            assertThat(text("#probe-answer")).contains("feve");
+            assertThat(text("#probe-ttft")).containsPattern("\\d");
+        }
+    }
+
+    @Test
+    void theConnectSheetNamesMistakesAndTestsEachTarget() throws IOException {
+        try (TestServer vllm = overloadedVllm()) {
+            connect("gpu-3");
+            assertThat(text("#connect-complaint")).contains("Line 1", "no port");
+            type("#connect-targets", vllm.address() + "\n" + TestServer.deadAddress());
+            clickOn("#connect-test");
+            await("#connect-results", "vLLM, 1 replica");
+            await("#connect-results", "Connection refused");
+            assertThat(text("#connect-results")).contains("--speculative-config switches it on");
+        }
+    }
+
+    @Test
+    void aDeadTargetIsAnIncidentThatCanBeAcknowledgedAndIsRememberedAsTheLastSite() throws IOException {
+        connect("east=" + TestServer.deadAddress());
+        await("#verdict", "No answer from east: connection refused");
+        await("#announcement", "No answer from east");
+        assertThat(text("#gauge-running")).contains("unreachable");
+        clickOn("#nav-incidents").clickOn("#incident-acknowledge");
+        assertThat(text("#incident-state")).contains("acknowledged");
+        assertThat(lookup("#incident-count").query().isVisible()).isFalse();
+        assertThat(SiteFile.read(Preferences.load(new Home(home)).lastSite().orElseThrow(), Fixtures.PROFILES)
+                        .targets())
+                .extracting(Target::name)
+                .containsExactly("east");
+    }
+
+    @Test
+    void stopEndsAProbeThatHangs() throws IOException {
+        try (TestServer server = new TestServer()
+                .on("/", TestServer.metrics("Ollama is running"))
+                .on("/v1/chat/completions", TestServer.hanging("text/event-stream", ""))) {
+            connect(server.address());
+            await("#verdict", "Ollama has no metrics");
+            clickOn("Probe it").clickOn("#probe-send").clickOn("#probe-stop");
+            await("#probe-status", "stopped");
+        }
+    }
+
+    @Test
+    void theDemoFillsEveryScreen() {
+        clickOn("#welcome-demo");
+        await("#gauge-ttft", " ms");
+        assertThat(text("#mode")).contains("SIMULATED");
+        assertThat(onFx(() -> window.session()
+                        .shown()
+                        .orElseThrow()
+                        .focus()
+                        .orElseThrow()
+                        .trend()))
+                .hasSizeGreaterThan(110);
+
+        clickOn("#gauge-ttft");
+        await("#explanation", "histogram_quantile(0.95");
+        push(KeyCode.ESCAPE);
+
+        clickOn("#nav-settings");
+        type("#settings-window", "soon");
+        clickOn("#settings-apply");
+        assertThat(text("#settings-outcome")).contains("Window: \"soon\" is not a duration");
+        type("#settings-window", "20 s");
+        type("#limit-ttft", "750 ms");
+        clickOn("#settings-apply").clickOn("#nav-overview");
+        await("#gauge-ttft", "750 ms");
+
+        clickOn("#nav-metrics");
+        for (String tab : List.of("Demand and throughput", "Scheduler and cache", "Outcomes", "GPU", "Economics")) {
+            clickOn(lookup(".toggle-button")
+                    .match(node -> node instanceof ToggleButton button
+                            && button.getText().equals(tab))
+                    .<Node>query());
+        }
+        assertThat(text(".card")).contains("Cost per million tokens", "$");
+        clickOn("#nav-gpus");
+        assertThat(text(".gpu")).contains("sim-0 GPU 3", "serves vllm-3");
+        clickOn("#nav-fleet");
+        await("#fleet", "KV cache pressure");
+        clickOn("vllm-2");
+        await("#verdict", "KV cache pressure on vllm-2");
+        assertThat(onFx(() -> window.session().scope.get())).isEqualTo(Scope.replica("vllm-2"));
+
+        clickOn("#pause");
+        Snapshot paused = onFx(() -> window.session().shown().orElseThrow());
+        sleep(2500);
+        assertThat(onFx(() -> window.session().shown().orElseThrow())).isSameAs(paused);
+        clickOn("#pause");
+        assertThat(onFx(() -> window.session().shown().orElseThrow().scrapes())).isGreaterThan(paused.scrapes());
+    }
+}

@@ -1,0 +1,34 @@
+package dev.kvetch.ui.connect;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.kvetch.Fixtures;
+import dev.kvetch.profile.SiteFile;
+import dev.kvetch.profile.Target;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class TargetListTest {
+    @Test
+    void takesAListHoweverItWasPasted() {
+        assertThat(TargetList.parse(
+                        "\uFEFF# east\r\n- \"h:1\", h:2;h:3\th:1\r\n\r\nchat east = https://gw/v1  # gateway",
+                        List.of()))
+                .extracting(Target::name)
+                .containsExactly("h:1", "h:2", "h:3", "chat east");
+    }
+
+    @Test
+    void namesTheLineThatIsWrong() {
+        assertThatThrownBy(() -> TargetList.parse("h:1\n\nh", List.of()))
+                .hasMessageStartingWith("Line 3: \"h\" has no port");
+    }
+
+    @Test
+    void editingTheListLosesNothingThatItCannotShow() {
+        List<Target> saved = SiteFile.read(Fixtures.resource("formats/site-v1.yaml"), Fixtures.PROFILES)
+                .targets();
+        assertThat(TargetList.parse(TargetList.text(saved), saved)).isEqualTo(saved);
+    }
+}

@@ -1,0 +1,3 @@
+version: 1
+theme: light
+last-site: /srv/sites/east.yaml
