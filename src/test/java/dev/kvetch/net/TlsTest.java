@@ -49,7 +49,7 @@ class TlsTest {
                 .sslSocketFactory());
         server.enqueue(
                 new MockResponse.Builder().body("vllm:num_requests_running 1\n").build());
-        server.start(InetAddress.getByName("127.0.0.1"), 0);
+        server.start(InetAddress.getLoopbackAddress(), 0);
     }
 
     @AfterEach
