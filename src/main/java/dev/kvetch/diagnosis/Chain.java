@@ -37,7 +37,7 @@ final class Chain {
 
     List<Explanation.Link> links(List<Kpi> candidates, Evidence evidence, Site site) {
         Recent recent = evidence.recent;
-        Vitals shown = recent.of(recent.since(recent.now() - site.window().toMillis()));
+        Vitals shown = recent.shown(site);
         List<Explanation.Link> links = new ArrayList<>();
         for (Kpi candidate : candidates) {
             Kpi kpi = candidate == Kpi.ITL && !shown.recorded().containsKey(Signal.ITL) ? Kpi.TPOT : candidate;

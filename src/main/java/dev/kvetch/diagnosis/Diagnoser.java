@@ -102,6 +102,12 @@ public final class Diagnoser {
                 now);
     }
 
+    /** Takes the present as the new normal: the replica's past is forgotten, and learnt afresh. The SLO still holds. */
+    public void relearn(String replica, long now) {
+        cases.remove(replica);
+        log.clear(replica, now);
+    }
+
     public Health health(String replica) {
         ReplicaCase known = cases.get(replica);
         return log.severity(replica)

@@ -60,7 +60,7 @@ final class PrefillStallRule implements Rule {
     }
 
     private static List<Frame> frozen(Evidence evidence) {
-        double length = Harms.freezeLength(evidence.reference, evidence.recent);
+        double length = BreakdownCheck.freezeLength(evidence.reference, evidence.recent);
         return evidence.recent.frames(30).stream()
                 .filter(frame -> frame.distribution(Signal.ITL).countAbove(length) > 0)
                 .toList();

@@ -4,6 +4,7 @@ import dev.kvetch.model.Frame;
 import dev.kvetch.model.Observation;
 import dev.kvetch.model.Recorded;
 import dev.kvetch.model.Signal;
+import dev.kvetch.profile.Site;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -53,6 +54,11 @@ final class Recent {
     Vitals last(double seconds) {
         List<Frame> span = frames(seconds - 0.5);
         return sums.computeIfAbsent(span.size(), size -> of(span));
+    }
+
+    /** The span that the gauges show. */
+    Vitals shown(Site site) {
+        return of(since(site.windowStart(now())));
     }
 
     /** The shortest span of 10 s to a minute that holds so many requests, or else the whole minute. */

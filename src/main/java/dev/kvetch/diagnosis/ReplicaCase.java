@@ -28,7 +28,7 @@ final class ReplicaCase {
         long now = observation.frame().time();
         recent.add(observation, site.window());
         observation.lifetime().ifPresent(counted -> baseline.remember(counted, recent));
-        List<Harm> harms = Harms.find(recent, baseline.ofRequests(now), site);
+        List<Harm> harms = HarmCheck.all(recent, baseline.ofRequests(now), site);
         boolean restarted = noteOutage(observation, wasDown, harms);
         Spell current = spell == null && (restarted || !harms.isEmpty()) ? new Spell(now) : spell;
         if (current != null) {

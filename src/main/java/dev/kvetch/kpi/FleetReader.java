@@ -50,7 +50,7 @@ public final class FleetReader {
                 now,
                 health,
                 (replica, evaluator) ->
-                        evaluator.read(replica.timeline.window(fleet.site().window()), latest(replica), kpi -> true));
+                        evaluator.read(replica.timeline.window(fleet.site()), latest(replica), kpi -> true));
     }
 
     /**
@@ -134,19 +134,13 @@ public final class FleetReader {
         Map<Kpi, Reading> readings = new EnumMap<>(Readings.missing(now, silent).byKpi());
         if (current) {
             readings.putAll(evaluator
-                    .read(
-                            group.timeline.window(fleet.site().window()),
-                            latest,
-                            kpi -> anyEngine || kpi.group() == Kpi.Group.GPU)
+                    .read(group.timeline.window(fleet.site()), latest, kpi -> anyEngine || kpi.group() == Kpi.Group.GPU)
                     .byKpi());
         }
         return new Focus(
                 scope,
                 range,
-                new Readings(
-                        now,
-                        group.timeline.window(fleet.site().window()).seconds(),
-                        Collections.unmodifiableMap(readings)),
+                new Readings(now, group.timeline.window(fleet.site()).seconds(), Collections.unmodifiableMap(readings)),
                 trend(
                         now,
                         group.timeline,
@@ -162,7 +156,7 @@ public final class FleetReader {
             trend = new Trend(timeline, range);
             trendSite = fleet.site();
         }
-        return trend.update(now, evaluator, fleet.site().window(), cadence);
+        return trend.update(now, evaluator, fleet.site(), cadence);
     }
 
     private List<Replica> replicas(

@@ -1,6 +1,7 @@
 package dev.kvetch.kpi;
 
 import dev.kvetch.model.Frame;
+import dev.kvetch.profile.Site;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -75,8 +76,8 @@ final class Timeline {
     }
 
     /** The sum of the frames in the window that ends with the latest. */
-    Frame window(Duration length) {
-        return Frame.over(since(tiers.get(0).frames.getLast().time() - length.toMillis()));
+    Frame window(Site site) {
+        return Frame.over(since(site.windowStart(tiers.get(0).frames.getLast().time())));
     }
 
     /** The same from the finest tier that reaches back over the range. */

@@ -3,6 +3,7 @@ package dev.kvetch.kpi;
 import dev.kvetch.model.Frame;
 import dev.kvetch.model.Reading;
 import dev.kvetch.model.Readings;
+import dev.kvetch.profile.Site;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -26,16 +27,16 @@ final class Trend {
     }
 
     /** @param cadence the usual milliseconds from one frame to the next; a longer silence is a gap */
-    List<Readings> update(long now, Evaluator evaluator, Duration window, long cadence) {
+    List<Readings> update(long now, Evaluator evaluator, Site site, long cadence) {
         long step = Math.max(cadence, timeline.step(range));
         long start = now - range.toMillis() - step;
         points.removeIf(point -> point.time() < start || point.time() > now + step);
         long done = points.isEmpty() ? start : points.getLast().time();
-        List<Frame> frames = timeline.since(done - window.toMillis(), range);
+        List<Frame> frames = timeline.since(site.windowStart(done), range);
         int first = 0;
         for (int last = 0; last < frames.size(); last++) {
             Frame frame = frames.get(last);
-            while (frames.get(first).time() <= frame.time() - window.toMillis()) {
+            while (frames.get(first).time() <= site.windowStart(frame.time())) {
                 first++;
             }
             if (frame.time() > done) {

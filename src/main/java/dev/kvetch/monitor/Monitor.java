@@ -9,6 +9,7 @@ import dev.kvetch.source.Fetcher;
 import dev.kvetch.source.Poller;
 import dev.kvetch.source.Scrape;
 import java.time.InstantSource;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
@@ -76,6 +77,10 @@ public final class Monitor implements AutoCloseable {
             pipeline.look(view);
             publish();
         });
+    }
+
+    public void relearn(List<String> replicas) {
+        run(() -> pipeline.relearn(replicas, clock.millis()));
     }
 
     public void mark(Event event) {

@@ -95,6 +95,10 @@ public final class Pipeline {
         }
     }
 
+    public void relearn(List<String> replicas, long now) {
+        replicas.forEach(replica -> diagnoser.relearn(replica, now));
+    }
+
     public void look(View newView) {
         view = Optional.of(newView);
     }

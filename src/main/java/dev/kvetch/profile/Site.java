@@ -57,6 +57,11 @@ public record Site(
         return new Secret.Open(text.strip());
     }
 
+    /** A window holds the frames that end after this. Half an interval's slack keeps jitter from adding one. */
+    public long windowStart(long end) {
+        return end - window.toMillis() + Math.min(interval.toMillis(), window.toMillis()) / 2;
+    }
+
     public Site named(String newName) {
         return new Site(newName, targets, slo, interval, window, gpuPrice, percentiles, webhook);
     }

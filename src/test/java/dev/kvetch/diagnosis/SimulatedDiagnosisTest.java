@@ -3,10 +3,15 @@ package dev.kvetch.diagnosis;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.kvetch.Fixtures;
 import dev.kvetch.diagnosis.Drill.Setting;
 import dev.kvetch.model.Cause;
 import dev.kvetch.model.Incident;
 import dev.kvetch.model.Severity;
+import dev.kvetch.monitor.Pipeline;
+import dev.kvetch.sim.SimulatedFleet;
+import dev.kvetch.training.Rehearsal;
+import java.time.Duration;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
@@ -150,6 +155,17 @@ class SimulatedDiagnosisTest {
                 .matches(Incident::open)
                 .extracting(Incident::cause)
                 .isEqualTo(Cause.SLOW_DEVICE);
+    }
+
+    @Test
+    void aChangeThatIsAcceptedAsNormalIsLearnt() {
+        SimulatedFleet fleet = new SimulatedFleet(
+                Drill.scenarioOf("faults: {at: 90, for: 2h, settings: {clock: 55%}}"), 1, -30, Drill.EPOCH);
+        Pipeline pipeline = new Pipeline(Fixtures.PROFILES, Fixtures.SITE, false);
+        Rehearsal.run(fleet, Drill.EPOCH, 0, 150, Duration.ofSeconds(1), pipeline::accept, time -> {});
+        pipeline.relearn(List.of("vllm-0"), Drill.EPOCH + 150_000);
+        Rehearsal.run(fleet, Drill.EPOCH, 150, 400, Duration.ofSeconds(1), pipeline::accept, time -> {});
+        assertThat(pipeline.incidents()).singleElement().matches(incident -> !incident.open());
     }
 
     @Test

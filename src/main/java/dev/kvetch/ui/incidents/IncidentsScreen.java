@@ -1,5 +1,6 @@
 package dev.kvetch.ui.incidents;
 
+import dev.kvetch.model.Cause;
 import dev.kvetch.model.Health;
 import dev.kvetch.model.Incident;
 import dev.kvetch.model.Kpi;
@@ -31,6 +32,7 @@ import javafx.scene.control.Label;
 import javafx.scene.control.ListCell;
 import javafx.scene.control.ListView;
 import javafx.scene.control.MenuButton;
+import javafx.scene.control.Tooltip;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Region;
 import javafx.scene.layout.StackPane;
@@ -53,6 +55,7 @@ public final class IncidentsScreen implements Screen {
             Ui.button("Acknowledge", () -> act(incident -> alerts().acknowledge(incident)), "accent"));
     private final MenuButton silence = Ui.named("incident-silence", new MenuButton("Silence"));
     private final Button unsilence = Ui.button("End silence", () -> act(incident -> alerts().silence(incident, 0)));
+    private final Button accept;
     private final Button open;
     private final HBox content;
     private final Node empty = Ui.emptyState(
@@ -64,6 +67,9 @@ public final class IncidentsScreen implements Screen {
     public IncidentsScreen(Session session) {
         this.session = session;
 
+        accept = Ui.button("Accept as normal", () -> act(session::acceptAsNormal));
+        accept.setTooltip(
+                new Tooltip("For a change that was meant. The baseline is learnt afresh, and the SLO still holds."));
         open = Ui.button(
                 "Show replica",
                 () -> selected()
@@ -92,6 +98,7 @@ public final class IncidentsScreen implements Screen {
                                 acknowledge,
                                 silence,
                                 unsilence,
+                                accept,
                                 open,
                                 Ui.copyButton(() -> selected()
                                         .map(incident -> IncidentText.of(incident, true))
@@ -150,6 +157,7 @@ public final class IncidentsScreen implements Screen {
                 + " · " + status(incident));
         story.setText(incident.explanation().story());
         Ui.present(acknowledge, incident.open() && !alerts().isAcknowledged(incident));
+        Ui.present(accept, incident.open() && incident.cause() != Cause.UNREACHABLE);
         Ui.present(silence, alerts().silencedUntil(incident).isEmpty());
         Ui.present(unsilence, alerts().silencedUntil(incident).isPresent());
         Ui.present(

@@ -191,6 +191,13 @@ public final class Session implements AutoCloseable {
         }
     }
 
+    /** For a change that was meant, such as a longer system prompt. */
+    public void acceptAsNormal(Incident incident) {
+        if (monitor != null) {
+            monitor.relearn(incident.sources());
+        }
+    }
+
     /** One snapshot of another view, which leaves the screens' own as it is. */
     public void peek(Pipeline.View view, Consumer<Snapshot> onSnapshot) {
         if (monitor != null) {

@@ -60,7 +60,7 @@ public final class Gauge extends Region {
         if (percent != arc.getValue()) {
             arc.setValue(percent);
         }
-        arc.setOpacity(Double.isNaN(newFace.share()) ? 0.35 : 1);
+        arc.setOpacity(Double.isNaN(newFace.share()) ? 0.7 : 1);
         title.setText(newFace.title());
         value.setText(newFace.value());
         caption.setText(newFace.caption());
