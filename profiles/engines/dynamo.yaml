@@ -20,7 +20,9 @@ signals:
   requests:
     - {value: dynamo_frontend_requests_total, when: finish}
     - {value: dynamo_frontend_request_duration_seconds_count, when: finish}
-  errors: {value: 'optional(dynamo_frontend_requests_total{status="error"})', when: finish}
+  errors:
+    value: 'optional(dynamo_frontend_requests_total{status="error",error_type!~"validation|not_found|overload|cancelled"})'
+    when: finish
   rejections: {value: dynamo_frontend_model_rejection_total, when: arrive}
   prompt_tokens: {value: dynamo_frontend_input_sequence_tokens_sum, when: first}
   output_tokens:

@@ -19,7 +19,7 @@ signals:
   output_tokens:
     value: llamacpp:tokens_predicted_total
     when: finish
-    note: A request that its client drops is never counted.
+    note: While no request has ended, it is estimated as steps times running. A request that its client drops is never counted.
   steps: {value: llamacpp:n_decode_total, when: step}
   prefix_hits: {value: llamacpp:prompt_tokens_cached_total, when: first}
   prefix_queries: {value: llamacpp:prompt_tokens_cached_total + llamacpp:prompt_tokens_total, when: first}

@@ -13,13 +13,15 @@ labels:
 # One request is counted under the ensemble and under each of its steps. The LLM is the model that has these series.
 anchors: [nv_trt_llm_*, vllm:*]
 
-# Triton's own durations are microseconds. A selector that names the model label reaches the ensemble's series.
+# Triton's own durations are microseconds. A selector that names the model label reaches the ensemble's series;
+# when clients call the LLM directly, those stand still and the LLM's own are used.
 signals:
   ttft:
     - {histogram: vllm:time_to_first_token_seconds, when: first}
     - histogram: 'nv_inference_first_response_histogram_ms{model=~"ensemble|.*_bls"}'
       scale: 0.001
       when: first
+      or-next: true
       note: &first-response The time to the first response, which is TTFT only for a request that streams.
     - {histogram: nv_inference_first_response_histogram_ms, scale: 0.001, when: first, note: *first-response}
   itl: {histogram: vllm:time_per_output_token_seconds, when: chunk, note: 'Despite its name, this series holds each gap.'}
@@ -28,6 +30,7 @@ signals:
     - sum: 'nv_inference_request_duration_us{model=~"ensemble|.*_bls"} / 1e6'
       count: 'nv_inference_request_success{model=~"ensemble|.*_bls"}'
       when: finish
+      or-next: true
     - {sum: nv_inference_request_duration_us / 1e6, count: nv_inference_request_success, when: finish}
     - {sum: nv_inference_request_summary_us_sum / 1e6, count: nv_inference_request_summary_us_count, when: finish}
   queue_time:
@@ -50,10 +53,10 @@ signals:
 
   requests:
     - {value: vllm:e2e_request_latency_seconds_count, when: finish}
-    - {value: 'nv_inference_request_success{model=~"ensemble|.*_bls"}', when: finish}
+    - {value: 'nv_inference_request_success{model=~"ensemble|.*_bls"}', when: finish, or-next: true}
     - {value: nv_inference_request_success, when: finish}
   errors:
-    - {value: 'nv_inference_request_failure{model=~"ensemble|.*_bls",reason!~"REJECTED|CANCELED"}', when: finish}
+    - {value: 'nv_inference_request_failure{model=~"ensemble|.*_bls",reason!~"REJECTED|CANCELED"}', when: finish, or-next: true}
     - {value: 'nv_inference_request_failure{reason!~"REJECTED|CANCELED"}', when: finish}
   rejections: {value: 'nv_inference_request_failure{reason="REJECTED"}', when: finish}
   prompt_tokens:

@@ -31,7 +31,13 @@ signals:
   gpu_temperature:
     - {value: gpu_junction_temperature, ignore: [0]}
     - {value: gpu_edge_temperature, ignore: [0]}
-  gpu_clock: 'gpu_clock{clock_type=~"system|GPU_CLOCK_TYPE_SYSTEM"} * 1e6'
+  gpu_clock: 'gpu_clock{clock_type=~"system|GPU_CLOCK_TYPE_SYSTEM",gpu_partition_id=~"0|NA|"} * 1e6'
+  # The share of time spent at a limit, as the bits for "too hot" and "power cap".
+  gpu_throttle:
+    - >-
+      (gpu_violation_socket_thermal_residency_percentage + gpu_violation_hbm_thermal_residency_percentage > 0) * 32
+      + (gpu_violation_ppt_residency_percentage > 0) * 4
+    - (gpu_violation_socket_thermal_residency_percentage > 0) * 32
   gpu_ecc: gpu_ecc_uncorrect_total
   gpu_pcie: pcie_bandwidth * 125000
 
@@ -39,5 +45,6 @@ hints:
   gpu_sm_active: &profiler switch the profiler's fields on in the exporter's config.json
   gpu_tensor_active: *profiler
   gpu_bandwidth: the exporter gives the share of time with memory activity, which is not a share of the bandwidth
+  gpu_throttle: the exporter has it on MI300 and later
   gpu_xid: XID is NVIDIA's
   gpu_nvlink: NVLink is NVIDIA's

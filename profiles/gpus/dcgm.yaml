@@ -55,7 +55,7 @@ signals:
   gpu_temperature: [DCGM_FI_DEV_GPU_TEMP_CELSIUS, DCGM_FI_DEV_GPU_TEMP, dcgm_gpu_temp]
   gpu_clock: [DCGM_FI_DEV_SM_CLOCK_HERTZ, DCGM_FI_DEV_SM_CLOCK * 1e6, dcgm_sm_clock * 1e6]
   gpu_throttle: [DCGM_FI_DEV_CLOCKS_EVENT_REASONS, DCGM_FI_DEV_CLOCK_THROTTLE_REASONS]
-  gpu_xid: [DCGM_FI_DEV_XID_ERROR, DCGM_FI_DEV_XID_ERRORS, dcgm_xid_errors]
+  gpu_xid: [DCGM_FI_DEV_XID_ERROR, DCGM_FI_DEV_XID_ERRORS, dcgm_xid_errors, 'label(DCGM_EXP_XID_ERRORS_COUNT, xid)']
   gpu_ecc: DCGM_FI_DEV_ECC_DBE_VOL_TOTAL
   # These are rates already, whatever their TYPE line says.
   gpu_nvlink:

@@ -75,7 +75,8 @@ final class BreakdownCheck extends HarmCheck {
 
     /** Freezes are too few among all gaps for any usual percentile to show them. */
     private void freezes() {
-        if (site.slo().on(Kpi.ITL).isEmpty()) {
+        // A preempted answer freezes too, and the full cache says that more plainly.
+        if (site.slo().on(Kpi.ITL).isEmpty() || recent.last(20).frame().value(Signal.PREEMPTIONS) > 0) {
             return;
         }
         double length = freezeLength(reference, recent);

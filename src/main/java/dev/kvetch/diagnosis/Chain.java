@@ -119,6 +119,9 @@ final class Chain {
         if (kpi != Kpi.TTFT && kpi != Kpi.ITL) {
             return Stat.MEAN;
         }
+        if (kpi == Kpi.ITL && evidence.has(Harm.Kind.FREEZES)) {
+            return Stat.MAX;
+        }
         double tail = shown.figure(kpi, Stat.P95, site.percentiles());
         return Double.isNaN(tail) || (kpi == Kpi.ITL && tail < 1.3 * before(kpi, Stat.P95, evidence, site))
                 ? Stat.MEAN

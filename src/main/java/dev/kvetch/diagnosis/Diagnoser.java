@@ -7,7 +7,6 @@ import dev.kvetch.model.Incident;
 import dev.kvetch.model.Observation;
 import dev.kvetch.model.Problem;
 import dev.kvetch.model.Severity;
-import dev.kvetch.model.Unit;
 import dev.kvetch.profile.Site;
 import java.util.HashMap;
 import java.util.List;
@@ -70,17 +69,16 @@ public final class Diagnoser {
      * @param serving false for a GPU exporter, whose loss hurts no user
      * @param allFailing whether every target fails, which points at the way to them and not at each
      */
-    public void failed(String source, Problem problem, boolean serving, boolean allFailing, long now) {
-        long since = failingSince.merge(source, now, Math::min);
+    public void failed(String source, Problem problem, boolean serving, boolean allFailing, double took, long now) {
+        // One time-out of a replica that has answered before can mean busy. From one that never has, it is enough.
+        long since =
+                failingSince.merge(source, cases.containsKey(source) ? now : now - (long) (took * 1000), Math::min);
         if (now - since < DOWN_MILLIS) {
             return;
         }
         String story = allFailing
                 ? "Every target fails at once, so look first at your network, VPN or tunnel."
-                : "Its scrapes have failed for " + Unit.SECONDS.format((now - since) / 1000.0)
-                        + (serving
-                                ? ", so nothing is known about its users."
-                                : ", so nothing is known about its GPUs.");
+                : "Its scrapes keep failing, so nothing is known about its " + (serving ? "users." : "GPUs.");
         Explanation explanation = new Explanation(
                 Cause.UNREACHABLE,
                 Explanation.Confidence.HIGH,

@@ -36,13 +36,22 @@ final class Binding {
     private final Map<String, Term> settings = new LinkedHashMap<>();
     private final BitSet counterPlaces = new BitSet();
 
+    private final Set<Signal> unsplit;
+
     Binding(Slice slice) {
+        this(slice, Set.of());
+    }
+
+    /** @param unsplit the signals that its address gives only for all its models together */
+    Binding(Slice slice, Set<Signal> unsplit) {
         this.slice = slice;
+        this.unsplit = unsplit;
         slice.profile().signals().forEach((signal, mappings) -> {
             for (Mapping mapping : mappings) {
                 // A gauge that has a value for "no data" leaves room for the next mapping, scrape by scrape.
                 if (applies(mapping)
                         && bind(signal, mapping)
+                        && !mapping.orNext()
                         && (mapping.ignored().isEmpty() || signal.kind() != Signal.Kind.GAUGE)) {
                     break;
                 }
@@ -52,6 +61,10 @@ final class Binding {
                 .settings()
                 .forEach((name, expression) -> Term.bind(expression, slice, Signal.BATCH_SIZE, Set.of())
                         .ifPresent(term -> settings.put(name, term)));
+    }
+
+    boolean isUnsplit(Signal signal) {
+        return unsplit.contains(signal);
     }
 
     Profile profile() {
@@ -102,8 +115,10 @@ final class Binding {
             if (sum == null || count == null) {
                 return false;
             }
-            counters.add((values, isNew, frame) ->
-                    frame.add(signal, Distribution.of(Histogram.meanOnly(count.of(values), sum.of(values)))));
+            addUnlessObserved(
+                    signal,
+                    (values, isNew, frame) ->
+                            frame.add(signal, Distribution.of(Histogram.meanOnly(count.of(values), sum.of(values)))));
             return found(
                     signal,
                     mapping,
@@ -119,7 +134,10 @@ final class Binding {
         (signal.kind() == Signal.Kind.GAUGE ? gauges : counters).add((values, isNew, frame) -> {
             double value = term.of(values);
             // No signal can be negative, so such a value is a server's way of saying "no data".
-            if (Double.isFinite(value) && value >= 0 && Double.isNaN(frame.get(signal))) {
+            if (Double.isFinite(value)
+                    && value >= 0
+                    && (Double.isNaN(frame.get(signal))
+                            || (signal.kind() == Signal.Kind.COUNTER && frame.get(signal) == 0))) {
                 frame.set(signal, value);
             }
         });
@@ -136,8 +154,10 @@ final class Binding {
         if (histograms.isEmpty()) {
             return false;
         }
-        counters.add((values, isNew, frame) ->
-                histograms.forEach(histogram -> frame.add(signal, histogram.read(values, isNew))));
+        addUnlessObserved(
+                signal,
+                (values, isNew, frame) ->
+                        histograms.forEach(histogram -> frame.add(signal, histogram.read(values, isNew))));
         String selector = Term.selector(source.family(), members.get(0), slice);
         UnaryOperator<String> rate = suffix ->
                 "rate(" + selector.replaceFirst("_(bucket|sum|count)(?=\\{|$)", suffix) + "[" + Term.RANGE + "])";
@@ -155,6 +175,14 @@ final class Binding {
                 histograms.stream().anyMatch(HistogramPlaces::hasBounds)
                         ? "sum by (le) (" + rate.apply("_bucket") + "))" + scale
                         : "");
+    }
+
+    private void addUnlessObserved(Signal signal, Reader reader) {
+        counters.add((values, isNew, frame) -> {
+            if (!frame.hasObservations(signal)) {
+                reader.read(values, isNew, frame);
+            }
+        });
     }
 
     private boolean found(

@@ -26,12 +26,16 @@ import java.util.function.Predicate;
 final class Evaluator {
     private static final Missing WARMING_UP = new Missing(Reason.WARMING_UP, "a rate needs two scrapes");
     private static final Missing NO_REQUESTS = new Missing(Reason.NO_REQUESTS, "nothing was counted in the window");
+    private static final Missing UNCOUNTED =
+            new Missing(Reason.NO_REQUESTS, "this engine counts tokens when a request ends, and none has yet");
+    private static final Missing MIXED = new Missing(
+            Reason.NOT_EXPOSED, "its parts would come from different replicas; choose one model or replica");
     private static final Missing NO_PRICE =
             new Missing(Reason.NOT_EXPOSED, "set the price of a GPU-hour in Settings, or as gpu-price in the site");
     private static final Missing NO_GPU_COUNT =
             new Missing(Reason.NOT_EXPOSED, "tie GPUs to every replica, or set gpu-count in the site");
     private static final Missing NO_POOL_SIZE =
-            new Missing(Reason.NOT_EXPOSED, "set kv-memory, the size of the pool, in the site");
+            new Missing(Reason.NOT_EXPOSED, "set kv-memory, the size of the pool, for every replica in the site");
 
     private final Exposure exposure;
     private final Site site;
@@ -132,6 +136,7 @@ final class Evaluator {
                 .toList();
         return switch (lacking.get(0)) {
             case GPU_COUNT, GPU_SECONDS -> NO_GPU_COUNT;
+            case GPU_OWN_POWER -> exposure.whyNot(Signal.GPU_POWER).orElse(NO_GPU_COUNT);
             case KV_BYTES -> NO_POOL_SIZE;
             default ->
                 lacking.stream()
@@ -149,9 +154,19 @@ final class Evaluator {
         if (formula.needsPrice() && site.gpuPrice().isEmpty()) {
             return NO_PRICE;
         }
+        if (formula.derived()
+                && formula.kpi() != Kpi.ARRIVAL_RATE
+                && formula.inputs().size() > 1
+                && formula.inputs().stream().anyMatch(exposure::isPartial)) {
+            return MIXED;
+        }
         boolean overTime = formula.needsIncreases() && formula.derived() && formula.shape() != Formula.Shape.MEAN;
         if (totals ? overTime : formula.needsIncreases() && inputs.window().seconds() <= 0) {
             return WARMING_UP;
+        }
+        if (!totals && formula.inputs().contains(Signal.OUTPUT_TOKENS) && outputIsUncounted(inputs)) {
+            double made = inputs.rate(Signal.STEPS) * inputs.window().mean(Signal.RUNNING);
+            return formula.kpi() == Kpi.OUTPUT_TOKENS && made >= 0 ? new Reading.Value(made, true) : UNCOUNTED;
         }
         Signal first = formula.inputs().get(0);
         boolean estimated = formula.derived()
@@ -186,6 +201,15 @@ final class Evaluator {
             case OUTCOMES -> outcomes(inputs.window());
             case DISTRIBUTION, OTHER -> new Reading.Value(figure, estimated);
         };
+    }
+
+    /** Some engines count tokens only when a request ends. Their zero is false while requests run; a step gives each one. */
+    private boolean outputIsUncounted(Formula.Inputs inputs) {
+        return inputs.rise(Signal.OUTPUT_TOKENS) == 0
+                && inputs.window().high(Signal.RUNNING) > 0
+                && exposure.origin(Signal.OUTPUT_TOKENS)
+                        .flatMap(origin -> origin.mapping().recorded())
+                        .equals(Optional.of(Recorded.FINISH));
     }
 
     private Reading distribution(Distribution observed, boolean estimated) {

@@ -9,7 +9,10 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Which signals a replica, a GPU or a fleet gives and from where, and why it lacks the others. Immutable. */
 final class Exposure {
@@ -18,7 +21,15 @@ final class Exposure {
     private final Map<Signal, Origin> origins;
     private final Function<Signal, Optional<Reading.Missing>> reasons;
 
+    private final Set<Signal> partial;
+
     private Exposure(Map<Signal, Origin> origins, Function<Signal, Optional<Reading.Missing>> reasons) {
+        this(origins, reasons, Set.of());
+    }
+
+    private Exposure(
+            Map<Signal, Origin> origins, Function<Signal, Optional<Reading.Missing>> reasons, Set<Signal> partial) {
+        this.partial = partial;
         this.origins = origins;
         this.reasons = reasons;
     }
@@ -29,7 +40,9 @@ final class Exposure {
             if (signal.ofGpu() != ofGpu) {
                 return Optional.empty();
             }
-            String hint = profile.hints().getOrDefault(signal, "");
+            String hint = binding.isUnsplit(signal)
+                    ? "it is counted for the whole address, and cannot be split among its models"
+                    : profile.hints().getOrDefault(signal, "");
             if (hint.isEmpty() && profile.mappings(signal).stream().anyMatch(Mapping::appearsOnUse)) {
                 return Optional.of(new Reading.Missing(
                         Reading.Reason.NO_REQUESTS,
@@ -57,6 +70,24 @@ final class Exposure {
                 signal -> all.stream()
                         .flatMap(one -> one.reasons.apply(signal).stream())
                         .findFirst());
+    }
+
+    /** The same for a fleet, noting the signals that only some of its members give. */
+    static Exposure ofGroup(List<Exposure> members, Exposure gpus) {
+        Exposure all = union(Stream.concat(members.stream(), Stream.of(gpus)).toList());
+        return new Exposure(
+                all.origins,
+                all.reasons,
+                all.origins.keySet().stream()
+                        .filter(signal -> !signal.ofGpu()
+                                && members.stream()
+                                        .anyMatch(
+                                                member -> member.origin(signal).isEmpty()))
+                        .collect(Collectors.toUnmodifiableSet()));
+    }
+
+    boolean isPartial(Signal signal) {
+        return partial.contains(signal);
     }
 
     /** Percentiles come from the histograms alone, so a member that has only a mean does not make them estimates. */

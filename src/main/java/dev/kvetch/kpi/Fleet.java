@@ -113,8 +113,9 @@ public final class Fleet {
                     .toList();
             List<GpuTrack> shown = tied.isEmpty() && scope.equals(Scope.FLEET) ? gpus() : tied;
             if (!group.isEmpty() || !shown.isEmpty()) {
-                Exposure ofGpus =
-                        shown.isEmpty() ? tie(group.get(0)).exposure() : new GpuTies.Tie(shown, 0, "").exposure();
+                Exposure ofGpus = shown.isEmpty()
+                        ? tie(group.get(0)).exposure()
+                        : GpuTies.Tie.of(shown, "").exposure();
                 groups.computeIfAbsent(scope, unused -> new GroupTrack(newTimeline()))
                         .tick(now, site.interval().toMillis() / 1000.0, group, shown, ofGpus);
             }
@@ -127,6 +128,12 @@ public final class Fleet {
         return target == null || target.replicas().isEmpty()
                 ? List.of(source)
                 : target.replicas().stream().map(replica -> replica.name).toList();
+    }
+
+    /** Whether the replica's address has turned out to balance over several, so that its "restarts" were none. */
+    public boolean isBalanced(String source, String replica) {
+        TargetTrack target = targets.get(source);
+        return target != null && target.replicas().stream().anyMatch(one -> one.name.equals(replica) && one.balanced());
     }
 
     /** The name of every target and every replica. */

@@ -10,6 +10,7 @@ import static dev.kvetch.model.Signal.FAILED;
 import static dev.kvetch.model.Signal.GPU_COUNT;
 import static dev.kvetch.model.Signal.GPU_MEMORY_TOTAL;
 import static dev.kvetch.model.Signal.GPU_MEMORY_USED;
+import static dev.kvetch.model.Signal.GPU_OWN_POWER;
 import static dev.kvetch.model.Signal.GPU_POWER;
 import static dev.kvetch.model.Signal.GPU_SECONDS;
 import static dev.kvetch.model.Signal.ITL;
@@ -81,6 +82,14 @@ final class Formulas {
                         "%s + %s",
                         true,
                         in -> in.mean(QUEUE_TIME) + in.mean(PREFILL_TIME)),
+                new Formula(
+                        Kpi.TTFT_OVERHEAD,
+                        Shape.MEAN,
+                        List.of(TTFT, QUEUE_TIME, PREFILL_TIME),
+                        "mean TTFT − mean queue time − mean prefill time",
+                        "%s - %s - %s",
+                        true,
+                        in -> Math.max(0, in.mean(TTFT) - in.mean(QUEUE_TIME) - in.mean(PREFILL_TIME))),
                 new Formula(
                         Kpi.DECODE_TIME,
                         Shape.MEAN,
@@ -165,10 +174,10 @@ final class Formulas {
                         in -> in.level(GPU_SECONDS) / 3600),
                 derived(
                         Kpi.TOKENS_PER_JOULE,
-                        List.of(OUTPUT_TOKENS, GPU_POWER, GPU_COUNT),
-                        "output tokens/s ÷ mean watts",
+                        List.of(OUTPUT_TOKENS, GPU_POWER, GPU_OWN_POWER),
+                        "output tokens/s ÷ mean watts; a card that is shared counts in part",
                         "%s / %s",
-                        in -> in.rate(OUTPUT_TOKENS) / in.window().mean(GPU_POWER)),
+                        in -> in.rate(OUTPUT_TOKENS) / in.window().mean(GPU_OWN_POWER)),
                 derived(
                         Kpi.CONCURRENT_USERS,
                         List.of(OUTPUT_TOKENS, E2E, OUTPUT_LENGTH),

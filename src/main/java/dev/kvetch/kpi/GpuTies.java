@@ -2,6 +2,7 @@ package dev.kvetch.kpi;
 
 import dev.kvetch.model.Device;
 import dev.kvetch.model.Reading;
+import dev.kvetch.model.Signal;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -16,10 +17,25 @@ import java.util.stream.Collectors;
 final class GpuTies {
     private static final Set<String> LOOPBACK = Set.of("localhost", "127.0.0.1", "::1");
     private static final Tie NO_EXPORTER =
-            new Tie(List.of(), 0, "add the GPU exporter's address as a target, such as host:9400");
+            Tie.of(List.of(), "add the GPU exporter's address as a target, such as host:9400");
 
     /** @param count the GPUs that the replica pays for; 0 when that is not known */
-    record Tie(List<GpuTrack> gpus, double count, String whyNone) {
+    record Tie(List<GpuTrack> gpus, double count, Map<GpuTrack, Double> powerShares, String whyNone) {
+        static Tie of(List<GpuTrack> gpus, String whyNone) {
+            return new Tie(gpus, 0, Map.of(), whyNone);
+        }
+
+        /** Its part of what its cards draw; NaN unless all of them say. */
+        double power() {
+            return powerShares.isEmpty()
+                    ? Double.NaN
+                    : powerShares.entrySet().stream()
+                            .mapToDouble(share -> share.getKey().whyNoValues().isPresent()
+                                    ? Double.NaN
+                                    : share.getValue() * share.getKey().latest().value(Signal.GPU_POWER))
+                            .sum();
+        }
+
         Exposure exposure() {
             return gpus.isEmpty()
                     ? Exposure.withoutGpus(new Reading.Missing(Reading.Reason.NOT_EXPOSED, whyNone))
@@ -79,12 +95,29 @@ final class GpuTies {
                             : !replica.target.hardware().gpus().isEmpty()
                                     ? "no exporter reports the GPUs that the site lists for it"
                                     : "no GPU is on its host or in its pod; name its GPUs under \"gpus\" in the site";
-            ties.put(replica, new Tie(own, count, why));
+            Map<GpuTrack, Double> powerShares = own.stream()
+                    .filter(gpu -> !isPartOfAnother(gpu, own))
+                    .collect(Collectors.toMap(
+                            Function.identity(),
+                            gpu -> gpu.share() / inUse(gpu, users.keySet()) / users.getOrDefault(gpu, 1L)));
+            ties.put(replica, new Tie(own, count, powerShares, why));
         });
     }
 
     Tie of(ReplicaTrack replica) {
         return ties.getOrDefault(replica, NO_EXPORTER);
+    }
+
+    /** Every MIG instance reports the whole card's power, which those in use then share. */
+    private static double inUse(GpuTrack gpu, Set<GpuTrack> tied) {
+        return gpu.device().instance().isEmpty()
+                ? 1
+                : tied.stream()
+                        .filter(other ->
+                                other.device().card().equals(gpu.device().card())
+                                        && !other.device().instance().isEmpty())
+                        .mapToDouble(GpuTrack::share)
+                        .sum();
     }
 
     private static boolean isPartOfAnother(GpuTrack gpu, List<GpuTrack> others) {

@@ -7,7 +7,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
-import java.util.stream.Stream;
 
 /** The frames of several replicas merged into one: the fleet, or all that serve one model. */
 final class GroupTrack {
@@ -17,6 +16,11 @@ final class GroupTrack {
 
     GroupTrack(Timeline timeline) {
         this.timeline = timeline;
+    }
+
+    /** A member that has no hits to report must not add its look-ups to the fleet's rate. */
+    private static boolean countsTowards(Signal counter, Frame span) {
+        return counter != Signal.PREFIX_QUERIES || span.has(Signal.PREFIX_HITS);
     }
 
     Exposure exposure() {
@@ -54,6 +58,7 @@ final class GroupTrack {
                 frame.set(
                         signal,
                         Signal.Merge.SUM.of(spans.stream()
+                                .filter(span -> countsTowards(signal, span))
                                 .mapToDouble(span -> span.rate(signal) * elapsed)
                                 .toArray()));
             } else if (signal.kind() == Signal.Kind.GAUGE && !(signal.ofGpu() && signal.mappable())) {
@@ -61,7 +66,8 @@ final class GroupTrack {
                         .mapToDouble(level -> level.value(signal))
                         .toArray();
                 // All tokens over some of the GPUs would be a wrong cost, not a partial one.
-                boolean needsAll = signal == Signal.GPU_COUNT || signal == Signal.KV_BYTES;
+                boolean needsAll =
+                        signal == Signal.GPU_COUNT || signal == Signal.GPU_OWN_POWER || signal == Signal.KV_BYTES;
                 frame.set(
                         signal,
                         needsAll && Arrays.stream(values).anyMatch(Double::isNaN)
@@ -71,7 +77,6 @@ final class GroupTrack {
         }
         GpuTrack.merge(gpus, frame);
         timeline.add(frame.build());
-        exposure = Exposure.union(Stream.concat(members.stream().map(ReplicaTrack::exposure), Stream.of(gpuExposure))
-                .toList());
+        exposure = Exposure.ofGroup(members.stream().map(ReplicaTrack::exposure).toList(), gpuExposure);
     }
 }

@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
@@ -103,7 +104,13 @@ record Layout(
                             .filter(other -> !other.equals(key))
                             .flatMap(other -> groups.getOrDefault(other, List.of()).stream())
                             .toList();
-            replicas.put(key, new Binding(new Slice(profile, own, neighbours)));
+            Set<Signal> unsplit = alone
+                    ? Set.of()
+                    : new Binding(new Slice(
+                                    profile, groups.getOrDefault(new Key("", key.worker()), List.of()), List.of()))
+                            .origins()
+                            .keySet();
+            replicas.put(key, new Binding(new Slice(profile, own, neighbours), unsplit));
         }
         return replicas;
     }
@@ -129,11 +136,18 @@ record Layout(
                         .add(member);
             }
         }
+        // Where Prometheus has renamed the workload's label, the plain one is the exporter's own pod.
+        List<String> podLabel = profile.labels(Role.POD).stream()
+                .filter(label ->
+                        series.stream().anyMatch(one -> !one.label(label).isEmpty()))
+                .limit(1)
+                .toList();
         Map<Device, Binding> gpus = new LinkedHashMap<>();
         groups.entrySet().stream().limit(MAX_SUBJECTS).forEach(group -> {
             String card = group.getKey().get(0);
             Function<Role, Stream<String>> labelled = role -> group.getValue().stream()
-                    .map(member -> Text.line(member.series().firstLabel(profile.labels(role)), 120))
+                    .map(member -> Text.line(
+                            member.series().firstLabel(role == Role.POD ? podLabel : profile.labels(role)), 120))
                     .filter(value -> !value.isEmpty() && !value.startsWith("<<<"));
             Function<Role, String> first =
                     role -> labelled.apply(role).findFirst().orElse("");

@@ -87,6 +87,10 @@ final class ReplicaTrack {
         return warnings;
     }
 
+    boolean balanced() {
+        return resets.balanced();
+    }
+
     void failed() {
         resets.failed();
     }
@@ -147,6 +151,7 @@ final class ReplicaTrack {
 
     private void addHardware(Frame.Builder frame, GpuTies.Tie tie, double elapsed) {
         GpuTrack.merge(tie.gpus(), frame);
+        frame.set(Signal.GPU_OWN_POWER, tie.power());
         target.hardware().kvBytes().ifPresent(bytes -> frame.set(Signal.KV_BYTES, bytes));
         if (tie.count() > 0) {
             gpuSeconds += tie.count() * elapsed;

@@ -14,6 +14,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -31,6 +32,11 @@ record Term(ToDoubleFunction<double[]> function, List<Slice.Member> reads, Strin
 
     /** Empty when a series that it needs is not there. */
     static Optional<Term> bind(Expression expression, Slice slice, Signal signal, Set<Double> ignored) {
+        return bind(expression, slice, signal, signal.ofGpu() ? Signal.Merge.MAX : signal.merge(), ignored);
+    }
+
+    private static Optional<Term> bind(
+            Expression expression, Slice slice, Signal signal, Signal.Merge merge, Set<Double> ignored) {
         if (expression instanceof Expression.Constant constant) {
             return Optional.of(new Term(
                     values -> constant.value(),
@@ -38,18 +44,24 @@ record Term(ToDoubleFunction<double[]> function, List<Slice.Member> reads, Strin
                     BigDecimal.valueOf(constant.value()).stripTrailingZeros().toPlainString()));
         }
         if (expression instanceof Expression.Operation operation) {
-            return bind(operation.left(), slice, signal, ignored)
-                    .flatMap(left -> bind(operation.right(), slice, signal, ignored)
+            // In blocks × their size, the ranks' blocks add up and the size does not.
+            Signal.Merge ofFactor = operation.operator() == '*'
+                            && operation.left().selectors().findAny().isPresent()
+                    ? Signal.Merge.MAX
+                    : merge;
+            return bind(operation.left(), slice, signal, merge, ignored)
+                    .flatMap(left -> bind(operation.right(), slice, signal, ofFactor, ignored)
                             .map(right -> new Term(
                                     values -> operation.apply(left.of(values), right.of(values)),
                                     Stream.concat(left.reads.stream(), right.reads.stream())
                                             .toList(),
-                                    "(" + left.promql + " " + operation.operator() + " " + right.promql + ")")));
+                                    "(" + left.promql + " " + operation.operator()
+                                            + (operation.operator() == '>' ? " bool " : " ") + right.promql + ")")));
         }
         if (expression instanceof Expression.Label label) {
-            return label(label, slice, signal);
+            return label(label, slice, merge);
         }
-        return select((Expression.Select) expression, slice, signal, ignored);
+        return select((Expression.Select) expression, slice, signal, merge, ignored);
     }
 
     /** The selector as PromQL, with the labels that set this replica or GPU apart at its address. */
@@ -71,25 +83,27 @@ record Term(ToDoubleFunction<double[]> function, List<Slice.Member> reads, Strin
                 + (conditions.isEmpty() ? "" : "{" + String.join(",", conditions) + "}");
     }
 
-    private static Optional<Term> label(Expression.Label label, Slice slice, Signal signal) {
+    /** A series whose own value is 0 does not vouch for its label. */
+    private static Optional<Term> label(Expression.Label label, Slice slice, Signal.Merge merge) {
         List<Slice.Member> members = slice.parts(slice.select(label.selector())).stream()
                 .map(copies -> copies.get(0))
                 .toList();
-        double value = signal.merge()
-                .of(members.stream()
-                        .mapToDouble(
-                                member -> Numbers.parseOrNaN(member.series().label(label.label())))
-                        .toArray());
-        return Double.isNaN(value)
-                ? Optional.empty()
-                : Optional.of(new Term(
-                        values -> value,
-                        members,
-                        "<label " + label.label() + " of "
-                                + members.get(0).series().spelling() + ">"));
+        double[] numbers = members.stream()
+                .mapToDouble(member -> Numbers.parseOrNaN(member.series().label(label.label())))
+                .toArray();
+        if (Double.isNaN(merge.of(numbers))) {
+            return Optional.empty();
+        }
+        return Optional.of(new Term(
+                values -> merge.of(IntStream.range(0, numbers.length)
+                        .mapToDouble(i -> values[members.get(i).index()] == 0 ? Double.NaN : numbers[i])
+                        .toArray()),
+                members,
+                "<label " + label.label() + " of " + members.get(0).series().spelling() + ">"));
     }
 
-    private static Optional<Term> select(Expression.Select select, Slice slice, Signal signal, Set<Double> ignored) {
+    private static Optional<Term> select(
+            Expression.Select select, Slice slice, Signal signal, Signal.Merge merge, Set<Double> ignored) {
         List<Slice.Member> members = slice.select(select.selector());
         Optional<Slice.Member> example = members.stream()
                 .findFirst()
@@ -98,7 +112,7 @@ record Term(ToDoubleFunction<double[]> function, List<Slice.Member> reads, Strin
             return Optional.empty();
         }
         boolean gauge = signal.kind() == Signal.Kind.GAUGE;
-        Signal.Merge merge = signal.ofGpu() ? Signal.Merge.MAX : signal.merge();
+
         List<List<Slice.Member>> parts = slice.parts(signal.ofGpu() ? wholeDevice(members, slice) : members);
         int[][] places = parts.stream()
                 .map(copies -> copies.stream()

@@ -17,7 +17,7 @@ public enum Cause {
     STALL("Engine stall"),
     ROUTING_SKEW("Uneven routing"),
     ERRORS("Failing requests"),
-    UNREACHABLE("No answer"),
+    UNREACHABLE("Unreachable"),
     UNEXPLAINED("Unexplained slowdown");
 
     private final String label;

@@ -164,6 +164,12 @@ public final class Frame {
             return this;
         }
 
+        public boolean hasObservations(Signal signal) {
+            return requireNonNullElse(distributions[signal.ordinal()], Distribution.EMPTY)
+                            .count()
+                    > 0;
+        }
+
         public Builder addDistributions(Frame frame) {
             for (int i = 0; i < Signal.DISTRIBUTIONS; i++) {
                 Distribution added = frame.distributions[i];

@@ -45,13 +45,16 @@ public record Incident(
         String where = sources.size() == 1
                 ? sources.get(0)
                 : sources.size() + (cause() == Cause.UNREACHABLE ? " targets" : " replicas");
+        if (cause() == Cause.UNREACHABLE) {
+            return "Cannot scrape " + where + ": " + explanation.harm();
+        }
         String also = explanation
                 .also()
                 .map(second -> " and " + second.label().substring(0, 1).toLowerCase(Locale.ROOT)
                         + second.label().substring(1))
                 .orElse("");
         return cause().label() + also
-                + (cause() == Cause.UNREACHABLE ? " from " : cause() == Cause.RESTART ? " of " : " on ") + where + ": "
+                + (cause() == Cause.RESTART ? " of " : " on ") + where + ": "
                 + explanation.harm();
     }
 }

@@ -17,6 +17,11 @@ public enum Kpi {
             "Prefill time",
             Unit.SECONDS,
             "How long the engine took to read a prompt. Bound by compute."),
+    TTFT_OVERHEAD(
+            Group.LATENCY,
+            "Rest of TTFT",
+            Unit.SECONDS,
+            "What the queue and prefill leave of the mean TTFT: the front end and tokeniser, or a queue that is counted late."),
     DECODE_TIME(Group.LATENCY, "Decode time", Unit.SECONDS, "From a request's first token to its last."),
     ITL(
             Group.LATENCY,

@@ -46,7 +46,12 @@ public sealed interface Reading {
     record Spread(Distribution observed, Percentile p50, Percentile p95, Percentile p99, boolean estimated)
             implements Reading {
         public Percentile percentile(Stat stat) {
-            return stat == Stat.P99 ? p99 : stat == Stat.P95 ? p95 : p50;
+            return switch (stat) {
+                case MEAN, P50 -> p50;
+                case P95 -> p95;
+                case P99 -> p99;
+                case MAX -> new Quantiles(observed, Quantiles.Method.FITTED).at(1);
+            };
         }
 
         @Override

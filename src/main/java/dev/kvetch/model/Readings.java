@@ -25,6 +25,10 @@ public record Readings(long time, double seconds, Map<Kpi, Reading> byKpi) {
         return get(kpi) instanceof Reading.Mean ? Stat.MEAN : wanted;
     }
 
+    public boolean idle() {
+        return get(Kpi.OUTPUT_TOKENS).figure() == 0 && !(get(Kpi.RUNNING).figure() > 0);
+    }
+
     public String format(Kpi kpi, Stat stat) {
         return get(kpi).format(kpi.unit(), stat);
     }

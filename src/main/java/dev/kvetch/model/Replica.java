@@ -23,4 +23,12 @@ public record Replica(
         Optional<Problem> problem,
         List<String> warnings) {
     public static final String UNKNOWN_ENGINE = "unknown";
+
+    /** Its health in a word. With no traffic, nothing is wrong and nothing has been shown to be right. */
+    public String state() {
+        if (problem.filter(found -> found.kind() == Problem.Kind.NO_METRICS).isPresent()) {
+            return "No metrics";
+        }
+        return health == Health.FINE && readings.idle() ? "Idle" : health.word();
+    }
 }

@@ -69,6 +69,7 @@ public enum Signal {
     ARRIVALS(Kind.COUNTER),
     GPU_AGE(Kind.GAUGE, Merge.MAX),
     GPU_COUNT(Kind.GAUGE),
+    GPU_OWN_POWER(Kind.GAUGE),
     GPU_SECONDS(Kind.GAUGE);
 
     public static final List<Signal> ALL = List.of(values());

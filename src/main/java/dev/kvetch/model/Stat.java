@@ -7,7 +7,8 @@ public enum Stat {
     MEAN(Double.NaN),
     P50(0.5),
     P95(0.95),
-    P99(0.99);
+    P99(0.99),
+    MAX(1);
 
     private final double quantile;
 

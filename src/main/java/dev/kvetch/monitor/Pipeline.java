@@ -6,6 +6,7 @@ import dev.kvetch.kpi.FleetReader;
 import dev.kvetch.model.Event;
 import dev.kvetch.model.Focus;
 import dev.kvetch.model.Incident;
+import dev.kvetch.model.Observation;
 import dev.kvetch.model.Problem;
 import dev.kvetch.model.Replica;
 import dev.kvetch.model.Scope;
@@ -72,11 +73,19 @@ public final class Pipeline {
                 .filter(found -> found.kind() != Problem.Kind.NO_METRICS)
                 .orElse(null);
         if (problem != null) {
-            before.forEach(name ->
-                    diagnoser.failed(name, problem, !fleet.isExporter(source), fleet.allFailing(), scrape.time()));
+            before.forEach(name -> diagnoser.failed(
+                    name, problem, !fleet.isExporter(source), fleet.allFailing(), scrape.seconds(), scrape.time()));
             return;
         }
-        update.observations().forEach(diagnoser::observe);
+        for (Observation observation : update.observations()) {
+            if (fleet.isBalanced(source, observation.replica())) {
+                events.removeIf(event ->
+                        event.kind() == Event.Kind.RESTART && event.source().equals(observation.replica()));
+                diagnoser.relearn(observation.replica(), scrape.time());
+            } else {
+                diagnoser.observe(observation);
+            }
+        }
         before.stream()
                 .filter(name -> update.observations().stream()
                         .noneMatch(observation -> observation.replica().equals(name)))

@@ -13,6 +13,7 @@ import java.security.KeyFactory;
 import java.security.KeyPair;
 import java.security.PrivateKey;
 import java.security.PublicKey;
+import java.security.Signature;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
@@ -20,6 +21,7 @@ import java.security.spec.PKCS8EncodedKeySpec;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import okhttp3.tls.HandshakeCertificates;
@@ -75,8 +77,12 @@ final class Pem {
             for (Matcher block = BLOCK.matcher(text); block.find(); ) {
                 if (block.group(1).endsWith("PRIVATE KEY")) {
                     byte[] encoded = block.group(1).equals("PRIVATE KEY") ? decode(block) : pkcs8(decode(block), owner);
-                    return KeyFactory.getInstance(owner.getAlgorithm())
+                    PrivateKey key = KeyFactory.getInstance(owner.getAlgorithm())
                             .generatePrivate(new PKCS8EncodedKeySpec(encoded));
+                    if (!belongTogether(key, owner)) {
+                        throw new ConfigException(file + " is not the key of the client certificate");
+                    }
+                    return key;
                 }
             }
         } catch (GeneralSecurityException | IllegalArgumentException unfit) {
@@ -85,6 +91,15 @@ final class Pem {
                     unfit);
         }
         throw new ConfigException(file + " holds no PEM private key (-----BEGIN PRIVATE KEY-----)");
+    }
+
+    private static boolean belongTogether(PrivateKey key, PublicKey owner) throws GeneralSecurityException {
+        Signature signature = Signature.getInstance(Map.of("RSA", "SHA256withRSA", "EC", "SHA256withECDSA")
+                .getOrDefault(owner.getAlgorithm(), owner.getAlgorithm()));
+        signature.initSign(key);
+        byte[] signed = signature.sign();
+        signature.initVerify(owner);
+        return signature.verify(signed);
     }
 
     /**

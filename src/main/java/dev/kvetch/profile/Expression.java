@@ -40,6 +40,7 @@ public sealed interface Expression {
                 case '+' -> a + b;
                 case '-' -> a - b;
                 case '*' -> a * b;
+                case '>' -> Math.max(0, Math.signum(a - b));
                 default -> a / b;
             };
         }

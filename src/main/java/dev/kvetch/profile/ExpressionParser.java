@@ -70,7 +70,8 @@ final class ExpressionParser {
 
     private Expression factor() {
         if (take("(")) {
-            return closed(sum());
+            Expression inner = sum();
+            return closed(take(">") ? new Expression.Operation(inner, '>', sum()) : inner);
         }
         if (take("optional(")) {
             return closed(new Expression.Select(selector(), true));

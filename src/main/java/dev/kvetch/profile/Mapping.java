@@ -13,6 +13,7 @@ import java.util.stream.Stream;
  * @param ignored values that mean "no data"
  * @param onlyIf one of these series must be there, if any is named
  * @param unless none of these may be there
+ * @param orNext in a scrape in which it counts nothing, the next mapping is used
  * @param appearsOnUse the engine writes the series only once it has something to count
  */
 public record Mapping(
@@ -23,7 +24,8 @@ public record Mapping(
         Set<Double> ignored,
         List<Selector> onlyIf,
         List<Selector> unless,
-        boolean appearsOnUse) {
+        boolean appearsOnUse,
+        boolean orNext) {
 
     public sealed interface Source {
         Stream<Selector> selectors();

@@ -182,12 +182,14 @@ final class ProfileReader {
                     Set.of(),
                     List.of(),
                     List.of(),
+                    false,
                     false);
         }
         Stream<String> own =
                 distribution ? Stream.of("histogram", "scale", "sum", "count") : Stream.of("value", "ignore");
-        yaml.keys(Stream.concat(own, Stream.of("when", "estimated", "note", "if", "unless", "appears-on-use"))
-                .toArray(String[]::new));
+        yaml.keys(
+                Stream.concat(own, Stream.of("when", "estimated", "note", "if", "unless", "appears-on-use", "or-next"))
+                        .toArray(String[]::new));
         return new Mapping(
                 distribution ? distribution(yaml) : value(yaml.require("value")),
                 yaml.get("when", text -> Spelling.choose(text, "moment", List.of(Recorded.values()), Recorded::id)),
@@ -196,7 +198,8 @@ final class ProfileReader {
                 numbers(yaml),
                 yaml.get("if").map(ProfileReader::selectors).orElse(List.of()),
                 yaml.get("unless").map(ProfileReader::selectors).orElse(List.of()),
-                yaml.flag("appears-on-use"));
+                yaml.flag("appears-on-use"),
+                yaml.flag("or-next"));
     }
 
     private static Mapping.Source value(Yaml yaml) {

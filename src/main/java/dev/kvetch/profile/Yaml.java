@@ -53,7 +53,8 @@ public final class Yaml {
         if (content.length > MAX_BYTES) {
             throw new ConfigException(file + ": larger than 1 MB, the limit for a YAML file");
         }
-        String text = Text.decode(content);
+        // Text that was copied from a web page or a chat has no-break spaces.
+        String text = Text.decode(content).replace('\u00A0', ' ');
         int undecoded = text.indexOf('\uFFFD');
         if (undecoded >= 0) {
             long line = text.chars().limit(undecoded).filter(c -> c == '\n').count() + 1;

@@ -50,8 +50,7 @@ public final class SnapshotText {
                     List.of("REPLICA", "ENGINE", "STATE"),
                     REPLICA,
                     snapshot.replicas(),
-                    replica -> List.of(
-                            replica.name(), replica.engine(), replica.health().word()),
+                    replica -> List.of(replica.name(), replica.engine(), replica.state()),
                     Replica::readings));
         }
         if (!snapshot.gpus().isEmpty()) {

@@ -16,6 +16,7 @@ import java.io.Reader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -48,6 +49,7 @@ public final class RecordingReader {
 
     private final Consumer<Scrape> sink;
     private final List<String> warnings = new ArrayList<>();
+    private final Map<String, Long> newest = new HashMap<>();
     private long lineNumber;
     private long scrapes;
     private long damaged;
@@ -168,6 +170,10 @@ public final class RecordingReader {
         }
         long time = (long) field.apply("t").asDouble(0);
         String source = Text.line(field.apply("source").asString(""), 200);
+        if (time < newest.merge(source, time, Math::max)) {
+            skip("is earlier than one before it, and a recording must be in time order");
+            return;
+        }
         scrapes++;
         sink.accept(
                 field.apply("body").isString()

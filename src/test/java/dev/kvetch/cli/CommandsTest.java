@@ -95,7 +95,7 @@ class CommandsTest {
             assertThat(run.err()).contains("dead: connection refused");
             assertThat(hung.seen).as("one scrape in flight").hasSize(1);
             assertThat(hook.seen)
-                    .filteredOn(call -> call.body().contains("No answer from dead"))
+                    .filteredOn(call -> call.body().contains("Cannot scrape dead"))
                     .hasSize(1);
         }
     }

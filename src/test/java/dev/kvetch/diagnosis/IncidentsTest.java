@@ -30,7 +30,7 @@ class IncidentsTest {
         outage(4, "a");
         assertThat(script.snapshot().openIncidents())
                 .extracting(Incident::summary)
-                .containsExactly("No answer from a: connection refused");
+                .containsExactly("Cannot scrape a: connection refused");
         assertThat(script.after(1).scrape(UP).snapshot().incidents())
                 .singleElement()
                 .matches(incident -> !incident.open());
@@ -43,7 +43,7 @@ class IncidentsTest {
         assertThat(script.snapshot().openIncidents())
                 .singleElement()
                 .extracting(Incident::summary)
-                .isEqualTo("No answer from 3 targets: connection refused");
+                .isEqualTo("Cannot scrape 3 targets: connection refused");
     }
 
     @Test

@@ -9,6 +9,7 @@ import dev.kvetch.Script;
 import dev.kvetch.model.Health;
 import dev.kvetch.model.Kpi;
 import dev.kvetch.model.Reading;
+import dev.kvetch.model.Readings;
 import dev.kvetch.model.Replica;
 import dev.kvetch.model.Scope;
 import dev.kvetch.model.Stat;
@@ -16,7 +17,9 @@ import dev.kvetch.model.Unit;
 import dev.kvetch.report.Json;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -110,6 +113,7 @@ class EngineTrapsTest {
         assertThat(replica().warnings()).singleElement().asString().contains("balances over several replicas");
         assertThat(replica().health()).isEqualTo(Health.UNKNOWN);
         assertThat(script.snapshot().openIncidents()).isEmpty();
+        assertThat(script.snapshot().events()).isEmpty();
     }
 
     @Test
@@ -136,8 +140,71 @@ class EngineTrapsTest {
                     .scrape("old", slow);
         }
         assertThat(script.figure(Kpi.OUTPUT_TOKENS)).isEqualTo(40);
+        assertThat(script.snapshot().replica("old").orElseThrow().readings().get(Kpi.OUTPUT_TOKENS))
+                .isInstanceOf(Reading.Missing.class);
         assertThat(script.read(Kpi.PREFIX_HIT_RATE)).isInstanceOf(Reading.Missing.class);
         assertThat(script.snapshot().incidents()).isEmpty();
+    }
+
+    @Test
+    void tokensThatAreNotCountedYetAreEstimatedFromSteps() {
+        String state = "llamacpp:tokens_predicted_total 70\nllamacpp:requests_processing 4\nllamacpp:n_decode_total ";
+        assertThat(script.scrape(state + 100).after(2).scrape(state + 150).read(Kpi.OUTPUT_TOKENS))
+                .isEqualTo(new Reading.Value(100, true));
+    }
+
+    @Test
+    void theRanksBlocksAddUpAndTheirSizeDoesNot() {
+        String info = "vllm:cache_config_info{block_size=\"16\",num_gpu_blocks=\"1000\",engine=\"%d\"} 1\n";
+        assertThat(script.scrape("vllm:num_requests_running 0\n" + info.formatted(0) + info.formatted(1))
+                        .figure(Kpi.KV_CAPACITY))
+                .isEqualTo(32_000);
+    }
+
+    @Test
+    void aFleetNeverMixesPartsFromDifferentReplicas() {
+        for (int second = 0; second < 3; second++) {
+            Function<String, String> latency = name -> Script.histogram(name, "model_name=\"m\"", 0, 1, 0, 0);
+            script.after(1)
+                    .scrape(
+                            "a",
+                            "vllm:prefix_cache_hits_total " + 50 * second + "\nvllm:prefix_cache_queries_total "
+                                    + 100 * second + "\n"
+                                    + Stream.of(
+                                                    "vllm:time_to_first_token_seconds",
+                                                    "vllm:request_queue_time_seconds",
+                                                    "vllm:request_prefill_time_seconds")
+                                            .map(latency)
+                                            .collect(joining()))
+                    .scrape(
+                            "b",
+                            "sglang:prompt_tokens_total " + 9000 * second + "\n"
+                                    + latency.apply("sglang:time_to_first_token_seconds"));
+        }
+        Readings fleet = script.focus(Scope.FLEET, Duration.ofMinutes(2)).now();
+        assertThat(fleet.get(Kpi.PREFIX_HIT_RATE).figure()).isEqualTo(0.5);
+        assertThat(((Reading.Missing) fleet.get(Kpi.TTFT_OVERHEAD)).hint()).contains("different replicas");
+    }
+
+    @Test
+    void anEnsembleThatNobodyCallsDoesNotHideTheLlm() {
+        String state = """
+                nv_inference_request_success{model="ensemble"} 0
+                nv_inference_request_duration_us{model="ensemble"} 0
+                nv_inference_request_success{model="llm"} %d
+                nv_inference_request_duration_us{model="llm"} %d
+                nv_trt_llm_request_metrics{model="llm",request_type="active"} 3
+                """;
+        script.scrape(state.formatted(0, 0)).after(1).scrape(state.formatted(5, 10_000_000));
+        assertThat(List.of(script.figure(Kpi.REQUEST_RATE), script.figure(Kpi.E2E)))
+                .containsExactly(5.0, 2.0);
+    }
+
+    @Test
+    void whatIsCountedForSeveralModelsTogetherSaysSo() {
+        script.scrape(
+                "vllm:num_requests_running{model_name=\"x\"} 1\nvllm:num_requests_running{model_name=\"y\"} 1\nhttp_requests_total{handler=\"/v1/completions\",status=\"5xx\"} 7");
+        assertThat(((Reading.Missing) script.read(Kpi.ERRORS)).hint()).contains("cannot be split");
     }
 
     @Test

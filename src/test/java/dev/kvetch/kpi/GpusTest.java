@@ -12,6 +12,7 @@ import dev.kvetch.model.Reading;
 import dev.kvetch.model.Readings;
 import dev.kvetch.model.Replica;
 import dev.kvetch.model.Scope;
+import dev.kvetch.model.Stat;
 import dev.kvetch.profile.Access;
 import dev.kvetch.profile.Target;
 import java.io.IOException;
@@ -22,6 +23,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -197,6 +199,28 @@ class GpusTest {
     }
 
     @Test
+    void replicasThatShareACardShareItsPower() {
+        Script script = watching(Target.parse("a=h:8000"), Target.parse("b=h:8001"), Target.parse("h:9400"));
+        for (int second = 0; second < 4; second++) {
+            script.after(1)
+                    .scrape("h:9400", gpu(0, "", "DEV_POWER_USAGE 400"))
+                    .scrape("a", ENGINE.formatted(1000 * second, 0))
+                    .scrape("b", ENGINE.formatted(1000 * second, 0));
+        }
+        assertThat(script.figure(Kpi.TOKENS_PER_JOULE)).isCloseTo(5, within(0.01));
+    }
+
+    @Test
+    void theExportersOwnPodIsNoWorkload() {
+        Script script = new Script()
+                .scrape(gpu(0, ",pod=\"exporter\",exported_pod=\"chat\"", "DEV_GPU_UTIL 1")
+                        + gpu(1, ",pod=\"exporter\"", "DEV_GPU_UTIL 0"));
+        assertThat(script.snapshot().gpus())
+                .extracting(gpu -> gpu.device().pods())
+                .containsExactly(Set.of("chat"), Set.of());
+    }
+
+    @Test
     void aLostExporterLeavesNoOldValueOnItsReplica() {
         Script script = watching(Target.parse("h:8000"), Target.parse("h:9400"));
         script.scrape("h:9400", gpu(0, "", "DEV_GPU_UTIL 90"))
@@ -210,7 +234,12 @@ class GpusTest {
     @Test
     void amdsPrefixAndItsZeroesAreUnderstood() {
         Readings readings = first(new Script()
-                .scrape(Stream.of("gfx_activity 40", "package_power 0", "average_package_power 310", "used_vram 1024")
+                .scrape(Stream.of(
+                                "gfx_activity 40",
+                                "package_power 0",
+                                "average_package_power 310",
+                                "used_vram 1024",
+                                "violation_socket_thermal_residency_percentage 60")
                         .map(field -> "amd_gpu_"
                                 + field.replace(" ", "{gpu_id=\"0\",hostname=\"h\",gpu_partition_id=\"0\"} "))
                         .collect(joining("\n"))));
@@ -219,6 +248,7 @@ class GpusTest {
                         readings.get(Kpi.GPU_POWER).figure(),
                         readings.get(Kpi.GPU_MEMORY_USED).figure()))
                 .containsExactly(0.4, 310.0, 0x1p30);
+        assertThat(readings.format(Kpi.GPU_THROTTLE, Stat.MEAN)).isEqualTo("too hot");
     }
 
     @ParameterizedTest

@@ -110,5 +110,10 @@ class TlsTest {
         assertThat(fetch("hello", null, null)).contains("ca.pem holds no PEM certificate");
         assertThat(fetch(AUTHORITY.certificatePem(), AUTHORITY.certificatePem(), "hello"))
                 .contains("me.key holds no PEM private key");
+        assertThat(fetch(
+                        AUTHORITY.certificatePem(),
+                        AUTHORITY.certificatePem(),
+                        new HeldCertificate.Builder().build().privateKeyPkcs8Pem()))
+                .contains("me.key is not the key of the client certificate");
     }
 }

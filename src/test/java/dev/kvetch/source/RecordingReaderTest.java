@@ -64,6 +64,15 @@ class RecordingReaderTest {
     }
 
     @Test
+    void aLineThatIsOutOfOrderIsNamedAndNotTakenForARestart() throws IOException {
+        assertThat(read((Fixtures.text(FIXTURE) + "{\"t\":5,\"source\":\"a\",\"body\":\"\"}").getBytes(UTF_8)))
+                .singleElement()
+                .asString()
+                .contains("line 5 is earlier");
+        assertThat(scrapes).hasSize(2);
+    }
+
+    @Test
     void whatIsNoRecordingOrANewerOneIsRefused() {
         assertThatThrownBy(() -> read("vllm:num_requests_running 1\n".getBytes(UTF_8)))
                 .hasMessageContaining("holds no scrape");

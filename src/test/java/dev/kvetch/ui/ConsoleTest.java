@@ -153,8 +153,8 @@ class ConsoleTest extends ApplicationTest {
     @Test
     void aDeadTargetIsAnIncidentThatCanBeAcknowledgedAndIsRememberedAsTheLastSite() throws IOException {
         connect("east=" + TestServer.deadAddress());
-        await("#verdict", "No answer from east: connection refused");
-        await("#announcement", "No answer from east");
+        await("#verdict", "Cannot scrape east: connection refused");
+        await("#announcement", "Cannot scrape east");
         assertThat(text("#gauge-running")).contains("unreachable");
         clickOn("#nav-incidents").clickOn("#incident-acknowledge");
         assertThat(text("#incident-state")).contains("acknowledged");

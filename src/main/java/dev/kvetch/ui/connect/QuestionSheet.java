@@ -4,7 +4,9 @@ import dev.kvetch.model.Health;
 import dev.kvetch.model.Text;
 import dev.kvetch.profile.ConfigException;
 import dev.kvetch.ui.widget.Ui;
+import java.util.List;
 import java.util.function.Consumer;
+import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
 import javafx.scene.control.TextField;
@@ -14,7 +16,13 @@ import javafx.scene.layout.VBox;
 public final class QuestionSheet extends VBox {
     /** @param onAnswer may throw a {@link ConfigException}, whose message is shown while the sheet stays open */
     public QuestionSheet(
-            String title, String question, TextField field, String verb, Consumer<String> onAnswer, Runnable onCancel) {
+            String title,
+            String question,
+            TextField field,
+            String verb,
+            Consumer<String> onAnswer,
+            Runnable onCancel,
+            Node... extras) {
         super(12);
         Label complaint = Ui.tone(Ui.paragraph("", "toned"), Health.CRITICAL);
         Ui.present(complaint, false);
@@ -40,6 +48,7 @@ public final class QuestionSheet extends VBox {
                         Ui.named("question-field", field),
                         complaint,
                         Ui.row(8, Ui.spacer(), Ui.button("Cancel", onCancel), answer));
+        getChildren().addAll(3, List.of(extras));
         setMaxSize(480, USE_PREF_SIZE);
     }
 }

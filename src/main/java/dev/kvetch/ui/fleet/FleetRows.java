@@ -2,7 +2,6 @@ package dev.kvetch.ui.fleet;
 
 import dev.kvetch.model.Health;
 import dev.kvetch.model.Kpi;
-import dev.kvetch.model.Problem;
 import dev.kvetch.model.Replica;
 import dev.kvetch.model.Slo;
 import dev.kvetch.model.Snapshot;
@@ -91,12 +90,7 @@ final class FleetRows {
         List<Row> rows = replicas.stream()
                 .map(replica -> new Row(
                         replica.name(),
-                        causes.getOrDefault(
-                                replica.name(),
-                                replica.problem()
-                                        .filter(problem -> problem.kind() == Problem.Kind.NO_METRICS)
-                                        .map(problem -> "No metrics")
-                                        .orElse(replica.health().word())),
+                        causes.getOrDefault(replica.name(), replica.state()),
                         replica.health(),
                         Optional.of(replica),
                         IntStream.range(0, COLUMNS.size())

@@ -2,7 +2,10 @@ package dev.kvetch.ui.gpus;
 
 import dev.kvetch.model.Event;
 import dev.kvetch.model.Gpu;
+import dev.kvetch.model.Kpi;
 import dev.kvetch.model.Snapshot;
+import dev.kvetch.model.Throttle;
+import dev.kvetch.model.Xid;
 import dev.kvetch.report.IncidentText;
 import dev.kvetch.ui.session.Screen;
 import dev.kvetch.ui.session.Session;
@@ -15,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import javafx.scene.Node;
 import javafx.scene.control.ScrollPane;
 import javafx.scene.layout.HBox;
@@ -74,11 +78,27 @@ public final class GpusScreen implements Screen {
                 .map(event -> Notes.Line.of(
                         IncidentText.clock(event.time()) + "  " + names.get(event.source()) + "\n" + event.text()))
                 .toList();
-        events.show(List.of(new Notes.Section(
-                "Throttling and XID events",
-                faults.isEmpty()
-                        ? List.of(Notes.Line.muted("None has been reported since watching began."))
-                        : faults)));
+        events.show(List.of(
+                new Notes.Section(
+                        "Set now",
+                        snapshot.gpus().stream()
+                                .flatMap(GpusScreen::standingFaults)
+                                .limit(MOST_EVENTS)
+                                .toList()),
+                new Notes.Section(
+                        "Throttling and XID events",
+                        faults.isEmpty() ? List.of(Notes.Line.muted("No change since watching began.")) : faults)));
+    }
+
+    /** An XID stays set after recovery, so one with no event below is of unknown age. */
+    private static Stream<Notes.Line> standingFaults(Gpu gpu) {
+        long throttle = (long) gpu.readings().get(Kpi.GPU_THROTTLE).figure();
+        int xid = (int) gpu.readings().get(Kpi.GPU_XID).figure();
+        return Stream.of(
+                        Throttle.serious(throttle) ? "Throttled: " + Throttle.describe(throttle) : "",
+                        xid > 0 ? Xid.describe(xid) + ". It may be old." : "")
+                .filter(fault -> !fault.isEmpty())
+                .map(fault -> Notes.Line.of(gpu.name() + "\n" + fault));
     }
 
     private void lay() {

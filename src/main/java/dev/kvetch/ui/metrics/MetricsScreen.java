@@ -161,21 +161,12 @@ public final class MetricsScreen implements Screen {
         };
     }
 
-    /** Means can be added, where percentiles cannot. What is left over is the front end, or a queue that is counted late. */
+    /** Means can be added, where percentiles cannot. */
     private static List<Trace> breakdown() {
         return List.of(
                 Trace.of("Queue", Kpi.QUEUE_TIME),
                 Trace.of("Prefill", Kpi.PREFILL_TIME),
-                new Trace(
-                        "Rest",
-                        Kpi.TTFT,
-                        Stat.MEAN,
-                        readings -> Math.max(
-                                0,
-                                readings.get(Kpi.TTFT).figure()
-                                        - Signal.Merge.SUM.of(
-                                                readings.get(Kpi.QUEUE_TIME).figure(),
-                                                readings.get(Kpi.PREFILL_TIME).figure()))));
+                Trace.of("Rest", Kpi.TTFT_OVERHEAD));
     }
 
     private static List<Trace> outcomes() {

@@ -123,8 +123,7 @@ public final class OverviewScreen implements Screen {
         Theme theme = session.theme.get();
         Verdict verdict = Verdict.of(snapshot, focus);
         incident = verdict.incident();
-        patient = incident.filter(open -> !open.explanation().chain().isEmpty())
-                .flatMap(open -> snapshot.replica(open.sources().get(0)))
+        patient = incident.flatMap(open -> snapshot.replica(open.sources().get(0)))
                 .filter(replica -> !focus.members().equals(List.of(replica)));
         Ui.tone(banner, verdict.health());
         Ui.tone(glyph, verdict.health());
@@ -147,7 +146,7 @@ public final class OverviewScreen implements Screen {
         graph.show(
                 patient.map(Replica::readings).orElse(focus.now()),
                 incident,
-                patient.map(Replica::name).orElse(""),
+                patient.map(Replica::name).or(() -> focus.partial(Kpi.RUNNING)).orElse(""),
                 theme);
         evidence.show(verdict.notes());
         gauges.forEach((kpi, gauge) -> gauge.show(Gauges.face(kpi, focus, snapshot.slo()), theme));
@@ -167,6 +166,9 @@ public final class OverviewScreen implements Screen {
         // The graph, the gauges and the charts share the height that the banner leaves, in fixed parts.
         RowConstraints middle = new RowConstraints();
         RowConstraints dials = new RowConstraints();
+        root.widthProperty()
+                .addListener((unused, before, width) ->
+                        evidence.setStyle(width.doubleValue() < 1300 ? "-fx-font-size: 11.5px;" : ""));
         root.heightProperty().addListener((unused, before, height) -> {
             fix(middle, Math.max(222, 0.36 * height.doubleValue()));
             fix(dials, Math.max(98, 0.148 * height.doubleValue()));

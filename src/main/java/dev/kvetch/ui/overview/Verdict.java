@@ -98,7 +98,10 @@ record Verdict(
             if (troubled.isPresent()) {
                 Problem problem = troubled.get().problem().orElseThrow();
                 return unknown(
-                        "Cannot judge " + troubled.get().name() + ": " + problem.what(), problem.advice(), notes);
+                        "Cannot judge " + troubled.get().name() + ": "
+                                + problem.what().replaceFirst(" \\(.*", ""),
+                        problem.advice(),
+                        notes);
             }
             if (members.isEmpty()) {
                 return unknown(
@@ -118,8 +121,7 @@ record Verdict(
                             warning.orElse("No latency and no queue are being reported."),
                             notes);
         }
-        boolean idle = now.get(Kpi.OUTPUT_TOKENS).figure() == 0
-                && !(now.get(Kpi.RUNNING).figure() > 0);
+        boolean idle = now.idle();
         String who = members.size() == 1
                 ? members.get(0).name() + " is"
                 : fine < members.size()
@@ -175,7 +177,8 @@ record Verdict(
                 String level = kpi.unit().format(Math.min(limit.warning(), limit.critical()));
                 lines.add(new Notes.Line(
                         "",
-                        name + " is " + kpi.unit().format(limit.figure(now.get(kpi))) + "; the limit is " + level,
+                        name + " is " + kpi.unit().format(limit.figure(now.get(kpi)))
+                                + (limit.warning() == 0 ? "; any that lasts is a warning" : "; the limit is " + level),
                         false,
                         Optional.of(kpi)));
             }

@@ -140,6 +140,11 @@ public final class ProbeScreen implements Screen {
         view.repaint();
     }
 
+    @Override
+    public void opened() {
+        send.requestFocus();
+    }
+
     private Optional<Replica> chosen() {
         return session.shown().flatMap(snapshot -> snapshot.replica(String.valueOf(replica.getValue())));
     }
@@ -225,11 +230,13 @@ public final class ProbeScreen implements Screen {
     private void complain(String text) {
         complaint.setText(text);
         Ui.present(complaint, !text.isEmpty());
+        boolean stopHadFocus = stop.isFocused();
         stop.setDisable(flight == null);
-        if (flight != null) {
-            stop.requestFocus();
-        }
+        boolean handOver = flight != null || stopHadFocus;
         send.setDisable(flight != null);
+        if (handOver) {
+            (flight != null ? stop : send).requestFocus();
+        }
     }
 
     private static final class EarlierCell extends ListCell<Fired> {

@@ -9,4 +9,7 @@ public interface Screen {
 
     /** The snapshot has a focus. It may be the same as last time, when something else has changed. */
     void show(Snapshot snapshot);
+
+    /** Called when it comes into view, after {@link #show}. */
+    default void opened() {}
 }

@@ -21,6 +21,7 @@ import dev.kvetch.ui.session.Session;
 import dev.kvetch.ui.session.SiteStore;
 import dev.kvetch.ui.settings.SettingsScreen;
 import dev.kvetch.ui.theme.Theme;
+import dev.kvetch.ui.theme.Token;
 import dev.kvetch.ui.widget.Ui;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -32,6 +33,8 @@ import java.util.stream.Stream;
 import javafx.animation.Animation;
 import javafx.animation.KeyFrame;
 import javafx.animation.Timeline;
+import javafx.application.ConditionalFeature;
+import javafx.application.Platform;
 import javafx.geometry.Insets;
 import javafx.geometry.Pos;
 import javafx.geometry.Rectangle2D;
@@ -44,7 +47,9 @@ import javafx.scene.layout.HBox;
 import javafx.scene.layout.Region;
 import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
+import javafx.stage.PopupWindow;
 import javafx.stage.Stage;
+import javafx.stage.Window;
 import org.controlsfx.control.Notifications;
 
 /** The window. It gives each snapshot to the one screen in view, and to none while it is minimised. */
@@ -69,6 +74,8 @@ public final class ConsoleWindow implements AutoCloseable {
     /** Staleness has a timer of its own, so that a dead collector cannot leave a fresh-looking screen. */
     private final Timeline watchdog =
             new Timeline(new KeyFrame(javafx.util.Duration.seconds(1), event -> showStaleness()));
+
+    private final javafx.beans.InvalidationListener backdrops = unused -> fillPopUps();
 
     public ConsoleWindow(Stage stage, Backend backend, Home home) {
         this.stage = stage;
@@ -102,6 +109,7 @@ public final class ConsoleWindow implements AutoCloseable {
         session.onNews(this::announce);
         Stream.of(session.page, session.paused, session.site(), session.mode(), stage.iconifiedProperty())
                 .forEach(state -> state.addListener((unused, before, now) -> refresh()));
+        Window.getWindows().addListener(backdrops);
         watchdog.setCycleCount(Animation.INDEFINITE);
     }
 
@@ -134,6 +142,7 @@ public final class ConsoleWindow implements AutoCloseable {
     @Override
     public void close() {
         watchdog.stop();
+        Window.getWindows().removeListener(backdrops);
         session.close();
     }
 
@@ -168,10 +177,22 @@ public final class ConsoleWindow implements AutoCloseable {
         Optional<Screen> screen =
                 session.shown().map(snapshot -> screens.computeIfAbsent(session.page.get(), this::create));
         Node content = screen.map(Screen::node).orElse(waiting);
-        if (!page.getChildren().contains(content)) {
+        boolean opening = !page.getChildren().contains(content);
+        if (opening) {
             page.getChildren().setAll(content);
         }
         session.shown().ifPresent(snapshot -> screen.orElseThrow().show(snapshot));
+        screen.filter(shown -> opening).ifPresent(Screen::opened);
+    }
+
+    /** Without a compositor, as over VNC, whatever is transparent in a pop-up would show white. */
+    private void fillPopUps() {
+        if (!Platform.isSupported(ConditionalFeature.TRANSPARENT_WINDOW)) {
+            Window.getWindows().stream()
+                    .filter(PopupWindow.class::isInstance)
+                    .forEach(popUp ->
+                            popUp.getScene().setFill(session.theme.get().get(Token.BACKGROUND)));
+        }
     }
 
     private void showStaleness() {

@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import javafx.scene.control.CheckBox;
 import javafx.scene.control.MenuItem;
 import javafx.scene.control.PasswordField;
 import javafx.scene.control.SeparatorMenuItem;
@@ -92,21 +93,28 @@ final class SiteActions {
         for (Target target : site.targets()) {
             List<String> wanted = target.access().questions();
             if (!wanted.isEmpty()) {
+                List<Target> alike = site.targets().stream()
+                        .filter(one -> one.access().questions().contains(wanted.get(0)))
+                        .toList();
+                CheckBox forAll = new CheckBox("Use it for all " + alike.size() + " targets that ask for one");
+                Ui.present(forAll, alike.size() > 1);
                 sheets.open(new QuestionSheet(
                         target.name(),
                         "Enter the " + wanted.get(0) + ". It is kept in memory only.",
                         new PasswordField(),
                         "Continue",
                         secret -> {
-                            Target answered = target.withAccess(
-                                    target.access().answered(what -> what.equals(wanted.get(0)) ? secret : ""));
+                            UnaryOperator<Target> answer = one -> forAll.isSelected() || one.equals(target)
+                                    ? one.withAccess(
+                                            one.access().answered(what -> what.equals(wanted.get(0)) ? secret : ""))
+                                    : one;
                             watch(
-                                    site.withTargets(site.targets().stream()
-                                            .map(one -> one.equals(target) ? answered : one)
-                                            .toList()),
+                                    site.withTargets(
+                                            site.targets().stream().map(answer).toList()),
                                     file);
                         },
-                        sheets::close));
+                        sheets::close,
+                        forAll));
                 return;
             }
         }

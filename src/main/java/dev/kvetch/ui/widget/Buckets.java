@@ -50,14 +50,20 @@ final class Buckets {
                 .toList();
     }
 
-    /** Each bucket goes to the row that holds its upper bound. */
+    /** A bucket that spans several rows, as a coarser engine's does in a mixed fleet, is spread evenly over them. */
     static double[] shares(Distribution observed, List<Double> edges) {
         double[] shares = new double[edges.size() - 1];
         for (Histogram part : observed.parts()) {
             for (int bucket = 0; bucket < part.buckets(); bucket++) {
-                if (part.count(bucket) > 0) {
-                    int found = Collections.binarySearch(edges, part.high(bucket));
-                    shares[Math.max(0, (found < 0 ? -found - 1 : found) - 1)] += part.count(bucket) / observed.count();
+                double low = part.low(bucket);
+                double high = part.high(bucket);
+                for (int row = 0; row < shares.length && part.count(bucket) > 0; row++) {
+                    double overlap = Math.min(high, edges.get(row + 1)) - Math.max(low, edges.get(row));
+                    boolean holdsTop = high <= edges.get(row + 1) && (row == 0 || high > edges.get(row));
+                    double inRow = Double.isInfinite(high) || high == low
+                            ? (holdsTop ? 1 : 0)
+                            : Math.max(0, overlap) / (high - low);
+                    shares[row] += inRow * part.count(bucket) / observed.count();
                 }
             }
         }

@@ -21,6 +21,7 @@ import org.controlsfx.control.PopOver;
 
 /** Tells what a number means and where it comes from, in a pop-over beside it. */
 public final class Explainer {
+    private static final int MOST_SOURCES = 4;
     private static final double WIDTH = 440;
 
     private Explainer() {}
@@ -38,7 +39,9 @@ public final class Explainer {
                 focus.now(),
                 focus.members().stream()
                         .flatMap(member -> member.provenance().apply(kpi).stream())
-                        .findFirst(),
+                        .distinct()
+                        .limit(MOST_SOURCES)
+                        .reduce(Provenance::and),
                 extras);
     }
 
@@ -98,6 +101,7 @@ public final class Explainer {
         popOver.setDetachable(false);
         popOver.setAnimated(false);
         popOver.setArrowSize(0);
+        popOver.setCornerRadius(0);
         popOver.getRoot().getStyleClass().add("root");
         popOver.getRoot().setStyle("-fx-background-color: transparent;");
         popOver.getRoot().getStylesheets().setAll(anchor.getScene().getStylesheets());

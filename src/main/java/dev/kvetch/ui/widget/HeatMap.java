@@ -2,7 +2,6 @@ package dev.kvetch.ui.widget;
 
 import dev.kvetch.model.Focus;
 import dev.kvetch.model.Kpi;
-import dev.kvetch.model.Quantiles;
 import dev.kvetch.model.Reading;
 import dev.kvetch.model.Readings;
 import dev.kvetch.model.Slo;
@@ -32,9 +31,7 @@ public final class HeatMap extends TimePlot {
         summary.setText(
                 moment.get(kpi) instanceof Reading.Spread spread
                         ? "p50 " + spread.format(kpi.unit(), Stat.P50) + " · slowest "
-                                + new Quantiles(spread.observed(), Quantiles.Method.LINEAR)
-                                        .at(1)
-                                        .formatBounds(kpi.unit())
+                                + spread.percentile(Stat.MAX).formatBounds(kpi.unit())
                         : "");
         return "share of each window";
     }

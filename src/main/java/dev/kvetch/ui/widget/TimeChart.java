@@ -12,7 +12,9 @@ import dev.kvetch.model.Unit;
 import dev.kvetch.ui.theme.Theme;
 import dev.kvetch.ui.theme.Token;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.ToDoubleFunction;
@@ -39,6 +41,10 @@ public final class TimeChart extends TimePlot {
         super(title, crosshair);
         this.traces = traces;
         this.stacked = stacked;
+        left = EnumSet.of(Unit.MONEY, Unit.BYTES_PER_SECOND, Unit.HERTZ)
+                        .contains(traces.get(0).kpi().unit())
+                ? 62
+                : left;
         for (Trace trace : traces) {
             Label entry = Ui.label("", "small");
             entry.setGraphic(new Rectangle(9, stacked ? 9 : 3));
@@ -89,7 +95,11 @@ public final class TimeChart extends TimePlot {
             ((Rectangle) entries.get(i).getGraphic()).setFill(colour(traces.get(i), colours));
         }
         if (drawn.isEmpty()) {
-            return whyEmpty(focus.now().get(traces.get(0).kpi()));
+            // Of several reasons, the longest is the one that says what to do.
+            return traces.stream()
+                    .map(trace -> whyEmpty(focus.now().get(trace.kpi())))
+                    .max(Comparator.comparingInt(String::length))
+                    .orElseThrow();
         }
         Kpi kpi = drawn.get(0).kpi();
         Optional<Slo.Limit> limit = slo.shown(kpi)
