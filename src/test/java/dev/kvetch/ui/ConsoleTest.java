@@ -143,6 +143,8 @@ class ConsoleTest extends ApplicationTest {
             connect("gpu-3");
             assertThat(text("#connect-complaint")).contains("Line 1", "no port");
             type("#connect-targets", vllm.address() + "\n" + TestServer.deadAddress());
+            clickOn("#connect-targets").push(KeyCode.TAB);
+            assertThat(onFx(() -> stage.getScene().getFocusOwner().getId())).isEqualTo("connect-key");
             clickOn("#connect-test");
             await("#connect-results", "vLLM, 1 replica");
             await("#connect-results", "Connection refused");

@@ -26,6 +26,7 @@ import javafx.scene.control.Button;
 import javafx.scene.control.Hyperlink;
 import javafx.scene.control.Label;
 import javafx.scene.control.PasswordField;
+import javafx.scene.control.ScrollPane;
 import javafx.scene.control.TextArea;
 import javafx.scene.layout.VBox;
 
@@ -33,7 +34,7 @@ import javafx.scene.layout.VBox;
 public final class ConnectSheet extends VBox {
     private final Session session;
     private final List<Target> known;
-    private final TextArea addresses = Ui.named("connect-targets", new TextArea());
+    private final TextArea addresses = Ui.named("connect-targets", Ui.textArea());
     private final PasswordField key = Ui.named("connect-key", new PasswordField());
     private final Label complaint = Ui.named("connect-complaint", Ui.tone(Ui.paragraph("", "toned"), Health.CRITICAL));
     private final VBox results = Ui.named("connect-results", new VBox(6));
@@ -55,6 +56,9 @@ public final class ConnectSheet extends VBox {
         Button connect =
                 Ui.named("connect-go", Ui.button("Connect", () -> targets().ifPresent(onConnect), "accent"));
         connect.setDefaultButton(true);
+        ScrollPane report = Ui.scrolling(results);
+        report.prefHeightProperty()
+                .bind(results.heightProperty().map(height -> Math.min(300, height.doubleValue() + 4)));
         Ui.present(complaint, false);
         getChildren()
                 .addAll(
@@ -66,7 +70,7 @@ public final class ConnectSheet extends VBox {
                                 "API key. It goes to every target above that has none, and is kept in memory only.",
                                 key),
                         complaint,
-                        Ui.growing(Ui.scrolling(results)),
+                        Ui.growing(report),
                         Ui.row(
                                 8,
                                 Ui.named(
@@ -75,7 +79,7 @@ public final class ConnectSheet extends VBox {
                                 Ui.spacer(),
                                 Ui.button("Cancel", onCancel),
                                 connect));
-        setMaxSize(720, 640);
+        setMaxSize(720, USE_PREF_SIZE);
     }
 
     private Optional<List<Target>> targets() {

@@ -41,7 +41,7 @@ public final class ProbeScreen implements Screen {
     private final Session session;
     private final ComboBox<String> replica = Ui.named("probe-target", new ComboBox<>());
     private final ComboBox<String> model = new ComboBox<>();
-    private final TextArea prompt = Ui.named("probe-prompt", new TextArea());
+    private final TextArea prompt = Ui.named("probe-prompt", Ui.textArea());
     private final TextField promptTokens = new TextField(String.valueOf(ProbeSpec.DEFAULT_PROMPT_TOKENS));
     private final TextField maxTokens =
             Ui.named("probe-max-tokens", new TextField(String.valueOf(ProbeSpec.DEFAULT_MAX_TOKENS)));

@@ -85,6 +85,7 @@ public final class Console {
         while (cause.getCause() != null) {
             cause = cause.getCause();
         }
-        return Text.line(requireNonNullElse(cause.getMessage(), cause.toString()), 160);
+        return Text.line(requireNonNullElse(cause.getMessage(), cause.toString()), 160)
+                .replaceFirst("\\.$", "");
     }
 }

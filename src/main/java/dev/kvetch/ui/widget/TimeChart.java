@@ -114,7 +114,7 @@ public final class TimeChart extends TimePlot {
                 List<Trace> below = drawn.subList(0, top + 1);
                 fill(
                         pen,
-                        colour(drawn.get(top), colours).interpolate(colours.get(Token.CARD), 0.2),
+                        colour(drawn.get(top), colours).interpolate(colours.get(Token.CARD), 0.35),
                         points,
                         scale,
                         point -> 0,
