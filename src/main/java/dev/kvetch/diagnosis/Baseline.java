@@ -1,12 +1,18 @@
 package dev.kvetch.diagnosis;
 
 import dev.kvetch.model.Frame;
+import dev.kvetch.model.Health;
+import dev.kvetch.model.Kpi;
+import dev.kvetch.model.Quantiles;
 import dev.kvetch.model.Signal;
+import dev.kvetch.model.Slo;
+import dev.kvetch.model.Stat;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Learns a replica's healthy past. It never learns from a spell of trouble, or from the moments that led up to one. */
 final class Baseline {
@@ -31,7 +37,7 @@ final class Baseline {
     private Optional<Reference> own = Optional.empty();
     private Optional<Reference> lifetime = Optional.empty();
 
-    void remember(Frame counted, Recent recent) {
+    void remember(Frame counted, Recent recent, Slo slo) {
         double uptime = counted.has(Signal.UPTIME)
                 ? counted.value(Signal.UPTIME)
                 : counted.time() / 1000.0 - counted.value(Signal.START_TIME);
@@ -41,7 +47,16 @@ final class Baseline {
                 .filter(signal -> signal.kind() == Signal.Kind.COUNTER)
                 .forEach(signal -> past.set(signal, counted.value(signal)));
         lifetime = Optional.of(new Reference(Reference.Kind.LIFETIME, recent.of(past.build()), List.of()))
-                .filter(Reference::knowsRequests);
+                .filter(Reference::knowsRequests)
+                .filter(life -> wasHealthy(life.vitals(), slo));
+    }
+
+    /** A life whose very mean is past the SLO is mostly the fault, and no guide to health. */
+    private static boolean wasHealthy(Vitals life, Slo slo) {
+        return Stream.of(Kpi.TTFT, Kpi.TPOT)
+                .allMatch(kpi -> slo.on(kpi).stream()
+                        .noneMatch(limit ->
+                                limit.judge(life.figure(kpi, Stat.MEAN, Quantiles.Method.FITTED)) == Health.CRITICAL));
     }
 
     void healthy(Recent recent) {

@@ -20,7 +20,7 @@ final class CacheMissRule implements Rule {
     @Override
     public Finding examine(Evidence evidence) {
         Shift misses = evidence.missShare();
-        if (Double.isNaN(evidence.now().hitRate())
+        if (!evidence.reportsHits()
                 && evidence.prefillOutpacesSteps() >= 2
                 && evidence.promptLength().ratio() < 1.25
                 && !(new RestartRule().examine(evidence) instanceof Finding.Fits)) {

@@ -23,7 +23,7 @@ final class ErrorsRule implements Rule {
         return new Finding.Fits(
                 alone ? 5 : FAINT / 2,
                 Explanation.Confidence.HIGH,
-                "Requests fail or are refused" + (alone ? ", while the others are served at their usual speed." : "."),
+                alone ? "The others are served at their usual speed." : "No slowdown accounts for it.",
                 List.of(Kpi.ERRORS),
                 "Read the engine's log, and look for a client that changed.");
     }

@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
 
 /** What the rules may look at: one replica in trouble, against its past and its peers. */
 final class Evidence {
@@ -130,10 +131,40 @@ final class Evidence {
         return reference
                 .filter(past -> !disturbed && now.gaps() >= 50)
                 .map(past -> new Shift(
-                        past.expectedStepTime(now),
+                        doesNoMoreWork(past)
+                                ? Math.min(
+                                        past.expectedStepTime(now),
+                                        1.1 * past.vitals().stepTime())
+                                : past.expectedStepTime(now),
                         now.workingStepTime(),
-                        past.kind() == Reference.Kind.LEARNT && now.isPrompt(Signal.ITL) ? 0.06 : 0.1))
+                        !now.isPrompt(Signal.ITL) ? 0.15 : past.kind() == Reference.Kind.LEARNT ? 0.06 : 0.1))
                 .orElse(Shift.UNKNOWN);
+    }
+
+    /** Slow steps swell the batch, which must not excuse them. If no more gets done each second, the batch is an effect. */
+    private boolean doesNoMoreWork(Reference past) {
+        Vitals usual = past.vitals();
+        return past.kind() == Reference.Kind.LEARNT
+                && usual.isPrompt(Signal.OUTPUT_TOKENS)
+                && Stream.of(now(), recent.last(30))
+                        .allMatch(span -> span.frame().rate(Signal.OUTPUT_TOKENS)
+                                        <= 1.1 * usual.frame().rate(Signal.OUTPUT_TOKENS)
+                                && span.computedTokens() / span.seconds()
+                                        <= 1.15 * usual.computedTokens() / usual.seconds()
+                                && span.context() <= 1.15 * usual.context()
+                                && !(span.acceptance() < 0.85 * usual.acceptance()));
+    }
+
+    boolean reportsHits() {
+        return now().recorded().containsKey(Signal.PREFIX_HITS)
+                || now().recorded().containsKey(Signal.PREFIX_HIT_RATE);
+    }
+
+    /** Steps can be cleared only against a past that was seen: the lifetime counters may hold the fault already. */
+    Finding stepsFit() {
+        return sawHealth()
+                ? new Finding.RuledOut("the time of a step fits its work")
+                : new Finding.CannotTell("steps are no slower than is usual for it, but it was not seen healthy");
     }
 
     /** Whether the typical request of the last seconds needs more prefill. One cold prefix does not make it so. */
@@ -147,7 +178,10 @@ final class Evidence {
                 .toArray();
         double typical =
                 scrapes.length >= 3 ? scrapes[scrapes.length / 2] : lately.computedTokens() / lately.requests();
-        return !(prefillFactor(typical) - 1 < 1.35);
+        double usual = usualPrefill();
+        // When the cache holds nearly all that was added, the rest varies by chance.
+        double added = lately.promptLength() - promptLength().before();
+        return !(typical < 1.35 * usual || typical - usual < 0.15 * added);
     }
 
     /** How many times more prefill has slowed than decoding has. A slow device slows both alike. */
@@ -161,10 +195,14 @@ final class Evidence {
 
     /** How many times the usual prefill a request needs, had only the given part changed. */
     double prefillFactor(double extraTokens) {
-        double usual = reference
-                .map(past -> past.vitals().computedTokens() / past.vitals().requests())
+        return 1 + extraTokens / usualPrefill();
+    }
+
+    private double usualPrefill() {
+        return reference
+                .map(past -> Math.max(
+                        1, past.vitals().computedTokens() / past.vitals().requests()))
                 .orElse(Double.NaN);
-        return 1 + extraTokens / Math.max(1, usual);
     }
 
     /** Whether the GPU's values were read after the trouble began. An exporter may refresh only every 30 s. */

@@ -61,6 +61,7 @@ abstract class HarmCheck {
                 : seconds(figure);
         return subject
                 + amount
+                + (showing ? "" : " just now")
                 + (figure > 1.2 * before
                         ? ", up from " + seconds(before)
                         : Double.isNaN(limit) ? "" : ", past the SLO of " + seconds(limit));

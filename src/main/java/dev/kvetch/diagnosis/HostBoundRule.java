@@ -1,6 +1,7 @@
 package dev.kvetch.diagnosis;
 
 import dev.kvetch.model.Cause;
+import dev.kvetch.model.Explanation;
 import dev.kvetch.model.Kpi;
 import dev.kvetch.model.Signal;
 import dev.kvetch.model.Unit;
@@ -19,10 +20,16 @@ final class HostBoundRule implements Rule {
     @Override
     public Finding examine(Evidence evidence) {
         Shift slowness = evidence.slowness();
-        if (slowness.known() && !slowness.roseBy(SlowDeviceRule.SLOWER)) {
-            return new Finding.RuledOut("the time of a step fits its work");
-        }
         double busy = evidence.recent.latest().value(Signal.GPU_UTIL);
+        if (!evidence.sawHealth()
+                && evidence.has(Harm.Kind.QUEUE)
+                && gpuIdles(evidence)
+                && !slowness.roseBy(SlowDeviceRule.SLOWER)) {
+            return fits(2 * FAINT, Explanation.Confidence.MEDIUM, "Requests queue", busy);
+        }
+        if (slowness.known() && !slowness.roseBy(SlowDeviceRule.SLOWER)) {
+            return evidence.stepsFit();
+        }
         if (Double.isNaN(busy) || !slowness.known()) {
             return new Finding.CannotTell(Double.isNaN(busy) ? "no GPU exporter is tied to this replica" : NO_PAST);
         }
@@ -31,12 +38,18 @@ final class HostBoundRule implements Rule {
                     ? new Finding.RuledOut("the GPU is " + Unit.RATIO.format(busy) + " busy")
                     : new Finding.CannotTell("the GPU exporter has not refreshed since the trouble began");
         }
-        return new Finding.Fits(
+        return fits(
                 slowness.sureRise(),
                 Rule.confidence(evidence),
-                "Steps take " + Rule.times(slowness.ratio())
-                        + " as long as this work should need, while the GPU is only " + Unit.RATIO.format(busy)
-                        + " busy. It waits for the host.",
+                "Steps take " + Rule.times(slowness.ratio()) + " as long as this work should need,",
+                busy);
+    }
+
+    private static Finding fits(double weight, Explanation.Confidence confidence, String symptom, double busy) {
+        return new Finding.Fits(
+                weight,
+                confidence,
+                symptom + " while the GPU is only " + Unit.RATIO.format(busy) + " busy. It waits for the host.",
                 List.of(Kpi.GPU_UTIL, Kpi.STEPS, Kpi.ITL, Kpi.RUNNING, Kpi.WAITING, Kpi.TTFT),
                 "Look at CPU limits, the tokeniser and guided decoding. More GPUs will not help.");
     }

@@ -46,8 +46,8 @@ final class KvPressureRule implements Rule {
             return new Finding.Fits(
                     answers.sureRise(),
                     Rule.confidence(evidence),
-                    "Answers grew longer and " + (evidence.cacheFull() ? "filled" : "are filling") + " the cache."
-                            + effect,
+                    "Answers grew longer and " + (evidence.has(Harm.Kind.FORECAST) ? "are filling" : "filled")
+                            + " the cache." + effect,
                     CHAIN,
                     MITIGATION);
         }

@@ -59,8 +59,9 @@ final class LoadRule implements Rule {
         }
         return new Finding.Fits(
                 FAINT,
-                evidence.reference.isPresent() ? Confidence.MEDIUM : Confidence.LOW,
-                "More requests arrive than the batch can take, so they queue.",
+                arrivals.ratio() >= 1.25 || evidence.sawHealth() ? Confidence.MEDIUM : Confidence.LOW,
+                "The batch is at its limit, so requests queue."
+                        + (evidence.sawHealth() ? "" : " A slower replica would look the same."),
                 CHAIN,
                 MITIGATION);
     }

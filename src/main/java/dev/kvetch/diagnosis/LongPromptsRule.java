@@ -3,7 +3,6 @@ package dev.kvetch.diagnosis;
 import dev.kvetch.model.Cause;
 import dev.kvetch.model.Explanation;
 import dev.kvetch.model.Kpi;
-import dev.kvetch.model.Signal;
 import dev.kvetch.model.Text;
 import java.util.List;
 
@@ -40,7 +39,7 @@ final class LongPromptsRule implements Rule {
         return new Finding.Fits(
                 Math.max(length.sureRise(), PREFILL_SHARE * Math.log(factor)),
                 // Without a hit rate, what was added may all be cached, and cost bandwidth and not prefill.
-                evidence.now().recorded().containsKey(Signal.PREFIX_HITS)
+                evidence.reportsHits()
                         ? Rule.confidence(evidence)
                         : Rule.confidence(evidence).lower(),
                 "Prompts are " + Rule.times(length.ratio()) + " as long as before. "

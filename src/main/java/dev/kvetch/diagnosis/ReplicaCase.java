@@ -13,11 +13,14 @@ import org.jspecify.annotations.Nullable;
 
 /** All that diagnosis remembers about one replica. */
 final class ReplicaCase {
+    private static final long RELAPSE_MILLIS = 180_000;
+
     final String model;
     private final Recent recent = new Recent();
     private final Baseline baseline = new Baseline();
     private Optional<Outage> outage = Optional.empty();
     private @Nullable Spell spell;
+    private long lastSpellEnded = Long.MIN_VALUE / 2;
 
     ReplicaCase(String model) {
         this.model = model;
@@ -27,16 +30,19 @@ final class ReplicaCase {
     Optional<Opinion> observe(Observation observation, boolean wasDown, Supplier<List<Peer>> peers, Site site) {
         long now = observation.frame().time();
         recent.add(observation, site.window());
-        observation.lifetime().ifPresent(counted -> baseline.remember(counted, recent));
+        observation.lifetime().ifPresent(counted -> baseline.remember(counted, recent, site.slo()));
         List<Harm> harms = HarmCheck.all(recent, baseline.ofRequests(now), site);
         boolean restarted = noteOutage(observation, wasDown, harms);
-        Spell current = spell == null && (restarted || !harms.isEmpty()) ? new Spell(now) : spell;
+        Spell current = spell == null && (restarted || !harms.isEmpty())
+                ? new Spell(now, now - lastSpellEnded < RELAPSE_MILLIS)
+                : spell;
         if (current != null) {
             current.examine(
                     new Evidence(recent, harms, baseline, peers.get(), outage, current.began),
                     site,
                     observation.remedies());
         }
+        lastSpellEnded = current != null && current.opinion().isPresent() ? now : lastSpellEnded;
         spell = current == null || current.over(now) || now < current.began ? null : current;
         if (spell == null || spell.harmless()) {
             baseline.healthy(recent);

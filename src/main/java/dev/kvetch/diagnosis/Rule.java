@@ -24,6 +24,6 @@ interface Rule {
     }
 
     static String times(double ratio) {
-        return ratio >= 20 ? "many times" : Unit.COUNT.format(ratio) + " times";
+        return ratio >= 20 ? "over 20 times" : Unit.COUNT.format(ratio) + " times";
     }
 }

@@ -31,9 +31,11 @@ final class SlowDeviceRule implements Rule {
                     : fits(2 * FAINT, Explanation.Confidence.MEDIUM, fault.strip());
         }
         if (!slowness.roseBy(SLOWER) || PrefillStallRule.fewHugePromptsFreeze(evidence)) {
-            return new Finding.RuledOut("the time of a step fits its work");
+            return Throttle.serious((long) latest.value(Signal.GPU_THROTTLE))
+                    ? fits(2 * FAINT, Explanation.Confidence.MEDIUM, fault.strip())
+                    : evidence.stepsFit();
         }
-        if (fault.isEmpty() && Double.isNaN(evidence.now().hitRate()) && evidence.prefillOutpacesSteps() >= 1.5) {
+        if (fault.isEmpty() && !evidence.reportsHits() && evidence.prefillOutpacesSteps() >= 1.5) {
             return new Finding.RuledOut("prefill has slowed far more than decoding");
         }
         if (fault.isEmpty() && HostBoundRule.gpuIdles(evidence)) {

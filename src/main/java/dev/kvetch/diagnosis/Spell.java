@@ -21,7 +21,11 @@ final class Spell {
     static final long RESTART_SHOWN_MILLIS = 20_000;
 
     private static final long ON_DELAY = 2_500;
-    private static final long OFF_DELAY = 9_500;
+    private static final long OFF_DELAY = 14_500;
+
+    /** For trouble that comes in fits, or has come back: closing between them would make one incident many. */
+    private static final long PATIENT_OFF_DELAY = 75_000;
+
     private static final long SWITCH_DELAY = 4_500;
     /** A fault that has ended leaves traces that look like another for a while: a burst, freezes, an emptied cache. */
     private static final long ECHO_DELAY = 30_000;
@@ -40,6 +44,8 @@ final class Spell {
     private static final double HARMLESS_SLOWING = 2.5;
 
     private static final double SECOND_CAUSE_WEIGHT = 0.35;
+
+    private static final Set<Cause> NEVER_ECHOES = EnumSet.of(Cause.LONG_PROMPTS, Cause.SPEC_DECODE, Cause.ERRORS);
 
     private static final List<Rule> RULES = List.of(
             new LoadRule(),
@@ -61,9 +67,10 @@ final class Spell {
             Explanation.Confidence.LOW,
             "Users are hurt, and no known chain fits.",
             List.of(Kpi.KV_USAGE, Kpi.PREEMPTIONS, Kpi.WAITING, Kpi.ITL, Kpi.TTFT),
-            "Probe the replica, compare it with a peer, and read its log.");
+            "Probe the replica, compare it with a peer, and read its log. If this is its usual traffic, choose an SLO that fits it.");
 
     final long began;
+    private final boolean relapse;
     private final Chain chain = new Chain();
     private long lastHarm;
     private @Nullable Cause cause;
@@ -72,11 +79,14 @@ final class Spell {
     private long challengerSince;
     private long namedSince;
     private long calmUntil;
+    private long criticalHold = 2 * OFF_DELAY;
     private long lastCritical = Long.MIN_VALUE / 2;
     private Severity severity = Severity.INFO;
     private Optional<Opinion> opinion = Optional.empty();
 
-    Spell(long began) {
+    /** @param relapse whether another spell ended only a short while ago */
+    Spell(long began, boolean relapse) {
+        this.relapse = relapse;
         this.began = began;
         this.lastHarm = began;
         this.challengerSince = began;
@@ -94,7 +104,8 @@ final class Spell {
 
     /** A spell that never got a verdict ends with its harm. */
     boolean over(long now) {
-        return now - lastHarm > (cause == null ? ON_DELAY : OFF_DELAY);
+        return now - lastHarm
+                > (cause == null ? ON_DELAY : relapse || cause == Cause.PREFILL_STALL ? PATIENT_OFF_DELAY : OFF_DELAY);
     }
 
     void examine(Evidence evidence, Site site, Map<Cause, String> remedies) {
@@ -127,7 +138,9 @@ final class Spell {
             weigh(named, evidence);
         }
         Optional<Cause> also = fitting.stream()
-                .filter(other -> !passed && isSecondCause(named, other, weight(findings, other)))
+                .filter(other -> !passed
+                        && (isSecondCause(named, other, weight(findings, other))
+                                || (other == Cause.ERRORS && named != other && !evidence.queued())))
                 .findFirst();
         List<Explanation.Link> links = chain.links(finding.chain(), evidence, site);
         boolean settled = now - namedSince >= SETTLING || named == Cause.RESTART;
@@ -156,8 +169,17 @@ final class Spell {
                                 named,
                                 one -> one instanceof Finding.CannotTell unknown
                                         ? Optional.of(unknown.reason())
-                                        : Optional.empty()),
-                        Stream.of(finding.mitigation(), remedies.getOrDefault(named, ""))
+                                        : Optional.of("it may play a smaller part")
+                                                .filter(text -> one instanceof Finding.Fits fits
+                                                        && fits.weight() > Rule.FAINT
+                                                        && !one.equals(also.map(findings::get)
+                                                                .orElse(null)))),
+                        Stream.of(
+                                        finding.mitigation(),
+                                        remedies.getOrDefault(named, ""),
+                                        also.map(findings::get).orElse(null) instanceof Finding.Fits second
+                                                ? second.mitigation()
+                                                : "")
                                 .filter(action -> !action.isEmpty())
                                 .toList(),
                         also,
@@ -184,7 +206,10 @@ final class Spell {
             }
         } else if (cause == null || cause == Cause.UNEXPLAINED || certain) {
             cause = leading >= needed ? best : cause;
-        } else if (leading >= (established && weight(findings, cause) == 0 ? ECHO_DELAY : SWITCH_DELAY)
+        } else if (leading
+                        >= (established && weight(findings, cause) == 0 && !NEVER_ECHOES.contains(best)
+                                ? ECHO_DELAY
+                                : SWITCH_DELAY)
                 && weight > Math.max(Rule.FAINT, 1.25 * weight(findings, cause))) {
             // A backlog outlasts its cause, and looks like overload or a full cache. Neither takes its place.
             cause = best;
@@ -196,12 +221,14 @@ final class Spell {
         if (evidence.harms.stream().noneMatch(harm -> harm.severity() == Severity.CRITICAL)) {
             calmUntil = now;
         } else if (now - calmUntil >= CRITICAL_DELAY || named == Cause.STALL) {
+            // Each return to critical makes it slower to step down again.
+            criticalHold *= severity == Severity.WARNING && lastCritical > began ? 4 : 1;
             lastCritical = now;
         }
         boolean merelyBusy = named == Cause.LOAD
                 && evidence.harms.stream()
                         .allMatch(harm -> harm.kind() == Harm.Kind.SLOWER && harm.excess() < HARMLESS_SLOWING);
-        severity = now - lastCritical <= 2 * OFF_DELAY
+        severity = now - lastCritical <= criticalHold
                 ? Severity.CRITICAL
                 : merelyBusy && severity == Severity.INFO ? Severity.INFO : Severity.WARNING;
     }

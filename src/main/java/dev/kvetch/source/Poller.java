@@ -80,6 +80,6 @@ public final class Poller implements AutoCloseable {
     public void close() {
         closed = true;
         timer.shutdownNow();
-        workers.shutdownNow();
+        workers.shutdown(); // A scrape in flight ends by its own time-out, and is then dropped.
     }
 }

@@ -89,6 +89,27 @@ class SimulatedDiagnosisTest {
                 .containsExactlyInAnyOrder("vllm-0 host-bound", "vllm-2 long-prompts");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            0   | h100 | rate: 30, max-batch: 256 | clock: 60%              | SLOW_DEVICE
+            0   | h100 | rate: 30, max-batch: 256 | host-delay: 15 ms       | HOST_BOUND
+            300 | l40s | max-batch: 14            | host-delay: 40 ms       | HOST_BOUND
+            0   | l40s | rate: 2                  | huge-prompt-every: 20 s | PREFILL_STALL
+            0   | l40s | rate: 2.2, max-batch: 20 | rate: 4.2               | LOAD
+            """)
+    void aLastingFaultGetsOneSteadyVerdict(int connectAt, String gpu, String settings, String fault, Cause cause) {
+        Drill drill = Drill.of(
+                Drill.scenarioOf("{duration: 400, gpu: " + gpu + ", settings: {" + settings
+                        + "}, faults: {at: 90, for: 1h, settings: {" + fault + "}}}"),
+                1,
+                Setting.FULL,
+                connectAt);
+        assertThat(drill.shownFor()).containsOnlyKeys(cause);
+        assertThat(drill.incidents())
+                .hasSizeLessThanOrEqualTo(2)
+                .allMatch(incident -> incident.verdicts().size() <= 6);
+    }
+
     @Test
     void aFleetWideCauseIsOneIncident() {
         assertThat(Drill.of(Drill.scenario("load"), 1, Setting.FULL).incidents())

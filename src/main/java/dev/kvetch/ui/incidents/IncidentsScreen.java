@@ -5,6 +5,7 @@ import dev.kvetch.model.Health;
 import dev.kvetch.model.Incident;
 import dev.kvetch.model.Kpi;
 import dev.kvetch.model.Scope;
+import dev.kvetch.model.Severity;
 import dev.kvetch.model.Snapshot;
 import dev.kvetch.model.Text;
 import dev.kvetch.model.Unit;
@@ -32,7 +33,6 @@ import javafx.scene.control.Label;
 import javafx.scene.control.ListCell;
 import javafx.scene.control.ListView;
 import javafx.scene.control.MenuButton;
-import javafx.scene.control.Tooltip;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Region;
 import javafx.scene.layout.StackPane;
@@ -55,7 +55,7 @@ public final class IncidentsScreen implements Screen {
             Ui.button("Acknowledge", () -> act(incident -> alerts().acknowledge(incident)), "accent"));
     private final MenuButton silence = Ui.named("incident-silence", new MenuButton("Silence"));
     private final Button unsilence = Ui.button("End silence", () -> act(incident -> alerts().silence(incident, 0)));
-    private final Button accept;
+    private final MenuButton accept = new MenuButton("Accept as normal");
     private final Button open;
     private final HBox content;
     private final Node empty = Ui.emptyState(
@@ -67,9 +67,11 @@ public final class IncidentsScreen implements Screen {
     public IncidentsScreen(Session session) {
         this.session = session;
 
-        accept = Ui.button("Accept as normal", () -> act(session::acceptAsNormal));
-        accept.setTooltip(
-                new Tooltip("For a change that was meant. The baseline is learnt afresh, and the SLO still holds."));
+        accept.getItems()
+                .add(Ui.item(
+                        "The change was meant: forget the baseline and learn it afresh",
+                        () -> act(session::acceptAsNormal)));
+
         open = Ui.button(
                 "Show replica",
                 () -> selected()
@@ -98,11 +100,12 @@ public final class IncidentsScreen implements Screen {
                                 acknowledge,
                                 silence,
                                 unsilence,
-                                accept,
                                 open,
                                 Ui.copyButton(() -> selected()
                                         .map(incident -> IncidentText.of(incident, true))
-                                        .orElse(""))),
+                                        .orElse("")),
+                                Ui.spacer(),
+                                accept),
                         story,
                         Ui.growing(Ui.scrolling(notes))),
                 "card",
@@ -156,8 +159,11 @@ public final class IncidentsScreen implements Screen {
         state.setText(Text.capitalised(incident.severity().id()) + " · opened " + IncidentText.date(incident.opened())
                 + " · " + status(incident));
         story.setText(incident.explanation().story());
-        Ui.present(acknowledge, incident.open() && !alerts().isAcknowledged(incident));
-        Ui.present(accept, incident.open() && incident.cause() != Cause.UNREACHABLE);
+        acknowledge.setDisable(!incident.open() || alerts().isAcknowledged(incident));
+        // A broken SLO cannot be accepted away: the incident would only open again, knowing less.
+        Ui.present(
+                accept,
+                incident.open() && incident.severity() != Severity.CRITICAL && incident.cause() != Cause.UNREACHABLE);
         Ui.present(silence, alerts().silencedUntil(incident).isEmpty());
         Ui.present(unsilence, alerts().silencedUntil(incident).isPresent());
         Ui.present(
