@@ -36,10 +36,11 @@ class ArchitectureTest {
         "diagnosis, model profile",
         "probe, model net profile",
         "monitor, model exposition profile net source kpi diagnosis probe",
+        "capacity, model monitor probe profile report",
         "report, model",
         "sim, profile",
         "training, model sim source monitor profile",
-        "ui, model monitor training report profile"
+        "ui, model monitor capacity training report profile"
     })
     void eachPackageImportsOnlyWhatItMay(String name, String allowed) {
         String[] forbidden = packages()
@@ -68,6 +69,7 @@ class ArchitectureTest {
                         "diagnosis",
                         "probe",
                         "monitor",
+                        "capacity",
                         "report",
                         "sim",
                         "training",

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpHandler;
 import com.sun.net.httpserver.HttpServer;
+import dev.kvetch.probe.Pause;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -72,6 +73,19 @@ public final class TestServer implements AutoCloseable {
                 Thread.sleep(60_000);
             } catch (InterruptedException closed) {
                 Thread.currentThread().interrupt();
+            }
+        };
+    }
+
+    /** A stream whose parts come so many milliseconds apart. */
+    public static HttpHandler paced(int millis, String... parts) {
+        return exchange -> {
+            exchange.getResponseHeaders().set("Content-Type", "text/event-stream");
+            exchange.sendResponseHeaders(200, 0);
+            for (int i = 0; i < parts.length; i++) {
+                Pause.seconds(i == 0 ? 0 : millis / 1000.0, () -> false);
+                exchange.getResponseBody().write(parts[i].getBytes(UTF_8));
+                exchange.getResponseBody().flush();
             }
         };
     }

@@ -22,4 +22,8 @@ final class Flags {
     static Optional<Duration> duration(String flag, @Nullable String value) {
         return parse(flag, value, text -> Quantities.duration(text, Duration.ofMillis(1), Duration.ofDays(366)));
     }
+
+    static int whole(String flag, @Nullable String value, int most, int otherwise) {
+        return parse(flag, value, text -> Quantities.whole(text, 1, most)).orElse(otherwise);
+    }
 }

@@ -32,6 +32,8 @@ public final class Main {
                 .addSubcommand(new WatchCommand(shell))
                 .addSubcommand(new InspectCommand(shell))
                 .addSubcommand(new ProbeCommand(shell))
+                .addSubcommand(new SweepCommand(shell))
+                .addSubcommand(new CompareCommand(shell))
                 .addSubcommand(new DiagnoseCommand(shell))
                 .addSubcommand(new SimulateCommand(shell))
                 .addSubcommand(new CommandLine.HelpCommand())

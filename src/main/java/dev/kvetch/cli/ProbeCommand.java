@@ -1,31 +1,31 @@
 package dev.kvetch.cli;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.kvetch.model.Chunk;
+import dev.kvetch.model.Pairing;
 import dev.kvetch.model.ProbeResult;
+import dev.kvetch.model.ProbeRun;
 import dev.kvetch.model.ProbeSpec;
 import dev.kvetch.model.Text;
 import dev.kvetch.net.Http;
-import dev.kvetch.probe.Prober;
+import dev.kvetch.probe.Experiment;
+import dev.kvetch.probe.Requests;
 import dev.kvetch.probe.WarmUp;
 import dev.kvetch.profile.ConfigException;
+import dev.kvetch.profile.ProbePlan;
 import dev.kvetch.profile.Profiles;
-import dev.kvetch.profile.Quantities;
+import dev.kvetch.profile.Site;
 import dev.kvetch.profile.SiteFile;
-import dev.kvetch.profile.Target;
+import dev.kvetch.profile.Spelling;
 import dev.kvetch.report.Json;
+import dev.kvetch.report.ProbeJson;
+import dev.kvetch.report.ProbeText;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
-import java.util.concurrent.ExecutionException;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -34,33 +34,28 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "probe",
-        description = "Send streamed chat requests and time them.",
+        description = "Send streamed requests and time them, singly or in pairs.",
         mixinStandardHelpOptions = true,
         sortOptions = false,
         versionProvider = Version.class)
 final class ProbeCommand implements Callable<Integer> {
-    private static final int MOST_REQUESTS = 100_000;
-    private static final int MOST_AT_ONCE = 1024;
-
     private final Shell shell;
 
-    @Parameters(paramLabel = "URL", description = "An OpenAI-compatible server, or a target's name in the site.")
+    @Parameters(
+            paramLabel = "URL",
+            description = "An OpenAI-compatible server or Triton, or a target's name in the site.")
     String url;
 
     @Option(
             names = "--count",
             paramLabel = "N",
-            description = "How many requests (default: one for each of --concurrency).")
+            description = "How many requests (default: one for each of --concurrency); of a pair, on each side.")
     @Nullable
     String count;
 
     @Option(names = "--concurrency", paramLabel = "N", description = "How many at once (default 1).")
     @Nullable
     String concurrency;
-
-    @Option(names = "--max-tokens", paramLabel = "N", description = "The cap on each answer (default 64).")
-    @Nullable
-    String maxTokens;
 
     @Option(
             names = "--prompt",
@@ -69,97 +64,110 @@ final class ProbeCommand implements Callable<Integer> {
     @Nullable
     String prompt;
 
+    @Mixin
+    RequestOptions request = new RequestOptions();
+
     @Option(
-            names = "--prompt-tokens",
-            paramLabel = "N",
-            description = "Generate a fresh prompt of about this length (default 64).")
+            names = "--pair",
+            paramLabel = "KIND",
+            description =
+                    "gateway or peer (URL against --against), cache (cold against warm), or freeze (short streams beside a huge prompt).")
     @Nullable
-    String promptTokens;
+    String pair;
 
-    @Option(names = "--model", paramLabel = "NAME", description = "Default: the first that the server lists.")
-    String model = "";
-
-    @Option(names = "--timeout", paramLabel = "TIME", description = "For each request (default 60s).")
+    @Option(
+            names = "--against",
+            paramLabel = "URL",
+            description = "The replica behind the gateway, or the healthy peer.")
     @Nullable
-    String timeout;
+    String against;
 
     @Option(names = "--json", description = "Print JSON.")
     boolean json;
 
+    @Option(names = "--curl", description = "Also print the first request as a curl command, on stderr.")
+    boolean curl;
+
     @Option(
             names = "--site",
             paramLabel = "FILE",
-            description = "Take the target's address and credentials from this site.")
+            description = "Take the targets' addresses and credentials from this site.")
     @Nullable
     Path siteFile;
-
-    @Mixin
-    AccessOptions access = new AccessOptions();
 
     ProbeCommand(Shell shell) {
         this.shell = shell;
     }
 
     @Override
-    public Integer call() throws InterruptedException, ExecutionException {
-        if (prompt != null && (promptTokens != null || prompt.isBlank())) {
+    public Integer call() {
+        ProbePlan plan = plan();
+        boolean streaming = !json && plan.count() == 1 && plan.pairing() == Pairing.NONE;
+        try (Http http = new Http()) {
+            // A terminal may be slow to take the text, and must not hold up the probe's clock.
+            ExecutorService printer = Executors.newSingleThreadExecutor();
+            printer.execute(() -> {});
+            Experiment experiment = new Experiment(
+                    http,
+                    plan,
+                    chunk -> {
+                        if (streaming) {
+                            printer.execute(() -> echo(chunk));
+                        }
+                    },
+                    result -> {});
+            WarmUp.run(http, plan.subject(), plan.concurrency());
+            ProbeRun run = experiment.run();
+            CompletableFuture.runAsync(printer::shutdown, printer).join();
+            List<ProbeResult> results = run.results();
+            shell.say(
+                    json
+                            ? Json.line(ProbeJson.of(run))
+                            : (streaming && !results.get(0).chunks().isEmpty() ? "\n\n" : "") + ProbeText.of(run));
+            if (curl) {
+                shell.err()
+                        .println(
+                                Requests.curl(plan.subject(), run.sides().get(0).spec(), results.get(0)));
+            }
+            run.sides().stream()
+                    .flatMap(side -> side.results().stream()
+                            .flatMap(result -> result.error().stream())
+                            .map(error -> side.target() + ": " + error))
+                    .findFirst()
+                    .ifPresent(shell::warn);
+            return results.stream().allMatch(ProbeResult::ok) ? 0 : 1;
+        }
+    }
+
+    private ProbePlan plan() {
+        if (prompt != null && (request.promptTokens != null || prompt.isBlank())) {
             throw new ConfigException(
                     prompt.isBlank() ? "--prompt is empty" : "give --prompt or --prompt-tokens, not both");
         }
-        int atOnce = whole("--concurrency", concurrency, MOST_AT_ONCE, 1);
-        int requests = whole("--count", count, MOST_REQUESTS, atOnce);
-        ProbeSpec asked = new ProbeSpec(
-                model,
-                requireNonNullElse(prompt, ""),
-                whole("--prompt-tokens", promptTokens, ProbeSpec.MOST_PROMPT_TOKENS, ProbeSpec.DEFAULT_PROMPT_TOKENS),
-                whole("--max-tokens", maxTokens, ProbeSpec.MOST_TOKENS, ProbeSpec.DEFAULT_MAX_TOKENS),
-                Flags.parse(
-                                "--timeout",
-                                timeout,
-                                text -> Quantities.duration(text, Duration.ofMillis(1), Duration.ofHours(1)))
-                        .orElse(ProbeSpec.DEFAULT_TIMEOUT));
-        Target target = SiteOptions.answered(
-                Optional.ofNullable(siteFile)
-                        .flatMap(file ->
-                                SiteFile.read(file, Profiles.load(shell.home())).target(url))
-                        .orElseGet(() -> access.target(url)),
-                shell);
-        ExecutorService threads = Executors.newFixedThreadPool(Math.min(atOnce, requests));
-        try (Http http = new Http()) {
-            Prober prober = new Prober(http.endpoint(
-                    target.address().orElseThrow(() -> new ConfigException(url + " is no server")), target.access()));
-            WarmUp.run(http);
-            ProbeSpec spec = prober.withModel(asked);
-            boolean streaming = !json && requests == 1;
-            List<Callable<ProbeResult>> probes =
-                    Collections.nCopies(requests, () -> prober.fire(spec, chunk -> echo(chunk, streaming)));
-            List<ProbeResult> results = new ArrayList<>();
-            for (Future<ProbeResult> result : threads.invokeAll(probes)) {
-                results.add(result.get());
-            }
-            shell.say(
-                    json
-                            ? Json.line(ProbeOutput.json(results))
-                            : (streaming && !results.get(0).chunks().isEmpty() ? "\n\n" : "")
-                                    + ProbeOutput.text(results));
-            results.stream()
-                    .flatMap(result -> result.error().stream())
-                    .findFirst()
-                    .ifPresent(error -> shell.warn(target.name() + ": " + error));
-            return results.stream().allMatch(ProbeResult::ok) ? 0 : 1;
-        } finally {
-            threads.shutdownNow();
+        Pairing pairing = Flags.parse(
+                        "--pair", pair, text -> Spelling.choose(text, "pair", List.of(Pairing.values()), Pairing::id))
+                .orElse(Pairing.NONE);
+        if (pairing.needsSecondTarget() != (against != null)) {
+            throw new ConfigException("--against goes with --pair gateway or --pair peer, and they need it");
         }
+        if (pairing != Pairing.NONE && concurrency != null) {
+            throw new ConfigException("a pair sets its own concurrency; --count gives the requests on each side");
+        }
+        int atOnce = Flags.whole("--concurrency", concurrency, ProbePlan.MOST_AT_ONCE, 1);
+        ProbeSpec spec = request.spec(pairing.usualPromptTokens(), pairing.usualMaxTokens());
+        Optional<Site> site =
+                Optional.ofNullable(siteFile).map(file -> SiteFile.read(file, Profiles.load(shell.home())));
+        return new ProbePlan(
+                pairing,
+                request.target(url, site, shell),
+                Optional.ofNullable(against).map(given -> request.target(given, site, shell)),
+                prompt == null ? spec : spec.withPrompt(prompt, 0),
+                Flags.whole("--count", count, ProbePlan.MOST_REQUESTS, Math.max(atOnce, pairing.usualCount())),
+                atOnce);
     }
 
-    private void echo(Chunk chunk, boolean streaming) {
-        if (streaming) {
-            shell.out().print(Text.printable(chunk.text()));
-            shell.out().flush();
-        }
-    }
-
-    private static int whole(String flag, @Nullable String value, int most, int otherwise) {
-        return Flags.parse(flag, value, text -> Quantities.whole(text, 1, most)).orElse(otherwise);
+    private void echo(Chunk chunk) {
+        shell.out().print(Text.printable(chunk.text()));
+        shell.out().flush();
     }
 }

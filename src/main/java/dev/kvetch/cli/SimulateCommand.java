@@ -86,7 +86,7 @@ final class SimulateCommand implements Callable<Integer> {
         long started = System.nanoTime();
         SimulatedFleet fleet =
                 new SimulatedFleet(scenario, seed, -Rehearsal.WARM_UP_SECONDS, System.currentTimeMillis());
-        int firstPort = Flags.parse("--port", port, text -> Quantities.whole(text, 1, 65_535 - scenario.replicas()))
+        int firstPort = Flags.parse("--port", port, text -> Quantities.whole(text, 1, 65_534 - scenario.replicas()))
                 .orElse(0);
         try (FleetServer server = new FleetServer(fleet, () -> (System.nanoTime() - started) / 1e9, firstPort)) {
             shell.warn("simulating " + scenario.id() + ". " + scenario.description() + " Its targets:");

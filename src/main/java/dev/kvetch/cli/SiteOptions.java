@@ -2,6 +2,7 @@ package dev.kvetch.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.kvetch.profile.CanaryPlan;
 import dev.kvetch.profile.ConfigException;
 import dev.kvetch.profile.Profiles;
 import dev.kvetch.profile.Secret;
@@ -31,6 +32,18 @@ final class SiteOptions {
     @Nullable
     String webhook;
 
+    @Option(
+            names = "--canary",
+            description = "Probe each typed target every 10 s, for TTFT and ITL where it gives none.")
+    boolean canary;
+
+    @Option(
+            names = "--canary-budget",
+            paramLabel = "TOKENS",
+            description = "What each canary may spend in an hour (default 20000).")
+    @Nullable
+    String canaryBudget;
+
     @Mixin
     TermOptions terms = new TermOptions();
 
@@ -43,11 +56,15 @@ final class SiteOptions {
 
     Site applyTo(Site base, Profiles profiles) {
         Site site = terms.applyTo(base, profiles);
+        Optional<CanaryPlan> plan = Flags.parse("--canary-budget", canaryBudget, CanaryPlan::parseBudget)
+                .map(budget -> new CanaryPlan(CanaryPlan.USUAL.every(), budget, ""))
+                .or(() -> Optional.of(CanaryPlan.USUAL).filter(usual -> canary));
         Optional<Secret> hook = Flags.parse("--webhook", webhook, Site::parseWebhook);
         return site.withWebhook(hook.or(site::webhook))
-                .withTargets(
-                        Stream.concat(site.targets().stream(), targets.stream().map(access::target))
-                                .toList())
+                .withTargets(Stream.concat(
+                                site.targets().stream(),
+                                targets.stream().map(access::target).map(target -> target.withCanary(plan)))
+                        .toList())
                 .withTiming(
                         Flags.parse("--interval", interval, Site::parseInterval).orElse(site.interval()),
                         site.window());

@@ -5,6 +5,7 @@ import dev.kvetch.model.Explanation;
 import dev.kvetch.model.Health;
 import dev.kvetch.model.Incident;
 import dev.kvetch.model.Observation;
+import dev.kvetch.model.ProbeFinding;
 import dev.kvetch.model.Problem;
 import dev.kvetch.model.Severity;
 import dev.kvetch.profile.Site;
@@ -26,6 +27,7 @@ public final class Diagnoser {
     private final Map<String, ReplicaCase> cases = new HashMap<>();
     private final Map<String, Long> failingSince = new HashMap<>();
     private final IncidentLog log = new IncidentLog();
+    private final GatewayCases gateways = new GatewayCases();
     private Site site;
 
     public Diagnoser(Site site) {
@@ -37,6 +39,7 @@ public final class Diagnoser {
         site = newSite;
         cases.keySet().removeIf(watched.negate());
         failingSince.keySet().removeIf(watched.negate());
+        gateways.retain(watched);
         log.retain(watched, now);
     }
 
@@ -53,16 +56,45 @@ public final class Diagnoser {
                 .filter(other -> !other.equals(own) && !own.model.isEmpty() && other.model.equals(own.model))
                 .flatMap(other -> other.asPeer(now).stream())
                 .toList();
-        own.observe(observation, failingSince.remove(name) != null, peers, site)
+        Optional<Opinion> opinion = own.observe(observation, failingSince.remove(name) != null, peers, site);
+        // Slow canaries that no chain explains are what a slow gateway looks like from here.
+        opinion.filter(found -> found.explanation().cause() != Cause.UNEXPLAINED
+                        || gateways.opinion(name).isEmpty())
                 .ifPresentOrElse(
-                        opinion -> log.report(name, observation.model(), opinion, now), () -> log.clear(name, now));
+                        found -> log.report(name, observation.model(), found, now), () -> leaveToProbes(name, now));
+        gateways.lapse(now).forEach(source -> settle(source, now));
+    }
+
+    public void probed(ProbeFinding finding) {
+        boolean enginesTroubled = cases.entrySet().stream()
+                .anyMatch(one -> !one.getKey().equals(finding.subject())
+                        && one.getValue().troubled());
+        log.attach(finding);
+        if (gateways.accept(finding, enginesTroubled)) {
+            settle(finding.subject(), finding.time());
+            log.attach(finding);
+        }
+    }
+
+    /** A replica's own verdict comes first, and is given again at its next scrape. */
+    private void settle(String source, long now) {
+        ReplicaCase own = cases.get(source);
+        if (!failingSince.containsKey(source) && (own == null || !own.troubled())) {
+            leaveToProbes(source, now);
+        }
+    }
+
+    private void leaveToProbes(String source, long now) {
+        gateways.opinion(source)
+                .ifPresentOrElse(opinion -> log.report(source, "", opinion, now), () -> log.clear(source, now));
     }
 
     /** For a target that answers and is no replica, such as a GPU exporter, or a server without metrics. */
     public void answered(String source, long now) {
         failingSince.remove(source);
         cases.remove(source);
-        log.clear(source, now);
+        leaveToProbes(source, now);
+        gateways.lapse(now).forEach(lapsed -> settle(lapsed, now));
     }
 
     /**
@@ -103,7 +135,7 @@ public final class Diagnoser {
     /** Takes the present as the new normal: the replica's past is forgotten, and learnt afresh. The SLO still holds. */
     public void relearn(String replica, long now) {
         cases.remove(replica);
-        log.clear(replica, now);
+        leaveToProbes(replica, now);
     }
 
     public Health health(String replica) {

@@ -2,6 +2,8 @@ package dev.kvetch.diagnosis;
 
 import dev.kvetch.model.Cause;
 import dev.kvetch.model.Incident;
+import dev.kvetch.model.Pairing;
+import dev.kvetch.model.ProbeFinding;
 import dev.kvetch.model.Severity;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -36,6 +38,7 @@ final class IncidentLog {
         final Map<String, Opinion> members = new LinkedHashMap<>();
         final Set<String> everAffected = new LinkedHashSet<>();
         final List<Incident.Verdict> verdicts = new ArrayList<>();
+        final List<ProbeFinding> probes = new ArrayList<>();
         Opinion worstEver;
 
         Entry(int id, long opened, String group, Opinion first) {
@@ -102,10 +105,27 @@ final class IncidentLog {
                 entry.opened,
                 OptionalLong.of(now),
                 List.copyOf(entry.verdicts),
-                entry.worstEver.explanation()));
+                entry.worstEver.explanation(),
+                List.copyOf(entry.probes)));
         if (closed.size() > MOST_CLOSED) {
             closed.removeFirst();
         }
+    }
+
+    /** A newer finding of the same kind on the same targets takes the older one's place. */
+    void attach(ProbeFinding finding) {
+        bySource.entrySet().stream()
+                .filter(open -> finding.targets().stream()
+                        .limit(finding.pairing() == Pairing.GATEWAY ? 2 : 1)
+                        .anyMatch(target ->
+                                open.getKey().equals(target) || open.getKey().startsWith(target + "/")))
+                .map(Map.Entry::getValue)
+                .distinct()
+                .forEach(entry -> {
+                    entry.probes.removeIf(old ->
+                            old.pairing() == finding.pairing() && old.targets().equals(finding.targets()));
+                    entry.probes.add(finding);
+                });
     }
 
     void retain(Predicate<String> source, long now) {
@@ -130,7 +150,8 @@ final class IncidentLog {
                         entry.opened,
                         OptionalLong.empty(),
                         List.copyOf(entry.verdicts),
-                        (atTheirWorst ? entry.worstEver : entry.worst().getValue()).explanation()));
+                        (atTheirWorst ? entry.worstEver : entry.worst().getValue()).explanation(),
+                        List.copyOf(entry.probes)));
         return Stream.concat(closed.stream(), open)
                 .sorted(Comparator.comparingInt(Incident::id))
                 .toList();

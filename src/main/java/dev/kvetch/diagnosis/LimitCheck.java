@@ -49,7 +49,7 @@ final class LimitCheck extends HarmCheck {
         // One slow request among few is no percentile: at least two must be past the limit, and one of them lately.
         if (count < 3
                 || recent.last(20).frame().distribution(signal).count() == 0
-                || observed.ceiling() <= Math.min(limit.warning(), limit.critical())) {
+                || observed.ceiling() <= limit.first()) {
             return;
         }
         double figure = figure(observed, Math.min(limit.percentile(), 1 - 1 / count));
@@ -58,15 +58,15 @@ final class LimitCheck extends HarmCheck {
             add(
                     Harm.Kind.SLO,
                     health == Health.CRITICAL ? Severity.CRITICAL : Severity.WARNING,
-                    figure / Math.min(limit.warning(), limit.critical()),
-                    slowWords(limit.kpi(), observed, limit.percentile(), Math.min(limit.warning(), limit.critical())));
+                    figure / limit.first(),
+                    slowWords(limit.kpi(), observed, limit.percentile(), limit.first()));
         }
     }
 
     private void queue(Slo.Limit limit) {
         double waiting = recent.latest().value(Signal.WAITING);
         // A request that waits out one step is no queue, however often it is seen.
-        double least = Math.min(limit.warning(), limit.critical());
+        double least = limit.first();
         double held = recent.heldFor(frame -> frame.value(Signal.WAITING) > least);
         if (held >= SUSTAINED && (recent.last(5).frame().mean(Signal.WAITING) >= least + 2 || held >= 4 * SUSTAINED)) {
             boolean critical =
@@ -87,7 +87,7 @@ final class LimitCheck extends HarmCheck {
         Frame span = recent.last(10).frame();
         double usage = recent.latest().value(Signal.KV_USAGE);
         boolean evicting = span.value(Signal.PREEMPTIONS) > 0 || span.mean(Signal.SWAPPED) >= 1;
-        double least = Math.min(limit.warning(), limit.critical());
+        double least = limit.first();
         if (evicting || recent.heldFor(frame -> frame.value(Signal.KV_USAGE) > least) >= SUSTAINED) {
             boolean critical = span.high(Signal.KV_USAGE) > limit.critical()
                     && (span.value(Signal.PREEMPTIONS) > 2 || span.low(Signal.WAITING) > 0);

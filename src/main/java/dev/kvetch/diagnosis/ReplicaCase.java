@@ -57,7 +57,11 @@ final class ReplicaCase {
         Vitals lately = recent.last(Diagnoser.PEER_SECONDS);
         return now - recent.now() > Math.max(5000, 2000 * recent.latest().seconds()) || !(lately.seconds() > 0)
                 ? Optional.empty()
-                : Optional.of(new Peer(lately, spell != null && !spell.harmless()));
+                : Optional.of(new Peer(lately, troubled()));
+    }
+
+    boolean troubled() {
+        return spell != null && !spell.harmless();
     }
 
     /** Whether the latest frame could show trouble at all. */

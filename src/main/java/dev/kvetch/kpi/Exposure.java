@@ -124,10 +124,13 @@ final class Exposure {
         return reasons.apply(signal);
     }
 
+    /** Without what a canary measures, whose few requests must not be taken for the traffic. */
     Map<Signal, Recorded> recorded() {
         Map<Signal, Recorded> moments = new EnumMap<>(Signal.class);
         origins.forEach((signal, origin) ->
                 moments.put(signal, origin.mapping().recorded().orElse(Recorded.PERIODIC)));
+        moments.keySet()
+                .removeIf(signal -> origin(signal).filter(Origin::ofCanary).isPresent());
         return moments;
     }
 }

@@ -183,7 +183,7 @@ public final class Fleet {
         return List.copyOf(byId.values());
     }
 
-    /** The replicas that answer, less any front end whose workers are among them. */
+    /** The replicas that answer, less any front end whose workers are among them, or that only a canary sees. */
     List<ReplicaTrack> counted() {
         List<ReplicaTrack> answering = replicas().stream()
                 .filter(replica -> whyNoValues(replica).isEmpty())
@@ -192,6 +192,8 @@ public final class Fleet {
                 answering.stream().map(replica -> replica.profile().id()).collect(Collectors.toSet());
         return answering.stream()
                 .filter(replica -> Collections.disjoint(replica.profile().inFrontOf(), kinds))
+                .filter(replica -> kinds.size() == 1
+                        || !replica.profile().id().equals(profiles.canary().id()))
                 .toList();
     }
 

@@ -33,8 +33,18 @@ record Layout(
     record Key(String model, String worker) {}
 
     static Layout of(List<Series> series, Profiles profiles) {
-        Optional<Profile> engine = detect(profiles.engines(), series);
         Optional<Profile> exporter = detect(profiles.gpus(), series);
+        Optional<Profile> detected = detect(profiles.engines(), series);
+        Optional<Profile> engine = series.stream()
+                .filter(one ->
+                        one.name().equals(Profiles.CANARY_SERIES) && (detected.isPresent() || exporter.isEmpty()))
+                .findFirst()
+                .map(mark -> detected.or(() -> profiles.engines().stream()
+                                .filter(profile -> profile.id().equals(mark.label("engine")))
+                                .findFirst())
+                        .orElse(profiles.canary())
+                        .backedBy(profiles.canary()))
+                .or(() -> detected);
         return new Layout(
                 engine,
                 exporter,

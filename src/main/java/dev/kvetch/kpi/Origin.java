@@ -13,4 +13,8 @@ record Origin(Mapping mapping, List<String> series, String promql, String bucket
     Origin asEstimate() {
         return new Origin(mapping, series, promql, bucketsPromql, true);
     }
+
+    boolean ofCanary() {
+        return series.stream().anyMatch(name -> name.startsWith("kvetch_canary_"));
+    }
 }

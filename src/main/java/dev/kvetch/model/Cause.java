@@ -16,6 +16,7 @@ public enum Cause {
     HOST_BOUND("Slow host"),
     STALL("Engine stall"),
     ROUTING_SKEW("Uneven routing"),
+    GATEWAY("Slow gateway"),
     ERRORS("Failing requests"),
     UNREACHABLE("Unreachable"),
     UNEXPLAINED("Unexplained slowdown");

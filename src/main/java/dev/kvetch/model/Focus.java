@@ -16,14 +16,19 @@ public record Focus(
         Scope scope, Duration range, Readings now, List<Readings> trend, List<Replica> members, OptionalDouble gpuAge) {
     /** Such as "11 of 12" when only some members count towards the KPI; empty when all do, or none. */
     public Optional<String> partial(Kpi kpi) {
-        long giving = members.stream()
+        // A gateway that only a canary sees is no part of the fleet's figures.
+        List<Replica> engines = members.stream()
+                .filter(member -> !member.engine().equals(Replica.UNKNOWN_ENGINE)
+                        || member.engineName().isEmpty())
+                .toList();
+        long giving = engines.stream()
                 .filter(member -> !(member.readings().get(kpi) instanceof Reading.Missing missing)
                         || missing.reason() == Reading.Reason.NO_REQUESTS)
                 .filter(member -> !(now.get(kpi) instanceof Reading.Spread
                         && member.readings().get(kpi) instanceof Reading.Mean))
                 .count();
-        return giving == 0 || giving == members.size()
+        return giving == 0 || giving == engines.size()
                 ? Optional.empty()
-                : Optional.of(giving + " of " + members.size());
+                : Optional.of(giving + " of " + engines.size());
     }
 }

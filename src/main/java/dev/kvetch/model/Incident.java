@@ -9,6 +9,7 @@ import java.util.OptionalLong;
  *
  * @param sources the replicas or targets that it affects
  * @param verdicts what the operator was told, and when; never empty
+ * @param probes what probes of its sources showed while it was open
  */
 public record Incident(
         int id,
@@ -16,7 +17,8 @@ public record Incident(
         long opened,
         OptionalLong closed,
         List<Verdict> verdicts,
-        Explanation explanation) {
+        Explanation explanation,
+        List<ProbeFinding> probes) {
 
     public record Verdict(long at, Cause cause, Severity severity) {}
 
@@ -47,6 +49,9 @@ public record Incident(
                 : sources.size() + (cause() == Cause.UNREACHABLE ? " targets" : " replicas");
         if (cause() == Cause.UNREACHABLE) {
             return "Cannot scrape " + where + ": " + explanation.harm();
+        }
+        if (cause() == Cause.GATEWAY) {
+            return cause().label() + (where.equals(cause().id()) ? "" : " at " + where) + ": " + explanation.harm();
         }
         String also = explanation
                 .also()

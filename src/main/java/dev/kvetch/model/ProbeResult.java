@@ -9,19 +9,24 @@ import java.util.stream.IntStream;
 /**
  * One request's timings, as far as it got. Times are seconds from the moment of sending.
  *
+ * @param seed gives its generated prompt again
  * @param outputTokens as the server counted them; chunks are not tokens
  * @param warnings ids, which {@link #explain} puts in words
  */
 public record ProbeResult(
         long sent,
+        long seed,
         String model,
+        Waterfall waterfall,
         List<Chunk> chunks,
         double e2e,
         OptionalInt outputTokens,
         OptionalInt promptTokens,
+        int cachedTokens,
         Optional<String> finishReason,
         Optional<String> error,
         List<String> warnings) {
+    public static final String STOPPED = "stopped";
     public static final String BUFFERED = "buffered";
     public static final String NO_USAGE = "no-usage";
     public static final String CHUNKS_ARE_NOT_TOKENS = "chunks-are-not-tokens";
@@ -68,13 +73,44 @@ public record ProbeResult(
                         (chunks.get(chunks.size() - 1).at() - chunks.get(0).at()) / (tokens() - 1));
     }
 
-    /** The nearest-rank percentile of exact values; NaN when there are none. */
-    public static double percentile(List<Double> values, double quantile) {
-        return values.stream()
-                .sorted()
-                .skip(Math.max(0, (long) Math.ceil(quantile * values.size() - 1e-9) - 1))
-                .findFirst()
-                .orElse(Double.NaN);
+    public boolean buffered() {
+        return warnings.contains(BUFFERED);
+    }
+
+    public List<Waterfall.Stage> stages() {
+        return waterfall.stages(ttft());
+    }
+
+    public ProbeResult failing(String why) {
+        return new ProbeResult(
+                sent,
+                seed,
+                model,
+                waterfall,
+                chunks,
+                e2e,
+                outputTokens,
+                promptTokens,
+                cachedTokens,
+                finishReason,
+                Optional.of(why),
+                warnings);
+    }
+
+    public ProbeResult withWarnings(List<String> found) {
+        return new ProbeResult(
+                sent,
+                seed,
+                model,
+                waterfall,
+                chunks,
+                e2e,
+                outputTokens,
+                promptTokens,
+                cachedTokens,
+                finishReason,
+                error,
+                List.copyOf(found));
     }
 
     public static String explain(String warning) {

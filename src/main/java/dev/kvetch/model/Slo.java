@@ -10,6 +10,11 @@ import java.util.stream.Stream;
 public record Slo(String id, String name, List<Limit> limits) {
     /** {@code percentile} is 0..1 and matters for distributions only. A level that is not set is infinite. */
     public record Limit(Kpi kpi, double percentile, double warning, double critical) {
+        /** The level at which it is first broken. */
+        public double first() {
+            return Math.min(warning, critical);
+        }
+
         public Health judge(double figure) {
             if (Double.isNaN(figure)) {
                 return Health.UNKNOWN;

@@ -2,6 +2,7 @@ package dev.kvetch.model;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * What an address turned out to be, and whether it answers.
@@ -15,4 +16,16 @@ public record TargetStatus(
         Optional<Problem> problem,
         List<String> warnings,
         long malformedLines,
-        double scrapeSeconds) {}
+        double scrapeSeconds) {
+    public TargetStatus withWarning(Optional<String> added) {
+        return added.isEmpty()
+                ? this
+                : new TargetStatus(
+                        name,
+                        kind,
+                        problem,
+                        Stream.concat(warnings.stream(), added.stream()).toList(),
+                        malformedLines,
+                        scrapeSeconds);
+    }
+}

@@ -2,13 +2,16 @@ package dev.kvetch.monitor;
 
 import dev.kvetch.model.Chunk;
 import dev.kvetch.model.ProbeResult;
+import dev.kvetch.model.ProbeRun;
 import dev.kvetch.model.ProbeSpec;
 import dev.kvetch.model.Snapshot;
 import dev.kvetch.net.Http;
 import dev.kvetch.net.Webhook;
+import dev.kvetch.probe.Experiment;
 import dev.kvetch.probe.Prober;
+import dev.kvetch.probe.Requests;
 import dev.kvetch.probe.WarmUp;
-import dev.kvetch.profile.ConfigException;
+import dev.kvetch.profile.ProbePlan;
 import dev.kvetch.profile.Profiles;
 import dev.kvetch.profile.Site;
 import dev.kvetch.profile.Target;
@@ -17,12 +20,13 @@ import dev.kvetch.source.Poller;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
@@ -33,7 +37,7 @@ public final class Backend implements AutoCloseable {
     private final Profiles profiles;
     private final Http http = new Http();
     private final ExecutorService errands = Executors.newCachedThreadPool(Poller.daemon("kvetch-errand"));
-    private final AtomicBoolean warm = new AtomicBoolean();
+    private final Set<String> warm = ConcurrentHashMap.newKeySet();
 
     public Backend(Profiles profiles) {
         this.profiles = profiles;
@@ -73,24 +77,39 @@ public final class Backend implements AutoCloseable {
                 profiles));
     }
 
-    public CompletableFuture<List<String>> models(Target target) {
-        return later(() -> prober(target).models(ProbeSpec.DEFAULT_TIMEOUT));
+    public record Models(ProbeSpec.Api api, List<String> names) {}
+
+    public CompletableFuture<Models> models(Target target, ProbeSpec.Api api) {
+        return later(() -> {
+            try (Prober prober = new Prober(http, target)) {
+                Prober.Listing listing = prober.list(api, ProbeSpec.DEFAULT_TIMEOUT);
+                return new Models(listing.api(), listing.models());
+            }
+        });
     }
 
-    /** A probe under way. Stopping it closes its connection, and its result says how far it got. */
-    public record Flight(CompletableFuture<ProbeResult> result, Runnable stop) {}
+    /** Work under way. Stopping it closes its connections, and its result says how far it got. */
+    public record Flight<T>(CompletableFuture<T> result, Runnable stop) {}
 
-    /** @param listener hears each chunk on the probe's thread */
-    public Flight probe(Target target, ProbeSpec spec, Consumer<Chunk> listener) {
-        Prober prober = prober(target);
-        return new Flight(
+    /** The listeners are called on the probes' threads. */
+    public Flight<ProbeRun> probe(ProbePlan plan, Consumer<Chunk> onFirstAnswer, Consumer<ProbeResult> onEach) {
+        Experiment experiment = new Experiment(http, plan, onFirstAnswer, onEach);
+        return new Flight<>(
                 later(() -> {
-                    if (!warm.getAndSet(true)) {
-                        WarmUp.run(http);
-                    }
-                    return prober.fire(prober.withModel(spec), listener);
+                    warmUp(plan.subject(), plan.concurrency());
+                    return experiment.run();
                 }),
-                prober::stop);
+                experiment::stop);
+    }
+
+    public static String curl(Target target, ProbeSpec spec, ProbeResult result) {
+        return Requests.curl(target, spec, result);
+    }
+
+    /** For load, whose code is warmed up first. Blocks. */
+    public Prober prober(Target target, int streams) {
+        warmUp(target, streams);
+        return new Prober(http, target);
     }
 
     /** Does nothing when the site has no webhook. {@code onFailure} is told why, without the URL's path. */
@@ -112,9 +131,9 @@ public final class Backend implements AutoCloseable {
         http.close();
     }
 
-    private Prober prober(Target target) {
-        return new Prober(http.endpoint(
-                target.address().orElseThrow(() -> new ConfigException(target.name() + " is no server")),
-                target.access()));
+    private void warmUp(Target target, int streams) {
+        if (warm.add(target.server().base().scheme() + (streams > 8))) {
+            WarmUp.run(http, target, streams);
+        }
     }
 }

@@ -1,15 +1,21 @@
 package dev.kvetch.monitor;
 
 import dev.kvetch.model.Event;
+import dev.kvetch.model.Observation;
+import dev.kvetch.model.ProbeFinding;
 import dev.kvetch.model.Snapshot;
 import dev.kvetch.net.Http;
+import dev.kvetch.probe.Canary;
 import dev.kvetch.profile.Profiles;
 import dev.kvetch.profile.Site;
+import dev.kvetch.profile.Target;
 import dev.kvetch.source.Fetcher;
 import dev.kvetch.source.Poller;
 import dev.kvetch.source.Scrape;
 import java.time.InstantSource;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
@@ -30,6 +36,9 @@ public final class Monitor implements AutoCloseable {
     private final InstantSource clock = InstantSource.system();
     private final Pipeline pipeline;
     private final Consumer<Supplier<Snapshot>> onTick;
+    /** Kept when they are switched off, since counters that began anew would read as a restart. */
+    private final Map<String, Canary> canaries = new HashMap<>();
+
     private Site site;
     private @Nullable Poller poller;
     private @Nullable Future<?> ticks;
@@ -83,6 +92,16 @@ public final class Monitor implements AutoCloseable {
         run(() -> pipeline.relearn(replicas, clock.millis()));
     }
 
+    public void accept(ProbeFinding finding) {
+        run(() -> pipeline.accept(finding));
+    }
+
+    /** The listener hears each replica's frames on the monitor's thread, until the result is run. */
+    public Runnable listen(Consumer<Observation> listener) {
+        run(() -> pipeline.listen(listener));
+        return () -> run(() -> pipeline.forget(listener));
+    }
+
     public void mark(Event event) {
         run(() -> pipeline.mark(event));
     }
@@ -96,16 +115,22 @@ public final class Monitor implements AutoCloseable {
     private void poll() {
         stopPolling();
         Site polled = site;
-        poller = new Poller(
-                polled.targets().stream()
-                        .map(target -> Fetcher.of(target, http, profiles, clock))
-                        .toList(),
-                polled.interval(),
-                this::deliver);
+        poller = new Poller(polled.targets().stream().map(this::fetcher).toList(), polled.interval(), this::deliver);
         // The first tick comes when the spread-out first scrapes are in.
         long interval = polled.interval().toMillis();
         ticks = thread.scheduleAtFixedRate(
                 () -> guarded(this::tick), Math.min(interval, 1000) * 4 / 5, interval, TimeUnit.MILLISECONDS);
+    }
+
+    private Fetcher fetcher(Target target) {
+        Fetcher scrapes = Fetcher.of(target, http, profiles, clock);
+        return target.canary().isEmpty()
+                ? scrapes
+                : new CanaryFetcher(
+                        scrapes,
+                        canaries.computeIfAbsent(target.name(), name -> new Canary(this::accept)),
+                        http,
+                        target);
     }
 
     /** Waits for its turn, so that bodies cannot pile up in memory when the pipeline falls behind. */
@@ -126,6 +151,12 @@ public final class Monitor implements AutoCloseable {
         // A fixed-rate schedule makes up for missed ticks in a burst, which would say nothing new.
         if (Math.abs(now - lastTick) >= site.interval().toMillis() / 2) {
             lastTick = now;
+            canaries.forEach((name, canary) -> pipeline.remark(
+                    name,
+                    canary.failure(1)
+                            .filter(why ->
+                                    site.target(name).flatMap(Target::canary).isPresent())
+                            .map(why -> "Its canary failed: " + why)));
             pipeline.tick(now);
             publish();
         }
@@ -136,6 +167,7 @@ public final class Monitor implements AutoCloseable {
     }
 
     private void stopPolling() {
+        canaries.values().forEach(Canary::close);
         if (poller != null) {
             poller.close();
         }

@@ -7,6 +7,7 @@ import dev.kvetch.model.Event;
 import dev.kvetch.model.Focus;
 import dev.kvetch.model.Incident;
 import dev.kvetch.model.Observation;
+import dev.kvetch.model.ProbeFinding;
 import dev.kvetch.model.Problem;
 import dev.kvetch.model.Replica;
 import dev.kvetch.model.Scope;
@@ -16,10 +17,14 @@ import dev.kvetch.profile.Site;
 import dev.kvetch.source.Scrape;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /** Scrapes in, snapshots out. Live, recorded and simulated data all pass through it. It reads no clock; one thread. */
 public final class Pipeline {
@@ -29,6 +34,8 @@ public final class Pipeline {
     private final FleetReader reader;
     private final Diagnoser diagnoser;
     private final Deque<Event> events = new ArrayDeque<>();
+    private final List<Consumer<Observation>> listeners = new ArrayList<>();
+    private final Map<String, String> remarks = new HashMap<>();
     private Site site;
     private Optional<View> view = Optional.empty();
     private long scrapes;
@@ -78,6 +85,7 @@ public final class Pipeline {
             return;
         }
         for (Observation observation : update.observations()) {
+            listeners.forEach(listener -> listener.accept(observation));
             if (fleet.isBalanced(source, observation.replica())) {
                 events.removeIf(event ->
                         event.kind() == Event.Kind.RESTART && event.source().equals(observation.replica()));
@@ -90,6 +98,24 @@ public final class Pipeline {
                 .filter(name -> update.observations().stream()
                         .noneMatch(observation -> observation.replica().equals(name)))
                 .forEach(name -> diagnoser.answered(name, scrape.time()));
+    }
+
+    public void accept(ProbeFinding finding) {
+        diagnoser.probed(finding);
+    }
+
+    /** Hears each replica's frames as they are made, on the pipeline's thread. */
+    public void listen(Consumer<Observation> listener) {
+        listeners.add(listener);
+    }
+
+    public void forget(Consumer<Observation> listener) {
+        listeners.remove(listener);
+    }
+
+    /** Shown among the target's warnings until it is replaced. */
+    void remark(String target, Optional<String> warning) {
+        warning.ifPresentOrElse(text -> remarks.put(target, text), () -> remarks.remove(target));
     }
 
     /** Call it once an interval. */
@@ -143,7 +169,9 @@ public final class Pipeline {
                 now,
                 scrapes,
                 failedScrapes,
-                reader.targets(),
+                reader.targets().stream()
+                        .map(target -> target.withWarning(Optional.ofNullable(remarks.get(target.name()))))
+                        .toList(),
                 replicas,
                 reader.gpus(now),
                 diagnoser.incidents(),

@@ -28,14 +28,25 @@ public final class Endpoint {
     private static final int MAX_REDIRECTS = 4;
     private static final int EXCERPT = 16 * 1024;
 
+    private final OkHttpClient base;
     private final OkHttpClient client;
     private final Address address;
     private final Access access;
 
     Endpoint(OkHttpClient base, Address address, Access access) {
+        this.base = base;
         this.client = base.newBuilder().addInterceptor(this::send).build();
         this.address = address;
         this.access = access;
+    }
+
+    /** The same server over connections that nothing else uses. */
+    public Endpoint apart() {
+        return new Endpoint(base.newBuilder().connectionPool(Http.newPool()).build(), address, access);
+    }
+
+    public void closeIdle() {
+        client.connectionPool().evictAll();
     }
 
     public Address address() {

@@ -1,9 +1,12 @@
 package dev.kvetch.net;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.kvetch.profile.Access;
 import dev.kvetch.profile.Address;
 import java.net.Proxy;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import okhttp3.ConnectionPool;
 import okhttp3.OkHttpClient;
@@ -13,9 +16,10 @@ import okhttp3.tls.HandshakeCertificates;
 public final class Http implements AutoCloseable {
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(4);
 
-    // Idle connections are dropped before uvicorn's 5 s keep-alive runs out, so that none is reused as it closes.
     private final OkHttpClient shared = new OkHttpClient.Builder()
-            .connectionPool(new ConnectionPool(2000, 4, TimeUnit.SECONDS))
+            .connectionPool(newPool())
+            .eventListenerFactory(call ->
+                    requireNonNullElse(call.request().tag(okhttp3.EventListener.class), okhttp3.EventListener.NONE))
             .connectTimeout(CONNECT_TIMEOUT)
             .readTimeout(Duration.ZERO)
             .writeTimeout(Duration.ZERO)
@@ -26,16 +30,23 @@ public final class Http implements AutoCloseable {
     /** @throws ConfigException when a certificate file cannot be used */
     public Endpoint endpoint(Address address, Access access) {
         boolean ownTls = access.authority().isPresent() || access.certificate().isPresent();
-        if (!ownTls) {
-            return new Endpoint(shared, address, access);
-        }
-        HandshakeCertificates certificates = Pem.certificates(access);
-        return new Endpoint(
-                shared.newBuilder()
-                        .sslSocketFactory(certificates.sslSocketFactory(), certificates.trustManager())
-                        .build(),
-                address,
-                access);
+        return new Endpoint(ownTls ? trusting(Pem.certificates(access)) : shared, address, access);
+    }
+
+    /** For a server in this process. */
+    public Endpoint loopback(Address address, Optional<HandshakeCertificates> tls) {
+        return new Endpoint(tls.map(this::trusting).orElse(shared), address, Access.OPEN);
+    }
+
+    /** Idle connections are dropped before uvicorn's 5 s keep-alive runs out, so that none is reused as it closes. */
+    static ConnectionPool newPool() {
+        return new ConnectionPool(2000, 4, TimeUnit.SECONDS);
+    }
+
+    private OkHttpClient trusting(HandshakeCertificates certificates) {
+        return shared.newBuilder()
+                .sslSocketFactory(certificates.sslSocketFactory(), certificates.trustManager())
+                .build();
     }
 
     @Override

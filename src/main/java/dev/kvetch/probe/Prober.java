@@ -1,21 +1,29 @@
 package dev.kvetch.probe;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.kvetch.model.Chunk;
 import dev.kvetch.model.ProbeResult;
 import dev.kvetch.model.ProbeSpec;
 import dev.kvetch.model.Text;
 import dev.kvetch.net.Endpoint;
+import dev.kvetch.net.Http;
 import dev.kvetch.net.ProblemException;
 import dev.kvetch.net.Problems;
+import dev.kvetch.profile.Target;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.Random;
+import java.util.OptionalLong;
 import java.util.Set;
+import java.util.StringTokenizer;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import okhttp3.MediaType;
 import okhttp3.Request;
 import okhttp3.RequestBody;
@@ -23,110 +31,130 @@ import okhttp3.Response;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
-import tools.jackson.databind.node.ObjectNode;
 
-/** Sends streamed chat requests to one server and times them. Several threads may fire at once. */
-public final class Prober {
+/** Sends streamed requests to one server and times them. Several threads may fire at once. */
+public final class Prober implements AutoCloseable {
     private static final JsonMapper JSON = JsonMapper.shared();
     private static final MediaType JSON_TYPE = MediaType.get("application/json");
     private static final Duration LISTING_TIMEOUT = Duration.ofSeconds(5);
+    /** No context is shorter, so a smaller count of prompt tokens is a server's own way of counting and no cut. */
+    private static final int SHORTEST_CONTEXT = 256;
 
     private final Endpoint endpoint;
     private final Set<okhttp3.Call> inFlight = ConcurrentHashMap.newKeySet();
-    private final Random random = new Random();
     private volatile boolean stopped;
     private volatile boolean strict;
 
-    public Prober(Endpoint endpoint) {
-        this.endpoint = endpoint;
+    public Prober(Http http, Target target) {
+        this(http.endpoint(target.server(), target.access()));
     }
 
-    /** Empty when the server lists none. */
-    public List<String> models(Duration patience) throws ProblemException {
+    /** It keeps connections of its own, so that a run's first request shows what connecting costs. */
+    Prober(Endpoint endpoint) {
+        this.endpoint = endpoint.apart();
+    }
+
+    public record Listing(ProbeSpec.Api api, List<String> models) {}
+
+    /** Without models when the server lists none. */
+    public Listing list(ProbeSpec.Api api, Duration patience) throws ProblemException {
         Duration timeout = Collections.min(List.of(patience, LISTING_TIMEOUT));
-        try (Response response = endpoint.get(endpoint.address().resolve("/v1/models"), "application/json", timeout)) {
-            if (response.code() == 404 || response.code() == 405) {
-                return List.of();
+        try {
+            if (api != ProbeSpec.Api.TRITON) {
+                List<String> models =
+                        names(ask("/v1/models", false, timeout).path("data").valueStream(), "id");
+                if (!models.isEmpty()
+                        || api != ProbeSpec.Api.AUTO
+                        || !ask("/v2", false, timeout).path("name").toString().contains("triton")) {
+                    return new Listing(api == ProbeSpec.Api.AUTO ? ProbeSpec.Api.CHAT : api, models);
+                }
             }
-            if (!response.isSuccessful()) {
-                throw new ProblemException(Problems.of(response, endpoint));
-            }
-            return JSON.readTree(Endpoint.body(response))
-                    .path("data")
-                    .valueStream()
-                    .map(model -> model.path("id"))
-                    .filter(JsonNode::isString)
-                    .map(JsonNode::asString)
-                    .toList();
-        } catch (JacksonException notJson) {
-            return List.of();
+            // The parts of an ensemble are listed too, and take no text.
+            return new Listing(
+                    ProbeSpec.Api.TRITON,
+                    names(ask("/v2/repository/index", true, timeout).valueStream(), "name").stream()
+                            .sorted(Comparator.comparing(name -> !name.contains("ensemble")))
+                            .toList());
         } catch (IOException failed) {
             throw new ProblemException(Problems.of(failed, endpoint, timeout));
+        } finally {
+            endpoint.closeIdle();
         }
     }
 
-    /** Fills in the first model that the server lists. If it cannot list them, the probe itself will say why. */
-    public ProbeSpec withModel(ProbeSpec spec) {
+    /** Fills in the API and the model. If the server cannot list them, the probe itself will say why. */
+    public ProbeSpec resolve(ProbeSpec spec) {
         try {
-            String model = spec.model().isEmpty()
-                    ? models(spec.timeout()).stream().findFirst().orElse("")
-                    : spec.model();
-            return new ProbeSpec(model, spec.prompt(), spec.promptTokens(), spec.maxTokens(), spec.timeout());
+            Listing listing = spec.model().isEmpty()
+                    ? list(spec.api(), spec.timeout())
+                    : new Listing(spec.api(), List.of(spec.model()));
+            return spec.withModel(
+                    listing.api(), listing.models().stream().findFirst().orElse(""));
         } catch (ProblemException unlisted) {
             return spec;
         }
     }
 
     /** Closes every connection, which makes the server drop the requests. The prober is then spent. */
-    public void stop() {
+    @Override
+    public void close() {
         stopped = true;
         inFlight.forEach(okhttp3.Call::cancel);
+        endpoint.closeIdle();
+    }
+
+    public boolean stopped() {
+        return stopped;
     }
 
     /** Blocks until the answer ends. {@code listener} hears each chunk on this thread, and must be quick. */
     public ProbeResult fire(ProbeSpec spec, Consumer<Chunk> listener) {
-        String prompt = spec.prompt().isEmpty() ? Prompts.generated(spec.promptTokens(), random) : spec.prompt();
-        Attempt first = send(spec, prompt, !strict, listener);
-        if (!first.malformed() || strict) {
+        return fire(spec, ThreadLocalRandom.current().nextLong(), OptionalLong.empty(), listener);
+    }
+
+    /**
+     * @param seed the same one generates the same prompt
+     * @param due the {@code nanoTime} at which to send, and from which the times count even if sending is late
+     */
+    ProbeResult fire(ProbeSpec spec, long seed, OptionalLong due, Consumer<Chunk> listener) {
+        boolean extensions = !strict;
+        Attempt first = send(spec, seed, due, extensions, listener);
+        if (!first.malformed() || !extensions) {
             return first.result();
         }
         // A strict server refuses fields that it does not know.
-        Attempt second = send(spec, prompt, false, listener);
-        strict = second.result().ok();
+        Attempt second = send(spec, seed, due, false, listener);
+        strict = !second.malformed();
         return second.result();
     }
 
     private record Attempt(ProbeResult result, boolean malformed) {}
 
-    private Attempt send(ProbeSpec spec, String prompt, boolean extensions, Consumer<Chunk> listener) {
-        Request request = new Request.Builder()
-                .url(endpoint.address().resolve("/v1/chat/completions"))
-                .header("Accept", "text/event-stream")
-                .header("Accept-Encoding", "identity") // A compressor would hold tokens back.
-                .post(RequestBody.create(body(spec, prompt, extensions), JSON_TYPE))
-                .build();
-        okhttp3.Call call = endpoint.call(request, spec.timeout());
-        inFlight.add(call);
-        if (stopped) {
-            call.cancel();
-        }
+    private Attempt send(ProbeSpec spec, long seed, OptionalLong due, boolean extensions, Consumer<Chunk> listener) {
+        String prompt = Prompts.of(spec, seed);
+        Stopwatch watch = new Stopwatch();
+        okhttp3.Call call = endpoint.call(
+                new Request.Builder()
+                        .url(Requests.url(endpoint.address(), spec))
+                        .tag(okhttp3.EventListener.class, watch)
+                        .header("Accept", "text/event-stream")
+                        .header("Accept-Encoding", "identity") // A compressor would hold tokens back.
+                        .post(RequestBody.create(
+                                Requests.body(spec, prompt, extensions).getBytes(UTF_8), JSON_TYPE))
+                        .build(),
+                spec.timeout());
+        StreamReader reader = new StreamReader(watch::seconds, spec, listener);
+        track(call);
+        due.ifPresent(nanos -> Pause.until(nanos, () -> stopped));
         long sent = System.currentTimeMillis();
-        long started = System.nanoTime();
-        StreamReader reader = new StreamReader(() -> (System.nanoTime() - started) / 1e9, spec.maxTokens(), listener);
+        watch.start(due.orElse(System.nanoTime()));
         String failure = null;
         boolean malformed = false;
         try (Response response = call.execute()) {
             malformed = response.code() == 400 || response.code() == 422;
-            if (!response.isSuccessful()) {
-                failure = Problems.of(response, endpoint).message()
-                        + (response.code() == 404 ? " Check the model's name, and that this is the API's port." : "");
-            } else if (isStream(response)) {
+            failure = refusal(response).orElse(null);
+            if (failure == null) {
                 reader.read(response.body().source());
-            } else {
-                String reason = endpoint.quote(Problems.reason(Endpoint.excerpt(response)));
-                failure = "the answer is not a stream but "
-                        + Text.line(String.valueOf(response.body().contentType()), 60)
-                        + (reason.isEmpty() ? "" : ": " + reason);
             }
             // Closing would first wait for the rest of a stream that has failed.
             if (reader.failed()) {
@@ -134,36 +162,74 @@ public final class Prober {
             }
         } catch (IOException broken) {
             failure = stopped
-                    ? "stopped"
+                    ? ProbeResult.STOPPED
                     : Problems.of(broken, endpoint, spec.timeout()).message();
         } finally {
             inFlight.remove(call);
         }
-        return new Attempt(reader.result(sent, spec.model(), Optional.ofNullable(failure), endpoint::quote), malformed);
+        ProbeResult result =
+                reader.result(sent, seed, watch.waterfall(), Optional.ofNullable(failure), endpoint::quote);
+        return new Attempt(unlessCut(result, prompt), malformed);
     }
 
-    private static boolean isStream(Response response) throws IOException {
+    /** Ollama and older llama.cpp cut a long prompt in silence. The timings are then those of another prompt. */
+    private static ProbeResult unlessCut(ProbeResult result, String prompt) {
+        int taken = result.promptTokens().orElse(0);
+        int words = taken < SHORTEST_CONTEXT ? 0 : new StringTokenizer(prompt).countTokens();
+        return result.ok() && taken + result.cachedTokens() < 0.9 * words
+                ? result.failing("the prompt is too long: the server took " + taken + " tokens of its " + words
+                        + " words, and dropped the rest")
+                : result;
+    }
+
+    private Optional<String> refusal(Response response) throws IOException {
+        if (!response.isSuccessful()) {
+            return Optional.of(Problems.of(response, endpoint).message()
+                    + (response.code() == 404 ? " Check the model's name, the API, and that this is its port." : ""));
+        }
         MediaType type = response.body().contentType();
-        return type == null
+        if (type == null
                 || type.subtype().equals("event-stream")
-                || response.peekBody(5).string().equals("data:");
+                || response.peekBody(5).string().equals("data:")) {
+            return Optional.empty();
+        }
+        String reason = endpoint.quote(Problems.reason(Endpoint.excerpt(response)));
+        return Optional.of("the answer is not a stream but " + Text.line(type.toString(), 60)
+                + (reason.isEmpty() ? "" : ": " + reason));
     }
 
-    private static byte[] body(ProbeSpec spec, String prompt, boolean extensions) {
-        ObjectNode body = JSON.createObjectNode();
-        if (!spec.model().isEmpty()) {
-            body.put("model", spec.model());
-        }
-        body.putArray("messages").addObject().put("role", "user").put("content", prompt);
-        body.put("max_tokens", spec.maxTokens()).put("stream", true);
-        if (extensions) {
-            body.putObject("stream_options").put("include_usage", true);
-            // A typed prompt gets its natural answer. A generated one is for timing, and should give every token asked
-            // for.
-            if (spec.prompt().isEmpty()) {
-                body.put("ignore_eos", true);
+    /** Missing when the server has no such page. */
+    private JsonNode ask(String path, boolean post, Duration timeout) throws IOException {
+        okhttp3.Call call = endpoint.call(
+                new Request.Builder()
+                        .url(endpoint.address().resolve(path))
+                        .method(post ? "POST" : "GET", post ? RequestBody.create("{\"ready\":true}", JSON_TYPE) : null)
+                        .build(),
+                timeout);
+        track(call);
+        try (Response response = call.execute()) {
+            if (!response.isSuccessful() && response.code() != 404 && response.code() != 405) {
+                throw new ProblemException(Problems.of(response, endpoint));
             }
+            return response.isSuccessful() ? JSON.readTree(Endpoint.body(response)) : JSON.missingNode();
+        } catch (JacksonException notJson) {
+            return JSON.missingNode();
+        } finally {
+            inFlight.remove(call);
         }
-        return JSON.writeValueAsBytes(body);
+    }
+
+    private void track(okhttp3.Call call) {
+        inFlight.add(call);
+        if (stopped) {
+            call.cancel();
+        }
+    }
+
+    private static List<String> names(Stream<JsonNode> models, String field) {
+        return models.map(model -> model.path(field))
+                .filter(JsonNode::isString)
+                .map(JsonNode::asString)
+                .toList();
     }
 }

@@ -2,11 +2,12 @@ package dev.kvetch.probe;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.kvetch.model.ProbeSpec;
 import java.util.List;
-import java.util.Random;
+import java.util.SplittableRandom;
 
 /** Prompts that miss the prefix cache. */
-final class Prompts {
+public final class Prompts {
     /** Short, common words, which tokenisers keep whole. */
     private static final List<String> WORDS = List.of(
             ("time year way day man thing life world hand part child eye place work week case point home water room "
@@ -18,12 +19,22 @@ final class Prompts {
 
     private Prompts() {}
 
-    /** A cache matches from the start, so the start is random. */
-    static String generated(int tokens, Random random) {
+    /** A cache matches from the start, so what is generated is random from its first word. */
+    static String of(ProbeSpec spec, long seed) {
+        int tokens = spec.promptTokens();
+        if (tokens == 0) {
+            return spec.prompt();
+        }
         boolean roomForTask = tokens >= 2 * TASK_TOKENS;
-        String filler = random.ints(roomForTask ? tokens - TASK_TOKENS : tokens, 0, WORDS.size())
+        return (spec.prompt().isEmpty() ? "" : spec.prompt() + " ")
+                + words(roomForTask ? tokens - TASK_TOKENS : tokens, seed)
+                + (roomForTask ? "\n" + TASK : "");
+    }
+
+    public static String words(int count, long seed) {
+        return new SplittableRandom(seed)
+                .ints(count, 0, WORDS.size())
                 .mapToObj(WORDS::get)
                 .collect(joining(" "));
-        return roomForTask ? filler + "\n" + TASK : filler;
     }
 }

@@ -1,8 +1,12 @@
 package dev.kvetch.probe;
 
 import dev.kvetch.model.Chunk;
+import dev.kvetch.model.Exact;
+import dev.kvetch.model.Measure;
 import dev.kvetch.model.ProbeResult;
+import dev.kvetch.model.ProbeSpec;
 import dev.kvetch.model.Text;
+import dev.kvetch.model.Waterfall;
 import dev.kvetch.net.Endpoint;
 import dev.kvetch.net.Problems;
 import java.io.IOException;
@@ -18,7 +22,7 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
-/** Reads an OpenAI-style event stream. It does no timing of its own: the clock is asked as each event ends. */
+/** Reads an event stream, OpenAI's kind or Triton's. It does no timing of its own: the clock is asked as each event ends. */
 final class StreamReader {
     private static final JsonMapper JSON = JsonMapper.shared();
     private static final int LONGEST_EVENT = 1024 * 1024;
@@ -28,6 +32,7 @@ final class StreamReader {
 
     private final DoubleSupplier clock;
     private final Consumer<Chunk> listener;
+    private final ProbeSpec spec;
     private final int mostChunks;
     private final List<Chunk> chunks = new ArrayList<>();
     private OptionalInt outputTokens = OptionalInt.empty();
@@ -37,11 +42,13 @@ final class StreamReader {
     private String model = "";
     private int cachedTokens;
     private boolean done;
+    private double ended = Double.NaN;
 
-    StreamReader(DoubleSupplier clock, int maxTokens, Consumer<Chunk> listener) {
+    StreamReader(DoubleSupplier clock, ProbeSpec spec, Consumer<Chunk> listener) {
+        this.spec = spec;
         this.clock = clock;
         this.listener = listener;
-        this.mostChunks = 4 * maxTokens + 100;
+        this.mostChunks = 4 * spec.maxTokens() + 100;
     }
 
     /** Reads to the stream's end or its first error. What came before a failure is kept. */
@@ -82,21 +89,24 @@ final class StreamReader {
     }
 
     /** @param failure why reading stopped early, if it did */
-    ProbeResult result(long sent, String askedModel, Optional<String> failure, UnaryOperator<String> quote) {
+    ProbeResult result(
+            long sent, long seed, Waterfall waterfall, Optional<String> failure, UnaryOperator<String> quote) {
+        String askedModel = spec.model();
         Optional<String> why = error.map(quote)
                 .or(() -> finishReason
                         .filter(reason -> reason.equals("error") || reason.equals("abort"))
                         .map(reason -> "the server ended the request with \"" + reason + "\""))
-                .or(() -> finishReason.isPresent()
-                        ? Optional.empty()
-                        : failure.or(() -> Optional.of("the stream ended with no finish reason")));
+                .or(() -> finishReason.isPresent() ? Optional.empty() : failure.or(this::unfinished));
         ProbeResult bare = new ProbeResult(
                 sent,
+                seed,
                 model.isEmpty() ? askedModel : model,
+                waterfall,
                 List.copyOf(chunks),
-                clock.getAsDouble(),
+                Double.isNaN(ended) ? clock.getAsDouble() : ended,
                 outputTokens,
                 promptTokens,
+                cachedTokens,
                 finishReason,
                 why,
                 List.of());
@@ -119,16 +129,14 @@ final class StreamReader {
                 warnings.add(ProbeResult.OTHER_MODEL);
             }
         }
-        return new ProbeResult(
-                sent,
-                bare.model(),
-                bare.chunks(),
-                bare.e2e(),
-                outputTokens,
-                promptTokens,
-                finishReason,
-                why,
-                List.copyOf(warnings));
+        return bare.withWarnings(warnings);
+    }
+
+    /** Triton has no finish reason, and just ends its answer. */
+    private Optional<String> unfinished() {
+        return spec.api() != ProbeSpec.Api.TRITON
+                ? Optional.of("the stream ended with no finish reason")
+                : chunks.isEmpty() ? Optional.of("the stream ended with no output") : Optional.empty();
     }
 
     /** Speculation also sends tokens together, but a few at a time. A proxy's buffer holds dozens. */
@@ -137,6 +145,7 @@ final class StreamReader {
         double instant = Math.max(CLUMPED, result.e2e() / Math.max(1, gaps.size()) / 20);
         return gaps.size() >= 7
                 && result.e2e() > 0.03
+                && Exact.of(Measure.ITL.of(result)).median() < CLUMPED * 0.6
                 && gaps.stream()
                                 .filter(gap -> gap < Math.min(instant, 4 * CLUMPED))
                                 .count()
@@ -147,6 +156,7 @@ final class StreamReader {
     private boolean event(String data, double at) {
         if (data.equals("[DONE]") || data.isEmpty()) {
             done = !data.isEmpty();
+            ended = done ? at : ended;
             return true;
         }
         JsonNode event;
@@ -175,7 +185,7 @@ final class StreamReader {
         if (!text(choice.path("finish_reason")).isEmpty()) {
             finishReason = Optional.of(Text.line(text(choice.path("finish_reason")), 40));
         }
-        output(choice, at).ifPresent(chunk -> {
+        output(choice, text(event.path("text_output")), at).ifPresent(chunk -> {
             chunks.add(chunk);
             listener.accept(chunk);
         });
@@ -186,9 +196,9 @@ final class StreamReader {
     }
 
     /** A role, an empty string or a comment is no output, and stops no clock. */
-    private static Optional<Chunk> output(JsonNode choice, double at) {
+    private static Optional<Chunk> output(JsonNode choice, String tritonText, double at) {
         JsonNode delta = choice.path("delta");
-        String answer = text(delta.path("content")) + text(choice.path("text"));
+        String answer = text(delta.path("content")) + text(choice.path("text")) + tritonText;
         String reasoning = text(delta.path("reasoning")).isEmpty()
                 ? text(delta.path("reasoning_content"))
                 : text(delta.path("reasoning"));

@@ -9,18 +9,31 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFileAttributeView;
+import java.util.UUID;
 
 /** Replaces a file so that a crash or a full disk leaves either the old one or the new one, whole. */
-final class AtomicFile {
+public final class AtomicFile {
     private AtomicFile() {}
 
-    static void write(Path file, String text) {
+    /** For a file that may hold a webhook's URL: a new one can be read by its owner alone. */
+    static void writePrivately(Path file, String text) {
+        write(file, text, true);
+    }
+
+    public static void write(Path file, String text) {
+        write(file, text, false);
+    }
+
+    private static void write(Path file, String text, boolean privately) {
         try {
             boolean exists = Files.exists(file);
             // Through a link, so that the link stays one.
             Path target = exists ? file.toRealPath() : file.toAbsolutePath();
             Path folder = Files.createDirectories(requireNonNull(target.getParent()));
-            Path draft = Files.createTempFile(folder, ".kvetch", ".tmp");
+
+            Path draft = privately
+                    ? Files.createTempFile(folder, ".kvetch", ".tmp")
+                    : Files.createFile(folder.resolve(".kvetch-" + UUID.randomUUID() + ".tmp"));
             try {
                 Files.writeString(draft, text);
                 try (FileChannel channel = FileChannel.open(draft, StandardOpenOption.WRITE)) {

@@ -18,8 +18,8 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.jar.JarEntry;
 
-/** The user's own folder, whose profiles and themes add to the built-in ones or replace them. */
-public record Home(Path config) {
+/** The user's own folders. The profiles and themes in {@code config} add to the built-in ones or replace them. */
+public record Home(Path config, Path data) {
     /** A built-in file, or the user's. {@code id} is its name without the ending. */
     @SuppressWarnings("ArrayRecordComponent") // Its encoding is for its reader to tell.
     public record Resource(String id, String origin, byte[] content) {
@@ -28,10 +28,17 @@ public record Home(Path config) {
         }
     }
 
+    public Home(Path both) {
+        this(both, both);
+    }
+
     public static Home fromEnvironment() {
         String chosen = System.getenv("KVETCH_HOME");
-        return new Home(Path.of(
-                chosen == null || chosen.isBlank() ? ProjectDirectories.from("dev", "", "Kvetch").configDir : chosen));
+        if (chosen != null && !chosen.isBlank()) {
+            return new Home(Path.of(chosen));
+        }
+        ProjectDirectories usual = ProjectDirectories.from("dev", "", "Kvetch");
+        return new Home(Path.of(usual.configDir), Path.of(usual.dataLocalDir));
     }
 
     /** The files in a folder such as {@code profiles/engines}, by name. */

@@ -2,6 +2,8 @@ package dev.kvetch.profile;
 
 import dev.kvetch.model.Cause;
 import dev.kvetch.model.Signal;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -74,5 +76,37 @@ public record Profile(
         return Stream.concat(
                 signals.values().stream().flatMap(List::stream).flatMap(Mapping::selectors),
                 settings.values().stream().flatMap(Expression::selectors));
+    }
+
+    /** With the other's mappings after its own, for the signals that it lacks. */
+    public Profile backedBy(Profile other) {
+        Map<Signal, List<Mapping>> both = new LinkedHashMap<>(signals);
+        other.signals.forEach((signal, mappings) -> both.merge(
+                signal,
+                mappings,
+                (own, added) ->
+                        Stream.concat(own.stream(), added.stream()).distinct().toList()));
+        return new Profile(
+                id,
+                engine,
+                name,
+                priority,
+                detect,
+                greeting,
+                paths,
+                enable,
+                silentWhenOff,
+                aliases,
+                labels,
+                anchors,
+                cardPrefix,
+                digits,
+                ignored,
+                Collections.unmodifiableMap(both),
+                settings,
+                hints,
+                remedies,
+                inFrontOf,
+                testedOn);
     }
 }

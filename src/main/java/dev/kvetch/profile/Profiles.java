@@ -9,16 +9,22 @@ import java.util.stream.Stream;
 
 /** The engine, GPU and SLO profiles in force: the built-in ones and the user's. */
 public final class Profiles {
+    /** The series that marks a scrape as holding a canary's measurements. */
+    public static final String CANARY_SERIES = "kvetch_canary_up";
+
+    private final Profile canary;
     private final List<Profile> engines;
     private final List<Profile> gpus;
     private final List<Slo> slos;
     private final List<Predicate<String>> readers;
 
-    private Profiles(List<Profile> engines, List<Profile> gpus, List<Slo> slos) {
+    private Profiles(List<Profile> engines, List<Profile> gpus, Profile canary, List<Slo> slos) {
+        this.canary = canary;
         this.engines = engines;
         this.gpus = gpus;
         this.slos = slos;
-        this.readers = Stream.concat(engines.stream(), gpus.stream())
+        this.readers = Stream.of(engines, gpus, List.of(canary))
+                .flatMap(List::stream)
                 .map(Profiles::reader)
                 .toList();
     }
@@ -27,6 +33,8 @@ public final class Profiles {
         return new Profiles(
                 ProfileReader.read(home.list("profiles/engines", ".yaml", ".yml")),
                 ProfileReader.read(home.list("profiles/gpus", ".yaml", ".yml")),
+                ProfileReader.read(home.list("profiles/probes", ".yaml", ".yml"))
+                        .get(0),
                 home.list("profiles/slo", ".yaml", ".yml").stream()
                         .map(file -> SloFile.read(file.id(), file.yaml()))
                         .toList());
@@ -39,6 +47,10 @@ public final class Profiles {
 
     public List<Profile> gpus() {
         return gpus;
+    }
+
+    public Profile canary() {
+        return canary;
     }
 
     public List<Slo> slos() {
@@ -58,7 +70,7 @@ public final class Profiles {
 
     /** Whether any profile reads the metric, or is recognised by it. */
     public boolean wants(String foldedName) {
-        return readers.stream().anyMatch(reader -> reader.test(foldedName));
+        return foldedName.equals(CANARY_SERIES) || readers.stream().anyMatch(reader -> reader.test(foldedName));
     }
 
     private static Predicate<String> reader(Profile profile) {

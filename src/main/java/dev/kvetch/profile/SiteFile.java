@@ -78,7 +78,7 @@ public final class SiteFile {
         yaml.put(
                 "targets",
                 site.targets().stream().map(target -> written(target, folder)).toList());
-        AtomicFile.write(file, Yaml.write(yaml));
+        AtomicFile.writePrivately(file, Yaml.write(yaml));
     }
 
     private static Target target(Yaml yaml, Path folder) {
@@ -98,7 +98,8 @@ public final class SiteFile {
                 "gpus",
                 "pod",
                 "gpu-count",
-                "kv-memory");
+                "kv-memory",
+                "canary");
         Target target = yaml.require("url").as(SiteFile::address);
         Target.Hardware hardware = new Target.Hardware(
                 yaml.texts("gpus"),
@@ -108,7 +109,23 @@ public final class SiteFile {
                 yaml.get("kv-memory", text -> OptionalDouble.of(Quantities.bytes(text)))
                         .orElse(OptionalDouble.empty()));
         return new Target(
-                Text.line(yaml.text("name", target.name()), 80), target.address(), access(yaml, folder), hardware);
+                        Text.line(yaml.text("name", target.name()), 80),
+                        target.address(),
+                        access(yaml, folder),
+                        hardware)
+                .withCanary(canary(yaml));
+    }
+
+    private static Optional<CanaryPlan> canary(Yaml target) {
+        Yaml yaml = target.get("canary").orElse(null);
+        if (yaml == null || !yaml.isMap()) {
+            return Optional.of(CanaryPlan.USUAL).filter(usual -> target.flag("canary"));
+        }
+        yaml.keys("every", "tokens-per-hour", "model");
+        return Optional.of(new CanaryPlan(
+                yaml.get("every", CanaryPlan::parseEvery).orElse(CanaryPlan.USUAL.every()),
+                yaml.get("tokens-per-hour", CanaryPlan::parseBudget).orElse(CanaryPlan.USUAL.tokensPerHour()),
+                yaml.text("model", "")));
     }
 
     private static Target address(String text) {
@@ -194,6 +211,13 @@ public final class SiteFile {
         access.certificate().ifPresent(client -> {
             yaml.put("cert", written(client.certificate(), folder));
             yaml.put("key", written(client.key(), folder));
+        });
+        target.canary().ifPresent(plan -> {
+            Map<String, Object> canary = new LinkedHashMap<>();
+            canary.put("every", Quantities.format(plan.every()));
+            canary.put("tokens-per-hour", plan.tokensPerHour());
+            put(canary, "model", plan.model());
+            yaml.put("canary", canary);
         });
         Target.Hardware hardware = target.hardware();
         put(yaml, "gpus", new ArrayList<>(hardware.gpus()));

@@ -19,7 +19,8 @@ import okhttp3.HttpUrl;
  *
  * @param address empty for this machine's own {@code nvidia-smi}
  */
-public record Target(String name, Optional<Address> address, Access access, Hardware hardware) {
+public record Target(
+        String name, Optional<Address> address, Access access, Hardware hardware, Optional<CanaryPlan> canary) {
     public static final String LOCAL_GPUS = "nvidia-smi";
     private static final Pattern NAMED = Pattern.compile("([^=:/?@]+)=(.*)", Pattern.DOTALL);
 
@@ -31,6 +32,10 @@ public record Target(String name, Optional<Address> address, Access access, Hard
      */
     public record Hardware(List<String> gpus, String pod, OptionalInt gpuCount, OptionalDouble kvBytes) {
         public static final Hardware UNKNOWN = new Hardware(List.of(), "", OptionalInt.empty(), OptionalDouble.empty());
+    }
+
+    public Target(String name, Optional<Address> address, Access access, Hardware hardware) {
+        this(name, address, access, hardware, Optional.empty());
     }
 
     /** Reads a target as people type it: {@code gpu-3:8000}, a URL with or without a path, or {@code name=URL}. */
@@ -74,11 +79,20 @@ public record Target(String name, Optional<Address> address, Access access, Hard
     }
 
     public Target named(String newName) {
-        return new Target(newName, address, access, hardware);
+        return new Target(newName, address, access, hardware, canary);
     }
 
     public Target withAccess(Access newAccess) {
-        return new Target(name, address, newAccess, hardware);
+        return new Target(name, address, newAccess, hardware, canary);
+    }
+
+    public Target withCanary(Optional<CanaryPlan> plan) {
+        return new Target(name, address, access, hardware, plan.filter(any -> address.isPresent()));
+    }
+
+    /** For what only a server can do, such as answer a probe. */
+    public Address server() {
+        return address.orElseThrow(() -> new ConfigException(name + " is no server"));
     }
 
     private static HttpUrl url(String where) {

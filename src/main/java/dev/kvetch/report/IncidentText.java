@@ -50,6 +50,7 @@ public final class IncidentText {
         lines.add("  " + why.story());
         byOnset(why).forEach(link -> lines.add("    " + clock(link.since()) + "  " + link.describe()));
         why.caveat().ifPresent(caveat -> lines.add("    " + caveat));
+        incident.probes().forEach(probe -> lines.add("  Probed at " + clock(probe.time()) + ": " + probe.text()));
         why.actions().forEach(action -> lines.add("  Do: " + action));
         if (whole) {
             why.ruledOut().forEach(note -> lines.add("  Ruled out: " + note.text()));

@@ -70,6 +70,11 @@ public final class Json {
         return number(value.orElse(Double.NaN));
     }
 
+    /** NaN where {@link #number} wrote null. */
+    static double read(JsonNode json, String field) {
+        return json.path(field).isNumber() ? json.path(field).asDouble() : Double.NaN;
+    }
+
     public static ObjectNode snapshot(Snapshot snapshot) {
         return object().put("t", snapshot.time())
                 .put("scrapes", snapshot.scrapes())
@@ -147,7 +152,8 @@ public final class Json {
                 .put("caveat", why.caveat().orElse(null))
                 .set("ruled_out", array(why.ruledOut(), Json::note))
                 .set("not_checked", array(why.notChecked(), Json::note))
-                .set("actions", texts(why.actions()));
+                .set("actions", texts(why.actions()))
+                .set("probes", array(incident.probes(), ProbeJson::finding));
     }
 
     /** For a webhook. Chat tools show {@code text}, and take angle brackets in it for mentions and links. */

@@ -42,7 +42,10 @@ public enum Knob {
     DOWN(0, false),
     ERROR_SHARE(0, false),
     /** GiB of GPU memory lost each second. When none is left, the engine dies and starts again. */
-    LEAK(0, false);
+    LEAK(0, false),
+    GATEWAY_DELAY(0, false),
+    /** The bytes of a stream that the gateway gathers before it passes them on. */
+    GATEWAY_BUFFER(0, false);
 
     private final double usual;
     private final boolean varies;
@@ -67,7 +70,7 @@ public enum Knob {
 
     double parse(String text) {
         return switch (this) {
-            case HUGE_PROMPT_EVERY, BURST_EVERY, CLIENT_TIMEOUT, HOST_DELAY -> Quantities.seconds(text);
+            case HUGE_PROMPT_EVERY, BURST_EVERY, CLIENT_TIMEOUT, HOST_DELAY, GATEWAY_DELAY -> Quantities.seconds(text);
             case SHARED, DAILY_SWING, ACCEPTANCE, ERROR_SHARE -> Quantities.ratio(text);
             case CLOCK -> Math.max(0.01, Quantities.ratio(text));
             case STALLED, DOWN ->
@@ -76,7 +79,7 @@ public enum Knob {
                         ? 1
                         : 0;
             case DRAFT_TOKENS -> Quantities.whole(text, 0, 16);
-            case PREFIX_TOKENS -> Quantities.whole(text, 0, 1_000_000);
+            case PREFIX_TOKENS, GATEWAY_BUFFER -> Quantities.whole(text, 0, 1_000_000);
             case PREFIXES, USER_TOKENS, OUTPUT_TOKENS, HUGE_PROMPT_TOKENS, MAX_BATCH, STEP_TOKENS, KV_TOKENS ->
                 Quantities.whole(text, 1, 10_000_000);
             case RATE, BURST_FACTOR, WEIGHT, LEAK -> {

@@ -27,6 +27,7 @@ public record Scenario(
         double duration,
         boolean repeats,
         double gpuRefresh,
+        boolean gateway,
         Map<Knob, Double> settings,
         List<Fault> faults) {
     private static final int MOST_REPLICAS = 64;
@@ -54,6 +55,7 @@ public record Scenario(
                         "duration",
                         "repeat",
                         "gpu-refresh",
+                        "gateway",
                         "settings",
                         "faults");
         int replicas = yaml.get("replicas", text -> Quantities.whole(text, 1, MOST_REPLICAS))
@@ -67,6 +69,7 @@ public record Scenario(
                 Math.max(1, yaml.get("duration", Quantities::seconds).orElse(210.0)),
                 yaml.flag("repeat"),
                 Math.max(1, yaml.get("gpu-refresh", Quantities::seconds).orElse(5.0)),
+                yaml.flag("gateway"),
                 settings(yaml),
                 yaml.items("faults").stream()
                         .map(fault -> new Fault(

@@ -109,10 +109,25 @@ public final class SimulatedFleet {
                 : Optional.ofNullable(replicas.get(source).engine).map(engine -> engine.metrics.text());
     }
 
-    /** Empty when the replica is down, or the request can never fit. */
-    synchronized Optional<Job> submit(int replica, double time, int promptTokens, int maxTokens) {
+    boolean hasGateway() {
+        return scenario.gateway();
+    }
+
+    synchronized boolean isUp(int source, double time) {
         advanceTo(time);
-        Job job = new Job(now, Job.NO_PREFIX, 0, promptTokens, maxTokens, true);
+        return source == replicas.size() || replicas.get(source).engine != null;
+    }
+
+    /** A setting that is the same for the whole fleet, as it stands now. */
+    synchronized double setting(Knob knob) {
+        return replicas.get(0).get(knob);
+    }
+
+    /** Empty when the replica is down, or the request can never fit. */
+    synchronized Optional<Job> submit(
+            int replica, double time, int prefix, int prefixTokens, int promptTokens, int maxTokens) {
+        advanceTo(time);
+        Job job = new Job(now, prefix, prefixTokens, promptTokens, maxTokens, true);
         return Optional.ofNullable(replicas.get(replica).engine)
                 .filter(engine -> engine.submit(job))
                 .map(engine -> job);

@@ -1,6 +1,7 @@
 package dev.kvetch.training;
 
 import dev.kvetch.monitor.Pipeline;
+import dev.kvetch.profile.CanaryPlan;
 import dev.kvetch.profile.Home;
 import dev.kvetch.profile.Profiles;
 import dev.kvetch.profile.Site;
@@ -9,6 +10,8 @@ import dev.kvetch.sim.FleetServer;
 import dev.kvetch.sim.Scenario;
 import dev.kvetch.sim.SimulatedFleet;
 import java.io.IOException;
+import java.time.Duration;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.DoubleSupplier;
 
@@ -18,6 +21,9 @@ public record Demo(Site site, Pipeline pipeline, FleetServer server) implements 
     public static final long DEFAULT_SEED = 1;
 
     private static final double PAST_SECONDS = 180;
+    /** A gateway has no metrics, so only probes see it. */
+    private static final CanaryPlan GATEWAY_CANARY = new CanaryPlan(Duration.ofSeconds(3), 100_000, "");
+
     private static final double GPU_PRICE = 1.2;
 
     /** Joins the scenario just as its first fault strikes. Takes a second or two. */
@@ -31,7 +37,13 @@ public record Demo(Site site, Pipeline pipeline, FleetServer server) implements 
                 new SimulatedFleet(scenario, seed, firstFault - PAST_SECONDS - Rehearsal.WARM_UP_SECONDS, epoch);
         DoubleSupplier clock = () -> firstFault + (System.nanoTime() - started) / 1e9;
         FleetServer server = new FleetServer(fleet, clock, 0);
-        Site plain = Site.of(server.targets().stream().map(Target::parse).toList(), profiles);
+        Site plain = Site.of(
+                server.targets().stream()
+                        .map(Target::parse)
+                        .map(target -> target.withCanary(Optional.of(GATEWAY_CANARY)
+                                .filter(plan -> target.name().equals(FleetServer.GATEWAY))))
+                        .toList(),
+                profiles);
         Site site = plain.named("Demo").withTerms(plain.slo(), OptionalDouble.of(GPU_PRICE));
         Pipeline pipeline = new Pipeline(profiles, site, forCharts);
         // The past takes time to compute, so it is played in rounds until it has caught up with the present.

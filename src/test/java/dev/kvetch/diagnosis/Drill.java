@@ -73,6 +73,7 @@ record Drill(
                         given.duration(),
                         false,
                         30,
+                        false,
                         given.settings(),
                         given.faults());
         Duration interval = Duration.ofSeconds(setting == Setting.SLOW_SCRAPES ? 15 : 1);

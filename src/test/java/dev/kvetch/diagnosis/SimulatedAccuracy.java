@@ -1,6 +1,7 @@
 package dev.kvetch.diagnosis;
 
 import dev.kvetch.model.Cause;
+import java.util.EnumSet;
 import java.util.Optional;
 import java.util.StringJoiner;
 
@@ -13,7 +14,7 @@ public final class SimulatedAccuracy {
         int seeds = Integer.parseInt(args[1]);
         System.out.println(
                 "| Cause | 1 s scrapes | 15 s scrapes | GPU values 30 s apart | Like SGLang | Like TGI |\n|---|---|---|---|---|---|");
-        for (Cause cause : Cause.values()) {
+        for (Cause cause : EnumSet.complementOf(EnumSet.of(Cause.GATEWAY))) {
             String scenario = cause == Cause.UNEXPLAINED ? "busy-but-healthy" : cause.id();
             Optional<Cause> truth = Optional.of(cause).filter(real -> real != Cause.UNEXPLAINED);
             StringJoiner row = new StringJoiner(" | ", "| ", " |")

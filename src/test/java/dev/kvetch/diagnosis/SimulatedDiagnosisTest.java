@@ -28,7 +28,10 @@ class SimulatedDiagnosisTest {
             EnumSet.of(Cause.BANDWIDTH, Cause.SLOW_DEVICE, Cause.HOST_BOUND, Cause.ROUTING_SKEW);
 
     @ParameterizedTest
-    @EnumSource(value = Cause.class, names = "UNEXPLAINED", mode = EnumSource.Mode.EXCLUDE)
+    @EnumSource(
+            value = Cause.class,
+            names = {"UNEXPLAINED", "GATEWAY"},
+            mode = EnumSource.Mode.EXCLUDE)
     void namesEachCauseOverSeeds(Cause cause) {
         for (int seed = 1; seed <= (NEED_GPUS_OR_PEERS.contains(cause) ? 12 : 3); seed++) {
             Drill drill = Drill.of(Drill.scenario(cause.id()), seed, Setting.FULL);
@@ -45,7 +48,7 @@ class SimulatedDiagnosisTest {
     void withLessToGoOnItIsRightOrUnsure(Setting setting) {
         // TGI reports neither cache hits nor acceptance.
         Set<Cause> hidden = setting == Setting.LIKE_TGI ? EnumSet.of(Cause.BANDWIDTH, Cause.SPEC_DECODE) : Set.of();
-        for (Cause cause : EnumSet.complementOf(EnumSet.of(Cause.UNEXPLAINED))) {
+        for (Cause cause : EnumSet.complementOf(EnumSet.of(Cause.UNEXPLAINED, Cause.GATEWAY))) {
             Drill drill = Drill.of(Drill.scenario(cause.id()), 1, setting);
             assertThat(drill.confidentlyWrong(cause)).as(cause.id()).isEmpty();
             if (!hidden.contains(cause)) {

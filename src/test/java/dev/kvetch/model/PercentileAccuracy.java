@@ -127,7 +127,7 @@ public final class PercentileAccuracy {
     }
 
     static double median(List<Double> values) {
-        return ProbeResult.percentile(values, 0.5);
+        return Exact.of(values.stream().mapToDouble(Double::doubleValue)).median();
     }
 
     private static double logNormal(Random random, double spread) {

@@ -6,8 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.kvetch.Fixtures;
 import dev.kvetch.Mutations;
 import dev.kvetch.model.ProbeResult;
+import dev.kvetch.model.ProbeSpec;
+import dev.kvetch.model.Waterfall;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -31,9 +34,12 @@ class StreamReaderTest {
     /** The clock reads {@code times} of the event's number. */
     private static ProbeResult read(byte[] stream, IntToDoubleFunction times) throws IOException {
         AtomicInteger events = new AtomicInteger();
-        StreamReader reader = new StreamReader(() -> times.applyAsDouble(events.incrementAndGet()), 64, chunk -> {});
+        StreamReader reader = new StreamReader(
+                () -> times.applyAsDouble(events.incrementAndGet()),
+                new ProbeSpec(ProbeSpec.Api.CHAT, "", "", 1, 64, Duration.ZERO),
+                chunk -> {});
         reader.read(new okio.Buffer().write(stream));
-        return reader.result(0, "", Optional.empty(), UnaryOperator.identity());
+        return reader.result(0, 0, Waterfall.NONE, Optional.empty(), UnaryOperator.identity());
     }
 
     private static ProbeResult read(String stream) throws IOException {

@@ -130,10 +130,12 @@ class ConsoleTest extends ApplicationTest {
             assertThat(text("#evidence")).contains("Raise --max-num-seqs", "RULED OUT");
             assertThat(text("#gauge-gpu_bandwidth")).contains("not exposed").doesNotContain("0%");
 
-            clickOn("Probe it").clickOn("#probe-send");
-            await("#probe-status", "Finish reason: stop");
+            clickOn("Confirm by probe");
+            await("#probe-status", "gpu_3 gave its first token");
             assertThat(text("#probe-answer")).contains("feve");
             assertThat(text("#probe-ttft")).containsPattern("\\d");
+            clickOn("#nav-incidents");
+            await(".card", "gpu_3 gave its first token");
         }
     }
 
@@ -176,6 +178,31 @@ class ConsoleTest extends ApplicationTest {
             await("#verdict", "Ollama has no metrics");
             clickOn("Probe it").clickOn("#probe-send").clickOn("#probe-stop");
             await("#probe-status", "stopped");
+        }
+    }
+
+    @Test
+    void aSweepAsksFirstAndIsKept() throws IOException {
+        String word = "data: {\"choices\":[{\"delta\":{\"content\":\"a\"},\"finish_reason\":\"length\"}]}\n\n";
+        try (TestServer server = new TestServer()
+                .on("/", TestServer.metrics("Ollama is running"))
+                .on("/v1/chat/completions", TestServer.paced(20, "", word))) {
+            connect(server.address());
+            await("#verdict", "Ollama has no metrics");
+            clickOn("#nav-capacity");
+            type("#sweep-steps", "1, x");
+            clickOn("#sweep-start");
+            assertThat(text("#sweep-complaint")).contains("Steps: \"x\"");
+            type("#sweep-steps", "2");
+            type("#sweep-length", "1 s");
+            type("#sweep-warm-up", "0");
+            clickOn("#sweep-start");
+            await(".sheet", "up to 2 at once");
+            assertThat(server.seen).noneMatch(seen -> seen.path().contains("chat"));
+            clickOn("#confirm");
+            await("#sweep-table", "2 at once");
+            await(".banner", "Workload: 256 tokens in");
+            assertThat(text(".banner")).contains("could not be checked");
         }
     }
 

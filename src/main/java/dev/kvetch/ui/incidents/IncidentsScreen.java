@@ -12,6 +12,7 @@ import dev.kvetch.model.Unit;
 import dev.kvetch.monitor.Alerts;
 import dev.kvetch.profile.Quantities;
 import dev.kvetch.report.IncidentText;
+import dev.kvetch.ui.session.ProbeWish;
 import dev.kvetch.ui.session.Screen;
 import dev.kvetch.ui.session.Session;
 import dev.kvetch.ui.widget.LinkChart;
@@ -33,6 +34,7 @@ import javafx.scene.control.Label;
 import javafx.scene.control.ListCell;
 import javafx.scene.control.ListView;
 import javafx.scene.control.MenuButton;
+import javafx.scene.layout.FlowPane;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Region;
 import javafx.scene.layout.StackPane;
@@ -57,6 +59,7 @@ public final class IncidentsScreen implements Screen {
     private final Button unsilence = Ui.button("End silence", () -> act(incident -> alerts().silence(incident, 0)));
     private final MenuButton accept = new MenuButton("Accept as normal");
     private final Button open;
+    private final Button confirm;
     private final HBox content;
     private final Node empty = Ui.emptyState(
             "No incident so far",
@@ -72,6 +75,11 @@ public final class IncidentsScreen implements Screen {
                         "The change was meant: forget the baseline and learn it afresh",
                         () -> act(session::acceptAsNormal)));
 
+        confirm = Ui.named(
+                "incident-probe",
+                Ui.button(
+                        "Confirm by probe",
+                        () -> selected().map(ProbeWish::confirming).ifPresent(session::probe)));
         open = Ui.button(
                 "Show replica",
                 () -> selected()
@@ -95,16 +103,17 @@ public final class IncidentsScreen implements Screen {
                         12,
                         Ui.row(10, glyph, headline),
                         state,
-                        Ui.row(
+                        new FlowPane(
+                                8,
                                 8,
                                 acknowledge,
+                                confirm,
                                 silence,
                                 unsilence,
                                 open,
                                 Ui.copyButton(() -> selected()
                                         .map(incident -> IncidentText.of(incident, true))
                                         .orElse("")),
-                                Ui.spacer(),
                                 accept),
                         story,
                         Ui.growing(Ui.scrolling(notes))),
@@ -164,6 +173,7 @@ public final class IncidentsScreen implements Screen {
         Ui.present(
                 accept,
                 incident.open() && incident.severity() != Severity.CRITICAL && incident.cause() != Cause.UNREACHABLE);
+        Ui.present(confirm, incident.open() && incident.cause() != Cause.UNREACHABLE);
         Ui.present(silence, alerts().silencedUntil(incident).isEmpty());
         Ui.present(unsilence, alerts().silencedUntil(incident).isPresent());
         Ui.present(

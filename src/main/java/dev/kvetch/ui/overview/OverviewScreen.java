@@ -11,6 +11,7 @@ import dev.kvetch.model.Scope;
 import dev.kvetch.model.Snapshot;
 import dev.kvetch.report.IncidentText;
 import dev.kvetch.ui.session.Page;
+import dev.kvetch.ui.session.ProbeWish;
 import dev.kvetch.ui.session.Screen;
 import dev.kvetch.ui.session.Session;
 import dev.kvetch.ui.theme.Theme;
@@ -133,6 +134,7 @@ public final class OverviewScreen implements Screen {
         Ui.present(more, verdict.others() > 0);
         narrow.setText("Show " + patient.map(Replica::name).orElse(""));
         Ui.present(narrow, patient.isPresent());
+        probe.setText(incident.isPresent() ? "Confirm by probe" : "Probe it");
         Ui.present(copy, incident.isPresent());
         Ui.present(
                 probe,
@@ -189,13 +191,12 @@ public final class OverviewScreen implements Screen {
     }
 
     private void probe() {
-        incident.map(open -> open.sources().get(0))
+        incident.map(ProbeWish::confirming)
                 .or(() -> session.shown()
                         .flatMap(Snapshot::focus)
                         .flatMap(focus -> focus.members().stream().findFirst())
-                        .map(Replica::name))
-                .ifPresent(session.probeTarget::set);
-        session.page.set(Page.PROBE);
+                        .map(replica -> new ProbeWish(replica.name(), Optional.empty())))
+                .ifPresent(session::probe);
     }
 
     private void selectLink(Node anchor, Kpi kpi) {

@@ -174,7 +174,7 @@ record Verdict(
                         + (now.get(kpi) instanceof Reading.Spread
                                 ? " " + limit.percentileLabel()
                                 : now.get(kpi) instanceof Reading.Mean ? " mean" : "");
-                String level = kpi.unit().format(Math.min(limit.warning(), limit.critical()));
+                String level = kpi.unit().format(limit.first());
                 lines.add(new Notes.Line(
                         "",
                         name + " is " + kpi.unit().format(limit.figure(now.get(kpi)))

@@ -5,222 +5,250 @@ import static java.util.stream.Collectors.joining;
 import dev.kvetch.model.Chunk;
 import dev.kvetch.model.Health;
 import dev.kvetch.model.Kpi;
+import dev.kvetch.model.Pairing;
+import dev.kvetch.model.ProbeFinding;
 import dev.kvetch.model.ProbeResult;
-import dev.kvetch.model.Slo;
+import dev.kvetch.model.ProbeRun;
 import dev.kvetch.model.Text;
 import dev.kvetch.model.Unit;
+import dev.kvetch.model.Waterfall;
+import dev.kvetch.monitor.Backend;
+import dev.kvetch.profile.ProbePlan;
+import dev.kvetch.profile.Target;
 import dev.kvetch.ui.session.Session;
-import dev.kvetch.ui.widget.BarChart;
-import dev.kvetch.ui.widget.Explainer;
+import dev.kvetch.ui.theme.Theme;
 import dev.kvetch.ui.widget.Ui;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
-import java.util.OptionalDouble;
 import java.util.OptionalInt;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
-import java.util.function.Function;
-import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import javafx.animation.Animation;
 import javafx.animation.KeyFrame;
 import javafx.animation.Timeline;
+import javafx.scene.control.Button;
 import javafx.scene.control.Label;
 import javafx.scene.control.TextArea;
 import javafx.scene.layout.GridPane;
+import javafx.scene.layout.HBox;
 import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
 
-/** One probe: its answer as it arrives, its timings, and every gap. */
+/** One side of a run: what it showed, its figures, and one of its requests in detail. */
 final class ProbeView extends VBox {
-    private record Figure(String title, Kpi kpi, Function<ProbeResult, OptionalDouble> value, String meaning) {}
+    private static final ProbeResult NOTHING = soFar(List.of(), 0);
 
-    private static final List<Figure> FIGURES = List.of(
-            new Figure(
-                    "TTFT",
-                    Kpi.TTFT,
-                    ProbeResult::ttft,
-                    "From sending the request, connecting included, to the first text, reasoning or tool call."),
-            new Figure(
-                    "TPOT",
-                    Kpi.TPOT,
-                    ProbeResult::tpot,
-                    "From the first output to the last, over the tokens after the first."),
-            new Figure(
-                    "Median gap",
-                    Kpi.ITL,
-                    result -> DoubleStream.of(ProbeResult.percentile(result.gaps(), 0.5))
-                            .filter(Double::isFinite)
-                            .findFirst(),
-                    "The middle one of the gaps between chunks."),
-            new Figure("Longest gap", Kpi.ITL, ProbeResult::longestGap, "The longest that the answer stood still."),
-            new Figure(
-                    "E2E",
-                    Kpi.E2E,
-                    result -> OptionalDouble.of(result.e2e()),
-                    "From sending the request to the end of the stream."));
+    /** For the probes' threads. They only queue what they get, so that drawing never delays their clocks. */
+    record Live(Consumer<Chunk> onChunk, Consumer<ProbeResult> onResult) {}
 
     private final Session session;
-    private final List<Label> values = new ArrayList<>();
-    private final Label tokens = Ui.label("–", "figure");
-    private final Region glyph = Ui.glyph(Health.UNKNOWN, 10);
-    private final Label status =
-            Ui.named("probe-status", Ui.paragraph("Send a probe to measure what a user would feel now.", "toned"));
-    private final Label remarks = Ui.paragraph("", "muted", "small");
-    private final TextArea answer = Ui.named("probe-answer", Ui.styled(new TextArea(), "answer"));
-    private final BarChart gaps = new BarChart("Each gap between chunks", Unit.SECONDS);
-    private final Queue<Chunk> arriving = new ConcurrentLinkedQueue<>();
-    private final List<Chunk> chunks = new ArrayList<>();
-
-    /** The probe's thread only queues chunks, so that drawing never delays its clock. */
-    private final Timeline drain = new Timeline(new KeyFrame(javafx.util.Duration.millis(80), event -> drain()));
-
-    private String replica = "";
-    private long started;
-    private List<Double> shownGaps = List.of();
+    private final Region glyph = Ui.glyph(Health.UNKNOWN, 12);
+    private final Label headline = Ui.label("", "strong");
+    private final Label detail = Ui.paragraph("", "muted", "small");
+    private final HBox banner;
+    private final ProbeFigures figures = new ProbeFigures();
+    private final Label position = Ui.label("", "strong");
+    private final Button previous = Ui.button("‹", () -> turn(-1), "slim");
+    private final Button next = Ui.button("›", () -> turn(1), "slim");
+    private final Button curl = Ui.named("probe-curl", Ui.styled(Ui.copyButton("Copy as curl", this::curl), "slim"));
+    private final TextArea answer = Ui.named("probe-answer", Ui.growing(Ui.styled(new TextArea(), "answer")));
+    private final WaterfallPlot waterfall = new WaterfallPlot();
+    private final GapTimeline gaps = new GapTimeline();
+    private final Timeline drain = new Timeline();
+    private Optional<ProbeRun.Side> side = Optional.empty();
+    private int index;
+    private ProbeResult shown = NOTHING;
 
     ProbeView(Session session) {
         super(Ui.GAP);
         this.session = session;
-        List<Region> tiles = new ArrayList<>();
-        for (Figure figure : FIGURES) {
-            Label value = Ui.named(
-                    "probe-" + figure.title().toLowerCase(Locale.ROOT).replace(' ', '-'),
-                    Ui.label("–", "figure", "toned"));
-            values.add(value);
-            tiles.add(tile(figure.title(), value, figure.meaning()));
-        }
-        tiles.add(tile("Output", tokens, "Tokens as the server counted them, or chunks when it gave no count."));
+        VBox words = Ui.growing(new VBox(1, headline, detail));
+        words.setPrefWidth(0);
+        banner = Ui.named("probe-status", Ui.styled(Ui.row(12, glyph, words), "card", "banner", "tall"));
+        banner.setMinHeight(USE_PREF_SIZE);
         answer.setEditable(false);
         answer.setWrapText(true);
         answer.setPrefHeight(0);
-        Ui.present(remarks, false);
-        GridPane figures = Ui.columns(tiles.size(), tiles);
-        figures.setMinHeight(USE_PREF_SIZE);
-        gaps.setPrefHeight(0);
-        gaps.setMinHeight(200);
-        getChildren()
-                .addAll(
-                        figures,
-                        Ui.growing(Ui.styled(
-                                new VBox(8, Ui.row(8, glyph, status), remarks, Ui.growing(answer)), "card", "roomy")),
-                        Ui.growing(gaps));
-        setPrefWidth(0);
+        answer.setMinHeight(0);
+        previous.setAccessibleText("Previous request");
+        next.setAccessibleText("Next request");
+        GridPane middle = Ui.growing(Ui.columns(
+                2,
+                List.of(
+                        Ui.styled(new VBox(4, Ui.row(6, position, previous, next, Ui.spacer(), curl), answer), "card"),
+                        waterfall)));
+        Stream.of(middle, gaps).forEach(part -> {
+            part.setPrefHeight(140);
+            part.setMinHeight(120);
+        });
+        waterfall.setPrefHeight(0);
+        waterfall.setMinHeight(0);
+        getChildren().addAll(banner, figures, middle, Ui.growing(gaps));
         drain.setCycleCount(Animation.INDEFINITE);
+        clear();
     }
 
-    Consumer<Chunk> begin(String name) {
-        replica = name;
-        started = System.nanoTime();
-        arriving.clear();
-        chunks.clear();
-        answer.clear();
-        Ui.present(remarks, false);
-        drain.play();
-        drain();
-        return arriving::add;
-    }
-
-    void abandon() {
+    void clear() {
         drain.stop();
-    }
-
-    void finish(String name, ProbeResult result) {
-        drain.stop();
-        answer.setText(text(result.chunks()));
-        String prompt = result.promptTokens().isPresent()
-                ? " a prompt of " + result.promptTokens().getAsInt() + " tokens"
-                : "";
+        side = Optional.empty();
         say(
-                result.ok() ? Health.FINE : Health.CRITICAL,
-                result.error()
-                        .map(error -> "Failed on " + name + ": " + error)
-                        .orElse(name + " answered" + prompt
-                                + (result.model().isEmpty() ? "" : " with " + result.model()) + ". Finish reason: "
-                                + result.finishReason().orElse("none") + "."));
-        List<String> notes = new ArrayList<>(
-                result.warnings().stream().map(ProbeResult::explain).toList());
-        if (result.ttftAnswer().isPresent() && !result.ttftAnswer().equals(result.ttft())) {
-            notes.add("The answer itself began after "
-                    + Unit.SECONDS.format(result.ttftAnswer().getAsDouble()) + "; before that came reasoning.");
-        }
-        remarks.setText(String.join("\n", notes));
-        Ui.present(remarks, !notes.isEmpty());
-        showFigures(result);
+                Health.UNKNOWN,
+                "Send a probe to measure what a user would feel now",
+                "Or choose a pair, which settles one question.");
+        figures.show(List.of(), session.site().get().slo());
+        answer.clear();
+        showRequest(NOTHING);
+    }
+
+    Live begin(ProbePlan plan) {
+        clear();
+        Queue<Chunk> arriving = new ConcurrentLinkedQueue<>();
+        AtomicInteger landed = new AtomicInteger();
+        List<Chunk> chunks = new ArrayList<>();
+        long started = System.nanoTime();
+        int total = plan.pairing() == Pairing.NONE
+                ? plan.count()
+                : 2 * plan.count() + (plan.pairing() == Pairing.FREEZE ? 1 : 0);
+        Runnable update = () -> {
+            int before = chunks.size();
+            for (Chunk chunk; (chunk = arriving.poll()) != null; ) {
+                chunks.add(chunk);
+            }
+            answer.appendText(text(chunks.subList(before, chunks.size())));
+            say(
+                    Health.UNKNOWN,
+                    chunks.isEmpty() && landed.get() == 0
+                            ? "Waiting for the first token from "
+                                    + plan.subject().name() + "…"
+                            : plan.subject().name() + " is answering…",
+                    (System.nanoTime() - started) / 1_000_000_000L + " s"
+                            + (total > 1 ? " · " + landed.get() + " of " + total + " requests done" : ""));
+            if (chunks.size() > before) {
+                showRequest(soFar(chunks, chunks.get(chunks.size() - 1).at()));
+                figures.show(List.of(shown), session.site().get().slo());
+            }
+        };
+        drain.getKeyFrames().setAll(new KeyFrame(javafx.util.Duration.millis(100), event -> update.run()));
+        drain.play();
+        update.run();
+        return new Live(arriving::add, result -> landed.incrementAndGet());
+    }
+
+    void show(ProbeRun run, ProbeRun.Side chosen) {
+        drain.stop();
+        side = Optional.of(chosen);
+        ProbeFinding finding = run.finding();
+        List<ProbeResult> results = chosen.results();
+        boolean failed = run.results().stream()
+                .anyMatch(result -> result.error()
+                        .filter(why -> !why.equals(ProbeResult.STOPPED))
+                        .isPresent());
+        Stream<String> warnings = results.stream()
+                .flatMap(result -> result.warnings().stream())
+                .distinct()
+                .filter(warning -> finding.pairing() == Pairing.NONE && !warning.equals(ProbeResult.BUFFERED))
+                .map(ProbeResult::explain);
+        say(
+                failed
+                        ? Health.CRITICAL
+                        : finding.outcome() == ProbeFinding.Outcome.CONFIRMED
+                                ? Health.WARNING
+                                : finding.outcome() == ProbeFinding.Outcome.CLEARED ? Health.FINE : Health.UNKNOWN,
+                finding.sentence(),
+                Stream.concat(Stream.of(finding.detail()), warnings)
+                        .collect(joining(" "))
+                        .strip());
+        figures.show(results, session.site().get().slo());
+        // The one that failed, or else the one that stood still longest, is the one worth a look.
+        index = IntStream.range(0, results.size())
+                .boxed()
+                .max(Comparator.comparingDouble(
+                        i -> results.get(i).ok() ? results.get(i).longestGap().orElse(0) : Double.MAX_VALUE))
+                .orElse(0);
+        turn(0);
     }
 
     void repaint() {
-        Optional<Slo.Limit> limit = session.site().get().slo().shown(Kpi.ITL);
-        List<BarChart.Bar> bars = IntStream.range(0, shownGaps.size())
-                .mapToObj(i -> new BarChart.Bar(
-                        shownGaps.get(i),
-                        i % 10 == 0 ? String.valueOf(i + 1) : "",
-                        "gap " + (i + 1) + ": " + Unit.SECONDS.format(shownGaps.get(i)),
-                        limit.map(found -> found.judge(shownGaps.get(i))).orElse(Health.FINE)))
-                .toList();
-        long slow = bars.stream().filter(bar -> bar.health().abnormal()).count();
-        gaps.summary()
-                .setText(
-                        bars.isEmpty()
-                                ? ""
-                                : Text.count(bars.size(), "gap") + ", p95 "
-                                        + Unit.SECONDS.format(ProbeResult.percentile(shownGaps, 0.95))
-                                        + (slow == 0 ? "" : "; " + slow + " past the SLO's limit"));
-        gaps.show(bars, "A freeze shows here as a tall bar", session.theme.get());
+        Theme theme = session.theme.get();
+        if (!gaps.isPaintedWith(theme)) {
+            showRequest(shown);
+        }
     }
 
-    private void drain() {
-        int before = chunks.size();
-        for (Chunk chunk; (chunk = arriving.poll()) != null; ) {
-            chunks.add(chunk);
-        }
-        answer.appendText(text(chunks.subList(before, chunks.size())));
-        say(
-                Health.UNKNOWN,
-                chunks.isEmpty() ? "Waiting for the first token from " + replica + "…" : replica + " is answering…");
-        showFigures(new ProbeResult(
+    private void turn(int by) {
+        side.ifPresent(chosen -> {
+            index = Math.floorMod(index + by, chosen.results().size());
+            ProbeResult result = chosen.results().get(index);
+            answer.setText(text(result.chunks())
+                    + result.error()
+                            .map(why -> (result.chunks().isEmpty() ? "" : "\n\n") + "Failed: " + why)
+                            .orElse(""));
+            showRequest(result);
+        });
+    }
+
+    private void showRequest(ProbeResult result) {
+        shown = result;
+        int count = side.map(chosen -> chosen.results().size()).orElse(0);
+        position.setText(
+                count > 1
+                        ? "Answer " + (index + 1) + " of " + count
+                        : "Answer"
+                                + result.finishReason()
+                                        .map(reason -> " · " + reason)
+                                        .orElse(""));
+        Stream.of(previous, next).forEach(button -> Ui.present(button, count > 1));
+        Ui.present(curl, count > 0);
+        String engineSays = side.flatMap(chosen -> session.shown()
+                        .filter(snapshot -> snapshot.time() - result.sent() < 1000 * result.e2e() + 30_000)
+                        .flatMap(snapshot -> snapshot.replica(chosen.target())))
+                .map(replica -> replica.readings().get(Kpi.TTFT))
+                .filter(reading -> !reading.estimated() && Double.isFinite(reading.figure()))
+                .map(reading -> "The engine's own mean lately: " + Unit.SECONDS.format(reading.figure()))
+                .orElse("");
+        waterfall.show(result, engineSays, session.theme.get());
+        gaps.show(result, session.site().get().slo().shown(Kpi.ITL), session.theme.get());
+    }
+
+    private String curl() {
+        ProbeRun.Side chosen = side.orElseThrow();
+        Target target = session.shown()
+                .flatMap(snapshot -> snapshot.replica(chosen.target()))
+                .flatMap(replica -> session.site().get().target(replica.target()))
+                .orElseGet(() -> Target.parse(chosen.address()));
+        return Backend.curl(target, chosen.spec(), shown);
+    }
+
+    private void say(Health health, String what, String more) {
+        Ui.tone(banner, health);
+        Ui.tone(glyph, health);
+        headline.setText(what);
+        detail.setText(more);
+    }
+
+    private static ProbeResult soFar(List<Chunk> chunks, double seconds) {
+        return new ProbeResult(
+                0,
                 0,
                 "",
+                Waterfall.NONE,
                 List.copyOf(chunks),
-                (System.nanoTime() - started) / 1e9,
+                seconds,
                 OptionalInt.empty(),
                 OptionalInt.empty(),
+                0,
                 Optional.empty(),
                 Optional.empty(),
-                List.of()));
-    }
-
-    private void showFigures(ProbeResult result) {
-        for (int i = 0; i < FIGURES.size(); i++) {
-            OptionalDouble value = FIGURES.get(i).value().apply(result);
-            Health health = session.site()
-                    .get()
-                    .slo()
-                    .shown(FIGURES.get(i).kpi())
-                    .map(limit -> limit.judge(value.orElse(Double.NaN)))
-                    .orElse(Health.FINE);
-            Ui.tone(values.get(i), health).setText(value.isPresent() ? Unit.SECONDS.format(value.getAsDouble()) : "–");
-            values.get(i).setGraphic(health.abnormal() ? Ui.glyph(health, 10) : null);
-        }
-        tokens.setText(result.tokens() + (result.outputTokens().isPresent() ? " tokens" : " chunks"));
-        shownGaps = result.gaps();
-        repaint();
-    }
-
-    private void say(Health health, String text) {
-        Ui.tone(glyph, health);
-        Ui.tone(status, health).setText(text);
+                List.of());
     }
 
     private static String text(List<Chunk> some) {
         return Text.printable(some.stream().map(Chunk::text).collect(joining()));
-    }
-
-    private static Region tile(String title, Label value, String meaning) {
-        VBox tile = Ui.styled(new VBox(2, Ui.label(title, "muted", "small"), value), "card");
-        return Ui.clickable(tile, () -> Explainer.show(tile, title, meaning));
     }
 }

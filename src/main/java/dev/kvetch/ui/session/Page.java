@@ -7,6 +7,7 @@ public enum Page {
     FLEET("Fleet"),
     GPUS("GPUs"),
     PROBE("Probe"),
+    CAPACITY("Capacity"),
     INCIDENTS("Incidents"),
     SETTINGS("Settings");
 

@@ -3,6 +3,9 @@ package dev.kvetch.ui.session;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.kvetch.model.Incident;
+import dev.kvetch.model.Observation;
+import dev.kvetch.model.ProbeResult;
+import dev.kvetch.model.ProbeRun;
 import dev.kvetch.model.Scope;
 import dev.kvetch.model.Snapshot;
 import dev.kvetch.monitor.Alerts;
@@ -14,6 +17,7 @@ import dev.kvetch.profile.Site;
 import dev.kvetch.report.Json;
 import dev.kvetch.training.Demo;
 import dev.kvetch.ui.theme.Theme;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,6 +38,8 @@ import javafx.beans.property.SimpleDoubleProperty;
 import javafx.beans.property.SimpleObjectProperty;
 import javafx.beans.property.SimpleStringProperty;
 import javafx.beans.property.StringProperty;
+import javafx.collections.FXCollections;
+import javafx.collections.ObservableList;
 import org.jspecify.annotations.Nullable;
 
 /** What the console is watching, and how it is being looked at. */
@@ -44,6 +50,10 @@ public final class Session implements AutoCloseable {
             Duration.ofHours(1),
             Duration.ofHours(6),
             Duration.ofHours(24));
+
+    private static final int MOST_PROBE_RUNS = 50;
+
+    public record Question(String title, String text, String verb, Runnable onYes) {}
 
     public enum Mode {
         IDLE,
@@ -59,8 +69,10 @@ public final class Session implements AutoCloseable {
     /** The time under the pointer on any chart; NaN when it is on none. */
     public final DoubleProperty crosshair = new SimpleDoubleProperty(Double.NaN);
 
-    /** The replica that the Probe screen should aim at next. */
-    public final StringProperty probeTarget = new SimpleStringProperty("");
+    /** Newest first. */
+    public final ObservableList<ProbeRun> probeRuns = FXCollections.observableArrayList();
+
+    final ObjectProperty<Optional<Path>> exportFolder = new SimpleObjectProperty<>(Optional.empty());
 
     /** Something for the user to read, such as a failure to save; empty when there is nothing. */
     public final StringProperty notice = new SimpleStringProperty("");
@@ -71,10 +83,13 @@ public final class Session implements AutoCloseable {
     private final ReadOnlyObjectWrapper<Site> site;
     private final ReadOnlyObjectWrapper<Optional<Snapshot>> shown = new ReadOnlyObjectWrapper<>(Optional.empty());
     private final List<Runnable> repaints = new ArrayList<>();
+    private final List<Runnable> leavings = new ArrayList<>();
     private final Backend backend;
     private final Home home;
     private Alerts alerts = new Alerts();
     private Consumer<Incident> announcer = incident -> {};
+    private Consumer<Question> asker = question -> {};
+    private Optional<ProbeWish> probeWish = Optional.empty();
     private Optional<Snapshot> newest = Optional.empty();
     private long newestArrived = System.nanoTime();
     private @Nullable Monitor monitor;
@@ -121,6 +136,53 @@ public final class Session implements AutoCloseable {
 
     public void onNews(Consumer<Incident> listener) {
         announcer = listener;
+    }
+
+    /** Runs when the console stops watching what it watches, so that no load outlives that. */
+    public void onLeave(Runnable action) {
+        leavings.add(action);
+    }
+
+    public void onQuestion(Consumer<Question> listener) {
+        asker = listener;
+    }
+
+    public void confirm(String title, String text, String verb, Runnable onYes) {
+        asker.accept(new Question(title, text, verb, onYes));
+    }
+
+    /** What is simulated is kept apart from what is real. */
+    public Path dataFolder() {
+        return mode.get() == Mode.SIMULATED ? home.data().resolve("simulated") : home.data();
+    }
+
+    public void probe(ProbeWish wish) {
+        probeWish = Optional.of(wish);
+        paused.set(false);
+        page.set(Page.PROBE);
+    }
+
+    public Optional<ProbeWish> takeProbeWish() {
+        Optional<ProbeWish> wish = probeWish;
+        probeWish = Optional.empty();
+        return wish;
+    }
+
+    /** Its finding joins the evidence of any incident that it bears on. */
+    public void probed(ProbeRun run) {
+        probeRuns.setAll(Stream.concat(Stream.of(run), probeRuns.stream())
+                .limit(MOST_PROBE_RUNS)
+                .toList());
+        if (monitor != null
+                && run.results().stream()
+                        .noneMatch(result -> result.error().equals(Optional.of(ProbeResult.STOPPED)))) {
+            monitor.accept(run.finding());
+        }
+    }
+
+    /** The listener hears each replica's frames on the monitor's thread, until the result is run. */
+    public Runnable listen(Consumer<Observation> listener) {
+        return monitor == null ? () -> {} : monitor.listen(listener);
     }
 
     public void repaint() {
@@ -177,6 +239,7 @@ public final class Session implements AutoCloseable {
     public void disconnect() {
         close();
         alerts = new Alerts();
+        probeRuns.clear();
         newest = Optional.empty();
         paused.set(false);
         scope.set(Scope.FLEET);
@@ -226,6 +289,7 @@ public final class Session implements AutoCloseable {
     @Override
     public void close() {
         generation++;
+        leavings.forEach(Runnable::run);
         if (monitor != null) {
             monitor.close();
             monitor = null;

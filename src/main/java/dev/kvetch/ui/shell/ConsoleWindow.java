@@ -8,6 +8,7 @@ import dev.kvetch.monitor.Backend;
 import dev.kvetch.profile.ConfigException;
 import dev.kvetch.profile.Home;
 import dev.kvetch.profile.Preferences;
+import dev.kvetch.ui.capacity.CapacityScreen;
 import dev.kvetch.ui.connect.Welcome;
 import dev.kvetch.ui.fleet.FleetScreen;
 import dev.kvetch.ui.gpus.GpusScreen;
@@ -107,6 +108,7 @@ public final class ConsoleWindow implements AutoCloseable {
         session.notice.set(String.join("\n", mistakes));
         session.onRepaint(this::refresh);
         session.onNews(this::announce);
+        session.onQuestion(sheets::confirm);
         Stream.of(session.page, session.paused, session.site(), session.mode(), stage.iconifiedProperty())
                 .forEach(state -> state.addListener((unused, before, now) -> refresh()));
         Window.getWindows().addListener(backdrops);
@@ -180,6 +182,8 @@ public final class ConsoleWindow implements AutoCloseable {
         boolean opening = !page.getChildren().contains(content);
         if (opening) {
             page.getChildren().setAll(content);
+            // What lies in a scroll pane joins the scene only now, and could not take the focus before.
+            content.applyCss();
         }
         session.shown().ifPresent(snapshot -> screen.orElseThrow().show(snapshot));
         screen.filter(shown -> opening).ifPresent(Screen::opened);
@@ -207,6 +211,7 @@ public final class ConsoleWindow implements AutoCloseable {
             case FLEET -> new FleetScreen(session);
             case GPUS -> new GpusScreen(session);
             case PROBE -> new ProbeScreen(session);
+            case CAPACITY -> new CapacityScreen(session);
             case INCIDENTS -> new IncidentsScreen(session);
             case SETTINGS -> new SettingsScreen(session, themes);
         };

@@ -1,10 +1,13 @@
 package dev.kvetch.ui.shell;
 
+import dev.kvetch.ui.session.Session;
 import dev.kvetch.ui.widget.Ui;
 import javafx.scene.Node;
+import javafx.scene.control.Button;
 import javafx.scene.input.KeyCode;
 import javafx.scene.layout.Region;
 import javafx.scene.layout.StackPane;
+import javafx.scene.layout.VBox;
 
 /** Shows one dialog at a time, over the window's dimmed content. */
 final class Sheets {
@@ -35,6 +38,30 @@ final class Sheets {
         behind.setDisable(true); // Keeps the keyboard inside the sheet.
         Node field = sheet.lookup(".text-input");
         (field == null ? sheet : field).requestFocus();
+    }
+
+    void confirm(Session.Question question) {
+        Button cancel = Ui.button("Cancel", this::close);
+        VBox sheet = new VBox(
+                12,
+                Ui.paragraph(question.title(), "title"),
+                Ui.paragraph(question.text()),
+                Ui.row(
+                        8,
+                        Ui.spacer(),
+                        cancel,
+                        Ui.named(
+                                "confirm",
+                                Ui.button(
+                                        question.verb(),
+                                        () -> {
+                                            close();
+                                            question.onYes().run();
+                                        },
+                                        "accent"))));
+        sheet.setMaxSize(520, Region.USE_PREF_SIZE);
+        open(sheet);
+        cancel.requestFocus();
     }
 
     void close() {

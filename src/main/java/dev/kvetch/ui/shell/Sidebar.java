@@ -70,6 +70,7 @@ final class Sidebar extends VBox {
             case FLEET -> Feather.SERVER;
             case GPUS -> Feather.CPU;
             case PROBE -> Feather.CROSSHAIR;
+            case CAPACITY -> Feather.TRENDING_UP;
             case INCIDENTS -> Feather.BELL;
             case SETTINGS -> Feather.SLIDERS;
         };

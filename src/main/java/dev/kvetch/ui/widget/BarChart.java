@@ -1,9 +1,9 @@
 package dev.kvetch.ui.widget;
 
-import dev.kvetch.model.Health;
 import dev.kvetch.model.Reading;
 import dev.kvetch.model.Stat;
 import dev.kvetch.model.Unit;
+import dev.kvetch.report.Scale;
 import dev.kvetch.ui.theme.Theme;
 import dev.kvetch.ui.theme.Token;
 import java.util.ArrayList;
@@ -12,10 +12,10 @@ import javafx.scene.canvas.GraphicsContext;
 import javafx.scene.control.Label;
 import javafx.scene.text.TextAlignment;
 
-/** Bars side by side: a distribution's buckets, or a probe's gaps. The pointer reads each one out. */
+/** Bars side by side, such as a distribution's buckets. The pointer reads each one out. */
 public final class BarChart extends Plot {
     /** @param tick the text under the bar's left edge; empty for none */
-    public record Bar(double value, String tick, String description, Health health) {}
+    private record Bar(double value, String tick, String description) {}
 
     private final Unit unit;
     private final Label summary = Ui.label("", "small");
@@ -37,7 +37,7 @@ public final class BarChart extends Plot {
         return summary;
     }
 
-    public void show(List<Bar> newBars, String whenEmpty, Theme colours) {
+    private void show(List<Bar> newBars, String whenEmpty, Theme colours) {
         bars = newBars;
         nothing = whenEmpty;
         repaint(colours);
@@ -55,8 +55,7 @@ public final class BarChart extends Plot {
                         shares[i],
                         from,
                         from + " to " + Buckets.label(edges.get(i + 1), bucketUnit) + ": "
-                                + Unit.RATIO.format(shares[i]),
-                        Health.FINE));
+                                + Unit.RATIO.format(shares[i])));
             }
         }
         summary.setText(reading instanceof Reading.Missing ? "" : "mean " + reading.format(bucketUnit, Stat.MEAN));
@@ -77,7 +76,7 @@ public final class BarChart extends Plot {
             Bar bar = bars.get(i);
             double x = Math.rint(left + i * step);
             double top = Math.min(Math.rint(y(scale.place(bar.value()))), bar.value() > 0 ? bottom() - 1 : bottom());
-            pen.setFill(bar.health().abnormal() ? colours.of(bar.health()) : colours.get(Token.SERIES_2));
+            pen.setFill(colours.get(Token.SERIES_2));
             pen.fillRect(
                     x,
                     top,

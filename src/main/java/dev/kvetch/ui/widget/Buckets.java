@@ -6,6 +6,7 @@ import dev.kvetch.model.Distribution;
 import dev.kvetch.model.Histogram;
 import dev.kvetch.model.Reading;
 import dev.kvetch.model.Unit;
+import dev.kvetch.report.Scale;
 import java.util.Collections;
 import java.util.List;
 import java.util.TreeSet;

@@ -50,6 +50,12 @@ public final class Notes extends VBox {
                 new Section(
                         "Why · " + why.confidence().id() + " confidence",
                         evidence.isEmpty() ? List.of(Line.of(why.story())) : evidence),
+                new Section(
+                        "Probes",
+                        incident.probes().stream()
+                                .map(probe -> new Line(
+                                        IncidentText.clock(probe.time()), probe.text(), false, Optional.empty()))
+                                .toList()),
                 new Section("Do this", why.actions().stream().map(Line::of).toList()),
                 new Section(
                         "Affects",

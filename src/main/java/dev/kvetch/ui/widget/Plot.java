@@ -3,6 +3,7 @@ package dev.kvetch.ui.widget;
 import dev.kvetch.model.Reading;
 import dev.kvetch.model.Text;
 import dev.kvetch.model.Unit;
+import dev.kvetch.report.Scale;
 import dev.kvetch.ui.theme.Theme;
 import dev.kvetch.ui.theme.Token;
 import javafx.geometry.Pos;
@@ -59,6 +60,24 @@ public abstract class Plot extends Region {
         empty.setText(canvas.getWidth() > left + 10 && canvas.getHeight() > 30 ? paint(pen, colours) : "");
     }
 
+    public final boolean isPaintedWith(Theme colours) {
+        return colours.equals(theme);
+    }
+
+    protected final void retitle(String text) {
+        title.setText(text);
+        setAccessibleText(text + " chart");
+    }
+
+    protected final void paintLimit(GraphicsContext pen, Theme colours, String label, double y) {
+        pen.setFill(colours.get(Token.WARNING));
+        for (double x = left; x < left + plotWidth() - 3; x += 8) {
+            pen.fillRect(x, Math.floor(y), 4, 1);
+        }
+        pen.setTextAlign(TextAlignment.LEFT);
+        pen.fillText(label, left + 3, y < 18 ? y + 9 : y - 7);
+    }
+
     protected final double plotWidth() {
         return canvas.getWidth() - left - 2;
     }
@@ -72,7 +91,7 @@ public abstract class Plot extends Region {
         return bottom() - place * (bottom() - 7);
     }
 
-    final void paintScale(GraphicsContext pen, Theme colours, Scale scale, Unit unit) {
+    protected final void paintScale(GraphicsContext pen, Theme colours, Scale scale, Unit unit) {
         pen.setTextAlign(TextAlignment.RIGHT);
         for (double tick : scale.ticks()) {
             double y = Math.floor(y(scale.place(tick)));
@@ -83,7 +102,7 @@ public abstract class Plot extends Region {
         }
     }
 
-    final int mostTicks() {
+    protected final int mostTicks() {
         return Math.max(2, Math.min(5, (int) (bottom() / 32)));
     }
 

@@ -9,6 +9,7 @@ import dev.kvetch.model.Signal;
 import dev.kvetch.model.Slo;
 import dev.kvetch.model.Stat;
 import dev.kvetch.model.Unit;
+import dev.kvetch.report.Scale;
 import dev.kvetch.ui.theme.Theme;
 import dev.kvetch.ui.theme.Token;
 import java.util.ArrayList;
@@ -26,7 +27,6 @@ import javafx.scene.paint.Color;
 import javafx.scene.shape.Rectangle;
 import javafx.scene.shape.StrokeLineCap;
 import javafx.scene.shape.StrokeLineJoin;
-import javafx.scene.text.TextAlignment;
 
 /** Lines over time. They break at gaps, keep their spikes when squeezed, and carry the SLO's limit. */
 public final class TimeChart extends TimePlot {
@@ -135,7 +135,11 @@ public final class TimeChart extends TimePlot {
             }
         }
         limit.filter(found -> found.warning() <= scale.high())
-                .ifPresent(found -> paintLimit(pen, colours, found, y(scale.place(found.warning()))));
+                .ifPresent(found -> paintLimit(
+                        pen,
+                        colours,
+                        kpi.unit() == Unit.SECONDS ? "SLO " + found.percentileLabel() : "limit",
+                        y(scale.place(found.warning()))));
         return "";
     }
 
@@ -220,17 +224,5 @@ public final class TimeChart extends TimePlot {
             joined = !Double.isNaN(low);
         }
         pen.stroke();
-    }
-
-    private void paintLimit(GraphicsContext pen, Theme colours, Slo.Limit limit, double y) {
-        pen.setFill(colours.get(Token.WARNING));
-        for (double x = left; x < left + plotWidth() - 3; x += 8) {
-            pen.fillRect(x, Math.floor(y), 4, 1);
-        }
-        pen.setTextAlign(TextAlignment.LEFT);
-        pen.fillText(
-                limit.kpi().unit() == Unit.SECONDS ? "SLO " + limit.percentileLabel() : "limit",
-                left + 3,
-                y < 18 ? y + 9 : y - 7);
     }
 }

@@ -6,6 +6,7 @@ import dev.kvetch.model.Reading;
 import dev.kvetch.model.Readings;
 import dev.kvetch.model.Stat;
 import dev.kvetch.profile.ConfigException;
+import dev.kvetch.profile.Quantities;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -13,6 +14,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import javafx.animation.PauseTransition;
 import javafx.css.PseudoClass;
+import javafx.geometry.Insets;
 import javafx.geometry.Pos;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
@@ -31,6 +33,7 @@ import javafx.scene.layout.GridPane;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
 import javafx.scene.layout.Region;
+import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
 import javafx.scene.text.TextAlignment;
 import javafx.util.StringConverter;
@@ -207,9 +210,13 @@ public final class Ui {
     }
 
     public static Button copyButton(Supplier<String> text) {
-        Button button = button("Copy", () -> {});
+        return copyButton("Copy", text);
+    }
+
+    public static Button copyButton(String verb, Supplier<String> text) {
+        Button button = button(verb, () -> {});
         PauseTransition revert = new PauseTransition(javafx.util.Duration.seconds(1.5));
-        revert.setOnFinished(event -> button.setText("Copy"));
+        revert.setOnFinished(event -> button.setText(verb));
         button.setOnAction(event -> {
             copy(text.get());
             button.setText("Copied");
@@ -226,6 +233,20 @@ public final class Ui {
             field.requestFocus();
             throw new ConfigException(name + ": " + wrong.getMessage(), wrong);
         }
+    }
+
+    public static int whole(String name, TextField field, int most) {
+        return read(name, field, text -> Quantities.whole(text, 1, most));
+    }
+
+    /** A card of fixed width at a screen's side, which scrolls when the window is low. */
+    public static Region formCard(Region form) {
+        form.setPadding(new Insets(10, 12, 10, 12));
+        StackPane card = styled(new StackPane(scrolling(form)), "card");
+        card.setStyle("-fx-padding: 4;");
+        card.setMinWidth(316);
+        card.setPrefWidth(316);
+        return card;
     }
 
     /** For a list to choose from, where nothing is typed. */

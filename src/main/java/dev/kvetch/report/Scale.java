@@ -1,4 +1,4 @@
-package dev.kvetch.ui.widget;
+package dev.kvetch.report;
 
 import dev.kvetch.model.Unit;
 import java.util.List;
@@ -6,8 +6,8 @@ import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 
 /** A value axis with round ticks: linear from zero, or logarithmic. */
-record Scale(double low, double high, boolean logarithmic, List<Double> ticks) {
-    static Scale linear(double largest, Unit unit, int mostTicks) {
+public record Scale(double low, double high, boolean logarithmic, List<Double> ticks) {
+    public static Scale linear(double largest, Unit unit, int mostTicks) {
         double top = unit == Unit.RATIO ? 1 : largest > 0 ? largest : unit == Unit.SECONDS ? 0.01 : 1;
         double base = unit == Unit.BYTES ? 0x1p30 : 1;
         double rough = top / base / mostTicks;
@@ -27,7 +27,7 @@ record Scale(double low, double high, boolean logarithmic, List<Double> ticks) {
                 IntStream.rangeClosed(0, steps).mapToObj(i -> i * size).toList());
     }
 
-    static Scale logarithmic(double least, double largest, int mostTicks) {
+    public static Scale logarithmic(double least, double largest, int mostTicks) {
         int from = (int) Math.floor(Math.log10(Math.max(least, largest / 1e5)));
         int to = Math.max(from + 1, (int) Math.ceil(Math.log10(largest)));
         int stride = (to - from + mostTicks - 1) / mostTicks;
@@ -42,12 +42,12 @@ record Scale(double low, double high, boolean logarithmic, List<Double> ticks) {
     }
 
     /** 0 at the bottom and 1 at the top. */
-    double place(double value) {
+    public double place(double value) {
         double inside = Math.max(low, Math.min(high, value));
         return logarithmic ? Math.log(inside / low) / Math.log(high / low) : inside / high;
     }
 
-    static String label(double tick, Unit unit) {
+    public static String label(double tick, Unit unit) {
         return tick == 0 ? "0" : unit.format(tick).replaceFirst(" (tok/s|tok|/s|tok/J)$", "");
     }
 }

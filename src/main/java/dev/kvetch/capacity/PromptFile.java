@@ -1,0 +1,167 @@
+package dev.kvetch.capacity;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.kvetch.model.ProbeSpec;
+import dev.kvetch.model.Text;
+import dev.kvetch.model.Unit;
+import dev.kvetch.probe.Prompts;
+import dev.kvetch.profile.ConfigException;
+import dev.kvetch.profile.Quantities;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * Prompts from JSON Lines. They are sent in turn, again and again, so each gets a few random characters where it parts
+ * from all the others: heads that the file shares still hit the cache, and a repeat does not.
+ */
+public final class PromptFile implements Workload {
+    private static final int LARGEST = 64 * 1024 * 1024;
+
+    private record Prompt(String text, int maxTokens) {}
+
+    private final String name;
+    private final List<Prompt> prompts;
+    private final Map<String, Integer> heads = new HashMap<>();
+    private final AtomicInteger turn = new AtomicInteger();
+
+    private PromptFile(String name, List<Prompt> prompts) {
+        this.name = name;
+        this.prompts = prompts;
+        List<String> sorted =
+                prompts.stream().map(Prompt::text).distinct().sorted().toList();
+        sorted.forEach(text -> heads.put(text, 0));
+        for (int i = 1; i < sorted.size(); i++) {
+            int common = commonWords(sorted.get(i - 1), sorted.get(i));
+            heads.merge(sorted.get(i - 1), common, Math::max);
+            heads.merge(sorted.get(i), common, Math::max);
+        }
+    }
+
+    /** @throws ConfigException naming the first line that is wrong */
+    public static PromptFile read(Path file) {
+        byte[] bytes;
+        try (InputStream in = Files.newInputStream(file)) {
+            bytes = in.readNBytes(LARGEST + 1);
+        } catch (IOException unreadable) {
+            throw new ConfigException("cannot read " + file + ": " + ConfigException.reason(unreadable), unreadable);
+        }
+        if (bytes.length > LARGEST) {
+            throw new ConfigException(file + " is larger than 64 MB, the limit for a file of prompts");
+        }
+        List<Prompt> prompts = new ArrayList<>();
+        int number = 0;
+        for (Iterator<String> lines = Text.decode(bytes).lines().iterator(); lines.hasNext(); ) {
+            String line = lines.next().replace("\uFEFF", "");
+            number++;
+            try {
+                if (!line.isBlank()) {
+                    prompts.add(prompt(JsonMapper.shared().readTree(line)));
+                }
+            } catch (JacksonException | ConfigException wrong) {
+                throw new ConfigException(
+                        file + ", line " + number + ": "
+                                + (wrong instanceof ConfigException
+                                        ? wrong.getMessage()
+                                        : "it is not valid JSON; write one {\"prompt\": \"…\"} on each line"),
+                        wrong);
+            }
+        }
+        if (prompts.isEmpty()) {
+            throw new ConfigException(file + " holds no prompt");
+        }
+        return new PromptFile(Text.line(String.valueOf(file.getFileName()), 80), prompts);
+    }
+
+    @Override
+    public ProbeSpec next(ProbeSpec base) {
+        Prompt prompt = prompts.get(Math.floorMod(turn.getAndIncrement(), prompts.size()));
+        int head = heads.getOrDefault(prompt.text(), 0);
+        return base.withPrompt(
+                        prompt.text().substring(0, head)
+                                + Prompts.words(4, ThreadLocalRandom.current().nextLong()) + " "
+                                + prompt.text().substring(head),
+                        0)
+                .withMaxTokens(prompt.maxTokens() > 0 ? prompt.maxTokens() : base.maxTokens());
+    }
+
+    @Override
+    public double shared() {
+        return prompts.stream()
+                        .mapToDouble(prompt -> heads.getOrDefault(prompt.text(), 0))
+                        .sum()
+                / prompts.stream().mapToDouble(prompt -> prompt.text().length()).sum();
+    }
+
+    @Override
+    public String describe(ProbeSpec base) {
+        return Text.count(prompts.size(), "prompt") + " from " + name + " (" + Unit.RATIO.format(shared())
+                + " shared), at most "
+                + prompts.stream()
+                        .mapToInt(prompt -> prompt.maxTokens() > 0 ? prompt.maxTokens() : base.maxTokens())
+                        .max()
+                        .orElseThrow()
+                + " tokens out";
+    }
+
+    private static Prompt prompt(JsonNode line) {
+        Map<String, JsonNode> fields = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        line.properties().stream()
+                .filter(field -> !field.getValue().isNull())
+                .forEach(field -> fields.put(field.getKey(), field.getValue()));
+        JsonNode given = Stream.of("prompt", "text", "messages")
+                .filter(fields::containsKey)
+                .findFirst()
+                .map(fields::get)
+                .orElse(line);
+        String text = given.isString()
+                ? given.asString()
+                : given.isArray()
+                        ? given.valueStream()
+                                .map(message -> message.path("content"))
+                                .filter(JsonNode::isString)
+                                .map(JsonNode::asString)
+                                .collect(joining("\n\n"))
+                        : "";
+        if (text.isBlank()) {
+            throw new ConfigException("it needs a \"prompt\" with some text, or \"messages\"");
+        }
+        return new Prompt(
+                text,
+                Stream.of("max_tokens", "output_tokens")
+                        .filter(fields::containsKey)
+                        .findFirst()
+                        .map(key -> {
+                            try {
+                                return Quantities.whole(
+                                        String.valueOf(fields.get(key)).replace("\"", ""), 1, ProbeSpec.MOST_TOKENS);
+                            } catch (ConfigException wrong) {
+                                throw new ConfigException(key + ": " + wrong.getMessage(), wrong);
+                            }
+                        })
+                        .orElse(0));
+    }
+
+    /** The length of the whole words that both begin with. */
+    private static int commonWords(String one, String other) {
+        int boundary = 0;
+        for (int i = 0; i < Math.min(one.length(), other.length()) && one.charAt(i) == other.charAt(i); i++) {
+            boundary = Character.isWhitespace(one.charAt(i)) ? i + 1 : boundary;
+        }
+        return boundary;
+    }
+}

@@ -1,0 +1,56 @@
+package dev.kvetch.cli;
+
+import dev.kvetch.model.SweepRun;
+import dev.kvetch.profile.AtomicFile;
+import dev.kvetch.profile.ExportFile;
+import dev.kvetch.report.SweepJson;
+import dev.kvetch.report.SweepReport;
+import dev.kvetch.report.SweepText;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "compare",
+        description = "Set two sweeps against each other.",
+        mixinStandardHelpOptions = true,
+        sortOptions = false,
+        versionProvider = Version.class)
+final class CompareCommand implements Callable<Integer> {
+    private final Shell shell;
+
+    @Parameters(index = "0", paramLabel = "BEFORE", description = "The JSON of a sweep.")
+    Path before;
+
+    @Parameters(index = "1", paramLabel = "AFTER", description = "The JSON of another.")
+    Path after;
+
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "FILE",
+            description = "Write the later run's HTML report, with the earlier one beside it.")
+    @Nullable
+    Path output;
+
+    CompareCommand(Shell shell) {
+        this.shell = shell;
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        SweepRun earlier = SweepJson.read(before);
+        SweepRun later = SweepJson.read(after);
+        if (output != null) {
+            AtomicFile.write(
+                    output, SweepReport.of(later, Optional.of(earlier), ExportFile.check(output, List.of("html"))));
+        }
+        shell.say(SweepText.compare(earlier, later));
+        return 0;
+    }
+}

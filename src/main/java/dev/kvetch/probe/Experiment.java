@@ -1,0 +1,169 @@
+package dev.kvetch.probe;
+
+import dev.kvetch.model.Chunk;
+import dev.kvetch.model.Measure;
+import dev.kvetch.model.Pairing;
+import dev.kvetch.model.ProbeResult;
+import dev.kvetch.model.ProbeRun;
+import dev.kvetch.model.ProbeSpec;
+import dev.kvetch.net.Http;
+import dev.kvetch.net.ProblemException;
+import dev.kvetch.profile.ProbePlan;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** Carries out one plan of probes, single or paired. */
+public final class Experiment {
+    private static final int SHORT_PROMPT_TOKENS = 32;
+
+    private final ProbePlan plan;
+    private final Prober subject;
+    private final Prober other;
+    private final Consumer<Chunk> onFirstAnswer;
+    private final Consumer<ProbeResult> onEach;
+    private final AtomicBoolean begun = new AtomicBoolean();
+
+    /** Both listeners are called on the probes' threads, and must be quick. */
+    public Experiment(Http http, ProbePlan plan, Consumer<Chunk> onFirstAnswer, Consumer<ProbeResult> onEach) {
+        this.plan = plan;
+        this.subject = new Prober(http, plan.subject());
+        this.other = plan.pairing().needsSecondTarget()
+                ? new Prober(http, plan.other().orElseThrow())
+                : subject;
+        this.onFirstAnswer = onFirstAnswer;
+        this.onEach = onEach;
+    }
+
+    /** Blocks until every request has ended. */
+    public ProbeRun run() {
+        try {
+            ProbeSpec spec = subject.resolve(plan.spec());
+            List<ProbeRun.Side> sides = switch (plan.pairing()) {
+                case NONE ->
+                    List.of(side(
+                            "",
+                            spec,
+                            Volley.fire(
+                                    plan.count(),
+                                    plan.concurrency(),
+                                    subject::stopped,
+                                    index -> fire(subject, spec, chunk -> {}))));
+                case GATEWAY, PEER -> inTurns(spec);
+                case CACHE -> coldAndWarm(spec);
+                case FREEZE -> besideHugePrompt(spec);
+            };
+            return new ProbeRun(Findings.of(System.currentTimeMillis(), plan.pairing(), sides), sides);
+        } finally {
+            stop();
+        }
+    }
+
+    public void stop() {
+        subject.close();
+        other.close();
+    }
+
+    /** Turn by turn, so that a change in the traffic meanwhile hits both sides alike. */
+    private List<ProbeRun.Side> inTurns(ProbeSpec spec) {
+        // A gateway may know the model by another name than its replica does.
+        ProbeSpec theirs = plan.pairing() == Pairing.GATEWAY ? behindGateway(spec) : spec;
+        List<ProbeResult> first = new ArrayList<>();
+        List<ProbeResult> second = new ArrayList<>();
+        while (goesOn(first, second)) {
+            first.add(fire(subject, spec, chunk -> {}));
+            second.add(fire(other, theirs, chunk -> {}));
+        }
+        boolean gateway = plan.pairing() == Pairing.GATEWAY;
+        return List.of(
+                side(gateway ? "Gateway" : "Suspect", spec, first),
+                new ProbeRun.Side(
+                        gateway ? "Replica" : "Peer",
+                        plan.other().orElseThrow().name(),
+                        plan.other().orElseThrow().server().base().toString(),
+                        theirs,
+                        List.copyOf(second)));
+    }
+
+    private ProbeSpec behindGateway(ProbeSpec spec) {
+        try {
+            Prober.Listing listing = other.list(plan.spec().api(), spec.timeout());
+            return listing.models().isEmpty() || listing.models().contains(spec.model())
+                    ? spec
+                    : spec.withModel(listing.api(), listing.models().get(0));
+        } catch (ProblemException unlisted) {
+            return spec;
+        }
+    }
+
+    private List<ProbeRun.Side> coldAndWarm(ProbeSpec spec) {
+        // Otherwise the first cold request alone would pay for connecting, or for loading the model.
+        subject.fire(spec.withPrompt("", 1).withMaxTokens(2), chunk -> {});
+        List<ProbeResult> cold = new ArrayList<>();
+        List<ProbeResult> warm = new ArrayList<>();
+        while (goesOn(cold, warm)) {
+            ProbeResult first = fire(subject, spec, chunk -> {});
+            cold.add(first);
+            warm.add(landed(subject.fire(spec, first.seed(), OptionalLong.empty(), chunk -> {})));
+        }
+        return List.of(side("Warm", spec, warm), side("Cold", spec, cold));
+    }
+
+    private List<ProbeRun.Side> besideHugePrompt(ProbeSpec spec) {
+        ProbeSpec small = spec.withPrompt("", SHORT_PROMPT_TOKENS);
+        ProbeSpec huge = spec.withMaxTokens(2);
+        List<ProbeResult> alone = streams(small, new CountDownLatch(0));
+        if (!alone.stream().allMatch(ProbeResult::ok)) {
+            return List.of(side("Alone", small, alone));
+        }
+        CountDownLatch decoding = new CountDownLatch(plan.count());
+        CompletableFuture<List<ProbeResult>> beside =
+                CompletableFuture.supplyAsync(() -> streams(small, decoding), Volley::onNewThread);
+        // With too few places for all the streams, the last begins only as the first ends, so half will do.
+        while (decoding.getCount() > plan.count() / 2 && !beside.isDone()) {
+            Pause.seconds(0.002, () -> false);
+        }
+        Pause.seconds(Math.min(0.5, 5 * Measure.TPOT.over(alone).median()), subject::stopped);
+        ProbeResult prefill = fire(subject, huge, chunk -> {});
+        return List.of(
+                side("Beside", small, beside.join()),
+                side("Alone", small, alone),
+                side("Huge prompt", huge, List.of(prefill)));
+    }
+
+    private List<ProbeResult> streams(ProbeSpec spec, CountDownLatch decoding) {
+        return Volley.fire(plan.count(), plan.count(), subject::stopped, index -> {
+            AtomicBoolean first = new AtomicBoolean(true);
+            return fire(subject, spec, chunk -> {
+                if (first.getAndSet(false)) {
+                    decoding.countDown();
+                }
+            });
+        });
+    }
+
+    /** A failure settles the matter, and each further time-out would keep the operator waiting. */
+    private boolean goesOn(List<ProbeResult> first, List<ProbeResult> second) {
+        return first.size() < plan.count()
+                && Stream.concat(first.stream(), second.stream()).allMatch(ProbeResult::ok);
+    }
+
+    private ProbeResult fire(Prober prober, ProbeSpec spec, Consumer<Chunk> listener) {
+        return landed(prober.fire(spec, begun.getAndSet(true) ? listener : listener.andThen(onFirstAnswer)));
+    }
+
+    private ProbeResult landed(ProbeResult result) {
+        onEach.accept(result);
+        return result;
+    }
+
+    private ProbeRun.Side side(String label, ProbeSpec spec, List<ProbeResult> results) {
+        return new ProbeRun.Side(
+                label, plan.subject().name(), plan.subject().server().base().toString(), spec, List.copyOf(results));
+    }
+}

@@ -1,0 +1,241 @@
+package dev.kvetch.probe;
+
+import dev.kvetch.model.Chunk;
+import dev.kvetch.model.Exact;
+import dev.kvetch.model.Measure;
+import dev.kvetch.model.Pairing;
+import dev.kvetch.model.ProbeFinding;
+import dev.kvetch.model.ProbeFinding.Outcome;
+import dev.kvetch.model.ProbeResult;
+import dev.kvetch.model.ProbeRun.Side;
+import dev.kvetch.model.Text;
+import dev.kvetch.model.Unit;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+
+/** Says what a run of probes shows. A difference counts when it is large and the two sides hardly overlap. */
+final class Findings {
+    private static final int LEAST_SAMPLES = 3;
+    private static final double APART = 0.9;
+    /** A gateway may cost this much, or a quarter of the replica's own TTFT, and be healthy. */
+    private static final double GATEWAY_ALLOWANCE = 0.05;
+
+    private static final double SLOWER = 1.3;
+    /** A gap of this length is a freeze that a reader sees. */
+    private static final double FREEZE_SECONDS = 0.4;
+
+    private static final int GAPS_TO_SEE_CLUMPS = 7;
+
+    private record Claim(Outcome outcome, String headline, String detail) {}
+
+    private Findings() {}
+
+    static ProbeFinding of(long time, Pairing pairing, List<Side> sides) {
+        Claim claim = sides.stream()
+                .flatMap(side -> failure(pairing, side, sides).stream())
+                .findFirst()
+                .orElseGet(() -> switch (pairing) {
+                    case NONE -> single(sides.get(0));
+                    case GATEWAY -> gateway(sides.get(0), sides.get(1));
+                    case PEER -> peer(sides.get(0), sides.get(1));
+                    case CACHE -> cache(sides.get(0), sides.get(1));
+                    case FREEZE ->
+                        freeze(
+                                sides.get(0),
+                                sides.get(1),
+                                sides.get(2).results().get(0));
+                });
+        return new ProbeFinding(
+                time,
+                pairing,
+                sides.stream().map(Side::target).distinct().toList(),
+                claim.outcome(),
+                claim.headline(),
+                claim.detail(),
+                sides.get(0).over(Measure.TTFT).median(),
+                sides.size() > 1 ? sides.get(1).over(Measure.TTFT).median() : Double.NaN);
+    }
+
+    private static Optional<Claim> failure(Pairing pairing, Side side, List<Side> sides) {
+        return side.results().stream()
+                .flatMap(result -> result.error().stream())
+                .findFirst()
+                .map(error -> {
+                    if (error.equals(ProbeResult.STOPPED)) {
+                        return new Claim(Outcome.INCONCLUSIVE, "the probe was stopped", "");
+                    }
+                    boolean onlySuspect =
+                            pairing == Pairing.PEER && sides.get(1).failed() == 0;
+                    String which = side.label().equals("Huge prompt")
+                            ? "the huge prompt"
+                            : side.results().size() == 1
+                                    ? "the request"
+                                    : side.failed() + " of " + side.results().size() + " requests";
+                    // A refusal may be about the key or the model's name. Only silence is the replica's own fault.
+                    return new Claim(
+                            onlySuspect && error.contains("timed out") ? Outcome.CONFIRMED : Outcome.INCONCLUSIVE,
+                            which + " to " + side.target() + " failed"
+                                    + (onlySuspect ? ", while " + sides.get(1).target() + " answered" : ""),
+                            Text.capitalised(error.replaceFirst("\\.?$", ".")));
+                });
+    }
+
+    private static Claim single(Side side) {
+        Exact ttft = side.over(Measure.TTFT);
+        if (side.buffered()) {
+            return new Claim(
+                    Outcome.CONFIRMED,
+                    "answers from " + side.target() + " arrive in clumps",
+                    "Something on the way holds the stream back, and first tokens take " + time(ttft.median()) + ".");
+        }
+        Exact gaps = side.over(Measure.ITL);
+        return new Claim(
+                gaps.count() >= GAPS_TO_SEE_CLUMPS * side.results().size() ? Outcome.CLEARED : Outcome.INCONCLUSIVE,
+                ttft.count() == 0
+                        ? side.target() + " answered with no output"
+                        : side.target() + " gave " + (ttft.count() == 1 ? "its first token" : "first tokens")
+                                + " after " + time(ttft.median()),
+                gaps.count() == 0
+                        ? ""
+                        : "Each further token took "
+                                + time(side.over(Measure.TPOT).median()) + ", and the longest gap was "
+                                + time(gaps.max()) + "."
+                                + (ttft.count() == 1 ? "" : " These are medians of " + ttft.count() + "."));
+    }
+
+    private static Claim gateway(Side gateway, Side replica) {
+        Exact through = gateway.over(Measure.TTFT);
+        Exact direct = replica.over(Measure.TTFT);
+        String figures = "First tokens take " + time(through.median()) + " through it, and " + time(direct.median())
+                + " straight from " + replica.target() + ".";
+        if (gateway.buffered()) {
+            return replica.buffered()
+                    ? new Claim(
+                            Outcome.INCONCLUSIVE,
+                            "both streams arrive in clumps",
+                            "What holds them back lies on the way to both. " + figures)
+                    : new Claim(
+                            Outcome.CONFIRMED,
+                            "the gateway holds the stream back",
+                            "Its chunks arrive in clumps, and the replica's one by one. " + figures);
+        }
+        double added = through.median() - direct.median();
+        return judged(
+                through,
+                direct,
+                added > Math.max(GATEWAY_ALLOWANCE, direct.median() / 4),
+                "the gateway adds " + time(added) + " to first tokens",
+                added > 0.001 ? "the gateway adds only " + time(added) : "the gateway adds no delay",
+                figures);
+    }
+
+    private static Claim peer(Side suspect, Side peer) {
+        Measure worst = ratio(suspect, peer, Measure.TPOT) >= SLOWER ? Measure.TPOT : Measure.TTFT;
+        double ratio = ratio(suspect, peer, worst);
+        String figures = "TTFT is " + time(suspect.over(Measure.TTFT).median()) + " against "
+                + time(peer.over(Measure.TTFT).median()) + ", and TPOT "
+                + time(suspect.over(Measure.TPOT).median()) + " against "
+                + time(peer.over(Measure.TPOT).median()) + ".";
+        return judged(
+                suspect.over(worst),
+                peer.over(worst),
+                ratio >= (worst == Measure.TPOT ? SLOWER : 1.5),
+                suspect.target() + " takes " + Unit.COUNT.format(ratio) + " times as long as " + peer.target()
+                        + (worst == Measure.TPOT ? " for each token" : " to its first token"),
+                suspect.target() + " is no slower than " + peer.target(),
+                figures
+                        + (worst == Measure.TTFT && ratio >= 1.5
+                                ? " Only the start is slow: look at its queue and its prefill."
+                                : ""));
+    }
+
+    private static Claim cache(Side warm, Side cold) {
+        Exact again = warm.over(Measure.TTFT);
+        Exact first = cold.over(Measure.TTFT);
+        String figures = "A new prompt's first token takes " + time(first.median()) + ", and a repeated one's "
+                + time(again.median()) + ".";
+        boolean counted =
+                warm.results().stream().allMatch(result -> result.warnings().contains(ProbeResult.CACHED_PROMPT));
+        if (counted || (again.median() < 0.7 * first.median() && first.exceeds(again) >= 0.75)) {
+            return new Claim(
+                    Outcome.CLEARED,
+                    "the prefix cache works",
+                    figures + " If traffic misses it, the prompts' heads or the routing have changed.");
+        }
+        // Behind a queue, or with little to prefill, a hit would not show.
+        boolean couldShow = first.count() >= LEAST_SAMPLES
+                && first.median() > 4 * cold.over(Measure.TPOT).median()
+                && again.max() < 1.5 * again.at(0);
+        return couldShow
+                ? new Claim(
+                        Outcome.CONFIRMED,
+                        "a repeated prompt is no faster",
+                        figures + " The prefix cache is off or is emptied at once, unless a queue hides its effect.")
+                : new Claim(
+                        Outcome.INCONCLUSIVE,
+                        "the cache's effect cannot be told",
+                        figures + " Try a longer prompt, or more requests.");
+    }
+
+    private static Claim freeze(Side beside, Side alone, ProbeResult huge) {
+        double prefill = huge.ttft().orElse(huge.e2e());
+        // Only a gap that overlaps the huge prompt's prefill can be its doing.
+        double during = beside.results().stream()
+                .flatMapToDouble(stream -> gapsWithin(stream, (huge.sent() - stream.sent()) / 1000.0, prefill))
+                .max()
+                .orElse(Double.NaN);
+        if (Double.isNaN(during) || beside.buffered()) {
+            return new Claim(
+                    Outcome.INCONCLUSIVE,
+                    beside.buffered()
+                            ? "the streams arrive in clumps, which hides a freeze"
+                            : "the short answers ended before the huge prompt arrived",
+                    beside.buffered() ? "Probe the replica itself." : "Raise their cap on tokens.");
+        }
+        double usual = alone.over(Measure.ITL).at(0.99);
+        String figures = "Their longest gap was " + time(during) + ", against a p99 of " + time(usual)
+                + " alone. Its own first token took " + time(prefill) + ".";
+        return during >= Math.max(FREEZE_SECONDS, 3 * usual)
+                ? new Claim(
+                        Outcome.CONFIRMED,
+                        "one huge prompt froze the other answers for " + time(during),
+                        figures
+                                + (during > 0.6 * prefill
+                                        ? " It is prefilled in one step."
+                                        : " It is prefilled in chunks, but they are large."))
+                : new Claim(
+                        usual >= FREEZE_SECONDS ? Outcome.INCONCLUSIVE : Outcome.CLEARED,
+                        usual >= FREEZE_SECONDS
+                                ? "answers freeze even without the huge prompt"
+                                : "a huge prompt does not freeze the other answers",
+                        figures);
+    }
+
+    private static DoubleStream gapsWithin(ProbeResult stream, double from, double length) {
+        List<Chunk> chunks = stream.chunks();
+        return IntStream.range(1, chunks.size())
+                .filter(i -> chunks.get(i).at() > from && chunks.get(i - 1).at() < from + length)
+                .mapToDouble(i -> chunks.get(i).at() - chunks.get(i - 1).at());
+    }
+
+    private static Claim judged(
+            Exact suspect, Exact control, boolean large, String guilty, String innocent, String figures) {
+        if (Math.min(suspect.count(), control.count()) < LEAST_SAMPLES || (large && suspect.exceeds(control) < APART)) {
+            return new Claim(
+                    Outcome.INCONCLUSIVE,
+                    "the requests are too few, or vary too much, to tell",
+                    figures + " Send more.");
+        }
+        return new Claim(large ? Outcome.CONFIRMED : Outcome.CLEARED, large ? guilty : innocent, figures);
+    }
+
+    private static double ratio(Side suspect, Side control, Measure measure) {
+        return suspect.over(measure).median() / control.over(measure).median();
+    }
+
+    private static String time(double seconds) {
+        return Double.isNaN(seconds) ? "an unknown time" : Unit.SECONDS.format(seconds);
+    }
+}

@@ -1,0 +1,229 @@
+package dev.kvetch.probe;
+
+import dev.kvetch.model.Exact;
+import dev.kvetch.model.LoadKind;
+import dev.kvetch.model.Measure;
+import dev.kvetch.model.ProbeResult;
+import dev.kvetch.model.ProbeSpec;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Queue;
+import java.util.Random;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.DoubleConsumer;
+import java.util.function.Supplier;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+
+/** Holds one level of load on a server: a warm-up, a measured span, and on until that span's requests have ended. */
+public final class LoadStep {
+    /** Each takes a thread. An arrival beyond them is not sent, and counts as failed. */
+    public static final int MOST_IN_FLIGHT = 2048;
+
+    public static final String NOT_SENT = "not sent: too many requests were in flight";
+    private static final int FAILURES_TO_ABORT = 10;
+    /** A request is prepared this long before it is due. */
+    private static final double LEAD_SECONDS = 0.02;
+
+    private final Prober prober;
+    private final Supplier<ProbeSpec> requests;
+    private final double warmUp;
+    private final double end;
+    private final Queue<Sample> samples = new ConcurrentLinkedQueue<>();
+    private final AtomicInteger inFlight = new AtomicInteger();
+    private final AtomicInteger awaited = new AtomicInteger();
+    private final AtomicInteger failures = new AtomicInteger();
+    private final AtomicInteger successes = new AtomicInteger();
+    private final ExecutorService threads = Executors.newCachedThreadPool(Volley::daemon);
+    private final long origin = System.nanoTime();
+    private final long originMillis = System.currentTimeMillis();
+
+    /**
+     * One request, without its text. Times are seconds from the start of the step.
+     *
+     * @param due when it should have been sent; its latencies count from then
+     * @param chunks when each output arrived
+     */
+    @SuppressWarnings("ArrayRecordComponent") // A step holds millions of these times.
+    public record Sample(
+            double due,
+            double[] chunks,
+            double end,
+            int tokens,
+            int promptTokens,
+            int cachedTokens,
+            boolean buffered,
+            Optional<String> error) {
+        public DoubleStream of(Measure measure) {
+            return switch (measure) {
+                case TTFT -> Arrays.stream(chunks).limit(1).map(first -> first - due);
+                case TPOT ->
+                    chunks.length < 2 || tokens < 2
+                            ? DoubleStream.empty()
+                            : DoubleStream.of((chunks[chunks.length - 1] - chunks[0]) / (tokens - 1));
+                case ITL -> IntStream.range(1, chunks.length).mapToDouble(i -> chunks[i] - chunks[i - 1]);
+                case E2E -> DoubleStream.of(end - due);
+            };
+        }
+
+        /** The share of its output that arrived in this span. */
+        public double shareWithin(double from, double to) {
+            return chunks.length == 0
+                    ? (end >= from && end < to ? 1 : 0)
+                    : (double) Arrays.stream(chunks)
+                                    .filter(at -> at >= from && at < to)
+                                    .count()
+                            / chunks.length;
+        }
+
+        /** Whether it was ended by the step, and not by the server. */
+        public boolean cutShort() {
+            return error.equals(Optional.of(ProbeResult.STOPPED));
+        }
+    }
+
+    /**
+     * @param from when the measured span began, in seconds from {@code origin}; it may be empty after an abort
+     * @param hiccup the p95 of how late this process woke from a short sleep
+     * @param aborted whether it ended early because most requests failed
+     */
+    public record Result(long origin, double from, double to, List<Sample> samples, double hiccup, boolean aborted) {}
+
+    /** The step begins now, and takes the prober over: closing that stops it. */
+    public LoadStep(Prober prober, Supplier<ProbeSpec> requests, Duration warmUp, Duration length) {
+        this.prober = prober;
+        this.requests = requests;
+        this.warmUp = warmUp.toMillis() / 1000.0;
+        this.end = this.warmUp + length.toMillis() / 1000.0;
+    }
+
+    /** @param onProgress hears the share done, some times a second */
+    public Result run(LoadKind kind, double load, DoubleConsumer onProgress) throws InterruptedException {
+        if (kind == LoadKind.RATE) {
+            threads.execute(() -> arrive(load));
+        } else {
+            // Users who start together would stay in step, and prefill in waves.
+            IntStream.range(0, (int) load).forEach(user -> threads.execute(() -> loop(user / load * warmUp * 0.6)));
+        }
+        DoubleStream.Builder hiccups = DoubleStream.builder();
+        try {
+            for (int round = 0; !prober.stopped() && !failing() && (now() < end || awaited.get() > 0); round++) {
+                double before = now();
+                Thread.sleep(10);
+                if (before >= warmUp) {
+                    hiccups.add(now() - before - 0.01);
+                }
+                if (round % 20 == 0) {
+                    onProgress.accept(Math.min(1, now() / end));
+                }
+            }
+        } finally {
+            prober.close();
+            threads.shutdown();
+        }
+        double stopped = Math.min(end, now());
+        threads.awaitTermination(10, TimeUnit.SECONDS);
+        return new Result(
+                originMillis,
+                failing() && stopped < warmUp + 1 ? 0 : warmUp,
+                stopped,
+                List.copyOf(samples),
+                Exact.of(hiccups.build()).at(0.95),
+                failing());
+    }
+
+    private boolean failing() {
+        return failures.get() >= FAILURES_TO_ABORT && failures.get() > successes.get();
+    }
+
+    private void loop(double start) {
+        Pause.until(nanos(start), prober::stopped);
+        while (!prober.stopped()) {
+            ProbeSpec spec = requests.get();
+            double due = now();
+            boolean measured = admit(due);
+            // Without a rest, a server that refuses at once would be asked thousands of times a second.
+            Pause.seconds(fire(spec, due, measured) ? 0 : 0.25, prober::stopped);
+        }
+    }
+
+    /** Arrivals fall by chance, but each span gets just its share of them, so that the rate offered is the rate asked for. */
+    private void arrive(double rate) {
+        Random random = new Random();
+        for (double from = 0, to = warmUp; !prober.stopped(); from = to, to += end - warmUp) {
+            long count = to == warmUp ? Math.round(rate * warmUp) : Math.max(1, Math.round(rate * (to - from)));
+            for (double due : count == 0
+                    ? new double[0]
+                    : random.doubles(count, from, to).sorted().toArray()) {
+                Pause.until(nanos(due - LEAD_SECONDS), prober::stopped);
+                if (prober.stopped()) {
+                    return;
+                }
+                if (inFlight.get() >= MOST_IN_FLIGHT) {
+                    keep(new Sample(due, new double[0], due, 0, 0, 0, false, Optional.of(NOT_SENT)));
+                    continue;
+                }
+                ProbeSpec spec = requests.get();
+                boolean measured = admit(due);
+                try {
+                    threads.execute(() -> fire(spec, due, measured));
+                } catch (RejectedExecutionException ended) {
+                    return;
+                }
+            }
+        }
+    }
+
+    private boolean admit(double due) {
+        inFlight.incrementAndGet();
+        boolean measured = due < end;
+        awaited.addAndGet(measured ? 1 : 0);
+        return measured;
+    }
+
+    private boolean fire(ProbeSpec spec, double due, boolean measured) {
+        try {
+            ProbeResult result =
+                    prober.fire(spec, ThreadLocalRandom.current().nextLong(), OptionalLong.of(nanos(due)), chunk -> {});
+            keep(new Sample(
+                    due,
+                    result.chunks().stream()
+                            .mapToDouble(chunk -> due + chunk.at())
+                            .toArray(),
+                    due + result.e2e(),
+                    result.tokens(),
+                    result.promptTokens().orElse(0),
+                    result.cachedTokens(),
+                    result.buffered(),
+                    result.error()));
+            return result.ok();
+        } finally {
+            inFlight.decrementAndGet();
+            awaited.addAndGet(measured ? -1 : 0);
+        }
+    }
+
+    private void keep(Sample sample) {
+        samples.add(sample);
+        if (!sample.cutShort()) {
+            (sample.error().isEmpty() ? successes : failures).incrementAndGet();
+        }
+    }
+
+    private double now() {
+        return (System.nanoTime() - origin) / 1e9;
+    }
+
+    private long nanos(double seconds) {
+        return origin + (long) (seconds * 1e9);
+    }
+}

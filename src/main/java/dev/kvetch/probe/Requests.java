@@ -1,0 +1,110 @@
+package dev.kvetch.probe;
+
+import dev.kvetch.model.ProbeResult;
+import dev.kvetch.model.ProbeSpec;
+import dev.kvetch.profile.Access;
+import dev.kvetch.profile.Address;
+import dev.kvetch.profile.Secret;
+import dev.kvetch.profile.Target;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import okhttp3.HttpUrl;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The request that each API takes. */
+public final class Requests {
+    private static final JsonMapper JSON = JsonMapper.shared();
+
+    private Requests() {}
+
+    static HttpUrl url(Address address, ProbeSpec spec) {
+        return switch (spec.api()) {
+            case AUTO, CHAT -> address.resolve("/v1/chat/completions");
+            case COMPLETIONS -> address.resolve("/v1/completions");
+            case TRITON ->
+                address.resolve("/v2/models")
+                        .newBuilder()
+                        .addPathSegment(spec.model())
+                        .addPathSegment("generate_stream")
+                        .build();
+        };
+    }
+
+    /** @param extensions whether to send the fields that a strict server may refuse */
+    static String body(ProbeSpec spec, String prompt, boolean extensions) {
+        ObjectNode body = JSON.createObjectNode();
+        if (spec.api() == ProbeSpec.Api.TRITON) {
+            // Triton hands each of these to its backend as an input or a parameter, whichever the model has.
+            ObjectNode parameters = body.put("text_input", prompt)
+                    .putObject("parameters")
+                    .put("stream", true)
+                    .put("max_tokens", spec.maxTokens());
+            if (extensions) {
+                parameters.put("exclude_input_in_output", true);
+            }
+            return JSON.writeValueAsString(body);
+        }
+        if (!spec.model().isEmpty()) {
+            body.put("model", spec.model());
+        }
+        if (spec.api() == ProbeSpec.Api.COMPLETIONS) {
+            body.put("prompt", prompt);
+        } else {
+            body.putArray("messages").addObject().put("role", "user").put("content", prompt);
+        }
+        body.put("max_tokens", spec.maxTokens()).put("stream", true);
+        if (extensions) {
+            body.putObject("stream_options").put("include_usage", true);
+            // A typed prompt gets its natural answer. A generated one is for timing, and should give every token.
+            if (spec.promptTokens() > 0) {
+                body.put("ignore_eos", true);
+            }
+        }
+        return JSON.writeValueAsString(body);
+    }
+
+    /** The same request for a POSIX shell. A variable stands for each secret. */
+    public static String curl(Target target, ProbeSpec spec, ProbeResult result) {
+        Access access = target.access();
+        List<String> words = new ArrayList<>(List.of(
+                "curl -N --globoff " + quoted(url(target.server(), spec).toString()),
+                "-H 'Content-Type: application/json'"));
+        access.secret()
+                .ifPresent(secret -> words.add(
+                        access.user().isEmpty()
+                                ? "-H " + quoted("Authorization: Bearer ") + variable(secret, "API_KEY")
+                                : "-u " + quoted(access.user() + ":") + variable(secret, "PASSWORD")));
+        access.headers()
+                .forEach((name, value) -> words.add("-H "
+                        + (value instanceof Secret.Open open
+                                ? quoted(name + ": " + open.value())
+                                : quoted(name + ": ")
+                                        + variable(
+                                                value,
+                                                name.toUpperCase(Locale.ROOT).replaceAll("^\\d|\\W", "_")))));
+        access.authority().ifPresent(file -> words.add("--cacert " + quoted(file.toString())));
+        access.certificate()
+                .ifPresent(client ->
+                        words.add("--cert " + quoted(client.certificate().toString()) + " --key "
+                                + quoted(client.key().toString())));
+        // Through a pipe, because one argument cannot hold a long prompt.
+        words.add("--data-binary @-");
+        return "printf %s " + quoted(body(spec, Prompts.of(spec, result.seed()), true)) + " |\n  "
+                + String.join(" \\\n    ", words);
+    }
+
+    private static String variable(Secret secret, String otherwise) {
+        return "\"$"
+                + (secret instanceof Secret.FromEnvironment named
+                                && named.variable().matches("[A-Za-z_]\\w*")
+                        ? named.variable()
+                        : otherwise)
+                + '"';
+    }
+
+    private static String quoted(String text) {
+        return "'" + text.replace("'", "'\\''") + "'";
+    }
+}

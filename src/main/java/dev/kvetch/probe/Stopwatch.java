@@ -1,0 +1,61 @@
+package dev.kvetch.probe;
+
+import dev.kvetch.model.Waterfall;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.List;
+import okhttp3.Response;
+import org.jspecify.annotations.Nullable;
+
+/** Times one request, and notes when each stage of its connection ends. */
+final class Stopwatch extends okhttp3.EventListener {
+    private volatile long started;
+    private volatile double dns = Double.NaN;
+    private volatile double connect = Double.NaN;
+    private volatile double tls = Double.NaN;
+    private volatile double sent = Double.NaN;
+    private volatile double headers = Double.NaN;
+
+    void start(long nanos) {
+        started = nanos;
+    }
+
+    double seconds() {
+        return (System.nanoTime() - started) / 1e9;
+    }
+
+    Waterfall waterfall() {
+        return new Waterfall(dns, connect, tls, sent, headers);
+    }
+
+    @Override
+    public void dnsEnd(okhttp3.Call call, String name, List<InetAddress> addresses) {
+        dns = seconds();
+    }
+
+    @Override
+    public void secureConnectStart(okhttp3.Call call) {
+        connect = seconds();
+    }
+
+    @Override
+    public void secureConnectEnd(okhttp3.Call call, okhttp3.@Nullable Handshake handshake) {
+        tls = seconds();
+    }
+
+    @Override
+    public void connectEnd(
+            okhttp3.Call call, InetSocketAddress address, java.net.Proxy proxy, okhttp3.@Nullable Protocol protocol) {
+        connect = Double.isNaN(tls) ? seconds() : connect;
+    }
+
+    @Override
+    public void requestBodyEnd(okhttp3.Call call, long bytes) {
+        sent = seconds();
+    }
+
+    @Override
+    public void responseHeadersEnd(okhttp3.Call call, Response response) {
+        headers = seconds();
+    }
+}

@@ -1,0 +1,74 @@
+package dev.kvetch.report;
+
+import dev.kvetch.model.Capacity;
+import dev.kvetch.model.LoadKind;
+import dev.kvetch.model.SweepRun;
+import dev.kvetch.model.Unit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** A sweep as a file, in the format that its name asks for. */
+public final class SweepReport {
+    public static final List<String> ENDINGS = List.of("html", "json", "csv");
+
+    private SweepReport() {}
+
+    /** @param ending one of {@link #ENDINGS} */
+    public static String of(SweepRun run, Optional<SweepRun> earlier, String ending) {
+        return switch (ending) {
+            case "json" -> SweepJson.of(run).toPrettyString() + "\n";
+            case "csv" -> SweepText.csv(run);
+            default -> html(Capacity.of(run), earlier);
+        };
+    }
+
+    private static String html(Capacity capacity, Optional<SweepRun> earlier) {
+        SweepRun run = capacity.run();
+        List<SweepText.Fact> facts = SweepText.facts(capacity);
+        Html page = new Html("Capacity of " + run.target())
+                .add("p", "muted", "Kvetch capacity report · " + IncidentText.date(run.started()))
+                .add("h1", capacity.conclusive() ? "" : "warning", capacity.headline());
+        if (!capacity.conclusive()) {
+            page.add("p", "warning", "The figures below are what was measured. Do not sign them off.");
+        }
+        page.tiles(facts.stream()
+                        .map(fact -> List.of(fact.name(), fact.value()))
+                        .toList())
+                .list(SweepText.remarks(capacity))
+                .charts(SweepCharts.of(capacity, earlier))
+                .add("p", "muted", "A hollow point is outside the SLO.");
+        earlier.map(Capacity::of)
+                .ifPresent(before -> page.add("h2", "", "Against the other run")
+                        .table(SweepText.comparison(before, capacity), 1)
+                        .list(SweepText.caveats(before, capacity)));
+        page.add("h2", "", "Steps")
+                .table(SweepText.steps(capacity), 2)
+                .add(
+                        "p",
+                        "muted",
+                        "Running, Waiting, KV and Hits are the engine's own figures. A question mark flags a step that something spoilt.");
+        List<List<String>> method = new ArrayList<>(List.of(
+                List.of("Term", "Meaning"),
+                List.of("Target", run.target() + (run.model().isEmpty() ? "" : ", model " + run.model())),
+                List.of("Workload", run.workload()),
+                List.of("SLO", run.sloInWords()),
+                List.of(
+                        "Load",
+                        (run.kind() == LoadKind.RATE
+                                        ? "Requests arrived by chance at a mean rate, whether or not earlier ones had ended."
+                                        : "A fixed number of requests was kept in flight.")
+                                + run.steps().stream()
+                                        .findFirst()
+                                        .map(step -> " Each step was measured for "
+                                                + Unit.SECONDS.format(step.seconds()) + " after its warm-up. ")
+                                        .orElse(" ")
+                                + run.ending()),
+                List.of(
+                        "Latency",
+                        "Counted from when a request was due to be sent, so that a slow server cannot hide its queue."),
+                List.of("Goodput", "Requests a second that succeeded and met every limit.")));
+        facts.stream().limit(facts.size() - 1L).forEach(fact -> method.add(List.of(fact.name(), fact.meaning())));
+        return page.add("h2", "", "Method").table(method, 2).finish();
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.kvetch.ui.capacity;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,125 @@
+package dev.kvetch.ui.widget;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.kvetch.model.ProbeSpec;
+import dev.kvetch.model.Replica;
+import dev.kvetch.model.Snapshot;
+import dev.kvetch.profile.ConfigException;
+import dev.kvetch.profile.Target;
+import dev.kvetch.ui.session.Session;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import javafx.collections.FXCollections;
+import javafx.scene.control.ComboBox;
+
+/** Chooses a server of the site and one of its models. An address that is not in the site can be typed. */
+public final class TargetChoice {
+    public final ComboBox<String> name = new ComboBox<>();
+    public final ComboBox<String> model = new ComboBox<>();
+    public final ComboBox<ProbeSpec.Api> api =
+            new ComboBox<>(FXCollections.observableArrayList(ProbeSpec.Api.values()));
+
+    private final Session session;
+    private final boolean withModels;
+    private ProbeSpec.Api listedApi = ProbeSpec.Api.AUTO;
+
+    public TargetChoice(Session session, boolean withModels) {
+        this.session = session;
+        this.withModels = withModels;
+        name.setPromptText("A name, or host:port");
+        model.setEditable(true);
+        model.setPromptText("The first that it lists");
+        api.setConverter(Ui.naming(ProbeSpec.Api::label));
+        api.setValue(ProbeSpec.Api.AUTO);
+        Stream.of(name.valueProperty(), api.valueProperty())
+                .forEach(choice -> choice.addListener((unused, before, now) -> listModels()));
+    }
+
+    /** @param first chosen when nothing valid is yet */
+    public void show(Snapshot snapshot, int first) {
+        // On a simulated fleet, nothing may be sent to a real address.
+        name.setEditable(session.mode().get() == Session.Mode.LIVE);
+        List<String> names = snapshot.replicas().stream()
+                .filter(known -> session.site()
+                        .get()
+                        .target(known.target())
+                        .flatMap(Target::address)
+                        .isPresent())
+                .map(Replica::name)
+                .toList();
+        if (!name.getItems().equals(names)) {
+            String chosen = text();
+            boolean typed =
+                    name.isEditable() && !chosen.isEmpty() && !name.getItems().contains(chosen);
+            name.getItems().setAll(names);
+            name.setValue(
+                    typed || names.contains(chosen)
+                            ? chosen
+                            : first == 0 && names.contains(session.scope.get().name())
+                                    ? session.scope.get().name()
+                                    : names.stream().skip(first).findFirst().orElse(null));
+        }
+    }
+
+    public String text() {
+        return (name.isEditable() ? name.getEditor().getText() : requireNonNullElse(name.getValue(), "")).strip();
+    }
+
+    public Optional<Replica> replica() {
+        return session.shown().flatMap(snapshot -> snapshot.replica(text()));
+    }
+
+    /** As the site knows it; empty for an address that was typed. */
+    public Optional<Target> ofSite() {
+        return replica().flatMap(known -> session.site().get().target(known.target()));
+    }
+
+    /** @throws ConfigException when nothing, or no address, was typed */
+    public Target target() {
+        if (text().isEmpty()) {
+            throw new ConfigException("choose a target, or type its address");
+        }
+        return ofSite().map(target -> target.named(text())).orElseGet(() -> Target.parse(text()));
+    }
+
+    public ProbeSpec spec(String prompt, int promptTokens, int maxTokens, Duration timeout) {
+        return new ProbeSpec(
+                api.getValue() == ProbeSpec.Api.AUTO ? listedApi : api.getValue(),
+                model.getEditor().getText().strip(),
+                prompt,
+                promptTokens,
+                maxTokens,
+                timeout);
+    }
+
+    /** The server's list, with the replica's own model first. If there is no list, a probe will say why. */
+    private void listModels() {
+        String asked = text();
+        String own = replica().map(Replica::model).orElse("");
+        listedApi = ProbeSpec.Api.AUTO;
+        model.getItems().clear();
+        model.setValue("");
+        ofSite().filter(target -> withModels)
+                .ifPresent(target -> Session.whenDone(
+                        session.backend().models(target, api.getValue()),
+                        listed -> {
+                            if (asked.equals(text())) {
+                                String typed = model.getEditor().getText();
+                                listedApi = listed.api();
+                                model.getItems().setAll(listed.names());
+                                model.setValue(
+                                        !typed.isEmpty()
+                                                ? typed
+                                                : listed.names().contains(own)
+                                                        ? own
+                                                        : listed.names().stream()
+                                                                .findFirst()
+                                                                .orElse(own));
+                            }
+                        },
+                        why -> {}));
+    }
+}

@@ -1,0 +1,131 @@
+package dev.kvetch.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.kvetch.Fixtures;
+import dev.kvetch.TestServer;
+import dev.kvetch.model.Bottleneck;
+import dev.kvetch.model.Capacity;
+import dev.kvetch.model.SweepRun;
+import dev.kvetch.profile.Yaml;
+import dev.kvetch.report.SweepJson;
+import dev.kvetch.report.SweepText;
+import dev.kvetch.sim.FleetServer;
+import dev.kvetch.sim.Scenario;
+import dev.kvetch.sim.SimulatedFleet;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+class SweepCommandTest {
+    private static final Path FIXTURE = Fixtures.resource("formats/sweep-v1.json");
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void withoutAgreementOrWithABadFileNoLoadIsSent() throws IOException {
+        try (TestServer server = new TestServer()) {
+            assertThat(Run.of("sweep", server.address()))
+                    .matches(run -> run.status() == 2 && run.err().contains("--yes"));
+            assertThat(Run.of("sweep", server.address(), "--yes", "-o", "report.pdf")
+                            .err())
+                    .contains("must end in .html");
+            assertThat(server.seen).isEmpty();
+        }
+    }
+
+    @Test
+    void aServerThatRefusesOneRequestGetsNoLoad() throws IOException {
+        try (TestServer server = new TestServer()
+                .on("/v1/chat/completions", TestServer.answer(401, "application/json", "{\"error\":\"wrong key\"}"))) {
+            assertThat(Run.of("sweep", server.address(), "--yes"))
+                    .matches(run -> run.status() == 1 && run.err().contains("wrong key"));
+            assertThat(server.seen)
+                    .filteredOn(seen -> seen.path().contains("chat"))
+                    .hasSize(1);
+        }
+    }
+
+    @Test
+    void findsTheSimulatorsBatchLimit() throws IOException {
+        long started = System.nanoTime();
+        SimulatedFleet fleet = new SimulatedFleet(
+                Scenario.read("test", Yaml.read("test.yaml", "settings: {rate: 0, max-batch: 6}".getBytes(UTF_8))),
+                1,
+                0,
+                0);
+        try (FleetServer server = new FleetServer(fleet, () -> (System.nanoTime() - started) / 1e9, 0)) {
+            JsonNode run = Run.of(
+                            "sweep",
+                            server.targets().get(0),
+                            "--watch",
+                            server.targets().get(1),
+                            "--gpu-price",
+                            "2",
+                            "--yes",
+                            "--json",
+                            "--concurrency",
+                            "2,6,16",
+                            "--step-time",
+                            "4s",
+                            "--warm-up",
+                            "1s",
+                            "--max-tokens",
+                            "24",
+                            "-o",
+                            folder.resolve("run.CSV").toString())
+                    .json();
+            assertThat(run.path("knee").asInt()).isEqualTo(6);
+            assertThat(run.at("/limit/id").asString()).isEqualTo("batch-limit");
+            assertThat(run.at("/limit/remedy").asString()).contains("--max-num-seqs");
+            assertThat(run.at("/capacity/cost_per_million_tokens").asDouble())
+                    .isCloseTo(
+                            2
+                                    / 3600.0
+                                    / run.at("/capacity/output_tokens_per_second")
+                                            .asDouble()
+                                    * 1e6,
+                            within(1e-6));
+            assertThat(Files.readAllLines(folder.resolve("run.CSV"))).hasSize(4);
+        }
+    }
+
+    @Test
+    void aRealSweepOfVersion1ReadsBackWhole() throws IOException {
+        SweepRun run = SweepJson.read(FIXTURE);
+        Capacity capacity = Capacity.of(run);
+        assertThat(capacity.knee().orElseThrow().load()).isEqualTo(24);
+        assertThat(capacity.limit().kind()).isEqualTo(Bottleneck.Kind.BATCH_LIMIT);
+        assertThat(run.steps().stream().map(capacity::zone).distinct()).containsExactly(Capacity.Zone.values());
+        assertThat(SweepJson.of(run).path("steps").toString())
+                .isEqualTo(JsonMapper.shared().readTree(FIXTURE).path("steps").toString());
+    }
+
+    @Test
+    void tooFewSamplesAreInconclusiveAndHostileNamesStayText() throws IOException {
+        Path other = Files.writeString(
+                folder.resolve("other.json"),
+                Fixtures.text(FIXTURE)
+                        .replaceAll("\"requests\" : \\d+", "\"requests\" : 9")
+                        .replace("standin-8b", "<script>alert(1)</script>")
+                        .replace("127.0.0.1:18100", "=cmd()"));
+        Run compared = Run.of(
+                "compare",
+                FIXTURE.toString(),
+                other.toString(),
+                "-o",
+                folder.resolve("both.html").toString());
+        assertThat(compared.out()).contains("+0%", "inconclusive: too few samples");
+        assertThat(Fixtures.text(folder.resolve("both.html")))
+                .contains("&lt;script&gt;", "<svg")
+                .doesNotContain("<script", "http:", "src=");
+        assertThat(SweepText.csv(SweepJson.read(other))).contains("\r\n'=cmd(),");
+    }
+}

@@ -1,0 +1,68 @@
+package dev.kvetch.diagnosis;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.kvetch.Fixtures;
+import dev.kvetch.model.Incident;
+import dev.kvetch.model.Pairing;
+import dev.kvetch.model.ProbeFinding;
+import dev.kvetch.monitor.Pipeline;
+import dev.kvetch.sim.SimulatedFleet;
+import dev.kvetch.training.Rehearsal;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class ProbeEvidenceTest {
+    private final Pipeline pipeline = new Pipeline(Fixtures.PROFILES, Fixtures.SITE, false);
+
+    private static ProbeFinding finding(
+            long seconds, Pairing pairing, ProbeFinding.Outcome outcome, String... targets) {
+        return new ProbeFinding(
+                Drill.EPOCH + 1000 * seconds,
+                pairing,
+                List.of(targets),
+                outcome,
+                "the gateway adds 400 ms to first tokens",
+                "",
+                0.45,
+                0.05);
+    }
+
+    private void watch(SimulatedFleet fleet, double from, double to) {
+        Rehearsal.run(fleet, Drill.EPOCH, from, to, Duration.ofSeconds(1), pipeline::accept, time -> {});
+    }
+
+    @Test
+    void aConfirmedGatewayIsAnIncidentUntilAPairClearsItOrItLapses() {
+        SimulatedFleet fleet = new SimulatedFleet(Drill.scenarioOf("settings: {rate: 1}"), 1, -30, Drill.EPOCH);
+        pipeline.accept(finding(0, Pairing.GATEWAY, ProbeFinding.Outcome.CONFIRMED, "edge", "vllm-0"));
+        pipeline.accept(finding(1, Pairing.NONE, ProbeFinding.Outcome.CLEARED, "edge"));
+        watch(fleet, 2, 30);
+        assertThat(pipeline.incidents())
+                .singleElement()
+                .matches(Incident::open)
+                .extracting(Incident::summary)
+                .isEqualTo("Slow gateway at edge: it adds 400 ms to first tokens");
+
+        pipeline.accept(finding(30, Pairing.GATEWAY, ProbeFinding.Outcome.CLEARED, "edge", "vllm-0"));
+        assertThat(pipeline.incidents()).noneMatch(Incident::open);
+
+        pipeline.accept(finding(31, Pairing.GATEWAY, ProbeFinding.Outcome.CONFIRMED, "edge", "vllm-0"));
+        watch(fleet, 31, 640);
+        assertThat(pipeline.incidents()).hasSize(2).noneMatch(Incident::open);
+    }
+
+    @Test
+    void aFindingJoinsTheEvidenceOfItsReplicasIncidentAndLeavesTheVerdict() {
+        watch(new SimulatedFleet(Drill.scenario("slow-device"), 1, -30, Drill.EPOCH), 0, 130);
+        Incident before = pipeline.incidents().get(0);
+        ProbeFinding finding = finding(130, Pairing.PEER, ProbeFinding.Outcome.CONFIRMED, before.source(), "peer");
+        pipeline.accept(finding);
+        pipeline.accept(finding(130, Pairing.PEER, ProbeFinding.Outcome.CLEARED, "another", before.source()));
+        assertThat(pipeline.incidents()).singleElement().satisfies(incident -> {
+            assertThat(incident.probes()).containsExactly(finding);
+            assertThat(incident.verdicts()).isEqualTo(before.verdicts());
+        });
+    }
+}
