@@ -29,14 +29,16 @@ class ArchitectureTest {
     @CsvSource({
         "model,",
         "exposition, model",
+        "codec, model",
+        "history, model codec",
         "profile, model",
         "net, model profile",
-        "source, model net exposition profile",
+        "source, model codec net exposition profile",
         "kpi, model exposition profile",
         "diagnosis, model profile",
         "probe, model net profile",
-        "monitor, model exposition profile net source kpi diagnosis probe",
-        "capacity, model monitor probe profile report",
+        "monitor, model exposition profile net source kpi diagnosis probe codec history report",
+        "capacity, model source monitor probe profile report",
         "report, model",
         "sim, profile",
         "training, model sim source monitor profile",
@@ -61,6 +63,8 @@ class ArchitectureTest {
         assertThat(packages())
                 .containsExactlyInAnyOrder(
                         "model",
+                        "codec",
+                        "history",
                         "exposition",
                         "profile",
                         "net",

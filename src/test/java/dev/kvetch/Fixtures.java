@@ -1,14 +1,18 @@
 package dev.kvetch;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.kvetch.profile.Home;
 import dev.kvetch.profile.Profiles;
 import dev.kvetch.profile.Site;
+import dev.kvetch.source.RecordingReader;
+import dev.kvetch.source.Scrape;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 
 /** What many tests need: the built-in profiles, the fixtures, and the shared material where there is any. */
@@ -38,5 +42,14 @@ public final class Fixtures {
         String folder = System.getProperty("kvetch.shared", "");
         assumeTrue(!folder.isEmpty(), "needs -Dkvetch.shared=FOLDER");
         return Path.of(folder, name);
+    }
+
+    /** The scrapes of a recording in {@code traces/}. */
+    public static List<String> bodies(String trace) throws IOException {
+        List<String> bodies = new ArrayList<>();
+        RecordingReader.read(
+                resource("traces/" + trace + ".jsonl.gz"),
+                scrape -> bodies.add(new String(((Scrape.Body) scrape).text(), UTF_8)));
+        return bodies;
     }
 }

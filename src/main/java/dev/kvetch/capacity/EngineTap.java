@@ -7,23 +7,26 @@ import dev.kvetch.model.Observation;
 import dev.kvetch.model.Recorded;
 import dev.kvetch.model.Signal;
 import dev.kvetch.model.SweepStep;
+import dev.kvetch.monitor.Witness;
+import dev.kvetch.source.Entry;
+import dev.kvetch.source.Scrape;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
 
 /** Keeps the frames of the replicas under load, so that each step can be set against the engine's own account. */
-public final class EngineTap implements Consumer<Observation> {
+public final class EngineTap implements Witness {
     private static final long KEPT_MILLIS = 2 * 3_600_000;
 
     private final Predicate<String> replicas;
     private final Map<String, Deque<Frame>> frames = new HashMap<>();
     private Map<Cause, String> remedies = Map.of();
+    private long lastFailure;
     private boolean tokensArePrompt = true;
 
     /** @param replicas chooses them by name */
@@ -36,10 +39,16 @@ public final class EngineTap implements Consumer<Observation> {
      * @param outputTokens NaN unless the engine counts them as they are made
      */
     record Account(
-            SweepStep.Engine engine, long from, long to, double outputTokens, double requests, boolean restarted) {}
+            SweepStep.Engine engine,
+            long from,
+            long to,
+            double outputTokens,
+            double requests,
+            boolean restarted,
+            boolean fellSilent) {}
 
     @Override
-    public synchronized void accept(Observation observation) {
+    public synchronized void observed(Observation observation) {
         // A canary alone is no account of the engine's.
         if (replicas.test(observation.replica()) && !observation.recorded().isEmpty()) {
             Deque<Frame> kept = frames.computeIfAbsent(observation.replica(), name -> new ArrayDeque<>());
@@ -50,6 +59,17 @@ public final class EngineTap implements Consumer<Observation> {
             remedies = observation.remedies();
             tokensArePrompt &=
                     observation.recorded().getOrDefault(Signal.OUTPUT_TOKENS, Recorded.FINISH) != Recorded.FINISH;
+        }
+    }
+
+    @Override
+    public synchronized void entered(Entry entry) {
+        // A scrape that merely timed out may have met an engine that is busy.
+        if (entry instanceof Scrape.Failure failure
+                && failure.seconds() < 4
+                && frames.keySet().stream()
+                        .anyMatch(name -> name.equals(failure.source()) || name.startsWith(failure.source() + "/"))) {
+            lastFailure = failure.time();
         }
     }
 
@@ -94,6 +114,7 @@ public final class EngineTap implements Consumer<Observation> {
                 spans.stream().mapToLong(Frame::time).max().orElse(to),
                 tokensArePrompt ? rise.applyAsDouble(Signal.OUTPUT_TOKENS) : Double.NaN,
                 rise.applyAsDouble(Signal.REQUESTS),
-                spans.stream().anyMatch(Frame::restarted));
+                spans.stream().anyMatch(Frame::restarted),
+                lastFailure >= from);
     }
 }

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.kvetch.model.ProbeSpec;
 import dev.kvetch.model.Text;
 import dev.kvetch.model.Unit;
+import dev.kvetch.probe.LoadStep;
 import dev.kvetch.probe.Prompts;
 import dev.kvetch.profile.ConfigException;
 import dev.kvetch.profile.Quantities;
@@ -32,7 +33,7 @@ import tools.jackson.databind.json.JsonMapper;
 public final class PromptFile implements Workload {
     private static final int LARGEST = 64 * 1024 * 1024;
 
-    private record Prompt(String text, int maxTokens) {}
+    private record Prompt(int line, String text, int maxTokens) {}
 
     private final String name;
     private final List<Prompt> prompts;
@@ -70,14 +71,14 @@ public final class PromptFile implements Workload {
             number++;
             try {
                 if (!line.isBlank()) {
-                    prompts.add(prompt(JsonMapper.shared().readTree(line)));
+                    prompts.add(prompt(number, JsonMapper.shared().readTree(line)));
                 }
             } catch (JacksonException | ConfigException wrong) {
                 throw new ConfigException(
                         file + ", line " + number + ": "
                                 + (wrong instanceof ConfigException
                                         ? wrong.getMessage()
-                                        : "it is not valid JSON; write one {\"prompt\": \"…\"} on each line"),
+                                        : "it is not valid JSON by itself; write one {\"prompt\": \"…\"} on each line"),
                         wrong);
             }
         }
@@ -88,15 +89,18 @@ public final class PromptFile implements Workload {
     }
 
     @Override
-    public ProbeSpec next(ProbeSpec base) {
+    public LoadStep.Order next(ProbeSpec base) {
         Prompt prompt = prompts.get(Math.floorMod(turn.getAndIncrement(), prompts.size()));
         int head = heads.getOrDefault(prompt.text(), 0);
-        return base.withPrompt(
-                        prompt.text().substring(0, head)
-                                + Prompts.words(4, ThreadLocalRandom.current().nextLong()) + " "
-                                + prompt.text().substring(head),
-                        0)
-                .withMaxTokens(prompt.maxTokens() > 0 ? prompt.maxTokens() : base.maxTokens());
+        return new LoadStep.Order(
+                base.withPrompt(
+                                prompt.text().substring(0, head)
+                                        + Prompts.words(
+                                                4, ThreadLocalRandom.current().nextLong()) + " "
+                                        + prompt.text().substring(head),
+                                0)
+                        .withMaxTokens(prompt.maxTokens() > 0 ? prompt.maxTokens() : base.maxTokens()),
+                name + ", line " + prompt.line());
     }
 
     @Override
@@ -118,7 +122,9 @@ public final class PromptFile implements Workload {
                 + " tokens out";
     }
 
-    private static Prompt prompt(JsonNode line) {
+    private static Prompt prompt(int number, JsonNode whole) {
+        // A line of a batch file holds its request under "body".
+        JsonNode line = whole.path("body").isObject() ? whole.path("body") : whole;
         Map<String, JsonNode> fields = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         line.properties().stream()
                 .filter(field -> !field.getValue().isNull())
@@ -128,21 +134,14 @@ public final class PromptFile implements Workload {
                 .findFirst()
                 .map(fields::get)
                 .orElse(line);
-        String text = given.isString()
-                ? given.asString()
-                : given.isArray()
-                        ? given.valueStream()
-                                .map(message -> message.path("content"))
-                                .filter(JsonNode::isString)
-                                .map(JsonNode::asString)
-                                .collect(joining("\n\n"))
-                        : "";
+        String text = given.equals(line) && line.isObject() ? "" : text(given);
         if (text.isBlank()) {
             throw new ConfigException("it needs a \"prompt\" with some text, or \"messages\"");
         }
         return new Prompt(
+                number,
                 text,
-                Stream.of("max_tokens", "output_tokens")
+                Stream.of("max_tokens", "max_completion_tokens", "output_tokens")
                         .filter(fields::containsKey)
                         .findFirst()
                         .map(key -> {
@@ -156,11 +155,30 @@ public final class PromptFile implements Workload {
                         .orElse(0));
     }
 
+    /** Of a text, a message, a message's parts, or a list of those. */
+    private static String text(JsonNode node) {
+        if (node.isArray()) {
+            return node.valueStream()
+                    .map(PromptFile::text)
+                    .filter(part -> !part.isEmpty())
+                    .collect(joining("\n\n"));
+        }
+        if (node.isString() || node.isNull()) {
+            return node.asString("");
+        }
+        if (!node.has("content") && !node.has("text")) {
+            throw new ConfigException(
+                    "it needs a \"prompt\" or \"messages\" of text alone, and holds something else, such as an image");
+        }
+        return text(node.path(node.has("content") ? "content" : "text"));
+    }
+
     /** The length of the whole words that both begin with. */
     private static int commonWords(String one, String other) {
         int boundary = 0;
         for (int i = 0; i < Math.min(one.length(), other.length()) && one.charAt(i) == other.charAt(i); i++) {
-            boundary = Character.isWhitespace(one.charAt(i)) ? i + 1 : boundary;
+            boundary =
+                    Character.isWhitespace(one.charAt(i)) || Character.isIdeographic(one.charAt(i)) ? i + 1 : boundary;
         }
         return boundary;
     }

@@ -54,7 +54,8 @@ final class StepJudge {
         // A request counts by the part of its output that came within the span, so that the span's ends cut nothing
         // off.
         double served = sum(sample -> sample.error().isEmpty() ? sample.shareWithin(result.from(), result.to()) : 0);
-        double goodput = sum(sample -> isGood(sample) ? sample.shareWithin(result.from(), result.to()) : 0);
+        int good = (int) measured.stream().filter(this::isGood).count();
+        double goodput = served * good / Math.max(1, answered.size());
         boolean overloaded = plan.kind() == LoadKind.RATE && (queueGrew() || result.aborted());
         return new SweepStep(
                 load,
@@ -62,7 +63,7 @@ final class StepJudge {
                 seconds,
                 measured.size(),
                 measured.size() - answered.size(),
-                (int) measured.stream().filter(this::isGood).count(),
+                good,
                 served / seconds,
                 tokens(result.from(), result.to()) / seconds,
                 goodput / seconds,
@@ -71,9 +72,7 @@ final class StepJudge {
                 account.engine(),
                 breaches(overloaded),
                 overloaded,
-                doubts(
-                        account,
-                        tap.between(result.origin(), millis(result.to()) + 2000).restarted()));
+                doubts(account, tap.between(result.origin(), millis(result.to()) + 2000)));
     }
 
     private boolean isGood(Sample sample) {
@@ -90,11 +89,13 @@ final class StepJudge {
         }
         if (failed > MOST_FAILED * measured.size()) {
             breaches.add(failed + " of " + Text.count(measured.size(), "request") + " failed ("
-                    + measured.stream()
-                            .flatMap(sample -> sample.error().stream())
-                            .findFirst()
-                            .orElseThrow()
-                            .replaceFirst("\\.$", "")
+                    + Text.line(
+                            measured.stream()
+                                    .flatMap(sample -> sample.error().stream())
+                                    .findFirst()
+                                    .orElseThrow()
+                                    .replaceFirst("\\.$", ""),
+                            90)
                     + ")");
         }
         for (Slo.Limit limit : limits) {
@@ -122,14 +123,20 @@ final class StepJudge {
                 && inFlight(result.to() - span, result.to()) > 1.3 * inFlight(result.from(), result.from() + span);
     }
 
-    private List<String> doubts(EngineTap.Account account, boolean restarted) {
+    private List<String> doubts(EngineTap.Account account, EngineTap.Account wholeStep) {
         List<String> doubts = new ArrayList<>();
         SweepStep.Engine engine = account.engine();
         double from = (account.from() - result.origin()) / 1000.0;
         double to = (account.to() - result.origin()) / 1000.0;
-        if (restarted) {
-            doubts.add("the engine restarted");
+        if (wholeStep.restarted() || wholeStep.fellSilent()) {
+            doubts.add(
+                    wholeStep.restarted() ? "the engine restarted" : "the engine stopped answering, and may have died");
         }
+        result.samples().stream()
+                .flatMap(sample -> sample.error().stream())
+                .filter(why -> why.contains(LoadStep.Order.REFUSED) || why.startsWith("connection refused"))
+                .findFirst()
+                .ifPresent(why -> doubts.add(why.replaceFirst("\\.$", "")));
         // Tokens on their way, and a canary's, are the slack.
         boolean moreTokens =
                 account.outputTokens() > 1.15 * tokens(from, to) + 0.3 * tokens(from, to) / (to - from) + 40;

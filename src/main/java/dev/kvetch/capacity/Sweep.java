@@ -68,11 +68,14 @@ public final class Sweep {
         if (idle.engine().peakRunning() > 1 || idle.engine().running() > 0.7 || idle.requests() > 1) {
             doubts.add("the engine had other traffic before the sweep began");
         }
+        listener.accept(new Progress(run, "Trying one request", 0));
         ProbeSpec request = first.resolve(plan.request());
-        ProbeResult lone = first.fire(plan.workload().next(request), chunk -> {});
+        LoadStep.Order order = plan.workload().next(request);
+        ProbeResult lone = first.fire(order.spec(), chunk -> {});
         first.close();
-        if (!lone.ok() && !stopped) {
-            throw new IOException(plan.target().name() + ": " + lone.error().orElseThrow());
+        if (order.failure(lone).isPresent() && !stopped) {
+            throw new IOException(
+                    plan.target().name() + ": " + order.failure(lone).orElseThrow());
         }
         run = blank(request.model());
         // A step has to hold several whole requests before its batch is steady.
@@ -126,10 +129,7 @@ public final class Sweep {
     /** First the batch size that the engine stood at, and then halfway between the SLO's two sides. */
     private OptionalDouble closerLook(Capacity capacity) {
         boolean whole = plan.kind() == LoadKind.CONCURRENCY;
-        DoubleStream cap = steps.stream()
-                .filter(step -> whole && step.engine().atBatchCap())
-                .limit(1)
-                .mapToDouble(step -> step.engine().peakRunning());
+        DoubleStream cap = SweepStep.batchCap(steps).stream().filter(found -> whole);
         double inside = capacity.best().map(SweepStep::load).orElse(Double.NaN);
         DoubleStream halfway = steps.stream().mapToDouble(SweepStep::load).filter(load -> load > inside).min().stream()
                 .filter(outside -> outside > 1.12 * inside)

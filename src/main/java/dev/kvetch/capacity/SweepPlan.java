@@ -40,6 +40,13 @@ public record SweepPlan(
     private static final int MOST_STEPS = 40;
     private static final double MOST_RATE = 1000;
 
+    public SweepPlan {
+        if (kind == LoadKind.RATE && !steps.isEmpty() && steps.get(0) * length.toMillis() < 1000) {
+            throw new ConfigException("at " + kind.format(steps.get(0)) + " a step of " + Quantities.format(length)
+                    + " holds no request; lengthen the steps");
+        }
+    }
+
     public static double usualMost(LoadKind kind) {
         return kind == LoadKind.RATE ? 64 : 256;
     }
@@ -98,7 +105,8 @@ public record SweepPlan(
         int count = ladder.size() + (steps.isEmpty() ? Sweep.CLOSER_LOOKS : 0);
         return "This sends real load to " + target.name() + ", and its users will feel it: up to "
                 + kind.format(ladder.get(ladder.size() - 1)) + ", in at most " + Text.count(count, "step") + " of "
-                + Unit.SECONDS.format(warmUp.plus(length).toMillis() / 1000.0) + ". The requests: "
+                + Unit.SECONDS.format(warmUp.plus(length).toMillis() / 1000.0)
+                + " (longer if requests are slow). The requests: "
                 + workload.describe(request)
                 + ". It stops early once the server is saturated, or when most requests fail.";
     }

@@ -2,13 +2,14 @@ package dev.kvetch.capacity;
 
 import dev.kvetch.model.ProbeSpec;
 import dev.kvetch.model.Unit;
+import dev.kvetch.probe.LoadStep;
 import dev.kvetch.probe.Prompts;
 import java.util.Random;
 
 /** The requests of a sweep. A part that is meant to be shared hits the prefix cache, and the rest never does. */
 public interface Workload {
     /** Thread-safe. {@code base} gives the API, the model and the caps. */
-    ProbeSpec next(ProbeSpec base);
+    LoadStep.Order next(ProbeSpec base);
 
     /** The share of prompt tokens that the cache should hold. */
     double shared();
@@ -21,8 +22,8 @@ public interface Workload {
         String head = Prompts.words(headTokens, new Random().nextLong());
         return new Workload() {
             @Override
-            public ProbeSpec next(ProbeSpec base) {
-                return base.withPrompt(head, promptTokens - headTokens);
+            public LoadStep.Order next(ProbeSpec base) {
+                return new LoadStep.Order(base.withPrompt(head, promptTokens - headTokens), "");
             }
 
             @Override

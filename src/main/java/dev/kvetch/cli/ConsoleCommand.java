@@ -6,13 +6,16 @@ import dev.kvetch.profile.Profiles;
 import dev.kvetch.profile.Site;
 import dev.kvetch.profile.SiteFile;
 import dev.kvetch.profile.Spelling;
+import dev.kvetch.report.IncidentText;
 import dev.kvetch.ui.shell.Start;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
 @Command(
@@ -31,6 +34,13 @@ final class ConsoleCommand implements Callable<Integer> {
 
     @Mixin
     SiteOptions options = new SiteOptions();
+
+    @Option(names = "--utc", scope = CommandLine.ScopeType.INHERIT, description = "Show and read times in UTC.")
+    void useUtc(boolean utc) {
+        if (utc) {
+            IncidentText.useUtc(true);
+        }
+    }
 
     ConsoleCommand(Shell shell) {
         this.shell = shell;
@@ -52,7 +62,7 @@ final class ConsoleCommand implements Callable<Integer> {
                 ? new Start.Resume(last -> options.applyTo(last, profiles))
                 : new Start.Watch(site, file);
         try (Backend backend = new Backend(profiles)) {
-            Desktop.open(shell, backend, start).ifPresent(obstacle -> {
+            Desktop.open(shell, backend, start, !options.noHistory).ifPresent(obstacle -> {
                 throw new CommandFailure(obstacle + ". In a terminal, use: kvetch watch TARGET...");
             });
         }

@@ -45,16 +45,18 @@ final class DemoCommand implements Callable<Integer> {
         TerminalWatch terminal = new TerminalWatch(shell, output, "SIMULATED");
         try (Backend backend = new Backend(profiles)) {
             if (!output.json && output.duration == null && output.every == null) {
-                Optional<String> obstacle = Desktop.open(shell, backend, new Start.Simulate(id, seed));
+                Optional<String> obstacle = Desktop.open(shell, backend, new Start.Simulate(id, seed), true);
                 if (obstacle.isEmpty()) {
                     return 0;
                 }
                 shell.warn(obstacle.get() + ", so the demo runs in the terminal");
             }
             try (Demo demo = Demo.start(id, seed, shell.home(), profiles, false)) {
-                terminal.run(backend, demo.site(), demo.pipeline());
+                return Interruption.during(terminal::stop, () -> {
+                    terminal.run(backend, demo.site(), demo.pipeline());
+                    return 0;
+                });
             }
         }
-        return 0;
     }
 }

@@ -12,7 +12,8 @@ final class Desktop {
     private Desktop() {}
 
     /** Blocks until the window is closed. Returns why there can be no window, if there cannot. */
-    static Optional<String> open(Shell shell, Backend backend, Start start) throws InterruptedException {
+    static Optional<String> open(Shell shell, Backend backend, Start start, boolean keepsHistory)
+            throws InterruptedException {
         String system = System.getProperty("os.name", "").toLowerCase(Locale.ROOT);
         boolean needsX = !system.contains("win") && !system.contains("mac");
         // JavaFX reaches Wayland only through X, and asking here saves loading it.
@@ -20,6 +21,6 @@ final class Desktop {
             return Optional.of("there is no display (DISPLAY is not set)");
         }
         return dev.kvetch.ui.shell.Console.run(
-                backend, shell.home(), start, fault -> shell.warn(Main.unexpected(fault)));
+                backend, shell.home(), start, keepsHistory, fault -> shell.warn(Main.unexpected(fault)));
     }
 }

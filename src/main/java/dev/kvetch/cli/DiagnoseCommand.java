@@ -1,21 +1,17 @@
 package dev.kvetch.cli;
 
 import dev.kvetch.model.Incident;
-import dev.kvetch.model.Problem;
 import dev.kvetch.model.Snapshot;
-import dev.kvetch.model.TargetStatus;
 import dev.kvetch.model.Text;
 import dev.kvetch.model.Unit;
 import dev.kvetch.monitor.Pipeline;
+import dev.kvetch.monitor.Replay;
 import dev.kvetch.profile.Profiles;
 import dev.kvetch.report.IncidentText;
 import dev.kvetch.report.Json;
-import dev.kvetch.source.RecordingReader;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.LongSummaryStatistics;
 import java.util.concurrent.Callable;
 import java.util.function.ToIntFunction;
 import picocli.CommandLine.Command;
@@ -53,23 +49,10 @@ final class DiagnoseCommand implements Callable<Integer> {
         Profiles profiles = Profiles.load(shell.home());
         ToIntFunction<List<Incident>> status = failOn.status();
         Pipeline pipeline = new Pipeline(profiles, terms.site(profiles), false);
-        LongSummaryStatistics times = new LongSummaryStatistics();
-        List<String> warnings = new ArrayList<>(RecordingReader.read(recording, scrape -> {
-            times.accept(scrape.time());
-            pipeline.accept(scrape);
-        }));
-        Snapshot end = pipeline.snapshot(times.getMax());
-        for (TargetStatus target : end.targets()) {
-            target.problem()
-                    .filter(problem -> problem.kind() == Problem.Kind.NO_METRICS)
-                    .ifPresent(problem -> warnings.add(target.name() + " could not be judged: " + problem.message()));
-            if (target.malformedLines() > 0) {
-                warnings.add(target.name() + ": skipped " + Text.count(target.malformedLines(), "malformed line"));
-            }
-        }
-        end.replicas()
-                .forEach(replica ->
-                        replica.warnings().forEach(warning -> warnings.add(replica.name() + ": " + warning)));
+        pipeline.keepAllIncidents();
+        Replay.Run run = Replay.run(recording, pipeline, terms.overrides(profiles));
+        Snapshot end = pipeline.snapshot(run.span().to());
+        List<String> warnings = run.warnings();
         warnings.forEach(shell::warn);
         List<Incident> incidents = pipeline.review();
         if (json) {
@@ -79,8 +62,9 @@ final class DiagnoseCommand implements Callable<Integer> {
                     .put("failed_scrapes", end.failedScrapes())
                     .set("warnings", Json.texts(warnings))));
         } else {
-            shell.say(Text.count(end.scrapes(), "scrape") + " from " + IncidentText.date(times.getMin()) + " over "
-                    + Unit.SECONDS.format((times.getMax() - times.getMin()) / 1000.0) + ": "
+            shell.say(Text.count(end.scrapes(), "scrape") + " from "
+                    + IncidentText.date(run.span().from() + 1) + " over "
+                    + Unit.SECONDS.format(run.span().length().toMillis() / 1000.0) + ": "
                     + (incidents.isEmpty() ? "no incident" : Text.count(incidents.size(), "incident")) + ".");
             incidents.forEach(incident -> shell.say("\n" + IncidentText.of(incident, true)));
         }

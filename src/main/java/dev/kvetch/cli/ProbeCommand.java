@@ -19,6 +19,7 @@ import dev.kvetch.profile.Spelling;
 import dev.kvetch.report.Json;
 import dev.kvetch.report.ProbeJson;
 import dev.kvetch.report.ProbeText;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -100,7 +101,7 @@ final class ProbeCommand implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() {
+    public Integer call() throws IOException, InterruptedException {
         ProbePlan plan = plan();
         boolean streaming = !json && plan.count() == 1 && plan.pairing() == Pairing.NONE;
         try (Http http = new Http()) {
@@ -117,26 +118,30 @@ final class ProbeCommand implements Callable<Integer> {
                     },
                     result -> {});
             WarmUp.run(http, plan.subject(), plan.concurrency());
-            ProbeRun run = experiment.run();
-            CompletableFuture.runAsync(printer::shutdown, printer).join();
-            List<ProbeResult> results = run.results();
-            shell.say(
-                    json
-                            ? Json.line(ProbeJson.of(run))
-                            : (streaming && !results.get(0).chunks().isEmpty() ? "\n\n" : "") + ProbeText.of(run));
-            if (curl) {
-                shell.err()
-                        .println(
-                                Requests.curl(plan.subject(), run.sides().get(0).spec(), results.get(0)));
-            }
-            run.sides().stream()
-                    .flatMap(side -> side.results().stream()
-                            .flatMap(result -> result.error().stream())
-                            .map(error -> side.target() + ": " + error))
-                    .findFirst()
-                    .ifPresent(shell::warn);
-            return results.stream().allMatch(ProbeResult::ok) ? 0 : 1;
+            return Interruption.during(experiment::stop, () -> {
+                ProbeRun run = experiment.run();
+                CompletableFuture.runAsync(printer::shutdown, printer).join();
+                return print(plan, run, streaming);
+            });
         }
+    }
+
+    private int print(ProbePlan plan, ProbeRun run, boolean streaming) {
+        List<ProbeResult> results = run.results();
+        shell.say(
+                json
+                        ? Json.line(ProbeJson.of(run))
+                        : (streaming && !results.get(0).chunks().isEmpty() ? "\n\n" : "") + ProbeText.of(run));
+        if (curl) {
+            shell.err().println(Requests.curl(plan.subject(), run.sides().get(0).spec(), results.get(0)));
+        }
+        run.sides().stream()
+                .flatMap(side -> side.results().stream()
+                        .flatMap(result -> result.error().stream())
+                        .map(error -> side.target() + ": " + error))
+                .findFirst()
+                .ifPresent(shell::warn);
+        return results.stream().allMatch(ProbeResult::ok) ? 0 : 1;
     }
 
     private ProbePlan plan() {

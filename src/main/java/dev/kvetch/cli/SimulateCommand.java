@@ -3,11 +3,13 @@ package dev.kvetch.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.kvetch.profile.ConfigException;
+import dev.kvetch.profile.Profiles;
 import dev.kvetch.profile.Quantities;
 import dev.kvetch.profile.Site;
 import dev.kvetch.sim.FleetServer;
 import dev.kvetch.sim.Scenario;
 import dev.kvetch.sim.SimulatedFleet;
+import dev.kvetch.source.Entry;
 import dev.kvetch.source.RecordingWriter;
 import dev.kvetch.training.Demo;
 import dev.kvetch.training.Rehearsal;
@@ -15,6 +17,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -99,7 +102,8 @@ final class SimulateCommand implements Callable<Integer> {
     private void record(Scenario scenario, Path file, double seconds) throws IOException {
         Duration step = Flags.parse("--interval", interval, Site::parseInterval).orElse(Duration.ofSeconds(1));
         SimulatedFleet fleet = new SimulatedFleet(scenario, seed, -Rehearsal.WARM_UP_SECONDS, RECORDING_EPOCH);
-        try (RecordingWriter writer = new RecordingWriter(file, RECORDING_EPOCH, true)) {
+        try (RecordingWriter writer = new RecordingWriter(file)) {
+            writer.write(new Entry.Terms(RECORDING_EPOCH, Site.of(List.of(), Profiles.load(shell.home())), true));
             Rehearsal.run(fleet, RECORDING_EPOCH, 0, seconds, step, writer::write, time -> {});
         } catch (IOException | UncheckedIOException failed) {
             IOException cause =

@@ -44,6 +44,9 @@ final class SiteOptions {
     @Nullable
     String canaryBudget;
 
+    @Option(names = "--no-history", description = "Neither read nor write history.")
+    boolean noHistory;
+
     @Mixin
     TermOptions terms = new TermOptions();
 

@@ -161,7 +161,7 @@ final class SweepCommand implements Callable<Integer> {
                 .withTiming(Duration.ofMillis(plan.length().toSeconds() < 10 ? 500 : 1000), site.window());
         EngineTap tap = new EngineTap(replica -> true);
         Pipeline pipeline = new Pipeline(profiles, scraped, false);
-        pipeline.listen(tap);
+        pipeline.add(tap);
         try (Backend backend = new Backend(profiles);
                 Monitor unused = backend.watch(scraped, pipeline, snapshots -> {})) {
             Sweep sweep = new Sweep(backend, plan, tap, new Teller()::tell);

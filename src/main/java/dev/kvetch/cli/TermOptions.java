@@ -7,6 +7,7 @@ import dev.kvetch.profile.SiteFile;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.OptionalDouble;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -59,5 +60,13 @@ final class TermOptions {
                                 .orElse(site.gpuPrice()))
                 .withPercentiles(Flags.parse("--percentiles", percentiles, Site::parsePercentiles)
                         .orElse(site.percentiles()));
+    }
+
+    /** For a recording, which brings its own settings. A site file takes their place, and a flag overrides both. */
+    UnaryOperator<Site> overrides(Profiles profiles) {
+        Site given = site(profiles);
+        return recorded -> siteFile == null
+                ? applyTo(recorded, profiles)
+                : given.targets().isEmpty() ? given.withTargets(recorded.targets()) : given;
     }
 }

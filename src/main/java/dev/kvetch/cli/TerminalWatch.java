@@ -14,8 +14,11 @@ import dev.kvetch.report.Json;
 import dev.kvetch.report.SnapshotText;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
@@ -30,6 +33,7 @@ final class TerminalWatch {
     private final Duration every;
     private final CountDownLatch finished = new CountDownLatch(1);
     private final Map<String, String> told = new HashMap<>();
+    private final Set<String> warned = new HashSet<>();
     private final Alerts alerts = new Alerts();
     private long nextPrint = System.nanoTime();
 
@@ -59,17 +63,21 @@ final class TerminalWatch {
             }
         })) {
 
-            Thread onInterrupt = new Thread(() -> print(monitor.snapshot()));
-            Runtime.getRuntime().addShutdownHook(onInterrupt);
-            boolean unread = finished.await(end - System.nanoTime(), TimeUnit.NANOSECONDS);
+            var unused = finished.await(end - System.nanoTime(), TimeUnit.NANOSECONDS);
             finished.countDown();
-            Runtime.getRuntime().removeShutdownHook(onInterrupt);
             Snapshot last = monitor.snapshot();
-            if (!unread) {
-                print(last);
-            }
+            print(last);
             return last;
         }
+    }
+
+    void stop() {
+        finished.countDown();
+    }
+
+    /** Says each once. */
+    synchronized void warn(List<String> warnings) {
+        warnings.stream().filter(warned::add).forEach(shell::warn);
     }
 
     private synchronized void print(Snapshot snapshot) {
@@ -81,6 +89,7 @@ final class TerminalWatch {
                     + SnapshotText.of(snapshot, mode)
                     + (shell.interactive() ? "" : "\n"));
         }
+        warn(shell.interactive() && !json ? List.of() : snapshot.warnings());
         if (shell.out().checkError()) {
             finished.countDown();
         }

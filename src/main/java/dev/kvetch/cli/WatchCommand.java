@@ -1,16 +1,24 @@
 package dev.kvetch.cli;
 
 import dev.kvetch.model.Incident;
+import dev.kvetch.model.Snapshot;
+import dev.kvetch.monitor.Archive;
 import dev.kvetch.monitor.Backend;
 import dev.kvetch.monitor.Pipeline;
+import dev.kvetch.monitor.Recorder;
 import dev.kvetch.profile.ConfigException;
 import dev.kvetch.profile.Profiles;
 import dev.kvetch.profile.Site;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(
         name = "watch",
@@ -27,6 +35,13 @@ final class WatchCommand implements Callable<Integer> {
     @Mixin
     SiteOptions options = new SiteOptions();
 
+    @Option(
+            names = "--record",
+            paramLabel = "FILE",
+            description = "Also write a recording; gzipped if the name ends in .gz.")
+    @Nullable
+    Path recording;
+
     @Mixin
     FailOn failOn = new FailOn();
 
@@ -35,7 +50,7 @@ final class WatchCommand implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() throws InterruptedException {
+    public Integer call() throws IOException, InterruptedException {
         Profiles profiles = Profiles.load(shell.home());
         Site given = options.site(profiles);
         if (given.targets().isEmpty()) {
@@ -45,10 +60,25 @@ final class WatchCommand implements Callable<Integer> {
                 .map(target -> SiteOptions.answered(target, shell))
                 .toList());
         ToIntFunction<List<Incident>> status = failOn.status();
-        try (Backend backend = new Backend(profiles)) {
-            return status.applyAsInt(new TerminalWatch(shell, output, "LIVE")
-                    .run(backend, site, new Pipeline(profiles, site, false))
-                    .incidents());
-        }
+        TerminalWatch terminal = new TerminalWatch(shell, output, "LIVE");
+        Pipeline pipeline = new Pipeline(profiles, site, false);
+        Optional<Recorder> recorder =
+                Optional.ofNullable(recording).map(file -> Recorder.fromTheStart(file, site, false));
+        recorder.ifPresent(pipeline::add);
+        recorder.flatMap(Recorder::movedAside)
+                .ifPresent(old -> shell.warn("the earlier " + recording + " is now " + old));
+        Optional<Archive> archive = options.noHistory ? Optional.empty() : Optional.of(Archive.of(shell.home(), site));
+        archive.ifPresent(history -> history.follow(pipeline));
+        return Interruption.during(terminal::stop, () -> {
+            Snapshot last;
+            try (Backend backend = new Backend(profiles)) {
+                last = terminal.run(backend, site, pipeline);
+            } finally {
+                recorder.ifPresent(Recorder::close);
+                archive.ifPresent(Archive::close);
+            }
+            recorder.ifPresent(done -> terminal.warn(done.warnings()));
+            return status.applyAsInt(last.incidents());
+        });
     }
 }

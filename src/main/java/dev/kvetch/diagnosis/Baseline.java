@@ -3,6 +3,7 @@ package dev.kvetch.diagnosis;
 import dev.kvetch.model.Frame;
 import dev.kvetch.model.Health;
 import dev.kvetch.model.Kpi;
+import dev.kvetch.model.Memory;
 import dev.kvetch.model.Quantiles;
 import dev.kvetch.model.Signal;
 import dev.kvetch.model.Slo;
@@ -70,17 +71,34 @@ final class Baseline {
         }
         if (!onProbation.isEmpty() && frame.time() - onProbation.getFirst().time() >= PROBATION) {
             learnt.add(onProbation.removeFirst());
-            if (learnt.size() > MOST_BLOCKS) {
-                learnt.removeFirst();
-            }
-            Vitals all = recent.of(List.copyOf(learnt));
-            own = all.seconds() < LEAST_SECONDS
-                    ? Optional.empty()
-                    : Optional.of(beforeAnyDrift(new Reference(
-                            Reference.Kind.LEARNT,
-                            all,
-                            learnt.stream().map(recent::of).toList())));
+            relearn(recent);
         }
+    }
+
+    /** What has been learnt meanwhile stays, as the newest part. */
+    void recall(Memory memory, Recent recent) {
+        for (int i = memory.lately().size() - 1; i >= 0; i--) {
+            learnt.addFirst(memory.lately().get(i));
+        }
+        longAgo.clear();
+        memory.longAgo().stream()
+                .map(hour -> new Reference(Reference.Kind.LEARNT, recent.of(hour), List.of()))
+                .filter(Reference::knowsRequests)
+                .forEach(longAgo::add);
+        relearn(recent);
+    }
+
+    private void relearn(Recent recent) {
+        while (learnt.size() > MOST_BLOCKS) {
+            learnt.removeFirst();
+        }
+        Vitals all = recent.of(List.copyOf(learnt));
+        own = all.seconds() < LEAST_SECONDS
+                ? Optional.empty()
+                : Optional.of(beforeAnyDrift(new Reference(
+                        Reference.Kind.LEARNT,
+                        all,
+                        learnt.stream().map(recent::of).toList())));
     }
 
     /** A drift of hours would be learnt as normal, a little at a time. Once it is large, the older past is the healthy one. */

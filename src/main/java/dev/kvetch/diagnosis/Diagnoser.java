@@ -4,6 +4,7 @@ import dev.kvetch.model.Cause;
 import dev.kvetch.model.Explanation;
 import dev.kvetch.model.Health;
 import dev.kvetch.model.Incident;
+import dev.kvetch.model.Memory;
 import dev.kvetch.model.Observation;
 import dev.kvetch.model.ProbeFinding;
 import dev.kvetch.model.Problem;
@@ -28,6 +29,7 @@ public final class Diagnoser {
     private final Map<String, Long> failingSince = new HashMap<>();
     private final IncidentLog log = new IncidentLog();
     private final GatewayCases gateways = new GatewayCases();
+    private final Map<String, Memory> recalled = new HashMap<>();
     private Site site;
 
     public Diagnoser(Site site) {
@@ -56,13 +58,34 @@ public final class Diagnoser {
                 .filter(other -> !other.equals(own) && !own.model.isEmpty() && other.model.equals(own.model))
                 .flatMap(other -> other.asPeer(now).stream())
                 .toList();
-        Optional<Opinion> opinion = own.observe(observation, failingSince.remove(name) != null, peers, site);
+        Optional<Opinion> opinion = own.observe(
+                observation,
+                Optional.ofNullable(recalled.remove(name))
+                        .filter(memory -> memory.model().equals(own.model)),
+                failingSince.remove(name) != null,
+                peers,
+                site);
         // Slow canaries that no chain explains are what a slow gateway looks like from here.
         opinion.filter(found -> found.explanation().cause() != Cause.UNEXPLAINED
                         || gateways.opinion(name).isEmpty())
                 .ifPresentOrElse(
                         found -> log.report(name, observation.model(), found, now), () -> leaveToProbes(name, now));
         gateways.lapse(now).forEach(source -> settle(source, now));
+    }
+
+    /** It takes effect with the replica's next frame. */
+    public void recall(Memory memory) {
+        recalled.put(memory.replica(), memory);
+    }
+
+    /** The clock has jumped, so nothing that came before may count towards how long something has lasted. */
+    public void interrupt() {
+        failingSince.replaceAll((source, since) -> Long.MAX_VALUE);
+        cases.values().forEach(ReplicaCase::interrupt);
+    }
+
+    public void keepAllIncidents() {
+        log.keepAll();
     }
 
     public void probed(ProbeFinding finding) {

@@ -86,7 +86,7 @@ final class GatewayCases {
                         finding.headline().replaceFirst("^the gateway", "it").replace(" from " + finding.subject(), ""),
                         "The time is lost on the way, where no engine's metrics can show it.",
                         List.of(new Explanation.Link(
-                                Kpi.TTFT, Stat.P50, finding.controlTtft(), finding.ttft(), finding.ttft(), since)),
+                                Kpi.TTFT, Stat.P50, Double.NaN, finding.ttft(), finding.ttft(), since)),
                         List.of(),
                         enginesTroubled
                                 ? List.of(new Explanation.Note(

@@ -63,6 +63,11 @@ final class IncidentLog {
     private final Map<String, Entry> bySource = new HashMap<>();
     private final Deque<Incident> closed = new ArrayDeque<>();
     private int lastId;
+    private int mostClosed = MOST_CLOSED;
+
+    void keepAll() {
+        mostClosed = Integer.MAX_VALUE;
+    }
 
     /** @param group sources of the same group may share an incident; empty for one that stands alone */
     void report(String source, String group, Opinion opinion, long now) {
@@ -103,11 +108,11 @@ final class IncidentLog {
                 entry.id,
                 List.copyOf(entry.everAffected),
                 entry.opened,
-                OptionalLong.of(now),
+                OptionalLong.of(Math.max(now, entry.opened)),
                 List.copyOf(entry.verdicts),
                 entry.worstEver.explanation(),
                 List.copyOf(entry.probes)));
-        if (closed.size() > MOST_CLOSED) {
+        if (closed.size() > mostClosed) {
             closed.removeFirst();
         }
     }

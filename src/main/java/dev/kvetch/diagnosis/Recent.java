@@ -20,13 +20,20 @@ final class Recent {
     private final Map<Integer, Vitals> sums = new HashMap<>();
     private Map<Signal, Recorded> recorded = Map.of();
 
+    private boolean interrupted;
+
     void add(Observation observation, Duration window) {
         Frame frame = observation.frame();
-        long oldest = frame.time() - Math.max(LEAST_KEPT, window.toMillis());
+        long oldest = interrupted ? Long.MAX_VALUE : frame.time() - Math.max(LEAST_KEPT, window.toMillis());
         frames.removeIf(kept -> kept.time() < oldest || kept.time() > frame.time());
+        interrupted = false;
         frames.add(frame);
         recorded = observation.recorded();
         sums.clear();
+    }
+
+    void interrupt() {
+        interrupted = true;
     }
 
     Frame latest() {

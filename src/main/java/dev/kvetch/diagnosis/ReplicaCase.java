@@ -2,6 +2,7 @@ package dev.kvetch.diagnosis;
 
 import dev.kvetch.model.Event;
 import dev.kvetch.model.Frame;
+import dev.kvetch.model.Memory;
 import dev.kvetch.model.Observation;
 import dev.kvetch.model.Signal;
 import dev.kvetch.profile.Site;
@@ -27,9 +28,11 @@ final class ReplicaCase {
     }
 
     /** @param wasDown whether its scrapes were failing just before this one */
-    Optional<Opinion> observe(Observation observation, boolean wasDown, Supplier<List<Peer>> peers, Site site) {
+    Optional<Opinion> observe(
+            Observation observation, Optional<Memory> memory, boolean wasDown, Supplier<List<Peer>> peers, Site site) {
         long now = observation.frame().time();
         recent.add(observation, site.window());
+        memory.ifPresent(past -> baseline.recall(past, recent));
         observation.lifetime().ifPresent(counted -> baseline.remember(counted, recent, site.slo()));
         List<Harm> harms = HarmCheck.all(recent, baseline.ofRequests(now), site);
         boolean restarted = noteOutage(observation, wasDown, harms);
@@ -50,6 +53,10 @@ final class ReplicaCase {
             baseline.troubled();
         }
         return spell == null ? Optional.empty() : spell.opinion();
+    }
+
+    void interrupt() {
+        recent.interrupt();
     }
 
     /** Empty when it has not been heard from lately. */

@@ -3,6 +3,7 @@ package dev.kvetch.kpi;
 import dev.kvetch.model.Distribution;
 import dev.kvetch.model.Frame;
 import dev.kvetch.model.Histogram;
+import dev.kvetch.model.Origin;
 import dev.kvetch.model.Signal;
 import dev.kvetch.profile.Mapping;
 import dev.kvetch.profile.Profile;
@@ -194,7 +195,9 @@ final class Binding {
                 .map(member -> member.series().spelling())
                 .distinct()
                 .toList();
-        origins.putIfAbsent(signal, new Origin(mapping, series, promql, bucketsPromql, mapping.estimated()));
+        origins.putIfAbsent(
+                signal,
+                new Origin(mapping.recorded(), mapping.note(), series, promql, bucketsPromql, mapping.estimated()));
         return true;
     }
 }

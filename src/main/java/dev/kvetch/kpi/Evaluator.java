@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.kvetch.model.Distribution;
 import dev.kvetch.model.Frame;
 import dev.kvetch.model.Kpi;
+import dev.kvetch.model.Origin;
 import dev.kvetch.model.Provenance;
 import dev.kvetch.model.Quantiles;
 import dev.kvetch.model.Reading;
@@ -86,12 +87,12 @@ final class Evaluator {
                             ? ""
                             : promql.replace(Term.RANGE, site.window().toSeconds() + "s"),
                     origins.stream()
-                            .flatMap(origin -> origin.mapping().recorded().stream())
+                            .flatMap(origin -> origin.recorded().stream())
                             .map(Recorded::words)
                             .distinct()
                             .collect(joining(", and ")),
                     origins.stream()
-                            .map(origin -> origin.mapping().note())
+                            .map(origin -> origin.note())
                             .filter(note -> !note.isEmpty())
                             .distinct()
                             .collect(joining(" ")));
@@ -208,7 +209,7 @@ final class Evaluator {
         return inputs.rise(Signal.OUTPUT_TOKENS) == 0
                 && inputs.window().high(Signal.RUNNING) > 0
                 && exposure.origin(Signal.OUTPUT_TOKENS)
-                        .flatMap(origin -> origin.mapping().recorded())
+                        .flatMap(origin -> origin.recorded())
                         .equals(Optional.of(Recorded.FINISH));
     }
 

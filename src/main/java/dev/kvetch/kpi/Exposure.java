@@ -1,8 +1,12 @@
 package dev.kvetch.kpi;
 
+import dev.kvetch.model.Cause;
+import dev.kvetch.model.Device;
+import dev.kvetch.model.Origin;
 import dev.kvetch.model.Reading;
 import dev.kvetch.model.Recorded;
 import dev.kvetch.model.Signal;
+import dev.kvetch.model.Subject;
 import dev.kvetch.profile.Mapping;
 import dev.kvetch.profile.Profile;
 import java.util.EnumMap;
@@ -52,6 +56,42 @@ final class Exposure {
                     ? Optional.empty()
                     : Optional.of(new Reading.Missing(Reading.Reason.NOT_EXPOSED, hint));
         });
+    }
+
+    static Exposure of(Subject subject) {
+        return new Exposure(
+                subject.origins(),
+                signal -> Optional.ofNullable(subject.lacking().get(signal)));
+    }
+
+    /** @param own the part of this that the engine itself gives */
+    Subject describe(
+            String name,
+            String target,
+            Profile profile,
+            String model,
+            Optional<Device> device,
+            List<String> gpus,
+            Exposure own,
+            Map<Cause, String> remedies) {
+        Map<Signal, Reading.Missing> lacking = new EnumMap<>(Signal.class);
+        Signal.ALL.stream()
+                .filter(signal -> !origins.containsKey(signal))
+                .forEach(signal -> whyNot(signal).ifPresent(why -> lacking.put(signal, why)));
+        return new Subject(
+                name,
+                target,
+                profile.id(),
+                profile.engine(),
+                profile.name(),
+                model,
+                profile.inFrontOf(),
+                device,
+                gpus,
+                origins,
+                lacking,
+                own.recorded(),
+                remedies);
     }
 
     /** No GPU signal, for this reason. */
@@ -127,8 +167,8 @@ final class Exposure {
     /** Without what a canary measures, whose few requests must not be taken for the traffic. */
     Map<Signal, Recorded> recorded() {
         Map<Signal, Recorded> moments = new EnumMap<>(Signal.class);
-        origins.forEach((signal, origin) ->
-                moments.put(signal, origin.mapping().recorded().orElse(Recorded.PERIODIC)));
+        origins.forEach(
+                (signal, origin) -> moments.put(signal, origin.recorded().orElse(Recorded.PERIODIC)));
         moments.keySet()
                 .removeIf(signal -> origin(signal).filter(Origin::ofCanary).isPresent());
         return moments;

@@ -32,7 +32,8 @@ public final class Fleet {
     private @Nullable GpuTies ties;
 
     /** What one scrape brought: a frame for each replica and any events, or the reason why it was of no use. */
-    public record Update(List<Observation> observations, List<Event> events, Optional<Problem> problem) {}
+    public record Update(
+            List<Observation> observations, List<Observation> gpus, List<Event> events, Optional<Problem> problem) {}
 
     /** @param forCharts whether to keep the past, and to merge the fleet's frames at each tick */
     public Fleet(Profiles profiles, Site site, boolean forCharts) {
@@ -65,7 +66,7 @@ public final class Fleet {
             ties = null;
         }
         if (target.problem().isPresent()) {
-            return new Update(List.of(), List.of(), target.problem());
+            return new Update(List.of(), List.of(), List.of(), target.problem());
         }
         List<Event> events = new ArrayList<>();
         target.gpus()
@@ -82,7 +83,14 @@ public final class Fleet {
                 events.addAll(observation.changes());
             }
         }
-        return new Update(observations, events, Optional.empty());
+        return new Update(
+                observations,
+                target.gpus().stream()
+                        .filter(gpu -> gpu.whyNoValues().isEmpty())
+                        .map(GpuTrack::observation)
+                        .toList(),
+                events,
+                Optional.empty());
     }
 
     /** @param engine the id of the profile that the server was recognised by all the same, or empty */
@@ -90,7 +98,17 @@ public final class Fleet {
         TargetTrack target = targets.computeIfAbsent(source, this::newTarget);
         target.attempted(time, seconds);
         target.fail(problem, engine);
-        return new Update(List.of(), List.of(), target.problem());
+        return new Update(List.of(), List.of(), List.of(), target.problem());
+    }
+
+    /** A frame from history has shown that the target answered. */
+    public void answered(String source) {
+        Optional.ofNullable(targets.get(source)).ifPresent(TargetTrack::recover);
+    }
+
+    /** The clock has jumped. */
+    public void interrupt() {
+        replicas().forEach(ReplicaTrack::interrupt);
     }
 
     /** Call it once an interval. It notices overdue targets, and adds a frame to the fleet's and each model's past. */
@@ -116,7 +134,8 @@ public final class Fleet {
                 Exposure ofGpus = shown.isEmpty()
                         ? tie(group.get(0)).exposure()
                         : GpuTies.Tie.of(shown, "").exposure();
-                groups.computeIfAbsent(scope, unused -> new GroupTrack(newTimeline()))
+                groups.computeIfAbsent(
+                                scope, unused -> new GroupTrack(new Timeline(site.window(), true, Timeline.LONGEST)))
                         .tick(now, site.interval().toMillis() / 1000.0, group, shown, ofGpus);
             }
         });
@@ -221,6 +240,6 @@ public final class Fleet {
     }
 
     private Timeline newTimeline() {
-        return new Timeline(site.window(), forCharts);
+        return new Timeline(site.window(), forCharts, Duration.ofSeconds(125));
     }
 }

@@ -10,6 +10,7 @@ import dev.kvetch.model.Readings;
 import dev.kvetch.model.Replica;
 import dev.kvetch.model.Scope;
 import dev.kvetch.model.Signal;
+import dev.kvetch.model.Span;
 import dev.kvetch.model.TargetStatus;
 import dev.kvetch.profile.Profile;
 import dev.kvetch.profile.Site;
@@ -106,7 +107,7 @@ public final class FleetReader {
             ReplicaTrack replica = single.get();
             return new Focus(
                     scope,
-                    range,
+                    Span.ending(now, range),
                     members.get(0).readings(),
                     trend(
                             now,
@@ -115,7 +116,8 @@ public final class FleetReader {
                             evaluator(replica),
                             replica.target.cadence(fleet.site().interval())),
                     members,
-                    level(latest(replica), Signal.GPU_AGE));
+                    level(latest(replica), Signal.GPU_AGE),
+                    Optional.empty());
         }
         Reading.Missing silent = members.stream()
                 .flatMap(member -> member.readings().get(Kpi.RUNNING) instanceof Reading.Missing why
@@ -125,7 +127,14 @@ public final class FleetReader {
                 .orElse(NO_ENGINE);
         GroupTrack group = fleet.group(scope).orElse(null);
         if (group == null) {
-            return new Focus(scope, range, Readings.missing(now, silent), List.of(), members, OptionalDouble.empty());
+            return new Focus(
+                    scope,
+                    Span.ending(now, range),
+                    Readings.missing(now, silent),
+                    List.of(),
+                    members,
+                    OptionalDouble.empty(),
+                    Optional.empty());
         }
         Evaluator evaluator = new Evaluator(group.exposure(), fleet.site(), "the engine");
         Frame latest = group.timeline.latest().orElseThrow();
@@ -139,7 +148,7 @@ public final class FleetReader {
         }
         return new Focus(
                 scope,
-                range,
+                Span.ending(now, range),
                 new Readings(now, group.timeline.window(fleet.site()).seconds(), Collections.unmodifiableMap(readings)),
                 trend(
                         now,
@@ -148,7 +157,8 @@ public final class FleetReader {
                         evaluator,
                         fleet.site().interval().toMillis()),
                 members,
-                level(latest, Signal.GPU_AGE));
+                level(latest, Signal.GPU_AGE),
+                Optional.empty());
     }
 
     private List<Readings> trend(long now, Timeline timeline, Duration range, Evaluator evaluator, long cadence) {
@@ -215,7 +225,7 @@ public final class FleetReader {
         return replica.timeline.latest().orElseThrow();
     }
 
-    private static OptionalDouble level(Frame frame, Signal signal) {
+    static OptionalDouble level(Frame frame, Signal signal) {
         return frame.has(signal) ? OptionalDouble.of(frame.value(signal)) : OptionalDouble.empty();
     }
 }

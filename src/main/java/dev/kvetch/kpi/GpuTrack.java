@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.kvetch.model.Device;
 import dev.kvetch.model.Event;
 import dev.kvetch.model.Frame;
+import dev.kvetch.model.Observation;
 import dev.kvetch.model.Reading;
 import dev.kvetch.model.Signal;
+import dev.kvetch.model.Subject;
 import dev.kvetch.model.Throttle;
 import dev.kvetch.model.Unit;
 import dev.kvetch.model.Xid;
@@ -35,6 +37,7 @@ final class GpuTrack {
     private Device device;
     private Binding binding;
     private @Nullable Frame latest;
+    private @Nullable Subject subject;
     private long refreshed;
     private boolean refreshSeen;
 
@@ -45,6 +48,7 @@ final class GpuTrack {
     }
 
     void rebind(Device newDevice, Binding newBinding) {
+        subject = null;
         device = newDevice;
         binding = newBinding;
     }
@@ -74,6 +78,22 @@ final class GpuTrack {
                             + "; restart it"));
         }
         return target.whyNoValues();
+    }
+
+    Observation observation() {
+        if (subject == null) {
+            subject = Exposure.of(binding, true)
+                    .describe(
+                            device.id(),
+                            target.name,
+                            binding.profile(),
+                            "",
+                            Optional.of(device),
+                            List.of(),
+                            Exposure.NONE,
+                            Map.of());
+        }
+        return new Observation(subject, latest());
     }
 
     /** The part of a card that it is, for costs. */

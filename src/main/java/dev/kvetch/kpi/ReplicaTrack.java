@@ -1,5 +1,7 @@
 package dev.kvetch.kpi;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.kvetch.model.Cause;
 import dev.kvetch.model.Event;
 import dev.kvetch.model.Frame;
@@ -7,6 +9,7 @@ import dev.kvetch.model.Kpi;
 import dev.kvetch.model.Observation;
 import dev.kvetch.model.Reading;
 import dev.kvetch.model.Signal;
+import dev.kvetch.model.Subject;
 import dev.kvetch.model.Text;
 import dev.kvetch.model.Unit;
 import dev.kvetch.profile.Profile;
@@ -40,6 +43,9 @@ final class ReplicaTrack {
     private boolean hadCounted;
     private boolean rounded;
     private double gpuSeconds;
+    private boolean interrupted;
+    private @Nullable Subject subject;
+    private List<Object> describedBy = List.of();
 
     ReplicaTrack(String name, String model, Binding binding, TargetTrack target, Timeline timeline) {
         this.name = name;
@@ -91,6 +97,11 @@ final class ReplicaTrack {
         return resets.balanced();
     }
 
+    /** The clock has jumped, so the time to the next scrape is not known. */
+    void interrupt() {
+        interrupted = true;
+    }
+
     void failed() {
         resets.failed();
     }
@@ -110,7 +121,8 @@ final class ReplicaTrack {
                         .anyMatch(place ->
                                 series.values()[place] >= Math.pow(10, profile().digits()));
 
-        double elapsed = before == null ? 0 : (time - before.time()) / 1000.0;
+        double elapsed = before == null || interrupted ? 0 : (time - before.time()) / 1000.0;
+        interrupted = false;
         boolean comparable = elapsed > 0 && elapsed <= longestSpan && !reset && !resets.balanced();
         Frame.Builder frame = binding.readGauges(series.values(), new Frame.Builder(time, comparable ? elapsed : 0))
                 .restarted(reset && !resets.balanced());
@@ -125,14 +137,32 @@ final class ReplicaTrack {
             lifetime = binding.readCounters(series.values(), place -> true, built.toBuilder())
                     .build();
         }
+        List<Event> changes = changes(time, series, before, built);
         return new Observation(
-                name,
-                model,
+                subject(tie, built.has(Signal.GPU_UTIL)),
                 built,
                 before == null ? Optional.of(lifetime) : Optional.empty(),
-                exposure().recorded(),
-                remedies(),
-                changes(time, series, before, built));
+                changes);
+    }
+
+    /** The same object for as long as nothing about it changes, which spares its readers a comparison. */
+    private Subject subject(GpuTies.Tie tie, boolean gpusAnswer) {
+        List<Object> inputs = List.of(binding, model, tie, gpusAnswer, resets.balanced(), rounded, settings);
+        if (subject == null || !inputs.equals(describedBy)) {
+            describedBy = inputs;
+            Subject fresh = Exposure.union(List.of(exposure(), tie.exposure()))
+                    .describe(
+                            name,
+                            target.name,
+                            profile(),
+                            model,
+                            Optional.empty(),
+                            tie.gpus().stream().map(gpu -> gpu.device().id()).toList(),
+                            exposure(),
+                            remedies());
+            subject = fresh.equals(subject) ? requireNonNull(subject) : fresh;
+        }
+        return subject;
     }
 
     private boolean wasReset(Frame before, Frame now, Increases series) {

@@ -165,6 +165,10 @@ final class TargetTrack {
         overdue = false;
     }
 
+    void recover() {
+        problem = Optional.empty();
+    }
+
     void fail(Problem why, String engine) {
         problem = Optional.of(why);
         // What comes back after an outage may be another server.

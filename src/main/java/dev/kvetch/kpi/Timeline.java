@@ -20,10 +20,12 @@ final class Timeline {
     private static final class Tier {
         final long step;
         final long span;
+        final long kept;
         final Deque<Frame> frames = new ArrayDeque<>();
         final List<Frame> pending = new ArrayList<>();
 
-        Tier(Duration step, Duration span) {
+        Tier(Duration step, Duration span, Duration kept) {
+            this.kept = Math.min(span.toMillis(), kept.toMillis());
             this.step = step.toMillis();
             this.span = span.toMillis();
         }
@@ -38,7 +40,7 @@ final class Timeline {
                 }
                 pending.add(frame);
             }
-            while (frames.size() > 1 && frames.getFirst().time() < frame.time() - span) {
+            while (frames.size() > 1 && frames.getFirst().time() < frame.time() - kept) {
                 frames.removeFirst();
             }
         }
@@ -46,14 +48,15 @@ final class Timeline {
 
     private final List<Tier> tiers;
 
-    /** Without charts to draw, only the longest window is kept. */
-    Timeline(Duration window, boolean forCharts) {
+    /** @param kept how far back charts are drawn from memory; history gives the rest. Without charts, only the window is kept. */
+    Timeline(Duration window, boolean forCharts, Duration kept) {
+        Duration all = kept.plus(window);
         tiers = forCharts
                 ? List.of(
-                        new Tier(Duration.ZERO, Duration.ofMinutes(16)),
-                        new Tier(Duration.ofSeconds(10), Duration.ofMinutes(61)),
-                        new Tier(Duration.ofMinutes(1), LONGEST))
-                : List.of(new Tier(Duration.ZERO, window));
+                        new Tier(Duration.ZERO, Duration.ofMinutes(16), all),
+                        new Tier(Duration.ofSeconds(10), Duration.ofMinutes(61), all),
+                        new Tier(Duration.ofMinutes(1), LONGEST, all))
+                : List.of(new Tier(Duration.ZERO, window, window));
     }
 
     void add(Frame frame) {

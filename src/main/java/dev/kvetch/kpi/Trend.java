@@ -32,7 +32,13 @@ final class Trend {
         long start = now - range.toMillis() - step;
         points.removeIf(point -> point.time() < start || point.time() > now + step);
         long done = points.isEmpty() ? start : points.getLast().time();
-        List<Frame> frames = timeline.since(site.windowStart(done), range);
+        extend(points, timeline.since(site.windowStart(done), range), done, step, evaluator, site);
+        return List.copyOf(points);
+    }
+
+    /** Adds a point for each frame that ends after {@code done}, with the window before it, and one for each gap. */
+    static void extend(
+            Deque<Readings> points, List<Frame> frames, long done, long step, Evaluator evaluator, Site site) {
         int first = 0;
         for (int last = 0; last < frames.size(); last++) {
             Frame frame = frames.get(last);
@@ -40,12 +46,13 @@ final class Trend {
                 first++;
             }
             if (frame.time() > done) {
-                if (!points.isEmpty() && frame.time() - points.getLast().time() > 2.5 * step) {
+                if (!points.isEmpty()
+                        && frame.time() - points.getLast().time()
+                                > 2.5 * Math.max((double) step, frame.seconds() * 1000)) {
                     points.add(Readings.missing(points.getLast().time() + step, GAP));
                 }
                 points.add(evaluator.read(Frame.over(frames.subList(first, last + 1)), frame, kpi -> true));
             }
         }
-        return List.copyOf(points);
     }
 }

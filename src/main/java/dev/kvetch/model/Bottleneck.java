@@ -4,6 +4,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.function.Function;
 
 /**
@@ -42,9 +43,11 @@ public record Bottleneck(Kind kind, String evidence, String remedy) {
         return evidence + (remedy.isEmpty() ? "" : " " + remedy);
     }
 
-    static Bottleneck of(SweepRun run, Optional<SweepStep> knee) {
+    static Bottleneck of(SweepRun run, Optional<Double> knee) {
         List<SweepStep> past = run.steps().stream()
-                .filter(step -> knee.map(bend -> step.load() > bend.load()).orElse(!step.insideSlo()))
+                .filter(step -> step.requests() > 0
+                        && knee.map(bend -> step.load() > bend)
+                                .orElse(!step.insideSlo() || step.engine().waiting() >= 1))
                 .toList();
         // The first step past the knee may be too close to it to show a queue.
         return past.stream()
@@ -72,10 +75,11 @@ public record Bottleneck(Kind kind, String evidence, String remedy) {
                             + ".",
                     remedy.apply(Cause.KV_PRESSURE));
         }
-        if (engine.atBatchCap()) {
+        OptionalDouble cap = SweepStep.batchCap(run.steps());
+        if (engine.atBatchCap() && cap.isPresent()) {
             return new Bottleneck(
                     Kind.BATCH_LIMIT,
-                    at + "the engine ran no more than " + Text.count(Math.round(engine.peakRunning()), "request")
+                    at + "the engine ran no more than " + Text.count(Math.round(cap.getAsDouble()), "request")
                             + " while " + waiting
                             + (Double.isNaN(engine.peakKvUsage())
                                     ? "."

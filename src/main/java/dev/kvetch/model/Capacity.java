@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 public record Capacity(
         SweepRun run,
         Optional<SweepStep> best,
-        Optional<SweepStep> knee,
+        Optional<Double> knee,
         Optional<SweepStep> freeUpTo,
         Bottleneck limit,
         List<String> doubts) {
@@ -49,11 +49,11 @@ public record Capacity(
     public static Capacity of(SweepRun run) {
         List<SweepStep> steps = run.steps();
         Optional<SweepStep> best = last(steps.stream().takeWhile(SweepStep::insideSlo));
-        Optional<SweepStep> knee = knee(run.kind(), steps);
+        Optional<Double> knee = knee(run.kind(), steps);
         Optional<SweepStep> free = last(steps.stream()
                 .takeWhile(step -> step.of(Measure.E2E).mean()
                                 <= NEARLY_FREE * steps.get(0).of(Measure.E2E).mean()
-                        && knee.filter(bend -> step.load() > bend.load()).isEmpty()));
+                        && knee.filter(bend -> step.load() > bend).isEmpty()));
         return new Capacity(run, best, knee, free, Bottleneck.of(run, knee), doubts(run, best, knee));
     }
 
@@ -67,19 +67,18 @@ public record Capacity(
     }
 
     public Zone zone(SweepStep step) {
-        return step.overloaded()
-                        || knee.filter(bend -> step.load() > bend.load()).isPresent()
+        return step.overloaded() || knee.filter(bend -> step.load() > bend).isPresent()
                 ? Zone.SATURATED
                 : freeUpTo.filter(free -> step.load() <= free.load()).isPresent() ? Zone.FREE : Zone.SLOWING;
     }
 
     /** Of output tokens. NaN without a price or a count of GPUs. */
     public double costPerMillionTokens(SweepStep step) {
-        return run.gpuPrice().orElse(Double.NaN)
-                * run.gpus().orElse(step.engine().gpus())
-                / 3600
-                / step.tokenRate()
-                * 1e6;
+        return run.gpuPrice().orElse(Double.NaN) * gpus(step) / 3600 / step.tokenRate() * 1e6;
+    }
+
+    public double gpus(SweepStep step) {
+        return run.gpus().orElse(step.engine().gpus());
     }
 
     public String headline() {
@@ -95,31 +94,30 @@ public record Capacity(
                         + run.steps().get(0).breaches().get(0));
     }
 
-    private static Optional<SweepStep> knee(LoadKind kind, List<SweepStep> steps) {
+    private static Optional<Double> knee(LoadKind kind, List<SweepStep> all) {
         if (kind == LoadKind.RATE) {
-            return steps.stream().anyMatch(SweepStep::overloaded)
-                    ? last(steps.stream().takeWhile(step -> !step.overloaded()))
-                    : Optional.empty();
+            return last(all.stream().takeWhile(step -> !step.overloaded()))
+                    .map(SweepStep::load)
+                    .filter(load -> all.stream().anyMatch(SweepStep::overloaded));
         }
         // Noise could move the curve's bend by a step. Where the engine shows its cap, that is the bend.
-        Optional<SweepStep> atCap = steps.stream()
-                .filter(step -> step.engine().atBatchCap())
-                .findFirst()
-                .flatMap(capped -> steps.stream()
-                        .filter(step -> step.load() == capped.engine().peakRunning() && step.load() < capped.load())
-                        .findFirst());
+        List<SweepStep> steps =
+                all.stream().filter(step -> 2 * step.failed() < step.requests()).toList();
         double peak = steps.stream().mapToDouble(SweepStep::tokenRate).max().orElse(0);
-        return atCap.or(() -> steps.stream()
-                .filter(step -> step.tokenRate() >= NEAR_PEAK * peak)
+        return SweepStep.batchCap(steps).stream()
+                .boxed()
                 .findFirst()
-                .filter(step -> peak > 0 && steps.get(steps.size() - 1).load() >= 1.3 * step.load()));
+                .or(() -> steps.stream()
+                        .filter(step -> step.tokenRate() >= NEAR_PEAK * peak)
+                        .findFirst()
+                        .map(SweepStep::load)
+                        .filter(load -> peak > 0 && steps.get(steps.size() - 1).load() >= 1.3 * load));
     }
 
-    private static List<String> doubts(SweepRun run, Optional<SweepStep> best, Optional<SweepStep> knee) {
+    private static List<String> doubts(SweepRun run, Optional<SweepStep> best, Optional<Double> knee) {
         List<String> doubts = new ArrayList<>(run.doubts());
         // Steps far past the limit decide nothing.
-        double decisive = Math.max(
-                best.map(SweepStep::load).orElse(0.0), knee.map(SweepStep::load).orElse(0.0));
+        double decisive = Math.max(best.map(SweepStep::load).orElse(0.0), knee.orElse(0.0));
         double next = run.steps().stream()
                 .mapToDouble(SweepStep::load)
                 .filter(load -> load > decisive)

@@ -1,6 +1,5 @@
 package dev.kvetch.model;
 
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -8,12 +7,25 @@ import java.util.OptionalDouble;
 /**
  * The figures of the scope that the console is looking at.
  *
- * @param trend readings over the chosen range, oldest first; a gap holds missing ones
+ * @param trend readings over the span, oldest first; a gap holds missing ones
  * @param members the replicas in the scope
  * @param gpuAge seconds since the oldest of its GPU values was refreshed
  */
 public record Focus(
-        Scope scope, Duration range, Readings now, List<Readings> trend, List<Replica> members, OptionalDouble gpuAge) {
+        Scope scope,
+        Span span,
+        Readings now,
+        List<Readings> trend,
+        List<Replica> members,
+        OptionalDouble gpuAge,
+        Optional<Overlay> overlay) {
+    /** Another time's trend, to be drawn {@code shift} milliseconds later than it was. */
+    public record Overlay(String label, long shift, List<Readings> trend) {}
+
+    public Focus with(Span newSpan, List<Readings> newTrend, Optional<Overlay> other) {
+        return new Focus(scope, newSpan, now, newTrend, members, gpuAge, other);
+    }
+
     /** Such as "11 of 12" when only some members count towards the KPI; empty when all do, or none. */
     public Optional<String> partial(Kpi kpi) {
         // A gateway that only a canary sees is no part of the fleet's figures.

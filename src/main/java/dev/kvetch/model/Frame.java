@@ -138,6 +138,7 @@ public final class Frame {
         private final @Nullable Distribution[] distributions = new Distribution[Signal.DISTRIBUTIONS];
         private double seconds;
         private boolean restarted;
+        private double @Nullable [][] ranges;
 
         public Builder(long time, double seconds) {
             this.time = time;
@@ -151,6 +152,17 @@ public final class Frame {
 
         public Builder set(Signal signal, double value) {
             values[signal.ordinal()] = value;
+            return this;
+        }
+
+        /** For a gauge that moved within the frame. */
+        public Builder range(Signal gauge, double low, double mean, double high) {
+            if (ranges == null) {
+                ranges = new double[][] {absent(), absent(), absent()};
+            }
+            ranges[0][gauge.ordinal()] = low;
+            ranges[1][gauge.ordinal()] = high;
+            ranges[2][gauge.ordinal()] = mean;
             return this;
         }
 
@@ -181,7 +193,13 @@ public final class Frame {
         }
 
         public Frame build() {
-            return new Frame(this, values, values, values);
+            if (ranges == null) {
+                return new Frame(this, values, values, values);
+            }
+            for (double[] range : ranges) {
+                Arrays.setAll(range, i -> Double.isNaN(range[i]) ? values[i] : range[i]);
+            }
+            return new Frame(this, ranges[0], ranges[1], ranges[2]);
         }
     }
 }

@@ -65,6 +65,10 @@ public final class Histogram {
         return bounds.length > 0;
     }
 
+    public boolean hasBounds(double[] others) {
+        return Arrays.equals(bounds, others);
+    }
+
     boolean sameBounds(Histogram other) {
         return Arrays.equals(bounds, other.bounds);
     }

@@ -1,5 +1,6 @@
 package dev.kvetch.model;
 
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.OptionalLong;
@@ -61,5 +62,28 @@ public record Incident(
         return cause().label() + also
                 + (cause() == Cause.RESTART ? " of " : " on ") + where + ": "
                 + explanation.harm();
+    }
+
+    /** When its worst verdict had been given for a while, and it had not begun to fade. */
+    public long height() {
+        long worst = verdicts.stream()
+                .filter(verdict -> verdict.severity() == severity() && verdict.cause() == cause())
+                .mapToLong(Verdict::at)
+                .findFirst()
+                .orElse(opened);
+        return worst + Math.max(0, Math.min(25_000, (closed.orElse(Long.MAX_VALUE) - worst) / 2));
+    }
+
+    public Incident as(int newId, OptionalLong end) {
+        return new Incident(newId, sources, opened, end, verdicts, explanation, probes);
+    }
+
+    /** Whether two consoles that watch one fleet would mean the same by them. */
+    public boolean repeats(Incident other) {
+        return cause() == other.cause()
+                && Math.abs(opened - other.opened) < 30_000
+                && opened <= other.closed.orElse(Long.MAX_VALUE)
+                && other.opened <= closed.orElse(Long.MAX_VALUE)
+                && !Collections.disjoint(sources, other.sources);
     }
 }

@@ -5,18 +5,29 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * One scrape of one replica, with what diagnosis needs to know about it.
+ * One frame of a replica or a GPU.
  *
  * @param lifetime everything that the server has counted since it started; given at first contact only
- * @param recorded the signals that it gives, and when it records each
- * @param remedies this engine's own advice for each cause
  * @param changes the settings that differ from the scrape before
  */
-public record Observation(
-        String replica,
-        String model,
-        Frame frame,
-        Optional<Frame> lifetime,
-        Map<Signal, Recorded> recorded,
-        Map<Cause, String> remedies,
-        List<Event> changes) {}
+public record Observation(Subject subject, Frame frame, Optional<Frame> lifetime, List<Event> changes) {
+    public Observation(Subject subject, Frame frame) {
+        this(subject, frame, Optional.empty(), List.of());
+    }
+
+    public String replica() {
+        return subject.name();
+    }
+
+    public String model() {
+        return subject.model();
+    }
+
+    public Map<Signal, Recorded> recorded() {
+        return subject.recorded();
+    }
+
+    public Map<Cause, String> remedies() {
+        return subject.remedies();
+    }
+}

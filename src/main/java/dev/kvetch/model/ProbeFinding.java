@@ -8,7 +8,7 @@ import java.util.Locale;
  *
  * @param targets the one under suspicion, and then any that it was set against
  * @param headline a clause, such as "it adds 400 ms to first tokens"
- * @param ttft the median under suspicion, and {@code controlTtft} that of the other side; NaN when unknown
+ * @param ttft the median under suspicion; NaN when unknown
  */
 public record ProbeFinding(
         long time,
@@ -17,8 +17,7 @@ public record ProbeFinding(
         Outcome outcome,
         String headline,
         String detail,
-        double ttft,
-        double controlTtft) {
+        double ttft) {
 
     public enum Outcome {
         /** The fault that the pair looks for is there. A single probe looks for a buffered stream. */

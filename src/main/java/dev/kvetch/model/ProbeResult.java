@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 
 /**
@@ -56,8 +57,16 @@ public record ProbeResult(
                 .toList();
     }
 
+    /** Of an answer that never ended, the silence after its last output counts too. */
     public OptionalDouble longestGap() {
-        return gaps().stream().mapToDouble(Double::doubleValue).max();
+        return DoubleStream.concat(gaps().stream().mapToDouble(Double::doubleValue), silence().stream())
+                .max();
+    }
+
+    public OptionalDouble silence() {
+        return ok() || chunks.isEmpty()
+                ? OptionalDouble.empty()
+                : OptionalDouble.of(e2e - chunks.get(chunks.size() - 1).at());
     }
 
     /** The server's count, or else the number of chunks. */
@@ -71,6 +80,11 @@ public record ProbeResult(
                 ? OptionalDouble.empty()
                 : OptionalDouble.of(
                         (chunks.get(chunks.size() - 1).at() - chunks.get(0).at()) / (tokens() - 1));
+    }
+
+    /** By the operator, and not by the server. */
+    public boolean stopped() {
+        return error.equals(Optional.of(STOPPED));
     }
 
     public boolean buffered() {
@@ -94,6 +108,24 @@ public record ProbeResult(
                 cachedTokens,
                 finishReason,
                 Optional.of(why),
+                warnings);
+    }
+
+    ProbeResult withoutText() {
+        return new ProbeResult(
+                sent,
+                0,
+                model,
+                waterfall,
+                chunks.stream()
+                        .map(chunk -> new Chunk(chunk.at(), chunk.kind(), ""))
+                        .toList(),
+                e2e,
+                outputTokens,
+                promptTokens,
+                cachedTokens,
+                finishReason,
+                error,
                 warnings);
     }
 

@@ -101,6 +101,11 @@ public enum Signal {
             return this == MEAN ? merged / count : merged;
         }
 
+        /** One step of {@link #of}. A mean is left as a sum. */
+        public double with(double soFar, double value) {
+            return Double.isNaN(soFar) ? value : Double.isNaN(value) ? soFar : combine(soFar, value);
+        }
+
         private double combine(double a, double b) {
             return switch (this) {
                 case SUM, MEAN -> a + b;

@@ -9,6 +9,7 @@ import java.util.Optional;
  *
  * @param incidents open and recently closed ones, oldest first
  * @param focus present once a console has said what it looks at
+ * @param warnings about Kvetch itself, such as a full disk
  */
 public record Snapshot(
         long time,
@@ -20,7 +21,22 @@ public record Snapshot(
         List<Incident> incidents,
         List<Event> events,
         Slo slo,
-        Optional<Focus> focus) {
+        Optional<Focus> focus,
+        List<String> warnings) {
+    public Snapshot with(List<Incident> allIncidents, List<Event> allEvents, Focus newFocus) {
+        return new Snapshot(
+                time,
+                scrapes,
+                failedScrapes,
+                targets,
+                replicas,
+                gpus,
+                allIncidents,
+                allEvents,
+                slo,
+                Optional.of(newFocus),
+                warnings);
+    }
 
     /** Worst first; of equals, the oldest. */
     public List<Incident> openIncidents() {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalDouble;
 
 /**
  * What one level of load gave, after its warm-up. NaN is "unknown".
@@ -63,12 +64,25 @@ public record SweepStep(
 
         /** Requests wait while the batch stands at one size. */
         public boolean atBatchCap() {
-            return waiting >= 0.5 && running >= 0.93 * peakRunning && !outOfCache();
+            return waiting >= 0.5 && running >= 0.85 * peakRunning && !outOfCache();
         }
 
         public boolean outOfCache() {
             return preemptions > 0 || (peakKvUsage >= 0.9 && waiting >= 0.2);
         }
+    }
+
+    /** The largest batch of the steps at which requests waited for a place in it. */
+    public static OptionalDouble batchCap(List<SweepStep> steps) {
+        // A batch that grew again with more load was not at a cap.
+        double most = steps.stream()
+                .mapToDouble(step -> step.engine.peakRunning())
+                .filter(Double::isFinite)
+                .max()
+                .orElse(0);
+        return steps.stream().anyMatch(step -> step.engine.atBatchCap() && step.engine.peakRunning() >= 0.85 * most)
+                ? OptionalDouble.of(most)
+                : OptionalDouble.empty();
     }
 
     public boolean insideSlo() {

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** Decides which incidents are worth interrupting someone for. It belongs to one thread. */
@@ -19,6 +20,8 @@ public final class Alerts {
     private final Map<Integer, Incident.Verdict> told = new HashMap<>();
     private final Map<Integer, Severity> acknowledged = new HashMap<>();
     private final Map<Subject, Long> silencedUntil = new HashMap<>();
+
+    private Predicate<String> underTest = replica -> false;
 
     /** The open incidents that are new, have a new cause or have grown worse, and are neither silenced nor acknowledged. */
     public List<Incident> news(Snapshot snapshot) {
@@ -32,12 +35,19 @@ public final class Alerts {
             boolean changed = last == null
                     || last.cause() != incident.cause()
                     || incident.severity().compareTo(last.severity()) > 0;
-            if (changed && needsAttention(incident)) {
+            if (changed
+                    && needsAttention(incident)
+                    && !incident.sources().stream().allMatch(underTest)) {
                 told.put(incident.id(), new Incident.Verdict(snapshot.time(), incident.cause(), incident.severity()));
                 news.add(incident);
             }
         }
         return news;
+    }
+
+    /** These replicas are being loaded on purpose, and their incidents interrupt nobody meanwhile. */
+    public void expectTrouble(Predicate<String> replicas) {
+        underTest = replicas;
     }
 
     public boolean needsAttention(Incident incident) {

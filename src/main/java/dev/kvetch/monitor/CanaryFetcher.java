@@ -40,7 +40,11 @@ final class CanaryFetcher implements Fetcher {
                         scrape.time(),
                         scrape.source(),
                         scrape.seconds(),
-                        new Problem(Problem.Kind.UNREACHABLE, "its canary fails: " + why.replaceFirst("\\.$", ""), ""),
+                        new Problem(
+                                Problem.Kind.UNREACHABLE,
+                                "its canary fails: "
+                                        + why.replaceFirst("\\.$", "").replaceFirst("\\. .*", ""),
+                                "The server answers, and its canary does not get through: " + why),
                         engine))
                 .orElseGet(() -> page(scrape, canary.page(engine)));
     }

@@ -1,14 +1,14 @@
 package dev.kvetch.monitor;
 
 import dev.kvetch.model.Event;
-import dev.kvetch.model.Observation;
-import dev.kvetch.model.ProbeFinding;
+import dev.kvetch.model.ProbeRun;
 import dev.kvetch.model.Snapshot;
 import dev.kvetch.net.Http;
 import dev.kvetch.probe.Canary;
 import dev.kvetch.profile.Profiles;
 import dev.kvetch.profile.Site;
 import dev.kvetch.profile.Target;
+import dev.kvetch.source.Entry;
 import dev.kvetch.source.Fetcher;
 import dev.kvetch.source.Poller;
 import dev.kvetch.source.Scrape;
@@ -43,6 +43,8 @@ public final class Monitor implements AutoCloseable {
     private @Nullable Poller poller;
     private @Nullable Future<?> ticks;
     private long lastTick;
+    private long lastStamp;
+    private final ClockWatch clockWatch = new ClockWatch();
 
     Monitor(Profiles profiles, Http http, Site site, Pipeline pipeline, Consumer<Supplier<Snapshot>> onTick) {
         this.profiles = profiles;
@@ -63,17 +65,12 @@ public final class Monitor implements AutoCloseable {
                 .join();
     }
 
-    public CompletableFuture<Snapshot> peek(Pipeline.View view) {
-        return CompletableFuture.supplyAsync(
-                () -> pipeline.peek(lastTick == 0 ? clock.millis() : lastTick, view), thread);
-    }
-
-    public void configure(Site newSite) {
+    public void configure(Site newSite, boolean simulated) {
         run(() -> {
             boolean sameScrapes = newSite.targets().equals(site.targets())
                     && newSite.interval().equals(site.interval());
             site = newSite;
-            pipeline.configure(newSite, clock.millis());
+            enter(new Entry.Terms(stamp(clock.millis()), newSite, simulated));
             if (!sameScrapes) {
                 poll();
             }
@@ -88,28 +85,57 @@ public final class Monitor implements AutoCloseable {
         });
     }
 
-    public void relearn(List<String> replicas) {
-        run(() -> pipeline.relearn(replicas, clock.millis()));
+    /** Done once every earlier command has been carried out. */
+    public CompletableFuture<Boolean> settled() {
+        CompletableFuture<Boolean> done = new CompletableFuture<>();
+        run(() -> done.complete(true));
+        return done;
     }
 
-    public void accept(ProbeFinding finding) {
-        run(() -> pipeline.accept(finding));
-    }
-
-    /** The listener hears each replica's frames on the monitor's thread, until the result is run. */
-    public Runnable listen(Consumer<Observation> listener) {
-        run(() -> pipeline.listen(listener));
-        return () -> run(() -> pipeline.forget(listener));
+    public void probed(ProbeRun probes) {
+        run(() -> enter(new Entry.Probed(probes)));
     }
 
     public void mark(Event event) {
-        run(() -> pipeline.mark(event));
+        run(() -> enter(new Entry.Marked(event)));
     }
 
+    /** The witness hears the pipeline until the result is run. */
+    public Runnable add(Witness witness) {
+        run(() -> pipeline.add(witness));
+        return () -> run(() -> pipeline.remove(witness));
+    }
+
+    /** Once it returns, the pipeline is no longer touched. */
     @Override
     public void close() {
         run(this::stopPolling);
         thread.shutdown();
+        try {
+            thread.awaitTermination(5, TimeUnit.SECONDS);
+        } catch (InterruptedException impatient) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void enter(Entry entry) {
+        long wall = clock.millis();
+        long steady = System.nanoTime() / 1_000_000;
+        if (clockWatch.jumped(wall, steady)) {
+            lastStamp = wall;
+            pipeline.accept(new Entry.ClockJump(wall));
+        }
+        if (!(entry instanceof Scrape scrape)) {
+            pipeline.accept(entry);
+        } else if (!clockWatch.distrusts(scrape.time(), wall, steady)) {
+            pipeline.accept(scrape.at(stamp(scrape.time())));
+        }
+    }
+
+    /** Scrapes that end together can arrive in either order, and a recording must be in time order. */
+    private long stamp(long time) {
+        lastStamp = Math.max(lastStamp, time);
+        return lastStamp;
     }
 
     private void poll() {
@@ -128,7 +154,8 @@ public final class Monitor implements AutoCloseable {
                 ? scrapes
                 : new CanaryFetcher(
                         scrapes,
-                        canaries.computeIfAbsent(target.name(), name -> new Canary(this::accept)),
+                        canaries.computeIfAbsent(
+                                target.name(), name -> new Canary(finding -> probed(new ProbeRun(finding, List.of())))),
                         http,
                         target);
     }
@@ -136,8 +163,7 @@ public final class Monitor implements AutoCloseable {
     /** Waits for its turn, so that bodies cannot pile up in memory when the pipeline falls behind. */
     private void deliver(Scrape scrape) {
         try {
-            thread.submit(() ->
-                            guarded(() -> site.target(scrape.source()).ifPresent(watched -> pipeline.accept(scrape))))
+            thread.submit(() -> guarded(() -> site.target(scrape.source()).ifPresent(watched -> enter(scrape))))
                     .get();
         } catch (InterruptedException stopped) {
             Thread.currentThread().interrupt();

@@ -7,13 +7,13 @@ import dev.kvetch.model.Event;
 import dev.kvetch.model.Focus;
 import dev.kvetch.model.Incident;
 import dev.kvetch.model.Observation;
-import dev.kvetch.model.ProbeFinding;
 import dev.kvetch.model.Problem;
 import dev.kvetch.model.Replica;
 import dev.kvetch.model.Scope;
 import dev.kvetch.model.Snapshot;
 import dev.kvetch.profile.Profiles;
 import dev.kvetch.profile.Site;
+import dev.kvetch.source.Entry;
 import dev.kvetch.source.Scrape;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -23,10 +23,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.Set;
-import java.util.function.Consumer;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Predicate;
 
-/** Scrapes in, snapshots out. Live, recorded and simulated data all pass through it. It reads no clock; one thread. */
+/** Entries in, snapshots out. Live, recorded and simulated data all pass through it. It reads no clock; one thread. */
 public final class Pipeline {
     private static final int MOST_EVENTS = 500;
 
@@ -34,17 +36,19 @@ public final class Pipeline {
     private final FleetReader reader;
     private final Diagnoser diagnoser;
     private final Deque<Event> events = new ArrayDeque<>();
-    private final List<Consumer<Observation>> listeners = new ArrayList<>();
+    private final List<Witness> witnesses = new ArrayList<>();
+    private final Queue<Entry.Recalled> offered = new ConcurrentLinkedQueue<>();
     private final Map<String, String> remarks = new HashMap<>();
     private Site site;
     private Optional<View> view = Optional.empty();
     private long scrapes;
     private long failedScrapes;
+    private long latestTime;
 
     /** What a console is looking at. */
     public record View(Scope scope, Duration range) {}
 
-    /** @param forCharts whether to keep the past that charts draw */
+    /** @param forCharts whether to keep the recent past that charts draw */
     public Pipeline(Profiles profiles, Site site, boolean forCharts) {
         this.site = site;
         this.fleet = new Fleet(profiles, site, forCharts);
@@ -52,17 +56,101 @@ public final class Pipeline {
         this.diagnoser = new Diagnoser(site);
     }
 
-    public void configure(Site newSite, long now) {
+    public void add(Witness witness) {
+        witnesses.add(witness);
+    }
+
+    public void remove(Witness witness) {
+        witnesses.remove(witness);
+    }
+
+    /** From any thread. It enters before the next entry, so that a recording holds it at the moment it took effect. */
+    void offer(Entry.Recalled recalled) {
+        offered.add(recalled);
+    }
+
+    public void accept(Entry entry) {
+        for (Entry.Recalled recalled; (recalled = offered.poll()) != null; ) {
+            enter(new Entry.Recalled(entry.time(), recalled.memory()));
+        }
+        enter(entry);
+    }
+
+    /** Shown among the target's warnings until it is replaced. */
+    void remark(String target, Optional<String> warning) {
+        warning.ifPresentOrElse(text -> remarks.put(target, text), () -> remarks.remove(target));
+    }
+
+    /** Call it once an interval. */
+    public void tick(long now) {
+        fleet.tick(now);
+    }
+
+    public void look(View newView) {
+        view = Optional.of(newView);
+    }
+
+    long latestTime() {
+        return latestTime;
+    }
+
+    public List<Incident> incidents() {
+        return diagnoser.incidents();
+    }
+
+    /** Every incident, each as it was at its worst. */
+    public List<Incident> review() {
+        return diagnoser.review();
+    }
+
+    /** From now on no closed incident is dropped, for one who wants them all at the end. */
+    public void keepAllIncidents() {
+        diagnoser.keepAllIncidents();
+    }
+
+    public Snapshot snapshot(long now) {
+        List<Replica> replicas = reader.replicas(now, diagnoser::health);
+        return snapshot(now, replicas, view.map(chosen -> reader.focus(now, chosen.scope(), chosen.range(), replicas)));
+    }
+
+    /** With totals in place of rates: over the last two scrapes, or the server's whole life when there was one. */
+    public Snapshot totals(long now) {
+        return snapshot(now, reader.totals(now), Optional.empty());
+    }
+
+    private void enter(Entry entry) {
+        latestTime = entry.time();
+        witnesses.forEach(witness -> witness.entered(entry));
+        if (entry instanceof Scrape scrape) {
+            scraped(scrape);
+        } else if (entry instanceof Entry.Framed framed) {
+            framed(framed.observation());
+        } else if (entry instanceof Entry.Terms terms) {
+            configure(terms.site(), terms.time());
+        } else if (entry instanceof Entry.Recalled recalled) {
+            diagnoser.recall(recalled.memory());
+        } else if (entry instanceof Entry.Probed probed) {
+            diagnoser.probed(probed.run().finding());
+        } else if (entry instanceof Entry.Marked marked) {
+            mark(marked.event());
+        } else {
+            fleet.interrupt();
+            diagnoser.interrupt();
+        }
+        witnesses.forEach(witness -> witness.judged(entry.time(), diagnoser::incidents, diagnoser::review));
+    }
+
+    private void configure(Site newSite, long now) {
+        Set<String> before = fleet.sources();
         site = newSite;
         fleet.configure(newSite);
         Set<String> watched = fleet.sources();
-        diagnoser.configure(newSite, watched::contains, now);
-        events.removeIf(event -> !watched.contains(event.source())
-                && event.kind() != Event.Kind.XID
-                && event.kind() != Event.Kind.THROTTLE);
+        Predicate<String> kept = source -> watched.contains(source) || !before.contains(source);
+        diagnoser.configure(newSite, kept, now);
+        events.removeIf(event -> !kept.test(event.source()));
     }
 
-    public void accept(Scrape scrape) {
+    private void scraped(Scrape scrape) {
         String source = scrape.source();
         List<String> before = fleet.replicasAt(source);
         Fleet.Update update = scrape instanceof Scrape.Body body
@@ -84,8 +172,9 @@ public final class Pipeline {
                     name, problem, !fleet.isExporter(source), fleet.allFailing(), scrape.seconds(), scrape.time()));
             return;
         }
+        update.gpus().forEach(gpu -> witnesses.forEach(witness -> witness.observed(gpu)));
         for (Observation observation : update.observations()) {
-            listeners.forEach(listener -> listener.accept(observation));
+            witnesses.forEach(witness -> witness.observed(observation));
             if (fleet.isBalanced(source, observation.replica())) {
                 events.removeIf(event ->
                         event.kind() == Event.Kind.RESTART && event.source().equals(observation.replica()));
@@ -94,74 +183,32 @@ public final class Pipeline {
                 diagnoser.observe(observation);
             }
         }
-        before.stream()
-                .filter(name -> update.observations().stream()
-                        .noneMatch(observation -> observation.replica().equals(name)))
-                .forEach(name -> diagnoser.answered(name, scrape.time()));
+        for (String name : before) {
+            if (update.observations().stream()
+                    .noneMatch(observation -> observation.replica().equals(name))) {
+                diagnoser.answered(name, scrape.time());
+            }
+        }
     }
 
-    public void accept(ProbeFinding finding) {
-        diagnoser.probed(finding);
+    private void framed(Observation observation) {
+        scrapes++;
+        fleet.answered(observation.subject().target());
+        witnesses.forEach(witness -> witness.observed(observation));
+        if (observation.subject().device().isEmpty()) {
+            diagnoser.observe(observation);
+        }
     }
 
-    /** Hears each replica's frames as they are made, on the pipeline's thread. */
-    public void listen(Consumer<Observation> listener) {
-        listeners.add(listener);
-    }
-
-    public void forget(Consumer<Observation> listener) {
-        listeners.remove(listener);
-    }
-
-    /** Shown among the target's warnings until it is replaced. */
-    void remark(String target, Optional<String> warning) {
-        warning.ifPresentOrElse(text -> remarks.put(target, text), () -> remarks.remove(target));
-    }
-
-    /** Call it once an interval. */
-    public void tick(long now) {
-        fleet.tick(now);
-    }
-
-    public void mark(Event event) {
+    private void mark(Event event) {
+        if (event.kind() == Event.Kind.ACCEPTED) {
+            diagnoser.relearn(event.source(), event.time());
+        }
+        witnesses.forEach(witness -> witness.happened(event));
         events.add(event);
         if (events.size() > MOST_EVENTS) {
             events.removeFirst();
         }
-    }
-
-    public void relearn(List<String> replicas, long now) {
-        replicas.forEach(replica -> diagnoser.relearn(replica, now));
-    }
-
-    public void look(View newView) {
-        view = Optional.of(newView);
-    }
-
-    public List<Incident> incidents() {
-        return diagnoser.incidents();
-    }
-
-    /** Every incident, each as it was at its worst. */
-    public List<Incident> review() {
-        return diagnoser.review();
-    }
-
-    public Snapshot snapshot(long now) {
-        List<Replica> replicas = reader.replicas(now, diagnoser::health);
-        return snapshot(now, replicas, view.map(chosen -> reader.focus(now, chosen.scope(), chosen.range(), replicas)));
-    }
-
-    /** A reader of its own keeps the console's trend from being worked out anew. */
-    public Snapshot peek(long now, View other) {
-        List<Replica> replicas = reader.replicas(now, diagnoser::health);
-        return snapshot(
-                now, replicas, Optional.of(new FleetReader(fleet).focus(now, other.scope(), other.range(), replicas)));
-    }
-
-    /** With totals in place of rates: over the last two scrapes, or the server's whole life when there was one. */
-    public Snapshot totals(long now) {
-        return snapshot(now, reader.totals(now), Optional.empty());
     }
 
     private Snapshot snapshot(long now, List<Replica> replicas, Optional<Focus> focus) {
@@ -177,6 +224,9 @@ public final class Pipeline {
                 diagnoser.incidents(),
                 List.copyOf(events),
                 site.slo(),
-                focus);
+                focus,
+                witnesses.stream()
+                        .flatMap(witness -> witness.warnings().stream())
+                        .toList());
     }
 }

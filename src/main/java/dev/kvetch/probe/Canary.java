@@ -1,5 +1,6 @@
 package dev.kvetch.probe;
 
+import dev.kvetch.model.Exact;
 import dev.kvetch.model.Measure;
 import dev.kvetch.model.Pairing;
 import dev.kvetch.model.ProbeFinding;
@@ -133,8 +134,10 @@ public final class Canary implements AutoCloseable {
             return false;
         }
         failures = 0;
+        // Even a stream that is not clearly buffered gives no pace if most of it came at once.
+        boolean paced = !result.buffered() && Exact.of(Measure.ITL.of(result)).median() > StreamReader.CLUMPED;
         tallies.forEach((measure, tally) -> measure.of(result)
-                .filter(seconds -> measure == Measure.TTFT || !result.buffered())
+                .filter(seconds -> measure == Measure.TTFT || paced)
                 .forEach(tally::add));
         boolean wasBuffered = buffered >= 2;
         buffered = result.buffered() ? buffered + 1 : 0;

@@ -2,7 +2,6 @@ package dev.kvetch.probe;
 
 import dev.kvetch.model.Chunk;
 import dev.kvetch.model.Measure;
-import dev.kvetch.model.Pairing;
 import dev.kvetch.model.ProbeResult;
 import dev.kvetch.model.ProbeRun;
 import dev.kvetch.model.ProbeSpec;
@@ -15,12 +14,15 @@ import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** Carries out one plan of probes, single or paired. */
 public final class Experiment {
     private static final int SHORT_PROMPT_TOKENS = 32;
+
+    private static final int MOST_SIDE_BY_SIDE = 5;
 
     private final ProbePlan plan;
     private final Prober subject;
@@ -54,7 +56,8 @@ public final class Experiment {
                                     plan.concurrency(),
                                     subject::stopped,
                                     index -> fire(subject, spec, chunk -> {}))));
-                case GATEWAY, PEER -> inTurns(spec);
+                case GATEWAY -> inTurns(spec);
+                case PEER -> sideBySide(spec);
                 case CACHE -> coldAndWarm(spec);
                 case FREEZE -> besideHugePrompt(spec);
             };
@@ -72,25 +75,40 @@ public final class Experiment {
     /** Turn by turn, so that a change in the traffic meanwhile hits both sides alike. */
     private List<ProbeRun.Side> inTurns(ProbeSpec spec) {
         // A gateway may know the model by another name than its replica does.
-        ProbeSpec theirs = plan.pairing() == Pairing.GATEWAY ? behindGateway(spec) : spec;
+        ProbeSpec theirs = forOther(spec);
         List<ProbeResult> first = new ArrayList<>();
         List<ProbeResult> second = new ArrayList<>();
         while (goesOn(first, second)) {
             first.add(fire(subject, spec, chunk -> {}));
             second.add(fire(other, theirs, chunk -> {}));
         }
-        boolean gateway = plan.pairing() == Pairing.GATEWAY;
-        return List.of(
-                side(gateway ? "Gateway" : "Suspect", spec, first),
-                new ProbeRun.Side(
-                        gateway ? "Replica" : "Peer",
-                        plan.other().orElseThrow().name(),
-                        plan.other().orElseThrow().server().base().toString(),
-                        theirs,
-                        List.copyOf(second)));
+        return List.of(side("Gateway", spec, first), otherSide("Replica", theirs, second));
     }
 
-    private ProbeSpec behindGateway(ProbeSpec spec) {
+    /** At the same moments, and without waiting for each other, since the suspect's queue may be a minute long. */
+    private List<ProbeRun.Side> sideBySide(ProbeSpec spec) {
+        ProbeSpec theirs = forOther(spec);
+        BiFunction<Prober, ProbeSpec, List<ProbeResult>> spaced =
+                (prober, request) -> Volley.fire(plan.count(), MOST_SIDE_BY_SIDE, prober::stopped, index -> {
+                    Pause.seconds(index < MOST_SIDE_BY_SIDE ? 0.4 * index : 0, prober::stopped);
+                    return fire(prober, request, chunk -> {});
+                });
+        CompletableFuture<List<ProbeResult>> suspect =
+                CompletableFuture.supplyAsync(() -> spaced.apply(subject, spec), Volley::onNewThread);
+        ProbeRun.Side peer = otherSide("Peer", theirs, spaced.apply(other, theirs));
+        return List.of(side("Suspect", spec, suspect.join()), peer);
+    }
+
+    private ProbeRun.Side otherSide(String label, ProbeSpec spec, List<ProbeResult> results) {
+        return new ProbeRun.Side(
+                label,
+                plan.other().orElseThrow().name(),
+                plan.other().orElseThrow().server().base().toString(),
+                spec,
+                List.copyOf(results));
+    }
+
+    private ProbeSpec forOther(ProbeSpec spec) {
         try {
             Prober.Listing listing = other.list(plan.spec().api(), spec.timeout());
             return listing.models().isEmpty() || listing.models().contains(spec.model())
@@ -154,7 +172,8 @@ public final class Experiment {
     }
 
     private ProbeResult fire(Prober prober, ProbeSpec spec, Consumer<Chunk> listener) {
-        return landed(prober.fire(spec, begun.getAndSet(true) ? listener : listener.andThen(onFirstAnswer)));
+        return landed(prober.fire(
+                spec, !prober.equals(subject) || begun.getAndSet(true) ? listener : listener.andThen(onFirstAnswer)));
     }
 
     private ProbeResult landed(ProbeResult result) {

@@ -54,8 +54,7 @@ final class Findings {
                 claim.outcome(),
                 claim.headline(),
                 claim.detail(),
-                sides.get(0).over(Measure.TTFT).median(),
-                sides.size() > 1 ? sides.get(1).over(Measure.TTFT).median() : Double.NaN);
+                sides.get(0).over(Measure.TTFT).median());
     }
 
     private static Optional<Claim> failure(Pairing pairing, Side side, List<Side> sides) {
@@ -132,9 +131,18 @@ final class Findings {
     }
 
     private static Claim peer(Side suspect, Side peer) {
-        Measure worst = ratio(suspect, peer, Measure.TPOT) >= SLOWER ? Measure.TPOT : Measure.TTFT;
+        if (!suspect.spec().model().equals(peer.spec().model())) {
+            return new Claim(
+                    Outcome.INCONCLUSIVE,
+                    "the two serve different models",
+                    suspect.target() + " has " + suspect.spec().model() + ", and " + peer.target() + " has "
+                            + peer.spec().model() + ".");
+        }
+        Measure worst = ratio(suspect, peer, Measure.TPOT) >= Math.max(SLOWER, ratio(suspect, peer, Measure.TTFT) / 3)
+                ? Measure.TPOT
+                : Measure.TTFT;
         double ratio = ratio(suspect, peer, worst);
-        String figures = "TTFT is " + time(suspect.over(Measure.TTFT).median()) + " against "
+        String figures = "The median TTFT is " + time(suspect.over(Measure.TTFT).median()) + " against "
                 + time(peer.over(Measure.TTFT).median()) + ", and TPOT "
                 + time(suspect.over(Measure.TPOT).median()) + " against "
                 + time(peer.over(Measure.TPOT).median()) + ".";
@@ -147,7 +155,7 @@ final class Findings {
                 suspect.target() + " is no slower than " + peer.target(),
                 figures
                         + (worst == Measure.TTFT && ratio >= 1.5
-                                ? " Only the start is slow: look at its queue and its prefill."
+                                ? " The start is what is slow: look at its queue and its prefill."
                                 : ""));
     }
 

@@ -34,8 +34,11 @@ public final class LoadStep {
     /** A request is prepared this long before it is due. */
     private static final double LEAD_SECONDS = 0.02;
 
+    /** One such pause of this process delays every request in flight. */
+    private static final double STALL_SECONDS = 0.25;
+
     private final Prober prober;
-    private final Supplier<ProbeSpec> requests;
+    private final Supplier<Order> requests;
     private final double warmUp;
     private final double end;
     private final Queue<Sample> samples = new ConcurrentLinkedQueue<>();
@@ -46,6 +49,21 @@ public final class LoadStep {
     private final ExecutorService threads = Executors.newCachedThreadPool(Volley::daemon);
     private final long origin = System.nanoTime();
     private final long originMillis = System.currentTimeMillis();
+
+    /** @param source where its prompt stands, such as a line of a file; may be empty */
+    public record Order(ProbeSpec spec, String source) {
+        public static final String REFUSED = "refused as it stands";
+
+        /** An answer with nothing in it is quick, and serves nobody. */
+        public Optional<String> failure(ProbeResult result) {
+            return result.error()
+                    .map(why -> why.matches("(?s)(HTTP (400|413|422)|the prompt is too long).*")
+                            ? (source.isEmpty() ? "a request" : source) + " is " + REFUSED + ": " + why
+                            : why)
+                    .or(() -> Optional.of("the answer had no output")
+                            .filter(empty -> result.chunks().isEmpty()));
+        }
+    }
 
     /**
      * One request, without its text. Times are seconds from the start of the step.
@@ -93,13 +111,13 @@ public final class LoadStep {
 
     /**
      * @param from when the measured span began, in seconds from {@code origin}; it may be empty after an abort
-     * @param hiccup the p95 of how late this process woke from a short sleep
+     * @param hiccup the p95 of how late this process woke from a short sleep, or its longest stall
      * @param aborted whether it ended early because most requests failed
      */
     public record Result(long origin, double from, double to, List<Sample> samples, double hiccup, boolean aborted) {}
 
     /** The step begins now, and takes the prober over: closing that stops it. */
-    public LoadStep(Prober prober, Supplier<ProbeSpec> requests, Duration warmUp, Duration length) {
+    public LoadStep(Prober prober, Supplier<Order> requests, Duration warmUp, Duration length) {
         this.prober = prober;
         this.requests = requests;
         this.warmUp = warmUp.toMillis() / 1000.0;
@@ -119,7 +137,7 @@ public final class LoadStep {
             for (int round = 0; !prober.stopped() && !failing() && (now() < end || awaited.get() > 0); round++) {
                 double before = now();
                 Thread.sleep(10);
-                if (before >= warmUp) {
+                if (now() >= warmUp) {
                     hiccups.add(now() - before - 0.01);
                 }
                 if (round % 20 == 0) {
@@ -130,6 +148,7 @@ public final class LoadStep {
             prober.close();
             threads.shutdown();
         }
+        Exact lateness = Exact.of(hiccups.build());
         double stopped = Math.min(end, now());
         threads.awaitTermination(10, TimeUnit.SECONDS);
         return new Result(
@@ -137,7 +156,7 @@ public final class LoadStep {
                 failing() && stopped < warmUp + 1 ? 0 : warmUp,
                 stopped,
                 List.copyOf(samples),
-                Exact.of(hiccups.build()).at(0.95),
+                lateness.max() > STALL_SECONDS ? lateness.max() : lateness.at(0.95),
                 failing());
     }
 
@@ -148,11 +167,11 @@ public final class LoadStep {
     private void loop(double start) {
         Pause.until(nanos(start), prober::stopped);
         while (!prober.stopped()) {
-            ProbeSpec spec = requests.get();
+            Order order = requests.get();
             double due = now();
             boolean measured = admit(due);
             // Without a rest, a server that refuses at once would be asked thousands of times a second.
-            Pause.seconds(fire(spec, due, measured) ? 0 : 0.25, prober::stopped);
+            Pause.seconds(fire(order, due, measured) ? 0 : 0.25, prober::stopped);
         }
     }
 
@@ -172,10 +191,10 @@ public final class LoadStep {
                     keep(new Sample(due, new double[0], due, 0, 0, 0, false, Optional.of(NOT_SENT)));
                     continue;
                 }
-                ProbeSpec spec = requests.get();
+                Order order = requests.get();
                 boolean measured = admit(due);
                 try {
-                    threads.execute(() -> fire(spec, due, measured));
+                    threads.execute(() -> fire(order, due, measured));
                 } catch (RejectedExecutionException ended) {
                     return;
                 }
@@ -190,10 +209,10 @@ public final class LoadStep {
         return measured;
     }
 
-    private boolean fire(ProbeSpec spec, double due, boolean measured) {
+    private boolean fire(Order order, double due, boolean measured) {
         try {
-            ProbeResult result =
-                    prober.fire(spec, ThreadLocalRandom.current().nextLong(), OptionalLong.of(nanos(due)), chunk -> {});
+            ProbeResult result = prober.fire(
+                    order.spec(), ThreadLocalRandom.current().nextLong(), OptionalLong.of(nanos(due)), chunk -> {});
             keep(new Sample(
                     due,
                     result.chunks().stream()
@@ -204,7 +223,7 @@ public final class LoadStep {
                     result.promptTokens().orElse(0),
                     result.cachedTokens(),
                     result.buffered(),
-                    result.error()));
+                    order.failure(result)));
             return result.ok();
         } finally {
             inFlight.decrementAndGet();

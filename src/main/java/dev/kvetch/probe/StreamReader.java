@@ -28,7 +28,7 @@ final class StreamReader {
     private static final int LONGEST_EVENT = 1024 * 1024;
 
     /** No engine decodes this fast, so such gaps mean that the events were held back and sent together. */
-    private static final double CLUMPED = 0.000_5;
+    static final double CLUMPED = 0.000_5;
 
     private final DoubleSupplier clock;
     private final Consumer<Chunk> listener;

@@ -1,8 +1,11 @@
 package dev.kvetch.profile;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,14 +20,22 @@ public final class AtomicFile {
 
     /** For a file that may hold a webhook's URL: a new one can be read by its owner alone. */
     static void writePrivately(Path file, String text) {
-        write(file, text, true);
+        write(file, out -> out.write(text.getBytes(UTF_8)), true);
+    }
+
+    public interface Content {
+        void writeTo(OutputStream out) throws IOException;
     }
 
     public static void write(Path file, String text) {
-        write(file, text, false);
+        write(file, out -> out.write(text.getBytes(UTF_8)));
     }
 
-    private static void write(Path file, String text, boolean privately) {
+    public static void write(Path file, Content content) {
+        write(file, content, false);
+    }
+
+    private static void write(Path file, Content content, boolean privately) {
         try {
             boolean exists = Files.exists(file);
             // Through a link, so that the link stays one.
@@ -35,7 +46,11 @@ public final class AtomicFile {
                     ? Files.createTempFile(folder, ".kvetch", ".tmp")
                     : Files.createFile(folder.resolve(".kvetch-" + UUID.randomUUID() + ".tmp"));
             try {
-                Files.writeString(draft, text);
+                try (OutputStream out = Files.newOutputStream(draft)) {
+                    content.writeTo(out);
+                } catch (UncheckedIOException failed) {
+                    throw requireNonNull(failed.getCause());
+                }
                 try (FileChannel channel = FileChannel.open(draft, StandardOpenOption.WRITE)) {
                     channel.force(true);
                 }

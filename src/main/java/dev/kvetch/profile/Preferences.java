@@ -11,8 +11,8 @@ import java.util.Optional;
  *
  * @param lastSite the site that it opens when given no target
  */
-public record Preferences(String theme, Optional<Path> lastSite) {
-    public static final Preferences DEFAULT = new Preferences("dark", Optional.empty());
+public record Preferences(String theme, Optional<Path> lastSite, boolean utc, double historyBytes) {
+    public static final Preferences DEFAULT = new Preferences("dark", Optional.empty(), false, 2e9);
 
     private static final int VERSION = 1;
 
@@ -23,7 +23,26 @@ public record Preferences(String theme, Optional<Path> lastSite) {
         Yaml yaml = Yaml.read(file(home)).version(VERSION);
         return new Preferences(
                 yaml.text("theme", DEFAULT.theme),
-                yaml.get("last-site").map(site -> home.config().resolve(site.text())));
+                yaml.get("last-site").map(site -> home.config().resolve(site.text())),
+                yaml.flag("utc"),
+                yaml.get("history-size", Quantities::bytes).orElse(DEFAULT.historyBytes));
+    }
+
+    /** With a damaged file, nothing is known about the cap, and so nothing is removed for its sake. */
+    public static long historyCap(Home home) {
+        try {
+            return Math.max(1_000_000, (long) load(home).historyBytes);
+        } catch (ConfigException damaged) {
+            return Long.MAX_VALUE - 1;
+        }
+    }
+
+    public Preferences withLook(String newTheme, boolean inUtc) {
+        return new Preferences(newTheme, lastSite, inUtc, historyBytes);
+    }
+
+    public Preferences withLastSite(Optional<Path> site) {
+        return new Preferences(theme, site, utc, historyBytes);
     }
 
     public void save(Home home) {
@@ -31,6 +50,8 @@ public record Preferences(String theme, Optional<Path> lastSite) {
         yaml.put("version", VERSION);
         yaml.put("theme", theme);
         lastSite.ifPresent(site -> yaml.put("last-site", site.toAbsolutePath().toString()));
+        yaml.put("utc", utc);
+        yaml.put("history-size", Math.round(historyBytes / 1e6) + " MB");
         AtomicFile.write(file(home), Yaml.write(yaml));
     }
 

@@ -4,6 +4,13 @@ import dev.kvetch.model.Text;
 import dev.kvetch.model.Unit;
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeParseException;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -45,6 +52,37 @@ public final class Quantities {
             throw wrong(text, "between " + format(least) + " and " + format(most));
         }
         return Duration.ofMillis(Math.round(millis));
+    }
+
+    /** A time of day or a date in the zone in use, an ISO time with its offset, or so long before {@code end}. */
+    public static long moment(String text, long end) {
+        String plain = text.strip()
+                .toUpperCase(Locale.ROOT)
+                .replaceFirst("(?<=\\d) +(?=\\d)", "T")
+                .replaceFirst(" *UTC$", "Z");
+        ZonedDateTime last = Instant.ofEpochMilli(end).atZone(ZoneId.systemDefault());
+        try {
+            if (plain.matches("\\d{13}")) {
+                return Long.parseLong(plain);
+            }
+            if (plain.matches("\\d\\d?:.*")) {
+                ZonedDateTime today = last.with(LocalTime.parse(plain.charAt(1) == ':' ? "0" + plain : plain));
+                return (today.isAfter(last.plusHours(1)) ? today.minusDays(1) : today)
+                        .toInstant()
+                        .toEpochMilli();
+            }
+            if (plain.matches("\\d{4}-.*")) {
+                return (plain.matches(".*T.*(Z|[+-][\\d:]+)")
+                                ? OffsetDateTime.parse(plain).toInstant()
+                                : LocalDateTime.parse(plain.contains("T") ? plain : plain + "T00:00")
+                                        .atZone(last.getZone())
+                                        .toInstant())
+                        .toEpochMilli();
+            }
+            return end - Math.round(1000 * seconds(text.strip().replaceFirst("(?i)^-| *ago$", "")));
+        } catch (DateTimeParseException | ConfigException other) {
+            throw wrong(text, "a time, such as 14:05, 2026-01-31 14:05 or 2h");
+        }
     }
 
     /** A bare number must be 0..1, because "90" could as well be a slip for "0.90" as for "90%". */

@@ -79,6 +79,7 @@ public final class Json {
         return object().put("t", snapshot.time())
                 .put("scrapes", snapshot.scrapes())
                 .put("failed_scrapes", snapshot.failedScrapes())
+                .set("warnings", texts(snapshot.warnings()))
                 .set("targets", array(snapshot.targets(), Json::target))
                 .set("replicas", array(snapshot.replicas(), Json::replica))
                 .set("gpus", array(snapshot.gpus(), Json::gpu))

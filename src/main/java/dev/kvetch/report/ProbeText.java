@@ -61,7 +61,12 @@ public final class ProbeText {
                 ProbeResult result = side.results().get(i);
                 rows.add(List.of(
                         (side.label() + " " + (i + 1)).strip(),
-                        result.ok() ? result.finishReason().orElse("ok") : "FAILED",
+                        result.ok()
+                                ? "ok"
+                                        + result.finishReason()
+                                                .map(reason -> " (" + reason + ")")
+                                                .orElse("")
+                                : result.stopped() ? "stopped" : "FAILED",
                         time(result.ttft()),
                         time(result.tpot()),
                         time(result.longestGap()),

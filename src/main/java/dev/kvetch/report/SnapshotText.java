@@ -61,7 +61,7 @@ public final class SnapshotText {
                     gpu -> List.of(gpu.name(), gpu.device().model(), String.join(", ", gpu.replicas())),
                     Gpu::readings));
         }
-        List<String> notes = new ArrayList<>();
+        List<String> notes = new ArrayList<>(snapshot.warnings());
         for (TargetStatus target : snapshot.targets()) {
             boolean hasIncident = snapshot.openIncidents().stream()
                     .anyMatch(incident -> incident.sources().contains(target.name()));

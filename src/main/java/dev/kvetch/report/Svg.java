@@ -47,7 +47,11 @@ final class Svg {
             svg.put(
                     "<path d=\"M%.1f %.0fV%.0f\" stroke=\"#556070\" stroke-dasharray=\"2 3\"/>",
                     x(mark.place()), TOP, BOTTOM);
-            svg.text(x(mark.place()) + 4, BOTTOM - 5, "start", mark.label());
+            svg.text(
+                    x(mark.place()) + 4,
+                    mark.label().length() > 1 ? (TOP + BOTTOM) / 2 : TOP + 10,
+                    "start",
+                    mark.label());
         });
         // The first line is the one that matters, so it is drawn last.
         for (int i = chart.lines().size() - 1; i >= 0; i--) {

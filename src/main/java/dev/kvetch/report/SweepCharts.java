@@ -104,7 +104,7 @@ public final class SweepCharts {
                 ticks,
                 bands(),
                 capacity.knee().stream()
-                        .map(knee -> new Chart.Tick(place(knee.load()), "knee"))
+                        .map(knee -> new Chart.Tick(place(knee), "knee"))
                         .toList(),
                 limit);
     }
@@ -119,13 +119,16 @@ public final class SweepCharts {
                     .mapToDouble(SweepStep::load)
                     .max();
             if (top.isPresent()) {
-                double to = Math.min(
-                        1,
-                        place(top.getAsDouble()
-                                * (top.getAsDouble()
-                                                == steps.get(steps.size() - 1).load()
-                                        ? MARGIN
-                                        : 1)));
+                double edge = zone == Capacity.Zone.SATURATED
+                                || top.getAsDouble()
+                                        == steps.get(steps.size() - 1).load()
+                        ? top.getAsDouble() * MARGIN
+                        : top.getAsDouble();
+                boolean lastBeforeKnee = zone != Capacity.Zone.SATURATED
+                        && steps.stream()
+                                .noneMatch(step -> step.load() > top.getAsDouble()
+                                        && capacity.zone(step) != Capacity.Zone.SATURATED);
+                double to = Math.min(1, place(lastBeforeKnee ? capacity.knee().orElse(edge) : edge));
                 bands.add(new Chart.Band(
                         from,
                         Math.max(from, to),

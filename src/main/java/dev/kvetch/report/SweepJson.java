@@ -79,7 +79,7 @@ public final class SweepJson {
                                                 "cost_per_million_tokens",
                                                 Json.number(capacity.costPerMillionTokens(step))))
                                 .orElse(Json.object().nullNode()))
-                .set("knee", Json.number(capacity.knee().map(SweepStep::load).orElse(Double.NaN)))
+                .set("knee", Json.number(capacity.knee().orElse(Double.NaN)))
                 .set(
                         "limit",
                         Json.object()

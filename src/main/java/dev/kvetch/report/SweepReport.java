@@ -1,6 +1,8 @@
 package dev.kvetch.report;
 
+import dev.kvetch.model.Aliases;
 import dev.kvetch.model.Capacity;
+import dev.kvetch.model.Health;
 import dev.kvetch.model.LoadKind;
 import dev.kvetch.model.SweepRun;
 import dev.kvetch.model.Unit;
@@ -26,28 +28,25 @@ public final class SweepReport {
     private static String html(Capacity capacity, Optional<SweepRun> earlier) {
         SweepRun run = capacity.run();
         List<SweepText.Fact> facts = SweepText.facts(capacity);
-        Html page = new Html("Capacity of " + run.target())
-                .add("p", "muted", "Kvetch capacity report · " + IncidentText.date(run.started()))
-                .add("h1", capacity.conclusive() ? "" : "warning", capacity.headline());
+        Document page = new Html("Capacity of " + run.target(), Aliases.NONE)
+                .aside("Kvetch capacity report · " + IncidentText.date(run.started()))
+                .heading(1, capacity.headline(), capacity.conclusive() ? Health.FINE : Health.WARNING);
         if (!capacity.conclusive()) {
-            page.add("p", "warning", "The figures below are what was measured. Do not sign them off.");
+            page.paragraph("The figures below are what was measured. Do not sign them off.");
         }
         page.tiles(facts.stream()
                         .map(fact -> List.of(fact.name(), fact.value()))
                         .toList())
                 .list(SweepText.remarks(capacity))
                 .charts(SweepCharts.of(capacity, earlier))
-                .add("p", "muted", "A hollow point is outside the SLO.");
+                .aside("A hollow point is outside the SLO.");
         earlier.map(Capacity::of)
-                .ifPresent(before -> page.add("h2", "", "Against the other run")
+                .ifPresent(before -> page.section("Against the other run")
                         .table(SweepText.comparison(before, capacity), 1)
                         .list(SweepText.caveats(before, capacity)));
-        page.add("h2", "", "Steps")
+        page.section("Steps")
                 .table(SweepText.steps(capacity), 2)
-                .add(
-                        "p",
-                        "muted",
-                        "Running, Waiting, KV and Hits are the engine's own figures. A question mark flags a step that something spoilt.");
+                .aside("Running, Waiting, KV and Hits are the engine's own figures.");
         List<List<String>> method = new ArrayList<>(List.of(
                 List.of("Term", "Meaning"),
                 List.of("Target", run.target() + (run.model().isEmpty() ? "" : ", model " + run.model())),
@@ -69,6 +68,6 @@ public final class SweepReport {
                         "Counted from when a request was due to be sent, so that a slow server cannot hide its queue."),
                 List.of("Goodput", "Requests a second that succeeded and met every limit.")));
         facts.stream().limit(facts.size() - 1L).forEach(fact -> method.add(List.of(fact.name(), fact.meaning())));
-        return page.add("h2", "", "Method").table(method, 2).finish();
+        return page.section("Method").table(method, 2).finish();
     }
 }

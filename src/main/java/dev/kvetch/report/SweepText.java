@@ -48,10 +48,17 @@ public final class SweepText {
                         atBest.apply(step -> Double.isFinite(capacity.costPerMillionTokens(step))
                                 ? Unit.MONEY.format(capacity.costPerMillionTokens(step))
                                 : capacity.run().gpuPrice().isEmpty() ? "no price" : "no GPU count"),
-                        "What the GPUs cost for a million output tokens at that load. It needs the price of a GPU-hour and the number of GPUs."),
+                        "What the GPUs cost for a million output tokens at that load. "
+                                + capacity.best()
+                                        .filter(step -> Double.isFinite(capacity.costPerMillionTokens(step)))
+                                        .map(step -> "That is " + Unit.COUNT.format(capacity.gpus(step)) + " GPU at "
+                                                + Unit.MONEY.format(capacity.run()
+                                                        .gpuPrice()
+                                                        .orElseThrow()) + " a GPU-hour.")
+                                        .orElse("It needs the price of a GPU-hour and the number of GPUs.")),
                 new Fact(
                         "Knee",
-                        capacity.knee().map(step -> kind.format(step.load())).orElse("not reached"),
+                        capacity.knee().map(kind::format).orElse("not reached"),
                         "The load beyond which throughput grows no more, and only the queue does."),
                 new Fact(
                         "Limit",
@@ -79,7 +86,7 @@ public final class SweepText {
             SweepStep.Engine engine = step.engine();
             rows.add(List.of(
                     capacity.run().kind().format(step.load()),
-                    (step.insideSlo() ? "inside" : "outside") + (step.doubts().isEmpty() ? "" : " ?"),
+                    (step.insideSlo() ? "inside" : "outside") + (step.doubts().isEmpty() ? "" : ", spoilt"),
                     step.requests() + (step.failed() > 0 ? " (" + step.failed() + " failed)" : ""),
                     figure(Unit.PER_SECOND, step.requestRate()),
                     figure(Unit.PER_SECOND, step.goodput()),
@@ -102,6 +109,7 @@ public final class SweepText {
         run.steps().stream()
                 .filter(step -> !step.insideSlo())
                 .findFirst()
+                .filter(step -> step.requests() > 0)
                 .ifPresent(step -> remarks.add("The SLO first broke at "
                         + run.kind().format(step.load()) + ": " + String.join("; ", step.breaches()) + "."));
         if (!run.steps().isEmpty()) {
@@ -169,7 +177,7 @@ public final class SweepText {
         return String.join(
                 "\n\n",
                 Table.of(steps(capacity), 2),
-                capacity.headline() + ".",
+                capacity.headline() + (capacity.conclusive() ? "." : ". These figures are not fit to be signed off:"),
                 Table.of(
                         facts(capacity).stream()
                                 .map(fact -> List.of("  " + fact.name(), fact.value()))

@@ -1,8 +1,5 @@
 package dev.kvetch.source;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.kvetch.model.Problem;
 import dev.kvetch.model.Text;
 import dev.kvetch.net.Endpoint;
 import dev.kvetch.profile.ConfigException;
@@ -18,7 +15,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -47,7 +46,8 @@ public final class RecordingReader {
                     .build())
             .build();
 
-    private final Consumer<Scrape> sink;
+    private final Consumer<Entry> sink;
+    private final EntryJson entries = new EntryJson();
     private final List<String> warnings = new ArrayList<>();
     private final Map<String, Long> newest = new HashMap<>();
     private long lineNumber;
@@ -55,7 +55,7 @@ public final class RecordingReader {
     private long damaged;
     private String firstDamage = "";
 
-    private RecordingReader(Consumer<Scrape> sink) {
+    private RecordingReader(Consumer<Entry> sink) {
         this.sink = sink;
     }
 
@@ -63,7 +63,7 @@ public final class RecordingReader {
      * @return warnings about what had to be left out
      * @throws IOException with a message for the user, when the file is no recording or holds no scrape
      */
-    public static List<String> read(Path file, Consumer<Scrape> sink) throws IOException {
+    public static List<String> read(Path file, Consumer<Entry> sink) throws IOException {
         RecordingReader reader = new RecordingReader(sink);
         try (Reader text = open(file)) {
             reader.readLines(text);
@@ -154,40 +154,45 @@ public final class RecordingReader {
             return;
         }
         Function<String, JsonNode> field = key -> fields.getOrDefault(key, MissingNode.getInstance());
-        String kind = field.apply("kind").asString("");
-        if (kind.equalsIgnoreCase("header") && field.apply("version").asInt(1) > VERSION) {
+        String kind = field.apply("kind").isString()
+                ? field.apply("kind").asString().toLowerCase(Locale.ROOT)
+                : fields.containsKey("kind") ? "unknown" : "";
+        if (kind.equals("header") && field.apply("version").asInt(1) > VERSION) {
             throw new IOException(
                     "it has format version " + field.apply("version").asInt(1) + " and needs a newer Kvetch");
         }
-        boolean scrape =
-                fields.containsKey("source") && (field.apply("body").isString() || fields.containsKey("error"));
-        if (!kind.isEmpty() && !(scrape && kind.equalsIgnoreCase("scrape"))) {
-            return;
-        }
-        if (!scrape || !field.apply("t").isNumber()) {
+        boolean whole = fields.containsKey("source")
+                && (field.apply("body").isString() || fields.containsKey("error"))
+                && field.apply("t").isNumber();
+        if (!whole && (kind.isEmpty() || kind.equals("scrape"))) {
             skip("lacks \"t\", \"source\", or \"body\" or \"error\"");
             return;
         }
-        long time = (long) field.apply("t").asDouble(0);
-        String source = Text.line(field.apply("source").asString(""), 200);
-        if (time < newest.merge(source, time, Math::max)) {
+        Optional<Entry> entry;
+        try {
+            entry = field.apply("t").isNumber()
+                    ? entries.read(kind, (long) field.apply("t").asDouble(0), field)
+                    : Optional.empty();
+        } catch (RuntimeException malformed) {
+            skip("is no valid " + (kind.isEmpty() ? "scrape" : kind) + " line");
+            return;
+        }
+        entry.ifPresent(this::deliver);
+    }
+
+    private void deliver(Entry entry) {
+        String source = entry instanceof Scrape scrape
+                ? scrape.source()
+                : entry instanceof Entry.Framed framed ? framed.observation().replica() : null;
+        if (entry instanceof Entry.ClockJump) {
+            newest.clear();
+        }
+        if (source != null && entry.time() < newest.merge(source, entry.time(), Math::max)) {
             skip("is earlier than one before it, and a recording must be in time order");
             return;
         }
-        scrapes++;
-        sink.accept(
-                field.apply("body").isString()
-                        ? new Scrape.Body(
-                                time, source, 0, field.apply("body").asString().getBytes(UTF_8))
-                        : new Scrape.Failure(
-                                time,
-                                source,
-                                0,
-                                new Problem(
-                                        Problem.Kind.UNREACHABLE,
-                                        Text.line(field.apply("error").asString("no answer"), 300),
-                                        ""),
-                                ""));
+        scrapes += source == null ? 0 : 1;
+        sink.accept(entry);
     }
 
     private void skip(String why) {

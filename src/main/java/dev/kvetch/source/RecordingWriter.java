@@ -1,7 +1,6 @@
 package dev.kvetch.source;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.kvetch.model.Aliases;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -9,46 +8,80 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
+import java.util.Set;
 import java.util.zip.GZIPOutputStream;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Writes the format that {@link RecordingReader} reads; gzipped when the name ends in {@code .gz}. */
+/** Writes the format that {@link RecordingReader} reads; gzipped when the name ends in {@code .gz}. One thread. */
 public final class RecordingWriter implements AutoCloseable {
-    private static final JsonMapper JSON = JsonMapper.shared();
+    /** The fields that can name a host. Others hold ids, which a short name such as "vllm" must not spoil. */
+    private static final Set<String> NAMING = Set.of(
+            "source",
+            "of",
+            "about",
+            "replica",
+            "name",
+            "target",
+            "targets",
+            "host",
+            "pod",
+            "pods",
+            "gpus",
+            "card",
+            "text",
+            "error",
+            "what",
+            "headline",
+            "detail",
+            "promql",
+            "buckets_promql",
+            "hint");
 
     private final OutputStream out;
+    private final EntryJson json = new EntryJson();
+    private final Aliases aliases;
 
-    public RecordingWriter(Path file, long time, boolean simulated) throws IOException {
-        OutputStream raw = new BufferedOutputStream(Files.newOutputStream(file), 1 << 16);
-        out = file.toString().toLowerCase(Locale.ROOT).endsWith(".gz") ? new GZIPOutputStream(raw, 1 << 16) : raw;
-        write(JSON.createObjectNode()
-                .put("t", time)
-                .put("kind", "header")
-                .put("version", RecordingReader.VERSION)
-                .put("simulated", simulated));
+    /** @param aliases apply to all but the bodies of scrapes */
+    public RecordingWriter(OutputStream file, boolean gzipped, Aliases aliases) throws IOException {
+        this.out = new BufferedOutputStream(gzipped ? new GZIPOutputStream(file, 1 << 16, true) : file, 1 << 16);
+        this.aliases = aliases;
     }
 
-    public void write(Scrape scrape) {
-        ObjectNode line = JSON.createObjectNode().put("t", scrape.time()).put("source", scrape.source());
+    public RecordingWriter(Path file) throws IOException {
+        this(Files.newOutputStream(file), gzips(file), Aliases.NONE);
+    }
+
+    public static boolean gzips(Path file) {
+        return file.toString().toLowerCase(Locale.ROOT).endsWith(".gz");
+    }
+
+    /** The first entry should be the terms, which become the header. */
+    public void write(Entry entry) {
         try {
-            write(
-                    scrape instanceof Scrape.Body body
-                            ? line.put("body", new String(body.text(), UTF_8))
-                            : line.put(
-                                    "error", ((Scrape.Failure) scrape).problem().what()));
+            for (ObjectNode line : json.write(entry)) {
+                out.write(JsonMapper.shared()
+                        .writeValueAsBytes(
+                                aliases.isEmpty()
+                                        ? line
+                                        : Texts.replaced(
+                                                line,
+                                                "",
+                                                (key, text) -> NAMING.contains(key) ? aliases.apply(text) : text)));
+                out.write('\n');
+            }
         } catch (IOException failed) {
             throw new UncheckedIOException(failed);
         }
     }
 
+    /** After this, all that was written can be read even if the process is killed. */
+    public void flush() throws IOException {
+        out.flush();
+    }
+
     @Override
     public void close() throws IOException {
         out.close();
-    }
-
-    private void write(ObjectNode line) throws IOException {
-        out.write(JSON.writeValueAsBytes(line));
-        out.write('\n');
     }
 }

@@ -3,12 +3,17 @@ package dev.kvetch.source;
 import dev.kvetch.model.Problem;
 
 /** One attempt to read a target's metrics, at a time in epoch milliseconds. It took {@code seconds}. */
-public sealed interface Scrape {
-    long time();
+public sealed interface Scrape extends Entry {
 
     String source();
 
     double seconds();
+
+    default Scrape at(long time) {
+        return this instanceof Body body
+                ? new Body(time, source(), seconds(), body.text())
+                : new Failure(time, source(), seconds(), ((Failure) this).problem(), ((Failure) this).engine());
+    }
 
     /** {@code text} is Prometheus text in UTF-8. */
     @SuppressWarnings("ArrayRecordComponent") // The hot path must not copy a body.

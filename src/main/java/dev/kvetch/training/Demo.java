@@ -1,5 +1,6 @@
 package dev.kvetch.training;
 
+import dev.kvetch.monitor.Archive;
 import dev.kvetch.monitor.Pipeline;
 import dev.kvetch.profile.CanaryPlan;
 import dev.kvetch.profile.Home;
@@ -15,16 +16,19 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.DoubleSupplier;
 
-/** A simulated fleet on loopback, with a pipeline that has already watched it for some minutes. */
-public record Demo(Site site, Pipeline pipeline, FleetServer server) implements AutoCloseable {
+/**
+ * A simulated fleet on loopback, with a pipeline that has already watched it for some minutes.
+ *
+ * @param archive a scratch one, where there are charts to draw; whoever takes the pipeline over closes it
+ */
+public record Demo(Site site, Pipeline pipeline, Optional<Archive> archive, FleetServer server)
+        implements AutoCloseable {
     public static final String DEFAULT_SCENARIO = "tour";
     public static final long DEFAULT_SEED = 1;
-
     private static final double PAST_SECONDS = 180;
+    private static final double GPU_PRICE = 1.2;
     /** A gateway has no metrics, so only probes see it. */
     private static final CanaryPlan GATEWAY_CANARY = new CanaryPlan(Duration.ofSeconds(3), 100_000, "");
-
-    private static final double GPU_PRICE = 1.2;
 
     /** Joins the scenario just as its first fault strikes. Takes a second or two. */
     public static Demo start(String scenarioName, long seed, Home home, Profiles profiles, boolean forCharts)
@@ -46,11 +50,13 @@ public record Demo(Site site, Pipeline pipeline, FleetServer server) implements 
                 profiles);
         Site site = plain.named("Demo").withTerms(plain.slo(), OptionalDouble.of(GPU_PRICE));
         Pipeline pipeline = new Pipeline(profiles, site, forCharts);
+        Optional<Archive> archive = forCharts ? Optional.of(Archive.scratch(site, true)) : Optional.empty();
+        archive.ifPresent(scratch -> scratch.follow(pipeline));
         // The past takes time to compute, so it is played in rounds until it has caught up with the present.
         for (double from = firstFault - PAST_SECONDS; from < clock.getAsDouble() - 0.5; from++) {
             Rehearsal.run(fleet, epoch, from, from + 0.5, site.interval(), pipeline::accept, pipeline::tick);
         }
-        return new Demo(site, pipeline, server);
+        return new Demo(site, pipeline, archive, server);
     }
 
     @Override

@@ -28,8 +28,9 @@ class PromptFileTest {
     @Test
     void sharedHeadsStayAndARepeatMissesTheCache() throws IOException {
         PromptFile file = read(
-                "\uFEFF{\"Prompt\": \"You are kind. Apples?\", \"max_tokens\": 7}\r\n\r\n{\"messages\": [{\"role\": \"user\", \"content\": \"You are kind. Pears?\"}]}\r\n");
-        List<ProbeSpec> sent = Stream.generate(() -> file.next(BASE)).limit(3).toList();
+                "\uFEFF{\"Prompt\": \"You are kind. Apples?\", \"max_tokens\": 7}\r\n\r\n{\"messages\": [{\"role\": \"user\", \"content\": [{\"type\": \"text\", \"text\": \"You are kind. Pears?\"}]}]}\r\n");
+        List<ProbeSpec> sent =
+                Stream.generate(() -> file.next(BASE).spec()).limit(3).toList();
         assertThat(sent).extracting(ProbeSpec::maxTokens).containsExactly(7, 50, 7);
         assertThat(sent)
                 .extracting(ProbeSpec::prompt)

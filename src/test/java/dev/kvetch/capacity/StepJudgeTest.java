@@ -7,17 +7,23 @@ import dev.kvetch.Fixtures;
 import dev.kvetch.model.Frame;
 import dev.kvetch.model.LoadKind;
 import dev.kvetch.model.Observation;
+import dev.kvetch.model.ProbeResult;
 import dev.kvetch.model.ProbeSpec;
+import dev.kvetch.model.Problem;
 import dev.kvetch.model.Recorded;
 import dev.kvetch.model.Signal;
+import dev.kvetch.model.Subject;
 import dev.kvetch.model.SweepStep;
+import dev.kvetch.model.Waterfall;
 import dev.kvetch.probe.LoadStep;
 import dev.kvetch.profile.Target;
+import dev.kvetch.source.Scrape;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.OptionalInt;
 import java.util.function.DoubleFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -63,9 +69,21 @@ class StepJudgeTest {
 
     private void engine(double tokensASecond, double hitRate, boolean restarts) {
         for (int second = 1; second <= 25; second++) {
-            tap.accept(new Observation(
-                    "a",
-                    "m",
+            tap.observed(new Observation(
+                    new Subject(
+                            "a",
+                            "a",
+                            "",
+                            "",
+                            "",
+                            "m",
+                            List.of(),
+                            Optional.empty(),
+                            List.of(),
+                            Map.of(),
+                            Map.of(),
+                            Map.of(Signal.OUTPUT_TOKENS, Recorded.STEP),
+                            Map.of()),
                     new Frame.Builder(ORIGIN + 1000L * second, 1)
                             .restarted(restarts && second == 9)
                             .set(Signal.RUNNING, 2)
@@ -73,11 +91,7 @@ class StepJudgeTest {
                             .set(Signal.OUTPUT_TOKENS, tokensASecond)
                             .set(Signal.PREFIX_QUERIES, 4000)
                             .set(Signal.PREFIX_HITS, 4000 * hitRate)
-                            .build(),
-                    Optional.empty(),
-                    Map.of(Signal.OUTPUT_TOKENS, Recorded.STEP),
-                    Map.of(),
-                    List.of()));
+                            .build()));
         }
     }
 
@@ -105,6 +119,45 @@ class StepJudgeTest {
     }
 
     @Test
+    void anEngineThatDiesOrRefusesAPromptSpoilsAStep() {
+        engine(40, 0, false);
+        tap.entered(new Scrape.Failure(
+                ORIGIN + 24_000, "a", 0, new Problem(Problem.Kind.UNREACHABLE, "connection refused", ""), ""));
+        ProbeResult refused = new ProbeResult(
+                0,
+                0,
+                "",
+                Waterfall.NONE,
+                List.of(),
+                0,
+                OptionalInt.empty(),
+                OptionalInt.empty(),
+                0,
+                Optional.empty(),
+                Optional.empty(),
+                List.of());
+        LoadStep.Order order = new LoadStep.Order(null, "p.jsonl, line 7");
+        assertThat(order.failure(refused)).contains("the answer had no output");
+        assertThat(judge(
+                                fourASecond(due -> due == 9
+                                        ? new LoadStep.Sample(
+                                                due,
+                                                new double[0],
+                                                due,
+                                                0,
+                                                0,
+                                                0,
+                                                false,
+                                                order.failure(refused.failing("HTTP 400: too long")))
+                                        : request(due, 0.11)),
+                                0)
+                        .doubts())
+                .containsExactly(
+                        "the engine stopped answering, and may have died",
+                        "p.jsonl, line 7 is refused as it stands: HTTP 400: too long");
+    }
+
+    @Test
     void aGrowingQueueIsOverload() {
         assertThat(judge(fourASecond(due -> request(due, 0.1 + 0.3 * due)), 0).overloaded())
                 .isTrue();
@@ -124,11 +177,11 @@ class StepJudgeTest {
     void case19NoTwoRequestsOrRunsShareMoreThanTheyShould() {
         ProbeSpec base = new ProbeSpec(ProbeSpec.Api.CHAT, "m", "", 1, 1, Duration.ZERO);
         Workload half = Workload.generated(200, 0.5);
-        assertThat(half.next(base).prompt())
-                .isEqualTo(half.next(base).prompt())
-                .isNotEqualTo(Workload.generated(200, 0.5).next(base).prompt());
-        assertThat(half.next(base).promptTokens()).isEqualTo(100);
-        assertThat(Workload.generated(200, 0).next(base).prompt()).isEmpty();
+        assertThat(half.next(base).spec().prompt())
+                .isEqualTo(half.next(base).spec().prompt())
+                .isNotEqualTo(Workload.generated(200, 0.5).next(base).spec().prompt());
+        assertThat(half.next(base).spec().promptTokens()).isEqualTo(100);
+        assertThat(Workload.generated(200, 0).next(base).spec().prompt()).isEmpty();
     }
 
     @Test

@@ -3,17 +3,29 @@ package dev.kvetch.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kvetch.Fixtures;
+import dev.kvetch.profile.Home;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.nio.file.Path;
+import java.util.UUID;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** A command run in this process, with what it printed. */
 record Run(int status, String out, String err) {
+    /** Each gets a folder of its own, so that no run finds another's history. */
     static Run of(String... args) {
+        return in(
+                new Home(
+                        Fixtures.NO_HOME.config(),
+                        Path.of("target", "test-data", UUID.randomUUID().toString())),
+                args);
+    }
+
+    static Run in(Home home, String... args) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
-        int status = Main.run(new Shell(new PrintWriter(out), new PrintWriter(err), Fixtures.NO_HOME, false), args);
+        int status = Main.run(new Shell(new PrintWriter(out), new PrintWriter(err), home, false), args);
         return new Run(status, out.toString(), err.toString());
     }
 

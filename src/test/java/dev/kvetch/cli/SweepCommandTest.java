@@ -101,7 +101,7 @@ class SweepCommandTest {
     void aRealSweepOfVersion1ReadsBackWhole() throws IOException {
         SweepRun run = SweepJson.read(FIXTURE);
         Capacity capacity = Capacity.of(run);
-        assertThat(capacity.knee().orElseThrow().load()).isEqualTo(24);
+        assertThat(capacity.knee().orElseThrow()).isEqualTo(24);
         assertThat(capacity.limit().kind()).isEqualTo(Bottleneck.Kind.BATCH_LIMIT);
         assertThat(run.steps().stream().map(capacity::zone).distinct()).containsExactly(Capacity.Zone.values());
         assertThat(SweepJson.of(run).path("steps").toString())

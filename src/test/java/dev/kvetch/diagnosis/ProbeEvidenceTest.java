@@ -6,8 +6,10 @@ import dev.kvetch.Fixtures;
 import dev.kvetch.model.Incident;
 import dev.kvetch.model.Pairing;
 import dev.kvetch.model.ProbeFinding;
+import dev.kvetch.model.ProbeRun;
 import dev.kvetch.monitor.Pipeline;
 import dev.kvetch.sim.SimulatedFleet;
+import dev.kvetch.source.Entry;
 import dev.kvetch.training.Rehearsal;
 import java.time.Duration;
 import java.util.List;
@@ -25,8 +27,11 @@ class ProbeEvidenceTest {
                 outcome,
                 "the gateway adds 400 ms to first tokens",
                 "",
-                0.45,
-                0.05);
+                0.45);
+    }
+
+    private void probed(ProbeFinding finding) {
+        pipeline.accept(new Entry.Probed(new ProbeRun(finding, List.of())));
     }
 
     private void watch(SimulatedFleet fleet, double from, double to) {
@@ -36,8 +41,8 @@ class ProbeEvidenceTest {
     @Test
     void aConfirmedGatewayIsAnIncidentUntilAPairClearsItOrItLapses() {
         SimulatedFleet fleet = new SimulatedFleet(Drill.scenarioOf("settings: {rate: 1}"), 1, -30, Drill.EPOCH);
-        pipeline.accept(finding(0, Pairing.GATEWAY, ProbeFinding.Outcome.CONFIRMED, "edge", "vllm-0"));
-        pipeline.accept(finding(1, Pairing.NONE, ProbeFinding.Outcome.CLEARED, "edge"));
+        probed(finding(0, Pairing.GATEWAY, ProbeFinding.Outcome.CONFIRMED, "edge", "vllm-0"));
+        probed(finding(1, Pairing.NONE, ProbeFinding.Outcome.CLEARED, "edge"));
         watch(fleet, 2, 30);
         assertThat(pipeline.incidents())
                 .singleElement()
@@ -45,10 +50,10 @@ class ProbeEvidenceTest {
                 .extracting(Incident::summary)
                 .isEqualTo("Slow gateway at edge: it adds 400 ms to first tokens");
 
-        pipeline.accept(finding(30, Pairing.GATEWAY, ProbeFinding.Outcome.CLEARED, "edge", "vllm-0"));
+        probed(finding(30, Pairing.GATEWAY, ProbeFinding.Outcome.CLEARED, "edge", "vllm-0"));
         assertThat(pipeline.incidents()).noneMatch(Incident::open);
 
-        pipeline.accept(finding(31, Pairing.GATEWAY, ProbeFinding.Outcome.CONFIRMED, "edge", "vllm-0"));
+        probed(finding(31, Pairing.GATEWAY, ProbeFinding.Outcome.CONFIRMED, "edge", "vllm-0"));
         watch(fleet, 31, 640);
         assertThat(pipeline.incidents()).hasSize(2).noneMatch(Incident::open);
     }
@@ -58,8 +63,8 @@ class ProbeEvidenceTest {
         watch(new SimulatedFleet(Drill.scenario("slow-device"), 1, -30, Drill.EPOCH), 0, 130);
         Incident before = pipeline.incidents().get(0);
         ProbeFinding finding = finding(130, Pairing.PEER, ProbeFinding.Outcome.CONFIRMED, before.source(), "peer");
-        pipeline.accept(finding);
-        pipeline.accept(finding(130, Pairing.PEER, ProbeFinding.Outcome.CLEARED, "another", before.source()));
+        probed(finding);
+        probed(finding(130, Pairing.PEER, ProbeFinding.Outcome.CLEARED, "another", before.source()));
         assertThat(pipeline.incidents()).singleElement().satisfies(incident -> {
             assertThat(incident.probes()).containsExactly(finding);
             assertThat(incident.verdicts()).isEqualTo(before.verdicts());

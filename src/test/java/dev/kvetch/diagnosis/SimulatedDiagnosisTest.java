@@ -6,10 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.kvetch.Fixtures;
 import dev.kvetch.diagnosis.Drill.Setting;
 import dev.kvetch.model.Cause;
+import dev.kvetch.model.Event;
 import dev.kvetch.model.Incident;
 import dev.kvetch.model.Severity;
 import dev.kvetch.monitor.Pipeline;
 import dev.kvetch.sim.SimulatedFleet;
+import dev.kvetch.source.Entry;
 import dev.kvetch.training.Rehearsal;
 import java.time.Duration;
 import java.util.EnumSet;
@@ -187,7 +189,7 @@ class SimulatedDiagnosisTest {
                 Drill.scenarioOf("faults: {at: 90, for: 2h, settings: {clock: 55%}}"), 1, -30, Drill.EPOCH);
         Pipeline pipeline = new Pipeline(Fixtures.PROFILES, Fixtures.SITE, false);
         Rehearsal.run(fleet, Drill.EPOCH, 0, 150, Duration.ofSeconds(1), pipeline::accept, time -> {});
-        pipeline.relearn(List.of("vllm-0"), Drill.EPOCH + 150_000);
+        pipeline.accept(new Entry.Marked(new Event(Drill.EPOCH + 150_000, "vllm-0", Event.Kind.ACCEPTED, "")));
         Rehearsal.run(fleet, Drill.EPOCH, 150, 400, Duration.ofSeconds(1), pipeline::accept, time -> {});
         assertThat(pipeline.incidents()).singleElement().matches(incident -> !incident.open());
     }

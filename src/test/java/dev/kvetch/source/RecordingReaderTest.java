@@ -27,7 +27,11 @@ class RecordingReaderTest {
     private final List<Scrape> scrapes = new ArrayList<>();
 
     private List<String> read(byte[] content) throws IOException {
-        return RecordingReader.read(Files.write(folder.resolve("r.jsonl"), content), scrapes::add);
+        return RecordingReader.read(Files.write(folder.resolve("r.jsonl"), content), entry -> {
+            if (entry instanceof Scrape scrape) {
+                scrapes.add(scrape);
+            }
+        });
     }
 
     @ParameterizedTest

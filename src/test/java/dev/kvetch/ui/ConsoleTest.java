@@ -1,6 +1,5 @@
 package dev.kvetch.ui;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,18 +7,18 @@ import dev.kvetch.Fixtures;
 import dev.kvetch.TestServer;
 import dev.kvetch.model.Scope;
 import dev.kvetch.model.Snapshot;
+import dev.kvetch.model.Span;
 import dev.kvetch.monitor.Backend;
 import dev.kvetch.profile.Home;
 import dev.kvetch.profile.Preferences;
+import dev.kvetch.profile.Site;
 import dev.kvetch.profile.SiteFile;
 import dev.kvetch.profile.Target;
-import dev.kvetch.source.RecordingReader;
-import dev.kvetch.source.Scrape;
 import dev.kvetch.ui.shell.ConsoleWindow;
 import dev.kvetch.ui.shell.Start;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
@@ -29,6 +28,7 @@ import java.util.function.UnaryOperator;
 import javafx.css.PseudoClass;
 import javafx.scene.Node;
 import javafx.scene.control.Labeled;
+import javafx.scene.control.Slider;
 import javafx.scene.control.TextInputControl;
 import javafx.scene.control.ToggleButton;
 import javafx.scene.input.KeyCode;
@@ -54,7 +54,7 @@ class ConsoleTest extends ApplicationTest {
     @Override
     public void start(Stage ignored) {
         stage = new Stage();
-        window = new ConsoleWindow(stage, backend, new Home(home));
+        window = new ConsoleWindow(stage, backend, new Home(home), true);
         window.open(new Start.Resume(UnaryOperator.identity()));
     }
 
@@ -67,10 +67,7 @@ class ConsoleTest extends ApplicationTest {
 
     /** A real vLLM's overload, replayed at its own pace, and a real answer. */
     private static TestServer overloadedVllm() throws IOException {
-        List<String> bodies = new ArrayList<>();
-        RecordingReader.read(
-                Fixtures.resource("traces/vllm-03.jsonl.gz"),
-                scrape -> bodies.add(new String(((Scrape.Body) scrape).text(), UTF_8)));
+        List<String> bodies = Fixtures.bodies("vllm-03");
         AtomicInteger next = new AtomicInteger(OVERLOADED);
         return new TestServer()
                 .on(
@@ -203,6 +200,44 @@ class ConsoleTest extends ApplicationTest {
             await("#sweep-table", "2 at once");
             await(".banner", "Workload: 256 tokens in");
             assertThat(text(".banner")).contains("could not be checked");
+        }
+    }
+
+    @Test
+    void aRecordingIsPlayedAndScrubbed() {
+        interact(() -> window.session().play(Fixtures.resource("traces/vllm-07.jsonl.gz"), UnaryOperator.identity()));
+        await("#verdict", "KV cache pressure on vllm-0");
+        assertThat(text("#mode")).contains("REPLAY");
+        interact(() -> lookup("#replay-scrubber").queryAs(Slider.class).setValue(40_000));
+        await("#verdict", "serving normally");
+        clickOn("#replay-next");
+        await("#verdict", "KV cache pressure");
+        assertThat(lookup("#nav-capacity").query().isDisabled()).isTrue();
+        assertThat(home.resolve("history.db")).doesNotExist();
+    }
+
+    @Test
+    void afterARestartTheIncidentIsBackAndLeadsToItsTime() throws IOException {
+        try (TestServer vllm = overloadedVllm()) {
+            connect("gpu_3=" + vllm.address());
+            await("#verdict", "Overload on gpu_3");
+            Site site = onFx(() -> window.session().site().get());
+            vllm.on("/metrics", TestServer.metrics(Fixtures.bodies("vllm-03").get(5)));
+            interact(() -> {
+                window.session().disconnect();
+                window.session().connect(site);
+            });
+            await("#gauge-running", "Running");
+            clickOn("#nav-incidents");
+            await("#incident-state", "closed after");
+            clickOn("#incident-show");
+            interact(() -> window.session()
+                    .lookback
+                    .show(Span.ending(System.currentTimeMillis() - 1500, Duration.ofMinutes(2))));
+            await("#verdict", "Overload on gpu_3");
+            assertThat(text("#mode")).contains("PAST");
+            clickOn("#pause");
+            await("#mode", "LIVE");
         }
     }
 

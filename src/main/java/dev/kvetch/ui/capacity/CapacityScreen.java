@@ -4,17 +4,22 @@ import dev.kvetch.capacity.EngineTap;
 import dev.kvetch.capacity.Sweep;
 import dev.kvetch.capacity.SweepPlan;
 import dev.kvetch.capacity.SweepStore;
+import dev.kvetch.model.Cause;
 import dev.kvetch.model.Event;
 import dev.kvetch.model.Health;
+import dev.kvetch.model.Pairing;
+import dev.kvetch.model.ProbeFinding;
+import dev.kvetch.model.ProbeRun;
 import dev.kvetch.model.Snapshot;
 import dev.kvetch.model.SweepRun;
 import dev.kvetch.model.Text;
+import dev.kvetch.monitor.Alerts;
 import dev.kvetch.profile.ConfigException;
 import dev.kvetch.report.SweepReport;
 import dev.kvetch.report.SweepText;
-import dev.kvetch.ui.session.Exports;
 import dev.kvetch.ui.session.Screen;
 import dev.kvetch.ui.session.Session;
+import dev.kvetch.ui.widget.Exports;
 import dev.kvetch.ui.widget.Ui;
 import java.util.List;
 import java.util.Locale;
@@ -117,7 +122,7 @@ public final class CapacityScreen implements Screen {
                                 "Send load to " + plan.target().name() + "?",
                                 plan.warning(),
                                 "Send the load",
-                                () -> run(plan, new EngineTap(engines)));
+                                () -> run(plan, engines));
                     },
                     this::complain);
         } catch (ConfigException wrong) {
@@ -125,13 +130,17 @@ public final class CapacityScreen implements Screen {
         }
     }
 
-    private void run(SweepPlan plan, EngineTap tap) {
+    private void run(SweepPlan plan, Predicate<String> engines) {
+        EngineTap tap = new EngineTap(engines);
+        Alerts alerts = session.alerts();
+        alerts.expectTrouble(engines);
         Sweep started = new Sweep(
                 session.backend(),
                 plan,
                 tap,
                 latest -> Platform.runLater(() -> {
                     progress = Optional.of(latest).filter(still -> sweep.isPresent());
+                    ownUp(engines);
                     refresh();
                 }));
         Runnable unlisten = session.listen(tap);
@@ -141,6 +150,7 @@ public final class CapacityScreen implements Screen {
         session.mark(new Event(System.currentTimeMillis(), plan.target().name(), Event.Kind.PROBE, "Sweep"));
         Consumer<String> ended = why -> {
             unlisten.run();
+            alerts.expectTrouble(replica -> false);
             sweep = Optional.empty();
             progress = Optional.empty();
             complain(why);
@@ -165,6 +175,29 @@ public final class CapacityScreen implements Screen {
                     ended.accept("");
                 },
                 ended);
+    }
+
+    /** An incident that the sweep brings about says so, and needs nobody's attention. */
+    private void ownUp(Predicate<String> engines) {
+        session.newest().stream()
+                .flatMap(snapshot -> snapshot.openIncidents().stream())
+                .filter(incident -> sweep.isPresent()
+                        && incident.sources().stream().allMatch(engines)
+                        && incident.cause() != Cause.UNREACHABLE
+                        && !session.alerts().isAcknowledged(incident))
+                .forEach(incident -> {
+                    session.alerts().acknowledge(incident);
+                    session.probed(new ProbeRun(
+                            new ProbeFinding(
+                                    System.currentTimeMillis(),
+                                    Pairing.NONE,
+                                    incident.sources(),
+                                    ProbeFinding.Outcome.INCONCLUSIVE,
+                                    "a capacity sweep from this console is sending load to it",
+                                    "",
+                                    Double.NaN),
+                            List.of()));
+                });
     }
 
     private void stop() {

@@ -61,7 +61,7 @@ final class SweepForm extends VBox {
         kind.setValue(LoadKind.CONCURRENCY);
         steps.setPromptText("Doubling");
         file.setPromptText("JSON Lines");
-        gpus.setPromptText("As tied");
+        gpus.setPromptText("If known");
         most.disableProperty().bind(steps.textProperty().isNotEmpty());
         Stream.of(promptTokens, shared)
                 .forEach(field ->

@@ -13,7 +13,8 @@ import javafx.scene.layout.VBox;
 
 /** What the console shows when it watches nothing. */
 public final class Welcome extends VBox {
-    public Welcome(Runnable connect, Runnable demo, Runnable browse, List<Path> sites, Consumer<Path> open) {
+    public Welcome(
+            Runnable connect, Runnable demo, Runnable browse, Runnable replay, List<Path> sites, Consumer<Path> open) {
         super(14);
         setAlignment(Pos.CENTER);
         GridPane choices = Ui.columns(
@@ -34,7 +35,7 @@ public final class Welcome extends VBox {
         saved.setMaxWidth(680);
         sites.forEach(
                 site -> saved.getChildren().add(Ui.link(String.valueOf(site.getFileName()), () -> open.accept(site))));
-        saved.getChildren().add(Ui.link("Open a site file…", browse));
+        saved.getChildren().addAll(Ui.link("Open a site file…", browse), Ui.link("Open a recording…", replay));
         getChildren()
                 .addAll(
                         Ui.label("Kvetch", "hero"),

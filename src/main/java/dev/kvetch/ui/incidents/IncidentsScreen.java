@@ -7,14 +7,17 @@ import dev.kvetch.model.Kpi;
 import dev.kvetch.model.Scope;
 import dev.kvetch.model.Severity;
 import dev.kvetch.model.Snapshot;
+import dev.kvetch.model.Span;
 import dev.kvetch.model.Text;
 import dev.kvetch.model.Unit;
 import dev.kvetch.monitor.Alerts;
 import dev.kvetch.profile.Quantities;
 import dev.kvetch.report.IncidentText;
+import dev.kvetch.ui.session.Page;
 import dev.kvetch.ui.session.ProbeWish;
 import dev.kvetch.ui.session.Screen;
 import dev.kvetch.ui.session.Session;
+import dev.kvetch.ui.widget.Exports;
 import dev.kvetch.ui.widget.LinkChart;
 import dev.kvetch.ui.widget.Notes;
 import dev.kvetch.ui.widget.Ui;
@@ -60,10 +63,11 @@ public final class IncidentsScreen implements Screen {
     private final MenuButton accept = new MenuButton("Accept as normal");
     private final Button open;
     private final Button confirm;
+    private final MenuButton export = Ui.named("incident-export", new MenuButton("Export"));
     private final HBox content;
     private final Node empty = Ui.emptyState(
             "No incident so far",
-            "When users are hurt, the cause and its evidence are listed here, and stay until the console closes.");
+            "When users are hurt, the cause and its evidence are listed here, and are kept for 30 days.");
     private final StackPane root;
     private Map<Integer, Incident> incidents = Map.of();
 
@@ -80,11 +84,12 @@ public final class IncidentsScreen implements Screen {
                 Ui.button(
                         "Confirm by probe",
                         () -> selected().map(ProbeWish::confirming).ifPresent(session::probe)));
-        open = Ui.button(
-                "Show replica",
-                () -> selected()
-                        .ifPresent(
-                                incident -> session.focusOn(incident.sources().get(0))));
+        open = Ui.named(
+                "incident-show",
+                Ui.button("Show on the charts", () -> selected().ifPresent(this::showOnCharts)));
+        export.getItems()
+                .setAll(Exports.menu(
+                        session, export, "incident", () -> around(selected().orElseThrow(), 300_000)));
         SILENCES.forEach(length -> silence.getItems()
                 .add(Ui.item(
                         "For " + Quantities.format(length),
@@ -111,6 +116,7 @@ public final class IncidentsScreen implements Screen {
                                 silence,
                                 unsilence,
                                 open,
+                                export,
                                 Ui.copyButton(() -> selected()
                                         .map(incident -> IncidentText.of(incident, true))
                                         .orElse("")),
@@ -131,8 +137,20 @@ public final class IncidentsScreen implements Screen {
 
     @Override
     public void show(Snapshot snapshot) {
-        incidents = snapshot.incidents().stream().collect(Collectors.toMap(Incident::id, Function.identity()));
-        List<Integer> order = snapshot.incidents().stream()
+        // A recording lists those that are still to come too, so that each can be jumped to.
+        List<Incident> all = Stream.concat(
+                        snapshot.incidents().stream(),
+                        session.tape.get().stream()
+                                .flatMap(tape -> tape.incidents().stream()
+                                        .map(later -> later.as(
+                                                later.id(),
+                                                OptionalLong.of(later.closed()
+                                                        .orElse(tape.span().to())))))
+                                .filter(later ->
+                                        snapshot.incidents().stream().noneMatch(known -> known.id() == later.id())))
+                .toList();
+        incidents = all.stream().collect(Collectors.toMap(Incident::id, Function.identity()));
+        List<Integer> order = all.stream()
                 .sorted(Comparator.comparing(Incident::open)
                         .thenComparingLong(Incident::opened)
                         .reversed())
@@ -168,19 +186,20 @@ public final class IncidentsScreen implements Screen {
         state.setText(Text.capitalised(incident.severity().id()) + " · opened " + IncidentText.date(incident.opened())
                 + " · " + status(incident));
         story.setText(incident.explanation().story());
-        acknowledge.setDisable(!incident.open() || alerts().isAcknowledged(incident));
+        boolean now = !session.inThePast();
+        Ui.present(acknowledge, now && incident.open());
+        acknowledge.setDisable(alerts().isAcknowledged(incident));
         // A broken SLO cannot be accepted away: the incident would only open again, knowing less.
         Ui.present(
                 accept,
-                incident.open() && incident.severity() != Severity.CRITICAL && incident.cause() != Cause.UNREACHABLE);
-        Ui.present(confirm, incident.open() && incident.cause() != Cause.UNREACHABLE);
-        Ui.present(silence, alerts().silencedUntil(incident).isEmpty());
-        Ui.present(unsilence, alerts().silencedUntil(incident).isPresent());
-        Ui.present(
-                open,
-                session.shown()
-                        .flatMap(snapshot -> snapshot.replica(incident.sources().get(0)))
-                        .isPresent());
+                now
+                        && incident.open()
+                        && incident.severity() != Severity.CRITICAL
+                        && incident.cause() != Cause.UNREACHABLE);
+        Ui.present(confirm, now && incident.open() && incident.cause() != Cause.UNREACHABLE);
+        Ui.present(silence, now && alerts().silencedUntil(incident).isEmpty());
+        Ui.present(unsilence, now && alerts().silencedUntil(incident).isPresent());
+
         Notes.Section verdicts = new Notes.Section(
                 "Verdicts",
                 incident.verdicts().stream()
@@ -195,10 +214,32 @@ public final class IncidentsScreen implements Screen {
                 Stream.concat(Notes.of(incident).stream(), Stream.of(verdicts)).toList());
     }
 
+    /** With the health before it, and the recovery after. */
+    private Span around(Incident incident, long lead) {
+        long last = session.tape.get().map(tape -> tape.span().to()).orElseGet(System::currentTimeMillis);
+        return new Span(
+                incident.opened() - lead, Math.min(last, incident.closed().orElse(last) + 30_000));
+    }
+
+    private void showOnCharts(Incident incident) {
+        if (session.tape.get().isPresent()) {
+            session.lookback.end.set(OptionalLong.of(incident.as(
+                            0, OptionalLong.of(around(incident, 0).to() - 1))
+                    .height()));
+        } else if (!incident.open()) {
+            session.lookback.show(around(incident, 60_000));
+        }
+        session.scope.set(
+                incident.sources().size() == 1 && incident.cause() != Cause.UNREACHABLE
+                        ? Scope.replica(incident.source())
+                        : Scope.FLEET);
+        session.page.set(Page.OVERVIEW);
+    }
+
     private void selectLink(Node anchor, Kpi kpi) {
         selected()
                 .ifPresent(incident -> LinkChart.show(
-                        anchor, kpi, Scope.replica(incident.sources().get(0)), incident.opened(), session));
+                        anchor, kpi, Scope.replica(incident.sources().get(0)), Optional.of(incident), session));
     }
 
     private String status(Incident incident) {
@@ -241,7 +282,7 @@ public final class IncidentsScreen implements Screen {
                         + (incident.sources().size() == 1
                                 ? incident.source()
                                 : incident.sources().size() + " targets"));
-                time.setText(IncidentText.clock(incident.opened()));
+                time.setText(IncidentText.moment(incident.opened()));
                 line.setText(Text.capitalised((incident.open() ? incident.currentSeverity() : incident.severity()).id())
                         + " · " + status(incident));
             }

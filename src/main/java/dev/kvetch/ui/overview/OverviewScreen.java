@@ -122,7 +122,7 @@ public final class OverviewScreen implements Screen {
     public void show(Snapshot snapshot) {
         Focus focus = snapshot.focus().orElseThrow();
         Theme theme = session.theme.get();
-        Verdict verdict = Verdict.of(snapshot, focus);
+        Verdict verdict = Verdict.of(snapshot, focus, session.inThePast());
         incident = verdict.incident();
         patient = incident.flatMap(open -> snapshot.replica(open.sources().get(0)))
                 .filter(replica -> !focus.members().equals(List.of(replica)));
@@ -138,13 +138,16 @@ public final class OverviewScreen implements Screen {
         Ui.present(copy, incident.isPresent());
         Ui.present(
                 probe,
-                incident.map(open -> open.cause() != Cause.UNREACHABLE)
-                        .orElse(focus.now().get(Kpi.TTFT) instanceof Reading.Missing missing
-                                && !focus.members().isEmpty()
-                                && (missing.reason() == Reading.Reason.NOT_EXPOSED
-                                        || missing.reason() == Reading.Reason.NO_REQUESTS)));
+                !session.inThePast()
+                        && incident.map(open -> open.cause() != Cause.UNREACHABLE)
+                                .orElse(focus.now().get(Kpi.TTFT) instanceof Reading.Missing missing
+                                        && !focus.members().isEmpty()
+                                        && (missing.reason() == Reading.Reason.NOT_EXPOSED
+                                                || missing.reason() == Reading.Reason.NO_REQUESTS)));
         Ui.present(
-                acknowledge, incident.filter(session.alerts()::needsAttention).isPresent());
+                acknowledge,
+                !session.inThePast()
+                        && incident.filter(session.alerts()::needsAttention).isPresent());
         graph.show(
                 patient.map(Replica::readings).orElse(focus.now()),
                 incident,
@@ -201,6 +204,6 @@ public final class OverviewScreen implements Screen {
 
     private void selectLink(Node anchor, Kpi kpi) {
         Scope scope = patient.map(replica -> Scope.replica(replica.name())).orElse(session.scope.get());
-        LinkChart.show(anchor, kpi, scope, incident.map(Incident::opened).orElse(System.currentTimeMillis()), session);
+        LinkChart.show(anchor, kpi, scope, incident, session);
     }
 }

@@ -45,7 +45,29 @@ record Verdict(
             List.of(Kpi.TTFT, Kpi.ITL, Kpi.WAITING, Kpi.KV_USAGE, Kpi.PREFIX_HIT_RATE, Kpi.GPU_BANDWIDTH);
     private static final int MOST_NOTICES = 8;
 
-    static Verdict of(Snapshot snapshot, Focus focus) {
+    static Verdict of(Snapshot snapshot, Focus focus, boolean past) {
+        if (!past) {
+            return of(snapshot, focus);
+        }
+        String then = IncidentText.date(snapshot.time());
+        if (snapshot.openIncidents().isEmpty()
+                && focus.members().stream()
+                        .allMatch(member -> member.readings().get(Kpi.RUNNING) instanceof Reading.Missing missing
+                                && missing.reason() == Reading.Reason.STALE)
+                && snapshot.gpus().isEmpty()) {
+            return unknown("Nothing was recorded at this time", "Kvetch was not watching at " + then + ".", List.of());
+        }
+        Verdict verdict = of(snapshot, focus);
+        return new Verdict(
+                verdict.health,
+                verdict.headline,
+                "At " + then + " · " + verdict.detail,
+                verdict.incident,
+                verdict.others,
+                verdict.notes);
+    }
+
+    private static Verdict of(Snapshot snapshot, Focus focus) {
         Predicate<String> inScope = source -> focus.scope().equals(Scope.FLEET)
                 || focus.members().stream()
                         .anyMatch(member ->
@@ -236,12 +258,13 @@ record Verdict(
         return new Notes.Section(
                 "Earlier",
                 snapshot.incidents().stream()
-                        .filter(incident ->
-                                !incident.open() && incident.sources().stream().anyMatch(inScope))
+                        .filter(incident -> !incident.open()
+                                && incident.opened() <= snapshot.time()
+                                && incident.sources().stream().anyMatch(inScope))
                         .sorted(Comparator.comparingLong(Incident::opened).reversed())
                         .limit(3)
                         .map(incident -> new Notes.Line(
-                                IncidentText.clock(incident.opened()), incident.summary(), true, Optional.empty()))
+                                IncidentText.moment(incident.opened()), incident.summary(), true, Optional.empty()))
                         .toList());
     }
 }

@@ -1,6 +1,8 @@
 package dev.kvetch.ui.probe;
 
+import dev.kvetch.model.Exact;
 import dev.kvetch.model.Measure;
+import dev.kvetch.model.ProbeResult;
 import dev.kvetch.model.ProbeRun;
 import dev.kvetch.model.Unit;
 import dev.kvetch.report.IncidentText;
@@ -27,7 +29,16 @@ final class EarlierProbes extends VBox {
                     Stream.of(Measure.values())
                             .collect(Collectors.toMap(
                                     Function.identity(),
-                                    measure -> side.over(measure).at(measure == Measure.ITL ? 1 : 0.5))));
+                                    measure -> measure == Measure.ITL
+                                            ? Exact.of(side.results().stream()
+                                                            .filter(result -> !result.buffered())
+                                                            .flatMapToDouble(result -> result.longestGap().stream()))
+                                                    .max()
+                                            : (side.failed() < side.results().size()
+                                                            ? side.over(measure)
+                                                            : Exact.of(side.results().stream()
+                                                                    .flatMapToDouble(measure::of)))
+                                                    .median())));
         }
 
         double figure(Measure measure) {
@@ -43,7 +54,10 @@ final class EarlierProbes extends VBox {
                 Ui.label("Earlier probes are kept here. Choose one to set the others against it.", "muted", "small"));
         table.setColumnResizePolicy(TableView.CONSTRAINED_RESIZE_POLICY_ALL_COLUMNS);
         table.setAccessibleText("Earlier probes");
-        column("Time", 70, row -> IncidentText.clock(row.side().results().get(0).sent()));
+        column(
+                "Time",
+                70,
+                row -> IncidentText.moment(row.side().results().get(0).sent()));
         column(
                 "Target",
                 160,
@@ -52,11 +66,16 @@ final class EarlierProbes extends VBox {
         column(
                 "Requests",
                 80,
-                row -> row.side().failed() > 0
-                        ? row.side().failed() + " failed"
-                        : row.side().results().size() + " ok");
+                row -> row.side().results().stream().anyMatch(ProbeResult::stopped)
+                        ? "stopped"
+                        : row.side().failed() > 0
+                                ? row.side().failed() + " failed"
+                                : row.side().results().size() + " ok");
         for (Measure measure : Measure.values()) {
-            column(measure == Measure.ITL ? "Longest gap" : measure.label(), 110, row -> against(row, measure));
+            column(
+                    measure == Measure.ITL ? "Longest gap" : measure.label() + " p50",
+                    110,
+                    row -> against(row, measure));
         }
         table.getSelectionModel().selectedItemProperty().addListener((unused, before, row) -> {
             table.refresh();

@@ -14,6 +14,7 @@ import dev.kvetch.ui.widget.Ui;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import javafx.scene.canvas.GraphicsContext;
 import javafx.scene.control.Label;
 import javafx.scene.text.TextAlignment;
@@ -39,10 +40,16 @@ final class GapTimeline extends Plot {
     }
 
     void show(ProbeResult result, Optional<Slo.Limit> newLimit, Theme colours) {
-        chunks = result.chunks();
+        // An answer that hangs is one gap that has not ended.
+        chunks = Stream.concat(
+                        result.chunks().stream(),
+                        result.silence().stream().mapToObj(silence -> new Chunk(result.e2e(), Chunk.Kind.ANSWER, "…")))
+                .toList();
         length = Math.max(0.001, result.e2e());
         limit = newLimit;
-        long slow = result.gaps().stream().filter(gap -> judge(gap).abnormal()).count();
+        long slow = IntStream.range(1, chunks.size())
+                .filter(i -> judge(gap(i)).abnormal())
+                .count();
         summary.setText(
                 chunks.size() < 2
                         ? ""

@@ -41,7 +41,7 @@ final class ProbeFigures extends StackPane {
                 .flatMapToDouble(measure::of));
         Function<Measure, String> tail =
                 measure -> results.size() > 1 && of.apply(measure).count() > 0
-                        ? "p95 " + ProbeText.time(of.apply(measure).at(0.95))
+                        ? "p50; p95 " + ProbeText.time(of.apply(measure).at(0.95))
                         : "";
         Exact answer = Exact.of(results.stream().flatMapToDouble(result -> result.ttftAnswer().stream()));
         Exact gaps = of.apply(Measure.ITL);
@@ -67,7 +67,14 @@ final class ProbeFigures extends StackPane {
                         slo.shown(Kpi.ITL),
                         "The middle one of the gaps between chunks. This is ITL when each chunk holds one token.")
                 .caption(paced.apply("p95 " + ProbeText.time(gaps.at(0.95))));
-        set(longest, gaps.max(), slo.shown(Kpi.ITL), "The longest that an answer stood still.")
+        set(
+                        longest,
+                        Exact.of(results.stream()
+                                        .filter(result -> !result.buffered())
+                                        .flatMapToDouble(result -> result.longestGap().stream()))
+                                .max(),
+                        slo.shown(Kpi.ITL),
+                        "The longest that an answer stood still.")
                 .caption(paced.apply("p99 " + ProbeText.time(gaps.at(0.99))));
         set(jitter, gaps.deviation(), Optional.empty(), "The standard deviation of the gaps.")
                 .caption(paced.apply(""));

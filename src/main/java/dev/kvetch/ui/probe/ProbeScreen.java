@@ -74,6 +74,7 @@ public final class ProbeScreen implements Screen {
 
     @Override
     public void show(Snapshot snapshot) {
+        form.setDisable(session.mode().get() == Session.Mode.REPLAY);
         form.show(snapshot);
         view.repaint();
         session.takeProbeWish().ifPresent(wish -> {

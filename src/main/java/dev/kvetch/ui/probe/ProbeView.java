@@ -26,6 +26,7 @@ import java.util.OptionalInt;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -111,6 +112,7 @@ final class ProbeView extends VBox {
         Queue<Chunk> arriving = new ConcurrentLinkedQueue<>();
         AtomicInteger landed = new AtomicInteger();
         List<Chunk> chunks = new ArrayList<>();
+        AtomicLong sent = new AtomicLong();
         long started = System.nanoTime();
         int total = plan.pairing() == Pairing.NONE
                 ? plan.count()
@@ -129,8 +131,15 @@ final class ProbeView extends VBox {
                             : plan.subject().name() + " is answering…",
                     (System.nanoTime() - started) / 1_000_000_000L + " s"
                             + (total > 1 ? " · " + landed.get() + " of " + total + " requests done" : ""));
-            if (chunks.size() > before) {
-                showRequest(soFar(chunks, chunks.get(chunks.size() - 1).at()));
+            if (before == 0 && !chunks.isEmpty()) {
+                sent.set(System.nanoTime()
+                        - Math.round(1e9 * chunks.get(chunks.size() - 1).at()));
+            }
+            if (!chunks.isEmpty() && (chunks.size() > before || landed.get() == 0)) {
+                showRequest(soFar(
+                                chunks,
+                                Math.max(chunks.get(chunks.size() - 1).at(), (System.nanoTime() - sent.get()) / 1e9))
+                        .failing("it has not ended yet"));
                 figures.show(List.of(shown), session.site().get().slo());
             }
         };
@@ -145,10 +154,7 @@ final class ProbeView extends VBox {
         side = Optional.of(chosen);
         ProbeFinding finding = run.finding();
         List<ProbeResult> results = chosen.results();
-        boolean failed = run.results().stream()
-                .anyMatch(result -> result.error()
-                        .filter(why -> !why.equals(ProbeResult.STOPPED))
-                        .isPresent());
+        boolean failed = run.results().stream().anyMatch(result -> !result.ok() && !result.stopped());
         Stream<String> warnings = results.stream()
                 .flatMap(result -> result.warnings().stream())
                 .distinct()
@@ -185,9 +191,12 @@ final class ProbeView extends VBox {
         side.ifPresent(chosen -> {
             index = Math.floorMod(index + by, chosen.results().size());
             ProbeResult result = chosen.results().get(index);
-            answer.setText(text(result.chunks())
+            answer.setText((chosen.address().isEmpty()
+                            ? "History keeps a probe's timings, and neither its prompt nor its answer."
+                            : text(result.chunks()))
                     + result.error()
-                            .map(why -> (result.chunks().isEmpty() ? "" : "\n\n") + "Failed: " + why)
+                            .map(why -> (result.chunks().isEmpty() ? "" : "\n\n")
+                                    + (result.stopped() ? "You stopped it." : "Failed: " + why))
                             .orElse(""));
             showRequest(result);
         });
@@ -201,10 +210,12 @@ final class ProbeView extends VBox {
                         ? "Answer " + (index + 1) + " of " + count
                         : "Answer"
                                 + result.finishReason()
-                                        .map(reason -> " · " + reason)
+                                        .map(reason -> reason.equals("length")
+                                                ? ", up to the cap"
+                                                : ", ended by “" + reason + "”")
                                         .orElse(""));
         Stream.of(previous, next).forEach(button -> Ui.present(button, count > 1));
-        Ui.present(curl, count > 0);
+        Ui.present(curl, side.filter(chosen -> !chosen.address().isEmpty()).isPresent());
         String engineSays = side.flatMap(chosen -> session.shown()
                         .filter(snapshot -> snapshot.time() - result.sent() < 1000 * result.e2e() + 30_000)
                         .flatMap(snapshot -> snapshot.replica(chosen.target())))

@@ -21,6 +21,10 @@ public enum Page {
         return title;
     }
 
+    public boolean actsNow() {
+        return this == PROBE || this == CAPACITY;
+    }
+
     /** Whether it shows one scope over a range of time. */
     public boolean hasCharts() {
         return this == OVERVIEW || this == METRICS;

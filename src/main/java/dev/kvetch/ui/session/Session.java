@@ -3,29 +3,36 @@ package dev.kvetch.ui.session;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.kvetch.model.Incident;
-import dev.kvetch.model.Observation;
 import dev.kvetch.model.ProbeResult;
 import dev.kvetch.model.ProbeRun;
 import dev.kvetch.model.Scope;
 import dev.kvetch.model.Snapshot;
+import dev.kvetch.model.Span;
 import dev.kvetch.monitor.Alerts;
+import dev.kvetch.monitor.Archive;
 import dev.kvetch.monitor.Backend;
 import dev.kvetch.monitor.Monitor;
 import dev.kvetch.monitor.Pipeline;
+import dev.kvetch.monitor.Replay;
+import dev.kvetch.monitor.Witness;
 import dev.kvetch.profile.Home;
 import dev.kvetch.profile.Site;
+import dev.kvetch.report.IncidentText;
 import dev.kvetch.report.Json;
 import dev.kvetch.training.Demo;
 import dev.kvetch.ui.theme.Theme;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import javafx.application.Platform;
 import javafx.beans.property.BooleanProperty;
@@ -40,73 +47,79 @@ import javafx.beans.property.SimpleStringProperty;
 import javafx.beans.property.StringProperty;
 import javafx.collections.FXCollections;
 import javafx.collections.ObservableList;
-import org.jspecify.annotations.Nullable;
 
 /** What the console is watching, and how it is being looked at. */
 public final class Session implements AutoCloseable {
-    public static final List<Duration> RANGES = List.of(
-            Duration.ofMinutes(2),
-            Duration.ofMinutes(15),
-            Duration.ofHours(1),
-            Duration.ofHours(6),
-            Duration.ofHours(24));
-
     private static final int MOST_PROBE_RUNS = 50;
-
-    public record Question(String title, String text, String verb, Runnable onYes) {}
 
     public enum Mode {
         IDLE,
         LIVE,
-        SIMULATED
+        SIMULATED,
+        REPLAY
     }
 
-    public final ObjectProperty<Page> page = new SimpleObjectProperty<>(Page.OVERVIEW);
-    public final ObjectProperty<Scope> scope = new SimpleObjectProperty<>(Scope.FLEET);
-    public final ObjectProperty<Duration> range = new SimpleObjectProperty<>(RANGES.get(0));
-    public final BooleanProperty paused = new SimpleBooleanProperty();
+    public record Question(String title, String text, String verb, Runnable onYes) {}
 
+    /** A recording that is open. */
+    public record Tape(Path file, Span span, List<Incident> incidents, boolean simulated) {}
+
+    public final ObjectProperty<Page> page = new SimpleObjectProperty<>(Page.OVERVIEW);
+    public final Lookback lookback;
+    public final ObjectProperty<Scope> scope;
+    public final BooleanProperty paused = new SimpleBooleanProperty();
     /** The time under the pointer on any chart; NaN when it is on none. */
     public final DoubleProperty crosshair = new SimpleDoubleProperty(Double.NaN);
-
     /** Newest first. */
     public final ObservableList<ProbeRun> probeRuns = FXCollections.observableArrayList();
-
-    final ObjectProperty<Optional<Path>> exportFolder = new SimpleObjectProperty<>(Optional.empty());
-
     /** Something for the user to read, such as a failure to save; empty when there is nothing. */
     public final StringProperty notice = new SimpleStringProperty("");
 
     public final ObjectProperty<Theme> theme;
+    public final BooleanProperty utc = new SimpleBooleanProperty();
+    public final BooleanProperty hideNames = new SimpleBooleanProperty();
+    public final ObjectProperty<Optional<Tape>> tape = new SimpleObjectProperty<>(Optional.empty());
+    public final ObjectProperty<Optional<Path>> exportFolder = new SimpleObjectProperty<>(Optional.empty());
 
     private final ReadOnlyObjectWrapper<Mode> mode = new ReadOnlyObjectWrapper<>(Mode.IDLE);
     private final ReadOnlyObjectWrapper<Site> site;
-    private final ReadOnlyObjectWrapper<Optional<Snapshot>> shown = new ReadOnlyObjectWrapper<>(Optional.empty());
     private final List<Runnable> repaints = new ArrayList<>();
     private final List<Runnable> leavings = new ArrayList<>();
+    private final Set<String> warned = new HashSet<>();
     private final Backend backend;
     private final Home home;
+    private final boolean keepsHistory;
     private Alerts alerts = new Alerts();
     private Consumer<Incident> announcer = incident -> {};
     private Consumer<Question> asker = question -> {};
     private Optional<ProbeWish> probeWish = Optional.empty();
     private Optional<Snapshot> newest = Optional.empty();
+    private Optional<Snapshot> shown = Optional.empty();
     private long newestArrived = System.nanoTime();
-    private @Nullable Monitor monitor;
-    private @Nullable Demo demo;
-
+    private Optional<Feed> feed = Optional.empty();
     /** Counts connections, so that a late answer from an earlier one is dropped. */
     private int generation;
 
-    public Session(Backend backend, Home home, Theme theme) {
+    public Session(Backend backend, Home home, Theme theme, boolean keepsHistory) {
         this.backend = backend;
         this.home = home;
+        this.keepsHistory = keepsHistory;
         this.theme = new SimpleObjectProperty<>(theme);
         this.site = new ReadOnlyObjectWrapper<>(Site.of(List.of(), backend.profiles()));
-        Stream.of(scope, range).forEach(choice -> choice.addListener((unused, before, now) -> look()));
-        paused.addListener((unused, before, now) -> shown.set(newest));
-        shown.addListener((unused, before, now) -> repaint());
+        this.lookback = new Lookback(backend, this::compose, notice::set);
+        this.scope = lookback.scope;
+        // A paused picture holds one scope and span, so choosing another goes on again.
+        Stream.of(scope, lookback.range, lookback.end)
+                .forEach(choice -> choice.addListener((unused, before, now) -> paused.set(false)));
+        Stream.of(scope, lookback.range)
+                .forEach(choice -> choice.addListener(
+                        (unused, before, now) -> monitor().ifPresent(running -> running.look(view()))));
+        paused.addListener((unused, before, now) -> compose());
         this.theme.addListener((unused, before, now) -> repaint());
+        utc.addListener((unused, before, now) -> {
+            IncidentText.useUtc(now);
+            repaint();
+        });
     }
 
     public Backend backend() {
@@ -125,9 +138,28 @@ public final class Session implements AutoCloseable {
         return site.getReadOnlyProperty();
     }
 
-    /** The newest snapshot, or while paused the one at the pause; empty until the first. */
+    /** What the screens show: the present, the moment of a pause, or the past. Empty until there is something. */
     public Optional<Snapshot> shown() {
-        return shown.get();
+        return shown;
+    }
+
+    /** The present, whatever is shown. */
+    public Optional<Snapshot> newest() {
+        return newest;
+    }
+
+    /** Whether the screens show a time at which nothing can be done any more. */
+    public boolean inThePast() {
+        return lookback.end.get().isPresent();
+    }
+
+    /** A recording takes no load, and was judged by the settings that it holds. */
+    public boolean offers(Page wanted) {
+        return mode.get() != Mode.REPLAY || (wanted != Page.CAPACITY && wanted != Page.SETTINGS);
+    }
+
+    public Optional<Archive> archive() {
+        return feed.map(running -> running.archive);
     }
 
     public void onRepaint(Runnable repaint) {
@@ -151,13 +183,123 @@ public final class Session implements AutoCloseable {
         asker.accept(new Question(title, text, verb, onYes));
     }
 
+    public void repaint() {
+        repaints.forEach(Runnable::run);
+    }
+
     /** What is simulated is kept apart from what is real. */
     public Path dataFolder() {
         return mode.get() == Mode.SIMULATED ? home.data().resolve("simulated") : home.data();
     }
 
+    /** Seconds since the collector last reported, once that is too long. The window asks on a timer of its own. */
+    public OptionalLong staleFor() {
+        long silence = (System.nanoTime() - newestArrived) / 1_000_000;
+        return newest.isPresent() && silence > 2 * site.get().interval().toMillis() + 2000
+                ? OptionalLong.of(silence / 1000)
+                : OptionalLong.empty();
+    }
+
+    /** Targets that stay keep their past and their baselines. */
+    public void connect(Site newSite) {
+        if (mode.get() == Mode.LIVE) {
+            configure(newSite);
+            return;
+        }
+        disconnect();
+        mode.set(Mode.LIVE);
+        Pipeline pipeline = new Pipeline(backend.profiles(), newSite, true);
+        Archive archive = keepsHistory ? Archive.of(home, newSite) : Archive.scratch(newSite, false);
+        archive.follow(pipeline);
+        start(newSite, pipeline, archive, () -> {});
+    }
+
+    public void configure(Site newSite) {
+        site.set(newSite);
+        paused.set(false);
+        monitor().ifPresent(running -> {
+            running.configure(newSite, mode.get() == Mode.SIMULATED);
+            whenDone(running.settled(), done -> lookback.ask(), notice::set);
+        });
+    }
+
+    public void startDemo(String scenario, long seed) {
+        begin(
+                Mode.SIMULATED,
+                () -> Demo.start(scenario, seed, home, backend.profiles(), true),
+                demo -> start(demo.site(), demo.pipeline(), demo.archive().orElseThrow(), demo::close),
+                demo -> {
+                    demo.archive().ifPresent(Archive::close);
+                    demo.close();
+                },
+                "The demo could not start: ");
+    }
+
+    /** Whatever is being watched goes on until the recording has been read, and stays if it cannot be. */
+    public void play(Path file, UnaryOperator<Site> overrides) {
+        int asked = generation;
+        notice.set("Reading " + file.getFileName() + "…");
+        whenDone(
+                backend.later(() -> Replay.open(file, backend.profiles(), overrides)),
+                replay -> {
+                    if (asked != generation) {
+                        replay.close();
+                        return;
+                    }
+                    disconnect();
+                    mode.set(Mode.REPLAY);
+                    site.set(replay.archive().site().withTargets(List.of()));
+                    notice.set(String.join("\n", replay.warnings()));
+                    use(new Feed(replay.archive(), Optional.empty(), () -> {}), Optional.of(replay.span()));
+                    page.set(Page.OVERVIEW);
+                    tape.set(Optional.of(new Tape(
+                            file,
+                            replay.span(),
+                            replay.incidents(),
+                            replay.archive().simulated())));
+                },
+                why -> notice.set("The recording cannot be opened: " + why));
+    }
+
+    public void disconnect() {
+        close();
+        alerts = new Alerts();
+        probeRuns.clear();
+        warned.clear();
+        newest = Optional.empty();
+        paused.set(false);
+        tape.set(Optional.empty());
+        lookback.use(Optional.empty(), Optional.empty());
+        site.set(Site.of(List.of(), backend.profiles()));
+        mode.set(Mode.IDLE);
+        compose();
+    }
+
+    public Optional<Path> recording() {
+        return feed.flatMap(Feed::recording);
+    }
+
+    /** @throws ConfigException when the file cannot be made */
+    public void record(Path file) {
+        feed.ifPresent(running -> running.record(file));
+        repaint();
+    }
+
+    public void stopRecording() {
+        feed.flatMap(Feed::stopRecording)
+                .ifPresent(recorder -> whenDone(
+                        backend.later(() -> {
+                            recorder.close();
+                            return recorder;
+                        }),
+                        done -> notice.set(done.warnings().stream().findFirst().orElse("Recorded as " + done.file())),
+                        notice::set));
+        repaint();
+    }
+
     public void probe(ProbeWish wish) {
         probeWish = Optional.of(wish);
+        lookback.end.set(OptionalLong.empty());
         paused.set(false);
         page.set(Page.PROBE);
     }
@@ -173,99 +315,33 @@ public final class Session implements AutoCloseable {
         probeRuns.setAll(Stream.concat(Stream.of(run), probeRuns.stream())
                 .limit(MOST_PROBE_RUNS)
                 .toList());
-        if (monitor != null
-                && run.results().stream()
-                        .noneMatch(result -> result.error().equals(Optional.of(ProbeResult.STOPPED)))) {
-            monitor.accept(run.finding());
-        }
+        monitor()
+                .filter(running -> run.results().stream().noneMatch(ProbeResult::stopped))
+                .ifPresent(running -> running.probed(run));
     }
 
-    /** The listener hears each replica's frames on the monitor's thread, until the result is run. */
-    public Runnable listen(Consumer<Observation> listener) {
-        return monitor == null ? () -> {} : monitor.listen(listener);
-    }
-
-    public void repaint() {
-        repaints.forEach(Runnable::run);
-    }
-
-    /** Seconds since the collector last reported, once that is too long. The window asks on a timer of its own. */
-    public OptionalLong staleFor() {
-        long silence = (System.nanoTime() - newestArrived) / 1_000_000;
-        return newest.isPresent() && silence > 2 * site.get().interval().toMillis() + 2000
-                ? OptionalLong.of(silence / 1000)
-                : OptionalLong.empty();
-    }
-
-    /** Targets that stay keep their past and their baselines. */
-    public void connect(Site newSite) {
-        if (mode.get() == Mode.LIVE) {
-            configure(newSite);
-        } else {
-            disconnect();
-            mode.set(Mode.LIVE);
-            start(newSite, new Pipeline(backend.profiles(), newSite, true));
-        }
-    }
-
-    public void configure(Site newSite) {
-        site.set(newSite);
-        paused.set(false);
-        if (monitor != null) {
-            monitor.configure(newSite);
-        }
-    }
-
-    public void startDemo(String scenario, long seed) {
-        disconnect();
-        mode.set(Mode.SIMULATED);
-        int asked = generation;
-        whenDone(
-                backend.later(() -> Demo.start(scenario, seed, home, backend.profiles(), true)),
-                started -> {
-                    if (asked == generation) {
-                        demo = started;
-                        start(started.site(), started.pipeline());
-                    } else {
-                        started.close();
-                    }
-                },
-                why -> {
-                    disconnect();
-                    notice.set("The demo could not start: " + why);
-                });
-    }
-
-    public void disconnect() {
-        close();
-        alerts = new Alerts();
-        probeRuns.clear();
-        newest = Optional.empty();
-        paused.set(false);
-        scope.set(Scope.FLEET);
-        site.set(Site.of(List.of(), backend.profiles()));
-        mode.set(Mode.IDLE);
-        shown.set(newest);
+    /** The witness hears the pipeline on the monitor's thread, until the result is run. */
+    public Runnable listen(Witness witness) {
+        return monitor().map(running -> running.add(witness)).orElse(() -> {});
     }
 
     public void mark(dev.kvetch.model.Event event) {
-        if (monitor != null) {
-            monitor.mark(event);
-        }
+        monitor().ifPresent(running -> {
+            running.mark(event);
+            if (inThePast()) {
+                whenDone(running.settled(), done -> lookback.ask(), notice::set);
+            }
+        });
     }
 
     /** For a change that was meant, such as a longer system prompt. */
     public void acceptAsNormal(Incident incident) {
-        if (monitor != null) {
-            monitor.relearn(incident.sources());
-        }
-    }
-
-    /** One snapshot of another view, which leaves the screens' own as it is. */
-    public void peek(Pipeline.View view, Consumer<Snapshot> onSnapshot) {
-        if (monitor != null) {
-            whenDone(monitor.peek(view), onSnapshot, notice::set);
-        }
+        incident.sources()
+                .forEach(source -> mark(new dev.kvetch.model.Event(
+                        System.currentTimeMillis(),
+                        source,
+                        dev.kvetch.model.Event.Kind.ACCEPTED,
+                        "Accepted as normal")));
     }
 
     public void focusOn(String replica) {
@@ -275,61 +351,86 @@ public final class Session implements AutoCloseable {
 
     /** Hands the outcome of background work to the JavaFX thread. */
     public static <T> void whenDone(CompletableFuture<T> work, Consumer<T> onResult, Consumer<String> onFailure) {
-        var unused = work.whenCompleteAsync(
-                (result, failure) -> {
-                    if (failure == null) {
-                        onResult.accept(result);
-                    } else {
-                        onFailure.accept(requireNonNullElse(failure.getMessage(), failure.toString()));
-                    }
-                },
-                Platform::runLater);
+        var unused = work.whenComplete((result, failure) -> Platform.runLater(() -> {
+            if (failure == null) {
+                onResult.accept(result);
+            } else {
+                onFailure.accept(requireNonNullElse(failure.getMessage(), failure.toString()));
+            }
+        }));
     }
 
     @Override
     public void close() {
         generation++;
         leavings.forEach(Runnable::run);
-        if (monitor != null) {
-            monitor.close();
-            monitor = null;
-        }
-        if (demo != null) {
-            demo.close();
-            demo = null;
-        }
+        feed.ifPresent(Feed::close);
+        feed = Optional.empty();
     }
 
-    private void start(Site newSite, Pipeline pipeline) {
+    private <T> void begin(
+            Mode newMode, Callable<T> preparation, Consumer<T> onReady, Consumer<T> onTooLate, String complaint) {
+        disconnect();
+        mode.set(newMode);
+        int asked = generation;
+        whenDone(
+                backend.later(preparation), ready -> (asked == generation ? onReady : onTooLate).accept(ready), why -> {
+                    disconnect();
+                    notice.set(complaint + why);
+                });
+    }
+
+    private void start(Site newSite, Pipeline pipeline, Archive archive, Runnable onClose) {
         site.set(newSite);
         int started = generation;
         AtomicReference<Optional<Snapshot>> mailbox = new AtomicReference<>(Optional.empty());
-        pipeline.look(new Pipeline.View(scope.get(), range.get()));
+        pipeline.look(view());
         // On the monitor's thread. A busy window skips snapshots, and never has more than one waiting.
-        monitor = backend.watch(newSite, pipeline, snapshots -> {
+        Monitor monitor = backend.watch(newSite, pipeline, snapshots -> {
             if (mailbox.getAndSet(Optional.of(snapshots.get())).isEmpty()) {
                 Platform.runLater(() -> mailbox.getAndSet(Optional.empty())
                         .filter(snapshot -> started == generation)
                         .ifPresent(this::receive));
             }
         });
-        look();
+        use(new Feed(archive, Optional.of(monitor), onClose), Optional.empty());
+        monitor.look(view());
     }
 
-    /** A paused picture holds one scope and range, so choosing another goes live again. */
-    private void look() {
-        paused.set(false);
-        if (monitor != null) {
-            monitor.look(new Pipeline.View(scope.get(), range.get()));
-        }
+    private void use(Feed newFeed, Optional<Span> recording) {
+        int started = generation;
+        feed = Optional.of(newFeed);
+        lookback.use(Optional.of(newFeed.archive), recording);
+        Span before = new Span(0, recording.map(Span::to).orElseGet(System::currentTimeMillis));
+        whenDone(
+                backend.later(() -> newFeed.archive.probes(before, MOST_PROBE_RUNS)),
+                earlier -> {
+                    for (int i = earlier.size() - 1;
+                            i >= 0 && started == generation && probeRuns.size() < MOST_PROBE_RUNS;
+                            i--) {
+                        probeRuns.add(earlier.get(i));
+                    }
+                },
+                notice::set);
+    }
+
+    private Optional<Monitor> monitor() {
+        return feed.flatMap(running -> running.monitor);
+    }
+
+    private Pipeline.View view() {
+        return new Pipeline.View(scope.get(), lookback.range.get());
     }
 
     private void receive(Snapshot snapshot) {
         newest = Optional.of(snapshot);
         newestArrived = System.nanoTime();
-        if (!scope.get().equals(Scope.FLEET) && snapshot.replicas().stream().noneMatch(scope.get()::includes)) {
+        if (!inThePast()
+                && !scope.get().equals(Scope.FLEET)
+                && snapshot.replicas().stream().noneMatch(scope.get()::includes)) {
             scope.set(Scope.FLEET);
         }
+        snapshot.warnings().stream().filter(warned::add).forEach(notice::set);
         for (Incident incident : alerts.news(snapshot)) {
             announcer.accept(incident);
             backend.callWebhook(
@@ -337,8 +438,15 @@ public final class Session implements AutoCloseable {
                     Json.announcement(site.get().name(), incident),
                     why -> Platform.runLater(() -> notice.set(dev.kvetch.model.Text.capitalised(why) + ".")));
         }
+        if (!inThePast()) {
+            compose();
+        }
+    }
+
+    private void compose() {
         if (!paused.get()) {
-            shown.set(newest);
+            shown = lookback.compose(newest);
+            repaint();
         }
     }
 }

@@ -26,8 +26,9 @@ public final class SiteStore {
         this.session = session;
         this.home = home;
         this.preferences = preferences;
-        session.theme.addListener(
-                (unused, before, theme) -> remember(new Preferences(theme.id(), this.preferences.lastSite())));
+        Stream.of(session.theme, session.utc)
+                .forEach(look -> look.addListener((unused, before, now) ->
+                        remember(this.preferences.withLook(session.theme.get().id(), session.utc.get()))));
         session.site().addListener((unused, before, site) -> rememberSite());
     }
 
@@ -62,7 +63,7 @@ public final class SiteStore {
         file = Optional.empty();
         saved = Optional.empty();
         session.disconnect();
-        remember(new Preferences(preferences.theme(), Optional.empty()));
+        remember(preferences.withLastSite(Optional.empty()));
     }
 
     /** Where a site of this name goes: the open file when the name is its own, else the user's folder. */
@@ -102,7 +103,7 @@ public final class SiteStore {
                 SiteFile.write(
                         session.site().get(), unsavedFile(), session.backend().profiles());
             }
-            remember(new Preferences(preferences.theme(), Optional.of(file.orElse(unsavedFile()))));
+            remember(preferences.withLastSite(Optional.of(file.orElse(unsavedFile()))));
         } catch (ConfigException unwritable) {
             session.notice.set(Text.capitalised(unwritable.getMessage()) + ". Watching goes on.");
         }

@@ -24,7 +24,8 @@ public final class Console {
     private Console() {}
 
     /** Blocks until the window is closed. Returns why there can be no window, if there cannot. */
-    public static Optional<String> run(Backend backend, Home home, Start start, Consumer<Throwable> onFault)
+    public static Optional<String> run(
+            Backend backend, Home home, Start start, boolean keepsHistory, Consumer<Throwable> onFault)
             throws InterruptedException {
         Optional<String> obstacle = startToolkit();
         if (obstacle.isPresent()) {
@@ -34,7 +35,7 @@ public final class Console {
         Platform.runLater(() -> {
             try {
                 Stage stage = new Stage();
-                ConsoleWindow window = new ConsoleWindow(stage, backend, home);
+                ConsoleWindow window = new ConsoleWindow(stage, backend, home, keepsHistory);
                 Thread.currentThread().setUncaughtExceptionHandler((thread, fault) -> {
                     onFault.accept(fault);
                     window.session().notice.set("Something went wrong in the window, and watching goes on: " + fault);

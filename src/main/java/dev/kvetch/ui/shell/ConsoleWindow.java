@@ -16,6 +16,7 @@ import dev.kvetch.ui.incidents.IncidentsScreen;
 import dev.kvetch.ui.metrics.MetricsScreen;
 import dev.kvetch.ui.overview.OverviewScreen;
 import dev.kvetch.ui.probe.ProbeScreen;
+import dev.kvetch.ui.session.Lookback;
 import dev.kvetch.ui.session.Page;
 import dev.kvetch.ui.session.Screen;
 import dev.kvetch.ui.session.Session;
@@ -23,12 +24,14 @@ import dev.kvetch.ui.session.SiteStore;
 import dev.kvetch.ui.settings.SettingsScreen;
 import dev.kvetch.ui.theme.Theme;
 import dev.kvetch.ui.theme.Token;
+import dev.kvetch.ui.widget.ChartEvent;
 import dev.kvetch.ui.widget.Ui;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import javafx.animation.Animation;
@@ -43,6 +46,8 @@ import javafx.scene.Node;
 import javafx.scene.Scene;
 import javafx.scene.control.Label;
 import javafx.scene.input.KeyCombination;
+import javafx.scene.input.KeyEvent;
+import javafx.scene.input.TransferMode;
 import javafx.scene.layout.BorderPane;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Region;
@@ -65,6 +70,8 @@ public final class ConsoleWindow implements AutoCloseable {
     private final Sheets sheets = new Sheets(frame);
     private final SiteStore store;
     private final SiteActions sites;
+    private final FileActions files;
+    private final ReplayBar replayBar;
     private final Sidebar sidebar;
     private final TopBar topBar;
     private final StackPane page = Ui.growing(new StackPane());
@@ -78,7 +85,7 @@ public final class ConsoleWindow implements AutoCloseable {
 
     private final javafx.beans.InvalidationListener backdrops = unused -> fillPopUps();
 
-    public ConsoleWindow(Stage stage, Backend backend, Home home) {
+    public ConsoleWindow(Stage stage, Backend backend, Home home, boolean keepsHistory) {
         this.stage = stage;
         List<String> mistakes = new ArrayList<>();
         themes = Theme.all(home, mistakes::add);
@@ -90,20 +97,26 @@ public final class ConsoleWindow implements AutoCloseable {
                         .flatMap(
                                 id -> themes.stream().filter(theme -> theme.id().equals(id)))
                         .findFirst()
-                        .orElseThrow());
+                        .orElseThrow(),
+                keepsHistory);
+        session.utc.set(preferences.utc());
         store = new SiteStore(session, home, preferences);
-        sites = new SiteActions(session, store, sheets);
+        files = new FileActions(session, sheets, frame);
+        sites = new SiteActions(session, store, sheets, files);
+        replayBar = new ReplayBar(session);
         sidebar = new Sidebar(session);
-        topBar = new TopBar(session, sites);
+        topBar = new TopBar(session, sites, files);
         page.setMinSize(0, 0);
         page.setPrefSize(0, 0);
-        watching = new VBox(Ui.GAP + 2, topBar, page);
+        watching = new VBox(Ui.GAP + 2, topBar, page, replayBar);
         watching.setPadding(new Insets(10, 12, 12, 12));
         watching.setMinWidth(0);
         frame.setStyle("-fx-opacity: 1;");
         Scene scene = new Scene(new StackPane(frame, noticeBar(), sheets.node()), WIDTH, HEIGHT);
         session.theme.subscribe(theme -> theme.applyTo(scene));
         addShortcuts(scene);
+        acceptDrops(scene);
+        scene.addEventHandler(ChartEvent.ANY, files::handle);
         stage.setScene(scene);
         session.notice.set(String.join("\n", mistakes));
         session.onRepaint(this::refresh);
@@ -136,6 +149,8 @@ public final class ConsoleWindow implements AutoCloseable {
         watchdog.play();
         if (start instanceof Start.Watch watch) {
             sites.watch(watch.site(), watch.file());
+        } else if (start instanceof Start.Play play) {
+            session.play(play.recording(), play.overrides());
         } else if (start instanceof Start.Resume resume) {
             store.lastSite().ifPresent(file -> sites.open(file, resume.overrides()));
         }
@@ -185,7 +200,9 @@ public final class ConsoleWindow implements AutoCloseable {
             // What lies in a scroll pane joins the scene only now, and could not take the focus before.
             content.applyCss();
         }
-        session.shown().ifPresent(snapshot -> screen.orElseThrow().show(snapshot));
+        // What acts on servers needs them as they are now.
+        (session.page.get().actsNow() ? session.newest().or(session::shown) : session.shown())
+                .ifPresent(snapshot -> screen.ifPresent(visible -> visible.show(snapshot)));
         screen.filter(shown -> opening).ifPresent(Screen::opened);
     }
 
@@ -201,7 +218,7 @@ public final class ConsoleWindow implements AutoCloseable {
 
     private void showStaleness() {
         topBar.refresh();
-        page.setOpacity(session.staleFor().isPresent() && !session.paused.get() ? 0.35 : 1);
+        page.setOpacity(session.staleFor().isPresent() && !session.paused.get() && !session.inThePast() ? 0.35 : 1);
     }
 
     private Screen create(Page wanted) {
@@ -225,10 +242,56 @@ public final class ConsoleWindow implements AutoCloseable {
                     }
                 });
         for (Page one : Page.values()) {
-            add.accept(String.valueOf(one.ordinal() + 1), () -> session.page.set(one));
+            add.accept(
+                    String.valueOf(one.ordinal() + 1),
+                    () -> session.page.set(session.offers(one) ? one : session.page.get()));
         }
-        add.accept("P", () -> session.paused.set(!session.paused.get()));
+        add.accept("P", () -> {
+            if (session.tape.get().isPresent()) {
+                replayBar.toggle();
+            } else {
+                topBar.pauseOrGoLive();
+            }
+        });
         add.accept("T", sites::editTargets);
+        add.accept("O", files::openRecording);
+        add.accept("N", () -> {
+            if (session.shown().isPresent()) {
+                files.annotate(session.lookback.span().to());
+            }
+        });
+        Lookback lookback = session.lookback;
+        Map.<String, Runnable>of(
+                        "Left",
+                        () -> lookback.pan(-0.5),
+                        "Right",
+                        () -> lookback.pan(0.5),
+                        "Up",
+                        () -> lookback.zoom(0.5, lookback.span().to()),
+                        "Down",
+                        () -> lookback.zoom(2, lookback.span().to()))
+                .forEach((key, action) -> scene.addEventFilter(KeyEvent.KEY_PRESSED, event -> {
+                    if (event.isAltDown()
+                            && event.getCode().getName().equals(key)
+                            && session.page.get().hasCharts()
+                            && session.shown().isPresent()
+                            && !sheets.isOpen()) {
+                        action.run();
+                        event.consume();
+                    }
+                }));
+    }
+
+    private void acceptDrops(Scene scene) {
+        scene.setOnDragOver(event -> {
+            if (event.getDragboard().hasFiles() && !sheets.isOpen()) {
+                event.acceptTransferModes(TransferMode.COPY);
+            }
+        });
+        scene.setOnDragDropped(event -> {
+            event.getDragboard().getFiles().stream().findFirst().ifPresent(file -> sites.dropped(file.toPath()));
+            event.setDropCompleted(true);
+        });
     }
 
     private Node noticeBar() {
@@ -247,6 +310,7 @@ public final class ConsoleWindow implements AutoCloseable {
     private void announce(Incident incident) {
         boolean seen = stage.isFocused()
                 && !session.paused.get()
+                && !session.inThePast()
                 && session.page.get() == Page.OVERVIEW
                 && session.scope.get().equals(Scope.FLEET)
                 && incident.severity() != Severity.CRITICAL;
@@ -269,6 +333,7 @@ public final class ConsoleWindow implements AutoCloseable {
                                     .text("They are listed under Incidents."))
                     .onAction(event -> {
                         stage.setIconified(false);
+                        session.lookback.end.set(OptionalLong.empty());
                         session.page.set(Page.INCIDENTS);
                     })
                     .show();

@@ -53,8 +53,11 @@ final class Sidebar extends VBox {
     }
 
     void refresh() {
-        buttons.forEach((page, button) -> button.setSelected(page == session.page.get()));
-        List<Incident> pressing = session.shown().stream()
+        buttons.forEach((page, button) -> {
+            button.setSelected(page == session.page.get());
+            button.setDisable(!session.offers(page));
+        });
+        List<Incident> pressing = session.newest().stream()
                 .flatMap(snapshot -> snapshot.openIncidents().stream())
                 .filter(session.alerts()::needsAttention)
                 .toList();

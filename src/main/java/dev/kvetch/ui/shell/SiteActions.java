@@ -28,15 +28,18 @@ final class SiteActions {
     private final Session session;
     private final SiteStore store;
     private final Sheets sheets;
+    private final FileActions files;
 
-    SiteActions(Session session, SiteStore store, Sheets sheets) {
+    SiteActions(Session session, SiteStore store, Sheets sheets, FileActions files) {
+        this.files = files;
         this.session = session;
         this.store = store;
         this.sheets = sheets;
     }
 
     Welcome welcome() {
-        return new Welcome(this::editTargets, this::demo, this::browse, store.savedSites(), this::open);
+        return new Welcome(
+                this::editTargets, this::demo, this::browse, files::openRecording, store.savedSites(), this::open);
     }
 
     List<MenuItem> menu() {
@@ -49,7 +52,10 @@ final class SiteActions {
         store.savedSites().forEach(file -> items.add(Ui.item("Open " + file.getFileName(), () -> open(file))));
         items.addAll(List.of(
                 Ui.item("Open a site file…", this::browse),
-                Ui.item(live ? "Start the demo" : "Restart the demo", this::demo),
+                Ui.item("Open a recording…", files::openRecording),
+                Ui.item(
+                        session.mode().get() == Session.Mode.SIMULATED ? "Restart the demo" : "Start the demo",
+                        this::demo),
                 new SeparatorMenuItem(),
                 Ui.item("Disconnect", store::leave)));
         return items;
@@ -57,7 +63,18 @@ final class SiteActions {
 
     String siteName() {
         Site site = session.site().get();
+        if (session.tape.get().isPresent()) {
+            return String.valueOf(session.tape.get().orElseThrow().file().getFileName());
+        }
         return (site.name().isEmpty() ? "Unsaved site" : site.name()) + (store.hasUnsavedChanges() ? " (changed)" : "");
+    }
+
+    void dropped(Path file) {
+        if (file.toString().matches("(?i).*\\.ya?ml")) {
+            open(file);
+        } else {
+            files.play(file);
+        }
     }
 
     void editTargets() {

@@ -13,5 +13,7 @@ public sealed interface Start {
     /** @param file the site's file, when the site is just what that says */
     record Watch(Site site, Optional<Path> file) implements Start {}
 
+    record Play(Path recording, UnaryOperator<Site> overrides) implements Start {}
+
     record Simulate(String scenario, long seed) implements Start {}
 }

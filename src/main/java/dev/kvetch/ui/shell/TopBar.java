@@ -1,34 +1,39 @@
 package dev.kvetch.ui.shell;
 
 import dev.kvetch.model.Health;
+import dev.kvetch.model.Kpi;
 import dev.kvetch.model.Reading;
 import dev.kvetch.model.Replica;
 import dev.kvetch.model.Scope;
 import dev.kvetch.model.Snapshot;
 import dev.kvetch.model.Text;
-import dev.kvetch.profile.Quantities;
 import dev.kvetch.report.IncidentText;
 import dev.kvetch.ui.session.Session;
 import dev.kvetch.ui.widget.Ui;
-import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import javafx.geometry.Insets;
 import javafx.geometry.Pos;
 import javafx.scene.control.Button;
 import javafx.scene.control.ComboBox;
+import javafx.scene.control.Hyperlink;
 import javafx.scene.control.Label;
 import javafx.scene.control.MenuButton;
-import javafx.scene.control.ToggleButton;
+import javafx.scene.control.Tooltip;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Region;
-import org.controlsfx.control.SegmentedButton;
+import org.kordamp.ikonli.feather.Feather;
 
-/** The site, the scope, the mode and the time range. */
+/** The site, the scope, the mode, the time, and recording and export. */
 final class TopBar extends HBox {
+    /** Below this width there is no room to say how many replicas report, unless some do not. */
+    private static final double ROOMY = 1300;
+
     private final Session session;
     private final SiteActions sites;
     private final MenuButton site = Ui.named("site", new MenuButton());
@@ -36,19 +41,24 @@ final class TopBar extends HBox {
     private final Label coverage = Ui.label("", "muted");
     private final Region light = Ui.glyph(Health.FINE, 8);
     private final Label mode = Ui.named("mode", Ui.whole(Ui.label("", "mode", "toned")));
-    private final SegmentedButton ranges = Ui.whole(new SegmentedButton());
+    private final Hyperlink zone;
+    private final Button trouble;
+    private final TimeControls time;
     private final Button pause;
+    private final Button record;
+    private final MenuButton export = Ui.named("export", Ui.whole(new MenuButton("Export")));
 
-    TopBar(Session session, SiteActions sites) {
-        super(8);
+    TopBar(Session session, SiteActions sites, FileActions files) {
+        super(7);
         this.session = session;
         this.sites = sites;
         setAlignment(Pos.CENTER_LEFT);
         site.setMnemonicParsing(false);
         site.setMaxWidth(240);
+        site.setMinWidth(84);
         site.getItems().setAll(sites.menu());
         site.setOnShowing(event -> site.getItems().setAll(sites.menu()));
-        scope.setMinWidth(150);
+        scope.setMinWidth(112);
         scope.setMaxWidth(300);
         scope.setAccessibleText("Scope");
         scope.setConverter(Ui.naming(one -> switch (one.kind()) {
@@ -59,77 +69,109 @@ final class TopBar extends HBox {
         scope.valueProperty()
                 .addListener(
                         (unused, before, chosen) -> Optional.ofNullable(chosen).ifPresent(session.scope::set));
-        for (Duration range : Session.RANGES) {
-            ToggleButton button = new ToggleButton(
-                    Quantities.format(range).replace(" min", "m").replace(" h", "h"));
-            button.setOnAction(event -> {
-                button.setSelected(true);
-                session.range.set(range);
-            });
-            button.setSelected(range.equals(session.range.get()));
-            ranges.getButtons().add(Ui.whole(button));
-        }
-        pause = Ui.named("pause", Ui.button("", () -> session.paused.set(!session.paused.get())));
-        pause.setMinWidth(76);
+        time = new TimeControls(session.lookback);
+        zone = Ui.named("zone", Ui.whole(Ui.styled(Ui.link("", () -> session.utc.set(!session.utc.get())), "small")));
+        zone.setTooltip(new Tooltip("The zone of every time shown. Click to switch between it and UTC"));
+        trouble = Ui.named(
+                "trouble",
+                Ui.iconButton(
+                        Feather.ALERT_TRIANGLE,
+                        "History or the recording is in trouble",
+                        () -> session.notice.set(String.join("\n", warnings()))));
+        pause = Ui.named("pause", Ui.button("", this::pauseOrGoLive));
+        pause.setMinWidth(70);
+        record = Ui.named("record", Ui.button("", files::toggleRecording));
+        export.getItems().setAll(files.exportMenu());
+        export.setOnShowing(event -> export.getItems().setAll(files.exportMenu()));
         mode.setGraphic(light);
-        HBox.setMargin(coverage, new Insets(0, 0, 0, 6));
-        HBox.setMargin(mode, new Insets(0, 6, 0, 0));
-        getChildren().addAll(site, scope, coverage, Ui.spacer(), mode, ranges, pause);
+        getChildren().addAll(site, scope, coverage, Ui.spacer(), trouble, mode, zone, time, pause, record, export);
+    }
+
+    void pauseOrGoLive() {
+        if (session.inThePast()) {
+            session.lookback.end.set(OptionalLong.empty());
+        } else {
+            session.paused.set(!session.paused.get());
+        }
     }
 
     void refresh() {
+        boolean replay = session.mode().get() == Session.Mode.REPLAY;
         site.setText(sites.siteName());
-        pause.setText(session.paused.get() ? "Resume" : "Pause");
-        Ui.present(scope, session.page.get().hasCharts());
-        Ui.present(ranges, session.page.get().hasCharts());
+        pause.setText(session.inThePast() ? "Go live" : session.paused.get() ? "Resume" : "Pause");
+        record.setText(session.recording().isPresent() ? "■ Stop" : "Record");
+        record.setTooltip(session.recording()
+                .map(file -> new Tooltip("Recording to " + file))
+                .filter(fresh -> record.getTooltip() == null)
+                .orElse(session.recording().isPresent() ? record.getTooltip() : null));
+        Stream.of(pause, record).forEach(button -> Ui.present(button, !replay));
+        Stream.of(scope, time)
+                .forEach(control -> Ui.present(control, session.page.get().hasCharts()));
+        Ui.present(trouble, !warnings().isEmpty());
+        zone.setText(IncidentText.zone(session.lookback.span().to()));
+        time.refresh();
         OptionalLong stale = session.staleFor();
-        String source = session.mode().get() == Session.Mode.SIMULATED ? "SIMULATED" : "LIVE";
-        String paused = "PAUSED at "
-                + session.shown()
-                        .map(snapshot -> IncidentText.clock(snapshot.time()))
-                        .orElse("the start");
-        String state = stale.isPresent() ? "STALE for " + stale.getAsLong() + " s" : session.paused.get() ? paused : "";
-        mode.setText(state.isEmpty() ? source : source.equals("LIVE") ? state : source + " · " + state);
-        Health health = stale.isPresent() ? Health.CRITICAL : session.paused.get() ? Health.UNKNOWN : Health.FINE;
+        String when = session.shown()
+                .map(snapshot -> IncidentText.moment(snapshot.time()))
+                .orElse("");
+        String state = replay
+                ? "REPLAY " + when
+                : stale.isPresent()
+                        ? "STALE for " + stale.getAsLong() + " s"
+                        : session.inThePast() ? "PAST " + when : session.paused.get() ? "PAUSED at " + when : "";
+        boolean simulated = session.mode().get() == Session.Mode.SIMULATED
+                || session.tape.get().filter(Session.Tape::simulated).isPresent();
+        mode.setText((simulated ? state.isEmpty() ? "SIMULATED" : "SIM · " + state : state.isEmpty() ? "LIVE" : state)
+                + (session.recording().isPresent() ? " · REC" : ""));
+        Health health = stale.isPresent() ? Health.CRITICAL : state.isEmpty() ? Health.FINE : Health.UNKNOWN;
         Ui.tone(mode, health);
         Ui.tone(light, health);
         session.shown().ifPresent(this::show);
     }
 
+    private List<String> warnings() {
+        return session.newest().map(Snapshot::warnings).orElse(List.of());
+    }
+
     private void show(Snapshot snapshot) {
-        List<String> models = snapshot.replicas().stream()
-                .map(Replica::model)
-                .filter(model -> !model.isEmpty())
-                .distinct()
-                .sorted()
-                .toList();
+        Map<String, Long> models = snapshot.replicas().stream()
+                .collect(Collectors.groupingBy(Replica::model, TreeMap::new, Collectors.counting()));
+        Scope chosen = session.scope.get();
         List<Scope> scopes = Stream.of(
                         Stream.of(Scope.FLEET),
-                        models.stream()
-                                .filter(model -> snapshot.replicas().stream()
-                                        .anyMatch(replica -> !replica.model().equals(model)))
+                        models.keySet().stream()
+                                .filter(model -> !model.isEmpty() && models.size() > 1)
                                 .map(Scope::model),
-                        snapshot.replicas().stream().map(replica -> Scope.replica(replica.name())))
+                        snapshot.replicas().stream().map(replica -> Scope.replica(replica.name())),
+                        Stream.of(chosen))
                 .flatMap(Function.identity())
+                .distinct()
                 .toList();
-        Scope chosen = session.scope.get();
         if (!scope.getItems().equals(scopes)) {
             scope.getItems().setAll(scopes);
         }
         scope.setValue(chosen);
         long replicas = snapshot.replicas().stream()
-                .filter(replica ->
-                        replica.problem().isEmpty() && !replica.engineName().isEmpty())
+                .filter(replica -> replica.problem().isEmpty()
+                        && !replica.engineName().isEmpty()
+                        && !(replica.readings().get(Kpi.RUNNING) instanceof Reading.Missing missing
+                                && missing.reason() == Reading.Reason.STALE))
                 .count();
         long gpus = snapshot.gpus().stream()
                 .filter(gpu -> gpu.readings().byKpi().values().stream()
                         .anyMatch(reading -> !(reading instanceof Reading.Missing)))
                 .count();
-        coverage.setText(replicas + " of " + Text.count(snapshot.replicas().size(), "replica")
-                + (snapshot.gpus().isEmpty()
-                        ? ""
-                        : " · " + (gpus < snapshot.gpus().size() ? gpus + " of " : "")
-                                + Text.count(snapshot.gpus().size(), "GPU"))
-                + " reporting");
+        boolean roomy = getWidth() >= ROOMY || !session.page.get().hasCharts();
+        coverage.setText(
+                roomy
+                        ? replicas + " of " + Text.count(snapshot.replicas().size(), "replica")
+                                + (snapshot.gpus().isEmpty()
+                                        ? ""
+                                        : " · " + (gpus < snapshot.gpus().size() ? gpus + " of " : "")
+                                                + Text.count(snapshot.gpus().size(), "GPU"))
+                                + " reporting"
+                        : replicas < snapshot.replicas().size()
+                                ? replicas + " of " + snapshot.replicas().size()
+                                : "");
     }
 }

@@ -68,7 +68,7 @@ public final class ChartPlot extends Plot {
             for (double y = y(1); y < bottom(); y += 4) {
                 pen.fillRect(Math.floor(x(mark.place())), y, 1, 2);
             }
-            pen.fillText(mark.label(), x(mark.place()) + 4, bottom() - 8);
+            pen.fillText(mark.label(), x(mark.place()) + 4, y(0.45));
         }
         shown.limit().ifPresent(limit -> paintLimit(pen, colours, limit.label(), y(scale.place(limit.value()))));
         for (int i = shown.lines().size() - 1; i >= 0; i--) {

@@ -6,6 +6,8 @@ import dev.kvetch.model.Reading;
 import dev.kvetch.model.Readings;
 import dev.kvetch.model.Slo;
 import dev.kvetch.model.Stat;
+import dev.kvetch.report.Csv;
+import dev.kvetch.report.IncidentText;
 import dev.kvetch.ui.theme.Theme;
 import dev.kvetch.ui.theme.Token;
 import java.util.List;
@@ -69,5 +71,22 @@ public final class HeatMap extends TimePlot {
             pen.fillText(Buckets.label(edges.get(edge), kpi.unit()), left - 6, y((double) edge / rows));
         }
         return "";
+    }
+
+    @Override
+    String csv(Focus focus) {
+        List<Double> edges = Buckets.edges(
+                focus.trend().stream().map(point -> point.get(kpi)).toList());
+        Csv csv = new Csv().text("time");
+        edges.stream().skip(1).forEach(edge -> csv.text("share_up_to_" + edge));
+        csv.endRow();
+        for (Readings point : focus.trend()) {
+            if (focus.span().holds(point.time()) && point.get(kpi) instanceof Reading.Spread spread) {
+                csv.text(IncidentText.iso(point.time()))
+                        .numbers(Buckets.shares(spread.observed(), edges))
+                        .endRow();
+            }
+        }
+        return csv.toString();
     }
 }

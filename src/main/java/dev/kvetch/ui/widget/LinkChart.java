@@ -1,31 +1,48 @@
 package dev.kvetch.ui.widget;
 
+import dev.kvetch.model.Incident;
 import dev.kvetch.model.Kpi;
 import dev.kvetch.model.Scope;
-import dev.kvetch.monitor.Pipeline;
+import dev.kvetch.model.Snapshot;
+import dev.kvetch.model.Span;
 import dev.kvetch.ui.session.Session;
-import java.time.Duration;
+import java.util.Optional;
+import java.util.OptionalLong;
 import javafx.beans.property.SimpleDoubleProperty;
 import javafx.scene.Node;
 
 /** Opens a link of a chain: its chart, with what the number means. */
 public final class LinkChart {
+    private static final long LEAD = 60_000;
+
     private LinkChart() {}
 
-    /** The chart reaches back to before {@code since}, whatever range is chosen elsewhere. */
-    public static void show(Node anchor, Kpi kpi, Scope scope, long since, Session session) {
-        long needed = System.currentTimeMillis() - since + 30_000;
-        Duration range = Session.RANGES.stream()
-                .filter(one -> one.toMillis() >= needed)
-                .findFirst()
-                .orElse(Session.RANGES.get(Session.RANGES.size() - 1));
-        session.peek(new Pipeline.View(scope, range), snapshot -> {
-            if (anchor.getScene() != null) {
-                TimeChart chart = TimeChart.of(kpi, new SimpleDoubleProperty(Double.NaN));
-                chart.setPrefHeight(170);
-                chart.show(snapshot, session.theme.get());
-                Explainer.show(anchor, kpi, snapshot.focus().orElseThrow(), chart);
-            }
-        });
+    /** The chart reaches back to before the incident, whatever range is chosen elsewhere. */
+    public static void show(Node anchor, Kpi kpi, Scope scope, Optional<Incident> incident, Session session) {
+        long now = session.shown().map(Snapshot::time).orElseGet(System::currentTimeMillis);
+        long end = incident.map(Incident::closed)
+                .filter(OptionalLong::isPresent)
+                .map(closed -> Math.min(now, closed.getAsLong() + LEAD / 2))
+                .orElse(now);
+        Span span =
+                new Span(Math.min(end - 2 * LEAD, incident.map(Incident::opened).orElse(end) - LEAD), end);
+        session.archive()
+                .ifPresent(archive -> Session.whenDone(
+                        session.backend().later(() -> archive.at(scope, span, end < now)),
+                        stored -> {
+                            // Without history, as on a full disk, what is on the screen has to do.
+                            Snapshot snapshot =
+                                    stored.focus().orElseThrow().trend().isEmpty()
+                                            ? session.shown().orElse(stored)
+                                            : stored;
+                            if (anchor.getScene() != null) {
+                                TimeChart chart = TimeChart.of(kpi, new SimpleDoubleProperty(Double.NaN));
+                                chart.setPrefHeight(170);
+                                chart.addEventHandler(ChartEvent.ANY, anchor::fireEvent);
+                                chart.show(snapshot, session.theme.get());
+                                Explainer.show(anchor, kpi, snapshot.focus().orElseThrow(), chart);
+                            }
+                        },
+                        session.notice::set));
     }
 }

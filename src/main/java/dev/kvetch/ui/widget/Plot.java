@@ -64,6 +64,10 @@ public abstract class Plot extends Region {
         return colours.equals(theme);
     }
 
+    final String title() {
+        return title.getText();
+    }
+
     protected final void retitle(String text) {
         title.setText(text);
         setAccessibleText(text + " chart");

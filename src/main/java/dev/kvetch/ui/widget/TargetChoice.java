@@ -31,9 +31,12 @@ public final class TargetChoice {
         this.withModels = withModels;
         name.setPromptText("A name, or host:port");
         model.setEditable(true);
-        model.setPromptText("The first that it lists");
+        model.setPromptText("First listed");
         api.setConverter(Ui.naming(ProbeSpec.Api::label));
         api.setValue(ProbeSpec.Api.AUTO);
+        // An editable box fills its editor only after its listeners have run.
+        name.valueProperty()
+                .addListener((unused, before, now) -> name.getEditor().setText(now));
         Stream.of(name.valueProperty(), api.valueProperty())
                 .forEach(choice -> choice.addListener((unused, before, now) -> listModels()));
     }
@@ -65,7 +68,10 @@ public final class TargetChoice {
     }
 
     public String text() {
-        return (name.isEditable() ? name.getEditor().getText() : requireNonNullElse(name.getValue(), "")).strip();
+        return (name.isEditable()
+                        ? requireNonNullElse(name.getEditor().getText(), "")
+                        : requireNonNullElse(name.getValue(), ""))
+                .strip();
     }
 
     public Optional<Replica> replica() {

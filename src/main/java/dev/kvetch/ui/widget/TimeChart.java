@@ -9,6 +9,8 @@ import dev.kvetch.model.Signal;
 import dev.kvetch.model.Slo;
 import dev.kvetch.model.Stat;
 import dev.kvetch.model.Unit;
+import dev.kvetch.report.Csv;
+import dev.kvetch.report.IncidentText;
 import dev.kvetch.report.Scale;
 import dev.kvetch.ui.theme.Theme;
 import dev.kvetch.ui.theme.Token;
@@ -17,9 +19,12 @@ import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.function.ToDoubleFunction;
+import java.util.function.ToLongFunction;
 import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
 import javafx.beans.property.DoubleProperty;
 import javafx.scene.canvas.GraphicsContext;
 import javafx.scene.control.Label;
@@ -75,6 +80,10 @@ public final class TimeChart extends TimePlot {
             entries.get(i).setText((traces.get(i).label() + " " + traces.get(i).format(moment)).strip());
         }
         Kpi kpi = traces.get(0).kpi();
+        Optional<Focus.Overlay> overlay = focus().flatMap(Focus::overlay).filter(other -> !stacked);
+        if (overlay.isPresent()) {
+            return then(overlay.get(), moment);
+        }
         Optional<String> partial = focus().flatMap(focus -> focus.partial(kpi));
         if (moment.get(kpi) instanceof Reading.Spread spread && !stacked) {
             String count = Unit.COUNT.format(spread.observed().count()) + (kpi == Kpi.ITL ? " gaps" : " requests");
@@ -86,7 +95,14 @@ public final class TimeChart extends TimePlot {
 
     @Override
     protected String paintData(GraphicsContext pen, Theme colours, Focus focus, Slo slo) {
-        List<Readings> points = focus.trend();
+        List<Readings> points = focus.trend().stream()
+                .filter(point -> point.time() <= focus.span().to() + 1000)
+                .toList();
+        List<Readings> before = focus.overlay().stream()
+                .flatMap(other -> other.trend().stream()
+                        .map(point -> new Readings(point.time() + other.shift(), point.seconds(), point.byKpi())))
+                .filter(point -> !stacked && focus.span().holds(point.time()))
+                .toList();
         List<Trace> drawn = traces.stream()
                 .filter(trace -> points.stream().anyMatch(point -> !Double.isNaN(trace.at(point))))
                 .toList();
@@ -107,7 +123,10 @@ public final class TimeChart extends TimePlot {
                         && found.warning() > 0
                         && Double.isFinite(found.warning())
                         && drawn.stream().allMatch(trace -> trace.kpi() == kpi));
-        Scale scale = scale(points, drawn, limit.map(Slo.Limit::warning).orElse(Double.NaN));
+        Scale scale = scale(
+                Stream.concat(points.stream(), before.stream()).toList(),
+                drawn,
+                limit.map(Slo.Limit::warning).orElse(Double.NaN));
         paintScale(pen, colours, scale, kpi.unit());
         if (stacked) {
             for (int top = drawn.size() - 1; top >= 0; top--) {
@@ -130,6 +149,16 @@ public final class TimeChart extends TimePlot {
                             scale,
                             point -> bound(point, kpi, Percentile::low),
                             point -> bound(point, kpi, Percentile::high)));
+            pen.setLineDashes(2, 4);
+            drawn.stream()
+                    .filter(trace -> trace.stat() == Stat.P95 || trace.stat() == Stat.MEAN)
+                    .forEach(trace -> stroke(
+                            pen,
+                            colour(trace, colours).interpolate(colours.get(Token.TEXT), 0.45),
+                            before,
+                            scale,
+                            trace));
+            pen.setLineDashes(0);
             for (int i = drawn.size() - 1; i >= 0; i--) {
                 stroke(pen, colour(drawn.get(i), colours), points, scale, drawn.get(i));
             }
@@ -141,6 +170,47 @@ public final class TimeChart extends TimePlot {
                         kpi.unit() == Unit.SECONDS ? "SLO " + found.percentileLabel() : "limit",
                         y(scale.place(found.warning()))));
         return "";
+    }
+
+    /** The main line's figure at the same place in the other time. */
+    private String then(Focus.Overlay overlay, Readings moment) {
+        Trace main = traces.stream()
+                .filter(trace -> trace.stat() == Stat.P95 && !(moment.get(trace.kpi()) instanceof Reading.Mean))
+                .findFirst()
+                .orElseGet(() -> traces.stream()
+                        .filter(trace -> trace.stat() == Stat.MEAN)
+                        .findFirst()
+                        .orElseThrow());
+        long near = Math.max(8000, focus().orElseThrow().span().length().toMillis() / 60);
+        ToLongFunction<Readings> distance = point -> Math.abs(point.time() + overlay.shift() - moment.time());
+        return overlay.trend().stream()
+                .min(Comparator.comparingLong(distance))
+                .filter(point -> distance.applyAsLong(point) <= near && !Double.isNaN(main.at(point)))
+                .map(point -> "was " + main.format(point))
+                .orElse("no data then");
+    }
+
+    @Override
+    String csv(Focus focus) {
+        List<Trace> drawn = traces.stream()
+                .filter(trace -> focus.trend().stream().anyMatch(point -> !Double.isNaN(trace.at(point))))
+                .toList();
+        Csv csv = new Csv().text("time");
+        drawn.forEach(trace -> csv.text(trace.kpi().id()
+                + (trace.stat() != Stat.MEAN
+                        ? "_" + trace.stat().label()
+                        : trace.kpi() == Kpi.FINISH_REASONS
+                                ? "_" + trace.label().toLowerCase(Locale.ROOT)
+                                : "")));
+        csv.endRow();
+        focus.trend().stream()
+                .filter(point -> focus.span().holds(point.time()))
+                .forEach(point -> csv.text(IncidentText.iso(point.time()))
+                        .numbers(drawn.stream()
+                                .mapToDouble(trace -> trace.at(point))
+                                .toArray())
+                        .endRow());
+        return csv.toString();
     }
 
     private Color colour(Trace trace, Theme colours) {

@@ -13,21 +13,20 @@ import dev.kvetch.model.Text;
 import dev.kvetch.report.IncidentText;
 import dev.kvetch.ui.theme.Theme;
 import dev.kvetch.ui.theme.Token;
-import java.time.Instant;
-import java.time.ZoneId;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import javafx.beans.property.DoubleProperty;
 import javafx.scene.canvas.GraphicsContext;
+import javafx.scene.input.MouseEvent;
 import javafx.scene.layout.Region;
 import javafx.scene.text.TextAlignment;
 
 /** A plot over the shared time axis, with incidents shaded, events marked and the shared crosshair. */
 public abstract class TimePlot extends Plot {
     private static final List<Integer> TICK_SECONDS =
-            List.of(10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10_800, 21_600, 43_200);
+            List.of(10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10_800, 21_600, 43_200, 86_400, 172_800);
 
     private final DoubleProperty crosshair;
     private final Region line = Ui.styled(new Region(), "crosshair");
@@ -41,12 +40,13 @@ public abstract class TimePlot extends Plot {
         this.crosshair = crosshair;
         line.setManaged(false);
         line.setMouseTransparent(true);
-        getChildren().add(line);
+        getChildren().addAll(line, new TimeGestures(this).selection());
         crosshair.addListener(new javafx.beans.WeakInvalidationListener(onCrosshair));
         canvas.setOnMouseMoved(event -> crosshair.set(
                 snapshot.isEmpty() || event.getX() < left
                         ? Double.NaN
                         : end() - range() * (1 - (event.getX() - left) / plotWidth())));
+        canvas.addEventHandler(MouseEvent.MOUSE_DRAGGED, event -> crosshair.set(Double.NaN));
         canvas.setOnMouseExited(event -> crosshair.set(Double.NaN));
     }
 
@@ -55,6 +55,9 @@ public abstract class TimePlot extends Plot {
 
     /** @return what to say in place of a picture; empty when there is one */
     protected abstract String paintData(GraphicsContext pen, Theme colours, Focus focus, Slo slo);
+
+    /** What it draws, in base units. */
+    abstract String csv(Focus focus);
 
     public final void show(Snapshot newSnapshot, Theme colours) {
         snapshot = Optional.of(newSnapshot);
@@ -97,7 +100,9 @@ public abstract class TimePlot extends Plot {
     private Stream<dev.kvetch.model.Event> events() {
         return snapshot.stream()
                 .flatMap(known -> known.events().stream())
-                .filter(event -> event.time() > end() - range() && inScope(event.source()));
+                .filter(event -> event.time() > end() - range()
+                        && event.time() <= end() + 1000
+                        && (event.source().isEmpty() || inScope(event.source())));
     }
 
     private boolean inScope(String source) {
@@ -125,19 +130,20 @@ public abstract class TimePlot extends Plot {
                 * TICK_SECONDS.stream()
                         .filter(seconds -> seconds * 1000 / range() * plotWidth() >= (seconds < 60 ? 62 : 48))
                         .findFirst()
-                        .orElse(86_400);
-        long offset = 1000L
-                * ZoneId.systemDefault()
-                        .getRules()
-                        .getOffset(Instant.ofEpochMilli((long) end()))
-                        .getTotalSeconds();
+                        .orElse(604_800);
         pen.setFill(colours.get(Token.MUTED));
         pen.setTextAlign(TextAlignment.CENTER);
-        for (long tick = ((long) end() + offset) / step * step - offset; tick > end() - range(); tick -= step) {
-            if (x((double) tick) < canvas.getWidth() - (step < 60_000 ? 24 : 16)) {
-                pen.fillText(
-                        IncidentText.clock(tick).substring(0, step < 60_000 ? 8 : 5), x((double) tick), bottom() + 11);
-            }
+        IncidentText.ticks(focus().orElseThrow().span(), step)
+                .filter(tick -> x((double) tick) < canvas.getWidth() - (step < 60_000 ? 24 : 16))
+                .forEach(tick -> pen.fillText(IncidentText.tick(tick, step), x((double) tick), bottom() + 11));
+        // The moment that the verdict and the gauges speak of, when it is not the end.
+        double moment = x((double) snapshot.orElseThrow().time());
+        if (moment < left + plotWidth() - 3 && moment > left) {
+            pen.setFill(colours.get(Token.ACCENT));
+            pen.fillPolygon(
+                    new double[] {moment - 4, moment, moment + 4},
+                    new double[] {bottom() + 5, bottom() - 1, bottom() + 5},
+                    3);
         }
     }
 
@@ -161,15 +167,15 @@ public abstract class TimePlot extends Plot {
                         .map(event -> Text.line(event.text(), 24) + " · ")
                         .findFirst()
                         .orElse("")
-                + IncidentText.clock((long) time));
+                + IncidentText.moment((long) time));
         line.resizeRelocate(Math.floor(canvas.getLayoutX() + x(time)), canvas.getLayoutY() + y(1), 1, bottom() - y(1));
     }
 
     private double end() {
-        return (double) snapshot.map(Snapshot::time).orElse(0L);
+        return (double) focus().map(focus -> focus.span().to()).orElse(0L);
     }
 
     private double range() {
-        return (double) focus().map(focus -> focus.range().toMillis()).orElse(1L);
+        return (double) focus().map(focus -> focus.span().length().toMillis()).orElse(1L);
     }
 }

@@ -24,6 +24,7 @@ import javafx.scene.control.MenuItem;
 import javafx.scene.control.ScrollPane;
 import javafx.scene.control.TextArea;
 import javafx.scene.control.TextField;
+import javafx.scene.control.Tooltip;
 import javafx.scene.input.Clipboard;
 import javafx.scene.input.DataFormat;
 import javafx.scene.input.KeyCode;
@@ -38,6 +39,8 @@ import javafx.scene.layout.VBox;
 import javafx.scene.text.TextAlignment;
 import javafx.util.StringConverter;
 import org.jspecify.annotations.Nullable;
+import org.kordamp.ikonli.feather.Feather;
+import org.kordamp.ikonli.javafx.FontIcon;
 
 /** Makes the small controls, all in the same way. Underscores in their text are never mnemonics. */
 public final class Ui {
@@ -76,6 +79,14 @@ public final class Ui {
         button.setMnemonicParsing(false);
         button.setOnAction(event -> action.run());
         return whole(button);
+    }
+
+    public static Button iconButton(Feather icon, String meaning, Runnable action) {
+        Button button = button("", action, "icon");
+        button.setGraphic(new FontIcon(icon));
+        button.setTooltip(new Tooltip(meaning));
+        button.setAccessibleText(meaning);
+        return button;
     }
 
     public static Hyperlink link(String text, Runnable action) {

@@ -1,13 +1,22 @@
-package dev.kvetch.ui.session;
+package dev.kvetch.ui.widget;
 
+import dev.kvetch.model.Span;
 import dev.kvetch.model.Text;
+import dev.kvetch.monitor.Exporter;
 import dev.kvetch.profile.AtomicFile;
+import dev.kvetch.profile.ConfigException;
 import dev.kvetch.report.IncidentText;
+import dev.kvetch.ui.session.Session;
 import java.io.File;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
 import javafx.scene.Node;
+import javafx.scene.control.CheckMenuItem;
+import javafx.scene.control.MenuItem;
 import javafx.stage.FileChooser;
 
 /** Asks where a file should go, and writes it away from the window's thread. */
@@ -41,6 +50,37 @@ public final class Exports {
                 session.backend().later(work),
                 done -> session.notice.set("Saved as " + file),
                 why -> session.notice.set(Text.capitalised(why) + "."));
+    }
+
+    /** @param what such as "range" or "incident" */
+    public static List<MenuItem> menu(Session session, Node from, String what, Supplier<Span> span) {
+        CheckMenuItem hide = new CheckMenuItem("Replace host names");
+        hide.selectedProperty().bindBidirectional(session.hideNames);
+        BiFunction<String, String, MenuItem> item = (form, ending) -> Ui.item(
+                "This " + what + " as " + form + "…",
+                () -> span(session, from, what.equals("range") ? "kvetch" : what, span.get(), ending));
+        return List.of(
+                item.apply("an HTML report", "html"),
+                item.apply("Markdown", "md"),
+                item.apply("CSV", "csv"),
+                item.apply("a recording", "jsonl.gz"),
+                hide);
+    }
+
+    public static void span(Session session, Node from, String kind, Span span, String ending) {
+        boolean hide = session.hideNames.get();
+        session.archive()
+                .ifPresent(archive -> choose(
+                                session,
+                                from,
+                                name(kind, hide ? "" : session.site().get().name(), span.from()) + "." + ending)
+                        .ifPresent(file -> write(session, file, () -> {
+                            if (archive.isEmpty(span)) {
+                                throw new ConfigException("nothing was recorded from " + IncidentText.span(span));
+                            }
+                            Exporter.write(archive, span, file, hide);
+                            return file;
+                        })));
     }
 
     /** Such as {@code capacity-gpu-3-8000-2026-01-01-0900}. */

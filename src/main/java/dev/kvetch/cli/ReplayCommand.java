@@ -1,0 +1,46 @@
+package dev.kvetch.cli;
+
+import dev.kvetch.monitor.Backend;
+import dev.kvetch.profile.Profiles;
+import dev.kvetch.ui.shell.Start;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "replay",
+        description = "Open a recording in the console.",
+        mixinStandardHelpOptions = true,
+        sortOptions = false,
+        versionProvider = Version.class)
+final class ReplayCommand implements Callable<Integer> {
+    private final Shell shell;
+
+    @Parameters(paramLabel = "RECORDING", description = "JSON Lines; may be gzipped.")
+    Path recording;
+
+    @Mixin
+    TermOptions terms = new TermOptions();
+
+    ReplayCommand(Shell shell) {
+        this.shell = shell;
+    }
+
+    @Override
+    public Integer call() throws InterruptedException {
+        Profiles profiles = Profiles.load(shell.home());
+        if (!Files.isReadable(recording) || Files.isDirectory(recording)) {
+            throw new CommandFailure(recording + (Files.exists(recording) ? " cannot be read" : ": no such file"));
+        }
+        try (Backend backend = new Backend(profiles)) {
+            Desktop.open(shell, backend, new Start.Play(recording, terms.overrides(profiles)), true)
+                    .ifPresent(obstacle -> {
+                        throw new CommandFailure(obstacle + ". In a terminal, use kvetch diagnose or kvetch report");
+                    });
+        }
+        return 0;
+    }
+}

@@ -1,0 +1,50 @@
+package dev.kvetch.cli;
+
+import dev.kvetch.monitor.Exporter;
+import dev.kvetch.monitor.Replay;
+import dev.kvetch.profile.ConfigException;
+import dev.kvetch.profile.Profiles;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "report",
+        description = "Write a recording's verdicts, charts, SLO attainment and cost to a file.",
+        mixinStandardHelpOptions = true,
+        sortOptions = false,
+        versionProvider = Version.class)
+final class ReportCommand implements Callable<Integer> {
+    private final Shell shell;
+
+    @Parameters(paramLabel = "RECORDING", description = "JSON Lines; may be gzipped.")
+    Path recording;
+
+    @Mixin
+    ExportOptions export = new ExportOptions();
+
+    @Mixin
+    TermOptions terms = new TermOptions();
+
+    ReportCommand(Shell shell) {
+        this.shell = shell;
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        Profiles profiles = Profiles.load(shell.home());
+        Exporter.check(export.output);
+        if (Files.exists(export.output) && Files.exists(recording) && Files.isSameFile(export.output, recording)) {
+            throw new ConfigException("-o names the recording itself");
+        }
+        try (Replay replay = Replay.open(recording, profiles, terms.overrides(profiles))) {
+            replay.warnings().forEach(shell::warn);
+            export.write(replay.archive(), replay.span());
+        }
+        return 0;
+    }
+}

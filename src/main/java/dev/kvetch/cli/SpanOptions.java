@@ -1,0 +1,32 @@
+package dev.kvetch.cli;
+
+import dev.kvetch.model.Span;
+import dev.kvetch.profile.ConfigException;
+import dev.kvetch.profile.Quantities;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** A span of the past. */
+final class SpanOptions {
+    @Option(
+            names = "--from",
+            paramLabel = "WHEN",
+            description = "Such as 14:05, 2026-01-31 14:05 or 2026-01-31T13:05Z; or 2h, for so long before the end.")
+    @Nullable
+    String from;
+
+    @Option(names = "--to", paramLabel = "WHEN", description = "The same.")
+    @Nullable
+    String to;
+
+    Span within(Span all) {
+        long start = Flags.parse("--from", from, text -> Quantities.moment(text, all.to()))
+                .orElse(all.from());
+        long end = Flags.parse("--to", to, text -> Quantities.moment(text, all.to()))
+                .orElse(all.to());
+        if (from != null && to != null && start >= end) {
+            throw new ConfigException("--from must come before --to");
+        }
+        return new Span(Math.max(start, all.from()), Math.min(end, all.to()));
+    }
+}

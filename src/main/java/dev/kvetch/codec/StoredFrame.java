@@ -1,0 +1,84 @@
+package dev.kvetch.codec;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.kvetch.model.Distribution;
+import dev.kvetch.model.Frame;
+import dev.kvetch.model.Histogram;
+import dev.kvetch.model.Signal;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+
+/**
+ * A frame as JSON holds it. A signal that this release does not know is passed over.
+ *
+ * @param ranges the lowest, mean and highest value of each gauge that moved within the frame
+ */
+public record StoredFrame(
+        long time,
+        double seconds,
+        boolean restarted,
+        Map<String, Double> values,
+        Map<String, List<Double>> ranges,
+        Map<String, List<Part>> distributions) {
+    public record Part(List<Double> bounds, List<Double> counts, double sum) {}
+
+    public static StoredFrame of(Frame frame) {
+        StoredFrame stored = new StoredFrame(
+                frame.time(), frame.seconds(), frame.restarted(), new TreeMap<>(), new TreeMap<>(), new TreeMap<>());
+        for (Signal signal : Signal.ALL.stream().filter(frame::has).toList()) {
+            if (signal.kind() == Signal.Kind.DISTRIBUTION) {
+                stored.distributions.put(
+                        signal.id(),
+                        frame.distribution(signal).parts().stream()
+                                .map(part -> new Part(
+                                        IntStream.range(0, part.buckets() - 1)
+                                                .mapToObj(part::high)
+                                                .toList(),
+                                        IntStream.range(0, part.buckets())
+                                                .mapToObj(part::count)
+                                                .toList(),
+                                        part.sum()))
+                                .toList());
+            } else {
+                stored.values.put(signal.id(), frame.value(signal));
+                if (frame.high(signal) > frame.low(signal)) {
+                    stored.ranges.put(signal.id(), List.of(frame.low(signal), frame.mean(signal), frame.high(signal)));
+                }
+            }
+        }
+        return stored;
+    }
+
+    /** @throws IllegalArgumentException when its parts do not fit together */
+    public Frame frame() {
+        Frame.Builder frame = new Frame.Builder(time, Math.max(0, seconds)).restarted(restarted);
+        for (Signal signal : Signal.ALL) {
+            if (signal.kind() == Signal.Kind.DISTRIBUTION) {
+                Optional.ofNullable(distributions.get(signal.id()))
+                        .ifPresent(parts -> frame.add(
+                                signal,
+                                parts.stream()
+                                        .map(part -> Distribution.of(
+                                                new Histogram(array(part.bounds()), array(part.counts()), part.sum())))
+                                        .reduce(Distribution.EMPTY, Distribution::plus)));
+            } else {
+                frame.set(signal, requireNonNullElse(values.get(signal.id()), Double.NaN));
+                Optional.ofNullable(ranges.get(signal.id()))
+                        .map(StoredFrame::array)
+                        .filter(range -> range.length == 3)
+                        .ifPresent(range -> frame.range(signal, range[0], range[1], range[2]));
+            }
+        }
+        return frame.build();
+    }
+
+    private static double[] array(List<Double> numbers) {
+        return numbers.stream()
+                .mapToDouble(number -> requireNonNullElse(number, Double.NaN))
+                .toArray();
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.kvetch.codec;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,292 @@
+package dev.kvetch.history;
+
+import dev.kvetch.codec.StoredFrame;
+import dev.kvetch.model.Event;
+import dev.kvetch.model.Incident;
+import dev.kvetch.model.Observation;
+import dev.kvetch.model.ProbeRun;
+import dev.kvetch.model.Span;
+import dev.kvetch.model.Subject;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * The past, in SQLite. Adding to it never blocks or fails: a thread of its own commits twice a second, and trouble with
+ * the disk becomes a warning. Each thing has an origin, which stands for the address that it came from. Thread-safe.
+ */
+public final class History implements AutoCloseable {
+    private static final long COMMIT_MILLIS = 500;
+    private static final int RETRY_ROUNDS = 10;
+    /** What waits while the disk fails. More is dropped. */
+    private static final int MOST_WAITING = 20_000;
+
+    private static final long PRUNE_MILLIS = 600_000;
+
+    public enum Detail {
+        /** Every frame, or the roll-up of a minute whose frames have been removed. */
+        WHOLE,
+        MINUTES,
+        /** The first ten roll-ups of each hour. */
+        HOURLY
+    }
+
+    /** A replica's counters at first contact. */
+    public record Lifetime(String replica, StoredFrame counted) {}
+
+    private final Database database;
+    private final long capBytes;
+    private final long run = new SecureRandom().nextLong();
+    private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor(task -> {
+        Thread writer = new Thread(task, "kvetch-history");
+        writer.setDaemon(true);
+        return writer;
+    });
+    private final Object committing = new Object();
+    private final List<FrameTables.Pending> frames = new ArrayList<>();
+    private final List<Database.Work<?>> writes = new ArrayList<>();
+    private long compactedMinute = Long.MIN_VALUE;
+    private long pruned;
+    private int roundsToSkip;
+
+    private History(Optional<Path> file, long capBytes) {
+        this.database = new Database(file);
+        this.capBytes = capBytes;
+        thread.execute(() -> database.write(tables -> true));
+        var unused = thread.scheduleWithFixedDelay(
+                () -> {
+                    if (roundsToSkip-- <= 0) {
+                        roundsToSkip = commit() ? 0 : RETRY_ROUNDS;
+                    }
+                },
+                COMMIT_MILLIS,
+                COMMIT_MILLIS,
+                TimeUnit.MILLISECONDS);
+    }
+
+    public static History open(Path file, long capBytes) {
+        return new History(Optional.of(file), capBytes);
+    }
+
+    /** Gone when it is closed. With no cap, nothing in it ever ages. */
+    public static History scratch(OptionalLong capBytes) {
+        return new History(Optional.empty(), capBytes.orElse(Long.MAX_VALUE));
+    }
+
+    public List<String> warnings() {
+        return database.warnings();
+    }
+
+    public synchronized void add(String origin, Observation observation) {
+        if (frames.size() < MOST_WAITING) {
+            frames.add(new FrameTables.Pending(origin, observation.subject(), observation.frame()));
+        }
+        observation
+                .lifetime()
+                .ifPresent(counted -> add(
+                        "lifetime",
+                        origin,
+                        counted.time(),
+                        new Lifetime(observation.replica(), StoredFrame.of(counted))));
+    }
+
+    public void add(String origin, Event event) {
+        add("event", origin, event.time(), event);
+    }
+
+    public void add(String origin, ProbeRun run) {
+        add("probe", origin, run.finding().time(), run.withoutText());
+    }
+
+    /** @param state as it stands at this moment, while it is open */
+    public void add(String origin, long time, Incident atWorst, Optional<Incident> state) {
+        later(tables -> {
+            tables.log().note(run, origin, time, atWorst, state);
+            return true;
+        });
+    }
+
+    public void stillOpen(Incident incident, long time) {
+        later(tables -> {
+            tables.log().stillOpen(run, incident.id(), time);
+            return true;
+        });
+    }
+
+    /** For one who adds faster than real time: commits on this thread when much is waiting. */
+    public void keepUp() {
+        if (waiting() > 2000) {
+            commit();
+        }
+    }
+
+    /** Gives each replica's or GPU's frames in turn, so that a fleet's are never all in memory. */
+    public void frames(
+            Predicate<String> origins,
+            Predicate<String> names,
+            Span span,
+            Detail detail,
+            Consumer<List<Observation>> each) {
+        commit();
+        Map<List<String>, List<FrameTables.Stamp>> subjects = stamps(origins).stream()
+                .filter(stamp -> names.test(stamp.name()) && stamp.mayHave(span))
+                .collect(Collectors.groupingBy(
+                        stamp -> List.of(stamp.origin(), stamp.name()), LinkedHashMap::new, Collectors.toList()));
+        Set<Long> ids = subjects.values().stream()
+                .flatMap(List::stream)
+                .map(FrameTables.Stamp::id)
+                .collect(Collectors.toSet());
+        Map<Long, List<byte[]>> recent = database.read(tables -> tables.frames().recent(ids, span), Map.of());
+        for (List<FrameTables.Stamp> stamps : subjects.values()) {
+            List<Observation> found =
+                    database.read(tables -> tables.frames().read(stamps, span, detail, recent), List.of());
+            if (!found.isEmpty()) {
+                each.accept(found);
+            }
+        }
+    }
+
+    /** The replicas and GPUs that may have frames in the span, each as it was last described. */
+    public List<Subject> subjects(Predicate<String> origins, Span span) {
+        commit();
+        Map<List<String>, FrameTables.Stamp> newest = new LinkedHashMap<>();
+        stamps(origins).stream()
+                .filter(stamp -> stamp.mayHave(span))
+                .forEach(stamp -> newest.merge(
+                        List.of(stamp.origin(), stamp.name()),
+                        stamp,
+                        (one, other) -> one.last() > other.last() ? one : other));
+        return newest.values().stream()
+                .flatMap(stamp -> database.read(
+                        tables -> Stream.of(tables.frames().describe(stamp.id())), Stream.<Subject>empty()))
+                .toList();
+    }
+
+    /** When the oldest frame ends; empty when there is none. */
+    public OptionalLong begins(Predicate<String> origins) {
+        commit();
+        return stamps(origins).stream().mapToLong(FrameTables.Stamp::first).min();
+    }
+
+    /** The newest {@code most} that touch the span, oldest first. One that was open at {@code moment} is given as it stood then. */
+    public List<Incident> incidents(Predicate<String> origins, Span span, OptionalLong moment, int most) {
+        commit();
+        return database.read(tables -> tables.log().incidents(run, origins, span, moment, most), List.of());
+    }
+
+    public List<Event> events(Predicate<String> origins, Span span, int most) {
+        return items("event", Event.class, origins, span, most);
+    }
+
+    public List<ProbeRun> probes(Predicate<String> origins, Span span, int most) {
+        return items("probe", ProbeRun.class, origins, span, most);
+    }
+
+    public List<Lifetime> lifetimes(Predicate<String> origins, Span span) {
+        return items("lifetime", Lifetime.class, origins, span, 10_000);
+    }
+
+    @Override
+    public void close() {
+        thread.shutdown();
+        commit();
+        // No minute is numbered -1, so all of this run's become blocks.
+        database.read(
+                tables -> tables.sql().number("SELECT count(*) FROM journal WHERE run = ?", run) > 0
+                        && database.write(open -> {
+                            open.frames().compact(run, -1);
+                            return true;
+                        }),
+                false);
+        database.close();
+    }
+
+    private List<FrameTables.Stamp> stamps(Predicate<String> origins) {
+        return database.read(tables -> tables.frames().stamps(), List.<FrameTables.Stamp>of()).stream()
+                .filter(stamp -> origins.test(stamp.origin()))
+                .toList();
+    }
+
+    private <T extends Record> List<T> items(
+            String kind, Class<T> type, Predicate<String> origins, Span span, int most) {
+        commit();
+        return database.read(tables -> tables.log().items(kind, type, origins, span, most), List.of());
+    }
+
+    private void add(String kind, String origin, long time, Record item) {
+        later(tables -> {
+            tables.log().add(kind, origin, time, item);
+            return true;
+        });
+    }
+
+    private synchronized void later(Database.Work<?> write) {
+        if (writes.size() < MOST_WAITING) {
+            writes.add(write);
+        }
+    }
+
+    private synchronized int waiting() {
+        return frames.size() + writes.size();
+    }
+
+    /** What could not be written stays, for the next attempt. */
+    private boolean commit() {
+        synchronized (committing) {
+            List<FrameTables.Pending> someFrames;
+            List<Database.Work<?>> someWrites;
+            synchronized (this) {
+                someFrames = List.copyOf(frames);
+                someWrites = List.copyOf(writes);
+            }
+            if (someFrames.isEmpty() && someWrites.isEmpty()) {
+                return true;
+            }
+            boolean done = database.write(tables -> {
+                tables.frames().append(run, someFrames);
+                for (Database.Work<?> write : someWrites) {
+                    write.on(tables);
+                }
+                return someFrames.isEmpty()
+                        || tidy(
+                                tables,
+                                someFrames.get(someFrames.size() - 1).frame().time());
+            });
+            if (done) {
+                synchronized (this) {
+                    frames.subList(0, someFrames.size()).clear();
+                    writes.subList(0, someWrites.size()).clear();
+                }
+            }
+            return done;
+        }
+    }
+
+    /** Goes by the frames' own time, a little after each minute's end, when its stragglers are in. */
+    private boolean tidy(Database.Tables tables, long now) throws SQLException {
+        long minute = now / FrameTables.MINUTE;
+        if (minute != compactedMinute && (now % FrameTables.MINUTE > 3000 || Math.abs(minute - compactedMinute) > 1)) {
+            compactedMinute = minute;
+            tables.frames().compact(run, minute);
+            if (capBytes < Long.MAX_VALUE && Math.abs(now - pruned) >= PRUNE_MILLIS) {
+                pruned = now;
+                Retention.apply(tables.sql(), now, capBytes);
+            }
+        }
+        return true;
+    }
+}

@@ -1,0 +1,144 @@
+package dev.kvetch.history;
+
+import dev.kvetch.model.Incident;
+import dev.kvetch.model.Span;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Predicate;
+
+/** Incidents, with what was said about each as it went on, and the things that happen at an instant. */
+final class LogTables {
+    /** @param seen when it closed, or was last known to be open */
+    private record Row(long id, long run, long seen, Incident incident) {
+        Span span() {
+            return new Span(incident.opened() - 1, seen);
+        }
+    }
+
+    private final Sql sql;
+
+    LogTables(Sql sql) {
+        this.sql = sql;
+    }
+
+    /** @param state as it stands at this moment, where {@code atWorst} is as it will be remembered */
+    void note(long run, String origin, long time, Incident atWorst, Optional<Incident> state) throws SQLException {
+        sql.update(
+                "INSERT INTO incidents(run, number, origin, opened, seen, body) VALUES(?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT DO UPDATE SET seen = ?5, body = ?6",
+                run,
+                atWorst.id(),
+                origin,
+                atWorst.opened(),
+                atWorst.closed().orElse(time),
+                Packed.of(atWorst));
+        if (state.isPresent()) {
+            sql.update(
+                    "INSERT INTO states SELECT id, ?, ? FROM incidents WHERE run = ? AND number = ?",
+                    time,
+                    Packed.of(state.get()),
+                    run,
+                    atWorst.id());
+        }
+    }
+
+    void stillOpen(long run, int number, long time) throws SQLException {
+        sql.update("UPDATE incidents SET seen = ? WHERE run = ? AND number = ?", time, run, number);
+    }
+
+    /**
+     * Those that touch the span, oldest first. One that was open at {@code moment} is given as it stood then. Other runs'
+     * have negative ids, and end where their run last saw them.
+     */
+    List<Incident> incidents(long run, Predicate<String> origins, Span span, OptionalLong moment, int most)
+            throws SQLException {
+        List<Row> rows = new ArrayList<>();
+        List<long[]> wanted = sql.query(
+                "SELECT id, run, seen, origin FROM incidents WHERE opened <= ? AND seen >= ? ORDER BY opened DESC",
+                row -> origins.test(row.getString(4))
+                        ? new long[] {row.getLong(1), row.getLong(2), row.getLong(3)}
+                        : new long[0],
+                span.to(),
+                span.from() - 2000);
+        for (long[] key : wanted.stream()
+                .filter(key -> key.length > 0)
+                .limit(most)
+                .sorted(Comparator.comparing((long[] key) -> key[1] != run).thenComparingLong(key -> key[0]))
+                .toList()) {
+            Row row = new Row(
+                    key[0],
+                    key[1],
+                    key[2],
+                    sql.query(
+                                    "SELECT body FROM incidents WHERE id = ?",
+                                    found -> Packed.read(found.getBytes(1), Incident.class),
+                                    key[0])
+                            .get(0));
+            if (rows.stream().noneMatch(other -> repeats(row, other))) {
+                rows.add(row);
+            }
+        }
+        List<Incident> found = new ArrayList<>();
+        for (Row row : rows) {
+            int id = row.run() == run ? row.incident().id() : (int) -row.id();
+            boolean unfinished = row.incident().open();
+            boolean openThen = moment.isPresent()
+                    && moment.getAsLong() >= row.incident().opened()
+                    && moment.getAsLong() < row.seen() + (unfinished ? 3000 : 0);
+            found.add(
+                    openThen
+                            ? stateAt(row, moment.getAsLong()).as(id, OptionalLong.empty())
+                            : row.incident()
+                                    .as(
+                                            id,
+                                            unfinished && row.run() == run && moment.isEmpty()
+                                                    ? OptionalLong.empty()
+                                                    : OptionalLong.of(row.seen())));
+        }
+        found.sort(Comparator.comparingLong(Incident::opened));
+        return found;
+    }
+
+    void add(String kind, String origin, long time, Record item) throws SQLException {
+        sql.update("INSERT INTO items VALUES(?, ?, ?, ?)", kind, origin, time, Packed.of(item));
+    }
+
+    /** The newest {@code most} of the span, oldest first. */
+    <T extends Record> List<T> items(String kind, Class<T> type, Predicate<String> origins, Span span, int most)
+            throws SQLException {
+        List<T> found = new ArrayList<>();
+        sql.query(
+                "SELECT origin, body FROM items WHERE kind = ? AND t > ? AND t <= ? ORDER BY t DESC, rowid DESC",
+                row -> found.size() < most
+                        && origins.test(row.getString(1))
+                        && found.add(Packed.read(row.getBytes(2), type)),
+                kind,
+                span.from(),
+                span.to());
+        Collections.reverse(found);
+        return found;
+    }
+
+    private Incident stateAt(Row row, long moment) throws SQLException {
+        return sql
+                .query(
+                        "SELECT body FROM states WHERE incident = ?1 ORDER BY t > ?2, abs(t - ?2) LIMIT 1",
+                        found -> Packed.read(found.getBytes(1), Incident.class),
+                        row.id(),
+                        moment)
+                .stream()
+                .findFirst()
+                .orElse(row.incident());
+    }
+
+    /** Two consoles that watch one fleet each tell its incidents. */
+    private static boolean repeats(Row one, Row other) {
+        return one.run() != other.run()
+                && one.span().overlaps(other.span())
+                && one.incident().repeats(other.incident());
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.kvetch.history;
+
+import org.jspecify.annotations.NullMarked;

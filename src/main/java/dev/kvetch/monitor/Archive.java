@@ -1,0 +1,186 @@
+package dev.kvetch.monitor;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.kvetch.history.History;
+import dev.kvetch.model.Event;
+import dev.kvetch.model.Incident;
+import dev.kvetch.model.Observation;
+import dev.kvetch.model.ProbeRun;
+import dev.kvetch.model.Readings;
+import dev.kvetch.model.Scope;
+import dev.kvetch.model.Snapshot;
+import dev.kvetch.model.Span;
+import dev.kvetch.profile.Home;
+import dev.kvetch.profile.Preferences;
+import dev.kvetch.profile.Site;
+import dev.kvetch.profile.Target;
+import dev.kvetch.source.Poller;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/** One site's part of a history, or all of one that a recording was read into. Its readers block. Thread-safe. */
+public final class Archive implements AutoCloseable {
+    private static final long SCRATCH_CAP = 200_000_000;
+
+    final History history;
+    private final boolean wholeFile;
+    private final ExecutorService recalls = Executors.newSingleThreadExecutor(Poller.daemon("kvetch-recall"));
+    private volatile Site site;
+    private volatile Map<String, String> origins = Map.of();
+    private volatile Set<String> originSet = Set.of();
+    private volatile boolean simulated;
+    private volatile Runnable lastWords = () -> {};
+
+    private Archive(History history, Site site, boolean wholeFile, boolean simulated) {
+        this.history = history;
+        this.site = site;
+        this.wholeFile = wholeFile;
+        this.simulated = simulated;
+        adopt(site);
+    }
+
+    public static Archive of(Home home, Site site) {
+        return new Archive(usual(home), site, false, false);
+    }
+
+    /** Whatever its targets were. */
+    public static Archive ofEverything(Home home, Site site) {
+        return new Archive(usual(home), site, true, false);
+    }
+
+    private static History usual(Home home) {
+        return History.open(home.data().resolve("history.db"), Preferences.historyCap(home));
+    }
+
+    /** For a simulated fleet, or a console that is to leave nothing behind. */
+    public static Archive scratch(Site site, boolean simulated) {
+        return new Archive(History.scratch(OptionalLong.of(SCRATCH_CAP)), site, true, simulated);
+    }
+
+    static Archive ofRecording(Site site) {
+        return new Archive(History.scratch(OptionalLong.empty()), site, true, false);
+    }
+
+    /** From now on, all that the pipeline sees is kept. Call it on the pipeline's thread, or before that starts. */
+    public void follow(Pipeline pipeline) {
+        Scribe scribe = new Scribe(this, history, first -> {
+            if (!wholeFile && !recalls.isShutdown()) {
+                recalls.execute(() -> new Recall(this)
+                        .of(first.subject(), first.frame().time() - 1)
+                        .ifPresent(pipeline::offer));
+            }
+        });
+        pipeline.add(scribe);
+        lastWords = () -> scribe.note(pipeline.latestTime(), pipeline::incidents, pipeline::review);
+    }
+
+    public Site site() {
+        return site;
+    }
+
+    public boolean simulated() {
+        return simulated;
+    }
+
+    /** What was known at the end of the span, or at the height of an incident that lies within it. */
+    public Snapshot at(Scope scope, Span span, boolean preferIncident) {
+        return new PastView(this, scope, span).snapshot(preferIncident);
+    }
+
+    public List<Readings> trend(Scope scope, Span span) {
+        return new PastView(this, scope, span).trend();
+    }
+
+    public boolean isEmpty(Span span) {
+        List<Observation> found = new ArrayList<>();
+        frames(name -> true, span.widened(0, 60_000), History.Detail.MINUTES, stored -> found.add(stored.get(0)));
+        return found.isEmpty() && incidents(span, 1).isEmpty();
+    }
+
+    public List<Incident> incidents(Span span, int most) {
+        return history.incidents(this::holds, span, OptionalLong.empty(), most);
+    }
+
+    public List<Event> events(Span span) {
+        return history.events(this::holds, span, 2000);
+    }
+
+    /** Oldest first, without the canary's. */
+    public List<ProbeRun> probes(Span span, int most) {
+        return history.probes(this::holds, span, 20 * most).stream()
+                .filter(run -> !run.sides().isEmpty())
+                .toList();
+    }
+
+    public OptionalLong begins() {
+        return history.begins(this::holds);
+    }
+
+    public List<String> warnings() {
+        return history.warnings();
+    }
+
+    /** The pipeline that it follows must have stopped. */
+    @Override
+    public void close() {
+        recalls.shutdownNow();
+        settle();
+        history.close();
+    }
+
+    /** Blocks until the baselines that were asked for have been offered. */
+    void awaitRecalls() {
+        CompletableFuture.runAsync(() -> {}, recalls).join();
+    }
+
+    /** Notes how the incidents stand at the very end. */
+    void settle() {
+        lastWords.run();
+    }
+
+    void markSimulated(boolean isSimulated) {
+        simulated = isSimulated;
+    }
+
+    void adopt(Site newSite) {
+        // A digest, because an address can hold a secret in its query.
+        origins = newSite.targets().stream()
+                .collect(Collectors.toMap(
+                        Target::name,
+                        target -> UUID.nameUUIDFromBytes(target.page().getBytes(UTF_8))
+                                .toString()
+                                .substring(0, 13),
+                        (one, other) -> one));
+        originSet = Set.copyOf(origins.values());
+        site = newSite;
+    }
+
+    /** What concerns the whole site, such as a note, goes with its first target. */
+    String origin(String target) {
+        return wholeFile
+                ? ""
+                : Optional.ofNullable(origins.get(target))
+                        .or(() -> site.targets().stream().findFirst().map(first -> origins.get(first.name())))
+                        .orElse("");
+    }
+
+    boolean holds(String origin) {
+        return wholeFile || originSet.contains(origin);
+    }
+
+    void frames(Predicate<String> names, Span span, History.Detail detail, Consumer<List<Observation>> each) {
+        history.frames(this::holds, names, span, detail, each);
+    }
+}

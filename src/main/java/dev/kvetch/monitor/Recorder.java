@@ -1,0 +1,143 @@
+package dev.kvetch.monitor;
+
+import dev.kvetch.model.Incident;
+import dev.kvetch.model.Span;
+import dev.kvetch.profile.ConfigException;
+import dev.kvetch.profile.Site;
+import dev.kvetch.source.Entry;
+import dev.kvetch.source.Poller;
+import dev.kvetch.source.RecordingWriter;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+
+/** Writes what enters a pipeline to a recording, on a thread of its own. A failing disk ends the recording and nothing else. */
+public final class Recorder implements Witness, AutoCloseable {
+    private static final long FLUSH_MILLIS = 400;
+    private static final int MOST_WAITING = 3000;
+    private static final long LEAD_IN = Duration.ofMinutes(5).toMillis();
+    private static final long LONGEST_LEAD_IN = Duration.ofHours(1).toMillis();
+
+    private final Path file;
+    private final BlockingQueue<Entry> waiting = new ArrayBlockingQueue<>(MOST_WAITING);
+    private final Thread thread;
+    private final Optional<Path> movedAside;
+    private volatile boolean closing;
+    private volatile String trouble = "";
+    private volatile boolean failed;
+
+    /**
+     * @param leadIn writes the header, and anything that is to come before the first entry
+     * @throws ConfigException when the file cannot be made
+     */
+    private Recorder(Path file, Consumer<Consumer<Entry>> leadIn) {
+        this.file = file;
+        try {
+            movedAside = moveAside(file);
+            RecordingWriter writer = new RecordingWriter(file);
+            thread = Poller.daemon("kvetch-record").newThread(() -> write(writer, leadIn));
+        } catch (IOException unwritable) {
+            throw new ConfigException("cannot write " + file + ": " + ConfigException.reason(unwritable), unwritable);
+        }
+        thread.start();
+    }
+
+    /** For a pipeline that has seen nothing yet. */
+    public static Recorder fromTheStart(Path file, Site site, boolean simulated) {
+        long now = System.currentTimeMillis();
+        return new Recorder(file, sink -> sink.accept(new Entry.Terms(now, site, simulated)));
+    }
+
+    /** It begins with the last minutes, and any incident that is open, so that a replay knows what the console knew. */
+    public static Recorder midway(Path file, Archive archive) {
+        long now = System.currentTimeMillis();
+        return new Recorder(file, sink -> {
+            long onset = archive.incidents(new Span(now - 1, now), 100).stream()
+                    .mapToLong(Incident::opened)
+                    .min()
+                    .orElse(now);
+            new Export(archive, new Span(Math.max(now - LONGEST_LEAD_IN, onset - LEAD_IN), now)).write(sink);
+        });
+    }
+
+    public Path file() {
+        return file;
+    }
+
+    /** Where an earlier file of the same name went. */
+    public Optional<Path> movedAside() {
+        return movedAside;
+    }
+
+    public boolean failed() {
+        return failed;
+    }
+
+    @Override
+    public void entered(Entry entry) {
+        if (!failed && !waiting.offer(entry)) {
+            trouble = "The recording " + file + " has gaps: the disk cannot keep up.";
+        }
+    }
+
+    @Override
+    public List<String> warnings() {
+        return trouble.isEmpty() ? List.of() : List.of(trouble);
+    }
+
+    /** Waits until all is written. */
+    @Override
+    public void close() {
+        closing = true;
+        try {
+            thread.join(30_000);
+        } catch (InterruptedException impatient) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void write(RecordingWriter writer, Consumer<Consumer<Entry>> leadIn) {
+        try (writer) {
+            leadIn.accept(writer::write);
+            for (long flushed = 0; !closing || !waiting.isEmpty(); ) {
+                Optional.ofNullable(waiting.poll(FLUSH_MILLIS / 4, TimeUnit.MILLISECONDS))
+                        .ifPresent(writer::write);
+                if (Math.abs(System.nanoTime() - flushed) > FLUSH_MILLIS * 1_000_000) {
+                    writer.flush();
+                    flushed = System.nanoTime();
+                }
+            }
+        } catch (IOException | UncheckedIOException | InterruptedException stopped) {
+            Throwable cause = stopped instanceof UncheckedIOException unchecked ? unchecked.getCause() : stopped;
+            trouble = "The recording " + file + " has stopped: "
+                    + (cause instanceof IOException io ? ConfigException.reason(io) : "it was interrupted")
+                    + ". Monitoring goes on.";
+            failed = true;
+            waiting.clear();
+        }
+    }
+
+    /** A command that is run again, as after a crash, must not erase what the first run recorded. */
+    private static Optional<Path> moveAside(Path file) throws IOException {
+        if (!Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS) || Files.size(file) == 0) {
+            return Optional.empty();
+        }
+        Path free = IntStream.iterate(1, number -> number + 1)
+                .mapToObj(number -> file.resolveSibling(
+                        String.valueOf(file.getFileName()).replaceFirst("(?<=.)(?=\\.)|$", "." + number)))
+                .filter(Files::notExists)
+                .findFirst()
+                .orElseThrow();
+        return Optional.of(Files.move(file, free));
+    }
+}

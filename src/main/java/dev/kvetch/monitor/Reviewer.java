@@ -1,0 +1,87 @@
+package dev.kvetch.monitor;
+
+import dev.kvetch.kpi.Retrospect;
+import dev.kvetch.model.Frame;
+import dev.kvetch.model.Incident;
+import dev.kvetch.model.ProbeRun;
+import dev.kvetch.model.Readings;
+import dev.kvetch.model.Replica;
+import dev.kvetch.model.Review;
+import dev.kvetch.model.Scope;
+import dev.kvetch.model.Span;
+import dev.kvetch.model.Subject;
+import dev.kvetch.profile.Site;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** Sums a span of history up. */
+final class Reviewer {
+    private static final int MOST_LISTED = 500;
+
+    private final Archive archive;
+    private final Span span;
+
+    Reviewer(Archive archive, Span span) {
+        this.archive = archive;
+        this.span = span;
+    }
+
+    Review review(boolean trendOfEach) {
+        Site site = archive.site();
+        List<Incident> incidents = archive.incidents(span, MOST_LISTED).stream()
+                .filter(incident -> incident.closed().orElse(span.to()) > span.from())
+                .toList();
+        List<Replica> replicas = new ArrayList<>();
+        Map<String, List<Readings>> trends = new LinkedHashMap<>();
+        PastView view = new PastView(archive, Scope.FLEET, span);
+        Retrospect fleet = view.over(span, stored -> {
+            Subject subject = stored.get(stored.size() - 1).subject();
+            List<Frame> within = PastView.frames(stored).stream()
+                    .filter(frame -> span.holds(frame.time()))
+                    .toList();
+            if (subject.device().isEmpty() && !within.isEmpty()) {
+                Frame all = Frame.over(within);
+                replicas.add(Retrospect.replica(
+                        site,
+                        subject,
+                        List.of(all),
+                        span.to(),
+                        PastView.health(
+                                subject.name(),
+                                incidents.stream()
+                                        .map(incident -> incident.as(incident.id(), OptionalLong.of(span.to())))
+                                        .toList(),
+                                all.seconds() > 0),
+                        Optional.empty()));
+                if (trendOfEach) {
+                    trends.put(
+                            subject.name(),
+                            new Retrospect(site, span, view.step()).add(stored).trend());
+                }
+            }
+        });
+        trends.put("", fleet.trend());
+        Readings whole = fleet.whole();
+        return new Review(
+                site.name(),
+                archive.simulated(),
+                span,
+                site.slo(),
+                site.gpuPrice(),
+                whole,
+                replicas,
+                whole.seconds(),
+                fleet.outputTokens(),
+                fleet.gpuSeconds(),
+                trends,
+                incidents,
+                archive.events(span),
+                archive.probes(span, MOST_LISTED).stream()
+                        .map(ProbeRun::finding)
+                        .toList());
+    }
+}

@@ -1,0 +1,280 @@
+package dev.kvetch.report;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.kvetch.model.Aliases;
+import dev.kvetch.model.Event;
+import dev.kvetch.model.Explanation;
+import dev.kvetch.model.Health;
+import dev.kvetch.model.Incident;
+import dev.kvetch.model.Kpi;
+import dev.kvetch.model.Reading;
+import dev.kvetch.model.Readings;
+import dev.kvetch.model.Replica;
+import dev.kvetch.model.Review;
+import dev.kvetch.model.Severity;
+import dev.kvetch.model.Span;
+import dev.kvetch.model.Stat;
+import dev.kvetch.model.Text;
+import dev.kvetch.model.Unit;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** A span of the past as a file, in the format that its name asks for. */
+public final class ReviewReport {
+    public static final List<String> ENDINGS = List.of("html", "md", "csv");
+    private static final int MOST_IN_FULL = 20;
+    private static final int MOST_ROWS = 200;
+
+    private record Moment(long time, String what) {}
+
+    private ReviewReport() {}
+
+    /** @param ending one of {@link #ENDINGS} */
+    public static String of(Review review, String ending, Aliases aliases) {
+        return switch (ending) {
+            case "csv" -> csv(review, aliases);
+            case "md" -> write(review, new Markdown(aliases));
+            default ->
+                write(
+                        review,
+                        new Html(
+                                "Kvetch report, "
+                                        + IncidentText.date(review.span().from() + 1),
+                                aliases));
+        };
+    }
+
+    private static String write(Review review, Document page) {
+        List<Incident> worstFirst = review.incidents().stream()
+                .sorted(Comparator.comparing(Incident::severity).reversed())
+                .toList();
+        Optional<Incident> worst = worstFirst.stream()
+                .filter(incident -> incident.severity() != Severity.INFO)
+                .findFirst();
+        boolean judged = !Double.isNaN(Attainment.overall(review));
+        page.aside("Kvetch report" + (review.title().isEmpty() ? "" : " · " + review.title())
+                + (review.simulated() ? " · SIMULATED" : "") + " · "
+                + IncidentText.span(
+                        new Span(review.span().from() + 1, review.span().to())));
+        page.heading(
+                1,
+                worst.map(Incident::summary)
+                        .orElse(
+                                review.replicas().isEmpty()
+                                        ? "Nothing was recorded in this span"
+                                        : judged ? "No incident" : "No incident, but no latency was measured"),
+                worst.map(incident -> Health.of(incident.severity())).orElse(Health.FINE));
+        worst.ifPresent(incident -> page.paragraph(incident.explanation().story()
+                + (worstFirst.size() > 1 ? " This is the worst of " + worstFirst.size() + " incidents." : "")));
+        page.tiles(tiles(review)).charts(ReviewCharts.of(review));
+        worstFirst.stream()
+                .limit(MOST_IN_FULL)
+                .sorted(Comparator.comparingLong(Incident::opened))
+                .forEach(incident -> incident(incident, page));
+        timeline(review, page);
+        page.section("SLO attainment: " + review.slo().name())
+                .table(
+                        Stream.concat(
+                                        Stream.of(List.of(
+                                                "Figure",
+                                                "Limit",
+                                                "Over the span",
+                                                "Observations inside",
+                                                "Time inside")),
+                                        Attainment.of(review).stream().map(Attainment::row))
+                                .toList(),
+                        1)
+                .aside(
+                        "All replicas together. A range is given where the limit falls inside one of the engine's buckets. Time counts only while there was a figure: "
+                                + Unit.SECONDS.format(review.watchedSeconds()) + " of the span's "
+                                + Unit.SECONDS.format(review.span().length().toMillis() / 1000.0) + " were recorded.");
+        page.section("Cost").paragraph(cost(review));
+        page.section("Replicas")
+                .table(
+                        Stream.concat(
+                                        Stream.of(List.of(
+                                                "Replica",
+                                                "Model",
+                                                "At worst",
+                                                "TTFT p95",
+                                                "TPOT mean",
+                                                "Completions",
+                                                "Output")),
+                                        review.replicas().stream()
+                                                .sorted(Comparator.comparing(Replica::health)
+                                                        .reversed())
+                                                .limit(MOST_ROWS)
+                                                .map(ReviewReport::row))
+                                .toList(),
+                        3);
+        return page.finish();
+    }
+
+    private static List<List<String>> tiles(Review review) {
+        Readings whole = review.whole();
+        double cost = review.gpuPrice().orElse(Double.NaN) * review.gpuSeconds() / 3600;
+        return List.of(
+                List.of("Time inside the SLO", Attainment.percent(Attainment.overall(review))),
+                List.of(
+                        "Incidents",
+                        String.valueOf(review.incidents().stream()
+                                .filter(incident -> incident.severity() != Severity.INFO)
+                                .count())),
+                List.of(
+                        "TTFT " + whole.best(Kpi.TTFT, Stat.P95).label(),
+                        whole.format(Kpi.TTFT, whole.best(Kpi.TTFT, Stat.P95))),
+                List.of("Completions", whole.format(Kpi.REQUEST_RATE, Stat.MEAN)),
+                List.of("Output", whole.format(Kpi.OUTPUT_TOKENS, Stat.MEAN)),
+                List.of("GPU cost", Double.isFinite(cost) ? Unit.MONEY.format(cost) : "unknown"));
+    }
+
+    private static void incident(Incident incident, Document page) {
+        Explanation why = incident.explanation();
+        page.heading(2, incident.summary(), Health.of(incident.severity()))
+                .aside(Text.capitalised(incident.severity().id()) + " · "
+                        + (incident.open()
+                                ? "since " + IncidentText.date(incident.opened()) + ", and open at the end"
+                                : IncidentText.span(new Span(
+                                        incident.opened(), incident.closed().getAsLong())))
+                        + " · cause " + incident.cause().id() + ", "
+                        + why.confidence().id() + " confidence"
+                        + (incident.sources().size() > 1
+                                ? " · " + Text.line(String.join(", ", incident.sources()), 600)
+                                : ""))
+                .paragraph(why.story());
+        if (!why.chain().isEmpty()) {
+            page.table(
+                    Stream.concat(
+                                    Stream.of(List.of("Onset", "The chain")),
+                                    IncidentText.byOnset(why).stream()
+                                            .map(link ->
+                                                    List.of(IncidentText.zonedClock(link.since()), link.describe())))
+                            .toList(),
+                    2);
+        }
+        why.caveat().ifPresent(page::aside);
+        incident.probes()
+                .forEach(probe ->
+                        page.paragraph("Probed at " + IncidentText.zonedClock(probe.time()) + ": " + probe.text()));
+        page.heading(3, "What to do", Health.FINE).list(why.actions());
+        if (!why.ruledOut().isEmpty()) {
+            page.aside("Ruled out. "
+                    + why.ruledOut().stream().map(Explanation.Note::text).collect(joining(" ")));
+        }
+        if (!why.notChecked().isEmpty()) {
+            page.aside("Not checked. "
+                    + why.notChecked().stream().map(Explanation.Note::text).collect(joining(" ")));
+        }
+    }
+
+    private static void timeline(Review review, Document page) {
+        List<Moment> moments = new ArrayList<>();
+        for (Incident incident : review.incidents()) {
+            incident.verdicts()
+                    .forEach(verdict -> moments.add(new Moment(
+                            verdict.at(),
+                            incident.source() + ": " + verdict.cause().label() + ", "
+                                    + verdict.severity().id())));
+            incident.closed()
+                    .ifPresent(time -> moments.add(new Moment(time, incident.source() + ": the incident closed")));
+        }
+        review.events().stream()
+                .filter(event ->
+                        event.kind() != Event.Kind.PROBE || review.probes().isEmpty())
+                .forEach(event -> moments.add(new Moment(
+                        event.time(), (event.source().isEmpty() ? "Note" : event.source()) + ": " + event.text())));
+        review.probes().forEach(probe -> moments.add(new Moment(probe.time(), "Probe: " + probe.text())));
+        if (!moments.isEmpty()) {
+            page.section("Timeline")
+                    .table(
+                            Stream.concat(
+                                            Stream.of(List.of("Time", "What happened")),
+                                            moments.stream()
+                                                    .sorted(Comparator.comparingLong(Moment::time))
+                                                    .limit(MOST_ROWS)
+                                                    .map(moment ->
+                                                            List.of(IncidentText.date(moment.time()), moment.what())))
+                                    .toList(),
+                            2);
+            if (moments.size() > MOST_ROWS) {
+                page.aside("The first " + MOST_ROWS + " of " + moments.size() + " entries are shown.");
+            }
+        }
+    }
+
+    private static String cost(Review review) {
+        double hours = review.gpuSeconds() / 3600;
+        if (!(hours > 0) || review.gpuPrice().isEmpty()) {
+            return "Unknown: "
+                    + (hours > 0
+                            ? ""
+                            : "the number of GPUs is not known; watch a GPU exporter, or set gpu-count in the site. ")
+                    + (review.gpuPrice().isEmpty()
+                            ? (hours > 0 ? "no" : "No") + " price of a GPU-hour is set; give --gpu-price."
+                            : "");
+        }
+        double cost = hours * review.gpuPrice().getAsDouble();
+        return Unit.COUNT.format(hours) + " GPU-hours at "
+                + Unit.MONEY.format(review.gpuPrice().getAsDouble()) + " cost " + Unit.MONEY.format(cost)
+                + (review.outputTokens() > 0
+                        ? ", and gave " + Unit.COUNT.format(review.outputTokens()) + " output tokens: "
+                                + Unit.MONEY.format(cost / review.outputTokens() * 1e6) + " a million."
+                        : ".");
+    }
+
+    private static List<String> row(Replica replica) {
+        Readings whole = replica.readings();
+        Stat stat = whole.best(Kpi.TTFT, Stat.P95);
+        return List.of(
+                replica.name(),
+                replica.model(),
+                replica.health().word(),
+                whole.format(Kpi.TTFT, stat) + (stat == Stat.MEAN ? " mean" : ""),
+                whole.format(Kpi.TPOT, Stat.MEAN),
+                whole.format(Kpi.REQUEST_RATE, Stat.MEAN),
+                whole.format(Kpi.OUTPUT_TOKENS, Stat.MEAN));
+    }
+
+    /** A row for each replica at each point of its trend, in base units. */
+    private static String csv(Review review, Aliases aliases) {
+        List<Map.Entry<Kpi, Stat>> columns = Stream.of(Kpi.values())
+                .filter(kpi -> review.replicas().stream()
+                        .anyMatch(replica -> !(replica.readings().get(kpi) instanceof Reading.Missing)))
+                .flatMap(kpi -> (review.replicas().stream()
+                                        .anyMatch(replica -> replica.readings().get(kpi) instanceof Reading.Spread)
+                                ? Stream.of(Stat.MEAN, Stat.P50, Stat.P95, Stat.P99)
+                                : Stream.of(Stat.MEAN))
+                        .map(stat -> Map.entry(kpi, stat)))
+                .toList();
+        Csv csv = new Csv().text("time", "t", "replica", "model", "cause");
+        columns.forEach(column -> csv.text(column.getKey().id()
+                + (column.getValue() == Stat.MEAN ? "" : "_" + column.getValue().label())));
+        csv.endRow();
+        for (Replica replica : review.replicas()) {
+            for (Readings point : review.trends().getOrDefault(replica.name(), List.of())) {
+                String cause = review.incidents().stream()
+                        .filter(incident -> incident.sources().contains(replica.name())
+                                && incident.closed().orElse(Long.MAX_VALUE) > point.time())
+                        .flatMap(incident -> incident.verdicts().stream())
+                        .filter(verdict -> verdict.at() <= point.time())
+                        .reduce((earlier, later) -> later)
+                        .map(verdict -> verdict.cause().id())
+                        .orElse("");
+                csv.text(IncidentText.iso(point.time()))
+                        .numbers((double) point.time())
+                        .text(aliases.apply(replica.name()), replica.model(), cause)
+                        .numbers(columns.stream()
+                                .mapToDouble(
+                                        column -> point.get(column.getKey()).figure(column.getValue()))
+                                .toArray())
+                        .endRow();
+            }
+        }
+        return csv.toString();
+    }
+}

@@ -1,0 +1,153 @@
+package dev.kvetch.ui.shell;
+
+import dev.kvetch.model.Event;
+import dev.kvetch.model.Text;
+import dev.kvetch.profile.AtomicFile;
+import dev.kvetch.profile.ConfigException;
+import dev.kvetch.report.IncidentText;
+import dev.kvetch.ui.connect.QuestionSheet;
+import dev.kvetch.ui.session.Session;
+import dev.kvetch.ui.widget.ChartEvent;
+import dev.kvetch.ui.widget.Exports;
+import dev.kvetch.ui.widget.Ui;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import javafx.scene.Node;
+import javafx.scene.control.MenuItem;
+import javafx.scene.control.SeparatorMenuItem;
+import javafx.scene.control.TextField;
+import javafx.scene.image.PixelFormat;
+import javafx.scene.image.WritableImage;
+import javafx.stage.FileChooser;
+
+/** Recording, opening a recording, notes, and all that can be exported. */
+final class FileActions {
+    private final Session session;
+    private final Sheets sheets;
+    private final Node window;
+
+    FileActions(Session session, Sheets sheets, Node window) {
+        this.session = session;
+        this.sheets = sheets;
+        this.window = window;
+    }
+
+    List<MenuItem> exportMenu() {
+        List<MenuItem> items = new ArrayList<>(Exports.menu(session, window, "range", () -> session.lookback.span()));
+        if (session.tape.get().isPresent()) {
+            items.add(
+                    0,
+                    Ui.item(
+                            "The whole recording as an HTML report…",
+                            () -> Exports.span(
+                                    session,
+                                    window,
+                                    "report",
+                                    session.tape.get().orElseThrow().span(),
+                                    "html")));
+        }
+        items.addAll(List.of(new SeparatorMenuItem(), Ui.item("The window as PNG…", this::picture)));
+        return items;
+    }
+
+    void toggleRecording() {
+        if (session.recording().isPresent()) {
+            session.stopRecording();
+            return;
+        }
+        Exports.choose(
+                        session,
+                        window,
+                        Exports.name("recording", session.site().get().name(), System.currentTimeMillis())
+                                + ".jsonl.gz")
+                .ifPresent(file -> {
+                    try {
+                        session.record(file);
+                    } catch (ConfigException unwritable) {
+                        session.notice.set(Text.capitalised(unwritable.getMessage()) + ".");
+                    }
+                });
+    }
+
+    void openRecording() {
+        FileChooser chooser = new FileChooser();
+        chooser.setTitle("Open a recording");
+        chooser.getExtensionFilters()
+                .addAll(
+                        new FileChooser.ExtensionFilter("Recordings", "*.jsonl", "*.gz"),
+                        new FileChooser.ExtensionFilter("All files", "*"));
+        Optional.ofNullable(chooser.showOpenDialog(window.getScene().getWindow()))
+                .ifPresent(file -> play(file.toPath()));
+    }
+
+    void play(Path file) {
+        Runnable open = () -> session.play(file, UnaryOperator.identity());
+        if (session.mode().get() == Session.Mode.LIVE) {
+            session.confirm(
+                    "Stop watching, and open " + file.getFileName() + "?",
+                    "While a recording is open, this window scrapes nothing and raises no alert. To do both, run kvetch replay beside it.",
+                    "Open it",
+                    open);
+        } else {
+            open.run();
+        }
+    }
+
+    void annotate(long time) {
+        if (session.mode().get() == Session.Mode.REPLAY) {
+            session.notice.set("A recording is never changed, so it takes no note.");
+            return;
+        }
+        sheets.open(new QuestionSheet(
+                "A note at " + IncidentText.zonedClock(time),
+                "Such as a deployment or a changed setting. It is marked on every chart, and goes into reports and exports.",
+                new TextField(),
+                "Add",
+                text -> {
+                    sheets.close();
+                    session.mark(new Event(time, "", Event.Kind.NOTE, Text.line(text, 500)));
+                },
+                sheets::close));
+    }
+
+    void handle(ChartEvent event) {
+        if (event.wish instanceof ChartEvent.Show show) {
+            session.lookback.show(show.span());
+        } else if (event.wish instanceof ChartEvent.Zoom zoom) {
+            session.lookback.zoom(zoom.factor(), zoom.around());
+        } else if (event.wish instanceof ChartEvent.Annotate note) {
+            annotate(note.time());
+        } else if (event.wish instanceof ChartEvent.SaveCsv save) {
+            Exports.text(
+                    session,
+                    window,
+                    Exports.name("chart", save.title(), session.lookback.span().to()) + ".csv",
+                    save::csv);
+        }
+    }
+
+    private void picture() {
+        WritableImage shot = window.getScene().snapshot(null);
+        int width = (int) shot.getWidth();
+        int height = (int) shot.getHeight();
+        int[] pixels = new int[width * height];
+        shot.getPixelReader().getPixels(0, 0, width, height, PixelFormat.getIntArgbInstance(), pixels, 0, width);
+        Exports.choose(
+                        session,
+                        window,
+                        Exports.name(
+                                        "kvetch",
+                                        session.page.get().title(),
+                                        session.lookback.span().to()) + ".png")
+                .ifPresent(file -> Exports.write(session, file, () -> {
+                    java.awt.image.BufferedImage image =
+                            new java.awt.image.BufferedImage(width, height, java.awt.image.BufferedImage.TYPE_INT_RGB);
+                    image.setRGB(0, 0, width, height, pixels, 0, width);
+                    AtomicFile.write(file, out -> javax.imageio.ImageIO.write(image, "png", out));
+                    return file;
+                }));
+    }
+}

@@ -1,0 +1,270 @@
+package dev.kvetch.monitor;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.kvetch.Fixtures;
+import dev.kvetch.model.Cause;
+import dev.kvetch.model.Event;
+import dev.kvetch.model.Frame;
+import dev.kvetch.model.Health;
+import dev.kvetch.model.Incident;
+import dev.kvetch.model.Kpi;
+import dev.kvetch.model.Observation;
+import dev.kvetch.model.Reading;
+import dev.kvetch.model.Replica;
+import dev.kvetch.model.Scope;
+import dev.kvetch.model.Signal;
+import dev.kvetch.model.Snapshot;
+import dev.kvetch.model.Span;
+import dev.kvetch.model.Stat;
+import dev.kvetch.profile.Home;
+import dev.kvetch.profile.Site;
+import dev.kvetch.profile.Target;
+import dev.kvetch.profile.Yaml;
+import dev.kvetch.sim.Scenario;
+import dev.kvetch.sim.SimulatedFleet;
+import dev.kvetch.source.Entry;
+import dev.kvetch.source.RecordingReader;
+import dev.kvetch.source.RecordingWriter;
+import dev.kvetch.source.Scrape;
+import dev.kvetch.training.Rehearsal;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** History as a console uses it, on a real vLLM's recording and on the simulator. */
+class ArchiveTest {
+    private static final Site SITE = Fixtures.SITE.withTargets(List.of(Target.parse("vllm-0=gpu-3.corp.example:8000")));
+    private static final long EPOCH = 1_800_000_000_000L;
+
+    @TempDir
+    Path folder;
+
+    private static List<Entry> recorded(String name) throws IOException {
+        List<Entry> entries = new ArrayList<>();
+        RecordingReader.read(Fixtures.resource("traces/" + name + ".jsonl.gz"), entries::add);
+        return entries;
+    }
+
+    private static Span spanOf(List<Entry> entries) {
+        return new Span(
+                entries.get(0).time() - 1, entries.get(entries.size() - 1).time());
+    }
+
+    private Pipeline watch(List<Entry> entries) {
+        Pipeline pipeline = new Pipeline(Fixtures.PROFILES, SITE, true);
+        try (Archive archive = Archive.of(new Home(folder), SITE)) {
+            archive.follow(pipeline);
+            entries.forEach(pipeline::accept);
+        }
+        return pipeline;
+    }
+
+    private static List<List<Incident.Verdict>> verdicts(List<Incident> incidents) {
+        return incidents.stream().map(Incident::verdicts).toList();
+    }
+
+    private static List<Incident> diagnosed(Path recording) throws IOException {
+        Pipeline pipeline = new Pipeline(Fixtures.PROFILES, Fixtures.SITE, false);
+        assertThat(Replay.run(recording, pipeline, UnaryOperator.identity()).warnings())
+                .isEmpty();
+        return pipeline.review();
+    }
+
+    @Test
+    void afterARestartThePastHasTheSameFiguresAndTheVerdictOfItsTime() throws IOException {
+        List<Entry> entries = recorded("vllm-03");
+        List<Entry> firstPart = entries.subList(0, 100);
+        Pipeline live = new Pipeline(Fixtures.PROFILES, SITE, true);
+        firstPart.forEach(live::accept);
+        Snapshot then = live.snapshot(spanOf(firstPart).to());
+        watch(entries);
+        try (Archive archive = Archive.of(new Home(folder), SITE)) {
+            Snapshot past = archive.at(Scope.FLEET, spanOf(firstPart), false);
+            for (Kpi kpi : Kpi.values()) {
+                assertThat(past.focus().orElseThrow().now().format(kpi, Stat.MEAN))
+                        .as(kpi.id())
+                        .isEqualTo(then.replicas().get(0).readings().format(kpi, Stat.MEAN));
+            }
+            assertThat(past.openIncidents())
+                    .singleElement()
+                    .extracting(Incident::verdicts)
+                    .isEqualTo(then.openIncidents().get(0).verdicts());
+            assertThat(past.focus().orElseThrow().trend()).hasSizeGreaterThan(80);
+            assertThat(archive.at(Scope.FLEET, spanOf(entries.subList(0, 50)), true)
+                            .openIncidents())
+                    .isEmpty();
+            assertThat(archive.at(Scope.FLEET, spanOf(entries).widened(0, 3_600_000), true)
+                            .openIncidents())
+                    .extracting(Incident::cause)
+                    .containsExactly(Cause.LOAD);
+            assertThat(archive.at(Scope.FLEET, spanOf(entries).widened(0, 60_000), false)
+                            .replicas())
+                    .extracting(Replica::health)
+                    .containsExactly(Health.UNKNOWN);
+        }
+        try (Archive another =
+                Archive.of(new Home(folder), SITE.withTargets(List.of(Target.parse("vllm-0=elsewhere:8000"))))) {
+            assertThat(another.isEmpty(spanOf(entries))).isTrue();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"vllm-01", "vllm-03", "vllm-07", "vllm-08", "vllm-09"})
+    void anExportGivesTheVerdictsThatWereGivenLive(String name) throws IOException {
+        List<Entry> entries = recorded(name);
+        List<Incident> live = watch(entries).review();
+        try (Archive archive = Archive.of(new Home(folder), SITE)) {
+            Exporter.write(archive, spanOf(entries), folder.resolve("out.jsonl.gz"), false);
+        }
+        assertThat(verdicts(diagnosed(folder.resolve("out.jsonl.gz")))).isEqualTo(verdicts(live));
+    }
+
+    @Test
+    void theBaselineIsBackAfterARestartAndTravelsWithAnExport() throws IOException {
+        SimulatedFleet fleet = new SimulatedFleet(
+                Scenario.read(
+                        "test",
+                        Yaml.read("test.yaml", "faults: {at: 300, for: 9h, settings: {clock: 55%}}".getBytes(UTF_8))),
+                1,
+                -30,
+                EPOCH);
+        List<Entry> before = new ArrayList<>();
+        List<Entry> after = new ArrayList<>();
+        Rehearsal.run(fleet, EPOCH, 0, 240, Duration.ofSeconds(1), before::add, time -> {});
+        Rehearsal.run(fleet, EPOCH, 7200, 7260, Duration.ofSeconds(1), after::add, time -> {});
+        Stream.of(before, after)
+                .forEach(entries ->
+                        entries.removeIf(entry -> !((Scrape) entry).source().equals("vllm-0")));
+        watch(before);
+        Pipeline forgetful = new Pipeline(Fixtures.PROFILES, SITE, false);
+        after.forEach(forgetful::accept);
+        assertThat(forgetful.incidents()).isEmpty();
+
+        Pipeline restarted = new Pipeline(Fixtures.PROFILES, SITE, false);
+        try (Archive archive = Archive.of(new Home(folder), SITE)) {
+            archive.follow(restarted);
+            restarted.accept(after.get(0));
+            archive.awaitRecalls();
+            after.stream().skip(1).forEach(restarted::accept);
+            Exporter.write(archive, spanOf(after), folder.resolve("out.jsonl"), false);
+        }
+        assertThat(restarted.incidents()).extracting(Incident::cause).containsExactly(Cause.SLOW_DEVICE);
+        assertThat(verdicts(diagnosed(folder.resolve("out.jsonl")))).isEqualTo(verdicts(restarted.incidents()));
+    }
+
+    @Test
+    void aClockThatJumpsMakesAGapAndNoSpikeLiveAndInTheRecording() throws IOException {
+        ClockWatch clock = new ClockWatch();
+        assertThat(List.of(
+                        clock.jumped(5000, 0),
+                        clock.jumped(6010, 1000),
+                        clock.jumped(6100, 2000),
+                        clock.jumped(900_000, 3000)))
+                .containsExactly(false, false, true, true);
+        assertThat(List.of(clock.distrusts(6200, 900_010, 3010), clock.distrusts(900_005, 900_010, 3010)))
+                .containsExactly(true, false);
+
+        List<Entry> entries = recorded("vllm-09");
+        for (long jump : List.of(-900L, -3_600_000L, 20_000L)) {
+            Path file = folder.resolve("jump" + jump + ".jsonl");
+            try (RecordingWriter writer = new RecordingWriter(file)) {
+                entries.subList(0, 40).forEach(writer::write);
+                writer.write(new Entry.ClockJump(entries.get(40).time() + jump));
+                entries.subList(40, 60).forEach(entry -> writer.write(((Scrape) entry).at(entry.time() + jump)));
+            }
+            List<Frame> frames = new ArrayList<>();
+            Pipeline pipeline = new Pipeline(Fixtures.PROFILES, SITE, false);
+            pipeline.add(new Witness() {
+                @Override
+                public void observed(Observation observation) {
+                    frames.add(observation.frame());
+                }
+            });
+            assertThat(Replay.run(file, pipeline, UnaryOperator.identity()).warnings())
+                    .isEmpty();
+            assertThat(frames)
+                    .hasSize(60)
+                    .allMatch(frame -> frame.seconds() == 0 || Math.abs(frame.seconds() - 1) < 0.1);
+            assertThat(frames.get(40).has(Signal.OUTPUT_TOKENS)).isFalse();
+            assertThat(pipeline.incidents()).isEmpty();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"html", "md", "csv", "jsonl"})
+    void exportsKeepHostileNamesAsTextAndCanHideHosts(String ending) throws IOException {
+        List<Entry> entries = new ArrayList<>(recorded("vllm-03").stream()
+                .<Entry>map(entry -> new Scrape.Body(
+                        entry.time(),
+                        "vllm-0",
+                        0,
+                        new String(((Scrape.Body) entry).text(), UTF_8)
+                                .replace("standin-8b", "=cmd()<script>|x")
+                                .getBytes(UTF_8)))
+                .toList());
+        entries.add(
+                50,
+                new Entry.Marked(
+                        new Event(entries.get(50).time(), "", Event.Kind.NOTE, "rebooted GPU-3.corp.example")));
+        watch(entries);
+        Path file = folder.resolve("out." + ending);
+        try (Archive archive = Archive.of(new Home(folder), SITE)) {
+            Exporter.write(archive, spanOf(entries), file, true);
+        }
+        String text = Fixtures.text(file);
+        assertThat(text).contains("target-1").doesNotContainIgnoringCase("corp.example", "vllm-0");
+        switch (ending) {
+            case "html" ->
+                assertThat(text)
+                        .contains("=cmd()&lt;script&gt;", "rebooted host-1", "<svg")
+                        .doesNotContain("<script");
+            case "md" -> assertThat(text).contains("=cmd()&lt;script&gt;\\|x").doesNotContain("<script");
+            case "csv" -> assertThat(text).contains(",'=cmd()").doesNotContain(",=cmd");
+            default -> assertThat(diagnosed(file)).extracting(Incident::source).containsExactly("target-1");
+        }
+    }
+
+    @Test
+    void historyOfVersion1OpensWhole() throws IOException {
+        Files.copy(Fixtures.resource("formats/history-v1.db"), folder.resolve("history.db"));
+        try (Archive archive = Archive.ofEverything(new Home(folder), Fixtures.SITE)) {
+            holdsTheFixture(archive, Span.ending(archive.begins().orElseThrow() + 200_000, Duration.ofSeconds(201)));
+        }
+    }
+
+    @Test
+    void anExportOfVersion1OpensWhole() throws IOException {
+        try (Replay replay = Replay.open(
+                Fixtures.resource("formats/export-v1.jsonl.gz"), Fixtures.PROFILES, UnaryOperator.identity())) {
+            assertThat(replay.warnings()).isEmpty();
+            holdsTheFixture(replay.archive(), replay.span());
+        }
+    }
+
+    /** Both hold the simulator's slow-device scenario, with a note and a probe. */
+    private static void holdsTheFixture(Archive archive, Span span) {
+        Snapshot past = archive.at(Scope.FLEET, span, true);
+        assertThat(past.openIncidents())
+                .singleElement()
+                .matches(incident -> incident.cause() == Cause.SLOW_DEVICE
+                        && incident.probes().size() == 1);
+        assertThat(past.gpus()).hasSameSizeAs(past.replicas()).isNotEmpty();
+        assertThat(past.replicas()).allMatch(replica -> replica.readings().get(Kpi.TTFT) instanceof Reading.Spread);
+        assertThat(past.events()).extracting(Event::text).contains("Fans replaced");
+        assertThat(archive.probes(span, 9))
+                .singleElement()
+                .satisfies(run -> assertThat(run.results().get(0).ttft()).hasValue(0.25));
+        assertThat(archive.warnings()).isEmpty();
+    }
+}
