@@ -3,8 +3,12 @@ package dev.kvetch.cli;
 import dev.kvetch.profile.Access;
 import dev.kvetch.profile.ConfigException;
 import dev.kvetch.profile.Secret;
+import dev.kvetch.profile.SiteFile;
 import dev.kvetch.profile.Target;
+import dev.kvetch.profile.Tunnel;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -29,11 +33,39 @@ final class AccessOptions {
     @Nullable
     Path authority;
 
+    @Option(
+            names = "--header",
+            paramLabel = "NAME=VALUE",
+            description = "Send this header too, such as a tenant's name. Not for secrets.")
+    Map<String, String> headers = new LinkedHashMap<>();
+
+    @Option(
+            names = "--proxy",
+            paramLabel = "URL",
+            description = "socks5://HOST:PORT (ssh -D), http://HOST:PORT or none (default: the usual variables).")
+    @Nullable
+    String proxy;
+
+    Optional<Secret> proxy() {
+        return Flags.parse("--proxy", proxy, Tunnel::setting);
+    }
+
     Target target(String typed) {
-        Target target = Target.parse(typed);
+        return applyTo(Target.parse(typed));
+    }
+
+    Target applyTo(Target target) {
         Access given = target.access();
+        Map<String, Secret> open = new LinkedHashMap<>();
+        headers.forEach((name, value) -> {
+            if (!name.matches("[\\w-]+") || SiteFile.suggestsSecret(name)) {
+                throw new ConfigException(
+                        "--header takes a plain name and no secret, which other users could see; use --api-key-env, or headers in a site");
+            }
+            open.put(name, new Secret.Open(value));
+        });
         Access access = new Access(
-                given.user(), given.secret(), given.headers(), Optional.ofNullable(authority), given.certificate());
+                given.user(), given.secret(), open, Optional.ofNullable(authority), given.certificate(), proxy());
         if (keyVariable != null && keyFile != null) {
             throw new ConfigException("give --api-key-env or --api-key-file, not both");
         }

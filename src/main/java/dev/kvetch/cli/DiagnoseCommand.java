@@ -10,26 +10,27 @@ import dev.kvetch.profile.Profiles;
 import dev.kvetch.report.IncidentText;
 import dev.kvetch.report.Json;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.ToIntFunction;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
         name = "diagnose",
-        description = "Run a recording through the pipeline at full speed.",
+        description = "Run a recording, or a span of a Prometheus, through the pipeline at full speed.",
         mixinStandardHelpOptions = true,
         sortOptions = false,
         versionProvider = Version.class)
 final class DiagnoseCommand implements Callable<Integer> {
     private final Shell shell;
 
-    @Parameters(paramLabel = "RECORDING", description = "JSON Lines, a line per scrape; may be gzipped.")
-    Path recording;
+    @Mixin
+    PastOptions source = new PastOptions();
+
+    @Mixin
+    SpanOptions span = new SpanOptions();
 
     @Option(names = "--json", description = "Print the incidents as JSON.")
     boolean json;
@@ -49,8 +50,9 @@ final class DiagnoseCommand implements Callable<Integer> {
         Profiles profiles = Profiles.load(shell.home());
         ToIntFunction<List<Incident>> status = failOn.status();
         Pipeline pipeline = new Pipeline(profiles, terms.site(profiles), false);
+        source.refuseSpanOfRecording(span);
         pipeline.keepAllIncidents();
-        Replay.Run run = Replay.run(recording, pipeline, terms.overrides(profiles));
+        Replay.Run run = Replay.run(source.past(span, terms, profiles, shell), pipeline, terms.overrides(profiles));
         Snapshot end = pipeline.snapshot(run.span().to());
         List<String> warnings = run.warnings();
         warnings.forEach(shell::warn);

@@ -26,7 +26,7 @@ final class ExportCommand implements Callable<Integer> {
 
     @Parameters(
             paramLabel = "TARGET",
-            description = "As it was watched; nothing is contacted. With none and no --site, all of history.")
+            description = "An address that was watched; nothing is contacted. With none and no --site, all of history.")
     List<String> targets = new ArrayList<>();
 
     @Mixin
@@ -49,14 +49,18 @@ final class ExportCommand implements Callable<Integer> {
         try (Archive archive =
                 site.targets().isEmpty() ? Archive.ofEverything(shell.home(), site) : Archive.of(shell.home(), site)) {
             OptionalLong begins = archive.begins();
-            archive.warnings().forEach(shell::warn);
+            archive.warnings().stream().findFirst().ifPresent(why -> {
+                throw new CommandFailure(why);
+            });
             export.write(
                     archive,
                     new Span(
                             begins.orElseThrow(() -> new CommandFailure("history holds nothing"
                                             + (site.targets().isEmpty() ? "" : " of these targets")))
                                     - 1,
-                            System.currentTimeMillis()));
+                            System.currentTimeMillis()),
+                    false,
+                    shell);
         }
         return 0;
     }

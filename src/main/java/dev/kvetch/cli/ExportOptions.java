@@ -1,5 +1,6 @@
 package dev.kvetch.cli;
 
+import dev.kvetch.model.Aliases;
 import dev.kvetch.model.Span;
 import dev.kvetch.monitor.Archive;
 import dev.kvetch.monitor.Exporter;
@@ -23,13 +24,16 @@ final class ExportOptions {
     @Option(names = "--hide-names", description = "Give targets, hosts and pods neutral names.")
     boolean hideNames;
 
-    /** @param all what there is */
-    void write(Archive archive, Span all) {
-        Span wanted = span.within(all);
+    /** @param cut whether the archive holds just the span that was asked for */
+    void write(Archive archive, Span all, boolean cut, Shell shell) {
+        Span wanted = cut ? all : span.within(all);
         if (wanted.to() <= wanted.from() || archive.isEmpty(wanted)) {
             throw new CommandFailure(
                     "nothing was recorded in that span; there is " + IncidentText.span(all) + " at most");
         }
-        Exporter.write(archive, wanted, output, hideNames);
+        Aliases aliases = Exporter.write(archive, wanted, output, hideNames);
+        if (!aliases.isEmpty()) {
+            shell.warn(aliases.key());
+        }
     }
 }

@@ -8,7 +8,6 @@ import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Parameters;
 
 @Command(
         name = "replay",
@@ -19,8 +18,11 @@ import picocli.CommandLine.Parameters;
 final class ReplayCommand implements Callable<Integer> {
     private final Shell shell;
 
-    @Parameters(paramLabel = "RECORDING", description = "JSON Lines; may be gzipped.")
-    Path recording;
+    @Mixin
+    PastOptions source = new PastOptions();
+
+    @Mixin
+    SpanOptions span = new SpanOptions();
 
     @Mixin
     TermOptions terms = new TermOptions();
@@ -32,11 +34,17 @@ final class ReplayCommand implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException {
         Profiles profiles = Profiles.load(shell.home());
-        if (!Files.isReadable(recording) || Files.isDirectory(recording)) {
+        Path recording = source.recording;
+        source.refuseSpanOfRecording(span);
+        if (recording != null && (!Files.isReadable(recording) || Files.isDirectory(recording))) {
             throw new CommandFailure(recording + (Files.exists(recording) ? " cannot be read" : ": no such file"));
         }
         try (Backend backend = new Backend(profiles)) {
-            Desktop.open(shell, backend, new Start.Play(recording, terms.overrides(profiles)), true)
+            Desktop.open(
+                            shell,
+                            backend,
+                            new Start.Play(source.past(span, terms, profiles, shell), terms.overrides(profiles)),
+                            true)
                     .ifPresent(obstacle -> {
                         throw new CommandFailure(obstacle + ". In a terminal, use kvetch diagnose or kvetch report");
                     });

@@ -10,7 +10,6 @@ import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Parameters;
 
 @Command(
         name = "report",
@@ -21,8 +20,8 @@ import picocli.CommandLine.Parameters;
 final class ReportCommand implements Callable<Integer> {
     private final Shell shell;
 
-    @Parameters(paramLabel = "RECORDING", description = "JSON Lines; may be gzipped.")
-    Path recording;
+    @Mixin
+    PastOptions source = new PastOptions();
 
     @Mixin
     ExportOptions export = new ExportOptions();
@@ -38,12 +37,17 @@ final class ReportCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         Profiles profiles = Profiles.load(shell.home());
         Exporter.check(export.output);
-        if (Files.exists(export.output) && Files.exists(recording) && Files.isSameFile(export.output, recording)) {
+        Path recording = source.recording;
+        if (recording != null
+                && Files.exists(export.output)
+                && Files.exists(recording)
+                && Files.isSameFile(export.output, recording)) {
             throw new ConfigException("-o names the recording itself");
         }
-        try (Replay replay = Replay.open(recording, profiles, terms.overrides(profiles))) {
+        try (Replay replay =
+                Replay.open(source.past(export.span, terms, profiles, shell), profiles, terms.overrides(profiles))) {
             replay.warnings().forEach(shell::warn);
-            export.write(replay.archive(), replay.span());
+            export.write(replay.archive(), replay.span(), recording == null, shell);
         }
         return 0;
     }

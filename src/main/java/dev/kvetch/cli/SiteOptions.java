@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.kvetch.profile.CanaryPlan;
 import dev.kvetch.profile.ConfigException;
+import dev.kvetch.profile.Finder;
 import dev.kvetch.profile.Profiles;
 import dev.kvetch.profile.Secret;
 import dev.kvetch.profile.Site;
@@ -11,6 +12,7 @@ import dev.kvetch.profile.Target;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -48,6 +50,39 @@ final class SiteOptions {
     boolean noHistory;
 
     @Mixin
+    PrometheusOptions prometheus = new PrometheusOptions();
+
+    @Option(
+            names = "--kubernetes",
+            paramLabel = "URL",
+            description = "Find pods through kubectl proxy, usually at 127.0.0.1:8001.")
+    @Nullable
+    String kubernetes;
+
+    @Option(
+            names = {"-n", "--namespace"},
+            paramLabel = "NAME",
+            description = "Their namespace (default: default).")
+    @Nullable
+    String namespace;
+
+    @Option(
+            names = "--pod-port",
+            paramLabel = "PORT",
+            description = "Their port, by number or name (default: as each pod says).")
+    @Nullable
+    String podPort;
+
+    @Option(names = "--dns", paramLabel = "NAME:PORT", description = "Watch every address of this name.")
+    List<String> names = new ArrayList<>();
+
+    @Option(
+            names = "--file-sd",
+            paramLabel = "FILE",
+            description = "Watch the targets in this file of Prometheus's, as it changes.")
+    List<String> files = new ArrayList<>();
+
+    @Mixin
     TermOptions terms = new TermOptions();
 
     @Mixin
@@ -64,13 +99,53 @@ final class SiteOptions {
                 .or(() -> Optional.of(CanaryPlan.USUAL).filter(usual -> canary));
         Optional<Secret> hook = Flags.parse("--webhook", webhook, Site::parseWebhook);
         return site.withWebhook(hook.or(site::webhook))
-                .withTargets(Stream.concat(
-                                site.targets().stream(),
-                                targets.stream().map(access::target).map(target -> target.withCanary(plan)))
+                .withTargets(Stream.of(
+                                site.targets().stream()
+                                        .map(target -> target.withAccess(target.access()
+                                                .withProxy(access.proxy().or(target.access()::proxy)))),
+                                targets.stream().map(access::target).map(target -> target.withCanary(plan)),
+                                finders())
+                        .flatMap(Function.identity())
                         .toList())
                 .withTiming(
                         Flags.parse("--interval", interval, Site::parseInterval).orElse(site.interval()),
                         site.window());
+    }
+
+    private Stream<Target> finders() {
+        if (kubernetes == null
+                && (namespace != null || podPort != null || (prometheus.selector != null && prometheus.url == null))) {
+            throw new ConfigException(
+                    "--selector goes with --prometheus or --kubernetes, and --namespace and --pod-port with --kubernetes");
+        }
+        if (kubernetes != null && prometheus.url != null && prometheus.selector != null) {
+            throw new ConfigException(
+                    "--selector cannot serve both; type one of them as a target, such as kubernetes+127.0.0.1:8001?selector=app=vllm");
+        }
+        Optional<Target> pods = Flags.parse(
+                "--kubernetes",
+                kubernetes,
+                url -> Finder.target(
+                        Finder.Kind.KUBERNETES,
+                        url,
+                        option -> Optional.ofNullable(
+                                switch (option) {
+                                    case "selector" -> prometheus.selector;
+                                    case "namespace" -> namespace;
+                                    case "port" -> podPort;
+                                    default -> null;
+                                })));
+        return Stream.concat(
+                prometheus.target(access).stream(),
+                Stream.of(
+                                pods.stream(),
+                                names.stream()
+                                        .map(name -> Finder.target(Finder.Kind.DNS, name, option -> Optional.empty())),
+                                files.stream()
+                                        .map(file ->
+                                                Finder.target(Finder.Kind.FILE_SD, file, option -> Optional.empty())))
+                        .flatMap(Function.identity())
+                        .map(access::applyTo));
     }
 
     /** Asks at the terminal for the secrets that the site says to ask for. */

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.OptionalDouble;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -67,6 +68,12 @@ final class TermOptions {
         Site given = site(profiles);
         return recorded -> siteFile == null
                 ? applyTo(recorded, profiles)
-                : given.targets().isEmpty() ? given.withTargets(recorded.targets()) : given;
+                : given.withTargets(Stream.concat(
+                                given.targets().stream()
+                                        .filter(own -> own.finder().isEmpty()),
+                                recorded.targets().stream()
+                                        .filter(target ->
+                                                given.target(target.name()).isEmpty()))
+                        .toList());
     }
 }

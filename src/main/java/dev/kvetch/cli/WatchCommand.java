@@ -54,7 +54,8 @@ final class WatchCommand implements Callable<Integer> {
         Profiles profiles = Profiles.load(shell.home());
         Site given = options.site(profiles);
         if (given.targets().isEmpty()) {
-            throw new ConfigException("name a target to watch, such as gpu-3:8000, or a site with --site");
+            throw new ConfigException(
+                    "name a target to watch, such as gpu-3:8000, a site with --site, or a Prometheus with --prometheus");
         }
         Site site = given.withTargets(given.targets().stream()
                 .map(target -> SiteOptions.answered(target, shell))

@@ -21,7 +21,11 @@ final class Baseline {
     private static final long PROBATION = 20_000;
 
     private static final double BLOCK_SECONDS = 4.5;
-    private static final int MOST_BLOCKS = 360;
+    private static final double LATELY_SECONDS = 1800;
+    /** So many blocks show how much a figure wanders. Older ones are only needed for their sum, and are merged. */
+    private static final int MOST_BLOCKS = 48;
+
+    private static final int MERGED_AT_ONCE = 12;
     private static final double LEAST_SECONDS = 20;
 
     /** Lifetime figures only bridge the time until a healthy spell is seen, and must not hold an alarm for ever. */
@@ -35,6 +39,7 @@ final class Baseline {
     private final List<Frame> open = new ArrayList<>();
     private final Deque<Frame> onProbation = new ArrayDeque<>();
     private final Deque<Frame> learnt = new ArrayDeque<>();
+    private final Deque<Frame> older = new ArrayDeque<>();
     private Optional<Reference> own = Optional.empty();
     private Optional<Reference> lifetime = Optional.empty();
 
@@ -71,7 +76,10 @@ final class Baseline {
         }
         if (!onProbation.isEmpty() && frame.time() - onProbation.getFirst().time() >= PROBATION) {
             learnt.add(onProbation.removeFirst());
-            relearn(recent);
+            // Once much is known, one more block changes little.
+            if (learnt.size() < MOST_BLOCKS - MERGED_AT_ONCE || learnt.size() % 4 == 0) {
+                relearn(recent);
+            }
         }
     }
 
@@ -89,10 +97,18 @@ final class Baseline {
     }
 
     private void relearn(Recent recent) {
-        while (learnt.size() > MOST_BLOCKS) {
-            learnt.removeFirst();
+        while (learnt.size() >= MOST_BLOCKS) {
+            older.add(Frame.over(
+                    Stream.generate(learnt::removeFirst).limit(MERGED_AT_ONCE).toList()));
         }
-        Vitals all = recent.of(List.copyOf(learnt));
+        while (!older.isEmpty()
+                && Stream.concat(older.stream(), learnt.stream())
+                                .mapToDouble(Frame::seconds)
+                                .sum()
+                        > LATELY_SECONDS + older.getFirst().seconds()) {
+            older.removeFirst();
+        }
+        Vitals all = recent.of(Stream.concat(older.stream(), learnt.stream()).toList());
         own = all.seconds() < LEAST_SECONDS
                 ? Optional.empty()
                 : Optional.of(beforeAnyDrift(new Reference(
@@ -105,7 +121,7 @@ final class Baseline {
     private Reference beforeAnyDrift(Reference lately) {
         long now = lately.vitals().frame().time();
         if (lately.knowsRequests()
-                && learnt.size() == MOST_BLOCKS
+                && lately.vitals().seconds() >= 0.95 * LATELY_SECONDS
                 && (longAgo.isEmpty()
                         || now - longAgo.getLast().vitals().frame().time() >= HOUR)) {
             longAgo.add(new Reference(Reference.Kind.LEARNT, lately.vitals(), List.of()));

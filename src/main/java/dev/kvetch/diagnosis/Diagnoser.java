@@ -22,6 +22,9 @@ public final class Diagnoser {
     /** The span over which replicas are compared with each other. */
     static final int PEER_SECONDS = 20;
 
+    /** A sample tells as much as all would, and keeps the cost of a fleet-wide incident in proportion to the fleet. */
+    private static final int MOST_PEERS = 12;
+
     /** One lost scrape is no outage. */
     private static final long DOWN_MILLIS = 1_900;
 
@@ -30,6 +33,7 @@ public final class Diagnoser {
     private final IncidentLog log = new IncidentLog();
     private final GatewayCases gateways = new GatewayCases();
     private final Map<String, Memory> recalled = new HashMap<>();
+    private final Rollouts rollouts = new Rollouts();
     private Site site;
 
     public Diagnoser(Site site) {
@@ -57,6 +61,7 @@ public final class Diagnoser {
         Supplier<List<Peer>> peers = () -> cases.values().stream()
                 .filter(other -> !other.equals(own) && !own.model.isEmpty() && other.model.equals(own.model))
                 .flatMap(other -> other.asPeer(now).stream())
+                .limit(MOST_PEERS)
                 .toList();
         Optional<Opinion> opinion = own.observe(
                 observation,
@@ -71,6 +76,7 @@ public final class Diagnoser {
                 .ifPresentOrElse(
                         found -> log.report(name, observation.model(), found, now), () -> leaveToProbes(name, now));
         gateways.lapse(now).forEach(source -> settle(source, now));
+        rollouts.ended(now).forEach(finder -> log.clear(Incident.ROLLOUT + finder, now));
     }
 
     /** It takes effect with the replica's next frame. */
@@ -82,6 +88,11 @@ public final class Diagnoser {
     public void interrupt() {
         failingSince.replaceAll((source, since) -> Long.MAX_VALUE);
         cases.values().forEach(ReplicaCase::interrupt);
+    }
+
+    public void rosterChanged(String finder, int joined, int left, long now) {
+        rollouts.changed(finder, joined, left, now)
+                .ifPresent(note -> log.report(Incident.ROLLOUT + finder, "", note, now));
     }
 
     public void keepAllIncidents() {
@@ -131,9 +142,12 @@ public final class Diagnoser {
         if (now - since < DOWN_MILLIS) {
             return;
         }
-        String story = allFailing
-                ? "Every target fails at once, so look first at your network, VPN or tunnel."
-                : "Its scrapes keep failing, so nothing is known about its " + (serving ? "users." : "GPUs.");
+        boolean tunnel = problem.kind() == Problem.Kind.TUNNEL;
+        String story = tunnel
+                ? "The way there is cut. The replicas may be well, and nothing is known about them meanwhile."
+                : allFailing
+                        ? "Every target fails at once, so look first at your network, VPN or tunnel."
+                        : "Its scrapes keep failing, so nothing is known about its " + (serving ? "users." : "GPUs.");
         Explanation explanation = new Explanation(
                 Cause.UNREACHABLE,
                 Explanation.Confidence.HIGH,
@@ -150,7 +164,7 @@ public final class Diagnoser {
                 Optional.empty());
         log.report(
                 source,
-                allFailing ? problem.what() : "",
+                tunnel || allFailing ? problem.what() : "",
                 new Opinion(serving ? Severity.CRITICAL : Severity.WARNING, 1, explanation),
                 now);
     }

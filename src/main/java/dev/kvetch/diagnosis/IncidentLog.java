@@ -21,6 +21,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps the incidents. Replicas that fall ill together for one cause share one. */
 final class IncidentLog {
@@ -31,6 +32,8 @@ final class IncidentLog {
     private static final Set<Cause> LOCAL =
             EnumSet.of(Cause.SLOW_DEVICE, Cause.STALL, Cause.ROUTING_SKEW, Cause.HOST_BOUND);
 
+    private static final Set<Cause> ENDINGS = EnumSet.of(Cause.RESTART, Cause.UNREACHABLE);
+
     private static final class Entry {
         final int id;
         final long opened;
@@ -40,6 +43,7 @@ final class IncidentLog {
         final List<Incident.Verdict> verdicts = new ArrayList<>();
         final List<ProbeFinding> probes = new ArrayList<>();
         Opinion worstEver;
+        private Map.@Nullable Entry<String, Opinion> worst;
 
         Entry(int id, long opened, String group, Opinion first) {
             this.id = id;
@@ -49,7 +53,27 @@ final class IncidentLog {
         }
 
         Map.Entry<String, Opinion> worst() {
-            return Collections.max(members.entrySet(), Map.Entry.comparingByValue(BY_HARM));
+            if (worst == null) {
+                worst = Collections.max(members.entrySet(), Map.Entry.comparingByValue(BY_HARM));
+            }
+            return worst;
+        }
+
+        /** Only a change of the worst member makes it look at all the others. */
+        void put(String source, Opinion opinion) {
+            boolean same =
+                    worst != null && !worst.getKey().equals(source) && BY_HARM.compare(opinion, worst.getValue()) < 0;
+            worst = same
+                    ? worst
+                    : worst != null && BY_HARM.compare(opinion, worst.getValue()) > 0
+                            ? Map.entry(source, opinion)
+                            : null;
+            members.put(source, opinion);
+        }
+
+        void remove(String source) {
+            members.remove(source);
+            worst = worst != null && worst.getKey().equals(source) ? null : worst;
         }
 
         Cause cause() {
@@ -88,7 +112,7 @@ final class IncidentLog {
                     .orElseGet(() -> new Entry(++lastId, now, group, opinion));
             bySource.put(source, entry);
         }
-        entry.members.put(source, opinion);
+        entry.put(source, opinion);
         entry.everAffected.add(source);
         judge(entry, now);
     }
@@ -98,7 +122,7 @@ final class IncidentLog {
         if (entry == null) {
             return;
         }
-        entry.members.remove(source);
+        entry.remove(source);
         if (!entry.members.isEmpty()) {
             judge(entry, now);
             return;
@@ -169,8 +193,10 @@ final class IncidentLog {
         if (last == null || last.cause() != cause || last.severity() != worst.severity()) {
             entry.verdicts.add(new Incident.Verdict(now, cause, worst.severity()));
         }
-        if (cause != entry.worstEver.explanation().cause()
-                || (worst.excess() > 0 && BY_HARM.compare(worst, entry.worstEver) >= 0)) {
+        // A later cause corrects an earlier one. But a restart is how an incident ends, and not what it was.
+        Cause before = entry.worstEver.explanation().cause();
+        boolean ending = ENDINGS.contains(cause) && !ENDINGS.contains(before) && before != Cause.UNEXPLAINED;
+        if (cause != before ? !ending : worst.excess() > 0 && BY_HARM.compare(worst, entry.worstEver) >= 0) {
             entry.worstEver = worst;
         }
     }

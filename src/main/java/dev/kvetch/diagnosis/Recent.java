@@ -16,6 +16,10 @@ import java.util.function.Predicate;
 final class Recent {
     private static final long LEAST_KEPT = 310_000;
 
+    private static final long WHOLE_KEPT = 65_000;
+    private static final long THINNED_SPAN = 14_000;
+
+    private long thinnedUpTo;
     private final List<Frame> frames = new ArrayList<>();
     private final Map<Integer, Vitals> sums = new HashMap<>();
     private Map<Signal, Recorded> recorded = Map.of();
@@ -25,7 +29,11 @@ final class Recent {
     void add(Observation observation, Duration window) {
         Frame frame = observation.frame();
         long oldest = interrupted ? Long.MAX_VALUE : frame.time() - Math.max(LEAST_KEPT, window.toMillis());
-        frames.removeIf(kept -> kept.time() < oldest || kept.time() > frame.time());
+        while (!frames.isEmpty() && (frames.get(0).time() < oldest || latest().time() > frame.time())) {
+            frames.remove(frames.get(0).time() < oldest ? 0 : frames.size() - 1);
+        }
+        thin(frame.time() - Math.max(WHOLE_KEPT, window.toMillis()));
+        thinnedUpTo = Math.min(thinnedUpTo, frame.time());
         interrupted = false;
         frames.add(frame);
         recorded = observation.recorded();
@@ -34,6 +42,24 @@ final class Recent {
 
     void interrupt() {
         interrupted = true;
+    }
+
+    /** Older frames serve only to tell how long something has lasted, so several become one. */
+    private void thin(long before) {
+        int to = 0;
+        while (to < frames.size() && frames.get(to).time() < before) {
+            to++;
+        }
+        int from = to;
+        while (from > 0 && frames.get(from - 1).time() > thinnedUpTo) {
+            from--;
+        }
+        if (to - from > 1 && frames.get(to - 1).time() - frames.get(from).time() >= THINNED_SPAN) {
+            Frame merged = Frame.over(frames.subList(from, to));
+            frames.subList(from + 1, to).clear();
+            frames.set(from, merged);
+            thinnedUpTo = merged.time();
+        }
     }
 
     Frame latest() {
@@ -60,12 +86,12 @@ final class Recent {
     /** Scrapes jitter, so a span of 10 s is the ten frames that end within 9.5 s. */
     Vitals last(double seconds) {
         List<Frame> span = frames(seconds - 0.5);
-        return sums.computeIfAbsent(span.size(), size -> of(span));
+        return sums.computeIfAbsent(span.size(), size -> of(Frame.glance(span)));
     }
 
     /** The span that the gauges show. */
     Vitals shown(Site site) {
-        return of(since(site.windowStart(now())));
+        return of(Frame.glance(since(site.windowStart(now()))));
     }
 
     /** The shortest span of 10 s to a minute that holds so many requests, or else the whole minute. */

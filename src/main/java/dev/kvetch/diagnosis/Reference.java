@@ -7,7 +7,7 @@ import java.util.function.ToDoubleFunction;
 /**
  * What healthy looks like for a replica.
  *
- * @param blocks the short spans that {@code vitals} adds up, which show how much each figure wanders; may be empty
+ * @param blocks the latest of the short spans that {@code vitals} adds up, which show how much each figure wanders; may be empty
  */
 record Reference(Kind kind, Vitals vitals, List<Vitals> blocks) {
     private static final int ENOUGH_REQUESTS = 10;
@@ -59,7 +59,7 @@ record Reference(Kind kind, Vitals vitals, List<Vitals> blocks) {
                         .map(log -> Math.abs(log - median))
                         .sorted()
                         .toArray()[logs.length / 2];
-        double blockSeconds = vitals.seconds() / blocks.size();
+        double blockSeconds = blocks.stream().mapToDouble(Vitals::seconds).sum() / blocks.size();
         return spread * Math.sqrt(Math.min(1, blockSeconds / seconds) + 1.0 / logs.length);
     }
 

@@ -1,7 +1,9 @@
 package dev.kvetch.exposition;
 
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,21 +38,47 @@ public final class ExpositionParser {
         }
     }
 
-    private final Predicate<String> wanted;
+    /** The lines that have been read before, for parsers on one thread to share. */
+    public static final class Heads {
+        private static final int MOST = 20_000;
+
+        private final Predicate<String> wanted;
+        private final Map<ByteBuffer, Head> known = new HashMap<>();
+
+        /** @param wanted is asked about folded metric names */
+        public Heads(Predicate<String> wanted) {
+            this.wanted = wanted;
+        }
+
+        private Head of(byte[] text, Series series) {
+            if (known.size() >= MOST) {
+                known.clear();
+            }
+            return known.computeIfAbsent(
+                    ByteBuffer.wrap(text), unused -> new Head(text, wanted.test(series.name()) ? series : null));
+        }
+    }
+
+    private final Heads shared;
+    private double[] numbers = new double[16];
     private List<Head> heads = List.of();
     private List<Series> series = List.of();
     private int[] slots = {};
 
     /** @param wanted is asked about folded metric names */
     public ExpositionParser(Predicate<String> wanted) {
-        this.wanted = wanted;
+        this(new Heads(wanted));
+    }
+
+    public ExpositionParser(Heads shared) {
+        this.shared = shared;
     }
 
     /** @throws TooManySeriesException past {@link #MAX_SERIES} */
     public Samples parse(byte[] body) throws TooManySeriesException {
         LineReader reader = new LineReader(body);
         List<Head> seen = new ArrayList<>(heads.size());
-        double[] numbers = new double[Math.max(16, heads.size())];
+
         boolean same = true;
         int malformed = 0;
         while (reader.nextSampleLine()) {
@@ -88,11 +116,7 @@ public final class ExpositionParser {
 
     private @Nullable Head readHead(byte[] body, LineReader reader) {
         Series read = reader.readSeries();
-        return read == null
-                ? null
-                : new Head(
-                        Arrays.copyOfRange(body, reader.start(), reader.position()),
-                        wanted.test(read.name()) ? read : null);
+        return read == null ? null : shared.of(Arrays.copyOfRange(body, reader.start(), reader.position()), read);
     }
 
     private void index(List<Head> seen) {

@@ -3,12 +3,16 @@ package dev.kvetch.exposition;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
+import java.nio.ByteOrder;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The syntax of a sample line: {@code name{label="value",...} number [timestamp] [# exemplar]}. */
 final class LineReader {
+    private static final java.lang.invoke.VarHandle WORDS =
+            java.lang.invoke.MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
     private final byte[] body;
     private int start;
     private int end = -1;
@@ -30,11 +34,7 @@ final class LineReader {
     boolean nextSampleLine() {
         while (end < body.length) {
             start = end + 1;
-            int stop = start;
-            while (stop < body.length && body[stop] != '\n') {
-                stop++;
-            }
-            end = stop;
+            end = lineEnd(start);
             position = start;
             skipBlanks();
             start = position;
@@ -43,6 +43,22 @@ final class LineReader {
             }
         }
         return false;
+    }
+
+    /** Eight bytes at a time, since most of a scrape is only passed over. */
+    private int lineEnd(int from) {
+        int at = from;
+        for (; at + Long.BYTES <= body.length; at += Long.BYTES) {
+            long zeroAtFeed = (long) WORDS.get(body, at) ^ 0x0A0A0A0A0A0A0A0AL;
+            long found = (zeroAtFeed - 0x0101010101010101L) & ~zeroAtFeed & 0x8080808080808080L;
+            if (found != 0) {
+                return at + Long.numberOfTrailingZeros(found) / Byte.SIZE;
+            }
+        }
+        while (at < body.length && body[at] != '\n') {
+            at++;
+        }
+        return at;
     }
 
     int start() {

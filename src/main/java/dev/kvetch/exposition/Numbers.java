@@ -44,7 +44,12 @@ public final class Numbers {
         if (to - from > LONGEST) {
             throw new NumberFormatException("too long");
         }
-        String word = new String(text, from, to - from, StandardCharsets.ISO_8859_1).toLowerCase(Locale.ROOT);
+        String written = new String(text, from, to - from, StandardCharsets.ISO_8859_1);
+        // Sums have seventeen digits, which Java's own parser takes ten times as long over.
+        if (at == from && to - from > EXACT_DIGITS && isPlainDecimal(text, from, to)) {
+            return tools.jackson.core.io.NumberInput.parseDouble(written, true);
+        }
+        String word = written.toLowerCase(Locale.ROOT);
         return switch (word) {
             case "inf", "+inf", "infinity", "+infinity" -> Double.POSITIVE_INFINITY;
             case "-inf", "-infinity" -> Double.NEGATIVE_INFINITY;
@@ -57,5 +62,14 @@ public final class Numbers {
                 yield Double.parseDouble(word);
             }
         };
+    }
+
+    private static boolean isPlainDecimal(byte[] text, int from, int to) {
+        for (int at = from; at < to; at++) {
+            if ((text[at] < '0' || text[at] > '9') && text[at] != '.') {
+                return false;
+            }
+        }
+        return true;
     }
 }

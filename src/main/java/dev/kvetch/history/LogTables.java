@@ -92,12 +92,11 @@ final class LogTables {
             found.add(
                     openThen
                             ? stateAt(row, moment.getAsLong()).as(id, OptionalLong.empty())
-                            : row.incident()
-                                    .as(
-                                            id,
-                                            unfinished && row.run() == run && moment.isEmpty()
-                                                    ? OptionalLong.empty()
-                                                    : OptionalLong.of(row.seen())));
+                            : !unfinished || (row.run() == run && moment.isEmpty())
+                                    ? row.incident().as(id, row.incident().closed())
+                                    : row.run() == run
+                                            ? row.incident().as(id, OptionalLong.of(row.seen()))
+                                            : row.incident().cutOff(id, row.seen()));
         }
         found.sort(Comparator.comparingLong(Incident::opened));
         return found;

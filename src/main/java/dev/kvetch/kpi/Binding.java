@@ -21,7 +21,6 @@ import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A profile's signals, tied to the places of their series in a scrape. It is good while the series stay the same. */
@@ -76,9 +75,14 @@ final class Binding {
         return Collections.unmodifiableMap(origins);
     }
 
-    /** The places of the series that may only rise. */
-    IntStream counterPlaces() {
-        return counterPlaces.stream();
+    /** Tests the places of the series that may only rise. */
+    boolean anyCounter(IntPredicate test) {
+        for (int place = counterPlaces.nextSetBit(0); place >= 0; place = counterPlaces.nextSetBit(place + 1)) {
+            if (test.test(place)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     Frame.Builder readGauges(double[] values, Frame.Builder frame) {

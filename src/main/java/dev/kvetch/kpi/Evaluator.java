@@ -102,22 +102,23 @@ final class Evaluator {
     private Readings read(Frame window, Frame latest, Predicate<Kpi> wanted, boolean totals) {
         Formula.Inputs inputs =
                 new Formula.Inputs(window, latest, site.gpuPrice().orElse(Double.NaN));
-        Map<Kpi, Reading> readings = new EnumMap<>(Kpi.class);
-        for (Kpi kpi : Kpi.values()) {
-            if (wanted.test(kpi)) {
-                readings.put(
-                        kpi,
-                        formula(kpi, latest)
+        return new Readings(
+                latest.time(),
+                window.seconds(),
+                new LazyReadings(
+                        wanted,
+                        kpi -> formula(kpi, latest)
                                 .map(formula -> read(formula, inputs, totals))
-                                .orElseGet(() -> whyNot(kpi, latest)));
-            }
-        }
-        return new Readings(latest.time(), window.seconds(), Collections.unmodifiableMap(readings));
+                                .orElseGet(() -> whyNot(kpi, latest))));
     }
 
     private Optional<Formula> formula(Kpi kpi, Frame latest) {
         for (Formula formula : Formulas.of(kpi)) {
-            if (formula.inputs().stream().allMatch(input -> exists(input, latest))) {
+            boolean complete = true;
+            for (Signal input : formula.inputs()) {
+                complete &= exists(input, latest);
+            }
+            if (complete) {
                 return Optional.of(formula);
             }
         }

@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** Everything that is being watched, from raw scrapes to frames. It reads no clock, and belongs to one thread. */
 public final class Fleet {
     private final Profiles profiles;
+    private final Shared shared;
     private final boolean forCharts;
     private final Map<String, TargetTrack> targets = new LinkedHashMap<>();
     private final Map<Scope, GroupTrack> groups = new HashMap<>();
@@ -38,6 +39,7 @@ public final class Fleet {
     /** @param forCharts whether to keep the past, and to merge the fleet's frames at each tick */
     public Fleet(Profiles profiles, Site site, boolean forCharts) {
         this.profiles = profiles;
+        this.shared = new Shared(profiles);
         this.forCharts = forCharts;
         this.site = site;
         configure(site);
@@ -101,6 +103,20 @@ public final class Fleet {
         return new Update(List.of(), List.of(), List.of(), target.problem());
     }
 
+    /** A finder has answered, and is no replica that has yet to. */
+    public void found(String source, String kind, int count) {
+        targets.computeIfAbsent(source, this::newTarget).found(kind, count);
+    }
+
+    /** @param afresh whether to forget its past too */
+    public void seam(String source, boolean afresh) {
+        TargetTrack target = targets.get(source);
+        if (target != null) {
+            target.seam(afresh);
+            ties = null;
+        }
+    }
+
     /** A frame from history has shown that the target answered. */
     public void answered(String source) {
         Optional.ofNullable(targets.get(source)).ifPresent(TargetTrack::recover);
@@ -152,7 +168,7 @@ public final class Fleet {
     /** Whether the replica's address has turned out to balance over several, so that its "restarts" were none. */
     public boolean isBalanced(String source, String replica) {
         TargetTrack target = targets.get(source);
-        return target != null && target.replicas().stream().anyMatch(one -> one.name.equals(replica) && one.balanced());
+        return target != null && target.replicas().stream().anyMatch(one -> one.balanced() && one.name.equals(replica));
     }
 
     /** The name of every target and every replica. */
@@ -236,7 +252,7 @@ public final class Fleet {
     }
 
     private TargetTrack newTarget(String name) {
-        return new TargetTrack(name, profiles, this::newTimeline);
+        return new TargetTrack(name, shared, this::newTimeline);
     }
 
     private Timeline newTimeline() {

@@ -173,7 +173,7 @@ public final class FleetReader {
             long now, Function<String, Health> health, BiFunction<ReplicaTrack, Evaluator, Readings> read) {
         List<Replica> replicas = new ArrayList<>();
         for (TargetTrack target : fleet.targets()) {
-            if (target.replicas().isEmpty() && target.gpus().isEmpty()) {
+            if (target.replicas().isEmpty() && target.gpus().isEmpty() && !target.isQuietFinder()) {
                 replicas.add(new Replica(
                         target.name,
                         target.name,
@@ -216,7 +216,10 @@ public final class FleetReader {
 
     private Evaluator evaluator(ReplicaTrack replica) {
         return new Evaluator(
-                Exposure.union(List.of(replica.exposure(), fleet.tie(replica).exposure())),
+                fleet.tie(replica).gpus().isEmpty()
+                        ? replica.described()
+                        : Exposure.union(
+                                List.of(replica.exposure(), fleet.tie(replica).exposure())),
                 fleet.site(),
                 replica.profile().name());
     }

@@ -34,7 +34,11 @@ record Layout(
 
     static Layout of(List<Series> series, Profiles profiles) {
         Optional<Profile> exporter = detect(profiles.gpus(), series);
-        Optional<Profile> detected = detect(profiles.engines(), series);
+        Optional<Profile> detected = detect(profiles.engines(), series)
+                .or(() -> series.stream()
+                        .filter(one -> one.name().equals(Profiles.SUMMARY_SERIES))
+                        .findFirst()
+                        .map(mark -> profiles.summaryOf(mark.label("engine"))));
         Optional<Profile> engine = series.stream()
                 .filter(one ->
                         one.name().equals(Profiles.CANARY_SERIES) && (detected.isPresent() || exporter.isEmpty()))

@@ -102,6 +102,17 @@ final class ReplicaTrack {
         interrupted = true;
     }
 
+    /** Its next scrape comes by another way, perhaps with other spellings, which is no restart. */
+    void seam() {
+        interrupted = true;
+        hadCounted = false;
+    }
+
+    /** With its GPUs, as of its latest scrape. */
+    Exposure described() {
+        return Exposure.of(requireNonNull(subject));
+    }
+
     void failed() {
         resets.failed();
     }
@@ -115,11 +126,10 @@ final class ReplicaTrack {
         resets.scraped(
                 reset,
                 before != null && levels.value(Signal.START_TIME) < before.value(Signal.START_TIME) - START_WOBBLE);
-        hadCounted = binding.counterPlaces().anyMatch(place -> series.values()[place] > 0);
+        hadCounted = binding.anyCounter(place -> series.values()[place] > 0);
         rounded = profile().digits() > 0
-                && binding.counterPlaces()
-                        .anyMatch(place ->
-                                series.values()[place] >= Math.pow(10, profile().digits()));
+                && binding.anyCounter(place ->
+                        series.values()[place] >= Math.pow(10, profile().digits()));
 
         double elapsed = before == null || interrupted ? 0 : (time - before.time()) / 1000.0;
         interrupted = false;
@@ -166,11 +176,15 @@ final class ReplicaTrack {
     }
 
     private boolean wasReset(Frame before, Frame now, Increases series) {
-        boolean vanished = hadCounted && binding.counterPlaces().noneMatch(series::continues);
+        boolean vanished = hadCounted && !binding.anyCounter(series::continues);
         return vanished
-                || binding.counterPlaces().anyMatch(series::fell)
+                || binding.anyCounter(series::fell)
                 || Math.abs(now.value(Signal.START_TIME) - before.value(Signal.START_TIME)) > START_WOBBLE
                 || now.value(Signal.UPTIME) < before.value(Signal.UPTIME);
+    }
+
+    private static boolean differs(Frame before, Frame now, Signal gauge) {
+        return Double.compare(before.value(gauge), now.value(gauge)) != 0;
     }
 
     private static double inFlight(Frame frame) {
@@ -192,7 +206,11 @@ final class ReplicaTrack {
     private List<Event> changes(long time, Increases series, @Nullable Frame before, Frame now) {
         Map<String, Double> read = binding.readSettings(series.values());
         List<Event> changes = new ArrayList<>();
-        if (before != null && !resets.balanced()) {
+        if (before != null
+                && !resets.balanced()
+                && (!read.equals(settings)
+                        || differs(before, now, Signal.KV_CAPACITY)
+                        || differs(before, now, Signal.BATCH_LIMIT))) {
             BiConsumer<String, List<String>> compare = (what, values) -> {
                 if (!values.get(0).equals(values.get(1))) {
                     changes.add(new Event(

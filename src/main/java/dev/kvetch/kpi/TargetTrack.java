@@ -18,6 +18,7 @@ import dev.kvetch.profile.Target;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.LinkedHashMap;
@@ -33,6 +34,9 @@ final class TargetTrack {
     /** A replica that an answering address has left out for this long has been removed, not lost. */
     private static final long FORGET_MILLIS = 60_000;
 
+    /** A scrape that comes by way of Prometheus is some seconds old, and a summary comes twice a minute. */
+    private static final long RELAYED_SLACK = 35_000;
+
     private static final Problem CUT_OFF = new Problem(
             Problem.Kind.UNREACHABLE,
             "its answer was cut off in the middle of a line",
@@ -40,6 +44,7 @@ final class TargetTrack {
 
     final String name;
     private final Profiles profiles;
+    private final Shared shared;
     private final Supplier<Timeline> timelines;
     private final ExpositionParser parser;
     private final Increases series = new Increases();
@@ -56,15 +61,18 @@ final class TargetTrack {
     private double scrapeSeconds;
     private int completeLength;
     private boolean overdue;
+    private boolean wasFound;
+    private String finderKind = "";
     private int malformedNow;
     private long malformedEver;
 
     /** A recording gives only the name, which is host:port unless the user chose one. */
-    TargetTrack(String name, Profiles profiles, Supplier<Timeline> timelines) {
+    TargetTrack(String name, Shared shared, Supplier<Timeline> timelines) {
         this.name = name;
-        this.profiles = profiles;
+        this.profiles = shared.profiles;
+        this.shared = shared;
         this.timelines = timelines;
-        this.parser = new ExpositionParser(profiles::wants);
+        this.parser = shared.newParser();
         this.host = name.replaceFirst("^\\w+://", "")
                 .replaceFirst(":\\d+(/.*)?$", "")
                 .replaceAll("[\\[\\]]", "");
@@ -73,6 +81,7 @@ final class TargetTrack {
     void describe(Target target) {
         host = target.host();
         hardware = target.hardware();
+        wasFound = !target.foundBy().isEmpty();
     }
 
     String host() {
@@ -105,19 +114,30 @@ final class TargetTrack {
     }
 
     boolean isCurrent(ReplicaTrack replica) {
-        return layout.replicas().keySet().stream().anyMatch(key -> replica.equals(replicas.get(key)));
+        for (Layout.Key key : layout.replicas().keySet()) {
+            if (replica.equals(replicas.get(key))) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** The usual milliseconds between attempts. A recording does not say, so it is learnt. */
     long cadence(Duration configured) {
-        return gaps.isEmpty()
-                ? configured.toMillis()
-                : gaps.stream().sorted().toList().get((gaps.size() - 1) / 2);
+        long[] sorted = new long[gaps.size()];
+        int filled = 0;
+        for (long gap : gaps) {
+            sorted[filled++] = gap;
+        }
+        Arrays.sort(sorted);
+        return gaps.isEmpty() ? configured.toMillis() : sorted[(sorted.length - 1) / 2];
     }
 
     /** A scrape may take its whole time-out and then back off, and only silence past that is a fault of ours. */
     void checkOverdue(long now, Duration interval) {
-        overdue = lastAttempt.isPresent() && now - lastAttempt.getAsLong() > 2 * cadence(interval) + 4000;
+        overdue = lastAttempt.isPresent()
+                && now - lastAttempt.getAsLong()
+                        > 2 * cadence(interval) + (wasFound && scrapeSeconds == 0 ? RELAYED_SLACK : 4000);
     }
 
     Optional<Reading.Missing> whyNoValues() {
@@ -146,7 +166,7 @@ final class TargetTrack {
         replicas.values().forEach(replica -> warnings.addAll(replica.warnings()));
         return new TargetStatus(
                 name,
-                recognised.map(Profile::name).orElse(""),
+                recognised.map(Profile::name).orElse(finderKind),
                 problem,
                 warnings.stream().distinct().toList(),
                 malformedEver,
@@ -163,6 +183,32 @@ final class TargetTrack {
         lastAttempt = OptionalLong.of(time);
         scrapeSeconds = seconds;
         overdue = false;
+    }
+
+    void found(String kind, int count) {
+        finderKind = kind;
+        problem = count > 0
+                ? Optional.empty()
+                : Optional.of(new Problem(
+                        Problem.Kind.NO_METRICS,
+                        "it finds no engine or GPU exporter",
+                        "Check the selector, and that they are running."));
+    }
+
+    /** One that finds others has a row of its own only while something is wrong with it. */
+    boolean isQuietFinder() {
+        return !finderKind.isEmpty() && problem.isEmpty();
+    }
+
+    void seam(boolean afresh) {
+        replicas.values().forEach(ReplicaTrack::seam);
+        completeLength = 0;
+        gaps.clear();
+        lastAttempt = OptionalLong.empty();
+        if (afresh) {
+            replicas.clear();
+            laidOut = List.of();
+        }
     }
 
     void recover() {
@@ -205,7 +251,7 @@ final class TargetTrack {
         boolean changed = !samples.series().equals(laidOut);
         if (changed) {
             laidOut = samples.series();
-            layout = Layout.of(laidOut, profiles);
+            layout = shared.layoutOf(laidOut);
             followLayout();
         }
         if (layout.replicas().isEmpty() && layout.gpus().isEmpty()) {

@@ -80,7 +80,7 @@ final class Timeline {
 
     /** The sum of the frames in the window that ends with the latest. */
     Frame window(Site site) {
-        return Frame.over(since(site.windowStart(tiers.get(0).frames.getLast().time())));
+        return Frame.glance(since(site.windowStart(tiers.get(0).frames.getLast().time())));
     }
 
     /** The same from the finest tier that reaches back over the range. */

@@ -93,6 +93,23 @@ final class BucketShapes {
         return share;
     }
 
+    /** The inverse of {@link #shareBelow}. */
+    double valueAt(int bucket, double share) {
+        Shape shape = shapes[bucket];
+        if (shape == null) {
+            return histogram.high(bucket);
+        }
+        double left = share;
+        for (int cell = 0; cell < CELLS; cell++) {
+            if (left <= shape.weights[cell] && shape.weights[cell] > 0) {
+                return shape.edges[cell]
+                        + Math.max(0, left) / shape.weights[cell] * (shape.edges[cell + 1] - shape.edges[cell]);
+            }
+            left -= shape.weights[cell];
+        }
+        return shape.edges[CELLS];
+    }
+
     private Shape shape(int bucket, double fromScore, double toScore) {
         double count = histogram.count(bucket);
         double low = histogram.low(bucket);

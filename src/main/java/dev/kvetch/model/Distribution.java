@@ -1,7 +1,6 @@
 package dev.kvetch.model;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 
 /**
@@ -19,19 +18,38 @@ public record Distribution(List<Histogram> parts) {
         if (parts.isEmpty() || other.parts.isEmpty()) {
             return parts.isEmpty() ? other : this;
         }
-        List<Histogram> merged = new ArrayList<>(parts);
-        for (Histogram added : other.parts) {
-            int match = 0;
-            while (match < merged.size() && !merged.get(match).sameBounds(added)) {
-                match++;
+        return new Total().add(this).add(other).distribution();
+    }
+
+    /** Adds many up. */
+    static final class Total {
+        private final List<Histogram.Total> totals = new ArrayList<>(1);
+
+        Total add(Distribution added) {
+            for (int part = 0; part < added.parts.size(); part++) {
+                Histogram histogram = added.parts.get(part);
+                int match = 0;
+                while (match < totals.size() && !totals.get(match).add(histogram)) {
+                    match++;
+                }
+                if (match == totals.size()) {
+                    totals.add(new Histogram.Total(histogram));
+                    totals.get(match).add(histogram);
+                }
             }
-            if (match < merged.size()) {
-                merged.set(match, merged.get(match).plus(added));
-            } else {
-                merged.add(added);
-            }
+            return this;
         }
-        return new Distribution(Collections.unmodifiableList(merged));
+
+        Distribution distribution() {
+            return totals.isEmpty()
+                    ? EMPTY
+                    : new Distribution(
+                            totals.size() == 1
+                                    ? List.of(totals.get(0).histogram())
+                                    : totals.stream()
+                                            .map(Histogram.Total::histogram)
+                                            .toList());
+        }
     }
 
     public double count() {

@@ -13,6 +13,8 @@ public record Event(long time, String source, Kind kind, String text) {
         XID,
         THROTTLE,
         NOTE,
+        JOINED,
+        LEFT,
         /** The operator declared the present to be normal. No baseline reaches back past it. */
         ACCEPTED
     }

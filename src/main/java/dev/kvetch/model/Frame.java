@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 public final class Frame {
     private static final int SIGNALS = Signal.ALL.size();
 
+    private static final boolean[] COUNTERS = counters();
+
     private final long time;
     private final double seconds;
     private final boolean restarted;
@@ -22,8 +24,11 @@ public final class Frame {
     private final double[] highs;
     private final double[] means;
     private final @Nullable Distribution[] distributions;
+    /** For a glance, the frames whose distributions have yet to be added up; otherwise none. */
+    private final List<Frame> parts;
 
-    private Frame(Builder from, double[] lows, double[] highs, double[] means) {
+    private Frame(Builder from, double[] lows, double[] highs, double[] means, List<Frame> parts) {
+        this.parts = parts;
         this.time = from.time;
         this.seconds = from.seconds;
         this.restarted = from.restarted;
@@ -50,7 +55,7 @@ public final class Frame {
 
     public boolean has(Signal signal) {
         return signal.kind() == Signal.Kind.DISTRIBUTION
-                ? distributions[signal.ordinal()] != null
+                ? observed(signal.ordinal()) != null
                 : !Double.isNaN(value(signal));
     }
 
@@ -77,11 +82,28 @@ public final class Frame {
 
     /** Empty also when the signal is absent. */
     public Distribution distribution(Signal signal) {
-        return requireNonNullElse(distributions[signal.ordinal()], Distribution.EMPTY);
+        return requireNonNullElse(observed(signal.ordinal()), Distribution.EMPTY);
     }
 
     /** Adds up successive frames of one subject, oldest first. */
     public static Frame over(List<Frame> frames) {
+        return sum(frames, false);
+    }
+
+    /** The same for a frame that is soon dropped. It holds on to its parts, and adds a distribution up only if it is asked for. */
+    public static Frame glance(List<Frame> frames) {
+        return sum(frames, true);
+    }
+
+    private @Nullable Distribution observed(int place) {
+        // A distribution is immutable, so two threads that race only do the work twice.
+        if (distributions[place] == null && !parts.isEmpty()) {
+            distributions[place] = sum(parts, place);
+        }
+        return distributions[place];
+    }
+
+    private static Frame sum(List<Frame> frames, boolean lazily) {
         if (frames.size() == 1) {
             return frames.get(0);
         }
@@ -93,7 +115,7 @@ public final class Frame {
         for (Frame frame : frames) {
             total.seconds += frame.seconds;
             total.restarted |= frame.restarted;
-            total.addDistributions(frame);
+
             // A frame with no span still has gauges, and they count when no other frame has any.
             double weight = Math.max(frame.seconds, 0.001);
             for (int i = Signal.DISTRIBUTIONS; i < SIGNALS; i++) {
@@ -102,7 +124,7 @@ public final class Frame {
                     continue;
                 }
                 boolean first = Double.isNaN(total.values[i]);
-                if (Signal.ALL.get(i).kind() == Signal.Kind.COUNTER) {
+                if (COUNTERS[i]) {
                     total.values[i] = first ? value : total.values[i] + value;
                 } else {
                     total.values[i] = value;
@@ -116,13 +138,33 @@ public final class Frame {
         for (int i = 0; i < SIGNALS; i++) {
             means[i] /= weights[i];
         }
-        return new Frame(total, lows, highs, means);
+        for (int i = 0; i < Signal.DISTRIBUTIONS && !lazily; i++) {
+            total.distributions[i] = sum(frames, i);
+        }
+        return new Frame(total, lows, highs, means, lazily ? List.copyOf(frames) : List.of());
+    }
+
+    private static @Nullable Distribution sum(List<Frame> frames, int place) {
+        Distribution.Total total = null;
+        for (Frame frame : frames) {
+            Distribution added = frame.observed(place);
+            if (added != null) {
+                total = (total == null ? new Distribution.Total() : total).add(added);
+            }
+        }
+        return total == null ? null : total.distribution();
     }
 
     public Builder toBuilder() {
         Builder copy = new Builder(time, seconds).restarted(restarted);
         System.arraycopy(values, 0, copy.values, 0, SIGNALS);
         return copy.addDistributions(this);
+    }
+
+    private static boolean[] counters() {
+        boolean[] counters = new boolean[SIGNALS];
+        Signal.ALL.forEach(signal -> counters[signal.ordinal()] = signal.kind() == Signal.Kind.COUNTER);
+        return counters;
     }
 
     private static double[] absent() {
@@ -184,7 +226,7 @@ public final class Frame {
 
         public Builder addDistributions(Frame frame) {
             for (int i = 0; i < Signal.DISTRIBUTIONS; i++) {
-                Distribution added = frame.distributions[i];
+                Distribution added = frame.observed(i);
                 if (added != null) {
                     add(Signal.ALL.get(i), added);
                 }
@@ -194,12 +236,12 @@ public final class Frame {
 
         public Frame build() {
             if (ranges == null) {
-                return new Frame(this, values, values, values);
+                return new Frame(this, values, values, values, List.of());
             }
             for (double[] range : ranges) {
                 Arrays.setAll(range, i -> Double.isNaN(range[i]) ? values[i] : range[i]);
             }
-            return new Frame(this, ranges[0], ranges[1], ranges[2]);
+            return new Frame(this, ranges[0], ranges[1], ranges[2], List.of());
         }
     }
 }

@@ -7,7 +7,10 @@ public final class Histogram {
     private static final double[] NO_BOUNDS = {};
 
     private final double[] bounds;
+    /** From bucket {@code first} to the last that holds anything. A scrape fills a few of some dozens, and many are kept. */
     private final double[] counts;
+
+    private final int first;
     private final double count;
     private final double sum;
 
@@ -19,11 +22,24 @@ public final class Histogram {
      * @param sum NaN when the server gives none
      */
     public Histogram(double[] bounds, double[] counts, double sum) {
+        this(bounds, counts, 0, sum);
         if (counts.length != bounds.length + 1) {
             throw new IllegalArgumentException(bounds.length + " bounds need " + (bounds.length + 1) + " counts");
         }
+    }
+
+    private Histogram(double[] bounds, double[] some, int offset, double sum) {
+        int from = 0;
+        int to = some.length;
+        while (to > 0 && some[to - 1] == 0) {
+            to--;
+        }
+        while (from < to && some[from] == 0) {
+            from++;
+        }
         this.bounds = bounds;
-        this.counts = counts;
+        this.counts = to - from == some.length ? some : Arrays.copyOfRange(some, from, to);
+        this.first = offset + from;
         this.sum = sum;
         double total = 0;
         for (double inBucket : counts) {
@@ -37,7 +53,7 @@ public final class Histogram {
     }
 
     public int buckets() {
-        return counts.length;
+        return bounds.length + 1;
     }
 
     public double low(int bucket) {
@@ -50,7 +66,7 @@ public final class Histogram {
     }
 
     public double count(int bucket) {
-        return counts[bucket];
+        return bucket < first || bucket >= first + counts.length ? 0 : counts[bucket - first];
     }
 
     public double count() {
@@ -69,15 +85,31 @@ public final class Histogram {
         return Arrays.equals(bounds, others);
     }
 
-    boolean sameBounds(Histogram other) {
-        return Arrays.equals(bounds, other.bounds);
-    }
+    /** Adds up histograms with the same bounds, and makes nothing on the way. */
+    static final class Total {
+        private final double[] bounds;
+        private final double[] counts;
+        private double sum;
 
-    Histogram plus(Histogram other) {
-        double[] total = counts.clone();
-        for (int i = 0; i < total.length; i++) {
-            total[i] += other.counts[i];
+        Total(Histogram like) {
+            bounds = like.bounds;
+            counts = new double[bounds.length + 1];
         }
-        return new Histogram(bounds, total, sum + other.sum);
+
+        /** False when its bounds are others. */
+        boolean add(Histogram other) {
+            if (!other.hasBounds(bounds)) {
+                return false;
+            }
+            for (int i = 0; i < other.counts.length; i++) {
+                counts[other.first + i] += other.counts[i];
+            }
+            sum += other.sum;
+            return true;
+        }
+
+        Histogram histogram() {
+            return new Histogram(bounds, counts.clone(), 0, sum);
+        }
     }
 }

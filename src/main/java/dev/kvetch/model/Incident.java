@@ -3,6 +3,7 @@ package dev.kvetch.model;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.OptionalLong;
 
 /**
@@ -20,6 +21,11 @@ public record Incident(
         List<Verdict> verdicts,
         Explanation explanation,
         List<ProbeFinding> probes) {
+
+    /** With a finder's name after it, the source of the note that its replicas are being replaced. */
+    public static final String ROLLOUT = "rollout on ";
+
+    private static final String CUT_OFF = "It was still open when watching stopped, so its end is not known.";
 
     public record Verdict(long at, Cause cause, Severity severity) {}
 
@@ -51,6 +57,9 @@ public record Incident(
         if (cause() == Cause.UNREACHABLE) {
             return "Cannot scrape " + where + ": " + explanation.harm();
         }
+        if (source().startsWith(ROLLOUT)) {
+            return Text.capitalised(source()) + ": " + explanation.harm();
+        }
         if (cause() == Cause.GATEWAY) {
             return cause().label() + (where.equals(cause().id()) ? "" : " at " + where) + ": " + explanation.harm();
         }
@@ -72,6 +81,34 @@ public record Incident(
                 .findFirst()
                 .orElse(opened);
         return worst + Math.max(0, Math.min(25_000, (closed.orElse(Long.MAX_VALUE) - worst) / 2));
+    }
+
+    /** For one that was open when it was last seen, at {@code end}. */
+    public Incident cutOff(int newId, long end) {
+        Explanation why = explanation;
+        return new Incident(
+                newId,
+                sources,
+                opened,
+                OptionalLong.of(end),
+                verdicts,
+                new Explanation(
+                        why.cause(),
+                        why.confidence(),
+                        why.harm(),
+                        why.story(),
+                        why.chain(),
+                        why.ruledOut(),
+                        why.notChecked(),
+                        why.actions(),
+                        why.also(),
+                        Optional.of(CUT_OFF
+                                + why.caveat().map(caveat -> " " + caveat).orElse(""))),
+                probes);
+    }
+
+    public boolean wasCutOff() {
+        return explanation.caveat().filter(caveat -> caveat.startsWith(CUT_OFF)).isPresent();
     }
 
     public Incident as(int newId, OptionalLong end) {

@@ -5,6 +5,8 @@ public record Problem(Kind kind, String what, String advice) {
     public enum Kind {
         /** Nothing usable came back. */
         UNREACHABLE,
+        /** The proxy that leads to it is down, or nothing comes through it. */
+        TUNNEL,
         /** It asks for credentials, or refuses those given. */
         DENIED,
         /** The server is up, and has no metrics or has them switched off. */

@@ -7,7 +7,7 @@ import java.util.TreeMap;
 
 /** Percentiles of a distribution. The bounds are certain; the value between them is an estimate. */
 public final class Quantiles {
-    private static final int BISECTIONS = 40;
+    private static final int BISECTIONS = 32;
 
     public enum Method {
         /** Shapes each bucket by its neighbours and by the histogram's exact sum. */
@@ -51,6 +51,9 @@ public final class Quantiles {
             return new Percentile(parts.get(0).sum(), low, high);
         }
         double wanted = method == Method.LINEAR ? quantile * count : rank - 0.5;
+        if (parts.size() == 1 && method == Method.FITTED) {
+            return new Percentile(inOneBucket(wanted, high), low, high);
+        }
         double from = low;
         double to = high;
         for (int i = 0; i < BISECTIONS; i++) {
@@ -64,8 +67,27 @@ public final class Quantiles {
         return new Percentile(to, low, high);
     }
 
+    private double inOneBucket(double wanted, double high) {
+        Histogram part = parts.get(0);
+        double below = 0;
+        int bucket = 0;
+        while (part.high(bucket) < high) {
+            below += part.count(bucket++);
+        }
+        return Math.max(
+                part.low(bucket), Math.min(high, shapes.get(0).valueAt(bucket, (wanted - below) / part.count(bucket))));
+    }
+
     /** Where the observation of this rank would be if every observation sat at its bucket's lower or upper edge. */
     private double edge(double rank, boolean upper) {
+        if (parts.size() == 1) {
+            Histogram part = parts.get(0);
+            int bucket = 0;
+            for (double seen = part.count(0); seen < rank && bucket + 1 < part.buckets(); seen += part.count(bucket)) {
+                bucket++;
+            }
+            return upper ? part.high(bucket) : part.low(bucket);
+        }
         Map<Double, Double> atEdge = new TreeMap<>();
         for (Histogram part : parts) {
             for (int bucket = 0; bucket < part.buckets(); bucket++) {

@@ -27,7 +27,8 @@ public record Review(
         Map<String, List<Readings>> trends,
         List<Incident> incidents,
         List<Event> events,
-        List<ProbeFinding> probes) {
+        List<ProbeFinding> probes,
+        List<String> omissions) {
     public List<Readings> trend() {
         return trends.getOrDefault("", List.of());
     }

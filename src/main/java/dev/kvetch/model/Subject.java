@@ -29,4 +29,9 @@ public record Subject(
         Map<Signal, Origin> origins,
         Map<Signal, Reading.Missing> lacking,
         Map<Signal, Recorded> recorded,
-        Map<Cause, String> remedies) {}
+        Map<Cause, String> remedies) {
+    /** Whether it is only the few figures by which a Prometheus ranks it, which are too coarse to diagnose. */
+    public boolean summaryOnly() {
+        return profile.equals("summary");
+    }
+}

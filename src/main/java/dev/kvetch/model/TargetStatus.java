@@ -17,7 +17,7 @@ public record TargetStatus(
         List<String> warnings,
         long malformedLines,
         double scrapeSeconds) {
-    public TargetStatus withWarning(Optional<String> added) {
+    public TargetStatus withWarnings(List<String> added) {
         return added.isEmpty()
                 ? this
                 : new TargetStatus(

@@ -27,6 +27,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
@@ -41,6 +42,8 @@ public final class Archive implements AutoCloseable {
     private volatile Map<String, String> origins = Map.of();
     private volatile Set<String> originSet = Set.of();
     private volatile boolean simulated;
+    private volatile LongSupplier latest = () -> 0;
+    private volatile List<String> omissions = List.of();
     private volatile Runnable lastWords = () -> {};
 
     private Archive(History history, Site site, boolean wholeFile, boolean simulated) {
@@ -83,6 +86,7 @@ public final class Archive implements AutoCloseable {
             }
         });
         pipeline.add(scribe);
+        latest = pipeline::latestTime;
         lastWords = () -> scribe.note(pipeline.latestTime(), pipeline::incidents, pipeline::review);
     }
 
@@ -96,7 +100,12 @@ public final class Archive implements AutoCloseable {
 
     /** What was known at the end of the span, or at the height of an incident that lies within it. */
     public Snapshot at(Scope scope, Span span, boolean preferIncident) {
-        return new PastView(this, scope, span).snapshot(preferIncident);
+        PastView view = new PastView(this, scope, span);
+        return view.snapshot(preferIncident ? view.height().orElse(span.to()) : span.to());
+    }
+
+    public Snapshot at(Scope scope, Span span, long moment) {
+        return new PastView(this, scope, span).snapshot(moment);
     }
 
     public List<Readings> trend(Scope scope, Span span) {
@@ -150,6 +159,20 @@ public final class Archive implements AutoCloseable {
         lastWords.run();
     }
 
+    /** The time of the newest thing that it has seen in this run. */
+    long latest() {
+        return latest.getAsLong();
+    }
+
+    /** What was left out when its recording was read. */
+    List<String> omissions() {
+        return omissions;
+    }
+
+    void omitted(List<String> warnings) {
+        omissions = warnings;
+    }
+
     void markSimulated(boolean isSimulated) {
         simulated = isSimulated;
     }
@@ -159,7 +182,7 @@ public final class Archive implements AutoCloseable {
         origins = newSite.targets().stream()
                 .collect(Collectors.toMap(
                         Target::name,
-                        target -> UUID.nameUUIDFromBytes(target.page().getBytes(UTF_8))
+                        target -> UUID.nameUUIDFromBytes(target.origin().getBytes(UTF_8))
                                 .toString()
                                 .substring(0, 13),
                         (one, other) -> one));

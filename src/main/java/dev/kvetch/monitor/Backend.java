@@ -5,6 +5,7 @@ import dev.kvetch.model.ProbeResult;
 import dev.kvetch.model.ProbeRun;
 import dev.kvetch.model.ProbeSpec;
 import dev.kvetch.model.Snapshot;
+import dev.kvetch.model.Span;
 import dev.kvetch.net.Http;
 import dev.kvetch.net.Webhook;
 import dev.kvetch.probe.Experiment;
@@ -15,10 +16,13 @@ import dev.kvetch.profile.ProbePlan;
 import dev.kvetch.profile.Profiles;
 import dev.kvetch.profile.Site;
 import dev.kvetch.profile.Target;
+import dev.kvetch.source.Discovery;
 import dev.kvetch.source.Fetcher;
 import dev.kvetch.source.Poller;
+import dev.kvetch.source.Scrape;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
@@ -75,6 +79,25 @@ public final class Backend implements AutoCloseable {
                         .fetch()),
                 Site.of(List.of(target), profiles),
                 profiles));
+    }
+
+    /** Asks a finder once for the names of its targets. */
+    public CompletableFuture<List<String>> find(Target finder) {
+        return later(() -> {
+            if (!finder.isPrometheus()) {
+                return Discovery.of(finder, http).find().stream()
+                        .map(Target::name)
+                        .toList();
+            }
+            Set<String> names = new LinkedHashSet<>();
+            Past.of(finder, Span.ending(System.currentTimeMillis(), Duration.ofMinutes(2)), profiles)
+                    .read(entry -> {
+                        if (entry instanceof Scrape scrape) {
+                            names.add(scrape.source());
+                        }
+                    });
+            return List.copyOf(names);
+        });
     }
 
     public record Models(ProbeSpec.Api api, List<String> names) {}

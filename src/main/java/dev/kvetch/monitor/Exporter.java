@@ -25,8 +25,16 @@ public final class Exporter {
     }
 
     /** @param hideNames whether targets, hosts and pods get neutral names */
-    public static void write(Archive archive, Span span, Path file, boolean hideNames) {
+    public static Aliases write(Archive archive, Span wanted, Path file, boolean hideNames) {
         String ending = check(file);
+        // Without its onset, an incident would be dated wrongly when the recording is diagnosed.
+        long onset = archive.incidents(new Span(wanted.from(), wanted.from() + 1), 100).stream()
+                .mapToLong(incident -> incident.opened() - 60_000)
+                .min()
+                .orElse(wanted.from());
+        Span span = RECORDINGS.contains(ending)
+                ? new Span(Math.max(wanted.from() - 3_600_000, Math.min(onset, wanted.from())), wanted.to())
+                : wanted;
         Export export = new Export(archive, span);
         Aliases aliases = hideNames ? export.aliases() : Aliases.NONE;
         if (RECORDINGS.contains(ending)) {
@@ -39,5 +47,6 @@ public final class Exporter {
             AtomicFile.write(
                     file, ReviewReport.of(new Reviewer(archive, span).review(ending.equals("csv")), ending, aliases));
         }
+        return aliases;
     }
 }

@@ -2,6 +2,8 @@ package dev.kvetch.monitor;
 
 import dev.kvetch.model.Event;
 import dev.kvetch.model.ProbeRun;
+import dev.kvetch.model.Problem;
+import dev.kvetch.model.Scope;
 import dev.kvetch.model.Snapshot;
 import dev.kvetch.net.Http;
 import dev.kvetch.probe.Canary;
@@ -14,72 +16,110 @@ import dev.kvetch.source.Poller;
 import dev.kvetch.source.Scrape;
 import java.time.InstantSource;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
-/** Runs a pipeline against live targets, on a thread of its own. Its methods may be called from any thread. */
+/**
+ * Runs a pipeline against live targets. Its methods may be called from any thread, and do not block. One lock guards the
+ * pipeline: a scrape is handed over on the thread that fetched it, since a wake-up costs more than reading it does.
+ */
 public final class Monitor implements AutoCloseable {
     private final ScheduledExecutorService thread =
             Executors.newSingleThreadScheduledExecutor(Poller.daemon("kvetch-monitor"));
+    private final ReentrantLock lock = new ReentrantLock();
     private final Profiles profiles;
     private final Http http;
     private final InstantSource clock = InstantSource.system();
     private final Pipeline pipeline;
     private final Consumer<Supplier<Snapshot>> onTick;
+    private final Roster roster;
+    private final ClockWatch clockWatch = new ClockWatch();
     /** Kept when they are switched off, since counters that began anew would read as a restart. */
     private final Map<String, Canary> canaries = new HashMap<>();
 
-    private Site site;
-    private @Nullable Poller poller;
-    private @Nullable Future<?> ticks;
+    private final Map<Target, Scout> scouts = new HashMap<>();
+    /** The finders whose first answer, with the past that it brings, is still awaited. */
+    private final Set<Target> awaited = new HashSet<>();
+
+    private Optional<Poller> poller = Optional.empty();
+    private Optional<Future<?>> ticks = Optional.empty();
+    private volatile Site whole;
+
+    private volatile Scope onScreen = Scope.FLEET;
+    private boolean simulated;
+    private boolean closed;
     private long lastTick;
     private long lastStamp;
-    private final ClockWatch clockWatch = new ClockWatch();
 
     Monitor(Profiles profiles, Http http, Site site, Pipeline pipeline, Consumer<Supplier<Snapshot>> onTick) {
         this.profiles = profiles;
         this.http = http;
-        this.site = site;
+        this.roster = new Roster(site);
+        this.whole = site;
         this.pipeline = pipeline;
         this.onTick = onTick;
     }
 
     Monitor start() {
-        run(this::poll);
+        run(() -> {
+            scout(true);
+            poll();
+        });
+        var unused = thread.schedule(
+                () -> locked(() -> stopAwaiting(List.copyOf(awaited))),
+                Scout.FILL_IN_LIMIT.toMillis(),
+                TimeUnit.MILLISECONDS);
         return this;
+    }
+
+    /** With the targets that have been found. */
+    public Site site() {
+        return whole;
     }
 
     /** Blocks until the monitor's thread has made one. */
     public Snapshot snapshot() {
-        return CompletableFuture.supplyAsync(() -> pipeline.snapshot(clock.millis()), thread)
-                .join();
+        CompletableFuture<Snapshot> made = new CompletableFuture<>();
+        run(() -> {
+            try {
+                made.complete(pipeline.snapshot(clock.millis()));
+            } catch (RuntimeException fault) {
+                made.completeExceptionally(fault);
+            }
+        });
+        return made.join();
     }
 
-    public void configure(Site newSite, boolean simulated) {
+    public void configure(Site newSite, boolean isSimulated) {
         run(() -> {
-            boolean sameScrapes = newSite.targets().equals(site.targets())
-                    && newSite.interval().equals(site.interval());
-            site = newSite;
-            enter(new Entry.Terms(stamp(clock.millis()), newSite, simulated));
-            if (!sameScrapes) {
-                poll();
+            simulated = isSimulated;
+            boolean samePace = newSite.interval().equals(whole.interval());
+            roster.configure(newSite);
+            enter(new Entry.Terms(stamp(clock.millis()), roster.whole(), simulated));
+            if (!samePace) {
+                stopPolling();
             }
+            scout(false);
+            poll();
             publish();
         });
     }
 
     public void look(Pipeline.View view) {
         run(() -> {
+            onScreen = view.scope();
             pipeline.look(view);
             publish();
         });
@@ -109,13 +149,12 @@ public final class Monitor implements AutoCloseable {
     /** Once it returns, the pipeline is no longer touched. */
     @Override
     public void close() {
-        run(this::stopPolling);
-        thread.shutdown();
-        try {
-            thread.awaitTermination(5, TimeUnit.SECONDS);
-        } catch (InterruptedException impatient) {
-            Thread.currentThread().interrupt();
-        }
+        locked(() -> {
+            stopPolling();
+            scouts.values().forEach(Scout::close);
+            closed = true;
+        });
+        thread.shutdownNow();
     }
 
     private void enter(Entry entry) {
@@ -138,14 +177,56 @@ public final class Monitor implements AutoCloseable {
         return lastStamp;
     }
 
+    /** @param atStart only then can a target be given a past, since later it has a present already */
+    private void scout(boolean atStart) {
+        List<Target> finders = roster.given().targets().stream()
+                .filter(target -> target.finder().isPresent())
+                .toList();
+        scouts.entrySet().removeIf(scout -> {
+            boolean gone = !finders.contains(scout.getKey());
+            if (gone) {
+                scout.getValue().close();
+            }
+            return gone;
+        });
+        awaited.retainAll(finders);
+        awaited.addAll(atStart ? finders : List.of());
+        finders.forEach(finder -> scouts.computeIfAbsent(
+                finder, unused -> new Scout(finder, roster.given(), http, profiles, new Reports(finder))));
+    }
+
+    private void stopAwaiting(List<Target> finders) {
+        if (awaited.removeAll(finders)) {
+            poll();
+        }
+    }
+
+    /** Brings the poller in line with the roster. */
     private void poll() {
-        stopPolling();
-        Site polled = site;
-        poller = new Poller(polled.targets().stream().map(this::fetcher).toList(), polled.interval(), this::deliver);
-        // The first tick comes when the spread-out first scrapes are in.
-        long interval = polled.interval().toMillis();
-        ticks = thread.scheduleAtFixedRate(
-                () -> guarded(this::tick), Math.min(interval, 1000) * 4 / 5, interval, TimeUnit.MILLISECONDS);
+        whole = roster.whole();
+        if (!awaited.isEmpty()) {
+            return;
+        }
+        if (poller.isEmpty()) {
+            poller = Optional.of(new Poller(
+                    whole.interval(),
+                    scrape -> locked(() -> {
+                        if (roster.has(scrape.source()) && roster.admits(scrape)) {
+                            enter(scrape);
+                        }
+                    })));
+            // The first tick comes when the spread-out first scrapes are in.
+            long interval = whole.interval().toMillis();
+            ticks = Optional.of(thread.scheduleAtFixedRate(
+                    () -> locked(this::tick), Math.min(interval, 1000) * 4 / 5, interval, TimeUnit.MILLISECONDS));
+        }
+        poller.orElseThrow().follow(roster.scraped(), this::fetcher);
+        canaries.forEach((name, canary) -> {
+            if (whole.target(name).flatMap(Target::canary).isEmpty()) {
+                canary.close();
+                pipeline.remark(name, List.of());
+            }
+        });
     }
 
     private Fetcher fetcher(Target target) {
@@ -160,62 +241,125 @@ public final class Monitor implements AutoCloseable {
                         target);
     }
 
-    /** Waits for its turn, so that bodies cannot pile up in memory when the pipeline falls behind. */
-    private void deliver(Scrape scrape) {
-        try {
-            thread.submit(() -> guarded(() -> site.target(scrape.source()).ifPresent(watched -> enter(scrape))))
-                    .get();
-        } catch (InterruptedException stopped) {
-            Thread.currentThread().interrupt();
-        } catch (RejectedExecutionException | ExecutionException closed) {
-            // The monitor was closed meanwhile; any failure of the task has been reported.
-        }
-    }
-
     private void tick() {
         long now = clock.millis();
         // A fixed-rate schedule makes up for missed ticks in a burst, which would say nothing new.
-        if (Math.abs(now - lastTick) >= site.interval().toMillis() / 2) {
-            lastTick = now;
-            canaries.forEach((name, canary) -> pipeline.remark(
-                    name,
-                    canary.failure(1)
-                            .filter(why ->
-                                    site.target(name).flatMap(Target::canary).isPresent())
-                            .map(why -> "Its canary failed: " + why)));
-            pipeline.tick(now);
-            publish();
+        if (Math.abs(now - lastTick) < whole.interval().toMillis() / 2) {
+            return;
         }
+        lastTick = now;
+        canaries.forEach((name, canary) -> pipeline.remark(
+                name,
+                canary
+                        .failure(1)
+                        .filter(why ->
+                                whole.target(name).flatMap(Target::canary).isPresent())
+                        .map(why -> "Its canary failed: " + why)
+                        .stream()
+                        .toList()));
+
+        pipeline.tick(now);
+        publish();
     }
 
+    /** While the past comes in, its incidents are no news. */
     private void publish() {
-        onTick.accept(() -> pipeline.snapshot(lastTick == 0 ? clock.millis() : lastTick));
+        if (awaited.isEmpty()) {
+            onTick.accept(() -> pipeline.snapshot(lastTick == 0 ? clock.millis() : lastTick));
+        }
     }
 
     private void stopPolling() {
         canaries.values().forEach(Canary::close);
-        if (poller != null) {
-            poller.close();
-        }
-        if (ticks != null) {
-            ticks.cancel(false);
-        }
+        poller.ifPresent(Poller::close);
+        poller = Optional.empty();
+        ticks.ifPresent(schedule -> schedule.cancel(false));
     }
 
     private void run(Runnable command) {
         try {
-            thread.execute(() -> guarded(command));
-        } catch (RejectedExecutionException closed) {
+            thread.execute(() -> locked(command));
+        } catch (RejectedExecutionException stopped) {
             // A command that comes after close() has nothing left to act on.
         }
     }
 
-    /** An executor would swallow the failure and stop ticking. Watching must go on, and the fault must be seen. */
-    private static void guarded(Runnable task) {
+    /** An executor would swallow a failure and stop ticking. Watching must go on, and the fault must be seen. */
+    private void locked(Runnable task) {
+        lock.lock();
         try {
-            task.run();
+            if (!closed) {
+                task.run();
+            }
         } catch (RuntimeException fault) {
             Thread.currentThread().getUncaughtExceptionHandler().uncaughtException(Thread.currentThread(), fault);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** What one finder's scout reports. */
+    private final class Reports implements Scout.Listener {
+        private final Target finder;
+        private List<Target> known = List.of();
+        private boolean answered;
+
+        Reports(Target finder) {
+            this.finder = finder;
+        }
+
+        @Override
+        public void targets(List<Target> found, long time) {
+            known = found;
+            locked(() -> {
+                List<Entry> news = roster.found(finder, found, time, !answered, simulated);
+                news.forEach(Monitor.this::enter);
+                if (!news.isEmpty()) {
+                    poll();
+                }
+            });
+            answered |= !finder.isPrometheus();
+        }
+
+        /** A stored scrape keeps its own time. One of a target that is scraped from here is taken only before that begins. */
+        @Override
+        public void entry(Entry entry) {
+            String source = entry instanceof Scrape scrape ? scrape.source() : ((Entry.Seam) entry).source();
+            locked(() -> {
+                if (roster.has(source)
+                        && (awaited.contains(finder)
+                                || roster.given().target(source).isEmpty())) {
+                    pipeline.accept(entry);
+                }
+            });
+            pipeline.letWitnessesCatchUp();
+        }
+
+        @Override
+        public void failed(Problem problem) {
+            locked(() -> {
+                if (roster.has(finder.name())) {
+                    roster.failed(finder);
+                    enter(new Scrape.Failure(clock.millis(), finder.name(), 0, problem, ""));
+                }
+            });
+        }
+
+        @Override
+        public void warnings(List<String> warnings) {
+            targets(known, clock.millis());
+            answered = true;
+            locked(() -> pipeline.remark(finder.name(), warnings));
+        }
+
+        @Override
+        public void caughtUp() {
+            locked(() -> stopAwaiting(List.of(finder)));
+        }
+
+        @Override
+        public boolean needsDetail(String replica) {
+            return onScreen.equals(Scope.replica(replica));
         }
     }
 }

@@ -57,8 +57,7 @@ final class PastView {
         this.span = span;
     }
 
-    Snapshot snapshot(boolean preferIncident) {
-        long moment = preferIncident ? height().orElse(span.to()) : span.to();
+    Snapshot snapshot(long moment) {
         List<Incident> incidents = archive.history.incidents(
                 archive::holds, span.widened(Duration.ofDays(1).toMillis(), 0), OptionalLong.of(moment), 300);
         List<Incident> open = incidents.stream().filter(Incident::open).toList();
@@ -96,7 +95,7 @@ final class PastView {
                                         health(
                                                 subject.name(),
                                                 open,
-                                                current && last.frame().seconds() > 0),
+                                                current && last.frame().seconds() > 0 && !subject.summaryOnly()),
                                         down));
                     } else if (current) {
                         gpus.add(last);
@@ -218,7 +217,7 @@ final class PastView {
     }
 
     /** Empty when an incident is open at the span's end, or none lies in it. */
-    private Optional<Long> height() {
+    Optional<Long> height() {
         List<Incident> within = archive.incidents(span, 300).stream()
                 .filter(incident -> incident.severity() != Severity.INFO
                         && incident.closed().orElse(span.to()) > span.from()
@@ -230,7 +229,11 @@ final class PastView {
         }
         return within.stream()
                 .max(Comparator.comparing(Incident::severity).thenComparingLong(Incident::opened))
-                .map(incident -> Math.max(span.from(), Math.min(span.to(), incident.height())));
+                .map(incident -> span.holds(incident.height())
+                        ? incident.height()
+                        : Math.max(
+                                span.from() + 1,
+                                Math.min(span.to(), incident.closed().orElse(span.to()) - 1)));
     }
 
     static Health health(String name, List<Incident> incidents, boolean judged) {

@@ -11,13 +11,13 @@ import dev.kvetch.model.Problem;
 import dev.kvetch.model.Replica;
 import dev.kvetch.model.Scope;
 import dev.kvetch.model.Snapshot;
+import dev.kvetch.model.Text;
 import dev.kvetch.profile.Profiles;
 import dev.kvetch.profile.Site;
 import dev.kvetch.source.Entry;
 import dev.kvetch.source.Scrape;
 import java.time.Duration;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -26,6 +26,7 @@ import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Predicate;
 
 /** Entries in, snapshots out. Live, recorded and simulated data all pass through it. It reads no clock; one thread. */
@@ -36,14 +37,15 @@ public final class Pipeline {
     private final FleetReader reader;
     private final Diagnoser diagnoser;
     private final Deque<Event> events = new ArrayDeque<>();
-    private final List<Witness> witnesses = new ArrayList<>();
+    private final List<Witness> witnesses = new CopyOnWriteArrayList<>();
     private final Queue<Entry.Recalled> offered = new ConcurrentLinkedQueue<>();
-    private final Map<String, String> remarks = new HashMap<>();
+    private final Map<String, List<String>> remarks = new HashMap<>();
+    private final Map<String, Long> framedUpTo = new HashMap<>();
     private Site site;
     private Optional<View> view = Optional.empty();
     private long scrapes;
     private long failedScrapes;
-    private long latestTime;
+    private volatile long latestTime;
 
     /** What a console is looking at. */
     public record View(Scope scope, Duration range) {}
@@ -77,8 +79,13 @@ public final class Pipeline {
     }
 
     /** Shown among the target's warnings until it is replaced. */
-    void remark(String target, Optional<String> warning) {
-        warning.ifPresentOrElse(text -> remarks.put(target, text), () -> remarks.remove(target));
+    void remark(String target, List<String> warnings) {
+        remarks.put(target, warnings);
+    }
+
+    /** For one who enters faster than real time. Called from any thread, and without any lock, since it may wait for a disk. */
+    void letWitnessesCatchUp() {
+        witnesses.forEach(Witness::catchUp);
     }
 
     /** Call it once an interval. */
@@ -133,7 +140,12 @@ public final class Pipeline {
             diagnoser.probed(probed.run().finding());
         } else if (entry instanceof Entry.Marked marked) {
             mark(marked.event());
+        } else if (entry instanceof Entry.Seam seam) {
+            seam(seam);
+        } else if (entry instanceof Entry.Found found) {
+            found(found);
         } else {
+            framedUpTo.clear();
             fleet.interrupt();
             diagnoser.interrupt();
         }
@@ -168,17 +180,24 @@ public final class Pipeline {
                 .filter(found -> found.kind() != Problem.Kind.NO_METRICS)
                 .orElse(null);
         if (problem != null) {
+            boolean allFailing = fleet.allFailing();
             before.forEach(name -> diagnoser.failed(
-                    name, problem, !fleet.isExporter(source), fleet.allFailing(), scrape.seconds(), scrape.time()));
+                    name, problem, !fleet.isExporter(source), allFailing, scrape.seconds(), scrape.time()));
             return;
         }
         update.gpus().forEach(gpu -> witnesses.forEach(witness -> witness.observed(gpu)));
         for (Observation observation : update.observations()) {
+            // Where a recording goes over from frames to scrapes, the first scrape only sets the counters' start.
+            if (observation.frame().time() <= framedUpTo.getOrDefault(observation.replica(), Long.MIN_VALUE)) {
+                continue;
+            }
             witnesses.forEach(witness -> witness.observed(observation));
             if (fleet.isBalanced(source, observation.replica())) {
                 events.removeIf(event ->
                         event.kind() == Event.Kind.RESTART && event.source().equals(observation.replica()));
                 diagnoser.relearn(observation.replica(), scrape.time());
+            } else if (observation.subject().summaryOnly()) {
+                diagnoser.answered(observation.replica(), scrape.time());
             } else {
                 diagnoser.observe(observation);
             }
@@ -191,11 +210,37 @@ public final class Pipeline {
         }
     }
 
+    private void seam(Entry.Seam seam) {
+        if (seam.afresh()) {
+            fleet.replicasAt(seam.source()).forEach(replica -> diagnoser.answered(replica, seam.time()));
+        }
+        fleet.seam(seam.source(), seam.afresh());
+    }
+
+    private void found(Entry.Found found) {
+        fleet.found(found.source(), found.finder(), found.count());
+        diagnoser.answered(found.source(), found.time());
+        Map.of(Event.Kind.JOINED, found.joined(), Event.Kind.LEFT, found.left()).forEach((kind, names) -> {
+            if (!names.isEmpty()) {
+                mark(new Event(
+                        found.time(),
+                        found.source(),
+                        kind,
+                        Text.line(String.join(", ", names), 200) + (kind == Event.Kind.JOINED ? " joined" : " left")));
+            }
+        });
+        if (found.joined().size() + found.left().size() > 0) {
+            diagnoser.rosterChanged(
+                    found.source(), found.joined().size(), found.left().size(), found.time());
+        }
+    }
+
     private void framed(Observation observation) {
         scrapes++;
+        framedUpTo.put(observation.replica(), observation.frame().time());
         fleet.answered(observation.subject().target());
         witnesses.forEach(witness -> witness.observed(observation));
-        if (observation.subject().device().isEmpty()) {
+        if (observation.subject().device().isEmpty() && !observation.subject().summaryOnly()) {
             diagnoser.observe(observation);
         }
     }
@@ -217,7 +262,7 @@ public final class Pipeline {
                 scrapes,
                 failedScrapes,
                 reader.targets().stream()
-                        .map(target -> target.withWarning(Optional.ofNullable(remarks.get(target.name()))))
+                        .map(target -> target.withWarnings(remarks.getOrDefault(target.name(), List.of())))
                         .toList(),
                 replicas,
                 reader.gpus(now),

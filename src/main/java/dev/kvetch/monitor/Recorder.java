@@ -2,11 +2,13 @@ package dev.kvetch.monitor;
 
 import dev.kvetch.model.Incident;
 import dev.kvetch.model.Span;
+import dev.kvetch.probe.Pause;
 import dev.kvetch.profile.ConfigException;
 import dev.kvetch.profile.Site;
 import dev.kvetch.source.Entry;
 import dev.kvetch.source.Poller;
 import dev.kvetch.source.RecordingWriter;
+import dev.kvetch.source.Scrape;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -18,6 +20,8 @@ import java.util.Optional;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
@@ -40,7 +44,7 @@ public final class Recorder implements Witness, AutoCloseable {
      * @param leadIn writes the header, and anything that is to come before the first entry
      * @throws ConfigException when the file cannot be made
      */
-    private Recorder(Path file, Consumer<Consumer<Entry>> leadIn) {
+    private Recorder(Path file, BiConsumer<Recorder, Consumer<Entry>> leadIn) {
         this.file = file;
         try {
             movedAside = moveAside(file);
@@ -55,19 +59,34 @@ public final class Recorder implements Witness, AutoCloseable {
     /** For a pipeline that has seen nothing yet. */
     public static Recorder fromTheStart(Path file, Site site, boolean simulated) {
         long now = System.currentTimeMillis();
-        return new Recorder(file, sink -> sink.accept(new Entry.Terms(now, site, simulated)));
+        return new Recorder(file, (recorder, sink) -> sink.accept(new Entry.Terms(now, site, simulated)));
     }
 
     /** It begins with the last minutes, and any incident that is open, so that a replay knows what the console knew. */
     public static Recorder midway(Path file, Archive archive) {
-        long now = System.currentTimeMillis();
-        return new Recorder(file, sink -> {
+        return new Recorder(file, (recorder, sink) -> {
+            // Frames and scrapes overlap by a round, because a first scrape gives no increases.
+            Pause.seconds(Math.min(1.5, 1.2 * archive.site().interval().toMillis() / 1000), () -> recorder.closing);
+            long now = System.currentTimeMillis();
             long onset = archive.incidents(new Span(now - 1, now), 100).stream()
                     .mapToLong(Incident::opened)
                     .min()
                     .orElse(now);
-            new Export(archive, new Span(Math.max(now - LONGEST_LEAD_IN, onset - LEAD_IN), now)).write(sink);
+            new Export(archive, new Span(Math.max(now - LONGEST_LEAD_IN, onset - LEAD_IN), now)).write(entry -> {
+                recorder.writeScrapesBefore(entry.time(), sink);
+                sink.accept(entry);
+            });
+            recorder.writeScrapesBefore(now + 1, sink);
         });
+    }
+
+    /** Whatever else waits from that time is in the lead-in already. */
+    private void writeScrapesBefore(long time, Consumer<Entry> sink) {
+        for (Entry next; (next = waiting.peek()) != null && next.time() < time; waiting.remove()) {
+            if (next instanceof Scrape) {
+                sink.accept(next);
+            }
+        }
     }
 
     public Path file() {
@@ -91,6 +110,13 @@ public final class Recorder implements Witness, AutoCloseable {
     }
 
     @Override
+    public void catchUp() {
+        while (waiting.size() > MOST_WAITING / 10 && !failed && !closing) {
+            LockSupport.parkNanos(5_000_000);
+        }
+    }
+
+    @Override
     public List<String> warnings() {
         return trouble.isEmpty() ? List.of() : List.of(trouble);
     }
@@ -106,9 +132,9 @@ public final class Recorder implements Witness, AutoCloseable {
         }
     }
 
-    private void write(RecordingWriter writer, Consumer<Consumer<Entry>> leadIn) {
+    private void write(RecordingWriter writer, BiConsumer<Recorder, Consumer<Entry>> leadIn) {
         try (writer) {
-            leadIn.accept(writer::write);
+            leadIn.accept(this, writer::write);
             for (long flushed = 0; !closing || !waiting.isEmpty(); ) {
                 Optional.ofNullable(waiting.poll(FLUSH_MILLIS / 4, TimeUnit.MILLISECONDS))
                         .ifPresent(writer::write);

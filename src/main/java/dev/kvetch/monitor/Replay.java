@@ -9,10 +9,8 @@ import dev.kvetch.model.Text;
 import dev.kvetch.profile.Profiles;
 import dev.kvetch.profile.Site;
 import dev.kvetch.source.Entry;
-import dev.kvetch.source.RecordingReader;
 import dev.kvetch.source.Scrape;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.LongSummaryStatistics;
@@ -29,7 +27,7 @@ public record Replay(Archive archive, Span span, List<Incident> incidents, List<
      * @param overrides changes the settings that the recording holds
      * @throws IOException with a message for the user
      */
-    public static Replay open(Path file, Profiles profiles, UnaryOperator<Site> overrides) throws IOException {
+    public static Replay open(Past past, Profiles profiles, UnaryOperator<Site> overrides) throws IOException {
         Site site = overrides.apply(Site.of(List.of(), profiles));
         Pipeline pipeline = new Pipeline(profiles, site, false);
         Archive archive = Archive.ofRecording(site);
@@ -44,11 +42,13 @@ public record Replay(Archive archive, Span span, List<Incident> incidents, List<
             }
         });
         try {
-            Run run = run(file, pipeline, overrides);
+            Run run = run(past, pipeline, overrides);
             archive.settle();
+            archive.omitted(run.warnings());
             archive.begins();
             if (!archive.warnings().isEmpty()) {
-                throw new IOException("there is no room to unpack " + file + " in the folder for temporary files");
+                throw new IOException(
+                        "there is no room to unpack " + past.name() + " in the folder for temporary files");
             }
             return new Replay(archive, run.span(), archive.incidents(run.span(), 1000), run.warnings());
         } catch (IOException | RuntimeException failure) {
@@ -61,9 +61,9 @@ public record Replay(Archive archive, Span span, List<Incident> incidents, List<
     public record Run(Span span, long count, List<String> warnings) {}
 
     /** Feeds a recording to a pipeline at full speed, and keeps none of it. */
-    public static Run run(Path file, Pipeline pipeline, UnaryOperator<Site> overrides) throws IOException {
+    public static Run run(Past past, Pipeline pipeline, UnaryOperator<Site> overrides) throws IOException {
         LongSummaryStatistics times = new LongSummaryStatistics();
-        List<String> warnings = new ArrayList<>(RecordingReader.read(file, entry -> {
+        List<String> warnings = new ArrayList<>(past.read(entry -> {
             if (entry instanceof Scrape || entry instanceof Entry.Framed) {
                 times.accept(entry.time());
             }

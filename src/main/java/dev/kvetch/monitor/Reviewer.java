@@ -34,6 +34,7 @@ final class Reviewer {
         Site site = archive.site();
         List<Incident> incidents = archive.incidents(span, MOST_LISTED).stream()
                 .filter(incident -> incident.closed().orElse(span.to()) > span.from())
+                .map(this::asOfTheEnd)
                 .toList();
         List<Replica> replicas = new ArrayList<>();
         Map<String, List<Readings>> trends = new LinkedHashMap<>();
@@ -82,6 +83,24 @@ final class Reviewer {
                 archive.events(span),
                 archive.probes(span, MOST_LISTED).stream()
                         .map(ProbeRun::finding)
-                        .toList());
+                        .toList(),
+                archive.omissions());
+    }
+
+    /** A report must not quote what came after its span. */
+    private Incident asOfTheEnd(Incident incident) {
+        return incident.closed().orElse(archive.latest() - 2000) <= span.to()
+                ? incident
+                : archive
+                        .history
+                        .incidents(
+                                archive::holds,
+                                new Span(span.to() - 1, span.to()),
+                                OptionalLong.of(span.to()),
+                                MOST_LISTED)
+                        .stream()
+                        .filter(then -> then.id() == incident.id())
+                        .findFirst()
+                        .orElse(incident);
     }
 }

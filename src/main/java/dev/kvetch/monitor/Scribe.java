@@ -62,7 +62,7 @@ final class Scribe implements Witness {
             gpusNoted.put(subject.name(), frame.time());
         }
         history.add(archive.origin(subject.target()), observation);
-        if (observation.lifetime().isPresent()) {
+        if (observation.lifetime().isPresent() && !subject.summaryOnly()) {
             onFirstContact.accept(observation);
         }
     }
@@ -77,6 +77,11 @@ final class Scribe implements Witness {
         if (Math.abs(time - lastJudged) >= 500) {
             note(time, now, atWorst);
         }
+    }
+
+    @Override
+    public void catchUp() {
+        history.keepUp();
     }
 
     @Override
@@ -136,6 +141,6 @@ final class Scribe implements Witness {
     }
 
     private String origin(String source) {
-        return archive.origin(targets.getOrDefault(source, source));
+        return archive.origin(targets.getOrDefault(source, source.replace(Incident.ROLLOUT, "")));
     }
 }

@@ -20,6 +20,9 @@ public interface Witness {
     /** After each entry, with the incidents as they stand and as they were at their worst. */
     default void judged(long time, Supplier<List<Incident>> now, Supplier<List<Incident>> atWorst) {}
 
+    /** Waits, if it has fallen far behind. It may be called on any thread. */
+    default void catchUp() {}
+
     /** What the operator should know about it, such as a full disk. */
     default List<String> warnings() {
         return List.of();

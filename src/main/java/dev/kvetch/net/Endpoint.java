@@ -8,10 +8,12 @@ import dev.kvetch.profile.Access;
 import dev.kvetch.profile.Address;
 import dev.kvetch.profile.ConfigException;
 import dev.kvetch.profile.Secret;
+import dev.kvetch.profile.Tunnel;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import okhttp3.Credentials;
 import okhttp3.HttpUrl;
@@ -32,8 +34,10 @@ public final class Endpoint {
     private final OkHttpClient client;
     private final Address address;
     private final Access access;
+    final Optional<Tunnel> tunnel;
 
-    Endpoint(OkHttpClient base, Address address, Access access) {
+    Endpoint(OkHttpClient base, Address address, Access access, Optional<Tunnel> tunnel) {
+        this.tunnel = tunnel;
         this.base = base;
         this.client = base.newBuilder().addInterceptor(this::send).build();
         this.address = address;
@@ -42,7 +46,7 @@ public final class Endpoint {
 
     /** The same server over connections that nothing else uses. */
     public Endpoint apart() {
-        return new Endpoint(base.newBuilder().connectionPool(Http.newPool()).build(), address, access);
+        return new Endpoint(base.newBuilder().connectionPool(Http.newPool()).build(), address, access, tunnel);
     }
 
     public void closeIdle() {

@@ -1,11 +1,18 @@
 package dev.kvetch.net;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.kvetch.model.Problem;
 import dev.kvetch.profile.Access;
 import dev.kvetch.profile.Address;
+import dev.kvetch.profile.ConfigException;
+import dev.kvetch.profile.Target;
+import dev.kvetch.profile.Tunnel;
+import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.time.Duration;
+import java.util.Base64;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import okhttp3.ConnectionPool;
@@ -27,15 +34,49 @@ public final class Http implements AutoCloseable {
             .proxy(Proxy.NO_PROXY)
             .build();
 
-    /** @throws ConfigException when a certificate file cannot be used */
+    /** @throws ConfigException when a certificate file or the proxy's address cannot be used */
     public Endpoint endpoint(Address address, Access access) {
         boolean ownTls = access.authority().isPresent() || access.certificate().isPresent();
-        return new Endpoint(ownTls ? trusting(Pem.certificates(access)) : shared, address, access);
+        OkHttpClient client = ownTls ? trusting(Pem.certificates(access)) : shared;
+        Optional<Tunnel> tunnel = access.proxy().isPresent()
+                ? Tunnel.parse(access.proxy().get().reveal())
+                : Tunnel.fromEnvironment(address.base(), name -> Optional.ofNullable(System.getenv(name)));
+        return new Endpoint(tunnel.map(proxy -> through(proxy, client)).orElse(client), address, access, tunnel);
+    }
+
+    public Endpoint endpointOrProblem(Target target) throws ProblemException {
+        try {
+            return endpoint(target.server(), target.access());
+        } catch (ConfigException unusable) {
+            throw new ProblemException(new Problem(Problem.Kind.DENIED, unusable.getMessage(), ""));
+        }
+    }
+
+    private static OkHttpClient through(Tunnel tunnel, OkHttpClient client) {
+        return client.newBuilder()
+                .proxy(new Proxy(
+                        tunnel.socks() ? Proxy.Type.SOCKS : Proxy.Type.HTTP,
+                        tunnel.socks()
+                                ? new InetSocketAddress(tunnel.host(), tunnel.port())
+                                : InetSocketAddress.createUnresolved(tunnel.host(), tunnel.port())))
+                .proxyAuthenticator((route, refusal) -> tunnel.login()
+                        .filter(untried -> refusal.request().header("Proxy-Authorization") == null)
+                        .map(login -> refusal.request()
+                                .newBuilder()
+                                .header(
+                                        "Proxy-Authorization",
+                                        "Basic "
+                                                + Base64.getEncoder()
+                                                        .encodeToString(
+                                                                login.reveal().getBytes(UTF_8)))
+                                .build())
+                        .orElse(null))
+                .build();
     }
 
     /** For a server in this process. */
     public Endpoint loopback(Address address, Optional<HandshakeCertificates> tls) {
-        return new Endpoint(tls.map(this::trusting).orElse(shared), address, Access.OPEN);
+        return new Endpoint(tls.map(this::trusting).orElse(shared), address, Access.OPEN, Optional.empty());
     }
 
     /** Idle connections are dropped before uvicorn's 5 s keep-alive runs out, so that none is reused as it closes. */

@@ -2,6 +2,7 @@ package dev.kvetch.net;
 
 import dev.kvetch.model.Problem;
 import dev.kvetch.profile.Quantities;
+import dev.kvetch.profile.Tunnel;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -10,6 +11,7 @@ import java.net.NoRouteToHostException;
 import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLPeerUnverifiedException;
@@ -30,6 +32,10 @@ public final class Problems {
         }
         String message = String.valueOf(failure.getMessage());
         String lower = message.toLowerCase(Locale.ROOT);
+        Optional<Problem> onTheWay = endpoint.tunnel.flatMap(tunnel -> ofTunnel(failure, lower, tunnel));
+        if (onTheWay.isPresent()) {
+            return onTheWay.get();
+        }
         if (failure instanceof UnknownHostException) {
             return unreachable(
                     "the name " + endpoint.address().base().host() + " is not known",
@@ -92,6 +98,11 @@ public final class Problems {
                         endpoint.hasCredentials()
                                 ? "The server refuses the credentials; check the API key or password."
                                 : "It needs credentials: enter the API key under Connect, or name its variable with --api-key-env.");
+            case 407 ->
+                new Problem(
+                        Problem.Kind.TUNNEL,
+                        "the proxy refuses the login",
+                        "Give it as http://USER:PASSWORD@HOST:PORT in the proxy's variable.");
             case 429 -> unreachable(what, "The server, or a gateway before it, is turning requests away.");
             case 502, 504 -> unreachable(what, "A proxy answers, and the server behind it does not.");
             case 503 -> unreachable(what, "The server may be loading its model, or be overloaded.");
@@ -118,6 +129,43 @@ public final class Problems {
                 .map(node -> node.isString() ? node.asString() : node.toString())
                 .findFirst()
                 .orElse("");
+    }
+
+    /** Every target behind one proxy gets the same words for the same fault, so that they share an incident. */
+    private static Optional<Problem> ofTunnel(IOException failure, String message, Tunnel tunnel) {
+        String proxy = "the proxy " + tunnel.name();
+        if (message.startsWith("socks")
+                || message.contains("reply from socks")
+                || message.contains("response code for connect")) {
+            return Optional.of(unreachable(
+                    proxy + " cannot reach it",
+                    "Check the address as the proxy's host sees it, and that the server is running."));
+        }
+        if (message.contains("authenticate with proxy")) {
+            return Optional.of(new Problem(
+                    Problem.Kind.TUNNEL,
+                    "the proxy refuses the login",
+                    "Give it as http://USER:PASSWORD@HOST:PORT in the proxy's variable."));
+        }
+        if (failure instanceof UnknownHostException
+                || failure instanceof ConnectException
+                || message.contains("refused")
+                || message.contains("connect to socks")
+                || message.contains("unresolved")
+                || message.equals(tunnel.host())) {
+            return Optional.of(new Problem(
+                    Problem.Kind.TUNNEL,
+                    proxy + " is down",
+                    tunnel.socks()
+                            ? "Start the tunnel again, as with ssh -D " + tunnel.port() + " BASTION."
+                            : "Check the proxy, and its address."));
+        }
+        return failure instanceof InterruptedIOException || message.contains("timed out")
+                ? Optional.of(new Problem(
+                        Problem.Kind.TUNNEL,
+                        "no answer comes through " + proxy,
+                        "The tunnel may have hung; if other targets answer through it, this one has."))
+                : Optional.empty();
     }
 
     private static Problem tls(IOException failure, String message, Endpoint endpoint) {

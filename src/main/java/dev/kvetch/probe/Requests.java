@@ -6,6 +6,7 @@ import dev.kvetch.profile.Access;
 import dev.kvetch.profile.Address;
 import dev.kvetch.profile.Secret;
 import dev.kvetch.profile.Target;
+import dev.kvetch.profile.Tunnel;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -84,6 +85,13 @@ public final class Requests {
                                         + variable(
                                                 value,
                                                 name.toUpperCase(Locale.ROOT).replaceAll("^\\d|\\W", "_")))));
+        access.proxy()
+                .ifPresent(proxy -> words.add(
+                        !(proxy instanceof Secret.Open open)
+                                ? "--proxy " + variable(proxy, "PROXY")
+                                : open.value().equalsIgnoreCase(Tunnel.NONE)
+                                        ? "--noproxy '*'"
+                                        : "--proxy " + quoted(open.value().replaceFirst("(?i)^socks5?:", "socks5h:"))));
         access.authority().ifPresent(file -> words.add("--cacert " + quoted(file.toString())));
         access.certificate()
                 .ifPresent(client ->

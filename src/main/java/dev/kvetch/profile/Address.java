@@ -39,4 +39,20 @@ public record Address(HttpUrl base, Optional<HttpUrl> metrics) {
     public String url() {
         return metrics.map(HttpUrl::toString).orElse(base.toString().replaceAll("/$", ""));
     }
+
+    /** The same on another host. */
+    public Address at(String host) {
+        return new Address(
+                base.newBuilder().host(host).build(),
+                metrics.map(url -> url.newBuilder().host(host).build()));
+    }
+
+    /** A path that climbs out of the base, as one from a stranger might, is passed over. */
+    public Address withMetricsAt(String path) {
+        HttpUrl url =
+                base.newBuilder().addPathSegments(path.replaceFirst("^/+", "")).build();
+        return path.equals("/metrics") || !url.encodedPath().startsWith(base.encodedPath())
+                ? this
+                : new Address(base, Optional.of(url));
+    }
 }

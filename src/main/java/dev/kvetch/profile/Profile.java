@@ -8,6 +8,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -107,6 +109,36 @@ public record Profile(
                 hints,
                 remedies,
                 inFrontOf,
+                testedOn);
+    }
+
+    Profile namedAs(Profile other) {
+        Map<Signal, String> why = Signal.ALL.stream()
+                .filter(signal -> signal.mappable() && !signal.ofGpu())
+                .collect(Collectors.toMap(
+                        Function.identity(),
+                        signal -> "only a summary of it is read from Prometheus; open the replica for the rest"));
+        return new Profile(
+                id,
+                other.engine,
+                other.name,
+                priority,
+                detect,
+                greeting,
+                paths,
+                enable,
+                silentWhenOff,
+                aliases,
+                labels,
+                anchors,
+                cardPrefix,
+                digits,
+                ignored,
+                signals,
+                settings,
+                why,
+                remedies,
+                other.inFrontOf,
                 testedOn);
     }
 }

@@ -12,18 +12,23 @@ public final class Profiles {
     /** The series that marks a scrape as holding a canary's measurements. */
     public static final String CANARY_SERIES = "kvetch_canary_up";
 
+    /** The same for the figures that a Prometheus has worked out. */
+    public static final String SUMMARY_SERIES = "kvetch_summary_up";
+
     private final Profile canary;
+    private final Profile summary;
     private final List<Profile> engines;
     private final List<Profile> gpus;
     private final List<Slo> slos;
     private final List<Predicate<String>> readers;
 
-    private Profiles(List<Profile> engines, List<Profile> gpus, Profile canary, List<Slo> slos) {
-        this.canary = canary;
+    private Profiles(List<Profile> engines, List<Profile> gpus, List<Profile> own, List<Slo> slos) {
+        this.canary = Spelling.choose("canary", "profile", own, Profile::id);
+        this.summary = Spelling.choose("summary", "profile", own, Profile::id);
         this.engines = engines;
         this.gpus = gpus;
         this.slos = slos;
-        this.readers = Stream.of(engines, gpus, List.of(canary))
+        this.readers = Stream.of(engines, gpus, own)
                 .flatMap(List::stream)
                 .map(Profiles::reader)
                 .toList();
@@ -33,8 +38,7 @@ public final class Profiles {
         return new Profiles(
                 ProfileReader.read(home.list("profiles/engines", ".yaml", ".yml")),
                 ProfileReader.read(home.list("profiles/gpus", ".yaml", ".yml")),
-                ProfileReader.read(home.list("profiles/probes", ".yaml", ".yml"))
-                        .get(0),
+                ProfileReader.read(home.list("profiles/own", ".yaml", ".yml")),
                 home.list("profiles/slo", ".yaml", ".yml").stream()
                         .map(file -> SloFile.read(file.id(), file.yaml()))
                         .toList());
@@ -51,6 +55,15 @@ public final class Profiles {
 
     public Profile canary() {
         return canary;
+    }
+
+    /** The summary's signals, under the name of the engine with this profile. */
+    public Profile summaryOf(String engine) {
+        return engines.stream()
+                .filter(known -> known.id().equals(engine))
+                .findFirst()
+                .map(summary::namedAs)
+                .orElse(summary);
     }
 
     public List<Slo> slos() {
@@ -70,7 +83,9 @@ public final class Profiles {
 
     /** Whether any profile reads the metric, or is recognised by it. */
     public boolean wants(String foldedName) {
-        return foldedName.equals(CANARY_SERIES) || readers.stream().anyMatch(reader -> reader.test(foldedName));
+        return foldedName.equals(CANARY_SERIES)
+                || foldedName.equals(SUMMARY_SERIES)
+                || readers.stream().anyMatch(reader -> reader.test(foldedName));
     }
 
     private static Predicate<String> reader(Profile profile) {

@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The YAML form of a site, described in docs/sites.md. It says where each secret is kept, and never holds one. */
 public final class SiteFile {
@@ -39,11 +40,14 @@ public final class SiteFile {
                         "window",
                         "gpu-price",
                         "percentiles",
-                        "webhook");
+                        "webhook",
+                        "proxy");
         Path folder = requireNonNull(file.toAbsolutePath().getParent());
         List<Target> targets = new ArrayList<>();
         for (Yaml item : yaml.items("targets")) {
-            Target target = target(item, folder);
+            Target own = target(item, folder);
+            Target target =
+                    own.withAccess(own.access().withProxy(own.access().proxy().or(() -> proxy(yaml, folder))));
             if (targets.stream()
                     .anyMatch(other ->
                             other.name().equals(target.name()) || other.page().equals(target.page()))) {
@@ -61,6 +65,10 @@ public final class SiteFile {
                 yaml.get("gpu-price", Quantities::money).map(OptionalDouble::of).orElse(OptionalDouble.empty()),
                 yaml.get("percentiles", Site::parsePercentiles).orElse(defaults.percentiles()),
                 yaml.get("webhook").map(url -> url.isMap() ? secret(url, folder) : url.as(Site::parseWebhook)));
+    }
+
+    public static boolean suggestsSecret(String header) {
+        return SECRET_HEADER.matcher(header).matches();
     }
 
     public static void write(Site site, Path file, Profiles profiles) {
@@ -95,12 +103,31 @@ public final class SiteFile {
                 "ca",
                 "cert",
                 "key",
+                "proxy",
                 "gpus",
                 "pod",
                 "gpu-count",
                 "kv-memory",
-                "canary");
-        Target target = yaml.require("url").as(SiteFile::address);
+                "canary",
+                "prometheus",
+                "kubernetes",
+                "dns",
+                "file-sd",
+                "selector",
+                "namespace",
+                "port",
+                "detail");
+        Target target = Stream.of(Finder.Kind.values())
+                .filter(kind -> yaml.get(kind.id()).isPresent())
+                .findFirst()
+                .map(kind -> yaml.require(kind.id())
+                        .as(where -> withoutPassword(Finder.target(
+                                kind,
+                                kind == Finder.Kind.FILE_SD
+                                        ? path(where, folder).toString()
+                                        : where,
+                                option -> yaml.get(option).map(Yaml::text)))))
+                .orElseGet(() -> yaml.require("url").as(SiteFile::address));
         Target.Hardware hardware = new Target.Hardware(
                 yaml.texts("gpus"),
                 yaml.text("pod", ""),
@@ -112,7 +139,10 @@ public final class SiteFile {
                         Text.line(yaml.text("name", target.name()), 80),
                         target.address(),
                         access(yaml, folder),
-                        hardware)
+                        hardware,
+                        Optional.empty(),
+                        target.finder(),
+                        "")
                 .withCanary(canary(yaml));
     }
 
@@ -128,8 +158,15 @@ public final class SiteFile {
                 yaml.text("model", "")));
     }
 
+    private static Optional<Secret> proxy(Yaml yaml, Path folder) {
+        return yaml.get("proxy").map(url -> url.isMap() ? secret(url, folder) : url.as(Tunnel::setting));
+    }
+
     private static Target address(String text) {
-        Target target = Target.parse(text);
+        return withoutPassword(Target.parse(text));
+    }
+
+    private static Target withoutPassword(Target target) {
         if (target.access().secret().isPresent()) {
             throw new ConfigException(
                     "a site holds no password; give \"user\", and \"password\" as {env: NAME}, {file: PATH} or ask");
@@ -149,9 +186,7 @@ public final class SiteFile {
                 throw header.key().mistake("\"" + Text.line(name, 60) + "\" cannot be a header's name");
             }
             Yaml value = header.value();
-            boolean open = !value.isMap()
-                    && !value.text().equalsIgnoreCase(ASK)
-                    && !SECRET_HEADER.matcher(name).matches();
+            boolean open = !value.isMap() && !value.text().equalsIgnoreCase(ASK) && !suggestsSecret(name);
             headers.put(name, open ? new Secret.Open(value.text()) : secret(value, folder));
         }
         Optional<Path> certificate = yaml.get("cert", text -> path(text, folder));
@@ -168,7 +203,8 @@ public final class SiteFile {
                         : Optional.of(secret(yaml.require("password"), folder)),
                 Collections.unmodifiableMap(headers),
                 yaml.get("ca", text -> path(text, folder)),
-                certificate.map(file -> new Access.ClientCertificate(file, key.orElse(file))));
+                certificate.map(file -> new Access.ClientCertificate(file, key.orElse(file))),
+                proxy(yaml, folder));
     }
 
     /** The complaint does not quote the value, which is probably the secret itself. */
@@ -197,9 +233,20 @@ public final class SiteFile {
 
     private static Map<String, Object> written(Target target, Path folder) {
         Map<String, Object> yaml = new LinkedHashMap<>();
-        String url = target.address().map(Address::url).orElse(Target.LOCAL_GPUS);
+        String url = target.typed();
         put(yaml, "name", Target.parse(url).name().equals(target.name()) ? "" : target.name());
-        yaml.put("url", url);
+        target.finder()
+                .ifPresentOrElse(
+                        finder -> {
+                            yaml.put(
+                                    finder.kind().id(),
+                                    finder.file()
+                                            .map(file -> written(file, folder))
+                                            .orElseGet(() -> target.server().url()));
+                            yaml.putAll(finder.options());
+                        },
+                        () -> yaml.put("url", url));
+        target.access().proxy().ifPresent(proxy -> yaml.put("proxy", written(proxy, folder)));
         Access access = target.access();
         put(yaml, "user", access.user());
         access.secret()

@@ -17,10 +17,18 @@ import okhttp3.HttpUrl;
 /**
  * Something to scrape.
  *
- * @param address empty for this machine's own {@code nvidia-smi}
+ * @param address empty for this machine's own {@code nvidia-smi}, and for a file of targets
+ * @param finder present when it is a way to find targets
+ * @param foundBy the page of the finder that found it; empty for one that the user gave
  */
 public record Target(
-        String name, Optional<Address> address, Access access, Hardware hardware, Optional<CanaryPlan> canary) {
+        String name,
+        Optional<Address> address,
+        Access access,
+        Hardware hardware,
+        Optional<CanaryPlan> canary,
+        Optional<Finder> finder,
+        String foundBy) {
     public static final String LOCAL_GPUS = "nvidia-smi";
     private static final Pattern NAMED = Pattern.compile("([^=:/?@]+)=(.*)", Pattern.DOTALL);
 
@@ -35,7 +43,7 @@ public record Target(
     }
 
     public Target(String name, Optional<Address> address, Access access, Hardware hardware) {
-        this(name, address, access, hardware, Optional.empty());
+        this(name, address, access, hardware, Optional.empty(), Optional.empty(), "");
     }
 
     /** Reads a target as people type it: {@code gpu-3:8000}, a URL with or without a path, or {@code name=URL}. */
@@ -43,6 +51,10 @@ public record Target(
         Matcher named = NAMED.matcher(typed.strip());
         String name = named.matches() ? Text.line(named.group(1), 80) : "";
         String where = named.matches() ? named.group(2).strip() : typed.strip();
+        Optional<Target> finding = Finder.parse(where);
+        if (finding.isPresent()) {
+            return name.isEmpty() ? finding.get() : finding.get().named(name);
+        }
         if (where.equalsIgnoreCase(LOCAL_GPUS)) {
             return new Target(name.isEmpty() ? LOCAL_GPUS : name, Optional.empty(), Access.OPEN, Hardware.UNKNOWN);
         }
@@ -73,21 +85,62 @@ public record Target(
 
     /** The page that is scraped, however its address was typed. */
     public String page() {
-        return address.map(known ->
-                        known.metrics().orElse(known.resolve("/metrics")).toString())
-                .orElse(LOCAL_GPUS);
+        return finder.isPresent()
+                ? typed()
+                : address.map(known -> known.metrics()
+                                .orElse(known.resolve("/metrics"))
+                                .toString())
+                        .orElse(LOCAL_GPUS);
     }
 
     public Target named(String newName) {
-        return new Target(newName, address, access, hardware, canary);
+        return new Target(newName, address, access, hardware, canary, finder, foundBy);
     }
 
     public Target withAccess(Access newAccess) {
-        return new Target(name, address, newAccess, hardware, canary);
+        return new Target(name, address, newAccess, hardware, canary, finder, foundBy);
     }
 
     public Target withCanary(Optional<CanaryPlan> plan) {
-        return new Target(name, address, access, hardware, plan.filter(any -> address.isPresent()));
+        return new Target(
+                name,
+                address,
+                access,
+                hardware,
+                plan.filter(any -> address.isPresent() && finder.isEmpty()),
+                finder,
+                foundBy);
+    }
+
+    Target finding(Finder how) {
+        return new Target(name, address, access, hardware, Optional.empty(), Optional.of(how), "");
+    }
+
+    /** A target that this finder has found. Its pod may be empty. */
+    public Target found(String itsName, Address itsAddress, Access itsAccess, String pod) {
+        return new Target(
+                Text.line(itsName, 160),
+                Optional.of(itsAddress),
+                itsAccess,
+                new Hardware(List.of(), pod, hardware.gpuCount(), hardware.kvBytes()),
+                Optional.empty(),
+                Optional.empty(),
+                page());
+    }
+
+    public boolean isPrometheus() {
+        return finder.filter(how -> how.kind() == Finder.Kind.PROMETHEUS).isPresent();
+    }
+
+    /** What its history is filed under. Replicas that come and go share their finder's. */
+    public String origin() {
+        return foundBy.isEmpty() ? page() : foundBy;
+    }
+
+    /** Its address as {@link #parse} reads it. */
+    public String typed() {
+        return finder.map(how -> how.typed(address))
+                .orElseGet(() -> address.map(Address::url).orElse(LOCAL_GPUS));
     }
 
     /** For what only a server can do, such as answer a probe. */

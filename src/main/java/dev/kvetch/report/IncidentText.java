@@ -92,7 +92,11 @@ public final class IncidentText {
     public static String of(Incident incident, boolean whole) {
         Explanation why = incident.explanation();
         List<String> lines = new ArrayList<>();
-        lines.add((incident.open() ? incident.currentSeverity() : incident.severity()) + "  " + incident.summary());
+        lines.add(incident.severity()
+                + (incident.open() && incident.currentSeverity() != incident.severity()
+                        ? " (now " + incident.currentSeverity().id() + ")"
+                        : "")
+                + "  " + incident.summary());
         lines.add("  "
                 + (incident.open()
                         ? "Since " + date(incident.opened())

@@ -1,8 +1,7 @@
 package dev.kvetch.report;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.kvetch.model.Aliases;
+import dev.kvetch.model.Cause;
 import dev.kvetch.model.Event;
 import dev.kvetch.model.Explanation;
 import dev.kvetch.model.Health;
@@ -51,12 +50,16 @@ public final class ReviewReport {
 
     private static String write(Review review, Document page) {
         List<Incident> worstFirst = review.incidents().stream()
-                .sorted(Comparator.comparing(Incident::severity).reversed())
+                .sorted(Comparator.comparing(Incident::severity)
+                        .thenComparingLong(incident -> incident.sources().size()
+                                * (incident.closed().orElse(review.span().to()) - incident.opened()))
+                        .reversed())
                 .toList();
         Optional<Incident> worst = worstFirst.stream()
                 .filter(incident -> incident.severity() != Severity.INFO)
                 .findFirst();
-        boolean judged = !Double.isNaN(Attainment.overall(review));
+        Attainment attainment = new Attainment(review);
+        boolean judged = !Double.isNaN(attainment.overall());
         page.aside("Kvetch report" + (review.title().isEmpty() ? "" : " · " + review.title())
                 + (review.simulated() ? " · SIMULATED" : "") + " · "
                 + IncidentText.span(
@@ -70,29 +73,26 @@ public final class ReviewReport {
                                         : judged ? "No incident" : "No incident, but no latency was measured"),
                 worst.map(incident -> Health.of(incident.severity())).orElse(Health.FINE));
         worst.ifPresent(incident -> page.paragraph(incident.explanation().story()
-                + (worstFirst.size() > 1 ? " This is the worst of " + worstFirst.size() + " incidents." : "")));
-        page.tiles(tiles(review)).charts(ReviewCharts.of(review));
+                + (worstFirst.size() > 1
+                        ? " Of the " + worstFirst.size()
+                                + " incidents, this one held the most replicas longest at its severity."
+                        : "")));
+        review.omissions()
+                .forEach(warning ->
+                        page.heading(3, "Incomplete: " + warning.replaceFirst("^\\S*[/\\\\]", ""), Health.WARNING));
+        page.tiles(tiles(review, attainment)).charts(ReviewCharts.of(review));
         worstFirst.stream()
                 .limit(MOST_IN_FULL)
                 .sorted(Comparator.comparingLong(Incident::opened))
-                .forEach(incident -> incident(incident, page));
+                .forEach(incident -> incident(incident, page, worstFirst.size() == 1 && worst.isPresent()));
         timeline(review, page);
         page.section("SLO attainment: " + review.slo().name())
-                .table(
-                        Stream.concat(
-                                        Stream.of(List.of(
-                                                "Figure",
-                                                "Limit",
-                                                "Over the span",
-                                                "Observations inside",
-                                                "Time inside")),
-                                        Attainment.of(review).stream().map(Attainment::row))
-                                .toList(),
-                        1)
+                .table(attainment.rows(), 1)
                 .aside(
-                        "All replicas together. A range is given where the limit falls inside one of the engine's buckets. Time counts only while there was a figure: "
+                        "All replicas together. A range is given where the limit falls inside one of the engine's buckets. Time counts while latency was measured, and against every limit while nobody was served. The rates cover the "
                                 + Unit.SECONDS.format(review.watchedSeconds()) + " of the span's "
-                                + Unit.SECONDS.format(review.span().length().toMillis() / 1000.0) + " were recorded.");
+                                + Unit.SECONDS.format(review.span().length().toMillis() / 1000.0)
+                                + " that have figures.");
         page.section("Cost").paragraph(cost(review));
         page.section("Replicas")
                 .table(
@@ -115,11 +115,12 @@ public final class ReviewReport {
         return page.finish();
     }
 
-    private static List<List<String>> tiles(Review review) {
+    private static List<List<String>> tiles(Review review, Attainment attainment) {
         Readings whole = review.whole();
         double cost = review.gpuPrice().orElse(Double.NaN) * review.gpuSeconds() / 3600;
         return List.of(
-                List.of("Time inside the SLO", Attainment.percent(Attainment.overall(review))),
+                List.of("Time inside the SLO", Attainment.percent(attainment.overall())),
+                List.of("Availability", Attainment.percent(attainment.availability())),
                 List.of(
                         "Incidents",
                         String.valueOf(review.incidents().stream()
@@ -128,14 +129,16 @@ public final class ReviewReport {
                 List.of(
                         "TTFT " + whole.best(Kpi.TTFT, Stat.P95).label(),
                         whole.format(Kpi.TTFT, whole.best(Kpi.TTFT, Stat.P95))),
-                List.of("Completions", whole.format(Kpi.REQUEST_RATE, Stat.MEAN)),
                 List.of("Output", whole.format(Kpi.OUTPUT_TOKENS, Stat.MEAN)),
                 List.of("GPU cost", Double.isFinite(cost) ? Unit.MONEY.format(cost) : "unknown"));
     }
 
-    private static void incident(Incident incident, Document page) {
+    private static void incident(Incident incident, Document page, boolean toldAbove) {
         Explanation why = incident.explanation();
-        page.heading(2, incident.summary(), Health.of(incident.severity()))
+        page.heading(
+                        2,
+                        toldAbove ? "The incident" : incident.summary(),
+                        toldAbove ? Health.FINE : Health.of(incident.severity()))
                 .aside(Text.capitalised(incident.severity().id()) + " · "
                         + (incident.open()
                                 ? "since " + IncidentText.date(incident.opened()) + ", and open at the end"
@@ -145,15 +148,20 @@ public final class ReviewReport {
                         + why.confidence().id() + " confidence"
                         + (incident.sources().size() > 1
                                 ? " · " + Text.line(String.join(", ", incident.sources()), 600)
-                                : ""))
-                .paragraph(why.story());
+                                : ""));
+        if (!toldAbove) {
+            page.paragraph(why.story());
+        }
         if (!why.chain().isEmpty()) {
             page.table(
                     Stream.concat(
                                     Stream.of(List.of("Onset", "The chain")),
                                     IncidentText.byOnset(why).stream()
-                                            .map(link ->
-                                                    List.of(IncidentText.zonedClock(link.since()), link.describe())))
+                                            .map(link -> List.of(
+                                                    IncidentText.zonedClock(link.since()),
+                                                    link.describe()
+                                                            .replace("; now ", "; later ")
+                                                            .replace(" is at ", " stood at "))))
                             .toList(),
                     2);
         }
@@ -162,13 +170,17 @@ public final class ReviewReport {
                 .forEach(probe ->
                         page.paragraph("Probed at " + IncidentText.zonedClock(probe.time()) + ": " + probe.text()));
         page.heading(3, "What to do", Health.FINE).list(why.actions());
-        if (!why.ruledOut().isEmpty()) {
-            page.aside("Ruled out. "
-                    + why.ruledOut().stream().map(Explanation.Note::text).collect(joining(" ")));
-        }
-        if (!why.notChecked().isEmpty()) {
-            page.aside("Not checked. "
-                    + why.notChecked().stream().map(Explanation.Note::text).collect(joining(" ")));
+        List<List<String>> others = Stream.concat(
+                        why.ruledOut().stream()
+                                .map(note -> List.of(note.cause().label(), "Ruled out: " + note.reason())),
+                        why.notChecked().stream()
+                                .map(note -> List.of(note.cause().label(), "Not checked: " + note.reason())))
+                .toList();
+        if (!others.isEmpty()) {
+            page.table(
+                    Stream.concat(Stream.of(List.of("Other causes", "")), others.stream())
+                            .toList(),
+                    2);
         }
     }
 
@@ -181,13 +193,20 @@ public final class ReviewReport {
                             incident.source() + ": " + verdict.cause().label() + ", "
                                     + verdict.severity().id())));
             incident.closed()
-                    .ifPresent(time -> moments.add(new Moment(time, incident.source() + ": the incident closed")));
+                    .ifPresent(time -> moments.add(new Moment(
+                            time,
+                            incident.source()
+                                    + (incident.wasCutOff()
+                                            ? ": watching stopped, with the incident still open"
+                                            : ": the incident closed"))));
         }
         review.events().stream()
                 .filter(event ->
                         event.kind() != Event.Kind.PROBE || review.probes().isEmpty())
                 .forEach(event -> moments.add(new Moment(
-                        event.time(), (event.source().isEmpty() ? "Note" : event.source()) + ": " + event.text())));
+                        event.time(),
+                        (event.source().isEmpty() ? "Note" : event.source()) + ": " + event.text() + " ("
+                                + event.kind().name().charAt(0) + " on the charts)")));
         review.probes().forEach(probe -> moments.add(new Moment(probe.time(), "Probe: " + probe.text())));
         if (!moments.isEmpty()) {
             page.section("Timeline")
@@ -219,8 +238,8 @@ public final class ReviewReport {
                             : "");
         }
         double cost = hours * review.gpuPrice().getAsDouble();
-        return Unit.COUNT.format(hours) + " GPU-hours at "
-                + Unit.MONEY.format(review.gpuPrice().getAsDouble()) + " cost " + Unit.MONEY.format(cost)
+        return "The GPUs were held for " + Unit.SECONDS.format(review.gpuSeconds()) + " in all. At "
+                + Unit.MONEY.format(review.gpuPrice().getAsDouble()) + " an hour they cost " + Unit.MONEY.format(cost)
                 + (review.outputTokens() > 0
                         ? ", and gave " + Unit.COUNT.format(review.outputTokens()) + " output tokens: "
                                 + Unit.MONEY.format(cost / review.outputTokens() * 1e6) + " a million."
@@ -256,7 +275,17 @@ public final class ReviewReport {
                 + (column.getValue() == Stat.MEAN ? "" : "_" + column.getValue().label())));
         csv.endRow();
         for (Replica replica : review.replicas()) {
-            for (Readings point : review.trends().getOrDefault(replica.name(), List.of())) {
+            // An outage has no point of its own, and gets a row without figures.
+            Stream<Readings> outages = review.incidents().stream()
+                    .filter(incident -> incident.sources().contains(replica.name()))
+                    .flatMap(incident -> incident.verdicts().stream())
+                    .filter(verdict -> verdict.cause() == Cause.UNREACHABLE
+                            && review.span().holds(verdict.at()))
+                    .map(verdict -> new Readings(verdict.at(), 0, Map.of()));
+            for (Readings point : Stream.concat(
+                            review.trends().getOrDefault(replica.name(), List.of()).stream(), outages)
+                    .sorted(Comparator.comparingLong(Readings::time))
+                    .toList()) {
                 String cause = review.incidents().stream()
                         .filter(incident -> incident.sources().contains(replica.name())
                                 && incident.closed().orElse(Long.MAX_VALUE) > point.time())

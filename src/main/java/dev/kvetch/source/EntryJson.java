@@ -94,6 +94,10 @@ final class EntryJson {
                     .put("about", marked.event().source())
                     .put("type", marked.event().kind().name().toLowerCase(Locale.ROOT))
                     .put("text", marked.event().text());
+        } else if (entry instanceof Entry.Seam seam) {
+            line.put("kind", "seam").set("seam", Stored.tree(seam));
+        } else if (entry instanceof Entry.Found found) {
+            line.put("kind", "found").set("found", Stored.tree(found));
         } else {
             line.put("kind", "clock");
         }
@@ -178,6 +182,8 @@ final class EntryJson {
                                 .findFirst()
                                 .orElse(Event.Kind.NOTE),
                         text.apply("text"))));
+            case "seam" -> Optional.of(printable(field.apply("seam"), Entry.Seam.class));
+            case "found" -> Optional.of(printable(field.apply("found"), Entry.Found.class));
             case "clock" -> Optional.of(new Entry.ClockJump(time));
             default -> Optional.empty();
         };

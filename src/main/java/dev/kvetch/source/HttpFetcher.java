@@ -8,7 +8,6 @@ import dev.kvetch.net.Http;
 import dev.kvetch.net.ProblemException;
 import dev.kvetch.net.Problems;
 import dev.kvetch.profile.Address;
-import dev.kvetch.profile.ConfigException;
 import dev.kvetch.profile.Profile;
 import dev.kvetch.profile.Profiles;
 import dev.kvetch.profile.Target;
@@ -71,10 +70,10 @@ final class HttpFetcher implements Fetcher {
         long started = System.nanoTime();
         try {
             if (endpoint == null) {
-                endpoint = http.endpoint(address, target.access());
+                endpoint = http.endpointOrProblem(target);
             }
-        } catch (ConfigException unusable) {
-            return failure(started, new Problem(Problem.Kind.DENIED, unusable.getMessage(), ""), "");
+        } catch (ProblemException unusable) {
+            return failure(started, unusable.problem(), "");
         }
         try {
             return scrape(endpoint, started);

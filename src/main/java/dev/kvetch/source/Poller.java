@@ -1,41 +1,87 @@
 package dev.kvetch.source;
 
+import dev.kvetch.profile.Target;
 import java.time.Duration;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /**
- * Scrapes each target at an interval. Scraping has taken real engines down, so a target has one scrape in flight at
- * most, and is asked less often when it answers slowly. A slow target has a thread to itself and delays no other.
+ * Scrapes each target at an interval. Scraping has taken real engines down, so a target has one scrape in flight at most,
+ * and is asked less often when it answers slowly.
+ *
+ * <p>Wake-ups cost more than bytes. So targets share a few moments in the interval, and those that answer at once are
+ * fetched one after another on one thread. A slow one has a thread to itself, and delays no other.
  */
 public final class Poller implements AutoCloseable {
-    /** Wake-ups cost more than bytes, so targets share a few moments in the interval. */
-    private static final int PHASES = 10;
-
+    private static final int PHASES = 5;
     private static final long LONGEST_BACK_OFF = TimeUnit.SECONDS.toNanos(10);
+    private static final long QUICK = TimeUnit.MILLISECONDS.toNanos(100);
+    /** When a shared thread has finished nothing for so long, it has met a slow target, and gets help. */
+    private static final long STUCK_MILLIS = 25;
+
+    private static final class Job {
+        final Fetcher fetcher;
+        final int phase;
+        volatile boolean busy;
+        volatile boolean dropped;
+        volatile long took;
+        volatile long notBefore = System.nanoTime();
+
+        Job(Fetcher fetcher, int phase) {
+            this.fetcher = fetcher;
+            this.phase = phase;
+        }
+    }
 
     private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(daemon("kvetch-poll"));
     private final ExecutorService workers = Executors.newCachedThreadPool(daemon("kvetch-scrape"));
     private final long interval;
     private final Consumer<Scrape> sink;
-    private volatile boolean closed;
+    private final Map<Target, Job> jobs = new LinkedHashMap<>();
+    private final Queue<Job> shared = new ConcurrentLinkedQueue<>();
+    private final AtomicInteger fetching = new AtomicInteger();
+    private final AtomicLong fetched = new AtomicLong();
+    private int added;
+    private boolean started;
 
     /** {@code sink} is called on the scraping threads. */
-    public Poller(List<Fetcher> fetchers, Duration interval, Consumer<Scrape> sink) {
+    public Poller(Duration interval, Consumer<Scrape> sink) {
         this.interval = interval.toNanos();
         this.sink = sink;
-        long now = System.nanoTime();
+    }
+
+    /** From now on, these and no others. One that stays keeps its fetcher and its moment. */
+    public synchronized void follow(List<Target> targets, Function<Target, Fetcher> fetchers) {
+        Set<Target> wanted = new HashSet<>(targets);
+        jobs.forEach((target, job) -> job.dropped = !wanted.contains(target));
+        jobs.keySet().retainAll(wanted);
+        targets.forEach(
+                target -> jobs.computeIfAbsent(target, fresh -> new Job(fetchers.apply(fresh), added++ % PHASES)));
         // Spread over half the interval, so that the first snapshot has heard from every target.
-        long spread = Math.min(this.interval, TimeUnit.SECONDS.toNanos(1)) / 2;
-        for (int i = 0; i < fetchers.size(); i++) {
-            schedule(fetchers.get(i), now + spread * (i % PHASES) / PHASES);
+        for (int phase = 0; phase < PHASES && !started; phase++) {
+            int moment = phase;
+            var unused = timer.scheduleAtFixedRate(
+                    () -> begin(moment),
+                    Math.min(interval, TimeUnit.SECONDS.toNanos(1)) / 2 * phase / PHASES,
+                    interval,
+                    TimeUnit.NANOSECONDS);
         }
+        started = true;
     }
 
     public static ThreadFactory daemon(String name) {
@@ -52,34 +98,80 @@ public final class Poller implements AutoCloseable {
         return Math.max(1, (busy + interval - 1) / interval);
     }
 
-    private void schedule(Fetcher fetcher, long due) {
-        try {
-            var unused = timer.schedule(
-                    () -> workers.execute(() -> scrape(fetcher, due)), due - System.nanoTime(), TimeUnit.NANOSECONDS);
-        } catch (RejectedExecutionException stopped) {
-            // Closed while a scrape was in flight.
+    /** A scrape in flight ends by its own time-out, and is then dropped. */
+    @Override
+    public synchronized void close() {
+        jobs.values().forEach(job -> job.dropped = true);
+        jobs.clear();
+        timer.shutdownNow();
+        workers.shutdown();
+    }
+
+    private synchronized void begin(int phase) {
+        long now = System.nanoTime();
+        for (Job job : jobs.values()) {
+            if (job.phase == phase && !job.busy && now - job.notBefore >= 0) {
+                job.busy = true;
+
+                if (job.took > QUICK) {
+                    workers.execute(() -> scrape(job));
+                } else {
+                    shared.add(job);
+                }
+            }
+        }
+        if (!shared.isEmpty()) {
+            help(1);
         }
     }
 
-    private void scrape(Fetcher fetcher, long due) {
-        long started = System.nanoTime();
+    private void help(int threads) {
+        IntStream.range(0, threads)
+                .forEach(unused -> workers.execute(() -> {
+                    for (Job job; (job = shared.poll()) != null; ) {
+                        scrape(job);
+                    }
+                }));
+        watch(threads);
+    }
+
+    private void watch(int threads) {
+        long before = fetched.get();
+        var unused = timer.schedule(
+                () -> {
+                    if (shared.isEmpty()) {
+                        return;
+                    }
+                    // Threads that wait for the pipeline, and not for a target, would gain nothing from more.
+                    if (fetched.get() - before < 3L * threads && fetching.get() > 0) {
+                        help(Math.min(shared.size(), 4 * threads));
+                    } else {
+                        watch(threads);
+                    }
+                },
+                STUCK_MILLIS,
+                TimeUnit.MILLISECONDS);
+    }
+
+    private void scrape(Job job) {
         try {
-            Scrape scrape = fetcher.fetch();
-            if (!closed) {
+            long begun = System.nanoTime();
+            Scrape scrape;
+            fetching.incrementAndGet();
+            try {
+                scrape = job.fetcher.fetch();
+            } finally {
+                fetching.decrementAndGet();
+                fetched.incrementAndGet();
+            }
+            long took = System.nanoTime() - begun;
+            job.took = took;
+            job.notBefore = begun + interval * intervalsToNext(took, interval) - interval / 2;
+            if (!job.dropped) {
                 sink.accept(scrape);
             }
         } finally {
-            long now = System.nanoTime();
-            long next = due + interval * intervalsToNext(now - started, interval);
-            // After the machine slept, go on from now and do not catch up.
-            schedule(fetcher, next < now ? now + interval : next);
+            job.busy = false;
         }
-    }
-
-    @Override
-    public void close() {
-        closed = true;
-        timer.shutdownNow();
-        workers.shutdown(); // A scrape in flight ends by its own time-out, and is then dropped.
     }
 }

@@ -39,6 +39,8 @@ public final class RecordingReader {
     /** A body at the limit, with room for JSON's escapes. */
     private static final int LONGEST_LINE = Endpoint.MAX_BODY * 3 / 2;
 
+    private static final long LEAP_MILLIS = 60_000;
+    private static final int MOST_NAMED = 5;
     private static final JsonMapper JSON = JsonMapper.builder(tools.jackson.core.json.JsonFactory.builder()
                     .streamReadConstraints(StreamReadConstraints.builder()
                             .maxStringLength(LONGEST_LINE)
@@ -53,6 +55,9 @@ public final class RecordingReader {
     private long lineNumber;
     private long scrapes;
     private long damaged;
+    private long lastTime;
+    private Optional<Entry> leap = Optional.empty();
+    private long leapLine;
     private String firstDamage = "";
 
     private RecordingReader(Consumer<Entry> sink) {
@@ -73,6 +78,7 @@ public final class RecordingReader {
         } catch (IOException unreadable) {
             throw new IOException(file + ": " + ConfigException.reason(unreadable), unreadable);
         }
+        reader.leap.ifPresent(reader::deliver);
         if (reader.scrapes == 0) {
             throw new IOException(
                     file + " holds no scrape" + (reader.damaged > 0 ? " (" + reader.firstDamage + ")" : "")
@@ -177,13 +183,31 @@ public final class RecordingReader {
             skip("is no valid " + (kind.isEmpty() ? "scrape" : kind) + " line");
             return;
         }
-        entry.ifPresent(this::deliver);
+        entry.ifPresent(this::offer);
+    }
+
+    /** A line far ahead of the one before is held back. If the next is not as far ahead, its time is a slip. */
+    private void offer(Entry entry) {
+        boolean timed = entry instanceof Scrape || entry instanceof Entry.Framed;
+        if (leap.isPresent() && timed && leap.get().time() - entry.time() > LEAP_MILLIS) {
+            skip(leapLine, "has a time far ahead of the lines around it");
+        } else {
+            leap.ifPresent(this::deliver);
+        }
+        leap = Optional.of(entry).filter(held -> timed && scrapes > 0 && entry.time() - lastTime > LEAP_MILLIS);
+        leapLine = lineNumber;
+        if (leap.isEmpty()) {
+            deliver(entry);
+        }
     }
 
     private void deliver(Entry entry) {
         String source = entry instanceof Scrape scrape
                 ? scrape.source()
                 : entry instanceof Entry.Framed framed ? framed.observation().replica() : null;
+        if (entry instanceof Entry.Seam seam) {
+            newest.remove(seam.source());
+        }
         if (entry instanceof Entry.ClockJump) {
             newest.clear();
         }
@@ -192,12 +216,17 @@ public final class RecordingReader {
             return;
         }
         scrapes += source == null ? 0 : 1;
+        lastTime = source == null ? lastTime : entry.time();
         sink.accept(entry);
     }
 
     private void skip(String why) {
-        if (damaged++ == 0) {
-            firstDamage = "line " + lineNumber + " " + why;
+        skip(lineNumber, why);
+    }
+
+    private void skip(long line, String why) {
+        if (damaged++ < MOST_NAMED) {
+            firstDamage += (damaged > 1 ? "; " : "") + "line " + line + " " + why;
         }
     }
 }

@@ -200,7 +200,7 @@ class WindowsTest {
             if (second > 200 && second < 260) {
                 script.after(1).fail("a");
             } else {
-                script.after(1).scrape("vllm:num_requests_running " + (second == 43 ? 99 : 2));
+                script.after(1).scrape("vllm:num_requests_running " + (second == 183 ? 99 : 2));
             }
         }
         List<Reading> hour = script.focus(Scope.replica("a"), Duration.ofHours(1)).trend().stream()

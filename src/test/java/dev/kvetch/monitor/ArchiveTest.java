@@ -11,6 +11,7 @@ import dev.kvetch.model.Health;
 import dev.kvetch.model.Incident;
 import dev.kvetch.model.Kpi;
 import dev.kvetch.model.Observation;
+import dev.kvetch.model.Problem;
 import dev.kvetch.model.Reading;
 import dev.kvetch.model.Replica;
 import dev.kvetch.model.Scope;
@@ -36,6 +37,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -76,7 +78,8 @@ class ArchiveTest {
 
     private static List<Incident> diagnosed(Path recording) throws IOException {
         Pipeline pipeline = new Pipeline(Fixtures.PROFILES, Fixtures.SITE, false);
-        assertThat(Replay.run(recording, pipeline, UnaryOperator.identity()).warnings())
+        assertThat(Replay.run(Past.of(recording), pipeline, UnaryOperator.identity())
+                        .warnings())
                 .isEmpty();
         return pipeline.review();
     }
@@ -84,7 +87,7 @@ class ArchiveTest {
     @Test
     void afterARestartThePastHasTheSameFiguresAndTheVerdictOfItsTime() throws IOException {
         List<Entry> entries = recorded("vllm-03");
-        List<Entry> firstPart = entries.subList(0, 100);
+        List<Entry> firstPart = entries.subList(0, 88);
         Pipeline live = new Pipeline(Fixtures.PROFILES, SITE, true);
         firstPart.forEach(live::accept);
         Snapshot then = live.snapshot(spanOf(firstPart).to());
@@ -100,7 +103,7 @@ class ArchiveTest {
                     .singleElement()
                     .extracting(Incident::verdicts)
                     .isEqualTo(then.openIncidents().get(0).verdicts());
-            assertThat(past.focus().orElseThrow().trend()).hasSizeGreaterThan(80);
+            assertThat(past.focus().orElseThrow().trend()).hasSizeGreaterThan(70);
             assertThat(archive.at(Scope.FLEET, spanOf(entries.subList(0, 50)), true)
                             .openIncidents())
                     .isEmpty();
@@ -191,7 +194,8 @@ class ArchiveTest {
                     frames.add(observation.frame());
                 }
             });
-            assertThat(Replay.run(file, pipeline, UnaryOperator.identity()).warnings())
+            assertThat(Replay.run(Past.of(file), pipeline, UnaryOperator.identity())
+                            .warnings())
                     .isEmpty();
             assertThat(frames)
                     .hasSize(60)
@@ -236,6 +240,53 @@ class ArchiveTest {
     }
 
     @Test
+    void aRecordingThatBeginsMidwayGivesTheLiveVerdicts() throws IOException {
+        List<Entry> all = recorded("vllm-07");
+        long shift = System.currentTimeMillis() - all.get(90).time();
+        List<Entry> entries = all.stream()
+                .<Entry>map(entry -> ((Scrape) entry).at(entry.time() + shift))
+                .toList();
+        Pipeline live = new Pipeline(Fixtures.PROFILES, SITE, false);
+        try (Archive archive = Archive.scratch(SITE, false)) {
+            archive.follow(live);
+            entries.subList(0, 88).forEach(live::accept);
+            try (Recorder recorder = Recorder.midway(folder.resolve("midway.jsonl"), archive)) {
+                live.add(recorder);
+                entries.stream().skip(88).forEach(live::accept);
+            }
+        }
+        assertThat(diagnosed(folder.resolve("midway.jsonl"))).singleElement().satisfies(incident -> {
+            assertThat(incident.verdicts()).isEqualTo(live.review().get(0).verdicts());
+            assertThat(incident.summary()).isEqualTo(live.review().get(0).summary());
+        });
+    }
+
+    @Test
+    void anOutageCountsAgainstTheSloAndOneSlipOfTimeCostsOneLine() throws IOException {
+        List<Entry> entries = recorded("vllm-09");
+        Path file = folder.resolve("down.jsonl");
+        try (RecordingWriter writer = new RecordingWriter(file)) {
+            IntStream.range(0, 80)
+                    .forEach(i -> writer.write(
+                            i >= 40
+                                    ? new Scrape.Failure(
+                                            entries.get(i).time(),
+                                            "vllm-0",
+                                            0,
+                                            new Problem(Problem.Kind.UNREACHABLE, "connection refused", ""),
+                                            "")
+                                    : ((Scrape) entries.get(i))
+                                            .at(entries.get(i).time() + (i == 20 ? 86_400_000 : 0))));
+        }
+        try (Replay replay = Replay.open(Past.of(file), Fixtures.PROFILES, UnaryOperator.identity())) {
+            Exporter.write(replay.archive(), replay.span(), folder.resolve("down.md"), false);
+        }
+        assertThat(Fixtures.text(folder.resolve("down.md")))
+                .containsPattern("\\| 5\\d(\\.\\d)?% \\| 5\\d(\\.\\d)?% \\| 1 \\|")
+                .contains("skipped 1 damaged line (line 21 has a time far ahead");
+    }
+
+    @Test
     void historyOfVersion1OpensWhole() throws IOException {
         Files.copy(Fixtures.resource("formats/history-v1.db"), folder.resolve("history.db"));
         try (Archive archive = Archive.ofEverything(new Home(folder), Fixtures.SITE)) {
@@ -246,7 +297,9 @@ class ArchiveTest {
     @Test
     void anExportOfVersion1OpensWhole() throws IOException {
         try (Replay replay = Replay.open(
-                Fixtures.resource("formats/export-v1.jsonl.gz"), Fixtures.PROFILES, UnaryOperator.identity())) {
+                Past.of(Fixtures.resource("formats/export-v1.jsonl.gz")),
+                Fixtures.PROFILES,
+                UnaryOperator.identity())) {
             assertThat(replay.warnings()).isEmpty();
             holdsTheFixture(replay.archive(), replay.span());
         }

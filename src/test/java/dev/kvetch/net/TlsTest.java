@@ -69,7 +69,7 @@ class TlsTest {
                         Files.writeString(folder.resolve("me.pem"), certificate),
                         Files.writeString(folder.resolve("me.key"), key)));
         Target target = Target.parse("https://127.0.0.1:" + server.getPort())
-                .withAccess(new Access("", Optional.empty(), Map.of(), ca, client));
+                .withAccess(new Access("", Optional.empty(), Map.of(), ca, client, Optional.empty()));
         return Fetcher.of(target, http, Fixtures.PROFILES, InstantSource.system())
                                 .fetch()
                         instanceof Scrape.Failure failure

@@ -72,7 +72,8 @@ class SiteFileTest {
                         Optional.of(new Secret.Asked("")),
                         Map.of("X-Tenant", new Secret.Open("a"), "X-Api-Key", new Secret.FromEnvironment("KEY")),
                         Optional.of(folder.resolve("ca.pem")),
-                        Optional.of(new Access.ClientCertificate(folder.resolve("me.pem"), folder.resolve("me.key")))));
+                        Optional.of(new Access.ClientCertificate(folder.resolve("me.pem"), folder.resolve("me.key"))),
+                        Optional.empty()));
     }
 
     @ParameterizedTest

@@ -156,6 +156,7 @@ class HttpFetcherTest {
                 Optional.of(new Secret.FromFile(Files.writeString(folder.resolve("key"), "\uFEFFhunter2\r\n"))),
                 Map.of("X-Tenant", new Secret.Open("a")),
                 Optional.empty(),
+                Optional.empty(),
                 Optional.empty());
         Fetcher fetcher = fetcher(Target.parse(server.address()).withAccess(access));
         server.on("/metrics", TestServer.redirect("/metrics/")).on("/metrics/", TestServer.metrics(METRICS));

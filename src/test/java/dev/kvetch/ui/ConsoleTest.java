@@ -9,6 +9,7 @@ import dev.kvetch.model.Scope;
 import dev.kvetch.model.Snapshot;
 import dev.kvetch.model.Span;
 import dev.kvetch.monitor.Backend;
+import dev.kvetch.monitor.Past;
 import dev.kvetch.profile.Home;
 import dev.kvetch.profile.Preferences;
 import dev.kvetch.profile.Site;
@@ -205,7 +206,8 @@ class ConsoleTest extends ApplicationTest {
 
     @Test
     void aRecordingIsPlayedAndScrubbed() {
-        interact(() -> window.session().play(Fixtures.resource("traces/vllm-07.jsonl.gz"), UnaryOperator.identity()));
+        interact(() ->
+                window.session().play(Past.of(Fixtures.resource("traces/vllm-07.jsonl.gz")), UnaryOperator.identity()));
         await("#verdict", "KV cache pressure on vllm-0");
         assertThat(text("#mode")).contains("REPLAY");
         interact(() -> lookup("#replay-scrubber").queryAs(Slider.class).setValue(40_000));
@@ -229,11 +231,18 @@ class ConsoleTest extends ApplicationTest {
             });
             await("#gauge-running", "Running");
             clickOn("#nav-incidents");
-            await("#incident-state", "closed after");
+            await("#incident-state", "last seen open after");
             clickOn("#incident-show");
             interact(() -> window.session()
                     .lookback
-                    .show(Span.ending(System.currentTimeMillis() - 1500, Duration.ofMinutes(2))));
+                    .show(
+                            Span.ending(System.currentTimeMillis() - 1500, Duration.ofMinutes(2)),
+                            window.session()
+                                    .shown()
+                                    .orElseThrow()
+                                    .incidents()
+                                    .get(0)
+                                    .opened()));
             await("#verdict", "Overload on gpu_3");
             assertThat(text("#mode")).contains("PAST");
             clickOn("#pause");

@@ -14,6 +14,7 @@ import dev.kvetch.monitor.Inspection;
 import dev.kvetch.profile.ConfigException;
 import dev.kvetch.profile.Secret;
 import dev.kvetch.profile.Target;
+import dev.kvetch.profile.Tunnel;
 import dev.kvetch.report.InspectionText;
 import dev.kvetch.ui.session.Session;
 import dev.kvetch.ui.widget.Ui;
@@ -28,6 +29,7 @@ import javafx.scene.control.Label;
 import javafx.scene.control.PasswordField;
 import javafx.scene.control.ScrollPane;
 import javafx.scene.control.TextArea;
+import javafx.scene.control.TextField;
 import javafx.scene.layout.VBox;
 
 /** Takes a list of targets, tests each when asked, and says what it is and what it lacks. */
@@ -36,6 +38,7 @@ public final class ConnectSheet extends VBox {
     private final List<Target> known;
     private final TextArea addresses = Ui.named("connect-targets", Ui.textArea());
     private final PasswordField key = Ui.named("connect-key", new PasswordField());
+    private final TextField proxy = Ui.named("connect-proxy", new TextField());
     private final Label complaint = Ui.named("connect-complaint", Ui.tone(Ui.paragraph("", "toned"), Health.CRITICAL));
     private final VBox results = Ui.named("connect-results", new VBox(6));
 
@@ -48,6 +51,8 @@ public final class ConnectSheet extends VBox {
         addresses.setPromptText("gpu-3:8000   gpu-3:9400   chat=https://llm.example.com/v1");
         addresses.setPrefRowCount(5);
         addresses.setMinHeight(USE_PREF_SIZE);
+        proxy.setPromptText("socks5://127.0.0.1:1080");
+        proxy.setText(proxyAsShown());
         key.setPromptText("Only if they need one");
         results.getChildren()
                 .add(Ui.paragraph(
@@ -66,9 +71,15 @@ public final class ConnectSheet extends VBox {
                         Ui.field(
                                 "Engines and GPU exporters, one on each line. Kvetch works out which is which.",
                                 addresses),
-                        Ui.field(
-                                "API key. It goes to every target above that has none, and is kept in memory only.",
-                                key),
+                        Ui.paragraph(
+                                "Or have them found:  prometheus+http://host:9090?selector=job=vllm   kubernetes+127.0.0.1:8001?namespace=llm&selector=app=vllm   dns+name:8000   file-sd+targets.json",
+                                "muted",
+                                "small"),
+                        Ui.columns(
+                                2,
+                                List.of(
+                                        Ui.field("API key, for each that has none. Kept in memory only.", key),
+                                        Ui.field("Proxy or ssh -D tunnel, for all of them", proxy))),
                         complaint,
                         Ui.growing(report),
                         Ui.row(
@@ -87,12 +98,35 @@ public final class ConnectSheet extends VBox {
             Ui.present(complaint, false);
             return Optional.of(TargetList.parse(addresses.getText(), known).stream()
                     .map(this::withKey)
+                    .map(this::withProxy)
                     .toList());
         } catch (ConfigException wrong) {
             complaint.setText(Text.capitalised(wrong.getMessage()) + ".");
             Ui.present(complaint, true);
             return Optional.empty();
         }
+    }
+
+    private String proxyAsShown() {
+        return known.stream()
+                .findFirst()
+                .flatMap(first -> first.access().proxy())
+                .filter(Secret.Open.class::isInstance)
+                .map(Secret::reveal)
+                .orElse("");
+    }
+
+    /** While the field is left as it was, a target keeps its own. */
+    private Target withProxy(Target target) {
+        boolean keeps = proxy.getText().strip().equals(proxyAsShown())
+                && known.stream().anyMatch(old -> old.page().equals(target.page()));
+        return keeps
+                ? target
+                : target.withAccess(target.access()
+                        .withProxy(
+                                proxy.getText().isBlank()
+                                        ? Optional.empty()
+                                        : Optional.of(Ui.read("Proxy", proxy, Tunnel::setting))));
     }
 
     /** A key typed here also replaces one that was typed here before, which may have been wrong. */
@@ -113,6 +147,22 @@ public final class ConnectSheet extends VBox {
         for (Target target : targets) {
             VBox card = Ui.styled(new VBox(4, head(Health.UNKNOWN, target, "testing…")), "inset");
             results.getChildren().add(card);
+            if (target.finder().isPresent()) {
+                Session.whenDone(
+                        session.backend().find(target),
+                        names -> card.getChildren()
+                                .setAll(
+                                        head(
+                                                names.isEmpty() ? Health.WARNING : Health.FINE,
+                                                target,
+                                                "finds " + Text.count(names.size(), "target")),
+                                        Ui.paragraph(Text.line(String.join(", ", names), 300), "muted", "small")),
+                        why -> card.getChildren()
+                                .setAll(
+                                        head(Health.CRITICAL, target, "failed"),
+                                        Ui.paragraph(Text.capitalised(why), "small")));
+                continue;
+            }
             Session.whenDone(
                     session.backend().inspect(target),
                     found -> report(card, target, found, targets.size() == 1),

@@ -2,7 +2,6 @@ package dev.kvetch.ui.connect;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.kvetch.profile.Address;
 import dev.kvetch.profile.ConfigException;
 import dev.kvetch.profile.Target;
 import java.util.ArrayList;
@@ -19,7 +18,7 @@ final class TargetList {
     static String text(List<Target> targets) {
         return targets.stream()
                 .map(target -> {
-                    String url = target.address().map(Address::url).orElse(Target.LOCAL_GPUS);
+                    String url = target.typed();
                     String brief = url.matches("http://[^/]*:\\d+(/.*)?") ? url.substring("http://".length()) : url;
                     return Target.parse(brief).name().equals(target.name()) ? brief : target.name() + "=" + brief;
                 })

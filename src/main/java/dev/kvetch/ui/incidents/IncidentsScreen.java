@@ -142,10 +142,10 @@ public final class IncidentsScreen implements Screen {
                         snapshot.incidents().stream(),
                         session.tape.get().stream()
                                 .flatMap(tape -> tape.incidents().stream()
-                                        .map(later -> later.as(
-                                                later.id(),
-                                                OptionalLong.of(later.closed()
-                                                        .orElse(tape.span().to())))))
+                                        .map(later -> later.open()
+                                                ? later.cutOff(
+                                                        later.id(), tape.span().to())
+                                                : later))
                                 .filter(later ->
                                         snapshot.incidents().stream().noneMatch(known -> known.id() == later.id())))
                 .toList();
@@ -227,7 +227,7 @@ public final class IncidentsScreen implements Screen {
                             0, OptionalLong.of(around(incident, 0).to() - 1))
                     .height()));
         } else if (!incident.open()) {
-            session.lookback.show(around(incident, 60_000));
+            session.lookback.show(around(incident, 60_000), incident.height());
         }
         session.scope.set(
                 incident.sources().size() == 1 && incident.cause() != Cause.UNREACHABLE
@@ -245,7 +245,7 @@ public final class IncidentsScreen implements Screen {
     private String status(Incident incident) {
         long end = incident.closed().orElse(session.shown().map(Snapshot::time).orElse(incident.opened()));
         OptionalLong silenced = alerts().silencedUntil(incident);
-        return (incident.open() ? "open for " : "closed after ")
+        return (incident.open() ? "open for " : incident.wasCutOff() ? "last seen open after " : "closed after ")
                 + Unit.SECONDS.format((double) Math.max(1, (end - incident.opened()) / 1000))
                 + (alerts().isAcknowledged(incident) ? " · acknowledged" : "")
                 + (silenced.isPresent()

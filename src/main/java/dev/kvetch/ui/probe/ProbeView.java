@@ -231,7 +231,7 @@ final class ProbeView extends VBox {
         ProbeRun.Side chosen = side.orElseThrow();
         Target target = session.shown()
                 .flatMap(snapshot -> snapshot.replica(chosen.target()))
-                .flatMap(replica -> session.site().get().target(replica.target()))
+                .flatMap(replica -> session.target(replica.target()))
                 .orElseGet(() -> Target.parse(chosen.address()));
         return Backend.curl(target, chosen.spec(), shown);
     }

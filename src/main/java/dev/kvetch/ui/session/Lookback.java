@@ -77,6 +77,9 @@ public final class Lookback {
     private Optional<Archive> archive = Optional.empty();
     private Optional<Span> bounds = Optional.empty();
     private Optional<Answer> answer = Optional.empty();
+    /** From a moment that was chosen to the end of the span that it was chosen for. */
+    private Optional<Span> moment = Optional.empty();
+
     private boolean asking;
     private boolean stale;
 
@@ -106,6 +109,13 @@ public final class Lookback {
         end.set(bounds.isEmpty() && to >= latest - 1000 ? OptionalLong.empty() : OptionalLong.of(to));
     }
 
+    /** With the verdict and the gauges of this moment in it. */
+    public void show(Span wanted, long at) {
+        show(wanted);
+        moment = Optional.of(new Span(at, span().to()));
+        ask();
+    }
+
     /** @param share of the range; negative is earlier */
     public void pan(double share) {
         show(Span.ending(span().to() + Math.round(share * range.get().toMillis()), range.get()));
@@ -121,7 +131,8 @@ public final class Lookback {
     /** The span in view becomes the "before" that later ones are laid over. */
     public void pin() {
         comparison.set(Optional.of(new Comparison(
-                "before " + IncidentText.clock(span().to()).substring(0, 5),
+                IncidentText.clock(span().from()).substring(0, 5) + "–"
+                        + IncidentText.clock(span().to()).substring(0, 5),
                 Duration.ZERO,
                 OptionalLong.of(span().to()))));
     }
@@ -181,6 +192,8 @@ public final class Lookback {
         boolean past = end.get().isPresent();
         boolean playing = bounds.isPresent();
         Optional<Comparison> against = comparison.get();
+        Optional<Long> chosen = moment.filter(held -> held.to() == span.to() && span.holds(held.from()))
+                .map(Span::from);
         Session.whenDone(
                 backend.later(() -> {
                     List<Readings> compared = against.map(other -> source.trend(
@@ -192,7 +205,8 @@ public final class Lookback {
                             ? new Answer(
                                     wantedScope,
                                     span,
-                                    Optional.of(source.at(wantedScope, span, !playing)),
+                                    Optional.of(chosen.map(at -> source.at(wantedScope, span, at))
+                                            .orElseGet(() -> source.at(wantedScope, span, !playing))),
                                     List.of(),
                                     List.of(),
                                     List.of(),

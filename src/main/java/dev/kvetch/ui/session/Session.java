@@ -12,11 +12,13 @@ import dev.kvetch.monitor.Alerts;
 import dev.kvetch.monitor.Archive;
 import dev.kvetch.monitor.Backend;
 import dev.kvetch.monitor.Monitor;
+import dev.kvetch.monitor.Past;
 import dev.kvetch.monitor.Pipeline;
 import dev.kvetch.monitor.Replay;
 import dev.kvetch.monitor.Witness;
 import dev.kvetch.profile.Home;
 import dev.kvetch.profile.Site;
+import dev.kvetch.profile.Target;
 import dev.kvetch.report.IncidentText;
 import dev.kvetch.report.Json;
 import dev.kvetch.training.Demo;
@@ -62,7 +64,7 @@ public final class Session implements AutoCloseable {
     public record Question(String title, String text, String verb, Runnable onYes) {}
 
     /** A recording that is open. */
-    public record Tape(Path file, Span span, List<Incident> incidents, boolean simulated) {}
+    public record Tape(String name, Span span, List<Incident> incidents, boolean simulated) {}
 
     public final ObjectProperty<Page> page = new SimpleObjectProperty<>(Page.OVERVIEW);
     public final Lookback lookback;
@@ -76,6 +78,9 @@ public final class Session implements AutoCloseable {
     public final StringProperty notice = new SimpleStringProperty("");
 
     public final ObjectProperty<Theme> theme;
+    /** Whether a recording is being read. */
+    public final BooleanProperty opening = new SimpleBooleanProperty();
+
     public final BooleanProperty utc = new SimpleBooleanProperty();
     public final BooleanProperty hideNames = new SimpleBooleanProperty();
     public final ObjectProperty<Optional<Tape>> tape = new SimpleObjectProperty<>(Optional.empty());
@@ -158,6 +163,18 @@ public final class Session implements AutoCloseable {
         return mode.get() != Mode.REPLAY || (wanted != Page.CAPACITY && wanted != Page.SETTINGS);
     }
 
+    /** With those that have been found. */
+    public List<Target> targets() {
+        return monitor().map(running -> running.site().targets()).orElse(List.of());
+    }
+
+    /** One of the site's, or one that has been found. */
+    public Optional<Target> target(String name) {
+        return monitor()
+                .flatMap(running -> running.site().target(name))
+                .filter(target -> target.finder().isEmpty());
+    }
+
     public Optional<Archive> archive() {
         return feed.map(running -> running.archive);
     }
@@ -236,12 +253,14 @@ public final class Session implements AutoCloseable {
     }
 
     /** Whatever is being watched goes on until the recording has been read, and stays if it cannot be. */
-    public void play(Path file, UnaryOperator<Site> overrides) {
+    public void play(Past past, UnaryOperator<Site> overrides) {
         int asked = generation;
-        notice.set("Reading " + file.getFileName() + "…");
+        notice.set("Reading " + past.name() + "…");
+        opening.set(true);
         whenDone(
-                backend.later(() -> Replay.open(file, backend.profiles(), overrides)),
+                backend.later(() -> Replay.open(past, backend.profiles(), overrides)),
                 replay -> {
+                    opening.set(false);
                     if (asked != generation) {
                         replay.close();
                         return;
@@ -253,12 +272,15 @@ public final class Session implements AutoCloseable {
                     use(new Feed(replay.archive(), Optional.empty(), () -> {}), Optional.of(replay.span()));
                     page.set(Page.OVERVIEW);
                     tape.set(Optional.of(new Tape(
-                            file,
+                            past.name(),
                             replay.span(),
                             replay.incidents(),
                             replay.archive().simulated())));
                 },
-                why -> notice.set("The recording cannot be opened: " + why));
+                why -> {
+                    opening.set(false);
+                    notice.set("It cannot be opened: " + why);
+                });
     }
 
     public void disconnect() {
@@ -423,6 +445,10 @@ public final class Session implements AutoCloseable {
     }
 
     private void receive(Snapshot snapshot) {
+        // By now any past that a Prometheus brings is in.
+        if (newest.isEmpty()) {
+            lookback.ask();
+        }
         newest = Optional.of(snapshot);
         newestArrived = System.nanoTime();
         if (!inThePast()

@@ -122,7 +122,13 @@ public final class ConsoleWindow implements AutoCloseable {
         session.onRepaint(this::refresh);
         session.onNews(this::announce);
         session.onQuestion(sheets::confirm);
-        Stream.of(session.page, session.paused, session.site(), session.mode(), stage.iconifiedProperty())
+        Stream.of(
+                        session.page,
+                        session.opening,
+                        session.paused,
+                        session.site(),
+                        session.mode(),
+                        stage.iconifiedProperty())
                 .forEach(state -> state.addListener((unused, before, now) -> refresh()));
         Window.getWindows().addListener(backdrops);
         watchdog.setCycleCount(Animation.INDEFINITE);
@@ -181,7 +187,10 @@ public final class ConsoleWindow implements AutoCloseable {
                         : site.isEmpty() ? "Kvetch" : "Kvetch – " + site);
         if (idle) {
             frame.setLeft(null);
-            frame.setCenter(frame.getCenter() instanceof Welcome shown ? shown : sites.welcome());
+            frame.setCenter(
+                    session.opening.get()
+                            ? Ui.emptyState("Reading…", "Every scrape is being diagnosed, as it was live.")
+                            : frame.getCenter() instanceof Welcome shown ? shown : sites.welcome());
             return;
         }
         frame.setLeft(sidebar);

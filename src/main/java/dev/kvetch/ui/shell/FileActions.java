@@ -2,6 +2,7 @@ package dev.kvetch.ui.shell;
 
 import dev.kvetch.model.Event;
 import dev.kvetch.model.Text;
+import dev.kvetch.monitor.Past;
 import dev.kvetch.profile.AtomicFile;
 import dev.kvetch.profile.ConfigException;
 import dev.kvetch.report.IncidentText;
@@ -84,7 +85,7 @@ final class FileActions {
     }
 
     void play(Path file) {
-        Runnable open = () -> session.play(file, UnaryOperator.identity());
+        Runnable open = () -> session.play(Past.of(file), UnaryOperator.identity());
         if (session.mode().get() == Session.Mode.LIVE) {
             session.confirm(
                     "Stop watching, and open " + file.getFileName() + "?",

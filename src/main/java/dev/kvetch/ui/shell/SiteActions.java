@@ -64,7 +64,7 @@ final class SiteActions {
     String siteName() {
         Site site = session.site().get();
         if (session.tape.get().isPresent()) {
-            return String.valueOf(session.tape.get().orElseThrow().file().getFileName());
+            return session.tape.get().orElseThrow().name();
         }
         return (site.name().isEmpty() ? "Unsaved site" : site.name()) + (store.hasUnsavedChanges() ? " (changed)" : "");
     }

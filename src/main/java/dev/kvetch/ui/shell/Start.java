@@ -1,5 +1,6 @@
 package dev.kvetch.ui.shell;
 
+import dev.kvetch.monitor.Past;
 import dev.kvetch.profile.Site;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -13,7 +14,7 @@ public sealed interface Start {
     /** @param file the site's file, when the site is just what that says */
     record Watch(Site site, Optional<Path> file) implements Start {}
 
-    record Play(Path recording, UnaryOperator<Site> overrides) implements Start {}
+    record Play(Past recording, UnaryOperator<Site> overrides) implements Start {}
 
     record Simulate(String scenario, long seed) implements Start {}
 }

@@ -1,5 +1,6 @@
 package dev.kvetch.ui.widget;
 
+import dev.kvetch.model.Aliases;
 import dev.kvetch.model.Span;
 import dev.kvetch.model.Text;
 import dev.kvetch.monitor.Exporter;
@@ -48,7 +49,8 @@ public final class Exports {
     public static void write(Session session, Path file, Callable<?> work) {
         Session.whenDone(
                 session.backend().later(work),
-                done -> session.notice.set("Saved as " + file),
+                done -> session.notice.set("Saved as " + file
+                        + (done instanceof Aliases names && !names.isEmpty() ? "\n" + names.key() : "")),
                 why -> session.notice.set(Text.capitalised(why) + "."));
     }
 
@@ -78,8 +80,7 @@ public final class Exports {
                             if (archive.isEmpty(span)) {
                                 throw new ConfigException("nothing was recorded from " + IncidentText.span(span));
                             }
-                            Exporter.write(archive, span, file, hide);
-                            return file;
+                            return Exporter.write(archive, span, file, hide);
                         })));
     }
 

@@ -11,6 +11,8 @@ import dev.kvetch.ui.session.Session;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javafx.collections.FXCollections;
 import javafx.scene.control.ComboBox;
@@ -45,12 +47,13 @@ public final class TargetChoice {
     public void show(Snapshot snapshot, int first) {
         // On a simulated fleet, nothing may be sent to a real address.
         name.setEditable(session.mode().get() == Session.Mode.LIVE);
+        Set<String> servers = session.targets().stream()
+                .filter(target ->
+                        target.address().isPresent() && target.finder().isEmpty())
+                .map(Target::name)
+                .collect(Collectors.toSet());
         List<String> names = snapshot.replicas().stream()
-                .filter(known -> session.site()
-                        .get()
-                        .target(known.target())
-                        .flatMap(Target::address)
-                        .isPresent())
+                .filter(known -> servers.contains(known.target()))
                 .map(Replica::name)
                 .toList();
         if (!name.getItems().equals(names)) {
@@ -80,7 +83,7 @@ public final class TargetChoice {
 
     /** As the site knows it; empty for an address that was typed. */
     public Optional<Target> ofSite() {
-        return replica().flatMap(known -> session.site().get().target(known.target()));
+        return replica().flatMap(known -> session.target(known.target()));
     }
 
     /** @throws ConfigException when nothing, or no address, was typed */

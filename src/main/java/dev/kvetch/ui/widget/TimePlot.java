@@ -2,7 +2,6 @@ package dev.kvetch.ui.widget;
 
 import dev.kvetch.model.Focus;
 import dev.kvetch.model.Health;
-import dev.kvetch.model.Incident;
 import dev.kvetch.model.Reading;
 import dev.kvetch.model.Readings;
 import dev.kvetch.model.Scope;
@@ -13,6 +12,7 @@ import dev.kvetch.model.Text;
 import dev.kvetch.report.IncidentText;
 import dev.kvetch.ui.theme.Theme;
 import dev.kvetch.ui.theme.Token;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -78,14 +78,7 @@ public abstract class TimePlot extends Plot {
         if (focus().isEmpty()) {
             return "";
         }
-        for (Incident incident : snapshot.orElseThrow().incidents()) {
-            if (incident.severity() != Severity.INFO
-                    && incident.sources().stream().anyMatch(this::inScope)) {
-                pen.setFill(colours.of(Health.of(incident.severity())).deriveColor(0, 1, 1, 0.09));
-                double from = x((double) incident.opened());
-                pen.fillRect(from, y(1), x((double) incident.closed().orElse(Long.MAX_VALUE)) - from, bottom() - y(1));
-            }
-        }
+        paintIncidents(pen, colours);
         String nothing = paintData(
                 pen, colours, focus().orElseThrow(), snapshot.orElseThrow().slo());
         if (!nothing.isEmpty()) {
@@ -95,6 +88,25 @@ public abstract class TimePlot extends Plot {
         paintTimeAxis(pen, colours);
         events().forEach(event -> paintEvent(pen, colours, event));
         return "";
+    }
+
+    /** Each column is tinted once, by the worst, however many incidents overlap. */
+    private void paintIncidents(GraphicsContext pen, Theme colours) {
+        BitSet painted = new BitSet();
+        for (Severity severity : List.of(Severity.CRITICAL, Severity.WARNING)) {
+            BitSet columns = new BitSet();
+            snapshot.orElseThrow().incidents().stream()
+                    .filter(incident -> incident.severity() == severity
+                            && incident.sources().stream().anyMatch(this::inScope))
+                    .forEach(incident -> columns.set((int) x((double) incident.opened()), (int) x((double)
+                            Math.max(incident.opened(), incident.closed().orElse(Long.MAX_VALUE)))));
+            columns.andNot(painted);
+            painted.or(columns);
+            pen.setFill(colours.of(Health.of(severity)).deriveColor(0, 1, 1, 0.09));
+            for (int from = columns.nextSetBit(0); from >= 0; from = columns.nextSetBit(columns.nextClearBit(from))) {
+                pen.fillRect(from, y(1), (double) (columns.nextClearBit(from) - from), bottom() - y(1));
+            }
+        }
     }
 
     private Stream<dev.kvetch.model.Event> events() {

@@ -1,0 +1,59 @@
+package dev.kvetch.cli;
+
+import dev.kvetch.model.Span;
+import dev.kvetch.monitor.Past;
+import dev.kvetch.profile.ConfigException;
+import dev.kvetch.profile.Profiles;
+import dev.kvetch.profile.Target;
+import java.nio.file.Path;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+/** A recording, or a span of what a Prometheus holds. */
+final class PastOptions {
+    private static final Duration USUAL_SPAN = Duration.ofHours(1);
+
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "RECORDING",
+            description = "JSON Lines, a line per scrape; may be gzipped.")
+    @Nullable
+    Path recording;
+
+    @Mixin
+    PrometheusOptions prometheus = new PrometheusOptions();
+
+    @Mixin
+    AccessOptions access = new AccessOptions();
+
+    /** A site's Prometheus serves when neither is given. */
+    Past past(SpanOptions span, TermOptions terms, Profiles profiles, Shell shell) {
+        if (recording != null && prometheus.url == null) {
+            return Past.of(recording);
+        }
+        Target source = prometheus
+                .target(access)
+                .or(() -> terms.site(profiles).targets().stream()
+                        .filter(Target::isPrometheus)
+                        .findFirst())
+                .filter(any -> recording == null)
+                .orElseThrow(() -> new ConfigException("name a recording, or a Prometheus with --prometheus URL"));
+        Span wanted = span.within(new Span(0, System.currentTimeMillis()));
+        if (wanted.from() >= wanted.to()) {
+            throw new ConfigException("--from lies in the future");
+        }
+        return Past.of(
+                SiteOptions.answered(source, shell),
+                span.from == null ? Span.ending(wanted.to(), USUAL_SPAN) : wanted,
+                profiles);
+    }
+
+    void refuseSpanOfRecording(SpanOptions span) {
+        if (recording != null && (span.from != null || span.to != null)) {
+            throw new ConfigException(
+                    "--from and --to go with --prometheus; cut a recording with kvetch report RECORDING -o PART.jsonl.gz");
+        }
+    }
+}

@@ -1,0 +1,85 @@
+package dev.kvetch.monitor;
+
+import dev.kvetch.model.Span;
+import dev.kvetch.net.Http;
+import dev.kvetch.net.ProblemException;
+import dev.kvetch.profile.Profiles;
+import dev.kvetch.profile.Site;
+import dev.kvetch.profile.Target;
+import dev.kvetch.report.IncidentText;
+import dev.kvetch.source.Entry;
+import dev.kvetch.source.RecordingReader;
+import dev.kvetch.source.Scrape;
+import dev.kvetch.source.prometheus.PrometheusSource;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+
+/** Where a span of the past is read from: a recording, or a Prometheus. */
+public interface Past {
+    /**
+     * @return warnings about what had to be left out
+     * @throws IOException with a message for the user
+     */
+    List<String> read(Consumer<Entry> sink) throws IOException;
+
+    String name();
+
+    static Past of(Path recording) {
+        return new Past() {
+            @Override
+            public List<String> read(Consumer<Entry> sink) throws IOException {
+                return RecordingReader.read(recording, sink);
+            }
+
+            @Override
+            public String name() {
+                return String.valueOf(recording.getFileName());
+            }
+        };
+    }
+
+    static Past of(Target prometheus, Span span, Profiles profiles) {
+        return new Past() {
+            @Override
+            public List<String> read(Consumer<Entry> sink) throws IOException {
+                AtomicBoolean any = new AtomicBoolean();
+                try (Http http = new Http()) {
+                    PrometheusSource source = new PrometheusSource(
+                            prometheus, List.of(), http, profiles, new PrometheusSource.Listener() {
+                                @Override
+                                public void targets(List<Target> found, long time) {
+                                    sink.accept(new Entry.Terms(time, Site.of(found, profiles), false));
+                                }
+
+                                @Override
+                                public void entry(Entry entry) {
+                                    any.compareAndSet(false, entry instanceof Scrape);
+                                    sink.accept(entry);
+                                }
+                            });
+                    source.read(span);
+                    if (!any.get()) {
+                        throw new IOException(name() + " holds no engine or GPU exporter from "
+                                + IncidentText.span(span)
+                                + (prometheus.finder().orElseThrow().selector().isEmpty()
+                                        ? ""
+                                        : " that the selector matches"));
+                    }
+                    return source.warnings().stream()
+                            .map(warning -> name() + ": " + warning)
+                            .toList();
+                } catch (ProblemException failed) {
+                    throw new IOException(name() + ": " + failed.getMessage(), failed);
+                }
+            }
+
+            @Override
+            public String name() {
+                return prometheus.name();
+            }
+        };
+    }
+}

@@ -1,0 +1,143 @@
+package dev.kvetch.monitor;
+
+import dev.kvetch.model.Problem;
+import dev.kvetch.profile.Finder;
+import dev.kvetch.profile.Site;
+import dev.kvetch.profile.Target;
+import dev.kvetch.source.Discovery;
+import dev.kvetch.source.Entry;
+import dev.kvetch.source.Scrape;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** The site's own targets and those that its finders have found, as one site. */
+final class Roster {
+    /** A pod stops answering a moment before discovery knows that it is meant to. */
+    private static final long LEAVING_MILLIS = 6_000;
+    /** One that joins may still be loading its model. */
+    private static final long STARTING_MILLIS = 120_000;
+
+    private final Map<String, List<Target>> found = new LinkedHashMap<>();
+    private final Set<String> failingFinders = new HashSet<>();
+    private final Map<String, Long> failingSince = new HashMap<>();
+    private final Set<String> starting = new HashSet<>();
+    private final Map<String, String> finderOf = new HashMap<>();
+    private Map<String, Target> byName = Map.of();
+    private Site given;
+    private Site whole;
+
+    Roster(Site site) {
+        given = site;
+        whole = site;
+        configure(site);
+    }
+
+    Site given() {
+        return given;
+    }
+
+    Site whole() {
+        return whole;
+    }
+
+    boolean has(String target) {
+        return byName.containsKey(target);
+    }
+
+    /** Those that Kvetch scrapes by itself. */
+    List<Target> scraped() {
+        return whole.targets().stream()
+                .filter(target -> target.finder().isEmpty()
+                        && given.target(finderOf.getOrDefault(target.name(), ""))
+                                .flatMap(Target::finder)
+                                .filter(finder -> finder.kind() == Finder.Kind.PROMETHEUS)
+                                .isEmpty())
+                .toList();
+    }
+
+    void configure(Site site) {
+        found.keySet().removeIf(name -> !site.target(name).equals(given.target(name)));
+        given = site;
+        merge();
+    }
+
+    /** The entries that tell a pipeline of it. Those that are there at {@code first} have not joined. */
+    List<Entry> found(Target finder, List<Target> targets, long time, boolean first, boolean simulated) {
+        if (!given.targets().contains(finder)) {
+            return List.of();
+        }
+
+        boolean recovered = failingFinders.remove(finder.name());
+        Set<String> before = new LinkedHashSet<>(byName.keySet());
+        if (targets.equals(found.put(finder.name(), targets)) && !recovered) {
+            return List.of();
+        }
+        Site earlier = whole;
+        merge();
+        List<String> joined = first
+                ? List.of()
+                : byName.keySet().stream()
+                        .filter(name -> !before.contains(name))
+                        .toList();
+        starting.addAll(joined);
+        Entry.Found news = new Entry.Found(
+                time,
+                finder.name(),
+                finder.finder().orElseThrow().kind().label(),
+                targets.size(),
+                joined,
+                before.stream().filter(name -> !byName.containsKey(name)).toList());
+
+        return whole.equals(earlier) ? List.of(news) : List.of(new Entry.Terms(time, whole, simulated), news);
+    }
+
+    void failed(Target finder) {
+        failingFinders.add(finder.name());
+    }
+
+    /** Whether a scrape is to count. A failure that may only be a target coming or going does not, yet. */
+    boolean admits(Scrape scrape) {
+        String finder = finderOf.get(scrape.source());
+        if (finder == null
+                || !(scrape instanceof Scrape.Failure failure)
+                || failure.problem().kind() == Problem.Kind.NO_METRICS) {
+            failingSince.remove(scrape.source());
+            starting.remove(scrape.source());
+            return true;
+        }
+        long since = failingSince.computeIfAbsent(scrape.source(), name -> scrape.time());
+        // When the way to its finder is down, that is the one thing to say.
+        return !failingFinders.contains(finder)
+                && scrape.time() - since >= (starting.contains(scrape.source()) ? STARTING_MILLIS : LEAVING_MILLIS);
+    }
+
+    private void merge() {
+        Map<String, Target> all = new LinkedHashMap<>();
+        Set<String> pages = new HashSet<>();
+        given.targets().forEach(target -> {
+            all.put(target.name(), target);
+            pages.add(target.page());
+        });
+        finderOf.clear();
+        found.forEach((finder, targets) -> targets.stream()
+                .limit(Discovery.MOST_TARGETS)
+                .filter(target -> pages.add(target.page()))
+                .forEach(target -> {
+                    // Two namespaces can each have a pod of one name.
+                    Target named =
+                            all.containsKey(target.name()) ? target.named(target.name() + " (" + finder + ")") : target;
+                    if (all.putIfAbsent(named.name(), named) == null) {
+                        finderOf.put(named.name(), finder);
+                    }
+                }));
+        byName = all;
+        failingSince.keySet().retainAll(all.keySet());
+        starting.retainAll(all.keySet());
+        whole = given.withTargets(List.copyOf(all.values()));
+    }
+}

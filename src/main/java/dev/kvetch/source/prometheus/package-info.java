@@ -1,0 +1,4 @@
+@NullMarked
+package dev.kvetch.source.prometheus;
+
+import org.jspecify.annotations.NullMarked;
