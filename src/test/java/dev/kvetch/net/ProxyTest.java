@@ -58,7 +58,7 @@ class ProxyTest {
             var unused = threads.submit(() -> {
                 while (true) {
                     Socket client = server.accept();
-                    var relaying = threads.submit(() -> relay(client, port));
+                    var unusedRelay = threads.submit(() -> relay(client, port));
                     sockets.add(client);
                 }
             });
