@@ -6,16 +6,16 @@ import dev.kvetch.model.Signal;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 
 /** Works out which GPUs serve which replica: by the site's word, else by pod, else by host. */
 final class GpuTies {
-    private static final Set<String> LOOPBACK = Set.of("localhost", "127.0.0.1", "::1");
+
     private static final Tie NO_EXPORTER =
             Tie.of(List.of(), "add the GPU exporter's address as a target, such as host:9400");
 
@@ -46,16 +46,13 @@ final class GpuTies {
     private final Map<ReplicaTrack, Tie> ties = new HashMap<>();
 
     GpuTies(List<ReplicaTrack> replicas, List<GpuTrack> gpus) {
+        GpuIndex index = new GpuIndex(gpus);
         Map<ReplicaTrack, List<GpuTrack>> chosen = new HashMap<>();
         for (ReplicaTrack replica : replicas) {
             boolean listed = !replica.target.hardware().gpus().isEmpty();
             chosen.put(
                     replica,
-                    gpus.stream()
-                            .filter(gpu -> listed
-                                    ? isListed(replica, gpu)
-                                    : sharesPod(replica, gpu) || gpu.target.equals(replica.target))
-                            .toList());
+                    listed ? gpus.stream().filter(gpu -> isListed(replica, gpu)).toList() : index.ownedBy(replica));
         }
         Set<GpuTrack> claimed = chosen.values().stream().flatMap(List::stream).collect(Collectors.toSet());
         List<ReplicaTrack> byHost = replicas.stream()
@@ -65,13 +62,13 @@ final class GpuTies {
         Map<String, Long> enginesOnHost = byHost.stream()
                 .map(replica -> replica.target)
                 .distinct()
-                .collect(Collectors.groupingBy(target -> host(target.host()), Collectors.counting()));
+                .collect(Collectors.groupingBy(target -> GpuIndex.host(target.host()), Collectors.counting()));
         Set<ReplicaTrack> ambiguous = new HashSet<>();
         for (ReplicaTrack replica : byHost) {
-            List<GpuTrack> local = gpus.stream()
-                    .filter(gpu -> !claimed.contains(gpu) && isOn(gpu, replica.target.host()))
+            List<GpuTrack> local = index.on(replica.target.host()).stream()
+                    .filter(gpu -> !claimed.contains(gpu))
                     .toList();
-            if (local.size() > 1 && enginesOnHost.getOrDefault(host(replica.target.host()), 0L) > 1) {
+            if (local.size() > 1 && enginesOnHost.getOrDefault(GpuIndex.host(replica.target.host()), 0L) > 1) {
                 ambiguous.add(replica);
             } else {
                 chosen.put(replica, local);
@@ -80,6 +77,13 @@ final class GpuTies {
         Map<GpuTrack, Long> users = chosen.values().stream()
                 .flatMap(List::stream)
                 .collect(Collectors.groupingBy(Function.identity(), Collectors.counting()));
+        // Every MIG instance reports the whole card's power, which those in use then share.
+        Map<String, Double> sharesInUse = users.keySet().stream()
+                .filter(gpu -> !gpu.device().instance().isEmpty())
+                .collect(Collectors.groupingBy(gpu -> gpu.device().card(), Collectors.summingDouble(GpuTrack::share)));
+        ToDoubleFunction<GpuTrack> inUse = gpu -> gpu.device().instance().isEmpty()
+                ? 1
+                : sharesInUse.getOrDefault(gpu.device().card(), 1.0);
         chosen.forEach((replica, own) -> {
             OptionalInt declared = replica.target.hardware().gpuCount();
             double count = declared.isPresent()
@@ -99,25 +103,13 @@ final class GpuTies {
                     .filter(gpu -> !isPartOfAnother(gpu, own))
                     .collect(Collectors.toMap(
                             Function.identity(),
-                            gpu -> gpu.share() / inUse(gpu, users.keySet()) / users.getOrDefault(gpu, 1L)));
+                            gpu -> gpu.share() / inUse.applyAsDouble(gpu) / users.getOrDefault(gpu, 1L)));
             ties.put(replica, new Tie(own, count, powerShares, why));
         });
     }
 
     Tie of(ReplicaTrack replica) {
         return ties.getOrDefault(replica, NO_EXPORTER);
-    }
-
-    /** Every MIG instance reports the whole card's power, which those in use then share. */
-    private static double inUse(GpuTrack gpu, Set<GpuTrack> tied) {
-        return gpu.device().instance().isEmpty()
-                ? 1
-                : tied.stream()
-                        .filter(other ->
-                                other.device().card().equals(gpu.device().card())
-                                        && !other.device().instance().isEmpty())
-                        .mapToDouble(GpuTrack::share)
-                        .sum();
     }
 
     private static boolean isPartOfAnother(GpuTrack gpu, List<GpuTrack> others) {
@@ -134,33 +126,8 @@ final class GpuTies {
             return entry.equalsIgnoreCase(device.id())
                     || entry.equalsIgnoreCase(device.card())
                     || (entry.substring(slash + 1).equals(device.index())
-                            && (isOn(gpu, slash < 0 ? replica.target.host() : entry.substring(0, slash))
+                            && (GpuIndex.isOn(gpu, slash < 0 ? replica.target.host() : entry.substring(0, slash))
                                     || entry.equals(gpu.target.name + "/" + device.index())));
         });
-    }
-
-    private static boolean sharesPod(ReplicaTrack replica, GpuTrack gpu) {
-        Set<String> pods = gpu.device().pods();
-        return pods.contains(replica.target.hardware().pod())
-                || pods.contains(replica.target.name)
-                || pods.contains(firstPart(replica.target.host()));
-    }
-
-    private static boolean isOn(GpuTrack gpu, String engineHost) {
-        String reported = gpu.device().host();
-        return host(gpu.target.host()).equals(host(engineHost))
-                || (!reported.isEmpty()
-                        && (host(reported).equals(host(engineHost))
-                                || reported.equalsIgnoreCase(firstPart(engineHost))
-                                || firstPart(reported).equalsIgnoreCase(engineHost)));
-    }
-
-    private static String host(String name) {
-        String lower = name.toLowerCase(Locale.ROOT);
-        return LOOPBACK.contains(lower) ? "localhost" : lower;
-    }
-
-    private static String firstPart(String host) {
-        return host.replaceFirst("\\..*", "");
     }
 }

@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -38,8 +39,11 @@ final class FleetRows {
 
     private static final int FEWEST_PEERS = 3;
 
-    /** @param outlier 1 when far above its peers, -1 when far below, else 0 */
-    record Cell(String text, double figure, double share, Health health, int outlier) {}
+    /**
+     * @param text worded only once the cell is on the screen, as few of a large fleet's are
+     * @param outlier 1 when far above its peers, -1 when far below, else 0
+     */
+    record Cell(Supplier<String> text, double figure, double share, Health health, int outlier) {}
 
     /** A model's row has no replica and no cells. */
     record Row(String name, String state, Health health, Optional<Replica> replica, List<Cell> cells) {}
@@ -115,8 +119,9 @@ final class FleetRows {
         Health health = replica.health().abnormal()
                 ? slo.shown(column.kpi()).map(limit -> limit.judge(figure)).orElse(Health.FINE)
                 : Health.FINE;
-        String text = Ui.figure(replica.readings(), column.kpi(), column.stat()).replace(" tok/s", " tok")
-                + (replica.readings().best(column.kpi(), column.stat()) == column.stat() ? "" : " mean");
+        Supplier<String> text =
+                () -> Ui.figure(replica.readings(), column.kpi(), column.stat()).replace(" tok/s", " tok")
+                        + (replica.readings().best(column.kpi(), column.stat()) == column.stat() ? "" : " mean");
         return new Cell(
                 text,
                 figure,

@@ -194,7 +194,7 @@ public final class FleetScreen implements Screen {
                 return null;
             }
             FleetRows.Cell cell = row.cells().get(index);
-            figure.setText(cell.text() + (cell.outlier() > 0 ? " ↑" : cell.outlier() < 0 ? " ↓" : ""));
+            figure.setText(cell.text().get() + (cell.outlier() > 0 ? " ↑" : cell.outlier() < 0 ? " ↓" : ""));
             figure.setStyle(
                     cell.outlier() != 0
                             ? "-fx-font-weight: bold;"
