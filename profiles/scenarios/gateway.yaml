@@ -1,5 +1,6 @@
 version: 1
 description: A proxy in front of two healthy replicas begins to delay requests and to buffer their streams.
+causes: gateway
 replicas: 2
 gateway: true
 faults:

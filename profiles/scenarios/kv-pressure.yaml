@@ -1,5 +1,6 @@
 version: 1
 description: Answers grow five times as long and fill a small KV pool.
+causes: kv-pressure
 settings: {kv-tokens: 21000, max-batch: 128}
 faults:
   - at: 90 s

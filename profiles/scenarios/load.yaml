@@ -1,5 +1,6 @@
 version: 1
 description: Three times the requests, against a batch limit.
+causes: load
 replicas: 2
 settings: {rate: 2.2, max-batch: 20}
 faults:

@@ -1,5 +1,6 @@
 version: 1
 description: The engine is restarted, and comes back with a cold prefix cache.
+causes: restart
 settings: {prefixes: 24, prefix-tokens: 2000}
 faults:
   - at: 90 s

@@ -1,5 +1,6 @@
 version: 1
 description: The router sends most requests to one replica.
+causes: routing-skew
 replicas: 4
 settings: {max-batch: 20}
 faults:

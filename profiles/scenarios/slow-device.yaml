@@ -1,5 +1,6 @@
 version: 1
 description: One GPU overheats and loses more than half of its clock.
+causes: slow-device
 replicas: 3
 faults:
   - at: 90 s

@@ -3,6 +3,7 @@ description: Four replicas meet one classic fault after another.
 replicas: 4
 duration: 14 min
 repeat: true
+gpu-refresh: 5 s
 settings: {rate: 2.2, kv-tokens: 24000, max-batch: 48, prefixes: 6}
 faults:
   - {at: 30 s, for: 50 s, replica: 2, settings: {output-tokens: 750}}

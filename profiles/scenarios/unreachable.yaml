@@ -1,5 +1,6 @@
 version: 1
 description: One replica goes down and stays down.
+causes: unreachable
 replicas: 3
 settings: {rate: 1.5}
 faults:

@@ -42,7 +42,7 @@ class ArchitectureTest {
         "report, model",
         "sim, profile",
         "training, model sim source monitor profile",
-        "ui, model monitor capacity training report profile"
+        "ui, model monitor capacity training sim report profile"
     })
     void eachPackageImportsOnlyWhatItMay(String name, String allowed) {
         String[] forbidden = packages()

@@ -29,6 +29,7 @@ public final class Main {
     static int run(Shell shell, String... args) {
         return new CommandLine(new ConsoleCommand(shell))
                 .addSubcommand(new DemoCommand(shell))
+                .addSubcommand(new TrainCommand(shell))
                 .addSubcommand(new WatchCommand(shell))
                 .addSubcommand(new InspectCommand(shell))
                 .addSubcommand(new ProbeCommand(shell))

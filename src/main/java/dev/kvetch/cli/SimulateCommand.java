@@ -7,6 +7,8 @@ import dev.kvetch.profile.Profiles;
 import dev.kvetch.profile.Quantities;
 import dev.kvetch.profile.Site;
 import dev.kvetch.sim.FleetServer;
+import dev.kvetch.sim.Pace;
+import dev.kvetch.sim.Rig;
 import dev.kvetch.sim.Scenario;
 import dev.kvetch.sim.SimulatedFleet;
 import dev.kvetch.source.Entry;
@@ -44,6 +46,21 @@ final class SimulateCommand implements Callable<Integer> {
     long seed = Demo.DEFAULT_SEED;
 
     @Option(
+            names = "--gpu",
+            paramLabel = "NAME",
+            description = "l4, l40s, a100-40gb, a100, h100 or h200, in place of the scenario's.")
+    @Nullable
+    String gpu;
+
+    @Option(names = "--model", paramLabel = "SIZE", description = "3B, 8B, 32B or 70B, in place of the scenario's.")
+    @Nullable
+    String model;
+
+    @Option(names = "--engine", paramLabel = "NAME", description = "Whose metrics it speaks: vllm or sglang.")
+    @Nullable
+    String engine;
+
+    @Option(
             names = "--record",
             paramLabel = "FILE",
             description = "Write a recording on a virtual clock, and serve nothing.")
@@ -77,7 +94,14 @@ final class SimulateCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        Scenario scenario = Scenario.named(name, shell.home());
+        Scenario given = Scenario.named(name, shell.home());
+        Scenario scenario = given.on(
+                new Rig(
+                        Flags.parse("--gpu", gpu, Scenario::card)
+                                .orElse(given.rig().card()),
+                        Flags.parse("--model", model, Scenario::model)
+                                .orElse(given.rig().model())),
+                Flags.parse("--engine", engine, Scenario::dialect).orElse(given.dialect()));
         Optional<Duration> length = Flags.duration("--for", duration);
         if (recording != null) {
             record(
@@ -86,12 +110,12 @@ final class SimulateCommand implements Callable<Integer> {
                     length.map(time -> time.toMillis() / 1000.0).orElse(scenario.duration()));
             return 0;
         }
-        long started = System.nanoTime();
+
         SimulatedFleet fleet =
                 new SimulatedFleet(scenario, seed, -Rehearsal.WARM_UP_SECONDS, System.currentTimeMillis());
         int firstPort = Flags.parse("--port", port, text -> Quantities.whole(text, 1, 65_534 - scenario.replicas()))
                 .orElse(0);
-        try (FleetServer server = new FleetServer(fleet, () -> (System.nanoTime() - started) / 1e9, firstPort)) {
+        try (FleetServer server = new FleetServer(fleet, new Pace(0), firstPort)) {
             shell.warn("simulating " + scenario.id() + ". " + scenario.description() + " Its targets:");
             shell.say(String.join(" ", server.targets()));
             Thread.sleep(length.map(Duration::toMillis).orElse(Long.MAX_VALUE));

@@ -25,6 +25,11 @@ public final class Diagnoser {
     /** A sample tells as much as all would, and keeps the cost of a fleet-wide incident in proportion to the fleet. */
     private static final int MOST_PEERS = 12;
 
+    /** In a fleet larger than this, each replica is judged less often than it is scraped, though still on every frame. */
+    private static final int LARGE_FLEET = 50;
+
+    private static final long LARGE_FLEET_PAUSE_MILLIS = 2_500;
+
     /** One lost scrape is no outage. */
     private static final long DOWN_MILLIS = 1_900;
 
@@ -69,7 +74,8 @@ public final class Diagnoser {
                         .filter(memory -> memory.model().equals(own.model)),
                 failingSince.remove(name) != null,
                 peers,
-                site);
+                site,
+                cases.size() > LARGE_FLEET ? LARGE_FLEET_PAUSE_MILLIS : 0);
         // Slow canaries that no chain explains are what a slow gateway looks like from here.
         opinion.filter(found -> found.explanation().cause() != Cause.UNEXPLAINED
                         || gateways.opinion(name).isEmpty())

@@ -128,8 +128,12 @@ final class Evidence {
         Vitals now = now().gaps() >= 150 ? now() : recent.last(30);
         boolean disturbed = outage.filter(last -> recent.now() - last.ended() < now.seconds() * 1000 + 2000)
                 .isPresent();
+        // Where gaps are shared out among a step's tokens, failing drafts lengthen them just as a slow step would.
+        boolean perToken = !now.frame().has(Signal.DRAFT_TOKENS);
         return reference
                 .filter(past -> !disturbed && now.gaps() >= 50)
+                .filter(past ->
+                        !(perToken && now.acceptance() < 0.85 * past.vitals().acceptance()))
                 .map(past -> new Shift(
                         doesNoMoreWork(past)
                                 ? Math.min(

@@ -21,19 +21,45 @@ final class ReplicaCase {
     private final Baseline baseline = new Baseline();
     private Optional<Outage> outage = Optional.empty();
     private @Nullable Spell spell;
+    private long lastJudged;
     private long lastSpellEnded = Long.MIN_VALUE / 2;
 
     ReplicaCase(String model) {
         this.model = model;
     }
 
-    /** @param wasDown whether its scrapes were failing just before this one */
+    /**
+     * @param wasDown whether its scrapes were failing just before this one
+     * @param pauseMillis so long after a judgement, it stands
+     */
     Optional<Opinion> observe(
-            Observation observation, Optional<Memory> memory, boolean wasDown, Supplier<List<Peer>> peers, Site site) {
+            Observation observation,
+            Optional<Memory> memory,
+            boolean wasDown,
+            Supplier<List<Peer>> peers,
+            Site site,
+            long pauseMillis) {
         long now = observation.frame().time();
         recent.add(observation, site.window());
         memory.ifPresent(past -> baseline.recall(past, recent));
         observation.lifetime().ifPresent(counted -> baseline.remember(counted, recent, site.slo()));
+        if (Math.abs(now - lastJudged) >= pauseMillis
+                || wasDown
+                || observation.frame().restarted()
+                || observation.lifetime().isPresent()) {
+            lastJudged = now;
+            judge(observation, wasDown, peers, site);
+        }
+        if (spell == null || spell.harmless()) {
+            baseline.healthy(recent);
+        } else {
+            baseline.troubled();
+        }
+        return spell == null ? Optional.empty() : spell.opinion();
+    }
+
+    private void judge(Observation observation, boolean wasDown, Supplier<List<Peer>> peers, Site site) {
+        long now = observation.frame().time();
         List<Harm> harms = HarmCheck.all(recent, baseline.ofRequests(now), site);
         boolean restarted = noteOutage(observation, wasDown, harms);
         Spell current = spell == null && (restarted || !harms.isEmpty())
@@ -47,12 +73,6 @@ final class ReplicaCase {
         }
         lastSpellEnded = current != null && current.opinion().isPresent() ? now : lastSpellEnded;
         spell = current == null || current.over(now) || now < current.began ? null : current;
-        if (spell == null || spell.harmless()) {
-            baseline.healthy(recent);
-        } else {
-            baseline.troubled();
-        }
-        return spell == null ? Optional.empty() : spell.opinion();
     }
 
     void interrupt() {

@@ -34,7 +34,9 @@ record Vitals(Frame frame, Map<Signal, Recorded> recorded) {
     double promptLength() {
         boolean sameMoment = isPrompt(Signal.TTFT)
                 && isPrompt(Signal.PROMPT_TOKENS)
-                && recorded.get(Signal.PROMPT_TOKENS) != Recorded.ARRIVE;
+                && recorded.get(Signal.PROMPT_TOKENS) != Recorded.ARRIVE
+                // An engine that counts them step by step counts a preempted request's all over again.
+                && !(recorded.get(Signal.PROMPT_TOKENS) == Recorded.STEP && frame.value(Signal.PREEMPTIONS) > 0);
         double length = sameMoment
                 ? share(frame.value(Signal.PROMPT_TOKENS), requests())
                 : frame.distribution(Signal.PROMPT_LENGTH).mean();

@@ -75,8 +75,9 @@ final class Exposure {
             Exposure own,
             Map<Cause, String> remedies) {
         Map<Signal, Reading.Missing> lacking = new EnumMap<>(Signal.class);
+        // A gauge can be there and say "no data", as a cache that is off does.
         Signal.ALL.stream()
-                .filter(signal -> !origins.containsKey(signal))
+                .filter(signal -> !origins.containsKey(signal) || signal.kind() == Signal.Kind.GAUGE)
                 .forEach(signal -> whyNot(signal).ifPresent(why -> lacking.put(signal, why)));
         return new Subject(
                 name,

@@ -49,4 +49,18 @@ public record ProbeRun(ProbeFinding finding, List<Side> sides) {
         }
         return this;
     }
+
+    /** For a simulator, whose clock is not the probe's. */
+    public ProbeRun at(long time) {
+        return new ProbeRun(
+                new ProbeFinding(
+                        time,
+                        finding.pairing(),
+                        finding.targets(),
+                        finding.outcome(),
+                        finding.headline(),
+                        finding.detail(),
+                        finding.ttft()),
+                sides);
+    }
 }

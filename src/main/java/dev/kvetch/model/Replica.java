@@ -31,4 +31,9 @@ public record Replica(
         }
         return health == Health.FINE && readings.idle() ? "Idle" : health.word();
     }
+
+    Replica unjudged() {
+        return new Replica(
+                name, target, engine, engineName, model, Health.UNKNOWN, readings, provenance, gpus, problem, warnings);
+    }
 }

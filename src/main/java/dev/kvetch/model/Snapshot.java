@@ -3,6 +3,7 @@ package dev.kvetch.model;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /**
  * Everything that the pipeline knows at one moment.
@@ -48,5 +49,30 @@ public record Snapshot(
 
     public Optional<Replica> replica(String name) {
         return replicas.stream().filter(replica -> replica.name().equals(name)).findFirst();
+    }
+
+    /** The figures alone, with no incident, no judgement of health and no note that might tell. */
+    public Snapshot withoutVerdicts() {
+        UnaryOperator<List<Replica>> unjudged =
+                all -> all.stream().map(Replica::unjudged).toList();
+        return new Snapshot(
+                time,
+                scrapes,
+                failedScrapes,
+                targets,
+                unjudged.apply(replicas),
+                gpus,
+                List.of(),
+                events.stream().filter(event -> event.kind() != Event.Kind.NOTE).toList(),
+                slo,
+                focus.map(seen -> new Focus(
+                        seen.scope(),
+                        seen.span(),
+                        seen.now(),
+                        seen.trend(),
+                        unjudged.apply(seen.members()),
+                        seen.gpuAge(),
+                        seen.overlay())),
+                warnings);
     }
 }

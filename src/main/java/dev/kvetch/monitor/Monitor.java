@@ -35,7 +35,7 @@ import java.util.function.Supplier;
  * Runs a pipeline against live targets. Its methods may be called from any thread, and do not block. One lock guards the
  * pipeline: a scrape is handed over on the thread that fetched it, since a wake-up costs more than reading it does.
  */
-public final class Monitor implements AutoCloseable {
+public final class Monitor implements Watch {
     private final ScheduledExecutorService thread =
             Executors.newSingleThreadScheduledExecutor(Poller.daemon("kvetch-monitor"));
     private final ReentrantLock lock = new ReentrantLock();
@@ -84,7 +84,12 @@ public final class Monitor implements AutoCloseable {
         return this;
     }
 
-    /** With the targets that have been found. */
+    @Override
+    public long now() {
+        return clock.millis();
+    }
+
+    @Override
     public Site site() {
         return whole;
     }
@@ -102,6 +107,7 @@ public final class Monitor implements AutoCloseable {
         return made.join();
     }
 
+    @Override
     public void configure(Site newSite, boolean isSimulated) {
         run(() -> {
             simulated = isSimulated;
@@ -117,6 +123,7 @@ public final class Monitor implements AutoCloseable {
         });
     }
 
+    @Override
     public void look(Pipeline.View view) {
         run(() -> {
             onScreen = view.scope();
@@ -125,28 +132,29 @@ public final class Monitor implements AutoCloseable {
         });
     }
 
-    /** Done once every earlier command has been carried out. */
+    @Override
     public CompletableFuture<Boolean> settled() {
         CompletableFuture<Boolean> done = new CompletableFuture<>();
         run(() -> done.complete(true));
         return done;
     }
 
+    @Override
     public void probed(ProbeRun probes) {
         run(() -> enter(new Entry.Probed(probes)));
     }
 
+    @Override
     public void mark(Event event) {
         run(() -> enter(new Entry.Marked(event)));
     }
 
-    /** The witness hears the pipeline until the result is run. */
+    @Override
     public Runnable add(Witness witness) {
         run(() -> pipeline.add(witness));
         return () -> run(() -> pipeline.remove(witness));
     }
 
-    /** Once it returns, the pipeline is no longer touched. */
     @Override
     public void close() {
         locked(() -> {

@@ -71,8 +71,14 @@ public final class Endpoint {
 
     /** The whole body, unless it is larger than {@link #MAX_BODY}. */
     public static byte[] body(Response response) throws IOException {
-        if (response.body().contentLength() > MAX_BODY
-                || response.body().source().request(MAX_BODY + 1L)) {
+        long length = response.body().contentLength();
+        if (length >= 0 && length <= MAX_BODY) {
+            // Read as it comes, so that it is not first gathered in a second buffer.
+            byte[] body = new byte[(int) length];
+            response.body().byteStream().readNBytes(body, 0, body.length);
+            return body;
+        }
+        if (length > MAX_BODY || response.body().source().request(MAX_BODY + 1L)) {
             throw new ProblemException(new Problem(
                     Problem.Kind.UNREACHABLE,
                     "its answer is larger than 32 MB, or never ends",

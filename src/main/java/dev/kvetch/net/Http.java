@@ -13,8 +13,10 @@ import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.time.Duration;
 import java.util.Base64;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import okhttp3.ConnectionPool;
 import okhttp3.OkHttpClient;
 import okhttp3.tls.HandshakeCertificates;
@@ -23,6 +25,11 @@ import okhttp3.tls.HandshakeCertificates;
 public final class Http implements AutoCloseable {
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(4);
 
+    /** A pool is searched from end to end for each request, which with one for a whole fleet would cost more than the request. */
+    private static final int POOLS = 32;
+
+    private final List<ConnectionPool> pools =
+            Stream.generate(Http::newPool).limit(POOLS).toList();
     private final OkHttpClient shared = new OkHttpClient.Builder()
             .connectionPool(newPool())
             .eventListenerFactory(call ->
@@ -37,7 +44,11 @@ public final class Http implements AutoCloseable {
     /** @throws ConfigException when a certificate file or the proxy's address cannot be used */
     public Endpoint endpoint(Address address, Access access) {
         boolean ownTls = access.authority().isPresent() || access.certificate().isPresent();
-        OkHttpClient client = ownTls ? trusting(Pem.certificates(access)) : shared;
+        OkHttpClient client = (ownTls ? trusting(Pem.certificates(access)) : shared)
+                .newBuilder()
+                .connectionPool(pools.get(Math.floorMod(
+                        address.base().host().hashCode() + address.base().port(), POOLS)))
+                .build();
         Optional<Tunnel> tunnel = access.proxy().isPresent()
                 ? Tunnel.parse(access.proxy().get().reveal())
                 : Tunnel.fromEnvironment(address.base(), name -> Optional.ofNullable(System.getenv(name)));
@@ -94,5 +105,6 @@ public final class Http implements AutoCloseable {
     public void close() {
         shared.dispatcher().cancelAll();
         shared.connectionPool().evictAll();
+        pools.forEach(ConnectionPool::evictAll);
     }
 }

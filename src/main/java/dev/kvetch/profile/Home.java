@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.dirs.ProjectDirectories;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.net.JarURLConnection;
 import java.net.URI;
 import java.net.URL;
@@ -23,6 +24,17 @@ public record Home(Path config, Path data) {
     /** A built-in file, or the user's. {@code id} is its name without the ending. */
     @SuppressWarnings("ArrayRecordComponent") // Its encoding is for its reader to tell.
     public record Resource(String id, String origin, byte[] content) {
+        public static Resource of(Path file) {
+            try (InputStream in = Files.newInputStream(file)) {
+                return new Resource(
+                        String.valueOf(file.getFileName()).replaceFirst("\\.[^.]*$", ""),
+                        file.toString(),
+                        in.readNBytes(Yaml.MAX_BYTES + 1));
+            } catch (IOException unreadable) {
+                throw new ConfigException(file + ": " + ConfigException.reason(unreadable), unreadable);
+            }
+        }
+
         public Yaml yaml() {
             return Yaml.read(origin, content);
         }
@@ -30,6 +42,14 @@ public record Home(Path config, Path data) {
 
     public Home(Path both) {
         this(both, both);
+    }
+
+    public static Resource builtIn(String path) {
+        try (InputStream in = requireNonNull(Home.class.getResourceAsStream("/" + path), path)) {
+            return new Resource(path.replaceAll(".*/|\\..*", ""), path, in.readAllBytes());
+        } catch (IOException unreadable) {
+            throw new UncheckedIOException(unreadable);
+        }
     }
 
     public static Home fromEnvironment() {

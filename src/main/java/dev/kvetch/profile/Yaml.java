@@ -1,9 +1,6 @@
 package dev.kvetch.profile;
 
 import dev.kvetch.model.Text;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -42,11 +39,7 @@ public final class Yaml {
     }
 
     public static Yaml read(Path path) {
-        try (InputStream in = Files.newInputStream(path)) {
-            return read(path.toString(), in.readNBytes(MAX_BYTES + 1));
-        } catch (IOException unreadable) {
-            throw new ConfigException(path + ": " + ConfigException.reason(unreadable), unreadable);
-        }
+        return Home.Resource.of(path).yaml();
     }
 
     public static Yaml read(String file, byte[] content) {

@@ -30,10 +30,12 @@ final class Answers {
 
     private final SimulatedFleet fleet;
     private final DoubleSupplier clock;
+    private final String model;
 
     Answers(SimulatedFleet fleet, DoubleSupplier clock) {
         this.fleet = fleet;
         this.clock = clock;
+        this.model = fleet.scenario().rig().model().served();
     }
 
     /** @param buffer the bytes that are held back before any is sent */
@@ -44,7 +46,7 @@ final class Answers {
                         exchange,
                         200,
                         "application/json",
-                        "{\"object\":\"list\",\"data\":[{\"id\":\"" + EngineMetrics.MODEL
+                        "{\"object\":\"list\",\"data\":[{\"id\":\"" + model
                                 + "\",\"object\":\"model\",\"owned_by\":\"simulator\"}]}");
             case "/v1/chat/completions" -> complete(replica, exchange, true, buffer);
             case "/v1/completions" -> complete(replica, exchange, false, buffer);
@@ -83,8 +85,8 @@ final class Answers {
                 : request.path("prompt").isString() ? request.path("prompt").asString() : "";
         int words = new StringTokenizer(prompt).countTokens();
         int maxTokens = Math.min(1 << 24, request.path("max_tokens").asInt(USUAL_MAX_TOKENS));
-        if (!request.path("model").asString(EngineMetrics.MODEL).equals(EngineMetrics.MODEL)) {
-            refuse(exchange, 404, "The model does not exist. This server has " + EngineMetrics.MODEL + ".");
+        if (!request.path("model").asString(model).equals(model)) {
+            refuse(exchange, 404, "The model does not exist. This server has " + model + ".");
         } else if (words == 0 || maxTokens < 1 || !request.path("stream").asBoolean(false)) {
             refuse(exchange, 400, "The simulator takes streamed requests with a prompt and a positive max_tokens.");
         } else {
@@ -159,7 +161,7 @@ final class Answers {
         }
     }
 
-    private static String event(String choices) {
-        return "data: {\"model\":\"" + EngineMetrics.MODEL + "\",\"choices\":" + choices + "}\n\n";
+    private String event(String choices) {
+        return "data: {\"model\":\"" + model + "\",\"choices\":" + choices + "}\n\n";
     }
 }

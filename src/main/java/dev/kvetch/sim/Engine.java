@@ -19,14 +19,21 @@ final class Engine {
     /** What the API server spends on a request before the scheduler sees it. */
     private static final double FRONT_END = 0.003;
 
+    private static final int PICTURED_SECONDS = 8;
+    private static final int MOST_PICTURED_WAITING = 200;
+
     final EngineMetrics metrics;
     private final ToDoubleFunction<Knob> setting;
     private final SimulatedGpu gpu;
     private final Random random;
-    private final KvPool pool;
+    private final Experience.Tally users;
+    private final KvPool pool = new KvPool();
+    private final Deque<Picture.Step> steps = new ArrayDeque<>();
     private final Deque<Job> waiting = new ArrayDeque<>();
     private final List<Job> running = new ArrayList<>();
     private double time;
+    private long evicted;
+    private int preemptions;
 
     /** Requests that arrive during a step are not seen until the next is scheduled. */
     private int leftWaiting;
@@ -34,19 +41,25 @@ final class Engine {
     /** When the step in progress ends; NaN between steps. */
     private double stepEnd = Double.NaN;
 
-    Engine(double started, double epoch, ToDoubleFunction<Knob> setting, SimulatedGpu gpu, Random random) {
+    Engine(
+            double started,
+            EngineMetrics metrics,
+            ToDoubleFunction<Knob> setting,
+            SimulatedGpu gpu,
+            Random random,
+            Experience.Tally users) {
         this.time = started;
+        this.metrics = metrics;
         this.setting = setting;
         this.gpu = gpu;
         this.random = random;
-        this.pool = new KvPool((int) setting.applyAsDouble(Knob.KV_TOKENS));
-        this.metrics = new EngineMetrics(
-                epoch + started, pool.capacity(), get(Knob.DRAFT_TOKENS) > 0, gpu.reserve(pool.capacity()));
+        this.users = users;
+        sizePool();
     }
 
     /** False when the request could never fit, which a server answers with an error. */
     boolean submit(Job job) {
-        return job.promptTokens + job.outputTokens + get(Knob.DRAFT_TOKENS) <= pool.capacity() && waiting.add(job);
+        return fits(job) && waiting.add(job);
     }
 
     int queued() {
@@ -80,20 +93,72 @@ final class Engine {
 
     /** The process is gone, and with it every request. */
     void kill() {
-        Stream.concat(waiting.stream(), running.stream()).forEach(job -> job.finishReason = "error");
+        jobs().forEach(job -> {
+            job.finishReason = "error";
+            users.ended(job);
+        });
+    }
+
+    void tallyUnfinished() {
+        jobs().forEach(job -> users.waited(job, time));
+    }
+
+    Picture picture() {
+        return new Picture(
+                time,
+                get(Knob.STALLED) > 0,
+                waiting.stream().limit(MOST_PICTURED_WAITING).map(Job::picture).toList(),
+                waiting.size(),
+                running.stream().map(Job::picture).toList(),
+                (int) get(Knob.MAX_BATCH),
+                new Picture.Pool(pool.capacity(), pool.held(), pool.idle(), evicted, preemptions),
+                List.copyOf(steps));
+    }
+
+    private Stream<Job> jobs() {
+        return Stream.concat(waiting.stream(), running.stream());
+    }
+
+    private boolean fits(Job job) {
+        return job.promptTokens + job.outputTokens + get(Knob.DRAFT_TOKENS) <= pool.capacity();
+    }
+
+    private void sizePool() {
+        double bytes = get(Knob.KV_TOKENS) > 0
+                ? get(Knob.KV_TOKENS) * gpu.rig.model().kvBytesPerToken(16)
+                : gpu.rig.poolBytes(get(Knob.MEMORY_SHARE));
+        int tokens = Math.max(16, (int) (bytes / kvBytesPerToken()));
+        if (tokens != pool.capacity()) {
+            pool.resize(tokens);
+            metrics.pool(tokens, bytes, gpu.reserve(bytes));
+        }
+    }
+
+    private double kvBytesPerToken() {
+        return gpu.rig.model().kvBytesPerToken(get(Knob.KV_BITS));
+    }
+
+    /** The part of its prompt that a job computes next. */
+    private int chunk(Job job, int budget) {
+        return Math.min(
+                get(Knob.CHUNK_TOKENS) > 0 ? Math.min(budget, (int) get(Knob.CHUNK_TOKENS)) : budget, job.uncomputed());
     }
 
     private void beginStep() {
+        sizePool();
         dropAbandoned();
         int drafts = (int) get(Knob.DRAFT_TOKENS);
         int budget = (int) get(Knob.STEP_TOKENS);
         boolean preempted = false;
         for (int i = 0; i < running.size() && budget > 0; i++) {
             Job job = running.get(i);
-            int tokens = job.uncomputed() == 1 && job.generated > 0 ? 1 + drafts : Math.min(budget, job.uncomputed());
+            int tokens = job.decoding() ? 1 + drafts : chunk(job, budget);
             // The newest request gives way, even if that is the one asking.
             while (i < running.size() && !pool.reserve(tokens)) {
                 Job victim = running.remove(running.size() - 1);
+                evicted += victim.computed - victim.shared;
+                preemptions++;
+                victim.preempted = true;
                 pool.release(victim);
                 waiting.addFirst(victim);
                 metrics.preempted();
@@ -107,13 +172,17 @@ final class Engine {
         while (!preempted && budget > 0 && !waiting.isEmpty() && running.size() < get(Knob.MAX_BATCH)) {
             Job job = waiting.getFirst();
             metrics.lookedUp(job.promptTokens + job.generated, pool.attach(job));
-            int tokens = Math.min(budget, job.uncomputed());
+            int tokens = chunk(job, budget);
             if (!pool.reserve(tokens)) {
                 pool.release(job);
                 break;
             }
             job.scheduled = tokens;
-            job.firstScheduled = Double.isNaN(job.firstScheduled) ? time : job.firstScheduled;
+            if (Double.isNaN(job.firstScheduled)) {
+                job.firstScheduled = time;
+                job.cached = job.shared;
+                metrics.admitted(job);
+            }
             running.add(waiting.removeFirst());
             budget -= tokens;
         }
@@ -121,6 +190,17 @@ final class Engine {
         stepEnd = running.isEmpty() ? Double.NaN : time + stepSeconds(drafts);
         if (running.isEmpty()) {
             metrics.gauges(0, waiting.size(), pool.usage());
+        } else {
+            steps.add(new Picture.Step(
+                    time,
+                    stepEnd - time,
+                    running.stream()
+                            .filter(job -> !job.decoding())
+                            .mapToInt(job -> job.scheduled)
+                            .sum()));
+            while (steps.getFirst().start() + steps.getFirst().seconds() < time - PICTURED_SECONDS) {
+                steps.removeFirst();
+            }
         }
     }
 
@@ -136,15 +216,14 @@ final class Engine {
         double host = STEP_OVERHEAD * (1 + random.nextDouble())
                 + OVERHEAD_PER_REQUEST * running.size()
                 + get(Knob.HOST_DELAY);
-        return gpu.run(tokens, pairs, context, drafts * DRAFT_COST, get(Knob.CLOCK)) + host;
+        return gpu.run(tokens, pairs, context * kvBytesPerToken(), drafts * DRAFT_COST, get(Knob.CLOCK)) + host;
     }
 
     private void endStep() {
         int stepTokens = 0;
         for (Iterator<Job> jobs = running.iterator(); jobs.hasNext(); ) {
             Job job = jobs.next();
-            boolean decoding = job.uncomputed() == 1 && job.generated > 0;
-            int drafted = decoding ? Math.max(0, job.scheduled - 1) : 0;
+            int drafted = job.decoding() ? Math.max(0, job.scheduled - 1) : 0;
             int accepted = 0;
             while (accepted < drafted
                     && job.generated + accepted + 1 < job.outputTokens
@@ -164,15 +243,17 @@ final class Engine {
             if (fails || job.generated >= job.outputTokens) {
                 job.finishReason = fails ? "error" : job.capped ? "length" : "stop";
                 metrics.finished(job, time);
+                users.ended(job);
                 pool.release(job);
                 jobs.remove();
             }
         }
-        metrics.stepped(stepTokens);
+        metrics.stepped(steps.getLast().prefilled(), stepTokens);
         metrics.gauges(running.size(), leftWaiting, pool.usage());
     }
 
     private void emit(Job job, int tokens, int drafted) {
+        users.waited(job, time);
         if (job.generated == 0) {
             job.firstToken = time;
             metrics.firstToken(job, time - job.arrived + FRONT_END);
@@ -186,9 +267,10 @@ final class Engine {
     private void dropAbandoned() {
         double timeout = get(Knob.CLIENT_TIMEOUT);
         Predicate<Job> dropped = job -> {
-            if (job.abandoned || time - job.arrived > timeout) {
+            if (job.abandoned || time - job.arrived > timeout || !fits(job)) {
                 job.finishReason = "abort";
                 metrics.aborted();
+                users.ended(job);
                 pool.release(job);
             }
             return !job.finishReason.isEmpty();

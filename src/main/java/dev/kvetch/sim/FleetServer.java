@@ -13,15 +13,18 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.DoubleSupplier;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
-/** Serves a simulated fleet on loopback in real time: a port for each replica, the GPU exporter and any gateway. */
+/** Serves a simulated fleet on loopback: a port for each replica, the GPU exporter and any gateway. */
 public final class FleetServer implements AutoCloseable {
     public static final String GATEWAY = "gateway";
 
+    private static final String METRICS_TYPE = "text/plain; version=0.0.4";
+
     private final SimulatedFleet fleet;
-    private final DoubleSupplier clock;
+    private final Pace pace;
+    private final int firstPort;
     private final Answers answers;
     private final Map<String, HttpServer> servers = new LinkedHashMap<>();
     private final AtomicInteger turn = new AtomicInteger();
@@ -31,27 +34,33 @@ public final class FleetServer implements AutoCloseable {
         return thread;
     });
 
-    /**
-     * @param clock the scenario's time
-     * @param firstPort 0 for any free ones
-     */
-    public FleetServer(SimulatedFleet fleet, DoubleSupplier clock, int firstPort) throws IOException {
+    /** @param firstPort 0 for any free ones */
+    public FleetServer(SimulatedFleet fleet, Pace pace, int firstPort) throws IOException {
         this.fleet = fleet;
-        this.clock = clock;
-        this.answers = new Answers(fleet, clock);
+        this.pace = pace;
+        this.firstPort = firstPort;
+        this.answers = new Answers(fleet, pace::now);
         // Otherwise Nagle's algorithm holds each token back for up to 40 ms.
         System.setProperty("sun.net.httpserver.nodelay", "true");
-        for (int source = 0; source < fleet.sources().size(); source++) {
-            int index = source;
-            serve(fleet.sources().get(source), firstPort, exchange -> direct(index, exchange));
+        serveReplicas();
+        serve(SimulatedFleet.EXPORTER, this::exporter);
+        if (fleet.scenario().gateway()) {
+            serve(GATEWAY, this::throughGateway);
         }
-        if (fleet.hasGateway()) {
-            serve(GATEWAY, firstPort, this::throughGateway);
+    }
+
+    /** Gives a port to each replica that has none yet. */
+    public synchronized void serveReplicas() throws IOException {
+        List<String> names = fleet.replicas();
+        for (String name : names) {
+            if (!servers.containsKey(name)) {
+                serve(name, exchange -> direct(names.indexOf(name), exchange));
+            }
         }
     }
 
     /** Each as {@code name=host:port}. */
-    public List<String> targets() {
+    public synchronized List<String> targets() {
         return servers.entrySet().stream()
                 .map(server -> server.getKey() + "=127.0.0.1:"
                         + server.getValue().getAddress().getPort())
@@ -59,20 +68,23 @@ public final class FleetServer implements AutoCloseable {
     }
 
     @Override
-    public void close() {
+    public synchronized void close() {
         servers.values().forEach(server -> server.stop(0));
         threads.shutdownNow();
     }
 
-    private void serve(String name, int firstPort, HttpHandler handler) throws IOException {
+    private void serve(String name, HttpHandler handler) throws IOException {
         int port = firstPort == 0 ? 0 : firstPort + servers.size();
         try {
             HttpServer server = HttpServer.create(
                     new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), port), 512);
             server.setExecutor(threads);
             server.createContext("/", exchange -> {
+                pace.requests(1);
                 try (exchange) {
                     handler.handle(exchange);
+                } finally {
+                    pace.requests(-1);
                 }
             });
             server.start();
@@ -83,42 +95,46 @@ public final class FleetServer implements AutoCloseable {
         }
     }
 
-    private void direct(int source, HttpExchange exchange) throws IOException {
-        String path = exchange.getRequestURI().getPath();
-        if (!fleet.isUp(source, clock.getAsDouble())) {
-            return; // A dead replica answers nothing.
-        }
-        if (path.equals("/metrics") || path.equals("/health")) {
-            Answers.send(
-                    exchange,
-                    200,
-                    "text/plain; version=0.0.4",
-                    path.equals("/metrics")
-                            ? fleet.scrape(source, clock.getAsDouble()).orElse("")
-                            : "\n");
-        } else if (source < fleet.sources().size() - 1) {
-            answers.handle(source, exchange, 0);
-        } else {
+    private void exporter(HttpExchange exchange) throws IOException {
+        if (!servedMetrics(exchange, () -> fleet.scrapeGpus(pace.now()))) {
             Answers.refuse(exchange, 404, "Not Found");
         }
     }
 
+    /** A dead replica answers nothing. */
+    private void direct(int replica, HttpExchange exchange) throws IOException {
+        if (fleet.isUp(replica, pace.now())
+                && !servedMetrics(
+                        exchange, () -> fleet.scrape(replica, pace.now()).orElse(""))) {
+            answers.handle(replica, exchange, 0);
+        }
+    }
+
+    private static boolean servedMetrics(HttpExchange exchange, Supplier<String> page) throws IOException {
+        String path = exchange.getRequestURI().getPath();
+        boolean asked = path.equals("/metrics") || path.equals("/health");
+        if (asked) {
+            Answers.send(exchange, 200, METRICS_TYPE, path.equals("/metrics") ? page.get() : "\n");
+        }
+        return asked;
+    }
+
     private void throughGateway(HttpExchange exchange) throws IOException {
-        int[] living = IntStream.range(0, fleet.sources().size() - 1)
-                .filter(replica -> fleet.isUp(replica, clock.getAsDouble()))
+        int[] serving = IntStream.range(0, fleet.replicas().size())
+                .filter(replica -> fleet.isUp(replica, pace.now()) && fleet.setting(Knob.WEIGHT, replica) > 0)
                 .toArray();
-        if (living.length == 0) {
+        if (serving.length == 0) {
             Answers.refuse(exchange, 502, "No replica is up.");
             return;
         }
         boolean completion = exchange.getRequestMethod().equals("POST");
         try {
-            TimeUnit.MICROSECONDS.sleep(completion ? (long) (fleet.setting(Knob.GATEWAY_DELAY) * 1e6) : 0);
+            TimeUnit.MICROSECONDS.sleep(completion ? (long) (fleet.setting(Knob.GATEWAY_DELAY, 0) * 1e6) : 0);
         } catch (InterruptedException closing) {
             Thread.currentThread().interrupt();
             return;
         }
-        answers.handle(living[completion ? Math.floorMod(turn.getAndIncrement(), living.length) : 0], exchange, (int)
-                fleet.setting(Knob.GATEWAY_BUFFER));
+        answers.handle(serving[completion ? Math.floorMod(turn.getAndIncrement(), serving.length) : 0], exchange, (int)
+                fleet.setting(Knob.GATEWAY_BUFFER, 0));
     }
 }

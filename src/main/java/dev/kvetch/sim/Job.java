@@ -19,6 +19,10 @@ final class Job {
     /** How many of those belong to a prefix that other requests use too. */
     int shared;
 
+    /** What the cache held of its prompt when it first began. */
+    int cached;
+
+    boolean preempted;
     int scheduled;
     int generated;
     double firstScheduled = Double.NaN;
@@ -41,5 +45,13 @@ final class Job {
     /** One while it decodes; more while it has a prompt, or a preempted answer, to prefill. */
     int uncomputed() {
         return promptTokens + generated - computed;
+    }
+
+    Picture.Request picture() {
+        return new Picture.Request(promptTokens, shared, computed, generated, preempted);
+    }
+
+    boolean decoding() {
+        return uncomputed() == 1 && generated > 0;
     }
 }

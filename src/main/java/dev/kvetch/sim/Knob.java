@@ -3,8 +3,12 @@ package dev.kvetch.sim;
 import dev.kvetch.profile.ConfigException;
 import dev.kvetch.profile.Quantities;
 import dev.kvetch.profile.Spelling;
+import dev.kvetch.profile.Yaml;
+import java.util.Collections;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.Function;
 
 /** A setting of the simulated world. A scenario sets each once, and a fault overrides some for a while. */
@@ -16,6 +20,12 @@ public enum Knob {
     /** The median, as for the answer. */
     USER_TOKENS(180, true),
     OUTPUT_TOKENS(120, true),
+    /** The standard deviation of the lengths' logarithm. */
+    LENGTH_SPREAD(0.5, false),
+    /** The longest answer that clients allow; 0 for a round number at 2.5 times the median. */
+    MAX_TOKENS(0, false),
+    /** Clients cut their prompts to this; 0 for no cap. */
+    MAX_PROMPT_TOKENS(0, false),
     /** The share of requests that begin with one of the common prefixes. */
     SHARED(1, false),
     HUGE_PROMPT_EVERY(0, true),
@@ -30,7 +40,13 @@ public enum Knob {
     MAX_BATCH(64, false),
     /** The tokens that one step may compute. A prompt that is longer is prefilled in chunks. */
     STEP_TOKENS(2048, false),
-    KV_TOKENS(190_000, false),
+    /** The most of one prompt that a step computes, so that others get their turn; 0 for no limit. */
+    CHUNK_TOKENS(0, false),
+    /** The share of the GPU's memory that the engine takes. What the weights leave of it is the KV pool. */
+    MEMORY_SHARE(0.9, false),
+    /** A pool of this many 16-bit tokens in place of that; 0 for none. */
+    KV_TOKENS(0, false),
+    KV_BITS(16, false),
     DRAFT_TOKENS(0, false),
     /** The chance that the model keeps each next draft token. */
     ACCEPTANCE(0.8, false),
@@ -55,6 +71,16 @@ public enum Knob {
         this.varies = varies;
     }
 
+    /** Those under the key {@code settings}. */
+    public static Map<Knob, Double> read(Yaml yaml) {
+        Map<Knob, Double> settings = new EnumMap<>(Knob.class);
+        for (Yaml.Entry entry : yaml.entries("settings")) {
+            Knob knob = entry.key().as(key -> Spelling.choose(key, "setting", List.of(values()), Knob::id));
+            settings.put(knob, entry.value().as(knob::parse));
+        }
+        return Collections.unmodifiableMap(settings);
+    }
+
     String id() {
         return name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
@@ -71,7 +97,7 @@ public enum Knob {
     double parse(String text) {
         return switch (this) {
             case HUGE_PROMPT_EVERY, BURST_EVERY, CLIENT_TIMEOUT, HOST_DELAY, GATEWAY_DELAY -> Quantities.seconds(text);
-            case SHARED, DAILY_SWING, ACCEPTANCE, ERROR_SHARE -> Quantities.ratio(text);
+            case SHARED, LENGTH_SPREAD, MEMORY_SHARE, DAILY_SWING, ACCEPTANCE, ERROR_SHARE -> Quantities.ratio(text);
             case CLOCK -> Math.max(0.01, Quantities.ratio(text));
             case STALLED, DOWN ->
                 Spelling.choose(text, "value", List.of("true", "false"), Function.identity())
@@ -79,8 +105,11 @@ public enum Knob {
                         ? 1
                         : 0;
             case DRAFT_TOKENS -> Quantities.whole(text, 0, 16);
-            case PREFIX_TOKENS, GATEWAY_BUFFER -> Quantities.whole(text, 0, 1_000_000);
-            case PREFIXES, USER_TOKENS, OUTPUT_TOKENS, HUGE_PROMPT_TOKENS, MAX_BATCH, STEP_TOKENS, KV_TOKENS ->
+            case KV_BITS -> Spelling.choose(text, "size", List.of(8, 16), String::valueOf);
+            case PREFIX_TOKENS, GATEWAY_BUFFER, MAX_TOKENS, MAX_PROMPT_TOKENS, CHUNK_TOKENS ->
+                Quantities.whole(text, 0, 1_000_000);
+            case KV_TOKENS -> Quantities.whole(text, 0, 10_000_000);
+            case PREFIXES, USER_TOKENS, OUTPUT_TOKENS, HUGE_PROMPT_TOKENS, MAX_BATCH, STEP_TOKENS ->
                 Quantities.whole(text, 1, 10_000_000);
             case RATE, BURST_FACTOR, WEIGHT, LEAK -> {
                 if (Quantities.number(text) > 1000) {

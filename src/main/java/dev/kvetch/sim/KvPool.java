@@ -15,7 +15,7 @@ final class KvPool {
         }
     }
 
-    private final int capacity;
+    private int capacity;
 
     /** The least recently used first. */
     private final Map<Integer, Prefix> prefixes = new LinkedHashMap<>(16, 0.75f, true);
@@ -23,8 +23,17 @@ final class KvPool {
     private long held;
     private long idle;
 
-    KvPool(int capacity) {
-        this.capacity = capacity;
+    /** If it shrinks, requests give way at their next step. */
+    void resize(int tokens) {
+        capacity = tokens;
+    }
+
+    long held() {
+        return held;
+    }
+
+    long idle() {
+        return idle;
     }
 
     int capacity() {

@@ -5,8 +5,6 @@ import dev.kvetch.profile.Quantities;
 import dev.kvetch.profile.Spelling;
 import dev.kvetch.profile.Yaml;
 import java.nio.file.Path;
-import java.util.Collections;
-import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -17,43 +15,60 @@ import java.util.OptionalInt;
  * A fleet, its traffic and what goes wrong with it, from {@code profiles/scenarios/}. Times are seconds.
  *
  * @param repeats whether the faults come again each {@code duration}
+ * @param variation the share by which a seed may change the traffic's sizes
  * @param gpuRefresh how often the GPU exporter reads its cards
  */
 public record Scenario(
         String id,
         String description,
         int replicas,
-        Card card,
+        Rig rig,
+        Dialect dialect,
         double duration,
         boolean repeats,
+        double variation,
         double gpuRefresh,
         boolean gateway,
         Map<Knob, Double> settings,
         List<Fault> faults) {
-    private static final int MOST_REPLICAS = 64;
+    static final int MOST_REPLICAS = 64;
+
+    /** dcgm-exporter's own default. */
+    private static final double USUAL_GPU_REFRESH = 30;
 
     /** With no {@code replica} it strikes all. */
     public record Fault(double at, double length, OptionalInt replica, Map<Knob, Double> settings) {}
 
     /** By a built-in or the user's own name, or by a file's path. */
     public static Scenario named(String name, Home home) {
-        if (name.toLowerCase(Locale.ROOT).matches(".*\\.ya?ml")) {
-            return read(name, Yaml.read(Path.of(name)));
-        }
-        Home.Resource file =
-                Spelling.choose(name, "scenario", home.list("profiles/scenarios", ".yaml", ".yml"), Home.Resource::id);
+        Home.Resource file = find(name, home);
         return read(file.id(), file.yaml());
     }
 
+    public static Home.Resource find(String name, Home home) {
+        return name.toLowerCase(Locale.ROOT).matches(".*\\.ya?ml")
+                ? Home.Resource.of(Path.of(name))
+                : Spelling.choose(name, "scenario", files(home), Home.Resource::id);
+    }
+
+    public static List<Home.Resource> files(Home home) {
+        return home.list("profiles/scenarios", ".yaml", ".yml");
+    }
+
+    /** The key {@code causes} is a drill's answer, and is not read here. */
     public static Scenario read(String id, Yaml yaml) {
         yaml.version(1)
                 .keys(
                         "version",
                         "description",
+                        "causes",
                         "replicas",
                         "gpu",
+                        "model",
+                        "engine",
                         "duration",
                         "repeat",
+                        "variation",
                         "gpu-refresh",
                         "gateway",
                         "settings",
@@ -64,13 +79,16 @@ public record Scenario(
                 id,
                 yaml.text("description", ""),
                 replicas,
-                yaml.get("gpu", text -> Spelling.choose(text, "GPU", List.of(Card.values()), Card::id))
-                        .orElse(Card.L40S),
+                new Rig(
+                        yaml.get("gpu", Scenario::card).orElse(Card.L40S),
+                        yaml.get("model", Scenario::model).orElse(ModelSize.B8)),
+                yaml.get("engine", Scenario::dialect).orElse(Dialect.VLLM),
                 Math.max(1, yaml.get("duration", Quantities::seconds).orElse(210.0)),
                 yaml.flag("repeat"),
-                Math.max(1, yaml.get("gpu-refresh", Quantities::seconds).orElse(5.0)),
+                Math.min(0.9, yaml.get("variation", Quantities::ratio).orElse(0.15)),
+                Math.max(1, yaml.get("gpu-refresh", Quantities::seconds).orElse(USUAL_GPU_REFRESH)),
                 yaml.flag("gateway"),
-                settings(yaml),
+                Knob.read(yaml),
                 yaml.items("faults").stream()
                         .map(fault -> new Fault(
                                 fault.keys("at", "for", "replica", "settings")
@@ -79,12 +97,74 @@ public record Scenario(
                                 fault.require("for").as(Quantities::seconds),
                                 fault.get("replica", text -> OptionalInt.of(Quantities.whole(text, 0, replicas - 1)))
                                         .orElse(OptionalInt.empty()),
-                                settings(fault)))
+                                Knob.read(fault)))
                         .toList());
+    }
+
+    public static Card card(String text) {
+        return Spelling.choose(text, "GPU", List.of(Card.values()), Card::id);
+    }
+
+    public static ModelSize model(String text) {
+        return Spelling.choose(text, "model", List.of(ModelSize.values()), ModelSize::label);
+    }
+
+    public static Dialect dialect(String text) {
+        return Spelling.choose(text, "engine", List.of(Dialect.values()), Dialect::id);
     }
 
     public OptionalDouble firstFault() {
         return faults.stream().mapToDouble(Fault::at).min();
+    }
+
+    public Scenario on(Rig newRig, Dialect newDialect) {
+        return new Scenario(
+                id,
+                description,
+                replicas,
+                newRig,
+                newDialect,
+                duration,
+                repeats,
+                variation,
+                gpuRefresh,
+                gateway,
+                settings,
+                faults);
+    }
+
+    public Scenario with(double newGpuRefresh, boolean hasGateway, List<Fault> newFaults) {
+        return new Scenario(
+                id,
+                description,
+                replicas,
+                rig,
+                dialect,
+                duration,
+                repeats,
+                variation,
+                newGpuRefresh,
+                hasGateway,
+                settings,
+                newFaults);
+    }
+
+    /** Its faults stay until they are remedied. An outage keeps its length, since that is what makes it a restart. */
+    public Scenario lasting() {
+        return repeats
+                ? this
+                : with(
+                        gpuRefresh,
+                        gateway,
+                        faults.stream()
+                                .map(fault -> fault.settings().containsKey(Knob.DOWN)
+                                        ? fault
+                                        : new Fault(
+                                                fault.at(),
+                                                Double.POSITIVE_INFINITY,
+                                                fault.replica(),
+                                                fault.settings()))
+                                .toList());
     }
 
     /** A setting of one replica at a moment. Before the start, all is well. */
@@ -99,14 +179,5 @@ public record Scenario(
             }
         }
         return value;
-    }
-
-    private static Map<Knob, Double> settings(Yaml yaml) {
-        Map<Knob, Double> settings = new EnumMap<>(Knob.class);
-        for (Yaml.Entry entry : yaml.entries("settings")) {
-            Knob knob = entry.key().as(key -> Spelling.choose(key, "setting", List.of(Knob.values()), Knob::id));
-            settings.put(knob, entry.value().as(knob::parse));
-        }
-        return Collections.unmodifiableMap(settings);
     }
 }

@@ -2,7 +2,7 @@ package dev.kvetch.sim;
 
 import java.util.List;
 
-/** A card: how long it takes over a step, and what dcgm-exporter would say of it after each refresh. */
+/** A replica's cards, which all work alike: how long they take over a step, and what dcgm-exporter would say of each. */
 final class SimulatedGpu {
     static final List<String> FIELDS = List.of(
             "DEV_SM_CLOCK",
@@ -23,11 +23,15 @@ final class SimulatedGpu {
             "PROF_PCIE_TX_BYTES",
             "PROF_PCIE_RX_BYTES");
 
-    private static final double ACTIVATION_BYTES = 1.5 * Card.GIB;
+    /** The small kernels of a step, between its large ones. */
+    private static final double LAUNCH_SECONDS = 0.0015;
+
     private static final double DRIVER_BYTES = 0.5 * Card.GIB;
     private static final double MIB = 0x1p20;
     private static final int THERMAL_SLOWDOWN = 0x20;
     private static final int IDLE = 0x1;
+
+    final Rig rig;
 
     private final Card card;
     private double reserved;
@@ -41,15 +45,16 @@ final class SimulatedGpu {
     private int xid;
     private List<Double> values = List.of();
 
-    SimulatedGpu(Card card) {
-        this.card = card;
+    SimulatedGpu(Rig rig) {
+        this.rig = rig;
+        this.card = rig.card();
     }
 
     /** Takes what an engine reserves at start, and returns its share of the memory. */
-    double reserve(int kvTokens) {
+    double reserve(double poolBytes) {
         reserved = Math.min(
                 card.memoryBytes - DRIVER_BYTES,
-                Card.WEIGHT_BYTES + ACTIVATION_BYTES + kvTokens * Card.KV_BYTES_PER_TOKEN);
+                Rig.ACTIVATION_BYTES + (rig.model().weightBytes() + poolBytes) / rig.cards());
         return reserved / card.memoryBytes;
     }
 
@@ -67,13 +72,14 @@ final class SimulatedGpu {
     }
 
     /** Whichever of compute and memory is slower sets the time of a step. */
-    double run(double stepTokens, double pairs, double contextTokens, double extraReads, double clock) {
-        double compute = card.computeSeconds(stepTokens, pairs) / clock;
-        double memory = card.memorySeconds(contextTokens) + extraReads * card.memorySeconds(0);
-        double seconds = Math.max(compute, memory / clock);
+    double run(double stepTokens, double pairs, double contextBytes, double extraReads, double clock) {
+        double compute = rig.computeSeconds(stepTokens, pairs) / clock;
+        double memory = rig.memorySeconds(contextBytes);
+        double drafting = extraReads * rig.memorySeconds(0);
+        double seconds = Math.max(compute, memory / clock) + (drafting + LAUNCH_SECONDS) / clock;
         busy += seconds;
         computing += compute;
-        reading += memory;
+        reading += memory + drafting;
         tokens += stepTokens;
         return seconds;
     }

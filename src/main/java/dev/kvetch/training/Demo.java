@@ -8,13 +8,13 @@ import dev.kvetch.profile.Profiles;
 import dev.kvetch.profile.Site;
 import dev.kvetch.profile.Target;
 import dev.kvetch.sim.FleetServer;
+import dev.kvetch.sim.Pace;
 import dev.kvetch.sim.Scenario;
 import dev.kvetch.sim.SimulatedFleet;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.OptionalDouble;
-import java.util.function.DoubleSupplier;
 
 /**
  * A simulated fleet on loopback, with a pipeline that has already watched it for some minutes.
@@ -36,24 +36,21 @@ public record Demo(Site site, Pipeline pipeline, Optional<Archive> archive, Flee
         Scenario scenario = Scenario.named(scenarioName, home);
         double firstFault = scenario.firstFault().orElse(0);
         long epoch = System.currentTimeMillis() - Math.round(firstFault * 1000);
-        long started = System.nanoTime();
+        Pace pace = new Pace(firstFault);
         SimulatedFleet fleet =
                 new SimulatedFleet(scenario, seed, firstFault - PAST_SECONDS - Rehearsal.WARM_UP_SECONDS, epoch);
-        DoubleSupplier clock = () -> firstFault + (System.nanoTime() - started) / 1e9;
-        FleetServer server = new FleetServer(fleet, clock, 0);
-        Site plain = Site.of(
-                server.targets().stream()
-                        .map(Target::parse)
-                        .map(target -> target.withCanary(Optional.of(GATEWAY_CANARY)
-                                .filter(plan -> target.name().equals(FleetServer.GATEWAY))))
-                        .toList(),
-                profiles);
-        Site site = plain.named("Demo").withTerms(plain.slo(), OptionalDouble.of(GPU_PRICE));
+
+        FleetServer server = new FleetServer(fleet, pace, 0);
+        Site plain = siteOf(server, profiles).named("Demo");
+        Site site = plain.withTargets(plain.targets().stream()
+                .map(target -> target.withCanary(
+                        Optional.of(GATEWAY_CANARY).filter(plan -> target.name().equals(FleetServer.GATEWAY))))
+                .toList());
         Pipeline pipeline = new Pipeline(profiles, site, forCharts);
         Optional<Archive> archive = forCharts ? Optional.of(Archive.scratch(site, true)) : Optional.empty();
         archive.ifPresent(scratch -> scratch.follow(pipeline));
         // The past takes time to compute, so it is played in rounds until it has caught up with the present.
-        for (double from = firstFault - PAST_SECONDS; from < clock.getAsDouble() - 0.5; from++) {
+        for (double from = firstFault - PAST_SECONDS; from < pace.now() - 0.5; from++) {
             Rehearsal.run(fleet, epoch, from, from + 0.5, site.interval(), pipeline::accept, pipeline::tick);
         }
         return new Demo(site, pipeline, archive, server);
@@ -62,5 +59,10 @@ public record Demo(Site site, Pipeline pipeline, Optional<Archive> archive, Flee
     @Override
     public void close() {
         server.close();
+    }
+
+    static Site siteOf(FleetServer server, Profiles profiles) {
+        Site site = Site.of(server.targets().stream().map(Target::parse).toList(), profiles);
+        return site.withTerms(site.slo(), OptionalDouble.of(GPU_PRICE));
     }
 }

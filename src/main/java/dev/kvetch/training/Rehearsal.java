@@ -32,14 +32,20 @@ public final class Rehearsal {
             Duration interval,
             Consumer<Scrape> sink,
             LongConsumer afterRound) {
-        List<String> sources = fleet.sources();
+
         for (long millis = Math.round(from * 1000); millis < to * 1000; millis += interval.toMillis()) {
             long time = epochMillis + millis;
-            for (int turn = 0; turn < sources.size(); turn++) {
-                int source = (turn + sources.size() - 1) % sources.size();
-                sink.accept(fleet.scrape(source, millis / 1000.0)
-                        .<Scrape>map(text -> new Scrape.Body(time, sources.get(source), 0, text.getBytes(UTF_8)))
-                        .orElse(new Scrape.Failure(time, sources.get(source), 0, REFUSED, "")));
+            sink.accept(new Scrape.Body(
+                    time,
+                    SimulatedFleet.EXPORTER,
+                    0,
+                    fleet.scrapeGpus(millis / 1000.0).getBytes(UTF_8)));
+            List<String> names = fleet.replicas();
+            for (int replica = 0; replica < names.size(); replica++) {
+                String name = names.get(replica);
+                sink.accept(fleet.scrape(replica, millis / 1000.0)
+                        .<Scrape>map(text -> new Scrape.Body(time, name, 0, text.getBytes(UTF_8)))
+                        .orElse(new Scrape.Failure(time, name, 0, REFUSED, "")));
             }
             afterRound.accept(time);
         }

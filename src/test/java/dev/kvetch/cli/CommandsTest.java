@@ -8,6 +8,7 @@ import com.sun.net.httpserver.HttpHandler;
 import dev.kvetch.Fixtures;
 import dev.kvetch.TestServer;
 import dev.kvetch.sim.FleetServer;
+import dev.kvetch.sim.Pace;
 import dev.kvetch.sim.Scenario;
 import dev.kvetch.sim.SimulatedFleet;
 import java.io.IOException;
@@ -112,11 +113,9 @@ class CommandsTest {
 
     @Test
     void probeTimesASimulatedReplica() throws IOException {
-        long started = System.nanoTime();
+
         try (FleetServer server = new FleetServer(
-                new SimulatedFleet(Scenario.named("healthy", Fixtures.NO_HOME), 1, 0, 0),
-                () -> (System.nanoTime() - started) / 1e9,
-                0)) {
+                new SimulatedFleet(Scenario.named("healthy", Fixtures.NO_HOME), 1, 0, 0), new Pace(0), 0)) {
             JsonNode result = Run.of(
                             "probe",
                             server.targets().get(0),

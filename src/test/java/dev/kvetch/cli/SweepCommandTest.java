@@ -13,6 +13,7 @@ import dev.kvetch.profile.Yaml;
 import dev.kvetch.report.SweepJson;
 import dev.kvetch.report.SweepText;
 import dev.kvetch.sim.FleetServer;
+import dev.kvetch.sim.Pace;
 import dev.kvetch.sim.Scenario;
 import dev.kvetch.sim.SimulatedFleet;
 import java.io.IOException;
@@ -55,13 +56,13 @@ class SweepCommandTest {
 
     @Test
     void findsTheSimulatorsBatchLimit() throws IOException {
-        long started = System.nanoTime();
+
         SimulatedFleet fleet = new SimulatedFleet(
                 Scenario.read("test", Yaml.read("test.yaml", "settings: {rate: 0, max-batch: 6}".getBytes(UTF_8))),
                 1,
                 0,
                 0);
-        try (FleetServer server = new FleetServer(fleet, () -> (System.nanoTime() - started) / 1e9, 0)) {
+        try (FleetServer server = new FleetServer(fleet, new Pace(0), 0)) {
             JsonNode run = Run.of(
                             "sweep",
                             server.targets().get(0),

@@ -21,7 +21,7 @@ class ProbeEvidenceTest {
     private static ProbeFinding finding(
             long seconds, Pairing pairing, ProbeFinding.Outcome outcome, String... targets) {
         return new ProbeFinding(
-                Drill.EPOCH + 1000 * seconds,
+                Outcome.EPOCH + 1000 * seconds,
                 pairing,
                 List.of(targets),
                 outcome,
@@ -35,12 +35,12 @@ class ProbeEvidenceTest {
     }
 
     private void watch(SimulatedFleet fleet, double from, double to) {
-        Rehearsal.run(fleet, Drill.EPOCH, from, to, Duration.ofSeconds(1), pipeline::accept, time -> {});
+        Rehearsal.run(fleet, Outcome.EPOCH, from, to, Duration.ofSeconds(1), pipeline::accept, time -> {});
     }
 
     @Test
     void aConfirmedGatewayIsAnIncidentUntilAPairClearsItOrItLapses() {
-        SimulatedFleet fleet = new SimulatedFleet(Drill.scenarioOf("settings: {rate: 1}"), 1, -30, Drill.EPOCH);
+        SimulatedFleet fleet = new SimulatedFleet(Outcome.scenarioOf("settings: {rate: 1}"), 1, -30, Outcome.EPOCH);
         probed(finding(0, Pairing.GATEWAY, ProbeFinding.Outcome.CONFIRMED, "edge", "vllm-0"));
         probed(finding(1, Pairing.NONE, ProbeFinding.Outcome.CLEARED, "edge"));
         watch(fleet, 2, 30);
@@ -60,7 +60,7 @@ class ProbeEvidenceTest {
 
     @Test
     void aFindingJoinsTheEvidenceOfItsReplicasIncidentAndLeavesTheVerdict() {
-        watch(new SimulatedFleet(Drill.scenario("slow-device"), 1, -30, Drill.EPOCH), 0, 130);
+        watch(new SimulatedFleet(Outcome.scenario("slow-device"), 1, -30, Outcome.EPOCH), 0, 130);
         Incident before = pipeline.incidents().get(0);
         ProbeFinding finding = finding(130, Pairing.PEER, ProbeFinding.Outcome.CONFIRMED, before.source(), "peer");
         probed(finding);

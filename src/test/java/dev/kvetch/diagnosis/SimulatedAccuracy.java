@@ -13,29 +13,29 @@ public final class SimulatedAccuracy {
         int first = Integer.parseInt(args[0]);
         int seeds = Integer.parseInt(args[1]);
         System.out.println(
-                "| Cause | 1 s scrapes | 15 s scrapes | GPU values 30 s apart | Like SGLang | Like TGI |\n|---|---|---|---|---|---|");
+                "| Cause | 1 s scrapes | 15 s scrapes | GPU values 5 s apart | Like SGLang | Like TGI |\n|---|---|---|---|---|---|");
         for (Cause cause : EnumSet.complementOf(EnumSet.of(Cause.GATEWAY))) {
             String scenario = cause == Cause.UNEXPLAINED ? "busy-but-healthy" : cause.id();
             Optional<Cause> truth = Optional.of(cause).filter(real -> real != Cause.UNEXPLAINED);
             StringJoiner row = new StringJoiner(" | ", "| ", " |")
                     .add(truth.map(real -> "`" + real.id() + "`").orElse("none (traffic doubles)"));
-            for (Drill.Setting setting : Drill.Setting.values()) {
+            for (Outcome.Setting setting : Outcome.Setting.values()) {
                 int right = 0;
                 int wrong = 0;
                 int sure = 0;
                 for (int seed = first; seed < first + seeds; seed++) {
-                    Drill drill = Drill.of(Drill.scenario(scenario), seed, setting);
-                    right += drill.verdict().equals(truth) ? 1 : 0;
-                    wrong += drill.verdict()
+                    Outcome outcome = Outcome.of(Outcome.scenario(scenario), seed, setting);
+                    right += outcome.verdict().equals(truth) ? 1 : 0;
+                    wrong += outcome.verdict()
                                     .filter(named -> named != cause && named != Cause.UNEXPLAINED)
                                     .isPresent()
                             ? 1
                             : 0;
-                    sure += drill.confidentlyWrong(cause).isEmpty() ? 0 : 1;
-                    if (!drill.verdict().equals(truth)
-                            || !drill.confidentlyWrong(cause).isEmpty()) {
-                        System.err.println(scenario + " " + setting + " seed " + seed + ": " + drill.shownFor()
-                                + ", confident of " + drill.confident());
+                    sure += outcome.confidentlyWrong(cause).isEmpty() ? 0 : 1;
+                    if (!outcome.verdict().equals(truth)
+                            || !outcome.confidentlyWrong(cause).isEmpty()) {
+                        System.err.println(scenario + " " + setting + " seed " + seed + ": " + outcome.shownFor()
+                                + ", confident of " + outcome.confident());
                     }
                 }
                 row.add(right + (wrong > 0 ? ", " + wrong + " wrong" : "") + (sure > 0 ? ", " + sure + "!" : ""));

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kvetch.Fixtures;
-import dev.kvetch.diagnosis.Drill.Setting;
+import dev.kvetch.diagnosis.Outcome.Setting;
 import dev.kvetch.model.Cause;
 import dev.kvetch.model.Event;
 import dev.kvetch.model.Incident;
@@ -36,12 +36,12 @@ class SimulatedDiagnosisTest {
             mode = EnumSource.Mode.EXCLUDE)
     void namesEachCauseOverSeeds(Cause cause) {
         for (int seed = 1; seed <= (NEED_GPUS_OR_PEERS.contains(cause) ? 12 : 3); seed++) {
-            Drill drill = Drill.of(Drill.scenario(cause.id()), seed, Setting.FULL);
-            assertThat(drill.verdict()).as("seed %d", seed).contains(cause);
-            assertThat(drill.confidentlyWrong(cause)).as("seed %d", seed).isEmpty();
-            assertThat(drill.incidents())
+            Outcome outcome = Outcome.of(Outcome.scenario(cause.id()), seed, Setting.FULL);
+            assertThat(outcome.verdict()).as("seed %d", seed).contains(cause);
+            assertThat(outcome.confidentlyWrong(cause)).as("seed %d", seed).isEmpty();
+            assertThat(outcome.incidents())
                     .as("seed %d", seed)
-                    .allMatch(incident -> incident.opened() >= Drill.EPOCH + 90_000);
+                    .allMatch(incident -> incident.opened() >= Outcome.EPOCH + 90_000);
         }
     }
 
@@ -51,10 +51,10 @@ class SimulatedDiagnosisTest {
         // TGI reports neither cache hits nor acceptance.
         Set<Cause> hidden = setting == Setting.LIKE_TGI ? EnumSet.of(Cause.BANDWIDTH, Cause.SPEC_DECODE) : Set.of();
         for (Cause cause : EnumSet.complementOf(EnumSet.of(Cause.UNEXPLAINED, Cause.GATEWAY))) {
-            Drill drill = Drill.of(Drill.scenario(cause.id()), 1, setting);
-            assertThat(drill.confidentlyWrong(cause)).as(cause.id()).isEmpty();
+            Outcome outcome = Outcome.of(Outcome.scenario(cause.id()), 1, setting);
+            assertThat(outcome.confidentlyWrong(cause)).as(cause.id()).isEmpty();
             if (!hidden.contains(cause)) {
-                assertThat(drill.verdict()).as(cause.id()).contains(cause);
+                assertThat(outcome.verdict()).as(cause.id()).contains(cause);
             }
         }
     }
@@ -68,27 +68,27 @@ class SimulatedDiagnosisTest {
             """)
     void namesTwoFaultsOnOneReplica(String settings, String fault, Cause one, Cause other) {
         for (int seed = 1; seed <= 3; seed++) {
-            Drill drill = Drill.of(
-                    Drill.scenarioOf("{duration: 170, settings: {" + settings
+            Outcome outcome = Outcome.of(
+                    Outcome.scenarioOf("{duration: 170, settings: {" + settings
                             + "}, faults: {at: 90, for: 80, settings: {" + fault + "}}}"),
                     seed,
                     Setting.FULL);
-            Set<Cause> named = new HashSet<>(drill.secondCauses());
-            named.addAll(drill.shownFor().keySet());
+            Set<Cause> named = new HashSet<>(outcome.secondCauses());
+            named.addAll(outcome.shownFor().keySet());
             assertThat(named).as("seed %d", seed).contains(one, other);
-            assertThat(drill.confident()).as("seed %d", seed).isSubsetOf(one, other);
+            assertThat(outcome.confident()).as("seed %d", seed).isSubsetOf(one, other);
         }
     }
 
     @Test
     void twoReplicasWithDifferentFaultsGetAnIncidentEach() {
-        Drill drill = Drill.of(Drill.scenarioOf("""
+        Outcome outcome = Outcome.of(Outcome.scenarioOf("""
                 replicas: 3
                 faults:
                   - {at: 90, for: 60, replica: 0, settings: {host-delay: 40 ms}}
                   - {at: 90, for: 60, replica: 2, settings: {user-tokens: 2400}}
                 """), 1, Setting.FULL);
-        assertThat(drill.incidents())
+        assertThat(outcome.incidents())
                 .extracting(
                         incident -> incident.source() + " " + incident.cause().id())
                 .containsExactlyInAnyOrder("vllm-0 host-bound", "vllm-2 long-prompts");
@@ -103,21 +103,21 @@ class SimulatedDiagnosisTest {
             0   | l40s | rate: 2.2, max-batch: 20 | rate: 4.2               | LOAD
             """)
     void aLastingFaultGetsOneSteadyVerdict(int connectAt, String gpu, String settings, String fault, Cause cause) {
-        Drill drill = Drill.of(
-                Drill.scenarioOf("{duration: 400, gpu: " + gpu + ", settings: {" + settings
+        Outcome outcome = Outcome.of(
+                Outcome.scenarioOf("{duration: 400, gpu: " + gpu + ", settings: {" + settings
                         + "}, faults: {at: 90, for: 1h, settings: {" + fault + "}}}"),
                 1,
                 Setting.FULL,
                 connectAt);
-        assertThat(drill.shownFor()).containsOnlyKeys(cause);
-        assertThat(drill.incidents())
+        assertThat(outcome.shownFor()).containsOnlyKeys(cause);
+        assertThat(outcome.incidents())
                 .hasSizeLessThanOrEqualTo(2)
                 .allMatch(incident -> incident.verdicts().size() <= 6);
     }
 
     @Test
     void aFleetWideCauseIsOneIncident() {
-        assertThat(Drill.of(Drill.scenario("load"), 1, Setting.FULL).incidents())
+        assertThat(Outcome.of(Outcome.scenario("load"), 1, Setting.FULL).incidents())
                 .singleElement()
                 .satisfies(incident -> {
                     assertThat(incident.source()).isEqualTo("fleet");
@@ -128,7 +128,7 @@ class SimulatedDiagnosisTest {
     @Test
     void doubledTrafficThatHurtsNobodyRaisesNothing() {
         for (int seed = 1; seed <= 8; seed++) {
-            assertThat(Drill.of(Drill.scenario("busy-but-healthy"), seed, Setting.FULL)
+            assertThat(Outcome.of(Outcome.scenario("busy-but-healthy"), seed, Setting.FULL)
                             .incidents())
                     .as("seed %d", seed)
                     .isEmpty();
@@ -137,15 +137,15 @@ class SimulatedDiagnosisTest {
 
     @Test
     void aHealthyDayRaisesAtMostOneWarning() {
-        assertThat(Drill.of(Drill.scenario("healthy-day"), 1, Setting.FULL).incidents())
+        assertThat(Outcome.of(Outcome.scenario("healthy-day"), 1, Setting.FULL).incidents())
                 .hasSizeLessThanOrEqualTo(1)
                 .allMatch(incident -> incident.severity() == Severity.WARNING);
     }
 
     @Test
     void sparseTrafficRaisesNothing() {
-        assertThat(Drill.of(
-                                Drill.scenarioOf("{duration: 2h, settings: {rate: 0.05, user-tokens: 600}}"),
+        assertThat(Outcome.of(
+                                Outcome.scenarioOf("{duration: 2h, settings: {rate: 0.05, user-tokens: 600}}"),
                                 1,
                                 Setting.FULL)
                         .incidents())
@@ -154,8 +154,8 @@ class SimulatedDiagnosisTest {
 
     @Test
     void forecastsAFullCacheAndAGrowingQueue() {
-        assertThat(Drill.of(
-                                Drill.scenarioOf(
+        assertThat(Outcome.of(
+                                Outcome.scenarioOf(
                                         "{settings: {kv-tokens: 45000, max-batch: 128}, faults: {at: 90, for: 100, settings: {output-tokens: 1200}}}"),
                                 1,
                                 Setting.FULL)
@@ -166,7 +166,8 @@ class SimulatedDiagnosisTest {
 
     @Test
     void warnsOfALeakBeforeTheEngineDies() {
-        assertThat(Drill.of(Drill.scenario("out-of-memory"), 1, Setting.FULL).harms())
+        assertThat(Outcome.of(Outcome.scenario("out-of-memory"), 1, Setting.FULL)
+                        .harms())
                 .first()
                 .asString()
                 .startsWith("GPU memory grew from");
@@ -174,9 +175,11 @@ class SimulatedDiagnosisTest {
 
     @Test
     void aLongFaultIsNeverLearntAsNormal() {
-        Drill drill = Drill.of(
-                Drill.scenarioOf("{duration: 1h, faults: {at: 90, for: 2h, settings: {clock: 55%}}}"), 1, Setting.FULL);
-        assertThat(drill.incidents())
+        Outcome outcome = Outcome.of(
+                Outcome.scenarioOf("{duration: 1h, faults: {at: 90, for: 2h, settings: {clock: 55%}}}"),
+                1,
+                Setting.FULL);
+        assertThat(outcome.incidents())
                 .singleElement()
                 .matches(Incident::open)
                 .extracting(Incident::cause)
@@ -186,11 +189,11 @@ class SimulatedDiagnosisTest {
     @Test
     void aChangeThatIsAcceptedAsNormalIsLearnt() {
         SimulatedFleet fleet = new SimulatedFleet(
-                Drill.scenarioOf("faults: {at: 90, for: 2h, settings: {clock: 55%}}"), 1, -30, Drill.EPOCH);
+                Outcome.scenarioOf("faults: {at: 90, for: 2h, settings: {clock: 55%}}"), 1, -30, Outcome.EPOCH);
         Pipeline pipeline = new Pipeline(Fixtures.PROFILES, Fixtures.SITE, false);
-        Rehearsal.run(fleet, Drill.EPOCH, 0, 150, Duration.ofSeconds(1), pipeline::accept, time -> {});
-        pipeline.accept(new Entry.Marked(new Event(Drill.EPOCH + 150_000, "vllm-0", Event.Kind.ACCEPTED, "")));
-        Rehearsal.run(fleet, Drill.EPOCH, 150, 400, Duration.ofSeconds(1), pipeline::accept, time -> {});
+        Rehearsal.run(fleet, Outcome.EPOCH, 0, 150, Duration.ofSeconds(1), pipeline::accept, time -> {});
+        pipeline.accept(new Entry.Marked(new Event(Outcome.EPOCH + 150_000, "vllm-0", Event.Kind.ACCEPTED, "")));
+        Rehearsal.run(fleet, Outcome.EPOCH, 150, 400, Duration.ofSeconds(1), pipeline::accept, time -> {});
         assertThat(pipeline.incidents()).singleElement().matches(incident -> !incident.open());
     }
 
@@ -200,8 +203,8 @@ class SimulatedDiagnosisTest {
                 .mapToObj(step ->
                         "{at: " + (20 + 20 * step) + "m, for: 9h, settings: {host-delay: " + 1.5 * step + " ms}}")
                 .collect(joining(", "));
-        assertThat(Drill.of(
-                                Drill.scenarioOf("{duration: 5h, settings: {rate: 1}, faults: [" + steps + "]}"),
+        assertThat(Outcome.of(
+                                Outcome.scenarioOf("{duration: 5h, settings: {rate: 1}, faults: [" + steps + "]}"),
                                 1,
                                 Setting.SLOW_SCRAPES)
                         .verdict())
@@ -211,7 +214,7 @@ class SimulatedDiagnosisTest {
     @Test
     void anOperatorWhoConnectsLateStillGetsTheCauseFromPeersAndLifetimeCounters() {
         for (Cause cause : List.of(Cause.ROUTING_SKEW, Cause.SLOW_DEVICE, Cause.KV_PRESSURE, Cause.LONG_PROMPTS)) {
-            assertThat(Drill.of(Drill.scenario(cause.id()), 1, Setting.FULL, 110)
+            assertThat(Outcome.of(Outcome.scenario(cause.id()), 1, Setting.FULL, 110)
                             .verdict())
                     .contains(cause);
         }
@@ -219,13 +222,13 @@ class SimulatedDiagnosisTest {
 
     @Test
     void aSmallerPoolAfterARestartIsTheEvidenceForWhatFollows() {
-        Drill drill = Drill.of(Drill.scenarioOf("""
+        Outcome outcome = Outcome.of(Outcome.scenarioOf("""
                 duration: 240
                 faults:
                   - {at: 90, for: 10, settings: {down: true}}
                   - {at: 90, for: 1h, settings: {kv-tokens: 3000}}
                 """), 1, Setting.FULL);
-        assertThat(drill.incidents()).singleElement().satisfies(incident -> {
+        assertThat(outcome.incidents()).singleElement().satisfies(incident -> {
             assertThat(incident.verdicts())
                     .extracting(Incident.Verdict::cause)
                     .containsSubsequence(Cause.UNREACHABLE, Cause.RESTART, Cause.KV_PRESSURE);

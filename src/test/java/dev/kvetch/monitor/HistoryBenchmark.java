@@ -91,7 +91,7 @@ public final class HistoryBenchmark {
                     60_000, () -> new OverviewScreen(new Session(backend, home, theme, false)));
             Scene scene = WaitForAsyncUtils.waitForAsyncFx(60_000, () -> {
                 Scene made = new Scene(new StackPane(screen.node()), 1440, 830);
-                theme.applyTo(made);
+                theme.applyTo(made, 1);
                 made.snapshot(null);
                 return made;
             });

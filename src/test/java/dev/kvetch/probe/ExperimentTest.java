@@ -15,6 +15,7 @@ import dev.kvetch.profile.Site;
 import dev.kvetch.profile.Target;
 import dev.kvetch.profile.Yaml;
 import dev.kvetch.sim.FleetServer;
+import dev.kvetch.sim.Pace;
 import dev.kvetch.sim.Scenario;
 import dev.kvetch.sim.SimulatedFleet;
 import java.io.IOException;
@@ -32,11 +33,11 @@ class ExperimentTest {
     private static ProbeFinding run(
             String scenario, Pairing pairing, String subject, String other, int promptTokens, int maxTokens)
             throws IOException {
-        long started = System.nanoTime();
+
         SimulatedFleet fleet =
                 new SimulatedFleet(Scenario.read("test", Yaml.read("test.yaml", scenario.getBytes(UTF_8))), 1, 9, 0);
         try (Http http = new Http();
-                FleetServer server = new FleetServer(fleet, () -> 10 + (System.nanoTime() - started) / 1e9, 0)) {
+                FleetServer server = new FleetServer(fleet, new Pace(10), 0)) {
             Site site = Fixtures.SITE.withTargets(
                     server.targets().stream().map(Target::parse).toList());
             return new Experiment(

@@ -14,11 +14,17 @@ import javafx.scene.layout.VBox;
 /** What the console shows when it watches nothing. */
 public final class Welcome extends VBox {
     public Welcome(
-            Runnable connect, Runnable demo, Runnable browse, Runnable replay, List<Path> sites, Consumer<Path> open) {
+            Runnable connect,
+            Runnable demo,
+            Runnable train,
+            Runnable browse,
+            Runnable replay,
+            List<Path> sites,
+            Consumer<Path> open) {
         super(14);
         setAlignment(Pos.CENTER);
         GridPane choices = Ui.columns(
-                2,
+                3,
                 List.of(
                         choice(
                                 "Your servers",
@@ -27,8 +33,12 @@ public final class Welcome extends VBox {
                         choice(
                                 "A simulated fleet",
                                 "Four replicas on this machine meet one fault after another. No GPU and no network needed.",
-                                Ui.named("welcome-demo", Ui.button("Start the demo", demo)))));
-        choices.setMaxWidth(680);
+                                Ui.named("welcome-demo", Ui.button("Start the demo", demo))),
+                        choice(
+                                "Training",
+                                "A fleet that you may break and mend, seven short lessons, and blind drills for a class.",
+                                Ui.named("welcome-train", Ui.button("Start training", train)))));
+        choices.setMaxWidth(960);
         VBox.setMargin(choices, new Insets(14, 0, 4, 0));
         FlowPane saved = new FlowPane(18, 6);
         saved.setAlignment(Pos.CENTER);

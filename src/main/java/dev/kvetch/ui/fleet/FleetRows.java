@@ -38,6 +38,7 @@ final class FleetRows {
             new Column("Compute", Kpi.GPU_UTIL, Stat.MEAN, 0.3));
 
     private static final int FEWEST_PEERS = 3;
+    private static final String HIDDEN = "Hidden";
 
     /**
      * @param text worded only once the cell is on the screen, as few of a large fleet's are
@@ -57,7 +58,8 @@ final class FleetRows {
 
     private FleetRows() {}
 
-    static List<Group> of(Snapshot snapshot) {
+    /** @param blind whether a drill hides the states */
+    static List<Group> of(Snapshot snapshot, boolean blind) {
         List<Double> largest = COLUMNS.stream()
                 .map(column -> column.kpi().unit() == Unit.RATIO
                         ? 1
@@ -71,6 +73,9 @@ final class FleetRows {
         snapshot.openIncidents()
                 .forEach(incident -> incident.sources()
                         .forEach(source -> causes.put(source, incident.cause().label())));
+        if (blind) {
+            snapshot.replicas().forEach(replica -> causes.put(replica.name(), HIDDEN));
+        }
         return snapshot.replicas().stream().collect(Collectors.groupingBy(Replica::model)).entrySet().stream()
                 .map(model -> group(model.getKey(), model.getValue(), largest, causes, snapshot.slo()))
                 .sorted(Comparator.comparing(Group::model, WORST_FIRST))
@@ -106,7 +111,7 @@ final class FleetRows {
         return new Group(
                 new Row(
                         model.isEmpty() ? "Model not named" : model,
-                        fine + " of " + rows.size() + " fine",
+                        rows.get(0).state().equals(HIDDEN) ? "" : fine + " of " + rows.size() + " fine",
                         rows.get(0).health(),
                         Optional.empty(),
                         List.of()),

@@ -77,7 +77,7 @@ public final class FleetScreen implements Screen {
     public void show(Snapshot snapshot) {
         Set<String> seen = new HashSet<>();
         List<TreeItem<Row>> models = new ArrayList<>();
-        for (FleetRows.Group group : FleetRows.of(snapshot)) {
+        for (FleetRows.Group group : FleetRows.of(snapshot, session.blind.get())) {
             TreeItem<Row> model = item("model " + group.model().name(), group.model(), seen);
             arrange(
                     model,

@@ -93,8 +93,7 @@ public final class IncidentsScreen implements Screen {
         SILENCES.forEach(length -> silence.getItems()
                 .add(Ui.item(
                         "For " + Quantities.format(length),
-                        () -> act(incident ->
-                                alerts().silence(incident, System.currentTimeMillis() + length.toMillis())))));
+                        () -> act(incident -> alerts().silence(incident, session.now() + length.toMillis())))));
         list.setCellFactory(unused -> new IncidentCell());
         list.getSelectionModel()
                 .selectedItemProperty()
@@ -216,7 +215,7 @@ public final class IncidentsScreen implements Screen {
 
     /** With the health before it, and the recovery after. */
     private Span around(Incident incident, long lead) {
-        long last = session.tape.get().map(tape -> tape.span().to()).orElseGet(System::currentTimeMillis);
+        long last = session.tape.get().map(tape -> tape.span().to()).orElseGet(session::now);
         return new Span(
                 incident.opened() - lead, Math.min(last, incident.closed().orElse(last) + 30_000));
     }

@@ -57,7 +57,7 @@ public final class MetricsScreen implements Screen {
         this.session = session;
         SegmentedButton tabs = new SegmentedButton();
         for (Tab tab : Tab.values()) {
-            ToggleButton button = new ToggleButton(tab.title);
+            ToggleButton button = Ui.named("tab-" + Ui.id(tab.name()), new ToggleButton(tab.title));
             button.setOnAction(event -> {
                 button.setSelected(true);
                 open(tab);

@@ -14,6 +14,7 @@ import dev.kvetch.ui.overview.GraphLayout.Edge;
 import dev.kvetch.ui.overview.GraphLayout.Place;
 import dev.kvetch.ui.theme.Theme;
 import dev.kvetch.ui.theme.Token;
+import dev.kvetch.ui.widget.Surface;
 import dev.kvetch.ui.widget.Ui;
 import java.util.EnumMap;
 import java.util.List;
@@ -23,7 +24,6 @@ import java.util.Optional;
 import java.util.function.BiConsumer;
 import javafx.geometry.Pos;
 import javafx.scene.Node;
-import javafx.scene.canvas.Canvas;
 import javafx.scene.canvas.GraphicsContext;
 import javafx.scene.control.Label;
 import javafx.scene.layout.Region;
@@ -59,7 +59,7 @@ final class CausalGraph extends Region {
         }
     }
 
-    private final Canvas canvas = new Canvas();
+    private final Surface canvas = new Surface();
     private final List<Label> headings =
             GraphLayout.COLUMNS.stream().map(Ui::heading).toList();
     private final Map<Place, Box> boxes = new EnumMap<>(Place.class);
@@ -119,7 +119,9 @@ final class CausalGraph extends Region {
                             : readings.get(kpi) instanceof Reading.Missing ? Health.UNKNOWN : Health.FINE);
         });
         if (getStyleClass().contains("explaining") == chain.isEmpty()) {
-            getStyleClass().setAll(chain.isEmpty() ? List.of("card") : List.of("card", "explaining"));
+            if (!getStyleClass().remove("explaining")) {
+                getStyleClass().add("explaining");
+            }
         }
         List<Edge> newLit = GraphLayout.lit(
                 chain.stream().flatMap(link -> Place.of(link.kpi()).stream()).toList());
@@ -147,16 +149,13 @@ final class CausalGraph extends Region {
             headings.get(column).resizeRelocate(x(column), 9, boxWidth() + gutter() - 4, 16);
         }
         boxes.forEach((place, box) -> box.resizeRelocate(x(place.column), y(place.row), boxWidth(), boxHeight()));
-        if (canvas.getWidth() != getWidth() || canvas.getHeight() != getHeight()) {
-            canvas.setWidth(getWidth());
-            canvas.setHeight(getHeight());
+        if (canvas.place(0, 0, getWidth(), getHeight())) {
             paint();
         }
     }
 
     private void paint() {
-        GraphicsContext pen = canvas.getGraphicsContext2D();
-        pen.clearRect(0, 0, canvas.getWidth(), canvas.getHeight());
+        GraphicsContext pen = canvas.clear();
         if (theme == null) {
             return;
         }

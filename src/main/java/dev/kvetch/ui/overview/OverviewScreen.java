@@ -53,7 +53,7 @@ public final class OverviewScreen implements Screen {
     private final Button acknowledge;
     private final Button copy;
     private final HBox banner;
-    private final CausalGraph graph = new CausalGraph(this::selectLink);
+    private final CausalGraph graph = Ui.named("causal-graph", new CausalGraph(this::selectLink));
     private final Notes evidence = Ui.named("evidence", new Notes(this::selectLink));
     private final Map<Kpi, Gauge> gauges = new LinkedHashMap<>();
     private final List<TimeChart> charts;
@@ -122,7 +122,9 @@ public final class OverviewScreen implements Screen {
     public void show(Snapshot snapshot) {
         Focus focus = snapshot.focus().orElseThrow();
         Theme theme = session.theme.get();
-        Verdict verdict = Verdict.of(snapshot, focus, session.inThePast());
+        Verdict verdict = session.blind.get()
+                ? Verdict.hidden(snapshot, focus)
+                : Verdict.of(snapshot, focus, session.inThePast());
         incident = verdict.incident();
         patient = incident.flatMap(open -> snapshot.replica(open.sources().get(0)))
                 .filter(replica -> !focus.members().equals(List.of(replica)));

@@ -45,6 +45,24 @@ record Verdict(
             List.of(Kpi.TTFT, Kpi.ITL, Kpi.WAITING, Kpi.KV_USAGE, Kpi.PREFIX_HIT_RATE, Kpi.GPU_BANDWIDTH);
     private static final int MOST_NOTICES = 8;
 
+    /** For a drill. */
+    static Verdict hidden(Snapshot snapshot, Focus focus) {
+        return unknown(
+                "The verdict is hidden",
+                "This is a drill. Read the gauges and the charts, compare the replicas, and fire a probe.",
+                List.of(
+                        new Notes.Section(
+                                "Ask yourself",
+                                Stream.of(
+                                                "What hurts: the wait, the pace, or the outcome?",
+                                                "Is it one replica, or all?",
+                                                "What moved first? Did demand change, or is the same work done more slowly?",
+                                                "Does a probe through the gateway see what the engines see?")
+                                        .map(Notes.Line::of)
+                                        .toList()),
+                        limits(snapshot.slo(), focus.now())));
+    }
+
     static Verdict of(Snapshot snapshot, Focus focus, boolean past) {
         if (!past) {
             return of(snapshot, focus);

@@ -188,7 +188,7 @@ final class ProbeForm extends VBox {
     }
 
     private void showCanary() {
-        Optional<Target> target = subject.ofSite().filter(own -> own.foundBy().isEmpty());
+        Optional<Target> target = subject.ofSite().filter(own -> own.foundBy().isEmpty() && !session.training());
         canary.setDisable(target.isEmpty());
         budget.setDisable(target.isEmpty());
         if (!target.equals(canaryShownFor) || canaryNote.getText().isEmpty()) {

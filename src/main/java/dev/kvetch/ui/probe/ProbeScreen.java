@@ -99,7 +99,7 @@ public final class ProbeScreen implements Screen {
             complain("");
             Stream.concat(Stream.of(plan.subject()), plan.other().stream())
                     .forEach(target -> session.mark(new Event(
-                            System.currentTimeMillis(),
+                            session.now(),
                             target.name(),
                             Event.Kind.PROBE,
                             plan.pairing() == Pairing.NONE

@@ -1,20 +1,20 @@
 package dev.kvetch.ui.session;
 
 import dev.kvetch.monitor.Archive;
-import dev.kvetch.monitor.Monitor;
 import dev.kvetch.monitor.Recorder;
+import dev.kvetch.monitor.Watch;
 import java.nio.file.Path;
 import java.util.Optional;
 
 /** What the console is fed from: live targets, a simulated fleet or a recording, with the archive of its past. */
 final class Feed implements AutoCloseable {
     final Archive archive;
-    final Optional<Monitor> monitor;
+    final Optional<Watch> monitor;
     private final Runnable onClose;
     private Optional<Recorder> recorder = Optional.empty();
     private Runnable stopListening = () -> {};
 
-    Feed(Archive archive, Optional<Monitor> monitor, Runnable onClose) {
+    Feed(Archive archive, Optional<Watch> monitor, Runnable onClose) {
         this.archive = archive;
         this.monitor = monitor;
         this.onClose = onClose;
@@ -42,7 +42,7 @@ final class Feed implements AutoCloseable {
 
     @Override
     public void close() {
-        monitor.ifPresent(Monitor::close);
+        monitor.ifPresent(Watch::close);
         stopRecording().ifPresent(Recorder::close);
         archive.close();
         onClose.run();

@@ -19,6 +19,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javafx.beans.property.ObjectProperty;
@@ -72,6 +73,7 @@ public final class Lookback {
     public final ObjectProperty<Optional<Comparison>> comparison = new SimpleObjectProperty<>(Optional.empty());
 
     private final Backend backend;
+    private final LongSupplier clock;
     private final Runnable onChange;
     private final Consumer<String> onFailure;
     private Optional<Archive> archive = Optional.empty();
@@ -83,8 +85,9 @@ public final class Lookback {
     private boolean asking;
     private boolean stale;
 
-    Lookback(Backend backend, Runnable onChange, Consumer<String> onFailure) {
+    Lookback(Backend backend, LongSupplier clock, Runnable onChange, Consumer<String> onFailure) {
         this.backend = backend;
+        this.clock = clock;
         this.onChange = onChange;
         this.onFailure = onFailure;
         Stream.of(scope, range, end, comparison)
@@ -96,13 +99,13 @@ public final class Lookback {
 
     /** What the charts show. */
     public Span span() {
-        return Span.ending(end.get().orElseGet(System::currentTimeMillis), range.get());
+        return Span.ending(end.get().orElseGet(clock), range.get());
     }
 
     /** A span that reaches the present goes live again. */
     public void show(Span wanted) {
         Duration length = Collections.max(List.of(SHORTEST, Collections.min(List.of(LONGEST, wanted.length()))));
-        long latest = bounds.map(Span::to).orElseGet(System::currentTimeMillis);
+        long latest = bounds.map(Span::to).orElseGet(clock::getAsLong);
         long to = Math.max(
                 bounds.map(Span::from).orElse(latest - 2 * LONGEST.toMillis()) + 1, Math.min(latest, wanted.to()));
         range.set(length);

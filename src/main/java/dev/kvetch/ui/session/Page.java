@@ -9,6 +9,7 @@ public enum Page {
     PROBE("Probe"),
     CAPACITY("Capacity"),
     INCIDENTS("Incidents"),
+    TRAINING("Training"),
     SETTINGS("Settings");
 
     private final String title;
@@ -22,7 +23,7 @@ public enum Page {
     }
 
     public boolean actsNow() {
-        return this == PROBE || this == CAPACITY;
+        return this == PROBE || this == CAPACITY || this == TRAINING;
     }
 
     /** Whether it shows one scope over a range of time. */

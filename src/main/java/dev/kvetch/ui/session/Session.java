@@ -11,16 +11,17 @@ import dev.kvetch.model.Span;
 import dev.kvetch.monitor.Alerts;
 import dev.kvetch.monitor.Archive;
 import dev.kvetch.monitor.Backend;
-import dev.kvetch.monitor.Monitor;
 import dev.kvetch.monitor.Past;
 import dev.kvetch.monitor.Pipeline;
 import dev.kvetch.monitor.Replay;
+import dev.kvetch.monitor.Watch;
 import dev.kvetch.monitor.Witness;
 import dev.kvetch.profile.Home;
 import dev.kvetch.profile.Site;
 import dev.kvetch.profile.Target;
 import dev.kvetch.report.IncidentText;
 import dev.kvetch.report.Json;
+import dev.kvetch.training.Classroom;
 import dev.kvetch.training.Demo;
 import dev.kvetch.ui.theme.Theme;
 import java.nio.file.Path;
@@ -34,6 +35,8 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import javafx.application.Platform;
@@ -81,6 +84,9 @@ public final class Session implements AutoCloseable {
     /** Whether a recording is being read. */
     public final BooleanProperty opening = new SimpleBooleanProperty();
 
+    /** While a drill hides the verdict. */
+    public final BooleanProperty blind = new SimpleBooleanProperty();
+
     public final BooleanProperty utc = new SimpleBooleanProperty();
     public final BooleanProperty hideNames = new SimpleBooleanProperty();
     public final ObjectProperty<Optional<Tape>> tape = new SimpleObjectProperty<>(Optional.empty());
@@ -105,13 +111,15 @@ public final class Session implements AutoCloseable {
     /** Counts connections, so that a late answer from an earlier one is dropped. */
     private int generation;
 
+    private boolean training;
+
     public Session(Backend backend, Home home, Theme theme, boolean keepsHistory) {
         this.backend = backend;
         this.home = home;
         this.keepsHistory = keepsHistory;
         this.theme = new SimpleObjectProperty<>(theme);
         this.site = new ReadOnlyObjectWrapper<>(Site.of(List.of(), backend.profiles()));
-        this.lookback = new Lookback(backend, this::compose, notice::set);
+        this.lookback = new Lookback(backend, this::now, this::compose, notice::set);
         this.scope = lookback.scope;
         // A paused picture holds one scope and span, so choosing another goes on again.
         Stream.of(scope, lookback.range, lookback.end)
@@ -119,7 +127,7 @@ public final class Session implements AutoCloseable {
         Stream.of(scope, lookback.range)
                 .forEach(choice -> choice.addListener(
                         (unused, before, now) -> monitor().ifPresent(running -> running.look(view()))));
-        paused.addListener((unused, before, now) -> compose());
+        Stream.of(paused, blind).forEach(state -> state.addListener((unused, before, now) -> compose()));
         this.theme.addListener((unused, before, now) -> repaint());
         utc.addListener((unused, before, now) -> {
             IncidentText.useUtc(now);
@@ -150,7 +158,26 @@ public final class Session implements AutoCloseable {
 
     /** The present, whatever is shown. */
     public Optional<Snapshot> newest() {
-        return newest;
+        return newest.map(this::veiled);
+    }
+
+    /** As the user may see it: during a drill, without the verdict. */
+    public Snapshot veiled(Snapshot snapshot) {
+        return blind.get() ? snapshot.withoutVerdicts() : snapshot;
+    }
+
+    /** The present, which in training is the simulator's. */
+    public long now() {
+        return monitor().map(Watch::now).orElseGet(System::currentTimeMillis);
+    }
+
+    /** While it is, nothing may be sent to a real address. */
+    public boolean training() {
+        return training;
+    }
+
+    public Optional<Classroom> classroom() {
+        return monitor().filter(Classroom.class::isInstance).map(Classroom.class::cast);
     }
 
     /** Whether the screens show a time at which nothing can be done any more. */
@@ -158,9 +185,14 @@ public final class Session implements AutoCloseable {
         return lookback.end.get().isPresent();
     }
 
-    /** A recording takes no load, and was judged by the settings that it holds. */
+    /** A recording takes no load, and was judged by the settings that it holds. A sweep needs a clock that keeps real time. */
     public boolean offers(Page wanted) {
-        return mode.get() != Mode.REPLAY || (wanted != Page.CAPACITY && wanted != Page.SETTINGS);
+        return switch (wanted) {
+            case CAPACITY -> mode.get() != Mode.REPLAY && !training;
+            case SETTINGS -> mode.get() != Mode.REPLAY;
+            case INCIDENTS -> !blind.get();
+            default -> true;
+        };
     }
 
     /** With those that have been found. */
@@ -252,20 +284,63 @@ public final class Session implements AutoCloseable {
                 "The demo could not start: ");
     }
 
-    /** Whatever is being watched goes on until the recording has been read, and stays if it cannot be. */
+    /** @param onReady run before the first snapshot is shown */
+    public void train(Classroom.Setup setup, boolean hideVerdict, Runnable onReady) {
+        begin(
+                Mode.SIMULATED,
+                () -> new Classroom(setup, backend.profiles()),
+                room -> {
+                    site.set(room.site());
+                    follow(room.archive(), room::start, () -> {});
+                    onReady.run();
+                },
+                room -> {
+                    room.close();
+                    room.archive().close();
+                },
+                "The simulator could not start: ");
+        training = true;
+        blind.set(hideVerdict);
+        page.set(offers(page.get()) ? page.get() : Page.TRAINING);
+        repaint();
+    }
+
     public void play(Past past, UnaryOperator<Site> overrides) {
+        play(past, overrides, false, replay -> () -> {});
+    }
+
+    /** @param preparation runs in the background, may fail, and gives what is run once the recording shows */
+    public void playBlind(Past past, Function<Replay, Runnable> preparation) {
+        play(past, UnaryOperator.identity(), true, preparation);
+    }
+
+    /** Whatever is being watched goes on until the recording has been read, and stays if it cannot be. */
+    private void play(
+            Past past, UnaryOperator<Site> overrides, boolean asDrill, Function<Replay, Runnable> preparation) {
+        record Opened(Replay replay, Runnable onShown) {}
         int asked = generation;
-        notice.set("Reading " + past.name() + "…");
+        notice.set("Reading " + (asDrill ? "the recording" : past.name()) + "…");
         opening.set(true);
         whenDone(
-                backend.later(() -> Replay.open(past, backend.profiles(), overrides)),
-                replay -> {
+                backend.later(() -> {
+                    Replay replay = Replay.open(past, backend.profiles(), overrides);
+                    try {
+                        return new Opened(replay, preparation.apply(replay));
+                    } catch (RuntimeException failure) {
+                        replay.close();
+                        throw failure;
+                    }
+                }),
+                opened -> {
+                    Replay replay = opened.replay();
                     opening.set(false);
                     if (asked != generation) {
                         replay.close();
                         return;
                     }
                     disconnect();
+                    training = asDrill;
+                    blind.set(asDrill);
                     mode.set(Mode.REPLAY);
                     site.set(replay.archive().site().withTargets(List.of()));
                     notice.set(String.join("\n", replay.warnings()));
@@ -276,6 +351,7 @@ public final class Session implements AutoCloseable {
                             replay.span(),
                             replay.incidents(),
                             replay.archive().simulated())));
+                    opened.onShown().run();
                 },
                 why -> {
                     opening.set(false);
@@ -289,12 +365,14 @@ public final class Session implements AutoCloseable {
         probeRuns.clear();
         warned.clear();
         newest = Optional.empty();
+        training = false;
         paused.set(false);
         tape.set(Optional.empty());
         lookback.use(Optional.empty(), Optional.empty());
         site.set(Site.of(List.of(), backend.profiles()));
         mode.set(Mode.IDLE);
         compose();
+        blind.set(false);
     }
 
     public Optional<Path> recording() {
@@ -333,7 +411,8 @@ public final class Session implements AutoCloseable {
     }
 
     /** Its finding joins the evidence of any incident that it bears on. */
-    public void probed(ProbeRun run) {
+    public void probed(ProbeRun timed) {
+        ProbeRun run = classroom().map(room -> timed.at(room.now())).orElse(timed);
         probeRuns.setAll(Stream.concat(Stream.of(run), probeRuns.stream())
                 .limit(MOST_PROBE_RUNS)
                 .toList());
@@ -360,10 +439,7 @@ public final class Session implements AutoCloseable {
     public void acceptAsNormal(Incident incident) {
         incident.sources()
                 .forEach(source -> mark(new dev.kvetch.model.Event(
-                        System.currentTimeMillis(),
-                        source,
-                        dev.kvetch.model.Event.Kind.ACCEPTED,
-                        "Accepted as normal")));
+                        now(), source, dev.kvetch.model.Event.Kind.ACCEPTED, "Accepted as normal")));
     }
 
     public void focusOn(String replica) {
@@ -404,12 +480,17 @@ public final class Session implements AutoCloseable {
 
     private void start(Site newSite, Pipeline pipeline, Archive archive, Runnable onClose) {
         site.set(newSite);
+        pipeline.look(view());
+        follow(archive, onTick -> backend.watch(newSite, pipeline, onTick), onClose);
+    }
+
+    private void follow(Archive archive, Function<Consumer<Supplier<Snapshot>>, Watch> starter, Runnable onClose) {
         int started = generation;
         AtomicReference<Optional<Snapshot>> mailbox = new AtomicReference<>(Optional.empty());
-        pipeline.look(view());
         // On the monitor's thread. A busy window skips snapshots, and never has more than one waiting.
-        Monitor monitor = backend.watch(newSite, pipeline, snapshots -> {
-            if (mailbox.getAndSet(Optional.of(snapshots.get())).isEmpty()) {
+        Watch monitor = starter.apply(snapshots -> {
+            Snapshot made = snapshots.get();
+            if (made.focus().isPresent() && mailbox.getAndSet(Optional.of(made)).isEmpty()) {
                 Platform.runLater(() -> mailbox.getAndSet(Optional.empty())
                         .filter(snapshot -> started == generation)
                         .ifPresent(this::receive));
@@ -423,7 +504,7 @@ public final class Session implements AutoCloseable {
         int started = generation;
         feed = Optional.of(newFeed);
         lookback.use(Optional.of(newFeed.archive), recording);
-        Span before = new Span(0, recording.map(Span::to).orElseGet(System::currentTimeMillis));
+        Span before = new Span(0, recording.map(Span::to).orElseGet(this::now));
         whenDone(
                 backend.later(() -> newFeed.archive.probes(before, MOST_PROBE_RUNS)),
                 earlier -> {
@@ -436,7 +517,7 @@ public final class Session implements AutoCloseable {
                 notice::set);
     }
 
-    private Optional<Monitor> monitor() {
+    private Optional<Watch> monitor() {
         return feed.flatMap(running -> running.monitor);
     }
 
@@ -457,7 +538,7 @@ public final class Session implements AutoCloseable {
             scope.set(Scope.FLEET);
         }
         snapshot.warnings().stream().filter(warned::add).forEach(notice::set);
-        for (Incident incident : alerts.news(snapshot)) {
+        for (Incident incident : training ? List.<Incident>of() : alerts.news(snapshot)) {
             announcer.accept(incident);
             backend.callWebhook(
                     site.get(),
@@ -471,7 +552,7 @@ public final class Session implements AutoCloseable {
 
     private void compose() {
         if (!paused.get()) {
-            shown = lookback.compose(newest);
+            shown = lookback.compose(newest).map(this::veiled);
             repaint();
         }
     }

@@ -21,8 +21,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
-import java.util.function.Function;
-import javafx.collections.FXCollections;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.ComboBox;
@@ -63,7 +61,7 @@ public final class SettingsScreen implements Screen {
     private final TextField interval = new TextField();
     private final TextField price = Ui.named("settings-price", new TextField());
     private final TextField webhook = new TextField();
-    private final ComboBox<Quantiles.Method> method = choice(
+    private final ComboBox<Quantiles.Method> method = Ui.choice(
             List.of(Quantiles.Method.values()),
             one -> one == Quantiles.Method.FITTED ? "Fitted to the exact sum" : "Linear, as in Prometheus");
     private final Label outcome = Ui.named("settings-outcome", Ui.paragraph("", "muted", "toned"));
@@ -72,9 +70,9 @@ public final class SettingsScreen implements Screen {
 
     public SettingsScreen(Session session, List<Theme> themes) {
         this.session = session;
-        profile = choice(session.backend().profiles().slos(), Slo::name);
+        profile = Ui.choice(session.backend().profiles().slos(), Slo::name);
         profile.setOnAction(event -> fillLimits(profile.getValue()));
-        ComboBox<Theme> theme = Ui.named("settings-theme", choice(themes, one -> Text.capitalised(one.id())));
+        ComboBox<Theme> theme = Ui.named("settings-theme", Ui.choice(themes, one -> Text.capitalised(one.id())));
         theme.valueProperty().bindBidirectional(session.theme);
         price.setPromptText("Not set");
         VBox slo = Ui.styled(
@@ -148,6 +146,7 @@ public final class SettingsScreen implements Screen {
                         ? Quantities.format(Unit.MONEY, site.gpuPrice().getAsDouble())
                         : "");
         method.setValue(site.percentiles());
+        webhook.setDisable(session.training());
         webhook.setText(site.webhook().orElse(null) instanceof Secret.Open open ? open.value() : "");
         webhook.setPromptText(
                 keptElsewhere(site).isPresent() ? "Read from the variable or file that the site names" : "None");
@@ -227,11 +226,5 @@ public final class SettingsScreen implements Screen {
         field.setPrefColumnCount(6);
         GridPane.setHgrow(field, Priority.ALWAYS);
         return field;
-    }
-
-    private static <T> ComboBox<T> choice(List<T> options, Function<T, String> name) {
-        ComboBox<T> box = new ComboBox<>(FXCollections.observableArrayList(options));
-        box.setConverter(Ui.naming(name));
-        return box;
     }
 }

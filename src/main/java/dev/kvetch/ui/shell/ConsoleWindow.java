@@ -24,6 +24,9 @@ import dev.kvetch.ui.session.SiteStore;
 import dev.kvetch.ui.settings.SettingsScreen;
 import dev.kvetch.ui.theme.Theme;
 import dev.kvetch.ui.theme.Token;
+import dev.kvetch.ui.training.Course;
+import dev.kvetch.ui.training.TrainingBar;
+import dev.kvetch.ui.training.TrainingScreen;
 import dev.kvetch.ui.widget.ChartEvent;
 import dev.kvetch.ui.widget.Ui;
 import java.util.ArrayList;
@@ -73,6 +76,9 @@ public final class ConsoleWindow implements AutoCloseable {
     private final FileActions files;
     private final ReplayBar replayBar;
     private final Sidebar sidebar;
+    private final Course course;
+    private final TrainingBar trainingBar;
+    private final Zoom zoom;
     private final TopBar topBar;
     private final StackPane page = Ui.growing(new StackPane());
     private final VBox watching;
@@ -102,18 +108,23 @@ public final class ConsoleWindow implements AutoCloseable {
         session.utc.set(preferences.utc());
         store = new SiteStore(session, home, preferences);
         files = new FileActions(session, sheets, frame);
-        sites = new SiteActions(session, store, sheets, files);
+        course = new Course(session, home);
+        trainingBar = new TrainingBar(course, session::disconnect);
+        sites = new SiteActions(session, store, sheets, files, course);
         replayBar = new ReplayBar(session);
         sidebar = new Sidebar(session);
         topBar = new TopBar(session, sites, files);
         page.setMinSize(0, 0);
         page.setPrefSize(0, 0);
-        watching = new VBox(Ui.GAP + 2, topBar, page, replayBar);
+        watching = new VBox(Ui.GAP + 2, topBar, page, replayBar, trainingBar);
         watching.setPadding(new Insets(10, 12, 12, 12));
         watching.setMinWidth(0);
         frame.setStyle("-fx-opacity: 1;");
-        Scene scene = new Scene(new StackPane(frame, noticeBar(), sheets.node()), WIDTH, HEIGHT);
-        session.theme.subscribe(theme -> theme.applyTo(scene));
+        zoom = new Zoom(new StackPane(frame, noticeBar(), sheets.node()));
+        zoom.wanted.bind(session.theme.map(Theme::scale));
+        Scene scene = new Scene(zoom, WIDTH, HEIGHT);
+        session.theme.subscribe(theme -> theme.applyTo(scene, zoom.factor.get()));
+        zoom.factor.addListener((unused, before, now) -> session.theme.get().applyTo(scene, now.doubleValue()));
         addShortcuts(scene);
         acceptDrops(scene);
         scene.addEventHandler(ChartEvent.ANY, files::handle);
@@ -141,11 +152,17 @@ public final class ConsoleWindow implements AutoCloseable {
     public void open(Start start) {
         if (start instanceof Start.Simulate demo) {
             session.startDemo(demo.scenario(), demo.seed());
+        } else if (start instanceof Start.Train train) {
+            if (train.drill().isEmpty()) {
+                course.startSandbox();
+            } else {
+                course.startDrill(train.drill());
+            }
         }
         refresh();
         Rectangle2D desktop = javafx.stage.Screen.getPrimary().getVisualBounds();
-        stage.setMinWidth(Math.min(1180, desktop.getWidth()));
-        stage.setMinHeight(Math.min(660, desktop.getHeight()));
+        stage.setMinWidth(Math.min(Zoom.LEAST_WIDTH, desktop.getWidth()));
+        stage.setMinHeight(Math.min(Zoom.LEAST_HEIGHT, desktop.getHeight()));
         stage.show();
         // Some window managers ignore a size that is set before the window shows.
         stage.setWidth(Math.min(WIDTH, desktop.getWidth()));
@@ -182,9 +199,11 @@ public final class ConsoleWindow implements AutoCloseable {
         boolean idle = session.mode().get() == Session.Mode.IDLE;
         String site = session.site().get().name();
         stage.setTitle(
-                session.mode().get() == Session.Mode.SIMULATED
-                        ? "Kvetch – simulated fleet"
-                        : site.isEmpty() ? "Kvetch" : "Kvetch – " + site);
+                session.training()
+                        ? "Kvetch – training"
+                        : session.mode().get() == Session.Mode.SIMULATED
+                                ? "Kvetch – simulated fleet"
+                                : site.isEmpty() ? "Kvetch" : "Kvetch – " + site);
         if (idle) {
             frame.setLeft(null);
             frame.setCenter(
@@ -213,6 +232,7 @@ public final class ConsoleWindow implements AutoCloseable {
         (session.page.get().actsNow() ? session.newest().or(session::shown) : session.shown())
                 .ifPresent(snapshot -> screen.ifPresent(visible -> visible.show(snapshot)));
         screen.filter(shown -> opening).ifPresent(Screen::opened);
+        trainingBar.refresh();
     }
 
     /** Without a compositor, as over VNC, whatever is transparent in a pop-up would show white. */
@@ -239,6 +259,7 @@ public final class ConsoleWindow implements AutoCloseable {
             case PROBE -> new ProbeScreen(session);
             case CAPACITY -> new CapacityScreen(session);
             case INCIDENTS -> new IncidentsScreen(session);
+            case TRAINING -> new TrainingScreen(course);
             case SETTINGS -> new SettingsScreen(session, themes);
         };
     }
@@ -258,6 +279,8 @@ public final class ConsoleWindow implements AutoCloseable {
         add.accept("P", () -> {
             if (session.tape.get().isPresent()) {
                 replayBar.toggle();
+            } else if (session.classroom().isPresent() && !session.inThePast()) {
+                trainingBar.togglePause();
             } else {
                 topBar.pauseOrGoLive();
             }

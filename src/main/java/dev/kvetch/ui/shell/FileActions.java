@@ -14,7 +14,6 @@ import dev.kvetch.ui.widget.Ui;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.UnaryOperator;
 import javafx.scene.Node;
 import javafx.scene.control.MenuItem;
@@ -22,7 +21,6 @@ import javafx.scene.control.SeparatorMenuItem;
 import javafx.scene.control.TextField;
 import javafx.scene.image.PixelFormat;
 import javafx.scene.image.WritableImage;
-import javafx.stage.FileChooser;
 
 /** Recording, opening a recording, notes, and all that can be exported. */
 final class FileActions {
@@ -62,8 +60,7 @@ final class FileActions {
         Exports.choose(
                         session,
                         window,
-                        Exports.name("recording", session.site().get().name(), System.currentTimeMillis())
-                                + ".jsonl.gz")
+                        Exports.name("recording", session.site().get().name(), session.now()) + ".jsonl.gz")
                 .ifPresent(file -> {
                     try {
                         session.record(file);
@@ -74,14 +71,7 @@ final class FileActions {
     }
 
     void openRecording() {
-        FileChooser chooser = new FileChooser();
-        chooser.setTitle("Open a recording");
-        chooser.getExtensionFilters()
-                .addAll(
-                        new FileChooser.ExtensionFilter("Recordings", "*.jsonl", "*.gz"),
-                        new FileChooser.ExtensionFilter("All files", "*"));
-        Optional.ofNullable(chooser.showOpenDialog(window.getScene().getWindow()))
-                .ifPresent(file -> play(file.toPath()));
+        Ui.chooseFile(window, "Open a recording", "*.jsonl", "*.gz").ifPresent(this::play);
     }
 
     void play(Path file) {

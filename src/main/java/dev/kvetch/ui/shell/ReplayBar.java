@@ -1,6 +1,7 @@
 package dev.kvetch.ui.shell;
 
 import dev.kvetch.model.Health;
+import dev.kvetch.model.Incident;
 import dev.kvetch.model.Severity;
 import dev.kvetch.model.Span;
 import dev.kvetch.ui.session.Session;
@@ -11,6 +12,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import javafx.animation.Animation;
 import javafx.animation.KeyFrame;
 import javafx.animation.Timeline;
@@ -72,6 +74,7 @@ final class ReplayBar extends HBox {
         session.lookback.end.addListener((unused, before, now) -> follow());
         session.utc.addListener((unused, before, now) -> follow());
         session.onLeave(clock::stop);
+        session.blind.addListener((unused, before, now) -> mark());
     }
 
     void toggle() {
@@ -93,7 +96,7 @@ final class ReplayBar extends HBox {
             scrubber.setBlockIncrement(Math.max(1000, scrubber.getMax() / 100));
             mark();
             // It opens on what the recording was made for.
-            seek(open.incidents().stream()
+            seek(incidents()
                     .filter(incident -> incident.severity() != Severity.INFO)
                     .mapToLong(incident -> incident.as(
                                     0, OptionalLong.of(incident.closed().orElse(span.to())))
@@ -113,8 +116,7 @@ final class ReplayBar extends HBox {
     }
 
     private void jump(boolean forward) {
-        LongStream stops = session.tape.get().stream()
-                .flatMap(open -> open.incidents().stream())
+        LongStream stops = incidents()
                 .mapToLong(incident -> Math.min(incident.closed().orElse(span.to()) - 1, incident.opened() + SETTLED));
         seek(
                 forward
@@ -149,8 +151,7 @@ final class ReplayBar extends HBox {
     private void mark() {
         double perMilli = marks.getWidth() / Math.max(1, span.length().toMillis());
         marks.getChildren()
-                .setAll(session.tape.get().stream()
-                        .flatMap(open -> open.incidents().stream())
+                .setAll(incidents()
                         .map(incident -> {
                             Region band = Ui.tone(Ui.styled(new Region(), "band"), Health.of(incident.severity()));
                             band.setManaged(false);
@@ -162,5 +163,10 @@ final class ReplayBar extends HBox {
                             return band;
                         })
                         .toList());
+    }
+
+    private Stream<Incident> incidents() {
+        return session.tape.get().filter(tape -> !session.blind.get()).stream()
+                .flatMap(tape -> tape.incidents().stream());
     }
 }

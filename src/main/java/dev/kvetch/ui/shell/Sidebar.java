@@ -75,6 +75,7 @@ final class Sidebar extends VBox {
             case PROBE -> Feather.CROSSHAIR;
             case CAPACITY -> Feather.TRENDING_UP;
             case INCIDENTS -> Feather.BELL;
+            case TRAINING -> Feather.BOOK_OPEN;
             case SETTINGS -> Feather.SLIDERS;
         };
     }

@@ -9,6 +9,7 @@ import dev.kvetch.ui.connect.QuestionSheet;
 import dev.kvetch.ui.connect.Welcome;
 import dev.kvetch.ui.session.Session;
 import dev.kvetch.ui.session.SiteStore;
+import dev.kvetch.ui.training.Course;
 import dev.kvetch.ui.widget.Ui;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,7 +22,6 @@ import javafx.scene.control.MenuItem;
 import javafx.scene.control.PasswordField;
 import javafx.scene.control.SeparatorMenuItem;
 import javafx.scene.control.TextField;
-import javafx.stage.FileChooser;
 
 /** Connecting, and opening and saving sites, with the questions that each needs. */
 final class SiteActions {
@@ -29,8 +29,10 @@ final class SiteActions {
     private final SiteStore store;
     private final Sheets sheets;
     private final FileActions files;
+    private final Course course;
 
-    SiteActions(Session session, SiteStore store, Sheets sheets, FileActions files) {
+    SiteActions(Session session, SiteStore store, Sheets sheets, FileActions files, Course course) {
+        this.course = course;
         this.files = files;
         this.session = session;
         this.store = store;
@@ -39,7 +41,13 @@ final class SiteActions {
 
     Welcome welcome() {
         return new Welcome(
-                this::editTargets, this::demo, this::browse, files::openRecording, store.savedSites(), this::open);
+                this::editTargets,
+                this::demo,
+                course::startSandbox,
+                this::browse,
+                files::openRecording,
+                store.savedSites(),
+                this::open);
     }
 
     List<MenuItem> menu() {
@@ -54,7 +62,9 @@ final class SiteActions {
                 Ui.item("Open a site file…", this::browse),
                 Ui.item("Open a recording…", files::openRecording),
                 Ui.item(
-                        session.mode().get() == Session.Mode.SIMULATED ? "Restart the demo" : "Start the demo",
+                        session.mode().get() == Session.Mode.SIMULATED && !session.training()
+                                ? "Restart the demo"
+                                : "Start the demo",
                         this::demo),
                 new SeparatorMenuItem(),
                 Ui.item("Disconnect", store::leave)));
@@ -63,6 +73,9 @@ final class SiteActions {
 
     String siteName() {
         Site site = session.site().get();
+        if (session.training()) {
+            return "Training";
+        }
         if (session.tape.get().isPresent()) {
             return session.tape.get().orElseThrow().name();
         }
@@ -78,6 +91,17 @@ final class SiteActions {
     }
 
     void editTargets() {
+        if (session.training()) {
+            session.confirm(
+                    "Leave training?",
+                    "While it trains, this window contacts no real target.",
+                    "Leave, and connect",
+                    () -> {
+                        session.disconnect();
+                        editTargets();
+                    });
+            return;
+        }
         sheets.open(new ConnectSheet(
                 session,
                 targets -> {
@@ -147,11 +171,7 @@ final class SiteActions {
     }
 
     private void browse() {
-        FileChooser chooser = new FileChooser();
-        chooser.setTitle("Open a site");
-        chooser.getExtensionFilters().add(new FileChooser.ExtensionFilter("Sites", "*.yaml", "*.yml"));
-        Optional.ofNullable(chooser.showOpenDialog(sheets.node().getScene().getWindow()))
-                .ifPresent(file -> open(file.toPath()));
+        Ui.chooseFile(sheets.node(), "Open a site", "*.yaml", "*.yml").ifPresent(this::open);
     }
 
     private void save() {

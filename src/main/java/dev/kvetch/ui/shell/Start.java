@@ -17,4 +17,7 @@ public sealed interface Start {
     record Play(Past recording, UnaryOperator<Site> overrides) implements Start {}
 
     record Simulate(String scenario, long seed) implements Start {}
+
+    /** @param drill a code or a file; empty for the simulator */
+    record Train(String drill) implements Start {}
 }

@@ -7,6 +7,7 @@ import dev.kvetch.model.Replica;
 import dev.kvetch.model.Scope;
 import dev.kvetch.model.Snapshot;
 import dev.kvetch.model.Text;
+import dev.kvetch.model.Unit;
 import dev.kvetch.report.IncidentText;
 import dev.kvetch.ui.session.Session;
 import dev.kvetch.ui.widget.Ui;
@@ -104,7 +105,10 @@ final class TopBar extends HBox {
                 .map(file -> new Tooltip("Recording to " + file))
                 .filter(fresh -> record.getTooltip() == null)
                 .orElse(session.recording().isPresent() ? record.getTooltip() : null));
-        Stream.of(pause, record).forEach(button -> Ui.present(button, !replay));
+        // In training, the bar at the bottom pauses the simulator itself. A file would tell a drill's verdict.
+        Ui.present(pause, !replay && (!session.training() || session.inThePast()));
+        Ui.present(record, !replay && !session.blind.get());
+        Ui.present(export, !session.blind.get());
         Stream.of(scope, time)
                 .forEach(control -> Ui.present(control, session.page.get().hasCharts()));
         Ui.present(trouble, !warnings().isEmpty());
@@ -118,7 +122,15 @@ final class TopBar extends HBox {
                 ? "REPLAY " + when
                 : stale.isPresent()
                         ? "STALE for " + stale.getAsLong() + " s"
-                        : session.inThePast() ? "PAST " + when : session.paused.get() ? "PAUSED at " + when : "";
+                        : session.inThePast()
+                                ? "PAST " + when
+                                : session.paused.get()
+                                        ? "PAUSED at " + when
+                                        : session.classroom()
+                                                .map(room -> room.pace().rate())
+                                                .filter(rate -> rate != 1)
+                                                .map(rate -> rate == 0 ? "PAUSED" : Unit.COUNT.format(rate) + "× SPEED")
+                                                .orElse("");
         boolean simulated = session.mode().get() == Session.Mode.SIMULATED
                 || session.tape.get().filter(Session.Tape::simulated).isPresent();
         mode.setText((simulated ? state.isEmpty() ? "SIMULATED" : "SIM · " + state : state.isEmpty() ? "LIVE" : state)

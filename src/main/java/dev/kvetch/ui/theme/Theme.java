@@ -7,10 +7,8 @@ import static java.util.stream.Collectors.joining;
 import dev.kvetch.model.Health;
 import dev.kvetch.profile.ConfigException;
 import dev.kvetch.profile.Home;
+import dev.kvetch.profile.Quantities;
 import dev.kvetch.profile.Spelling;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.util.Base64;
 import java.util.Collections;
 import java.util.EnumMap;
@@ -25,8 +23,13 @@ import javafx.scene.Scene;
 import javafx.scene.paint.Color;
 import javafx.scene.text.Font;
 
-/** A set of colours. Canvases and TilesFX take theirs from here, and everything else through CSS. */
-public record Theme(String id, Map<Token, Color> colours) {
+/**
+ * A set of colours. Canvases and TilesFX take theirs from here, and everything else through CSS.
+ *
+ * @param scale how much larger everything is drawn, as far as the window has room
+ */
+public record Theme(String id, Map<Token, Color> colours, double scale) {
+    private static final String SCALE = "-kv-scale";
     public static final String FONT = "Kvetch Sans";
 
     private static final Pattern SETTING = Pattern.compile("(?i)(-kv-[a-z0-9-]+)\\s*:\\s*([^;}\\n]+)");
@@ -36,14 +39,10 @@ public record Theme(String id, Map<Token, Color> colours) {
      * from the file, so that a theme cannot make the console load anything.
      */
     public static List<Theme> all(Home home, Consumer<String> onMistake) {
-        Map<Token, Color> defaults;
-        try (InputStream dark = requireNonNull(Theme.class.getResourceAsStream("/themes/dark.css"))) {
-            defaults = read("dark.css", dark.readAllBytes(), Map.of(), onMistake);
-        } catch (IOException unreadable) {
-            throw new UncheckedIOException(unreadable);
-        }
+        Map<Token, Color> defaults =
+                read(Home.builtIn("themes/dark.css"), Map.of(), onMistake).colours();
         return home.list("themes", ".css").stream()
-                .map(file -> new Theme(file.id(), read(file.origin(), file.content(), defaults, onMistake)))
+                .map(file -> read(file, defaults, onMistake))
                 .toList();
     }
 
@@ -55,16 +54,23 @@ public record Theme(String id, Map<Token, Color> colours) {
         return get(health == Health.CRITICAL ? Token.CRITICAL : health == Health.WARNING ? Token.WARNING : Token.GAUGE);
     }
 
-    public void applyTo(Scene scene) {
+    /** @param zoom that of the window, which its pop-ups lie outside of */
+    public void applyTo(Scene scene, double zoom) {
         if (Application.getUserAgentStylesheet() == null
                 || !Application.getUserAgentStylesheet().contains("primer")) {
             Stream.of("Regular", "Bold").forEach(style -> Font.loadFont(resource("KvetchSans-" + style + ".otf"), 13));
             Application.setUserAgentStylesheet(new atlantafx.base.theme.PrimerDark().getUserAgentStylesheet());
         }
         String css = colours.entrySet().stream()
-                .map(colour -> colour.getKey().cssName() + ": #"
-                        + colour.getValue().toString().substring(2) + ";")
-                .collect(joining(" ", ".root { ", " }"));
+                        .map(colour -> colour.getKey().cssName() + ": #"
+                                + colour.getValue().toString().substring(2) + ";")
+                        .collect(joining(" ", ".root { ", " }"))
+                + (zoom == 1
+                        ? ""
+                        : " .context-menu .label, .tooltip, .combo-box-popup .list-cell, .popover .label { -fx-font-size: "
+                                + 12.5 * zoom
+                                + "px; } .combo-box-popup > .list-view > .virtual-flow > .clipped-container > .sheet > .list-cell { -fx-cell-size: "
+                                + 30 * zoom + "; }");
         scene.getStylesheets()
                 .setAll(
                         resource("base.css"),
@@ -72,25 +78,29 @@ public record Theme(String id, Map<Token, Color> colours) {
         scene.setFill(get(Token.BACKGROUND));
     }
 
-    private static Map<Token, Color> read(
-            String origin, byte[] content, Map<Token, Color> defaults, Consumer<String> onMistake) {
+    private static Theme read(Home.Resource file, Map<Token, Color> defaults, Consumer<String> onMistake) {
         Map<Token, Color> colours = new EnumMap<>(Token.class);
         colours.putAll(defaults);
-        for (Matcher setting =
-                        SETTING.matcher(dev.kvetch.model.Text.decode(content).replaceAll("(?s)/\\*.*?\\*/", ""));
+        double scale = 1;
+        for (Matcher setting = SETTING.matcher(
+                        dev.kvetch.model.Text.decode(file.content()).replaceAll("(?s)/\\*.*?\\*/", ""));
                 setting.find(); ) {
             try {
+                if (setting.group(1).equalsIgnoreCase(SCALE)) {
+                    scale = Quantities.number(setting.group(2));
+                    continue;
+                }
                 colours.put(
                         Spelling.choose(setting.group(1), "colour", List.of(Token.values()), Token::cssName),
                         Color.web(setting.group(2).strip()));
             } catch (ConfigException | IllegalArgumentException wrong) {
-                onMistake.accept(origin + ": "
+                onMistake.accept(file.origin() + ": "
                         + (wrong instanceof ConfigException
                                 ? wrong.getMessage()
                                 : setting.group(1) + " is not a colour"));
             }
         }
-        return Collections.unmodifiableMap(colours);
+        return new Theme(file.id(), Collections.unmodifiableMap(colours), scale);
     }
 
     private static String resource(String name) {

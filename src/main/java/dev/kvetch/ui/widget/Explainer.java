@@ -96,7 +96,8 @@ public final class Explainer {
 
     private static void pop(Node anchor, VBox content) {
         content.setPadding(new Insets(14));
-        content.setPrefWidth(WIDTH);
+        double width = WIDTH * anchor.getLocalToSceneTransform().getMxx();
+        content.setPrefWidth(width);
         PopOver popOver = new PopOver(content);
         popOver.setDetachable(false);
         popOver.setAnimated(false);
@@ -109,7 +110,7 @@ public final class Explainer {
         Bounds place = anchor.localToScreen(anchor.getLayoutBounds());
         Window window = anchor.getScene().getWindow();
         boolean onLeft = place.getCenterX() > window.getX() + window.getWidth() / 2;
-        popOver.show(window, onLeft ? place.getMinX() - WIDTH - 8 : place.getMaxX() + 8, place.getMinY());
+        popOver.show(window, onLeft ? place.getMinX() - width - 8 : place.getMaxX() + 8, place.getMinY());
         popOver.setY(Math.max(
                 window.getY(),
                 Math.min(place.getMinY(), window.getY() + window.getHeight() - popOver.getHeight() - 12)));

@@ -19,7 +19,7 @@ public final class LinkChart {
 
     /** The chart reaches back to before the incident, whatever range is chosen elsewhere. */
     public static void show(Node anchor, Kpi kpi, Scope scope, Optional<Incident> incident, Session session) {
-        long now = session.shown().map(Snapshot::time).orElseGet(System::currentTimeMillis);
+        long now = session.shown().map(Snapshot::time).orElseGet(session::now);
         long end = incident.map(Incident::closed)
                 .filter(OptionalLong::isPresent)
                 .map(closed -> Math.min(now, closed.getAsLong() + LEAD / 2))
@@ -33,8 +33,8 @@ public final class LinkChart {
                             // Without history, as on a full disk, what is on the screen has to do.
                             Snapshot snapshot =
                                     stored.focus().orElseThrow().trend().isEmpty()
-                                            ? session.shown().orElse(stored)
-                                            : stored;
+                                            ? session.shown().orElseGet(() -> session.veiled(stored))
+                                            : session.veiled(stored);
                             if (anchor.getScene() != null) {
                                 TimeChart chart = TimeChart.of(kpi, new SimpleDoubleProperty(Double.NaN));
                                 chart.setPrefHeight(170);

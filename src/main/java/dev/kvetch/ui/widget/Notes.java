@@ -9,6 +9,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import javafx.scene.Node;
 import javafx.scene.control.Label;
 import javafx.scene.layout.HBox;
@@ -57,6 +58,11 @@ public final class Notes extends VBox {
                                         IncidentText.clock(probe.time()), probe.text(), false, Optional.empty()))
                                 .toList()),
                 new Section("Do this", why.actions().stream().map(Line::of).toList()),
+                new Section(
+                        "What this means",
+                        Stream.concat(Stream.of(why.cause()), why.also().stream())
+                                .map(cause -> Line.muted(cause.meaning()))
+                                .toList()),
                 new Section(
                         "Affects",
                         incident.sources().size() > 1

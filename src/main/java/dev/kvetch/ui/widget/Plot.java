@@ -8,7 +8,6 @@ import dev.kvetch.ui.theme.Theme;
 import dev.kvetch.ui.theme.Token;
 import javafx.geometry.Pos;
 import javafx.geometry.VPos;
-import javafx.scene.canvas.Canvas;
 import javafx.scene.canvas.GraphicsContext;
 import javafx.scene.control.Label;
 import javafx.scene.layout.HBox;
@@ -25,7 +24,7 @@ public abstract class Plot extends Region {
 
     protected final Label note = Ui.label("", "muted", "small");
     protected final HBox legend = Ui.row(10);
-    protected final Canvas canvas = new Canvas();
+    protected final Surface canvas = new Surface();
     private final Label title;
     private final javafx.scene.transform.Scale squeeze = new javafx.scene.transform.Scale(1, 1, 0, 8);
     private final Label empty = Ui.label("", "muted", "small");
@@ -37,6 +36,7 @@ public abstract class Plot extends Region {
     protected Plot(String title) {
         this.title = Ui.label(title, "strong");
         getStyleClass().add("card");
+        setId("chart-" + Ui.id(title));
         legend.getTransforms().add(squeeze);
         empty.setWrapText(true);
         empty.setAlignment(Pos.CENTER);
@@ -52,9 +52,7 @@ public abstract class Plot extends Region {
 
     protected final void repaint(Theme colours) {
         theme = colours;
-        GraphicsContext pen = canvas.getGraphicsContext2D();
-        // Clearing all of it also drops the queued commands, which would pile up while the window is hidden.
-        pen.clearRect(0, 0, canvas.getWidth(), canvas.getHeight());
+        GraphicsContext pen = canvas.clear();
         pen.setFont(Font.font(Theme.FONT, 10.5));
         pen.setTextBaseline(VPos.CENTER);
         empty.setText(canvas.getWidth() > left + 10 && canvas.getHeight() > 30 ? paint(pen, colours) : "");
@@ -141,13 +139,8 @@ public abstract class Plot extends Region {
         squeeze.setX(width / needed);
         squeeze.setY(width / needed);
         empty.resizeRelocate(20, HEADER - 12, width - 16, getHeight() - HEADER);
-        canvas.relocate(4, HEADER);
-        if (canvas.getWidth() != width + 8 || canvas.getHeight() != getHeight() - HEADER - 4) {
-            canvas.setWidth(width + 8);
-            canvas.setHeight(getHeight() - HEADER - 4);
-            if (theme != null) {
-                repaint(theme);
-            }
+        if (canvas.place(4, HEADER, width + 8, getHeight() - HEADER - 4) && theme != null) {
+            repaint(theme);
         }
     }
 }

@@ -82,7 +82,7 @@ public abstract class TimePlot extends Plot {
         String nothing = paintData(
                 pen, colours, focus().orElseThrow(), snapshot.orElseThrow().slo());
         if (!nothing.isEmpty()) {
-            pen.clearRect(0, 0, canvas.getWidth(), canvas.getHeight());
+            canvas.clear();
             return nothing;
         }
         paintTimeAxis(pen, colours);

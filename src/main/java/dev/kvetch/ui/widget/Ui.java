@@ -7,17 +7,22 @@ import dev.kvetch.model.Readings;
 import dev.kvetch.model.Stat;
 import dev.kvetch.profile.ConfigException;
 import dev.kvetch.profile.Quantities;
+import java.io.File;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import javafx.animation.PauseTransition;
+import javafx.collections.FXCollections;
 import javafx.css.PseudoClass;
 import javafx.geometry.Insets;
 import javafx.geometry.Pos;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
+import javafx.scene.control.ComboBox;
 import javafx.scene.control.Hyperlink;
 import javafx.scene.control.Label;
 import javafx.scene.control.MenuItem;
@@ -37,6 +42,7 @@ import javafx.scene.layout.Region;
 import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
 import javafx.scene.text.TextAlignment;
+import javafx.stage.FileChooser;
 import javafx.util.StringConverter;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
@@ -280,5 +286,28 @@ public final class Ui {
         return readings.get(kpi) instanceof Reading.Missing missing
                 ? missing.reason().words()
                 : readings.format(kpi, readings.best(kpi, stat));
+    }
+
+    public static <T> ComboBox<T> choice(List<T> options, Function<T, String> name) {
+        ComboBox<T> box = new ComboBox<>(FXCollections.observableArrayList(options));
+        box.setConverter(naming(name));
+        return box;
+    }
+
+    /** A name as part of a node's id, by which lessons point at it. */
+    public static String id(String name) {
+        return name.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "-");
+    }
+
+    /** @param patterns such as {@code *.yaml} */
+    public static Optional<Path> chooseFile(Node from, String title, String... patterns) {
+        FileChooser chooser = new FileChooser();
+        chooser.setTitle(title);
+        chooser.getExtensionFilters()
+                .addAll(
+                        new FileChooser.ExtensionFilter(String.join(" ", patterns), patterns),
+                        new FileChooser.ExtensionFilter("All files", "*"));
+        return Optional.ofNullable(chooser.showOpenDialog(from.getScene().getWindow()))
+                .map(File::toPath);
     }
 }

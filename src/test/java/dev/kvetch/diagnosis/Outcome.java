@@ -27,7 +27,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** A scenario run through the pipeline on a virtual clock, with what the operator would have read. Times are seconds. */
-record Drill(
+record Outcome(
         List<Incident> incidents,
         Map<Cause, Double> shownFor,
         Set<Cause> confident,
@@ -38,7 +38,7 @@ record Drill(
     enum Setting {
         FULL,
         SLOW_SCRAPES,
-        SLOW_GPU_EXPORTER,
+        FAST_GPU_EXPORTER,
         LIKE_SGLANG,
         LIKE_TGI;
 
@@ -58,27 +58,15 @@ record Drill(
         return Scenario.read("test", Yaml.read("test.yaml", yaml.getBytes(UTF_8)));
     }
 
-    static Drill of(Scenario given, long seed, Setting setting) {
+    static Outcome of(Scenario given, long seed, Setting setting) {
         return of(given, seed, setting, 0);
     }
 
-    static Drill of(Scenario given, long seed, Setting setting, double connectAt) {
-        Scenario scenario = setting != Setting.SLOW_GPU_EXPORTER
-                ? given
-                : new Scenario(
-                        given.id(),
-                        "",
-                        given.replicas(),
-                        given.card(),
-                        given.duration(),
-                        false,
-                        30,
-                        false,
-                        given.settings(),
-                        given.faults());
+    static Outcome of(Scenario given, long seed, Setting setting, double connectAt) {
+        Scenario scenario = setting == Setting.FAST_GPU_EXPORTER ? given.with(5, false, given.faults()) : given;
         Duration interval = Duration.ofSeconds(setting == Setting.SLOW_SCRAPES ? 15 : 1);
         Pipeline pipeline = new Pipeline(setting.profiles(), Fixtures.SITE, false);
-        Drill drill = new Drill(
+        Outcome outcome = new Outcome(
                 new ArrayList<>(),
                 new EnumMap<>(Cause.class),
                 EnumSet.noneOf(Cause.class),
@@ -90,19 +78,19 @@ record Drill(
         Rehearsal.run(fleet, EPOCH, from, scenario.duration(), interval, pipeline::accept, time -> {
             for (Incident incident : pipeline.incidents()) {
                 if (incident.open() && incident.currentSeverity() != Severity.INFO) {
-                    drill.shownFor.merge(incident.cause(), (double) interval.toSeconds(), Double::sum);
-                    drill.harms.add(incident.explanation().harm());
-                    incident.explanation().also().ifPresent(drill.secondCauses::add);
+                    outcome.shownFor.merge(incident.cause(), (double) interval.toSeconds(), Double::sum);
+                    outcome.harms.add(incident.explanation().harm());
+                    incident.explanation().also().ifPresent(outcome.secondCauses::add);
                     if (incident.explanation().confidence() == Explanation.Confidence.HIGH) {
-                        drill.confident.add(incident.cause());
+                        outcome.confident.add(incident.cause());
                     }
                 }
             }
         });
         pipeline.review().stream()
                 .filter(incident -> incident.severity() != Severity.INFO)
-                .forEach(drill.incidents::add);
-        return drill;
+                .forEach(outcome.incidents::add);
+        return outcome;
     }
 
     /** A replica that restarts is rightly unreachable until it is back. */

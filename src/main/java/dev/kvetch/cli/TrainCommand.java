@@ -1,0 +1,48 @@
+package dev.kvetch.cli;
+
+import dev.kvetch.monitor.Backend;
+import dev.kvetch.profile.ConfigException;
+import dev.kvetch.profile.Profiles;
+import dev.kvetch.training.Drill;
+import dev.kvetch.training.DrillCode;
+import dev.kvetch.ui.shell.Start;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "train",
+        description = "The console as a simulator, with lessons and blind drills. It contacts no real target.",
+        mixinStandardHelpOptions = true,
+        versionProvider = Version.class)
+final class TrainCommand implements Callable<Integer> {
+    private final Shell shell;
+
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "DRILL",
+            description = "Start with a drill: a class's code, a recording, or a scenario's file.")
+    String drill = "";
+
+    TrainCommand(Shell shell) {
+        this.shell = shell;
+    }
+
+    @Override
+    public Integer call() throws InterruptedException {
+        if (Drill.namesFile(drill) && !Files.isRegularFile(Path.of(drill))) {
+            throw new ConfigException(drill + ": no such file");
+        }
+        String checked = drill.isEmpty() || Drill.namesFile(drill)
+                ? drill
+                : DrillCode.parse(drill).text();
+        try (Backend backend = new Backend(Profiles.load(shell.home()))) {
+            Desktop.open(shell, backend, new Start.Train(checked), true).ifPresent(obstacle -> {
+                throw new CommandFailure(obstacle + ". In a terminal, use: kvetch demo SCENARIO");
+            });
+        }
+        return 0;
+    }
+}

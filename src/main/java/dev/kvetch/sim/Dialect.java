@@ -1,0 +1,28 @@
+package dev.kvetch.sim;
+
+import java.util.Locale;
+
+/** Whose metrics a simulated engine speaks. The scheduler behind them is the same. */
+public enum Dialect {
+    VLLM("vLLM"),
+    SGLANG("SGLang");
+
+    private final String label;
+
+    Dialect(String label) {
+        this.label = label;
+    }
+
+    public String label() {
+        return label;
+    }
+
+    String id() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    /** @param started in epoch seconds */
+    EngineMetrics metrics(String model, double started, boolean speculates) {
+        return this == VLLM ? new VllmMetrics(model, started, speculates) : new SglangMetrics(model);
+    }
+}

@@ -1,0 +1,70 @@
+package dev.kvetch.sim;
+
+import java.util.function.LongSupplier;
+
+/**
+ * A scenario's clock, which can be paused, slowed and sped up. While a real request is being answered it keeps real
+ * time, because a probe measures with a real clock. Thread-safe.
+ */
+public final class Pace {
+    private static final double RUSH = 12;
+
+    private final LongSupplier nanos;
+    private double time;
+    private long read;
+    private double speed = 1;
+    private boolean paused;
+    private double rushUntil = Double.NEGATIVE_INFINITY;
+    private int requests;
+
+    public Pace(double start) {
+        this(start, System::nanoTime);
+    }
+
+    Pace(double start, LongSupplier nanos) {
+        this.nanos = nanos;
+        this.time = start;
+        this.read = nanos.getAsLong();
+    }
+
+    /** In the scenario's seconds. */
+    public synchronized double now() {
+        long later = nanos.getAsLong();
+        double passed = (later - read) / 1e9;
+        read = later;
+        double rushed = rate() == RUSH ? Math.min(passed, (rushUntil - time) / RUSH) : 0;
+        time += Math.max(0, rushed) * RUSH + (passed - Math.max(0, rushed)) * (requests > 0 ? 1 : paused ? 0 : speed);
+        return time;
+    }
+
+    /** The scenario's seconds for each real one, just now. */
+    public synchronized double rate() {
+        return requests > 0 ? 1 : paused ? 0 : time < rushUntil - 1e-6 ? RUSH : speed;
+    }
+
+    public synchronized double speed() {
+        return speed;
+    }
+
+    public synchronized boolean paused() {
+        return paused;
+    }
+
+    public synchronized void pause(boolean pause) {
+        now();
+        paused = pause;
+    }
+
+    /** @param rushed the scenario's seconds that are hurried through first */
+    public synchronized void run(double newSpeed, double rushed) {
+        rushUntil = now() + rushed;
+        speed = newSpeed;
+        paused = false;
+    }
+
+    /** @param change 1 when a request begins, and -1 when it ends */
+    synchronized void requests(int change) {
+        now();
+        requests += change;
+    }
+}

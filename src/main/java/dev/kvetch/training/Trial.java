@@ -1,0 +1,70 @@
+package dev.kvetch.training;
+
+import dev.kvetch.model.Text;
+import dev.kvetch.model.Unit;
+import dev.kvetch.sim.Experience;
+import dev.kvetch.sim.Remedy;
+import dev.kvetch.sim.Scenario;
+import dev.kvetch.sim.SimulatedFleet;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Runs a scenario on with some remedies, to see what users then feel. It is healed when the fault no longer makes a
+ * difference: when they are served about as well as by the same fleet with the same remedies and no fault.
+ *
+ * @param complaint what is still wrong, such as "first tokens take 12 s"; empty when it is healed
+ */
+public record Trial(Experience felt, Optional<String> complaint) {
+    private static final double SETTLING_SECONDS = 180;
+    private static final double MEASURED_SECONDS = 90;
+    private static final double TOLERATED = 1.8;
+
+    /** Nobody notices a first token that comes within this. */
+    private static final double PROMPT_ENOUGH = 0.25;
+
+    private static final double FREEZE_SECONDS = 1;
+    private static final double MOST_FAILED = 0.02;
+
+    /** The remedies are applied at the moment when the trainee arrives. */
+    public static Trial of(Classroom.Setup setup, Collection<Remedy> remedies, int replica) {
+        Scenario scenario = setup.scenario();
+        Scenario faultless = scenario.with(scenario.gpuRefresh(), scenario.gateway(), List.of());
+        Experience felt = run(setup, scenario, remedies, replica);
+        Experience twin = run(setup, faultless, remedies, replica);
+        Experience untouched = remedies.isEmpty() ? twin : run(setup, faultless, List.of(), replica);
+        return new Trial(felt, complaint(felt, twin, untouched));
+    }
+
+    public boolean healed() {
+        return complaint.isEmpty();
+    }
+
+    private static Experience run(Classroom.Setup setup, Scenario scenario, Collection<Remedy> remedies, int replica) {
+        SimulatedFleet fleet =
+                new SimulatedFleet(scenario, setup.seed(), setup.firstScrape() - Rehearsal.WARM_UP_SECONDS, 0);
+        fleet.advanceTo(setup.joinAt());
+        remedies.forEach(remedy -> remedy.apply(fleet, replica));
+        return fleet.experience(
+                setup.joinAt() + SETTLING_SECONDS, setup.joinAt() + SETTLING_SECONDS + MEASURED_SECONDS);
+    }
+
+    private static Optional<String> complaint(Experience felt, Experience twin, Experience untouched) {
+        if (felt.down() > 0) {
+            return Optional.of(Text.count(felt.down(), "replica") + (felt.down() == 1 ? " is" : " are") + " down");
+        }
+        if (felt.failed() > MOST_FAILED) {
+            return Optional.of(Unit.RATIO.format(felt.failed()) + " of the requests fail");
+        }
+        if (!(felt.firstToken() <= Math.max(PROMPT_ENOUGH, TOLERATED * untouched.firstToken()))) {
+            return Optional.of("first tokens take " + Unit.SECONDS.format(felt.firstToken()) + " at p90");
+        }
+        if (felt.longestGap() > Math.max(FREEZE_SECONDS, TOLERATED * untouched.longestGap())) {
+            return Optional.of("answers freeze for " + Unit.SECONDS.format(felt.longestGap()));
+        }
+        return felt.perToken() <= TOLERATED * twin.perToken()
+                ? Optional.empty()
+                : Optional.of("each token takes " + Unit.SECONDS.format(felt.perToken()) + " at p90");
+    }
+}
