@@ -5,7 +5,7 @@ scenario:
   description: One replica with a few long prompts and short answers.
   variation: 0%
   gpu-refresh: 2 s
-  settings: {rate: 0.8, prefix-tokens: 0, user-tokens: 3500, output-tokens: 70, length-spread: 20%, max-batch: 12, step-tokens: 512, kv-tokens: 48000}
+  settings: {rate: 0.6, prefix-tokens: 0, user-tokens: 3500, output-tokens: 70, length-spread: 20%, max-batch: 12, step-tokens: 512, kv-tokens: 48000}
 steps:
   - screen: simulator
     point-at: replica-view

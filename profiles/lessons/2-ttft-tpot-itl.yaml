@@ -31,5 +31,5 @@ steps:
     settings: {max-batch: 64, huge-prompt-every: 15 s}
     skip: 60 s
     text: >
-      The cap is lifted, and now and then a huge prompt comes. TPOT is a harmless {tpot}, but the longest gaps are near
+      The cap is lifted, and now and then a huge prompt comes. TPOT is a harmless {tpot}, but the longest gaps are over
       {itl max}: the specks high in the heat map. An average hides a stutter.

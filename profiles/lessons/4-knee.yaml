@@ -10,20 +10,20 @@ steps:
   - screen: simulator
     point-at: replica-view
     text: >
-      At {arrival_rate}, most places in the batch are empty. The replica gives {output_tokens}, and each token takes {tpot}.
+      With arrivals at {arrival_rate}, most places in the batch are empty. The replica gives {output_tokens}, and each token takes {tpot}.
   - screen: simulator
     point-at: replica-view
     settings: {rate: 5}
     skip: 40 s
     text: >
-      At {arrival_rate} it gives {output_tokens}, and a token takes {tpot}. One read of the weights serves the whole
+      With arrivals at {arrival_rate}, it gives {output_tokens}, and a token takes {tpot}. One read of the weights serves the whole
       batch, so three times the throughput is almost free.
   - screen: simulator
     point-at: replica-view
     settings: {rate: 9}
     skip: 40 s
     text: >
-      At {arrival_rate} the batch is full. It gives {output_tokens}, and {waiting} requests wait. This is past the knee:
+      With arrivals at {arrival_rate}, the batch is full. It gives {output_tokens}, and {waiting} requests wait. This is past the knee:
       for as long as more arrive than leave, the queue grows without end.
   - point-at: chart-time-to-first-token
     settings: {rate: 12}

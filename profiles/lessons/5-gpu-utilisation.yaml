@@ -1,6 +1,6 @@
 version: 1
 title: Why GPU utilisation misleads
-summary: It reads 100% at a tenth of capacity, at full capacity, and when the engine has hung.
+summary: It reads high at a tenth of capacity, at full capacity, and even when the engine has hung.
 scenario:
   description: One replica with light traffic.
   variation: 0%

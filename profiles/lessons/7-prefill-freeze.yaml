@@ -23,7 +23,7 @@ steps:
     skip: 40 s
     text: >
       The median gap is {itl p50} and even p99 is {itl p99}, because a freeze is one gap among hundreds. Only the heat
-      map shows the gaps near {itl max}.
+      map shows the gaps of over {itl max}.
   - screen: probe
     point-at: probe-pairing
     settings: {huge-prompt-every: 0 s}

@@ -7,6 +7,7 @@ import dev.kvetch.profile.Site;
 import dev.kvetch.profile.SiteFile;
 import dev.kvetch.profile.Spelling;
 import dev.kvetch.report.IncidentText;
+import dev.kvetch.ui.shell.Console;
 import dev.kvetch.ui.shell.Start;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -35,6 +36,9 @@ final class ConsoleCommand implements Callable<Integer> {
     @Mixin
     SiteOptions options = new SiteOptions();
 
+    @Option(names = "--wall", description = "Open as a wall display: full screen, large, and with no controls.")
+    boolean wall;
+
     @Option(names = "--utc", scope = CommandLine.ScopeType.INHERIT, description = "Show and read times in UTC.")
     void useUtc(boolean utc) {
         if (utc) {
@@ -62,9 +66,10 @@ final class ConsoleCommand implements Callable<Integer> {
                 ? new Start.Resume(last -> options.applyTo(last, profiles))
                 : new Start.Watch(site, file);
         try (Backend backend = new Backend(profiles)) {
-            Desktop.open(shell, backend, start, !options.noHistory).ifPresent(obstacle -> {
-                throw new CommandFailure(obstacle + ". In a terminal, use: kvetch watch TARGET...");
-            });
+            Desktop.open(shell, backend, start, new Console.Options(!options.noHistory, wall))
+                    .ifPresent(obstacle -> {
+                        throw new CommandFailure(obstacle + ". In a terminal, use: kvetch watch TARGET...");
+                    });
         }
         return 0;
     }

@@ -4,6 +4,7 @@ import dev.kvetch.monitor.Backend;
 import dev.kvetch.profile.Profiles;
 import dev.kvetch.sim.Scenario;
 import dev.kvetch.training.Demo;
+import dev.kvetch.ui.shell.Console;
 import dev.kvetch.ui.shell.Start;
 import java.io.IOException;
 import java.util.Optional;
@@ -31,6 +32,9 @@ final class DemoCommand implements Callable<Integer> {
     @Option(names = "--seed", paramLabel = "N", description = "Varies the sizes and the timing (default 1).")
     long seed = Demo.DEFAULT_SEED;
 
+    @Option(names = "--wall", description = "Open as a wall display: full screen, large, and with no controls.")
+    boolean wall;
+
     @Mixin
     OutputOptions output = new OutputOptions();
 
@@ -45,7 +49,8 @@ final class DemoCommand implements Callable<Integer> {
         TerminalWatch terminal = new TerminalWatch(shell, output, "SIMULATED");
         try (Backend backend = new Backend(profiles)) {
             if (!output.json && output.duration == null && output.every == null) {
-                Optional<String> obstacle = Desktop.open(shell, backend, new Start.Simulate(id, seed), true);
+                Optional<String> obstacle =
+                        Desktop.open(shell, backend, new Start.Simulate(id, seed), new Console.Options(true, wall));
                 if (obstacle.isEmpty()) {
                     return 0;
                 }

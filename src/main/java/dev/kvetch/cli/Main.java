@@ -12,7 +12,6 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
-import java.util.Arrays;
 import picocli.CommandLine;
 
 /** Does not extend {@code Application}: JavaFX must be startable from the class path, and only when it is needed. */
@@ -22,7 +21,8 @@ public final class Main {
     public static void main(String[] args) {
         Shell shell =
                 new Shell(writer(FileDescriptor.out), writer(FileDescriptor.err), Home.fromEnvironment(), atTerminal());
-        Thread.setDefaultUncaughtExceptionHandler((thread, fault) -> shell.warn(unexpected(fault)));
+        Thread.setDefaultUncaughtExceptionHandler(
+                (thread, fault) -> shell.faults().report(fault));
         System.exit(run(shell, args));
     }
 
@@ -40,6 +40,8 @@ public final class Main {
                 .addSubcommand(new ReportCommand(shell))
                 .addSubcommand(new ExportCommand(shell))
                 .addSubcommand(new SimulateCommand(shell))
+                .addSubcommand(new DoctorCommand(shell))
+                .addSubcommand(new CompletionCommand(shell))
                 .addSubcommand(new CommandLine.HelpCommand())
                 .setOut(shell.out())
                 .setErr(shell.err())
@@ -54,19 +56,14 @@ public final class Main {
                     boolean known = failure instanceof ConfigException
                             || failure instanceof CommandFailure
                             || failure instanceof IOException;
-                    shell.warn(known ? String.valueOf(failure.getMessage()) : unexpected(failure));
+                    if (known) {
+                        shell.warn(String.valueOf(failure.getMessage()));
+                    } else {
+                        shell.faults().report(failure);
+                    }
                     return failure instanceof ConfigException ? 2 : 1;
                 })
                 .execute(args);
-    }
-
-    static String unexpected(Throwable fault) {
-        String place = Arrays.stream(fault.getStackTrace())
-                .filter(frame -> frame.getClassName().startsWith("dev.kvetch"))
-                .findFirst()
-                .map(frame -> " at " + frame)
-                .orElse("");
-        return "unexpected error: " + Text.line(fault.toString(), 300) + place;
     }
 
     /** From Java 22 there is a console even behind a pipe, and it has to be asked. */

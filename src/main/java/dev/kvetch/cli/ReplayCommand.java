@@ -2,6 +2,7 @@ package dev.kvetch.cli;
 
 import dev.kvetch.monitor.Backend;
 import dev.kvetch.profile.Profiles;
+import dev.kvetch.ui.shell.Console;
 import dev.kvetch.ui.shell.Start;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -44,7 +45,7 @@ final class ReplayCommand implements Callable<Integer> {
                             shell,
                             backend,
                             new Start.Play(source.past(span, terms, profiles, shell), terms.overrides(profiles)),
-                            true)
+                            new Console.Options(true, false))
                     .ifPresent(obstacle -> {
                         throw new CommandFailure(obstacle + ". In a terminal, use kvetch diagnose or kvetch report");
                     });

@@ -8,7 +8,11 @@ import java.io.PrintWriter;
  *
  * @param interactive whether a person is at a terminal, so that it can be redrawn and secrets asked for
  */
-record Shell(PrintWriter out, PrintWriter err, Home home, boolean interactive) {
+record Shell(PrintWriter out, PrintWriter err, Home home, boolean interactive, Faults faults) {
+    Shell(PrintWriter out, PrintWriter err, Home home, boolean interactive) {
+        this(out, err, home, interactive, new Faults(home, err));
+    }
+
     void say(String text) {
         out.println(text);
         out.flush();

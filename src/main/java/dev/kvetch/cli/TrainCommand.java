@@ -5,6 +5,7 @@ import dev.kvetch.profile.ConfigException;
 import dev.kvetch.profile.Profiles;
 import dev.kvetch.training.Drill;
 import dev.kvetch.training.DrillCode;
+import dev.kvetch.ui.shell.Console;
 import dev.kvetch.ui.shell.Start;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,9 +40,10 @@ final class TrainCommand implements Callable<Integer> {
                 ? drill
                 : DrillCode.parse(drill).text();
         try (Backend backend = new Backend(Profiles.load(shell.home()))) {
-            Desktop.open(shell, backend, new Start.Train(checked), true).ifPresent(obstacle -> {
-                throw new CommandFailure(obstacle + ". In a terminal, use: kvetch demo SCENARIO");
-            });
+            Desktop.open(shell, backend, new Start.Train(checked), new Console.Options(true, false))
+                    .ifPresent(obstacle -> {
+                        throw new CommandFailure(obstacle + ". In a terminal, use: kvetch demo SCENARIO");
+                    });
         }
         return 0;
     }

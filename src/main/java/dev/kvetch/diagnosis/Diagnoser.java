@@ -28,7 +28,7 @@ public final class Diagnoser {
     /** In a fleet larger than this, each replica is judged less often than it is scraped, though still on every frame. */
     private static final int LARGE_FLEET = 50;
 
-    private static final long LARGE_FLEET_PAUSE_MILLIS = 2_500;
+    private static final long LARGE_FLEET_PAUSE_MILLIS = 2_400;
 
     /** One lost scrape is no outage. */
     private static final long DOWN_MILLIS = 1_900;

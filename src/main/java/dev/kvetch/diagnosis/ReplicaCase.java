@@ -30,7 +30,7 @@ final class ReplicaCase {
 
     /**
      * @param wasDown whether its scrapes were failing just before this one
-     * @param pauseMillis so long after a judgement, it stands
+     * @param pauseMillis so long after a judgement, it stands; twice as long once an incident is open
      */
     Optional<Opinion> observe(
             Observation observation,
@@ -43,7 +43,8 @@ final class ReplicaCase {
         recent.add(observation, site.window());
         memory.ifPresent(past -> baseline.recall(past, recent));
         observation.lifetime().ifPresent(counted -> baseline.remember(counted, recent, site.slo()));
-        if (Math.abs(now - lastJudged) >= pauseMillis
+        boolean settled = spell != null && spell.opinion().isPresent();
+        if (Math.abs(now - lastJudged) >= (settled ? 2 * pauseMillis : pauseMillis)
                 || wasDown
                 || observation.frame().restarted()
                 || observation.lifetime().isPresent()) {

@@ -156,7 +156,7 @@ final class Spell {
                                 ? finding.confidence()
                                 : Explanation.Confidence.MEDIUM,
                         harm,
-                        passed && hurting ? "The cause has passed, and its backlog is clearing." : finding.story(),
+                        passed && hurting && Double.isNaN(evidence.recent.steadyRise(Signal.WAITING, 40)) ? "The cause has passed, and its backlog is clearing." : finding.story(),
                         links,
                         notes(
                                 findings,

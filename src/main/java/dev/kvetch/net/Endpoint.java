@@ -46,7 +46,7 @@ public final class Endpoint {
 
     /** The same server over connections that nothing else uses. */
     public Endpoint apart() {
-        return new Endpoint(base.newBuilder().connectionPool(Http.newPool()).build(), address, access, tunnel);
+        return new Endpoint(base.newBuilder().connectionPool(Pools.newPool()).build(), address, access, tunnel);
     }
 
     public void closeIdle() {

@@ -15,7 +15,6 @@ import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import okhttp3.ConnectionPool;
 import okhttp3.OkHttpClient;
@@ -29,9 +28,9 @@ public final class Http implements AutoCloseable {
     private static final int POOLS = 32;
 
     private final List<ConnectionPool> pools =
-            Stream.generate(Http::newPool).limit(POOLS).toList();
+            Stream.generate(Pools::newPool).limit(POOLS).toList();
     private final OkHttpClient shared = new OkHttpClient.Builder()
-            .connectionPool(newPool())
+            .connectionPool(Pools.newPool())
             .eventListenerFactory(call ->
                     requireNonNullElse(call.request().tag(okhttp3.EventListener.class), okhttp3.EventListener.NONE))
             .connectTimeout(CONNECT_TIMEOUT)
@@ -88,11 +87,6 @@ public final class Http implements AutoCloseable {
     /** For a server in this process. */
     public Endpoint loopback(Address address, Optional<HandshakeCertificates> tls) {
         return new Endpoint(tls.map(this::trusting).orElse(shared), address, Access.OPEN, Optional.empty());
-    }
-
-    /** Idle connections are dropped before uvicorn's 5 s keep-alive runs out, so that none is reused as it closes. */
-    static ConnectionPool newPool() {
-        return new ConnectionPool(2000, 4, TimeUnit.SECONDS);
     }
 
     private OkHttpClient trusting(HandshakeCertificates certificates) {

@@ -5,14 +5,20 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.ToIntFunction;
 
 /**
  * What the console remembers between runs.
  *
  * @param lastSite the site that it opens when given no target
  */
-public record Preferences(String theme, Optional<Path> lastSite, boolean utc, double historyBytes) {
-    public static final Preferences DEFAULT = new Preferences("dark", Optional.empty(), false, 2e9);
+public record Preferences(
+        String theme, Optional<Path> lastSite, boolean utc, double historyBytes, Optional<Placement> window) {
+    /** Where the window was, when it was not maximised. */
+    public record Placement(int x, int y, int width, int height, boolean maximised) {}
+
+    public static final Preferences DEFAULT = new Preferences("dark", Optional.empty(), false, 2e9, Optional.empty());
 
     private static final int VERSION = 1;
 
@@ -25,7 +31,8 @@ public record Preferences(String theme, Optional<Path> lastSite, boolean utc, do
                 yaml.text("theme", DEFAULT.theme),
                 yaml.get("last-site").map(site -> home.config().resolve(site.text())),
                 yaml.flag("utc"),
-                yaml.get("history-size", Quantities::bytes).orElse(DEFAULT.historyBytes));
+                yaml.get("history-size", Quantities::bytes).orElse(DEFAULT.historyBytes),
+                yaml.get("window").map(Preferences::placement));
     }
 
     /** With a damaged file, nothing is known about the cap, and so nothing is removed for its sake. */
@@ -38,11 +45,15 @@ public record Preferences(String theme, Optional<Path> lastSite, boolean utc, do
     }
 
     public Preferences withLook(String newTheme, boolean inUtc) {
-        return new Preferences(newTheme, lastSite, inUtc, historyBytes);
+        return new Preferences(newTheme, lastSite, inUtc, historyBytes, window);
     }
 
     public Preferences withLastSite(Optional<Path> site) {
-        return new Preferences(theme, site, utc, historyBytes);
+        return new Preferences(theme, site, utc, historyBytes, window);
+    }
+
+    public Preferences withWindow(Placement placement) {
+        return new Preferences(theme, lastSite, utc, historyBytes, Optional.of(placement));
     }
 
     public void save(Home home) {
@@ -52,7 +63,33 @@ public record Preferences(String theme, Optional<Path> lastSite, boolean utc, do
         lastSite.ifPresent(site -> yaml.put("last-site", site.toAbsolutePath().toString()));
         yaml.put("utc", utc);
         yaml.put("history-size", Math.round(historyBytes / 1e6) + " MB");
+        window.ifPresent(place -> yaml.put(
+                "window",
+                new TreeMap<>(Map.of(
+                        "x",
+                        place.x(),
+                        "y",
+                        place.y(),
+                        "width",
+                        place.width(),
+                        "height",
+                        place.height(),
+                        "maximised",
+                        place.maximised()))));
         AtomicFile.write(file(home), Yaml.write(yaml));
+    }
+
+    private static Placement placement(Yaml yaml) {
+        ToIntFunction<String> pixels = key -> yaml.require(key)
+                .as(text -> text.startsWith("-")
+                        ? -Quantities.whole(text.substring(1), 0, 100_000)
+                        : Quantities.whole(text, 0, 100_000));
+        return new Placement(
+                pixels.applyAsInt("x"),
+                pixels.applyAsInt("y"),
+                pixels.applyAsInt("width"),
+                pixels.applyAsInt("height"),
+                yaml.flag("maximised"));
     }
 
     private static Path file(Home home) {

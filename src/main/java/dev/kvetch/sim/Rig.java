@@ -28,7 +28,7 @@ public record Rig(Card card, ModelSize model) {
 
     /** A step reads the weights once, and every request's whole context. */
     double memorySeconds(double contextBytes) {
-        return (model.weightBytes() + contextBytes) / (card.bandwidth * Card.DRAM_CEILING * speedUp());
+        return (model.weightBytes() + contextBytes) / (card.bandwidth * speedUp());
     }
 
     private double speedUp() {

@@ -103,7 +103,7 @@ public record Drill(String name, Set<Cause> causes, String truth, Optional<Class
             case KV_PRESSURE -> List.of(Remedy.MORE_KV, Remedy.QUANTISE_KV, Remedy.ADD_REPLICA);
             case CACHE_MISS -> List.of(Remedy.SHARE_PREFIXES);
             case PREFILL_STALL -> List.of(Remedy.CHUNKED_PREFILL, Remedy.CAP_PROMPTS);
-            case BANDWIDTH -> List.of(Remedy.QUANTISE_KV, Remedy.CAP_PROMPTS, Remedy.ADD_REPLICA);
+            case BANDWIDTH -> List.of(Remedy.CAP_PROMPTS, Remedy.QUANTISE_KV, Remedy.ADD_REPLICA);
             case SPEC_DECODE -> List.of(Remedy.SPECULATION_OFF);
             case SLOW_DEVICE -> List.of(Remedy.DRAIN);
             case HOST_BOUND -> List.of(Remedy.MORE_CPU, Remedy.DRAIN);

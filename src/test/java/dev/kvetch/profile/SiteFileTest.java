@@ -162,6 +162,7 @@ class SiteFileTest {
     void preferencesOfVersion1Open() throws IOException {
         Files.copy(Fixtures.resource("formats/console-v1.yaml"), folder.resolve("console.yaml"));
         assertThat(Preferences.load(new Home(folder)))
-                .isEqualTo(new Preferences("light", Optional.of(Path.of("/srv/sites/east.yaml")), false, 2e9));
+                .isEqualTo(new Preferences(
+                        "light", Optional.of(Path.of("/srv/sites/east.yaml")), false, 2e9, Optional.empty()));
     }
 }

@@ -92,4 +92,12 @@ class MechanicsTest {
                 time -> {});
         assertThat(pipeline.incidents()).extracting(Incident::cause).containsExactly(Cause.KV_PRESSURE);
     }
+
+    @Test
+    void theGpuAndTheModelSetThePoolAndTheStepTime() {
+        Rig small = new Rig(Card.L40S, ModelSize.B8);
+        assertThat(new Rig(Card.H200, ModelSize.B8).poolBytes(0.9)).isGreaterThan(4 * small.poolBytes(0.9));
+        assertThat(new Rig(Card.H200, ModelSize.B8).memorySeconds(0)).isLessThan(small.memorySeconds(0) / 5);
+        assertThat(new Rig(Card.H100, ModelSize.B70).cards()).isEqualTo(2);
+    }
 }

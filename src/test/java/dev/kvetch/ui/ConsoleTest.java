@@ -1,6 +1,5 @@
 package dev.kvetch.ui;
 
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kvetch.Fixtures;
@@ -8,63 +7,27 @@ import dev.kvetch.TestServer;
 import dev.kvetch.model.Scope;
 import dev.kvetch.model.Snapshot;
 import dev.kvetch.model.Span;
-import dev.kvetch.monitor.Backend;
 import dev.kvetch.monitor.Past;
 import dev.kvetch.profile.Home;
 import dev.kvetch.profile.Preferences;
 import dev.kvetch.profile.Site;
 import dev.kvetch.profile.SiteFile;
 import dev.kvetch.profile.Target;
-import dev.kvetch.ui.shell.ConsoleWindow;
-import dev.kvetch.ui.shell.Start;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.Callable;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
 import javafx.css.PseudoClass;
 import javafx.scene.Node;
-import javafx.scene.control.Labeled;
 import javafx.scene.control.Slider;
-import javafx.scene.control.TextInputControl;
 import javafx.scene.control.ToggleButton;
 import javafx.scene.input.KeyCode;
-import javafx.stage.Stage;
-import javafx.stage.Window;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import org.testfx.framework.junit5.ApplicationTest;
-import org.testfx.util.WaitForAsyncUtils;
 
-/** The console in a headless window, driven as a user would. */
-class ConsoleTest extends ApplicationTest {
+class ConsoleTest extends InWindow {
     /** Some seconds into the overload in this recording. */
     private static final int OVERLOADED = 72;
-
-    @TempDir
-    Path home;
-
-    private final Backend backend = new Backend(Fixtures.PROFILES);
-    private ConsoleWindow window;
-    private Stage stage;
-
-    @Override
-    public void start(Stage ignored) {
-        stage = new Stage();
-        window = new ConsoleWindow(stage, backend, new Home(home), true);
-        window.open(new Start.Resume(UnaryOperator.identity()));
-    }
-
-    @Override
-    public void stop() {
-        window.close();
-        backend.close();
-        List.copyOf(Window.getWindows()).forEach(Window::hide);
-    }
 
     /** A real vLLM's overload, replayed at its own pace, and a real answer. */
     private static TestServer overloadedVllm() throws IOException {
@@ -81,39 +44,6 @@ class ConsoleTest extends ApplicationTest {
                                 200,
                                 "text/event-stream",
                                 Fixtures.text(Fixtures.resource("streams/vllm-0.10.2-chat.sse"))));
-    }
-
-    private <T> T onFx(Callable<T> query) {
-        return WaitForAsyncUtils.waitForAsyncFx(10_000, query);
-    }
-
-    /** All the text in and under the nodes that match. */
-    private String text(String query) {
-        return onFx(() -> lookup(query).queryAll().stream()
-                .flatMap(node -> node.lookupAll("*").stream())
-                .map(node -> node instanceof Labeled label
-                        ? label.getText()
-                        : node instanceof TextInputControl field ? field.getText() : "")
-                .filter(found -> found != null && !found.isEmpty())
-                .collect(joining("\n")));
-    }
-
-    private void await(String query, String expected) {
-        try {
-            WaitForAsyncUtils.waitFor(90, TimeUnit.SECONDS, () -> text(query).contains(expected));
-        } catch (TimeoutException never) {
-            assertThat(text(query)).contains(expected);
-        }
-    }
-
-    private void type(String query, String text) {
-        interact(() -> lookup(query).queryTextInputControl().setText(text));
-    }
-
-    private void connect(String targets) {
-        clickOn("#welcome-connect");
-        type("#connect-targets", targets);
-        clickOn("#connect-go");
     }
 
     @Test

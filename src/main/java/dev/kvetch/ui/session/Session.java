@@ -87,6 +87,9 @@ public final class Session implements AutoCloseable {
     /** While a drill hides the verdict. */
     public final BooleanProperty blind = new SimpleBooleanProperty();
 
+    /** Whether the window is a wall display: large, live, and with no controls. */
+    public final BooleanProperty wall = new SimpleBooleanProperty();
+
     public final BooleanProperty utc = new SimpleBooleanProperty();
     public final BooleanProperty hideNames = new SimpleBooleanProperty();
     public final ObjectProperty<Optional<Tape>> tape = new SimpleObjectProperty<>(Optional.empty());

@@ -32,6 +32,14 @@ public final class SiteStore {
         session.site().addListener((unused, before, site) -> rememberSite());
     }
 
+    public Optional<Preferences.Placement> lastWindow() {
+        return preferences.window();
+    }
+
+    public void rememberWindow(Preferences.Placement placement) {
+        remember(preferences.withWindow(placement));
+    }
+
     public Optional<Path> lastSite() {
         return preferences.lastSite().filter(Files::exists);
     }

@@ -12,7 +12,7 @@ import java.io.PrintStream;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
-import java.util.function.Consumer;
+import java.util.function.Function;
 import javafx.application.Platform;
 import javafx.stage.Stage;
 
@@ -21,11 +21,17 @@ public final class Console {
     /** Kept, because the logging system holds loggers only weakly. It warns that JavaFX runs from the class path. */
     private static final java.util.logging.Logger JAVAFX_LOG = java.util.logging.Logger.getLogger("javafx");
 
+    public record Options(boolean keepsHistory, boolean wall) {}
+
     private Console() {}
 
-    /** Blocks until the window is closed. Returns why there can be no window, if there cannot. */
+    /**
+     * Blocks until the window is closed. Returns why there can be no window, if there cannot.
+     *
+     * @param onFault gives what to tell the user, if anything
+     */
     public static Optional<String> run(
-            Backend backend, Home home, Start start, boolean keepsHistory, Consumer<Throwable> onFault)
+            Backend backend, Home home, Start start, Options options, Function<Throwable, String> onFault)
             throws InterruptedException {
         Optional<String> obstacle = startToolkit();
         if (obstacle.isPresent()) {
@@ -35,16 +41,19 @@ public final class Console {
         Platform.runLater(() -> {
             try {
                 Stage stage = new Stage();
-                ConsoleWindow window = new ConsoleWindow(stage, backend, home, keepsHistory);
-                Thread.currentThread().setUncaughtExceptionHandler((thread, fault) -> {
-                    onFault.accept(fault);
-                    window.session().notice.set("Something went wrong in the window, and watching goes on: " + fault);
+                ConsoleWindow window = new ConsoleWindow(stage, backend, home, options.keepsHistory());
+                Thread.setDefaultUncaughtExceptionHandler((thread, fault) -> {
+                    String told = onFault.apply(fault);
+                    if (!told.isEmpty()) {
+                        Platform.runLater(() -> window.session().notice.set("Watching goes on after an " + told));
+                    }
                 });
                 stage.setOnHidden(event -> {
                     window.close();
                     closed.complete(Optional.empty());
                 });
                 window.open(start);
+                window.session().wall.set(options.wall());
             } catch (RuntimeException | LinkageError failure) {
                 closed.complete(Optional.of(
                         failure instanceof ConfigException
@@ -61,7 +70,7 @@ public final class Console {
     }
 
     /** A toolkit that fails prints its own stack traces, so they are held back while it starts. */
-    private static Optional<String> startToolkit() {
+    public static Optional<String> startToolkit() {
         JAVAFX_LOG.setLevel(java.util.logging.Level.SEVERE);
         PrintStream errors = System.err;
         System.setErr(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8));

@@ -1,9 +1,7 @@
 package dev.kvetch.ui.shell;
 
-import dev.kvetch.model.Health;
-import dev.kvetch.model.Incident;
-import dev.kvetch.model.Scope;
-import dev.kvetch.model.Severity;
+import static java.util.Objects.requireNonNull;
+
 import dev.kvetch.monitor.Backend;
 import dev.kvetch.profile.ConfigException;
 import dev.kvetch.profile.Home;
@@ -16,7 +14,6 @@ import dev.kvetch.ui.incidents.IncidentsScreen;
 import dev.kvetch.ui.metrics.MetricsScreen;
 import dev.kvetch.ui.overview.OverviewScreen;
 import dev.kvetch.ui.probe.ProbeScreen;
-import dev.kvetch.ui.session.Lookback;
 import dev.kvetch.ui.session.Page;
 import dev.kvetch.ui.session.Screen;
 import dev.kvetch.ui.session.Session;
@@ -35,21 +32,20 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import javafx.animation.Animation;
 import javafx.animation.KeyFrame;
 import javafx.animation.Timeline;
 import javafx.application.ConditionalFeature;
 import javafx.application.Platform;
+import javafx.beans.binding.Bindings;
 import javafx.geometry.Insets;
 import javafx.geometry.Pos;
-import javafx.geometry.Rectangle2D;
 import javafx.scene.Node;
 import javafx.scene.Scene;
 import javafx.scene.control.Label;
+import javafx.scene.image.Image;
 import javafx.scene.input.KeyCombination;
-import javafx.scene.input.KeyEvent;
 import javafx.scene.input.TransferMode;
 import javafx.scene.layout.BorderPane;
 import javafx.scene.layout.HBox;
@@ -59,12 +55,10 @@ import javafx.scene.layout.VBox;
 import javafx.stage.PopupWindow;
 import javafx.stage.Stage;
 import javafx.stage.Window;
-import org.controlsfx.control.Notifications;
 
 /** The window. It gives each snapshot to the one screen in view, and to none while it is minimised. */
 public final class ConsoleWindow implements AutoCloseable {
-    private static final double WIDTH = 1600;
-    private static final double HEIGHT = 900;
+    private static final double WALL_SCALE = 1.5;
 
     private final Stage stage;
     private final Session session;
@@ -78,7 +72,7 @@ public final class ConsoleWindow implements AutoCloseable {
     private final Sidebar sidebar;
     private final Course course;
     private final TrainingBar trainingBar;
-    private final Zoom zoom;
+    private final Placement placement;
     private final TopBar topBar;
     private final StackPane page = Ui.growing(new StackPane());
     private final VBox watching;
@@ -112,7 +106,9 @@ public final class ConsoleWindow implements AutoCloseable {
         trainingBar = new TrainingBar(course, session::disconnect);
         sites = new SiteActions(session, store, sheets, files, course);
         replayBar = new ReplayBar(session);
-        sidebar = new Sidebar(session);
+        Shortcuts shortcuts = new Shortcuts(session, sheets, sites, files, this::pause);
+        sidebar = new Sidebar(session, shortcuts::list);
+        placement = new Placement(stage, store);
         topBar = new TopBar(session, sites, files);
         page.setMinSize(0, 0);
         page.setPrefSize(0, 0);
@@ -120,21 +116,29 @@ public final class ConsoleWindow implements AutoCloseable {
         watching.setPadding(new Insets(10, 12, 12, 12));
         watching.setMinWidth(0);
         frame.setStyle("-fx-opacity: 1;");
-        zoom = new Zoom(new StackPane(frame, noticeBar(), sheets.node()));
-        zoom.wanted.bind(session.theme.map(Theme::scale));
-        Scene scene = new Scene(zoom, WIDTH, HEIGHT);
+        Zoom zoom = new Zoom(new StackPane(frame, noticeBar(), sheets.node()));
+        zoom.wanted.bind(Bindings.createDoubleBinding(
+                () -> Math.max(session.theme.get().scale(), session.wall.get() ? WALL_SCALE : 0),
+                session.theme,
+                session.wall));
+        Scene scene = new Scene(zoom, placement.width(), placement.height());
         session.theme.subscribe(theme -> theme.applyTo(scene, zoom.factor.get()));
         zoom.factor.addListener((unused, before, now) -> session.theme.get().applyTo(scene, now.doubleValue()));
-        addShortcuts(scene);
+        shortcuts.install(scene);
         acceptDrops(scene);
         scene.addEventHandler(ChartEvent.ANY, files::handle);
         stage.setScene(scene);
+        stage.getIcons()
+                .add(new Image(requireNonNull(ConsoleWindow.class.getResource("kvetch.png"))
+                        .toExternalForm()));
         session.notice.set(String.join("\n", mistakes));
         session.onRepaint(this::refresh);
-        session.onNews(this::announce);
+        session.onNews(new Announcer(session, stage)::announce);
+        followWall();
         session.onQuestion(sheets::confirm);
         Stream.of(
                         session.page,
+                        session.wall,
                         session.opening,
                         session.paused,
                         session.site(),
@@ -160,15 +164,7 @@ public final class ConsoleWindow implements AutoCloseable {
             }
         }
         refresh();
-        Rectangle2D desktop = javafx.stage.Screen.getPrimary().getVisualBounds();
-        stage.setMinWidth(Math.min(Zoom.LEAST_WIDTH, desktop.getWidth()));
-        stage.setMinHeight(Math.min(Zoom.LEAST_HEIGHT, desktop.getHeight()));
-        stage.show();
-        // Some window managers ignore a size that is set before the window shows.
-        stage.setWidth(Math.min(WIDTH, desktop.getWidth()));
-        stage.setHeight(Math.min(HEIGHT, desktop.getHeight()));
-        stage.setX(desktop.getMinX() + Math.max(0, desktop.getWidth() - WIDTH) / 2);
-        stage.setY(desktop.getMinY() + Math.max(0, desktop.getHeight() - HEIGHT) / 2);
+        placement.show();
         watchdog.play();
         if (start instanceof Start.Watch watch) {
             sites.watch(watch.site(), watch.file());
@@ -182,6 +178,7 @@ public final class ConsoleWindow implements AutoCloseable {
     @Override
     public void close() {
         watchdog.stop();
+        placement.remember();
         Window.getWindows().removeListener(backdrops);
         session.close();
     }
@@ -212,7 +209,7 @@ public final class ConsoleWindow implements AutoCloseable {
                             : frame.getCenter() instanceof Welcome shown ? shown : sites.welcome());
             return;
         }
-        frame.setLeft(sidebar);
+        frame.setLeft(session.wall.get() ? null : sidebar);
         frame.setCenter(watching);
         if (stage.isIconified()) {
             return;
@@ -264,54 +261,30 @@ public final class ConsoleWindow implements AutoCloseable {
         };
     }
 
-    private void addShortcuts(Scene scene) {
-        BiConsumer<String, Runnable> add =
-                (key, action) -> scene.getAccelerators().put(KeyCombination.valueOf("Shortcut+" + key), () -> {
-                    if (!sheets.isOpen()) {
-                        action.run();
-                    }
-                });
-        for (Page one : Page.values()) {
-            add.accept(
-                    String.valueOf(one.ordinal() + 1),
-                    () -> session.page.set(session.offers(one) ? one : session.page.get()));
+    private void pause() {
+        if (session.tape.get().isPresent()) {
+            replayBar.toggle();
+        } else if (session.classroom().isPresent() && !session.inThePast()) {
+            trainingBar.togglePause();
+        } else {
+            topBar.pauseOrGoLive();
         }
-        add.accept("P", () -> {
-            if (session.tape.get().isPresent()) {
-                replayBar.toggle();
-            } else if (session.classroom().isPresent() && !session.inThePast()) {
-                trainingBar.togglePause();
-            } else {
-                topBar.pauseOrGoLive();
+    }
+
+    /** Nobody stands at a wall to resume a paused picture, so it begins live. */
+    private void followWall() {
+        stage.setFullScreenExitHint("");
+        stage.setFullScreenExitKeyCombination(KeyCombination.NO_MATCH);
+        session.wall.addListener((unused, before, wall) -> {
+            stage.setFullScreen(wall);
+            if (wall && session.tape.get().isEmpty()) {
+                session.paused.set(false);
+                session.lookback.end.set(OptionalLong.empty());
+            }
+            if (wall && !session.page.get().showsOnWall()) {
+                session.page.set(Page.OVERVIEW);
             }
         });
-        add.accept("T", sites::editTargets);
-        add.accept("O", files::openRecording);
-        add.accept("N", () -> {
-            if (session.shown().isPresent()) {
-                files.annotate(session.lookback.span().to());
-            }
-        });
-        Lookback lookback = session.lookback;
-        Map.<String, Runnable>of(
-                        "Left",
-                        () -> lookback.pan(-0.5),
-                        "Right",
-                        () -> lookback.pan(0.5),
-                        "Up",
-                        () -> lookback.zoom(0.5, lookback.span().to()),
-                        "Down",
-                        () -> lookback.zoom(2, lookback.span().to()))
-                .forEach((key, action) -> scene.addEventFilter(KeyEvent.KEY_PRESSED, event -> {
-                    if (event.isAltDown()
-                            && event.getCode().getName().equals(key)
-                            && session.page.get().hasCharts()
-                            && session.shown().isPresent()
-                            && !sheets.isOpen()) {
-                        action.run();
-                        event.consume();
-                    }
-                }));
     }
 
     private void acceptDrops(Scene scene) {
@@ -336,39 +309,5 @@ public final class ConsoleWindow implements AutoCloseable {
         StackPane.setAlignment(bar, Pos.BOTTOM_CENTER);
         StackPane.setMargin(bar, new Insets(24));
         return bar;
-    }
-
-    /** The Overview's own banner says it already, to someone who is looking at it. */
-    private void announce(Incident incident) {
-        boolean seen = stage.isFocused()
-                && !session.paused.get()
-                && !session.inThePast()
-                && session.page.get() == Page.OVERVIEW
-                && session.scope.get().equals(Scope.FLEET)
-                && incident.severity() != Severity.CRITICAL;
-        Label text = Ui.paragraph(incident.summary());
-        text.setMaxWidth(360);
-        if (!seen) {
-            Notifications.create()
-                    .owner(stage.isIconified() ? null : stage)
-                    .title(Health.of(incident.currentSeverity()).word()
-                            + (session.mode().get() == Session.Mode.SIMULATED ? " (simulated)" : ""))
-                    .graphic(Ui.named(
-                            "announcement", Ui.row(10, Ui.glyph(Health.of(incident.currentSeverity()), 14), text)))
-                    .position(Pos.BOTTOM_RIGHT)
-                    .hideAfter(javafx.util.Duration.seconds(6))
-                    .threshold(
-                            3,
-                            Notifications.create()
-                                    .owner(stage)
-                                    .title("Several new incidents")
-                                    .text("They are listed under Incidents."))
-                    .onAction(event -> {
-                        stage.setIconified(false);
-                        session.lookback.end.set(OptionalLong.empty());
-                        session.page.set(Page.INCIDENTS);
-                    })
-                    .show();
-        }
     }
 }

@@ -20,6 +20,7 @@ final class Sheets {
         scrim.setOnKeyPressed(event -> {
             if (event.getCode() == KeyCode.ESCAPE) {
                 close();
+                event.consume();
             }
         });
     }

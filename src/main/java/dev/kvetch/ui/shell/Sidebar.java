@@ -11,6 +11,7 @@ import java.util.Locale;
 import java.util.Map;
 import javafx.geometry.Insets;
 import javafx.geometry.Pos;
+import javafx.scene.AccessibleRole;
 import javafx.scene.control.Label;
 import javafx.scene.control.ToggleButton;
 import javafx.scene.control.Tooltip;
@@ -25,7 +26,7 @@ final class Sidebar extends VBox {
     private final Map<Page, ToggleButton> buttons = new EnumMap<>(Page.class);
     private final Label badge = Ui.named("incident-count", Ui.label("", "badge"));
 
-    Sidebar(Session session) {
+    Sidebar(Session session, Runnable listKeys) {
         this.session = session;
         getStyleClass().add("sidebar");
         setMinWidth(136);
@@ -46,7 +47,11 @@ final class Sidebar extends VBox {
             });
             buttons.put(page, button);
             if (page == Page.SETTINGS) {
-                getChildren().add(Ui.spacer());
+                getChildren()
+                        .addAll(
+                                Ui.spacer(),
+                                action("Wall display", Feather.MAXIMIZE, "F11", () -> session.wall.set(true)),
+                                action("Keys", Feather.COMMAND, "F1", listKeys));
             }
             getChildren().add(page == Page.INCIDENTS ? new StackPane(button, badge) : button);
         }
@@ -64,6 +69,19 @@ final class Sidebar extends VBox {
         badge.setVisible(!pressing.isEmpty());
         badge.setText(String.valueOf(pressing.size()));
         pressing.stream().findFirst().ifPresent(worst -> Ui.tone(badge, Health.of(worst.currentSeverity())));
+    }
+
+    private static ToggleButton action(String name, Feather icon, String key, Runnable action) {
+        ToggleButton button =
+                Ui.named("nav-" + Ui.id(name), Ui.styled(new ToggleButton(name, new FontIcon(icon)), "nav"));
+        button.setMaxWidth(Double.MAX_VALUE);
+        button.setAccessibleRole(AccessibleRole.BUTTON);
+        button.setTooltip(new Tooltip(key));
+        button.setOnAction(event -> {
+            button.setSelected(false);
+            action.run();
+        });
+        return button;
     }
 
     private static Feather icon(Page page) {

@@ -47,6 +47,8 @@ final class TopBar extends HBox {
     private final TimeControls time;
     private final Button pause;
     private final Button record;
+    private final Button leaveWall;
+    private final Label clock = Ui.whole(Ui.label("", "strong"));
     private final MenuButton export = Ui.named("export", Ui.whole(new MenuButton("Export")));
 
     TopBar(Session session, SiteActions sites, FileActions files) {
@@ -85,7 +87,24 @@ final class TopBar extends HBox {
         export.getItems().setAll(files.exportMenu());
         export.setOnShowing(event -> export.getItems().setAll(files.exportMenu()));
         mode.setGraphic(light);
-        getChildren().addAll(site, scope, coverage, Ui.spacer(), trouble, mode, zone, time, pause, record, export);
+        leaveWall = Ui.named(
+                "leave-wall",
+                Ui.iconButton(Feather.MINIMIZE, "Leave the wall display (Esc)", () -> session.wall.set(false)));
+        getChildren()
+                .addAll(
+                        site,
+                        scope,
+                        coverage,
+                        Ui.spacer(),
+                        trouble,
+                        mode,
+                        clock,
+                        zone,
+                        time,
+                        pause,
+                        record,
+                        export,
+                        leaveWall);
     }
 
     void pauseOrGoLive() {
@@ -106,11 +125,19 @@ final class TopBar extends HBox {
                 .filter(fresh -> record.getTooltip() == null)
                 .orElse(session.recording().isPresent() ? record.getTooltip() : null));
         // In training, the bar at the bottom pauses the simulator itself. A file would tell a drill's verdict.
-        Ui.present(pause, !replay && (!session.training() || session.inThePast()));
-        Ui.present(record, !replay && !session.blind.get());
-        Ui.present(export, !session.blind.get());
-        Stream.of(scope, time)
-                .forEach(control -> Ui.present(control, session.page.get().hasCharts()));
+        boolean wall = session.wall.get();
+        Ui.present(pause, !replay && !wall && (!session.training() || session.inThePast()));
+        Ui.present(record, !replay && !wall && !session.blind.get());
+        Ui.present(export, !wall && !session.blind.get());
+        Ui.present(scope, session.page.get().hasCharts());
+        Ui.present(time, session.page.get().hasCharts() && !wall);
+        Stream.of(clock, leaveWall).forEach(control -> Ui.present(control, wall));
+        clock.setText(
+                wall
+                        ? session.shown()
+                                .map(snapshot -> IncidentText.clock(snapshot.time()))
+                                .orElse("")
+                        : "");
         Ui.present(trouble, !warnings().isEmpty());
         zone.setText(IncidentText.zone(session.lookback.span().to()));
         time.refresh();
@@ -173,7 +200,8 @@ final class TopBar extends HBox {
                 .filter(gpu -> gpu.readings().byKpi().values().stream()
                         .anyMatch(reading -> !(reading instanceof Reading.Missing)))
                 .count();
-        boolean roomy = getWidth() >= ROOMY || !session.page.get().hasCharts();
+        boolean roomy =
+                getWidth() >= ROOMY || session.wall.get() || !session.page.get().hasCharts();
         coverage.setText(
                 roomy
                         ? replicas + " of " + Text.count(snapshot.replicas().size(), "replica")

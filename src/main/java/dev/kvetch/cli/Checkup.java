@@ -1,0 +1,177 @@
+package dev.kvetch.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.kvetch.model.Problem;
+import dev.kvetch.model.Snapshot;
+import dev.kvetch.model.Text;
+import dev.kvetch.model.Unit;
+import dev.kvetch.monitor.Backend;
+import dev.kvetch.monitor.Inspection;
+import dev.kvetch.profile.ConfigException;
+import dev.kvetch.profile.Home;
+import dev.kvetch.profile.Preferences;
+import dev.kvetch.profile.Profiles;
+import dev.kvetch.profile.Site;
+import dev.kvetch.profile.SiteFile;
+import dev.kvetch.profile.Target;
+import dev.kvetch.ui.theme.Theme;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+
+/** What {@code kvetch doctor} checks. No check that fails keeps another from running. */
+final class Checkup {
+    private static final double LITTLE_ROOM = 500e6;
+    private static final int TARGETS_AT_ONCE = 32;
+
+    enum State {
+        OK,
+        WARN,
+        FAIL
+    }
+
+    record Result(State state, String check, String detail) {}
+
+    private final Shell shell;
+    private final Home home;
+    private final List<Result> results = new ArrayList<>();
+
+    Checkup(Shell shell) {
+        this.shell = shell;
+        this.home = shell.home();
+    }
+
+    List<Result> run(SiteOptions options) {
+        add(
+                State.OK,
+                "Version",
+                new Version().getVersion()[0] + " on Java " + Runtime.version().feature() + ", "
+                        + System.getProperty("os.name") + " " + System.getProperty("os.arch"));
+        Desktop.obstacle()
+                .ifPresentOrElse(
+                        obstacle -> add(
+                                State.WARN,
+                                "Display",
+                                Text.capitalised(obstacle) + ". The commands for a terminal work without one."),
+                        () -> add(State.OK, "Display", "A window can open."));
+        folder("Settings folder", home.config());
+        folder("Data folder", home.data());
+        if (Files.exists(Faults.newestLog(home))) {
+            add(State.WARN, "Log", "Unexpected errors were logged in " + Faults.newestLog(home));
+        }
+        Optional<Preferences> preferences = attempt("Preferences", () -> Preferences.load(home));
+        attempt("Themes", () -> Theme.all(home, mistake -> add(State.FAIL, "Themes", mistake)));
+        attempt("Profiles", () -> Profiles.load(home))
+                .ifPresent(profiles -> attempt(
+                                "Site", () -> site(options, profiles, preferences.flatMap(Preferences::lastSite)))
+                        .ifPresent(site -> targets(site, profiles)));
+        return List.copyOf(results);
+    }
+
+    private void folder(String name, Path folder) {
+        try {
+            Files.delete(Files.createTempFile(Files.createDirectories(folder), "doctor", null));
+            long free = Files.getFileStore(folder).getUsableSpace();
+            add(
+                    free < LITTLE_ROOM ? State.WARN : State.OK,
+                    name,
+                    folder + ", with " + Unit.BYTES.format((double) free) + " free");
+        } catch (IOException unwritable) {
+            add(
+                    State.FAIL,
+                    name,
+                    folder + " cannot be written: " + ConfigException.reason(unwritable)
+                            + ". KVETCH_HOME names another.");
+        }
+    }
+
+    private Site site(SiteOptions options, Profiles profiles, Optional<Path> last) {
+        Site given = options.site(profiles);
+        Optional<Path> file = Optional.ofNullable(options.terms.siteFile)
+                .or(() -> last.filter(path -> given.targets().isEmpty()));
+        Site site = options.terms.siteFile == null && file.isPresent()
+                ? options.applyTo(SiteFile.read(file.get(), profiles), profiles)
+                : given;
+        if (site.targets().isEmpty()) {
+            add(State.WARN, "Site", "There is no target to check. Name some, or a site with --site.");
+        } else {
+            add(
+                    State.OK,
+                    "Site",
+                    Text.count(site.targets().size(), "target")
+                            + file.map(path -> " in " + path).orElse(" given"));
+        }
+        return site;
+    }
+
+    private void targets(Site site, Profiles profiles) {
+        List<Target> all = site.targets().stream()
+                .flatMap(target -> attempt(target.name(), () -> SiteOptions.answered(target, shell)).stream())
+                .toList();
+        try (Backend backend = new Backend(profiles)) {
+            for (int first = 0; first < all.size(); first += TARGETS_AT_ONCE) {
+                all.stream()
+                        .skip(first)
+                        .limit(TARGETS_AT_ONCE)
+                        .map(target -> examine(target, backend))
+                        .toList()
+                        .forEach(result -> results.add(result.join()));
+            }
+        }
+    }
+
+    private static CompletableFuture<Result> examine(Target target, Backend backend) {
+        CompletableFuture<Result> result = target.finder().isPresent()
+                ? backend.find(target)
+                        .thenApply(names -> new Result(
+                                names.isEmpty() ? State.WARN : State.OK,
+                                target.name(),
+                                "It finds " + Text.count(names.size(), "target") + "."))
+                : backend.inspect(target).thenApply(inspection -> judge(target.name(), inspection));
+        return result.exceptionally(failure -> new Result(
+                State.FAIL,
+                target.name(),
+                Text.capitalised(Text.line(
+                        String.valueOf(
+                                requireNonNullElse(failure.getCause(), failure).getMessage()),
+                        400))));
+    }
+
+    private static Result judge(String name, Inspection inspection) {
+        Optional<Problem> problem = inspection.target().problem();
+        if (problem.isPresent()) {
+            return new Result(
+                    problem.get().kind() == Problem.Kind.NO_METRICS ? State.WARN : State.FAIL,
+                    name,
+                    Text.capitalised(problem.get().message()));
+        }
+        Snapshot found = inspection.snapshot();
+        String what = found.replicas().isEmpty()
+                ? Text.count(found.gpus().size(), "GPU")
+                : found.replicas().get(0).engineName() + ", "
+                        + Text.count(found.replicas().size(), "replica");
+        return new Result(
+                inspection.warnings().isEmpty() ? State.OK : State.WARN,
+                name,
+                (what + ". " + String.join(" ", inspection.warnings())).strip());
+    }
+
+    private <T> Optional<T> attempt(String check, Supplier<T> work) {
+        try {
+            return Optional.of(work.get());
+        } catch (ConfigException wrong) {
+            add(State.FAIL, check, String.valueOf(wrong.getMessage()));
+            return Optional.empty();
+        }
+    }
+
+    private void add(State state, String check, String detail) {
+        results.add(new Result(state, check, detail));
+    }
+}

@@ -1,0 +1,54 @@
+package dev.kvetch.ui.shell;
+
+import dev.kvetch.model.Health;
+import dev.kvetch.model.Incident;
+import dev.kvetch.model.Scope;
+import dev.kvetch.model.Severity;
+import dev.kvetch.ui.session.Page;
+import dev.kvetch.ui.session.Session;
+import dev.kvetch.ui.widget.Ui;
+import java.util.OptionalLong;
+import javafx.geometry.Pos;
+import javafx.scene.control.Label;
+import javafx.stage.Stage;
+import org.controlsfx.control.Notifications;
+
+/** Tells of a new incident in a corner of the window, or of the screen while the window is minimised. */
+record Announcer(Session session, Stage stage) {
+    void announce(Incident incident) {
+        if (isSeen(incident)) {
+            return;
+        }
+        Health health = Health.of(incident.currentSeverity());
+        Label text = Ui.paragraph(incident.summary());
+        text.setMaxWidth(360);
+        Notifications.create()
+                .owner(stage.isIconified() ? null : stage)
+                .title(health.word() + (session.mode().get() == Session.Mode.SIMULATED ? " (simulated)" : ""))
+                .graphic(Ui.named("announcement", Ui.row(10, Ui.glyph(health, 14), text)))
+                .position(Pos.BOTTOM_RIGHT)
+                .hideAfter(javafx.util.Duration.seconds(6))
+                .threshold(
+                        3,
+                        Notifications.create()
+                                .owner(stage)
+                                .title("Several new incidents")
+                                .text("They are listed under Incidents."))
+                .onAction(event -> {
+                    stage.setIconified(false);
+                    session.lookback.end.set(OptionalLong.empty());
+                    session.page.set(Page.INCIDENTS);
+                })
+                .show();
+    }
+
+    /** The Overview's own banner says it already, to someone who is looking at it. */
+    private boolean isSeen(Incident incident) {
+        return (stage.isFocused() || session.wall.get())
+                && !session.paused.get()
+                && !session.inThePast()
+                && session.page.get() == Page.OVERVIEW
+                && session.scope.get().equals(Scope.FLEET)
+                && incident.severity() != Severity.CRITICAL;
+    }
+}

@@ -1,0 +1,134 @@
+package dev.kvetch.ui.shell;
+
+import dev.kvetch.ui.session.Lookback;
+import dev.kvetch.ui.session.Page;
+import dev.kvetch.ui.session.Session;
+import dev.kvetch.ui.widget.Ui;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
+import javafx.scene.Scene;
+import javafx.scene.control.Button;
+import javafx.scene.input.KeyCode;
+import javafx.scene.input.KeyCombination;
+import javafx.scene.input.KeyEvent;
+import javafx.scene.layout.GridPane;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.Region;
+import javafx.scene.layout.VBox;
+
+/** The window's keys. One table gives both what they do and the list that the user reads. */
+final class Shortcuts {
+    private static final String GO = "Go to";
+    private static final String TIME = "Time";
+    private static final String DO = "Do";
+
+    /** Keys that single controls take themselves. */
+    private static final List<List<String>> ELSEWHERE = List.of(
+            List.of("Tab, Enter", "Reach a number, and explain it"),
+            List.of(KeyCombination.valueOf("Shortcut+Enter").getDisplayText(), "Send the probe"),
+            List.of("Esc", "Stop a probe, or close what is open"));
+
+    private record Key(String group, KeyCombination keys, String meaning, BooleanSupplier works, Runnable action) {}
+
+    private final List<Key> table = new ArrayList<>();
+    private final Session session;
+    private final Sheets sheets;
+
+    Shortcuts(Session session, Sheets sheets, SiteActions sites, FileActions files, Runnable pause) {
+        this.session = session;
+        this.sheets = sheets;
+        Lookback lookback = session.lookback;
+        BooleanSupplier showing = () -> session.shown().isPresent();
+        BooleanSupplier charts =
+                () -> showing.getAsBoolean() && session.page.get().hasCharts();
+        for (Page page : Page.values()) {
+            add(
+                    GO,
+                    "Shortcut+" + (page.ordinal() + 1),
+                    page.title(),
+                    () -> session.offers(page),
+                    () -> session.page.set(page));
+        }
+        add(TIME, "Shortcut+P", "Pause, play, or go live", showing, pause);
+        add(TIME, "Alt+Left", "Earlier", charts, () -> lookback.pan(-0.5));
+        add(TIME, "Alt+Right", "Later", charts, () -> lookback.pan(0.5));
+        add(
+                TIME,
+                "Alt+Up",
+                "Zoom in",
+                charts,
+                () -> lookback.zoom(0.5, lookback.span().to()));
+        add(
+                TIME,
+                "Alt+Down",
+                "Zoom out",
+                charts,
+                () -> lookback.zoom(2, lookback.span().to()));
+        add(
+                TIME,
+                "Shortcut+N",
+                "Add a note",
+                showing,
+                () -> files.annotate(lookback.span().to()));
+        add(DO, "Shortcut+T", "Edit the targets", () -> true, sites::editTargets);
+        add(DO, "Shortcut+O", "Open a recording", () -> true, files::openRecording);
+        add(DO, "F11", "Wall display, on or off", () -> true, () -> session.wall.set(!session.wall.get()));
+        add(DO, "F1", "This list", () -> true, this::list);
+    }
+
+    void install(Scene scene) {
+        scene.addEventFilter(
+                KeyEvent.KEY_PRESSED,
+                event -> table.stream()
+                        .filter(key -> key.keys().match(event)
+                                && !sheets.isOpen()
+                                && key.works().getAsBoolean())
+                        .findFirst()
+                        .ifPresent(key -> {
+                            event.consume();
+                            key.action().run();
+                        }));
+        scene.addEventHandler(KeyEvent.KEY_PRESSED, event -> {
+            if (event.getCode() == KeyCode.ESCAPE) {
+                session.wall.set(false);
+                session.notice.set("");
+            }
+        });
+    }
+
+    void list() {
+        HBox columns = new HBox(32);
+        for (String group : List.of(GO, TIME, DO)) {
+            GridPane rows = new GridPane(12, 7);
+            Stream.concat(
+                            table.stream()
+                                    .filter(key -> key.group().equals(group))
+                                    .map(key -> List.of(key.keys().getDisplayText(), key.meaning())),
+                            ELSEWHERE.stream().filter(row -> group.equals(DO)))
+                    .forEach(row -> rows.addRow(
+                            rows.getRowCount(), Ui.whole(Ui.label(row.get(0), "key")), Ui.whole(Ui.label(row.get(1)))));
+            columns.getChildren().add(new VBox(8, Ui.heading(group), rows));
+        }
+        Button close = Ui.button("Close", sheets::close);
+        VBox sheet = Ui.named(
+                "keys",
+                new VBox(
+                        14,
+                        Ui.label("Keys", "title"),
+                        columns,
+                        Ui.row(
+                                8,
+                                Ui.label("On a chart, drag to zoom in, and drag with Shift to pan.", "muted"),
+                                Ui.spacer(),
+                                close)));
+        sheet.setMaxSize(Region.USE_PREF_SIZE, Region.USE_PREF_SIZE);
+        sheets.open(sheet);
+        close.requestFocus();
+    }
+
+    private void add(String group, String keys, String meaning, BooleanSupplier works, Runnable action) {
+        table.add(new Key(group, KeyCombination.valueOf(keys), meaning, works, action));
+    }
+}

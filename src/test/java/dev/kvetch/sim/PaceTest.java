@@ -1,0 +1,32 @@
+package dev.kvetch.sim;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+
+class PaceTest {
+    private long nanos;
+    private final Pace pace = new Pace(100, () -> nanos);
+
+    private double after(int seconds) {
+        nanos += seconds * 1_000_000_000L;
+        return pace.now();
+    }
+
+    @Test
+    void itHurriesThenKeepsItsSpeedAndStandsWhilePaused() {
+        pace.run(4, 24);
+        assertThat(after(3)).isEqualTo(100 + 24 + 4);
+        pace.pause(true);
+        assertThat(after(60)).isEqualTo(128);
+    }
+
+    @Test
+    void itKeepsRealTimeWhileAProbeIsAnswered() {
+        pace.run(10, 0);
+        pace.requests(1);
+        assertThat(after(2)).isEqualTo(102);
+        pace.requests(-1);
+        assertThat(after(1)).isEqualTo(112);
+    }
+}

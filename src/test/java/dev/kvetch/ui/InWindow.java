@@ -1,0 +1,80 @@
+package dev.kvetch.ui;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.kvetch.Fixtures;
+import dev.kvetch.monitor.Backend;
+import dev.kvetch.profile.Home;
+import dev.kvetch.ui.shell.ConsoleWindow;
+import dev.kvetch.ui.shell.Start;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.UnaryOperator;
+import javafx.scene.control.Labeled;
+import javafx.scene.control.TextInputControl;
+import javafx.stage.Stage;
+import javafx.stage.Window;
+import org.junit.jupiter.api.io.TempDir;
+import org.testfx.framework.junit5.ApplicationTest;
+import org.testfx.util.WaitForAsyncUtils;
+
+/** The console in a headless window, to be driven as a user would. */
+abstract class InWindow extends ApplicationTest {
+    @TempDir
+    Path home;
+
+    final Backend backend = new Backend(Fixtures.PROFILES);
+    ConsoleWindow window;
+    Stage stage;
+
+    @Override
+    public void start(Stage ignored) {
+        stage = new Stage();
+        window = new ConsoleWindow(stage, backend, new Home(home), true);
+        window.open(new Start.Resume(UnaryOperator.identity()));
+    }
+
+    @Override
+    public void stop() {
+        window.close();
+        backend.close();
+        List.copyOf(Window.getWindows()).forEach(Window::hide);
+    }
+
+    <T> T onFx(Callable<T> query) {
+        return WaitForAsyncUtils.waitForAsyncFx(10_000, query);
+    }
+
+    /** All the text in and under the nodes that match. */
+    String text(String query) {
+        return onFx(() -> lookup(query).queryAll().stream()
+                .flatMap(node -> node.lookupAll("*").stream())
+                .map(node -> node instanceof Labeled label
+                        ? label.getText()
+                        : node instanceof TextInputControl field ? field.getText() : "")
+                .filter(found -> found != null && !found.isEmpty())
+                .collect(joining("\n")));
+    }
+
+    void await(String query, String expected) {
+        try {
+            WaitForAsyncUtils.waitFor(90, TimeUnit.SECONDS, () -> text(query).contains(expected));
+        } catch (TimeoutException never) {
+            assertThat(text(query)).contains(expected);
+        }
+    }
+
+    void type(String query, String text) {
+        interact(() -> lookup(query).queryTextInputControl().setText(text));
+    }
+
+    void connect(String targets) {
+        clickOn("#welcome-connect");
+        type("#connect-targets", targets);
+        clickOn("#connect-go");
+    }
+}
