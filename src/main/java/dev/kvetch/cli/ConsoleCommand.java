@@ -58,7 +58,8 @@ final class ConsoleCommand implements Callable<Integer> {
                             "command",
                             spec.subcommands().keySet()) + " A target needs a port, such as gpu-3:8000.");
         }
-        Profiles profiles = Profiles.load(shell.home());
+        Desktop desktop = new Desktop(shell);
+Profiles profiles = Profiles.load(shell.home());
         Site site = options.site(profiles);
         Optional<Path> file = Optional.ofNullable(options.terms.siteFile)
                 .filter(path -> SiteFile.read(path, profiles).equals(site));
@@ -66,7 +67,7 @@ final class ConsoleCommand implements Callable<Integer> {
                 ? new Start.Resume(last -> options.applyTo(last, profiles))
                 : new Start.Watch(site, file);
         try (Backend backend = new Backend(profiles)) {
-            Desktop.open(shell, backend, start, new Console.Options(!options.noHistory, wall))
+            desktop.open( backend, start, new Console.Options(!options.noHistory, wall))
                     .ifPresent(obstacle -> {
                         throw new CommandFailure(obstacle + ". In a terminal, use: kvetch watch TARGET...");
                     });

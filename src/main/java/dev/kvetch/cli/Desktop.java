@@ -1,36 +1,38 @@
 package dev.kvetch.cli;
 
-import static java.util.Objects.requireNonNullElse;
-
+import java.util.Locale;
+import dev.kvetch.ui.shell.Start;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import dev.kvetch.monitor.Backend;
 import dev.kvetch.ui.shell.Console;
-import dev.kvetch.ui.shell.Start;
-import java.util.Locale;
-import java.util.Optional;
-
+import static java.util.Objects.requireNonNullElse;
 /** Opens the console, where there is a desktop to open it on. */
 final class Desktop {
-    private static final String NO_DISPLAY = "there is no display (DISPLAY is not set)";
+    private final Shell shell;
+    private final CompletableFuture<Optional<String>> obstacle;
 
-    private Desktop() {}
+    /** Begins to start the toolkit, which takes about as long as reading the profiles does. */
+    Desktop(Shell shell) {
+        this.shell = shell;
+        this.obstacle = hasNoDisplay()
+                ? CompletableFuture.completedFuture(Optional.of("there is no display (DISPLAY is not set)"))
+                : CompletableFuture.supplyAsync(() -> Console.startToolkit());
+    }
+
+    /** Why there can be no window, if there cannot. */
+    Optional<String> obstacle() {
+        return obstacle.join();
+    }
 
     /** Blocks until the window is closed. Returns why there can be no window, if there cannot. */
-    static Optional<String> open(Shell shell, Backend backend, Start start, Console.Options options)
-            throws InterruptedException {
-        return hasNoDisplay()
-                ? Optional.of(NO_DISPLAY)
-                : Console.run(backend, shell.home(), start, options, shell.faults()::report);
+    Optional<String> open(Backend backend, Start start, Console.Options options) throws InterruptedException {
+        return obstacle().isPresent() ? obstacle() : Console.run(backend, shell.home(), start, options, shell.faults()::report);
     }
 
-    /** Starts the toolkit to find out. */
-    static Optional<String> obstacle() {
-        return hasNoDisplay() ? Optional.of(NO_DISPLAY) : Console.startToolkit();
-    }
-
+    /** JavaFX reaches Wayland only through X, and asking here saves loading it. */
     private static boolean hasNoDisplay() {
         String system = System.getProperty("os.name", "").toLowerCase(Locale.ROOT);
-        boolean needsX = !system.contains("win") && !system.contains("mac");
-        // JavaFX reaches Wayland only through X, and asking here saves loading it.
-        return needsX && requireNonNullElse(System.getenv("DISPLAY"), "").isBlank();
+        return !system.contains("win") && !system.contains("mac") && requireNonNullElse(System.getenv("DISPLAY"), "").isBlank();
     }
 }

@@ -34,15 +34,15 @@ final class ReplayCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
-        Profiles profiles = Profiles.load(shell.home());
+        Desktop desktop = new Desktop(shell);
+Profiles profiles = Profiles.load(shell.home());
         Path recording = source.recording;
         source.refuseSpanOfRecording(span);
         if (recording != null && (!Files.isReadable(recording) || Files.isDirectory(recording))) {
             throw new CommandFailure(recording + (Files.exists(recording) ? " cannot be read" : ": no such file"));
         }
         try (Backend backend = new Backend(profiles)) {
-            Desktop.open(
-                            shell,
+            desktop.open(
                             backend,
                             new Start.Play(source.past(span, terms, profiles, shell), terms.overrides(profiles)),
                             new Console.Options(true, false))

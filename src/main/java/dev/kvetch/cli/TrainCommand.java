@@ -39,8 +39,9 @@ final class TrainCommand implements Callable<Integer> {
         String checked = drill.isEmpty() || Drill.namesFile(drill)
                 ? drill
                 : DrillCode.parse(drill).text();
-        try (Backend backend = new Backend(Profiles.load(shell.home()))) {
-            Desktop.open(shell, backend, new Start.Train(checked), new Console.Options(true, false))
+        Desktop desktop = new Desktop(shell);
+try (Backend backend = new Backend(Profiles.load(shell.home()))) {
+            desktop.open( backend, new Start.Train(checked), new Console.Options(true, false))
                     .ifPresent(obstacle -> {
                         throw new CommandFailure(obstacle + ". In a terminal, use: kvetch demo SCENARIO");
                     });

@@ -1,5 +1,6 @@
 package dev.kvetch.diagnosis;
 
+import dev.kvetch.model.Signal;
 import dev.kvetch.model.Cause;
 import dev.kvetch.model.Explanation;
 import dev.kvetch.model.Kpi;

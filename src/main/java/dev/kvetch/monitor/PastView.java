@@ -1,5 +1,6 @@
 package dev.kvetch.monitor;
 
+import dev.kvetch.model.Kpi;
 import dev.kvetch.history.History;
 import dev.kvetch.kpi.Retrospect;
 import dev.kvetch.model.Cause;
@@ -167,7 +168,10 @@ final class PastView {
     }
 
     List<Readings> trend() {
-        return over(span, stored -> {}).trend();
+        List<Readings> points = over(span, stored -> {}).trend();
+// Readings are worked out when first asked for, and these are too dear to leave to the thread that draws.
+points.forEach(point -> Stream.of(Kpi.TTFT, Kpi.ITL).forEach(point::get));
+return points;
     }
 
     /** @param each also hears every replica's frames */

@@ -1,5 +1,6 @@
 package dev.kvetch.net;
 
+import java.util.concurrent.CompletableFuture;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -29,7 +30,8 @@ public final class Http implements AutoCloseable {
 
     private final List<ConnectionPool> pools =
             Stream.generate(Pools::newPool).limit(POOLS).toList();
-    private final OkHttpClient shared = new OkHttpClient.Builder()
+    /** Built in the background, because reading the system's certificates would hold up the window. */
+private final CompletableFuture<OkHttpClient> shared = CompletableFuture.supplyAsync(() -> new OkHttpClient.Builder()
             .connectionPool(Pools.newPool())
             .eventListenerFactory(call ->
                     requireNonNullElse(call.request().tag(okhttp3.EventListener.class), okhttp3.EventListener.NONE))
@@ -37,13 +39,12 @@ public final class Http implements AutoCloseable {
             .readTimeout(Duration.ZERO)
             .writeTimeout(Duration.ZERO)
             .followRedirects(false)
-            .proxy(Proxy.NO_PROXY)
-            .build();
+            .proxy(Proxy.NO_PROXY).build());
 
     /** @throws ConfigException when a certificate file or the proxy's address cannot be used */
     public Endpoint endpoint(Address address, Access access) {
         boolean ownTls = access.authority().isPresent() || access.certificate().isPresent();
-        OkHttpClient client = (ownTls ? trusting(Pem.certificates(access)) : shared)
+        OkHttpClient client = (ownTls ? trusting(Pem.certificates(access)) : shared.join())
                 .newBuilder()
                 .connectionPool(pools.get(Math.floorMod(
                         address.base().host().hashCode() + address.base().port(), POOLS)))
@@ -86,19 +87,19 @@ public final class Http implements AutoCloseable {
 
     /** For a server in this process. */
     public Endpoint loopback(Address address, Optional<HandshakeCertificates> tls) {
-        return new Endpoint(tls.map(this::trusting).orElse(shared), address, Access.OPEN, Optional.empty());
+        return new Endpoint(tls.map(this::trusting).orElseGet(shared::join), address, Access.OPEN, Optional.empty());
     }
 
     private OkHttpClient trusting(HandshakeCertificates certificates) {
-        return shared.newBuilder()
+        return shared.join().newBuilder()
                 .sslSocketFactory(certificates.sslSocketFactory(), certificates.trustManager())
                 .build();
     }
 
     @Override
     public void close() {
-        shared.dispatcher().cancelAll();
-        shared.connectionPool().evictAll();
+        shared.join().dispatcher().cancelAll();
+        shared.join().connectionPool().evictAll();
         pools.forEach(ConnectionPool::evictAll);
     }
 }

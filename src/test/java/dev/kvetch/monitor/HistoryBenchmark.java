@@ -43,18 +43,8 @@ public final class HistoryBenchmark {
     private HistoryBenchmark() {}
 
     public static void main(String[] args) throws Exception {
-        List<byte[]> bodies = new ArrayList<>();
-        try (Stream<Path> files = Files.list(Path.of(args.length > 0 ? args[0] : "src/test/resources/traces"))) {
-            for (Path file :
-                    files.filter(one -> one.toString().endsWith(".gz")).sorted().toList()) {
-                RecordingReader.read(file, entry -> {
-                    if (entry instanceof Scrape.Body body) {
-                        bodies.add(body.text());
-                    }
-                });
-            }
-        }
-        Random jitter = new Random(1);
+        List<byte[]> bodies = Traces.bodies(Path.of(args.length > 0 ? args[0] : "src/test/resources/traces"));
+Random jitter = new Random(1);
         IntFunction<Scrape> scrape = second -> new Scrape.Body(
                 EPOCH + 1000L * second + jitter.nextInt(20), "a", 0, bodies.get(second % bodies.size()));
         Path folder = Files.createTempDirectory(Path.of("target"), "history-benchmark");

@@ -1,5 +1,6 @@
 package dev.kvetch.ui.session;
 
+import javafx.animation.PauseTransition;
 import dev.kvetch.model.Event;
 import dev.kvetch.model.Focus;
 import dev.kvetch.model.Incident;
@@ -41,6 +42,11 @@ public final class Lookback {
     private static final Duration LONGEST = Duration.ofDays(31);
     private static final long REFRESH_MILLIS = 60_000;
     private static final int MOST_INCIDENTS = 300;
+
+/** Changes that come closer than this are a drag, during which history is asked only now and then. */
+private static final long REST_MILLIS = 150;
+
+private static final long DRAG_REFRESH_MILLIS = 700;
 
     /** What the charts are set against: a fixed time earlier, or the span that ends at {@code pinned}. */
     public record Comparison(String label, Duration earlier, OptionalLong pinned) {
@@ -84,17 +90,18 @@ public final class Lookback {
 
     private boolean asking;
     private boolean stale;
+private final PauseTransition rest = new PauseTransition(javafx.util.Duration.millis(REST_MILLIS));
+private long movedNanos = System.nanoTime();
+private long answeredNanos = movedNanos;
 
     Lookback(Backend backend, LongSupplier clock, Runnable onChange, Consumer<String> onFailure) {
         this.backend = backend;
         this.clock = clock;
         this.onChange = onChange;
         this.onFailure = onFailure;
-        Stream.of(scope, range, end, comparison)
-                .forEach(choice -> choice.addListener((unused, before, now) -> {
-                    ask();
-                    onChange.run();
-                }));
+        rest.setOnFinished(event -> ask());
+Stream.of(scope, range, end, comparison).forEach(choice -> choice.addListener((unused, before, now) -> {
+ moved(); onChange.run(); }));
     }
 
     /** What the charts show. */
@@ -153,7 +160,10 @@ public final class Lookback {
         ask();
     }
 
-    /** The live snapshot with history behind it, or the past's in its place. */
+    /** For when its archive is about to close. */
+void detach() { archive = Optional.empty(); }
+
+/** The live snapshot with history behind it, or the past's in its place. */
     Optional<Snapshot> compose(Optional<Snapshot> live) {
         if (end.get().isPresent()) {
             // Until history answers, what is at hand slides along.
@@ -181,7 +191,13 @@ public final class Lookback {
         return live.map(this::withHistory);
     }
 
-    /** For when history has changed, as by a note. */
+    private void moved() {
+ long now = System.nanoTime();
+ boolean dragging = now - movedNanos < REST_MILLIS * 1_000_000;
+ movedNanos = now;
+ if (dragging && (asking || now - answeredNanos < DRAG_REFRESH_MILLIS * 1_000_000)) { rest.playFromStart(); } else { rest.stop(); ask(); } }
+
+/** For when history has changed, as by a note. */
     void ask() {
         stale = true;
         Archive source = archive.orElse(null);
@@ -227,6 +243,7 @@ public final class Lookback {
                 }),
                 found -> {
                     asking = false;
+answeredNanos = System.nanoTime();
                     if (archive.equals(Optional.of(source))) {
                         answer = Optional.of(found);
                     }

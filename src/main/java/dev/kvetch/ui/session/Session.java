@@ -1,5 +1,6 @@
 package dev.kvetch.ui.session;
 
+import dev.kvetch.model.Event;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.kvetch.model.Incident;
@@ -429,7 +430,7 @@ public final class Session implements AutoCloseable {
         return monitor().map(running -> running.add(witness)).orElse(() -> {});
     }
 
-    public void mark(dev.kvetch.model.Event event) {
+    public void mark(Event event) {
         monitor().ifPresent(running -> {
             running.mark(event);
             if (inThePast()) {
@@ -441,8 +442,8 @@ public final class Session implements AutoCloseable {
     /** For a change that was meant, such as a longer system prompt. */
     public void acceptAsNormal(Incident incident) {
         incident.sources()
-                .forEach(source -> mark(new dev.kvetch.model.Event(
-                        now(), source, dev.kvetch.model.Event.Kind.ACCEPTED, "Accepted as normal")));
+                .forEach(source -> mark(new Event(
+                        now(), source, Event.Kind.ACCEPTED, "Accepted as normal")));
     }
 
     public void focusOn(String replica) {
@@ -465,7 +466,8 @@ public final class Session implements AutoCloseable {
     public void close() {
         generation++;
         leavings.forEach(Runnable::run);
-        feed.ifPresent(Feed::close);
+        lookback.detach();
+feed.ifPresent(Feed::close);
         feed = Optional.empty();
     }
 

@@ -1,5 +1,6 @@
 package dev.kvetch.ui.shell;
 
+import dev.kvetch.ui.theme.Theme;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -26,17 +27,14 @@ public final class Console {
     private Console() {}
 
     /**
-     * Blocks until the window is closed. Returns why there can be no window, if there cannot.
+     * Blocks until the window is closed; the toolkit must have been started. Returns why there can be no window, if there cannot.
      *
      * @param onFault gives what to tell the user, if anything
      */
     public static Optional<String> run(
             Backend backend, Home home, Start start, Options options, Function<Throwable, String> onFault)
             throws InterruptedException {
-        Optional<String> obstacle = startToolkit();
-        if (obstacle.isPresent()) {
-            return obstacle;
-        }
+        
         CompletableFuture<Optional<String>> closed = new CompletableFuture<>();
         Platform.runLater(() -> {
             try {
@@ -75,7 +73,7 @@ public final class Console {
         PrintStream errors = System.err;
         System.setErr(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8));
         try {
-            Platform.startup(() -> {});
+            Platform.startup(Theme::install);
             return Optional.empty();
         } catch (RuntimeException | LinkageError failure) {
             String cause = rootCause(failure);

@@ -56,11 +56,7 @@ public record Theme(String id, Map<Token, Color> colours, double scale) {
 
     /** @param zoom that of the window, which its pop-ups lie outside of */
     public void applyTo(Scene scene, double zoom) {
-        if (Application.getUserAgentStylesheet() == null
-                || !Application.getUserAgentStylesheet().contains("primer")) {
-            Stream.of("Regular", "Bold").forEach(style -> Font.loadFont(resource("KvetchSans-" + style + ".otf"), 13));
-            Application.setUserAgentStylesheet(new atlantafx.base.theme.PrimerDark().getUserAgentStylesheet());
-        }
+        install();
         String css = colours.entrySet().stream()
                         .map(colour -> colour.getKey().cssName() + ": #"
                                 + colour.getValue().toString().substring(2) + ";")
@@ -78,7 +74,13 @@ public record Theme(String id, Map<Token, Color> colours, double scale) {
         scene.setFill(get(Token.BACKGROUND));
     }
 
-    private static Theme read(Home.Resource file, Map<Token, Color> defaults, Consumer<String> onMistake) {
+    /** What all themes build on: the font, and the look of the controls. */
+public static void install() {
+if (Application.getUserAgentStylesheet() == null || !Application.getUserAgentStylesheet().contains("primer")) {
+Stream.of("Regular", "Bold").forEach(style -> Font.loadFont(resource("KvetchSans-" + style + ".otf"), 13));
+Application.setUserAgentStylesheet(new atlantafx.base.theme.PrimerDark().getUserAgentStylesheet()); } }
+
+private static Theme read(Home.Resource file, Map<Token, Color> defaults, Consumer<String> onMistake) {
         Map<Token, Color> colours = new EnumMap<>(Token.class);
         colours.putAll(defaults);
         double scale = 1;

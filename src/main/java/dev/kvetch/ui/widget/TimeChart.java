@@ -38,7 +38,9 @@ public final class TimeChart extends TimePlot {
     /** From this ratio between the largest and the smallest latency, a linear axis would flatten the healthy part. */
     private static final double LOG_FROM = 25;
 
-    private final List<Trace> traces;
+    private static final double DENSE_BELOW_PIXELS = 1.8;
+
+private final List<Trace> traces;
     private final boolean stacked;
     private final List<Label> entries = new ArrayList<>();
 
@@ -155,12 +157,10 @@ public final class TimeChart extends TimePlot {
                     .forEach(trace -> stroke(
                             pen,
                             colour(trace, colours).interpolate(colours.get(Token.TEXT), 0.45),
-                            before,
-                            scale,
-                            trace));
+                            before, scale, trace, false));
             pen.setLineDashes(0);
             for (int i = drawn.size() - 1; i >= 0; i--) {
-                stroke(pen, colour(drawn.get(i), colours), points, scale, drawn.get(i));
+                stroke(pen, colour(drawn.get(i), colours), points, scale, drawn.get(i), points.size() * DENSE_BELOW_PIXELS > plotWidth());
             }
         }
         limit.filter(found -> found.warning() <= scale.high())
@@ -261,13 +261,8 @@ public final class TimeChart extends TimePlot {
         }
     }
 
-    private void stroke(GraphicsContext pen, Color colour, List<Readings> points, Scale scale, Trace trace) {
-        pen.setStroke(colour);
-        pen.setLineWidth(1.5);
-        pen.setLineJoin(StrokeLineJoin.ROUND);
-        pen.setLineCap(StrokeLineCap.ROUND);
-        pen.beginPath();
-        boolean joined = false;
+    private void stroke(GraphicsContext pen, Color colour, List<Readings> points, Scale scale, Trace trace, boolean dense) {
+LinePen line = new LinePen(pen, colour, dense);
         for (int i = 0; i < points.size(); ) {
             // Points that share a pixel column are drawn as its lowest and highest value.
             double x = x((double) points.get(i).time());
@@ -282,17 +277,7 @@ public final class TimeChart extends TimePlot {
                 low = Math.min(low, trace.extreme(points.get(i), false));
                 high = Math.max(high, trace.extreme(points.get(i), true));
             }
-            if (!Double.isNaN(low)) {
-                if (!joined) {
-                    pen.moveTo(x - 0.5, y(scale.place(low)));
-                }
-                pen.lineTo(x, y(scale.place(low)));
-                if (high > low) {
-                    pen.lineTo(x, y(scale.place(high)));
-                }
-            }
-            joined = !Double.isNaN(low);
-        }
-        pen.stroke();
+            if (Double.isNaN(low)) { line.lift(); } else { line.add(x, y(scale.place(low)), y(scale.place(high))); } }
+line.finish();
     }
 }

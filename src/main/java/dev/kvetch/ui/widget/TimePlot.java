@@ -1,5 +1,6 @@
 package dev.kvetch.ui.widget;
 
+import dev.kvetch.model.Event;
 import dev.kvetch.model.Focus;
 import dev.kvetch.model.Health;
 import dev.kvetch.model.Reading;
@@ -31,6 +32,8 @@ public abstract class TimePlot extends Plot {
     private final DoubleProperty crosshair;
     private final Region line = Ui.styled(new Region(), "crosshair");
     private Optional<Snapshot> snapshot = Optional.empty();
+private double end;
+private double range = 1;
 
     /** The crosshair holds only a weak reference to it, so a chart that is dropped can be collected. */
     private final javafx.beans.InvalidationListener onCrosshair = unused -> showPointer();
@@ -45,7 +48,7 @@ public abstract class TimePlot extends Plot {
         canvas.setOnMouseMoved(event -> crosshair.set(
                 snapshot.isEmpty() || event.getX() < left
                         ? Double.NaN
-                        : end() - range() * (1 - (event.getX() - left) / plotWidth())));
+                        : end - range * (1 - (event.getX() - left) / plotWidth())));
         canvas.addEventHandler(MouseEvent.MOUSE_DRAGGED, event -> crosshair.set(Double.NaN));
         canvas.setOnMouseExited(event -> crosshair.set(Double.NaN));
     }
@@ -61,6 +64,7 @@ public abstract class TimePlot extends Plot {
 
     public final void show(Snapshot newSnapshot, Theme colours) {
         snapshot = Optional.of(newSnapshot);
+newSnapshot.focus().map(Focus::span).ifPresent(span -> { end = (double) span.to(); range = (double) span.length().toMillis(); });
         repaint(colours);
         showPointer();
     }
@@ -70,7 +74,7 @@ public abstract class TimePlot extends Plot {
     }
 
     protected final double x(double time) {
-        return Math.max(left, left + plotWidth() * Math.min(1, 1 - (end() - time) / range()));
+        return Math.max(left, left + plotWidth() * Math.min(1, 1 - (end - time) / range));
     }
 
     @Override
@@ -86,7 +90,11 @@ public abstract class TimePlot extends Plot {
             return nothing;
         }
         paintTimeAxis(pen, colours);
-        events().forEach(event -> paintEvent(pen, colours, event));
+        List<Event> events = events().toList();
+// A crowd of letters would hide the chart and each other. Notes are few, and were put there to be seen.
+boolean crowded = events.size() * 24 > plotWidth();
+for (Event event : events) {
+ if (crowded && event.kind() != Event.Kind.NOTE) { pen.setFill(colours.get(Token.MUTED)); pen.fillRect(Math.floor(x((double) event.time())), 1, 1, 4); } else { paintEvent(pen, colours, event); } }
         return "";
     }
 
@@ -109,11 +117,11 @@ public abstract class TimePlot extends Plot {
         }
     }
 
-    private Stream<dev.kvetch.model.Event> events() {
+    private Stream<Event> events() {
         return snapshot.stream()
                 .flatMap(known -> known.events().stream())
-                .filter(event -> event.time() > end() - range()
-                        && event.time() <= end() + 1000
+                .filter(event -> event.time() > end - range
+                        && event.time() <= end + 1000
                         && (event.source().isEmpty() || inScope(event.source())));
     }
 
@@ -125,7 +133,7 @@ public abstract class TimePlot extends Plot {
                 .isPresent();
     }
 
-    private void paintEvent(GraphicsContext pen, Theme colours, dev.kvetch.model.Event event) {
+    private void paintEvent(GraphicsContext pen, Theme colours, Event event) {
         double x = Math.floor(x((double) event.time()));
         pen.setFill(colours.get(Token.MUTED));
         for (double y = 13; y < bottom(); y += 4) {
@@ -140,7 +148,7 @@ public abstract class TimePlot extends Plot {
     private void paintTimeAxis(GraphicsContext pen, Theme colours) {
         long step = 1000L
                 * TICK_SECONDS.stream()
-                        .filter(seconds -> seconds * 1000 / range() * plotWidth() >= (seconds < 60 ? 62 : 48))
+                        .filter(seconds -> seconds * 1000 / range * plotWidth() >= (seconds < 60 ? 62 : 48))
                         .findFirst()
                         .orElse(604_800);
         pen.setFill(colours.get(Token.MUTED));
@@ -162,7 +170,7 @@ public abstract class TimePlot extends Plot {
     private void showPointer() {
         Focus focus = focus().orElse(null);
         double time = crosshair.get();
-        line.setVisible(focus != null && time >= end() - range());
+        line.setVisible(focus != null && time >= end - range);
         if (focus == null) {
             return;
         }
@@ -170,7 +178,7 @@ public abstract class TimePlot extends Plot {
             note.setText(describe(focus.now()));
             return;
         }
-        double near = range() / 60;
+        double near = range / 60;
         describe(focus.trend().stream()
                 .min(Comparator.comparingDouble(point -> Math.abs(point.time() - time)))
                 .filter(point -> Math.abs(point.time() - time) <= Math.max(near, 8000))
@@ -183,11 +191,5 @@ public abstract class TimePlot extends Plot {
         line.resizeRelocate(Math.floor(canvas.getLayoutX() + x(time)), canvas.getLayoutY() + y(1), 1, bottom() - y(1));
     }
 
-    private double end() {
-        return (double) focus().map(focus -> focus.span().to()).orElse(0L);
-    }
-
-    private double range() {
-        return (double) focus().map(focus -> focus.span().length().toMillis()).orElse(1L);
-    }
+    
 }

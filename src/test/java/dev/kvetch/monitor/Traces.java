@@ -1,0 +1,29 @@
+package dev.kvetch.monitor;
+
+import dev.kvetch.source.RecordingReader;
+import java.nio.file.Path;
+import java.io.IOException;
+import dev.kvetch.source.Scrape;
+import java.util.stream.Stream;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.ArrayList;
+/** Real scrapes, for the programs that need a long run of them. */
+final class Traces {
+    private Traces() {}
+
+    /** Those of every recording in the folder, one recording after another. */
+    static List<byte[]> bodies(Path folder) throws IOException {
+        List<byte[]> bodies = new ArrayList<>();
+        try (Stream<Path> files = Files.list(folder)) {
+            for (Path file : files.filter(one -> one.toString().endsWith(".gz")).sorted().toList()) {
+                RecordingReader.read(file, entry -> {
+                    if (entry instanceof Scrape.Body body) {
+                        bodies.add(body.text());
+                    }
+                });
+            }
+        }
+        return bodies;
+    }
+}
