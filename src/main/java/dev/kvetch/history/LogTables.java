@@ -1,5 +1,7 @@
 package dev.kvetch.history;
 
+import java.util.HashMap;
+import java.util.Map;
 import dev.kvetch.model.Incident;
 import dev.kvetch.model.Span;
 import java.sql.SQLException;
@@ -20,7 +22,10 @@ final class LogTables {
         }
     }
 
-    private final Sql sql;
+    private static final int MOST_REMEMBERED = 600;
+
+private final Sql sql;
+private final Map<List<Long>, Incident> closed = new HashMap<>();
 
     LogTables(Sql sql) {
         this.sql = sql;
@@ -37,13 +42,8 @@ final class LogTables {
                 atWorst.closed().orElse(time),
                 Packed.of(atWorst));
         if (state.isPresent()) {
-            sql.update(
-                    "INSERT INTO states SELECT id, ?, ? FROM incidents WHERE run = ? AND number = ?",
-                    time,
-                    Packed.of(state.get()),
-                    run,
-                    atWorst.id());
-        }
+            long id = sql.number("SELECT id FROM incidents WHERE run = ? AND number = ?", run, atWorst.id());
+sql.update("INSERT INTO states VALUES(?, ?, ?)", id, time, Packed.of(state.get(), firstState(id))); }
     }
 
     void stillOpen(long run, int number, long time) throws SQLException {
@@ -69,15 +69,7 @@ final class LogTables {
                 .limit(most)
                 .sorted(Comparator.comparing((long[] key) -> key[1] != run).thenComparingLong(key -> key[0]))
                 .toList()) {
-            Row row = new Row(
-                    key[0],
-                    key[1],
-                    key[2],
-                    sql.query(
-                                    "SELECT body FROM incidents WHERE id = ?",
-                                    found -> Packed.read(found.getBytes(1), Incident.class),
-                                    key[0])
-                            .get(0));
+            Row row = new Row(key[0], key[1], key[2], atWorst(key[0], key[1], key[2]));
             if (rows.stream().noneMatch(other -> repeats(row, other))) {
                 rows.add(row);
             }
@@ -122,11 +114,25 @@ final class LogTables {
         return found;
     }
 
-    private Incident stateAt(Row row, long moment) throws SQLException {
+    /** The later states are packed against it, which makes them a quarter of the size. Empty before there is one. */
+private byte[] firstState(long incident) throws SQLException {
+ return sql.query("SELECT body FROM states WHERE rowid = (SELECT min(rowid) FROM states WHERE incident = ?)", found -> Packed.bytes(found.getBytes(1)), incident).stream().findFirst().orElse(new byte[0]); }
+
+/** One that is closed changes no more, and panning asks for the same hundreds again and again. */
+private Incident atWorst(long id, long run, long seen) throws SQLException {
+ Incident known = closed.get(List.of(id, run, seen));
+ if (known == null) {
+  known = sql.query("SELECT body FROM incidents WHERE id = ?", found -> Packed.read(found.getBytes(1), Incident.class), id).get(0);
+  if (closed.size() >= MOST_REMEMBERED) { closed.clear(); }
+  if (!known.open()) { closed.put(List.of(id, run, seen), known); } }
+ return known; }
+
+private Incident stateAt(Row row, long moment) throws SQLException {
+byte[] first = firstState(row.id());
         return sql
                 .query(
                         "SELECT body FROM states WHERE incident = ?1 ORDER BY t > ?2, abs(t - ?2) LIMIT 1",
-                        found -> Packed.read(found.getBytes(1), Incident.class),
+                        found -> Packed.read(found.getBytes(1), first, Incident.class),
                         row.id(),
                         moment)
                 .stream()

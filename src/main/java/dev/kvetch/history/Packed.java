@@ -1,49 +1,84 @@
 package dev.kvetch.history;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.kvetch.codec.Stored;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
-import java.io.UncheckedIOException;
-import java.util.zip.DeflaterOutputStream;
-import java.util.zip.InflaterInputStream;
+import java.util.zip.Deflater;
 import tools.jackson.core.JacksonException;
-
+import dev.kvetch.codec.Stored;
+import java.util.zip.DataFormatException;
+import java.util.zip.Inflater;
+import java.io.ByteArrayOutputStream;
+import static java.nio.charset.StandardCharsets.UTF_8;
 /** Compression for what is stored. Its checksum also finds the damage that SQLite cannot see. */
 final class Packed {
+    private static final byte[] NOTHING = {};
+
     private Packed() {}
 
     static byte[] of(Record value) {
-        return of(Stored.text(value).getBytes(UTF_8));
+        return of(value, NOTHING);
+    }
+
+    /** @param like a text that it resembles, and that must be given again to read it; may be empty */
+    static byte[] of(Record value, byte[] like) {
+        return deflate(Stored.text(value).getBytes(UTF_8), like);
     }
 
     static byte[] of(byte[] plain) {
-        ByteArrayOutputStream packed = new ByteArrayOutputStream(plain.length / 2);
-        try (OutputStream out = new DeflaterOutputStream(packed)) {
-            out.write(plain);
-        } catch (IOException impossible) {
-            throw new UncheckedIOException(impossible);
-        }
-        return packed.toByteArray();
+        return deflate(plain, NOTHING);
     }
 
     static byte[] bytes(byte[] packed) {
-        try (InputStream in = new InflaterInputStream(new ByteArrayInputStream(packed))) {
-            return in.readAllBytes();
-        } catch (IOException broken) {
+        return inflate(packed, NOTHING);
+    }
+
+    static <T extends Record> T read(byte[] packed, Class<T> type) {
+        return read(packed, NOTHING, type);
+    }
+
+    static <T extends Record> T read(byte[] packed, byte[] like, Class<T> type) {
+        try {
+            return Stored.read(new String(inflate(packed, like), UTF_8), type);
+        } catch (JacksonException broken) {
             throw new Damaged(broken);
         }
     }
 
-    static <T extends Record> T read(byte[] packed, Class<T> type) {
+    private static byte[] deflate(byte[] plain, byte[] like) {
+        Deflater deflater = new Deflater();
         try {
-            return Stored.read(new String(bytes(packed), UTF_8), type);
-        } catch (JacksonException broken) {
+            if (like.length > 0) {
+                deflater.setDictionary(like);
+            }
+            deflater.setInput(plain);
+            deflater.finish();
+            ByteArrayOutputStream packed = new ByteArrayOutputStream(plain.length / 2);
+            for (byte[] part = new byte[4096]; !deflater.finished(); ) {
+                packed.write(part, 0, deflater.deflate(part));
+            }
+            return packed.toByteArray();
+        } finally {
+            deflater.end();
+        }
+    }
+
+    private static byte[] inflate(byte[] packed, byte[] like) {
+        Inflater inflater = new Inflater();
+        try {
+            inflater.setInput(packed);
+            ByteArrayOutputStream plain = new ByteArrayOutputStream(3 * packed.length);
+            for (byte[] part = new byte[4096]; !inflater.finished(); ) {
+                int length = inflater.inflate(part);
+                plain.write(part, 0, length);
+                if (length == 0 && inflater.needsDictionary()) {
+                    inflater.setDictionary(like);
+                } else if (length == 0 && !inflater.finished()) {
+                    throw new Damaged("a row that is cut off");
+                }
+            }
+            return plain.toByteArray();
+        } catch (DataFormatException | IllegalArgumentException broken) {
             throw new Damaged(broken);
+        } finally {
+            inflater.end();
         }
     }
 }

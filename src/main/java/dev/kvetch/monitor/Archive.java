@@ -199,7 +199,9 @@ public final class Archive implements AutoCloseable {
                         .orElse("");
     }
 
-    boolean holds(String origin) {
+    boolean isScratch() { return wholeFile; }
+
+boolean holds(String origin) {
         return wholeFile || originSet.contains(origin);
     }
 

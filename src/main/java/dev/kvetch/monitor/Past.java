@@ -1,5 +1,6 @@
 package dev.kvetch.monitor;
 
+import dev.kvetch.source.ReadAhead;
 import dev.kvetch.model.Span;
 import dev.kvetch.net.Http;
 import dev.kvetch.net.ProblemException;
@@ -31,7 +32,7 @@ public interface Past {
         return new Past() {
             @Override
             public List<String> read(Consumer<Entry> sink) throws IOException {
-                return RecordingReader.read(recording, sink);
+                return ReadAhead.read(recording, sink);
             }
 
             @Override

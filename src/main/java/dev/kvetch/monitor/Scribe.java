@@ -126,7 +126,7 @@ final class Scribe implements Witness {
         lastClosed = newest;
     }
 
-    /** Its wording is kept at each change, and ever less often while nothing changes. */
+    /** Its wording is kept at each change, and ever less often while nothing changes. A replay has room for more. */
     private boolean isDue(Incident incident, long time) {
         Noted noted = open.get(incident.id());
         long steady =
@@ -137,7 +137,7 @@ final class Scribe implements Witness {
                         incident.verdicts().size(),
                         incident.probes().size(),
                         incident.sources().size()))
-                || Math.abs(time - noted.time()) >= Math.min(MOST_BETWEEN_STATES, Math.max(1900, steady / 20));
+                || Math.abs(time - noted.time()) >= Math.min(MOST_BETWEEN_STATES, Math.max(archive.isScratch() ? 1900 : 4900, steady / 20));
     }
 
     private String origin(String source) {

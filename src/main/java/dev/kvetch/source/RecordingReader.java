@@ -1,5 +1,6 @@
 package dev.kvetch.source;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.kvetch.model.Text;
 import dev.kvetch.net.Endpoint;
 import dev.kvetch.profile.ConfigException;
@@ -70,9 +71,7 @@ public final class RecordingReader {
      */
     public static List<String> read(Path file, Consumer<Entry> sink) throws IOException {
         RecordingReader reader = new RecordingReader(sink);
-        try (Reader text = open(file)) {
-            reader.readLines(text);
-        } catch (EOFException | ZipException cut) {
+        try { Lines.read(file, LONGEST_LINE, reader::accept); } catch (EOFException | ZipException cut) {
             reader.warnings.add(
                     file + " is cut off or damaged after line " + reader.lineNumber + "; it was read up to there");
         } catch (IOException unreadable) {
@@ -91,68 +90,18 @@ public final class RecordingReader {
         return List.copyOf(reader.warnings);
     }
 
-    private static Reader open(Path file) throws IOException {
-        InputStream in = new BufferedInputStream(Files.newInputStream(file), 1 << 16);
+    /** A line that is not UTF-8, as after an editor saved it in another code page, is read with what can be made of it. */
+private static JsonNode parse(byte[] line, int length) {
+ try { return JSON.readTree(line, 0, length); } catch (JacksonException perhapsNotUtf8) { return JSON.readTree(new String(line, 0, length, UTF_8).replace("\uFEFF", "").strip()); } }
+
+private void accept(byte[] line, int length) throws IOException {
+ lineNumber++;
+        Optional<ScrapeLine> cut = ScrapeLine.of(line, length);
+Map<String, JsonNode> fields = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         try {
-            byte[] head = peek(in);
-            if (head.length == 2 && head[0] == 0x1F && head[1] == (byte) 0x8B) {
-                in = new BufferedInputStream(new GZIPInputStream(in, 1 << 16), 2);
-                head = peek(in);
-            }
-            return new InputStreamReader(new UpToTheCut(in), Text.charsetOf(head));
-        } catch (IOException unreadable) {
-            in.close();
-            throw unreadable;
-        }
-    }
-
-    /** Claims that nothing is ready, so that the decoder hands over what it has before it meets the cut. */
-    private static final class UpToTheCut extends FilterInputStream {
-        UpToTheCut(InputStream in) {
-            super(in);
-        }
-
-        @Override
-        public int available() {
-            return 0;
-        }
-    }
-
-    private static byte[] peek(InputStream in) throws IOException {
-        in.mark(2);
-        byte[] head = in.readNBytes(2);
-        in.reset();
-        return head;
-    }
-
-    private void readLines(Reader text) throws IOException {
-        StringBuilder line = new StringBuilder();
-        char[] chunk = new char[1 << 13];
-        for (int length; (length = text.read(chunk)) >= 0; ) {
-            int start = 0;
-            for (int i = 0; i < length; i++) {
-                if (chunk[i] == '\n' || (chunk[i] == '\r' && i + 1 < length && chunk[i + 1] != '\n')) {
-                    accept(line.append(chunk, start, i - start).toString());
-                    line.setLength(0);
-                    start = i + 1;
-                }
-            }
-            if (line.append(chunk, start, length - start).length() > LONGEST_LINE) {
-                throw new IOException("line " + (lineNumber + 1) + " is longer than a scrape may be (32 MB)");
-            }
-        }
-        accept(line.toString());
-    }
-
-    private void accept(String rawLine) throws IOException {
-        lineNumber++;
-        String line = rawLine.startsWith("\uFEFF") ? rawLine.substring(1) : rawLine;
-        if (line.isBlank()) {
-            return;
-        }
-        Map<String, JsonNode> fields = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-        try {
-            JSON.readTree(line).properties().stream()
+            JsonNode json = cut.map(known -> parse(known.rest(), known.rest().length)).orElseGet(() -> parse(line, length));
+if (json.isMissingNode()) { return; }
+json.properties().stream()
                     .filter(field -> !field.getValue().isNull())
                     .forEach(field -> fields.put(field.getKey(), field.getValue()));
         } catch (JacksonException notJson) {
@@ -183,7 +132,7 @@ public final class RecordingReader {
             skip("is no valid " + (kind.isEmpty() ? "scrape" : kind) + " line");
             return;
         }
-        entry.ifPresent(this::offer);
+        entry.map(read -> read instanceof Scrape.Body empty && empty.text().length == 0 && cut.isPresent() ? new Scrape.Body(empty.time(), empty.source(), empty.seconds(), cut.get().body()) : read).ifPresent(this::offer);
     }
 
     /** A line far ahead of the one before is held back. If the next is not as far ahead, its time is a slip. */

@@ -137,7 +137,7 @@ class ConsoleTest extends InWindow {
     @Test
     void aRecordingIsPlayedAndScrubbed() {
         interact(() ->
-                window.session().play(Past.of(Fixtures.resource("traces/vllm-07.jsonl.gz")), UnaryOperator.identity()));
+                window.session().opener.play(Past.of(Fixtures.resource("traces/vllm-07.jsonl.gz")), UnaryOperator.identity()));
         await("#verdict", "KV cache pressure on vllm-0");
         assertThat(text("#mode")).contains("REPLAY");
         interact(() -> lookup("#replay-scrubber").queryAs(Slider.class).setValue(40_000));
@@ -157,7 +157,7 @@ class ConsoleTest extends InWindow {
             vllm.on("/metrics", TestServer.metrics(Fixtures.bodies("vllm-03").get(5)));
             interact(() -> {
                 window.session().disconnect();
-                window.session().connect(site);
+                window.session().opener.connect(site);
             });
             await("#gauge-running", "Running");
             clickOn("#nav-incidents");

@@ -1,5 +1,6 @@
 package dev.kvetch.ui.capacity;
 
+import dev.kvetch.ui.session.Background;
 import dev.kvetch.capacity.EngineTap;
 import dev.kvetch.capacity.Sweep;
 import dev.kvetch.capacity.SweepPlan;
@@ -114,7 +115,7 @@ public final class CapacityScreen implements Screen {
     private void prepare() {
         try {
             Predicate<String> engines = form.engines(session.shown().orElseThrow());
-            Session.whenDone(
+            Background.whenDone(
                     session.backend().later(form.plan()),
                     plan -> {
                         complain("");
@@ -156,11 +157,11 @@ public final class CapacityScreen implements Screen {
             complain(why);
             refresh();
         };
-        Session.whenDone(
+        Background.whenDone(
                 session.backend().later(started::run),
                 run -> {
                     if (!run.steps().isEmpty()) {
-                        into.ifPresent(kept -> Session.whenDone(
+                        into.ifPresent(kept -> Background.whenDone(
                                 session.backend().later(() -> {
                                     kept.save(run);
                                     return run;

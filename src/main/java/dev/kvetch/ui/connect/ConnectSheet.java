@@ -1,5 +1,6 @@
 package dev.kvetch.ui.connect;
 
+import dev.kvetch.ui.session.Background;
 import static java.util.stream.Collectors.joining;
 
 import dev.kvetch.model.Health;
@@ -148,7 +149,7 @@ public final class ConnectSheet extends VBox {
             VBox card = Ui.styled(new VBox(4, head(Health.UNKNOWN, target, "testing…")), "inset");
             results.getChildren().add(card);
             if (target.finder().isPresent()) {
-                Session.whenDone(
+                Background.whenDone(
                         session.backend().find(target),
                         names -> card.getChildren()
                                 .setAll(
@@ -163,7 +164,7 @@ public final class ConnectSheet extends VBox {
                                         Ui.paragraph(Text.capitalised(why), "small")));
                 continue;
             }
-            Session.whenDone(
+            Background.whenDone(
                     session.backend().inspect(target),
                     found -> report(card, target, found, targets.size() == 1),
                     why -> card.getChildren().setAll(head(Health.CRITICAL, target, why)));

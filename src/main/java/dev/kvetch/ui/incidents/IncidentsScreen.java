@@ -94,7 +94,8 @@ public final class IncidentsScreen implements Screen {
                 .add(Ui.item(
                         "For " + Quantities.format(length),
                         () -> act(incident -> alerts().silence(incident, session.now() + length.toMillis())))));
-        list.setCellFactory(unused -> new IncidentCell());
+        list.setAccessibleText("Incidents");
+list.setCellFactory(unused -> new IncidentCell());
         list.getSelectionModel()
                 .selectedItemProperty()
                 .addListener((unused, before, now) -> selected().ifPresent(this::describe));

@@ -1,5 +1,6 @@
 package dev.kvetch.ui.probe;
 
+import dev.kvetch.ui.session.Background;
 import dev.kvetch.model.Event;
 import dev.kvetch.model.Health;
 import dev.kvetch.model.Pairing;
@@ -105,7 +106,7 @@ public final class ProbeScreen implements Screen {
                             plan.pairing() == Pairing.NONE
                                     ? "Probe"
                                     : plan.pairing().label())));
-            Session.whenDone(
+            Background.whenDone(
                     started.result(),
                     run -> {
                         if (started.equals(flight)) {

@@ -213,7 +213,7 @@ void detach() { archive = Optional.empty(); }
         Optional<Comparison> against = comparison.get();
         Optional<Long> chosen = moment.filter(held -> held.to() == span.to() && span.holds(held.from()))
                 .map(Span::from);
-        Session.whenDone(
+        Background.whenDone(
                 backend.later(() -> {
                     List<Readings> compared = against.map(other -> source.trend(
                                     wantedScope,

@@ -1,5 +1,6 @@
 package dev.kvetch.ui.session;
 
+import java.util.function.BooleanSupplier;
 import dev.kvetch.model.Event;
 import static java.util.Objects.requireNonNullElse;
 
@@ -72,6 +73,7 @@ public final class Session implements AutoCloseable {
 
     public final ObjectProperty<Page> page = new SimpleObjectProperty<>(Page.OVERVIEW);
     public final Lookback lookback;
+public final Opener opener;
     public final ObjectProperty<Scope> scope;
     public final BooleanProperty paused = new SimpleBooleanProperty();
     /** The time under the pointer on any chart; NaN when it is on none. */
@@ -103,7 +105,7 @@ public final class Session implements AutoCloseable {
     private final Set<String> warned = new HashSet<>();
     private final Backend backend;
     private final Home home;
-    private final boolean keepsHistory;
+    
     private Alerts alerts = new Alerts();
     private Consumer<Incident> announcer = incident -> {};
     private Consumer<Question> asker = question -> {};
@@ -120,7 +122,7 @@ public final class Session implements AutoCloseable {
     public Session(Backend backend, Home home, Theme theme, boolean keepsHistory) {
         this.backend = backend;
         this.home = home;
-        this.keepsHistory = keepsHistory;
+        this.opener = new Opener(this, backend, home, keepsHistory);
         this.theme = new SimpleObjectProperty<>(theme);
         this.site = new ReadOnlyObjectWrapper<>(Site.of(List.of(), backend.profiles()));
         this.lookback = new Lookback(backend, this::now, this::compose, notice::set);
@@ -253,114 +255,13 @@ public final class Session implements AutoCloseable {
                 : OptionalLong.empty();
     }
 
-    /** Targets that stay keep their past and their baselines. */
-    public void connect(Site newSite) {
-        if (mode.get() == Mode.LIVE) {
-            configure(newSite);
-            return;
-        }
-        disconnect();
-        mode.set(Mode.LIVE);
-        Pipeline pipeline = new Pipeline(backend.profiles(), newSite, true);
-        Archive archive = keepsHistory ? Archive.of(home, newSite) : Archive.scratch(newSite, false);
-        archive.follow(pipeline);
-        start(newSite, pipeline, archive, () -> {});
-    }
-
     public void configure(Site newSite) {
         site.set(newSite);
         paused.set(false);
         monitor().ifPresent(running -> {
             running.configure(newSite, mode.get() == Mode.SIMULATED);
-            whenDone(running.settled(), done -> lookback.ask(), notice::set);
+            Background.whenDone(running.settled(), done -> lookback.ask(), notice::set);
         });
-    }
-
-    public void startDemo(String scenario, long seed) {
-        begin(
-                Mode.SIMULATED,
-                () -> Demo.start(scenario, seed, home, backend.profiles(), true),
-                demo -> start(demo.site(), demo.pipeline(), demo.archive().orElseThrow(), demo::close),
-                demo -> {
-                    demo.archive().ifPresent(Archive::close);
-                    demo.close();
-                },
-                "The demo could not start: ");
-    }
-
-    /** @param onReady run before the first snapshot is shown */
-    public void train(Classroom.Setup setup, boolean hideVerdict, Runnable onReady) {
-        begin(
-                Mode.SIMULATED,
-                () -> new Classroom(setup, backend.profiles()),
-                room -> {
-                    site.set(room.site());
-                    follow(room.archive(), room::start, () -> {});
-                    onReady.run();
-                },
-                room -> {
-                    room.close();
-                    room.archive().close();
-                },
-                "The simulator could not start: ");
-        training = true;
-        blind.set(hideVerdict);
-        page.set(offers(page.get()) ? page.get() : Page.TRAINING);
-        repaint();
-    }
-
-    public void play(Past past, UnaryOperator<Site> overrides) {
-        play(past, overrides, false, replay -> () -> {});
-    }
-
-    /** @param preparation runs in the background, may fail, and gives what is run once the recording shows */
-    public void playBlind(Past past, Function<Replay, Runnable> preparation) {
-        play(past, UnaryOperator.identity(), true, preparation);
-    }
-
-    /** Whatever is being watched goes on until the recording has been read, and stays if it cannot be. */
-    private void play(
-            Past past, UnaryOperator<Site> overrides, boolean asDrill, Function<Replay, Runnable> preparation) {
-        record Opened(Replay replay, Runnable onShown) {}
-        int asked = generation;
-        notice.set("Reading " + (asDrill ? "the recording" : past.name()) + "…");
-        opening.set(true);
-        whenDone(
-                backend.later(() -> {
-                    Replay replay = Replay.open(past, backend.profiles(), overrides);
-                    try {
-                        return new Opened(replay, preparation.apply(replay));
-                    } catch (RuntimeException failure) {
-                        replay.close();
-                        throw failure;
-                    }
-                }),
-                opened -> {
-                    Replay replay = opened.replay();
-                    opening.set(false);
-                    if (asked != generation) {
-                        replay.close();
-                        return;
-                    }
-                    disconnect();
-                    training = asDrill;
-                    blind.set(asDrill);
-                    mode.set(Mode.REPLAY);
-                    site.set(replay.archive().site().withTargets(List.of()));
-                    notice.set(String.join("\n", replay.warnings()));
-                    use(new Feed(replay.archive(), Optional.empty(), () -> {}), Optional.of(replay.span()));
-                    page.set(Page.OVERVIEW);
-                    tape.set(Optional.of(new Tape(
-                            past.name(),
-                            replay.span(),
-                            replay.incidents(),
-                            replay.archive().simulated())));
-                    opened.onShown().run();
-                },
-                why -> {
-                    opening.set(false);
-                    notice.set("It cannot be opened: " + why);
-                });
     }
 
     public void disconnect() {
@@ -391,7 +292,7 @@ public final class Session implements AutoCloseable {
 
     public void stopRecording() {
         feed.flatMap(Feed::stopRecording)
-                .ifPresent(recorder -> whenDone(
+                .ifPresent(recorder -> Background.whenDone(
                         backend.later(() -> {
                             recorder.close();
                             return recorder;
@@ -434,7 +335,7 @@ public final class Session implements AutoCloseable {
         monitor().ifPresent(running -> {
             running.mark(event);
             if (inThePast()) {
-                whenDone(running.settled(), done -> lookback.ask(), notice::set);
+                Background.whenDone(running.settled(), done -> lookback.ask(), notice::set);
             }
         });
     }
@@ -451,16 +352,7 @@ public final class Session implements AutoCloseable {
         page.set(Page.OVERVIEW);
     }
 
-    /** Hands the outcome of background work to the JavaFX thread. */
-    public static <T> void whenDone(CompletableFuture<T> work, Consumer<T> onResult, Consumer<String> onFailure) {
-        var unused = work.whenComplete((result, failure) -> Platform.runLater(() -> {
-            if (failure == null) {
-                onResult.accept(result);
-            } else {
-                onFailure.accept(requireNonNullElse(failure.getMessage(), failure.toString()));
-            }
-        }));
-    }
+    
 
     @Override
     public void close() {
@@ -471,46 +363,41 @@ feed.ifPresent(Feed::close);
         feed = Optional.empty();
     }
 
-    private <T> void begin(
-            Mode newMode, Callable<T> preparation, Consumer<T> onReady, Consumer<T> onTooLate, String complaint) {
-        disconnect();
-        mode.set(newMode);
-        int asked = generation;
-        whenDone(
-                backend.later(preparation), ready -> (asked == generation ? onReady : onTooLate).accept(ready), why -> {
-                    disconnect();
-                    notice.set(complaint + why);
-                });
-    }
+    /** Lets go of what it watched, and waits for a feed. The result tells whether this is still what it waits for. */
+BooleanSupplier expect(Mode newMode, boolean isTraining, boolean hideVerdict) {
+ disconnect(); training = isTraining; blind.set(hideVerdict); mode.set(newMode);
+ page.set(offers(page.get()) ? page.get() : isTraining ? Page.TRAINING : Page.OVERVIEW);
+ repaint();
+ return unchanged(); }
 
-    private void start(Site newSite, Pipeline pipeline, Archive archive, Runnable onClose) {
-        site.set(newSite);
-        pipeline.look(view());
-        follow(archive, onTick -> backend.watch(newSite, pipeline, onTick), onClose);
-    }
+/** Tells whether it still watches what it watches now. */
+BooleanSupplier unchanged() { int now = generation; return () -> now == generation; }
 
-    private void follow(Archive archive, Function<Consumer<Supplier<Snapshot>>, Watch> starter, Runnable onClose) {
-        int started = generation;
-        AtomicReference<Optional<Snapshot>> mailbox = new AtomicReference<>(Optional.empty());
-        // On the monitor's thread. A busy window skips snapshots, and never has more than one waiting.
-        Watch monitor = starter.apply(snapshots -> {
-            Snapshot made = snapshots.get();
-            if (made.focus().isPresent() && mailbox.getAndSet(Optional.of(made)).isEmpty()) {
-                Platform.runLater(() -> mailbox.getAndSet(Optional.empty())
-                        .filter(snapshot -> started == generation)
-                        .ifPresent(this::receive));
-            }
-        });
-        use(new Feed(archive, Optional.of(monitor), onClose), Optional.empty());
-        monitor.look(view());
-    }
+/** @param starter starts the watch, which calls its argument on a thread of its own */
+void follow(Site newSite, Archive archive, Function<Consumer<Supplier<Snapshot>>, Watch> starter, Runnable onClose) {
+ site.set(newSite);
+ BooleanSupplier current = unchanged();
+ AtomicReference<Optional<Snapshot>> mailbox = new AtomicReference<>(Optional.empty());
+ // A busy window skips snapshots, and never has more than one waiting.
+ Watch monitor = starter.apply(snapshots -> { Snapshot made = snapshots.get();
+  if (made.focus().isPresent() && mailbox.getAndSet(Optional.of(made)).isEmpty()) {
+   Platform.runLater(() -> mailbox.getAndSet(Optional.empty()).filter(snapshot -> current.getAsBoolean()).ifPresent(this::receive)); } });
+ use(new Feed(archive, Optional.of(monitor), onClose), Optional.empty());
+ monitor.look(view()); }
 
-    private void use(Feed newFeed, Optional<Span> recording) {
+void show(Replay replay, String name) {
+ site.set(replay.archive().site().withTargets(List.of()));
+ notice.set(String.join("\n", replay.warnings()));
+ use(new Feed(replay.archive(), Optional.empty(), () -> {}), Optional.of(replay.span()));
+ page.set(Page.OVERVIEW);
+ tape.set(Optional.of(new Tape(name, replay.span(), replay.incidents(), replay.archive().simulated()))); }
+
+private void use(Feed newFeed, Optional<Span> recording) {
         int started = generation;
         feed = Optional.of(newFeed);
         lookback.use(Optional.of(newFeed.archive), recording);
         Span before = new Span(0, recording.map(Span::to).orElseGet(this::now));
-        whenDone(
+        Background.whenDone(
                 backend.later(() -> newFeed.archive.probes(before, MOST_PROBE_RUNS)),
                 earlier -> {
                     for (int i = earlier.size() - 1;
@@ -526,7 +413,7 @@ feed.ifPresent(Feed::close);
         return feed.flatMap(running -> running.monitor);
     }
 
-    private Pipeline.View view() {
+    Pipeline.View view() {
         return new Pipeline.View(scope.get(), lookback.range.get());
     }
 

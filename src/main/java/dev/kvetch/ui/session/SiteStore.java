@@ -64,7 +64,7 @@ public final class SiteStore {
         session.disconnect();
         file = from.filter(path -> !path.equals(unsavedFile()));
         saved = file.map(path -> site);
-        session.connect(site);
+        session.opener.connect(site);
     }
 
     public void leave() {

@@ -155,7 +155,7 @@ public final class ConsoleWindow implements AutoCloseable {
 
     public void open(Start start) {
         if (start instanceof Start.Simulate demo) {
-            session.startDemo(demo.scenario(), demo.seed());
+            session.opener.startDemo(demo.scenario(), demo.seed());
         } else if (start instanceof Start.Train train) {
             if (train.drill().isEmpty()) {
                 course.startSandbox();
@@ -169,7 +169,7 @@ public final class ConsoleWindow implements AutoCloseable {
         if (start instanceof Start.Watch watch) {
             sites.watch(watch.site(), watch.file());
         } else if (start instanceof Start.Play play) {
-            session.play(play.recording(), play.overrides());
+            session.opener.play(play.recording(), play.overrides());
         } else if (start instanceof Start.Resume resume) {
             store.lastSite().ifPresent(file -> sites.open(file, resume.overrides()));
         }

@@ -75,7 +75,7 @@ final class FileActions {
     }
 
     void play(Path file) {
-        Runnable open = () -> session.play(Past.of(file), UnaryOperator.identity());
+        Runnable open = () -> session.opener.play(Past.of(file), UnaryOperator.identity());
         if (session.mode().get() == Session.Mode.LIVE) {
             session.confirm(
                     "Stop watching, and open " + file.getFileName() + "?",

@@ -107,7 +107,7 @@ final class SiteActions {
                 targets -> {
                     sheets.close();
                     if (session.mode().get() == Session.Mode.LIVE) {
-                        session.connect(session.site().get().withTargets(targets));
+                        session.opener.connect(session.site().get().withTargets(targets));
                     } else {
                         store.watch(Site.of(targets, session.backend().profiles()), Optional.empty());
                     }
@@ -167,7 +167,7 @@ final class SiteActions {
     }
 
     private void demo() {
-        session.startDemo(Demo.DEFAULT_SCENARIO, Demo.DEFAULT_SEED);
+        session.opener.startDemo(Demo.DEFAULT_SCENARIO, Demo.DEFAULT_SEED);
     }
 
     private void browse() {

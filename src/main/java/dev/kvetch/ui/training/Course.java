@@ -1,5 +1,6 @@
 package dev.kvetch.ui.training;
 
+import dev.kvetch.ui.session.Background;
 import dev.kvetch.model.Cause;
 import dev.kvetch.monitor.Past;
 import dev.kvetch.profile.ConfigException;
@@ -91,7 +92,7 @@ public final class Course {
             reporting(() -> startDrill(Drill.of("Drill", Home.Resource.of(file), Demo.DEFAULT_SEED)));
             return;
         }
-        leavingRealTargets(() -> session.playBlind(Past.of(file), replay -> {
+        leavingRealTargets(() -> session.opener.playBlind(Past.of(file), replay -> {
             Drill drill = Drill.of(file, replay.incidents());
             return () -> {
                 session.lookback.range.set(Collections.max(
@@ -131,7 +132,7 @@ public final class Course {
         }
         Score.Answer answer = new Score.Answer(
                 causes, remedies, replica, Duration.ofNanos(System.nanoTime() - drilling.startedNanos()));
-        Session.whenDone(
+        Background.whenDone(
                 session.backend().later(() -> Score.of(drilling.drill(), answer)),
                 score -> {
                     if (activity.get().equals(drilling)) {
@@ -193,7 +194,7 @@ public final class Course {
     }
 
     private void enter(Classroom.Setup setup, boolean blind, Runnable onReady) {
-        leavingRealTargets(() -> session.train(setup, blind, onReady));
+        leavingRealTargets(() -> session.opener.train(setup, blind, onReady));
     }
 
     private void leavingRealTargets(Runnable start) {

@@ -1,5 +1,6 @@
 package dev.kvetch.ui.widget;
 
+import dev.kvetch.ui.session.Background;
 import dev.kvetch.model.Aliases;
 import dev.kvetch.model.Span;
 import dev.kvetch.model.Text;
@@ -47,7 +48,7 @@ public final class Exports {
     }
 
     public static void write(Session session, Path file, Callable<?> work) {
-        Session.whenDone(
+        Background.whenDone(
                 session.backend().later(work),
                 done -> session.notice.set("Saved as " + file
                         + (done instanceof Aliases names && !names.isEmpty() ? "\n" + names.key() : "")),

@@ -1,5 +1,6 @@
 package dev.kvetch.ui.widget;
 
+import dev.kvetch.ui.session.Background;
 import dev.kvetch.model.Incident;
 import dev.kvetch.model.Kpi;
 import dev.kvetch.model.Scope;
@@ -27,7 +28,7 @@ public final class LinkChart {
         Span span =
                 new Span(Math.min(end - 2 * LEAD, incident.map(Incident::opened).orElse(end) - LEAD), end);
         session.archive()
-                .ifPresent(archive -> Session.whenDone(
+                .ifPresent(archive -> Background.whenDone(
                         session.backend().later(() -> archive.at(scope, span, end < now)),
                         stored -> {
                             // Without history, as on a full disk, what is on the screen has to do.

@@ -1,5 +1,6 @@
 package dev.kvetch.ui.widget;
 
+import dev.kvetch.ui.session.Background;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.kvetch.model.ProbeSpec;
@@ -112,7 +113,7 @@ public final class TargetChoice {
         model.getItems().clear();
         model.setValue("");
         ofSite().filter(target -> withModels)
-                .ifPresent(target -> Session.whenDone(
+                .ifPresent(target -> Background.whenDone(
                         session.backend().models(target, api.getValue()),
                         listed -> {
                             if (asked.equals(text())) {
