@@ -53,7 +53,8 @@ final class Checkup {
                 "Version",
                 new Version().getVersion()[0] + " on Java " + Runtime.version().feature() + ", "
                         + System.getProperty("os.name") + " " + System.getProperty("os.arch"));
-        new Desktop(shell).obstacle()
+        new Desktop(shell)
+                .obstacle()
                 .ifPresentOrElse(
                         obstacle -> add(
                                 State.WARN,

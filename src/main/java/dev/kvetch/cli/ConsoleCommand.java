@@ -59,7 +59,7 @@ final class ConsoleCommand implements Callable<Integer> {
                             spec.subcommands().keySet()) + " A target needs a port, such as gpu-3:8000.");
         }
         Desktop desktop = new Desktop(shell);
-Profiles profiles = Profiles.load(shell.home());
+        Profiles profiles = Profiles.load(shell.home());
         Site site = options.site(profiles);
         Optional<Path> file = Optional.ofNullable(options.terms.siteFile)
                 .filter(path -> SiteFile.read(path, profiles).equals(site));
@@ -67,7 +67,7 @@ Profiles profiles = Profiles.load(shell.home());
                 ? new Start.Resume(last -> options.applyTo(last, profiles))
                 : new Start.Watch(site, file);
         try (Backend backend = new Backend(profiles)) {
-            desktop.open( backend, start, new Console.Options(!options.noHistory, wall))
+            desktop.open(backend, start, new Console.Options(!options.noHistory, wall))
                     .ifPresent(obstacle -> {
                         throw new CommandFailure(obstacle + ". In a terminal, use: kvetch watch TARGET...");
                     });

@@ -44,14 +44,16 @@ final class DemoCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        Optional<Desktop> desktop = !output.json && output.duration == null && output.every == null ? Optional.of(new Desktop(shell)) : Optional.empty();
-Profiles profiles = Profiles.load(shell.home());
+        Optional<Desktop> desktop = !output.json && output.duration == null && output.every == null
+                ? Optional.of(new Desktop(shell))
+                : Optional.empty();
+        Profiles profiles = Profiles.load(shell.home());
         String id = Scenario.named(scenario, shell.home()).id();
         TerminalWatch terminal = new TerminalWatch(shell, output, "SIMULATED");
         try (Backend backend = new Backend(profiles)) {
             if (desktop.isPresent()) {
                 Optional<String> obstacle =
-                        desktop.get().open( backend, new Start.Simulate(id, seed), new Console.Options(true, wall));
+                        desktop.get().open(backend, new Start.Simulate(id, seed), new Console.Options(true, wall));
                 if (obstacle.isEmpty()) {
                     return 0;
                 }

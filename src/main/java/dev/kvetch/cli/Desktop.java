@@ -1,12 +1,14 @@
 package dev.kvetch.cli;
 
-import java.util.Locale;
-import dev.kvetch.ui.shell.Start;
-import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.kvetch.monitor.Backend;
 import dev.kvetch.ui.shell.Console;
-import static java.util.Objects.requireNonNullElse;
+import dev.kvetch.ui.shell.Start;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+
 /** Opens the console, where there is a desktop to open it on. */
 final class Desktop {
     private final Shell shell;
@@ -27,12 +29,16 @@ final class Desktop {
 
     /** Blocks until the window is closed. Returns why there can be no window, if there cannot. */
     Optional<String> open(Backend backend, Start start, Console.Options options) throws InterruptedException {
-        return obstacle().isPresent() ? obstacle() : Console.run(backend, shell.home(), start, options, shell.faults()::report);
+        return obstacle().isPresent()
+                ? obstacle()
+                : Console.run(backend, shell.home(), start, options, shell.faults()::report);
     }
 
     /** JavaFX reaches Wayland only through X, and asking here saves loading it. */
     private static boolean hasNoDisplay() {
         String system = System.getProperty("os.name", "").toLowerCase(Locale.ROOT);
-        return !system.contains("win") && !system.contains("mac") && requireNonNullElse(System.getenv("DISPLAY"), "").isBlank();
+        return !system.contains("win")
+                && !system.contains("mac")
+                && requireNonNullElse(System.getenv("DISPLAY"), "").isBlank();
     }
 }

@@ -35,7 +35,7 @@ final class ReplayCommand implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException {
         Desktop desktop = new Desktop(shell);
-Profiles profiles = Profiles.load(shell.home());
+        Profiles profiles = Profiles.load(shell.home());
         Path recording = source.recording;
         source.refuseSpanOfRecording(span);
         if (recording != null && (!Files.isReadable(recording) || Files.isDirectory(recording))) {

@@ -40,8 +40,8 @@ final class TrainCommand implements Callable<Integer> {
                 ? drill
                 : DrillCode.parse(drill).text();
         Desktop desktop = new Desktop(shell);
-try (Backend backend = new Backend(Profiles.load(shell.home()))) {
-            desktop.open( backend, new Start.Train(checked), new Console.Options(true, false))
+        try (Backend backend = new Backend(Profiles.load(shell.home()))) {
+            desktop.open(backend, new Start.Train(checked), new Console.Options(true, false))
                     .ifPresent(obstacle -> {
                         throw new CommandFailure(obstacle + ". In a terminal, use: kvetch demo SCENARIO");
                     });

@@ -1,10 +1,10 @@
 package dev.kvetch.diagnosis;
 
-import dev.kvetch.model.Signal;
 import dev.kvetch.model.Cause;
 import dev.kvetch.model.Explanation;
 import dev.kvetch.model.Kpi;
 import dev.kvetch.model.Severity;
+import dev.kvetch.model.Signal;
 import dev.kvetch.profile.Site;
 import java.util.Comparator;
 import java.util.EnumSet;
@@ -157,7 +157,9 @@ final class Spell {
                                 ? finding.confidence()
                                 : Explanation.Confidence.MEDIUM,
                         harm,
-                        passed && hurting && Double.isNaN(evidence.recent.steadyRise(Signal.WAITING, 40)) ? "The cause has passed, and its backlog is clearing." : finding.story(),
+                        passed && hurting && Double.isNaN(evidence.recent.steadyRise(Signal.WAITING, 40))
+                                ? "The cause has passed, and its backlog is clearing."
+                                : finding.story(),
                         links,
                         notes(
                                 findings,

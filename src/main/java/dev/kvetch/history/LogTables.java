@@ -1,14 +1,14 @@
 package dev.kvetch.history;
 
-import java.util.HashMap;
-import java.util.Map;
 import dev.kvetch.model.Incident;
 import dev.kvetch.model.Span;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Predicate;
@@ -24,8 +24,8 @@ final class LogTables {
 
     private static final int MOST_REMEMBERED = 600;
 
-private final Sql sql;
-private final Map<List<Long>, Incident> closed = new HashMap<>();
+    private final Sql sql;
+    private final Map<List<Long>, Incident> closed = new HashMap<>();
 
     LogTables(Sql sql) {
         this.sql = sql;
@@ -43,7 +43,8 @@ private final Map<List<Long>, Incident> closed = new HashMap<>();
                 Packed.of(atWorst));
         if (state.isPresent()) {
             long id = sql.number("SELECT id FROM incidents WHERE run = ? AND number = ?", run, atWorst.id());
-sql.update("INSERT INTO states VALUES(?, ?, ?)", id, time, Packed.of(state.get(), firstState(id))); }
+            sql.update("INSERT INTO states VALUES(?, ?, ?)", id, time, Packed.of(state.get(), firstState(id)));
+        }
     }
 
     void stillOpen(long run, int number, long time) throws SQLException {
@@ -115,20 +116,38 @@ sql.update("INSERT INTO states VALUES(?, ?, ?)", id, time, Packed.of(state.get()
     }
 
     /** The later states are packed against it, which makes them a quarter of the size. Empty before there is one. */
-private byte[] firstState(long incident) throws SQLException {
- return sql.query("SELECT body FROM states WHERE rowid = (SELECT min(rowid) FROM states WHERE incident = ?)", found -> Packed.bytes(found.getBytes(1)), incident).stream().findFirst().orElse(new byte[0]); }
+    private byte[] firstState(long incident) throws SQLException {
+        return sql
+                .query(
+                        "SELECT body FROM states WHERE rowid = (SELECT min(rowid) FROM states WHERE incident = ?)",
+                        found -> Packed.bytes(found.getBytes(1)),
+                        incident)
+                .stream()
+                .findFirst()
+                .orElse(new byte[0]);
+    }
 
-/** One that is closed changes no more, and panning asks for the same hundreds again and again. */
-private Incident atWorst(long id, long run, long seen) throws SQLException {
- Incident known = closed.get(List.of(id, run, seen));
- if (known == null) {
-  known = sql.query("SELECT body FROM incidents WHERE id = ?", found -> Packed.read(found.getBytes(1), Incident.class), id).get(0);
-  if (closed.size() >= MOST_REMEMBERED) { closed.clear(); }
-  if (!known.open()) { closed.put(List.of(id, run, seen), known); } }
- return known; }
+    /** One that is closed changes no more, and panning asks for the same hundreds again and again. */
+    private Incident atWorst(long id, long run, long seen) throws SQLException {
+        Incident known = closed.get(List.of(id, run, seen));
+        if (known == null) {
+            known = sql.query(
+                            "SELECT body FROM incidents WHERE id = ?",
+                            found -> Packed.read(found.getBytes(1), Incident.class),
+                            id)
+                    .get(0);
+            if (closed.size() >= MOST_REMEMBERED) {
+                closed.clear();
+            }
+            if (!known.open()) {
+                closed.put(List.of(id, run, seen), known);
+            }
+        }
+        return known;
+    }
 
-private Incident stateAt(Row row, long moment) throws SQLException {
-byte[] first = firstState(row.id());
+    private Incident stateAt(Row row, long moment) throws SQLException {
+        byte[] first = firstState(row.id());
         return sql
                 .query(
                         "SELECT body FROM states WHERE incident = ?1 ORDER BY t > ?2, abs(t - ?2) LIMIT 1",

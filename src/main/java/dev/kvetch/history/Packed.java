@@ -1,12 +1,14 @@
 package dev.kvetch.history;
 
-import java.util.zip.Deflater;
-import tools.jackson.core.JacksonException;
-import dev.kvetch.codec.Stored;
-import java.util.zip.DataFormatException;
-import java.util.zip.Inflater;
-import java.io.ByteArrayOutputStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.kvetch.codec.Stored;
+import java.io.ByteArrayOutputStream;
+import java.util.zip.DataFormatException;
+import java.util.zip.Deflater;
+import java.util.zip.Inflater;
+import tools.jackson.core.JacksonException;
+
 /** Compression for what is stored. Its checksum also finds the damage that SQLite cannot see. */
 final class Packed {
     private static final byte[] NOTHING = {};

@@ -199,9 +199,11 @@ public final class Archive implements AutoCloseable {
                         .orElse("");
     }
 
-    boolean isScratch() { return wholeFile; }
+    boolean isScratch() {
+        return wholeFile;
+    }
 
-boolean holds(String origin) {
+    boolean holds(String origin) {
         return wholeFile || originSet.contains(origin);
     }
 

@@ -1,6 +1,5 @@
 package dev.kvetch.monitor;
 
-import dev.kvetch.source.ReadAhead;
 import dev.kvetch.model.Span;
 import dev.kvetch.net.Http;
 import dev.kvetch.net.ProblemException;
@@ -9,7 +8,7 @@ import dev.kvetch.profile.Site;
 import dev.kvetch.profile.Target;
 import dev.kvetch.report.IncidentText;
 import dev.kvetch.source.Entry;
-import dev.kvetch.source.RecordingReader;
+import dev.kvetch.source.ReadAhead;
 import dev.kvetch.source.Scrape;
 import dev.kvetch.source.prometheus.PrometheusSource;
 import java.io.IOException;

@@ -1,6 +1,5 @@
 package dev.kvetch.monitor;
 
-import dev.kvetch.model.Kpi;
 import dev.kvetch.history.History;
 import dev.kvetch.kpi.Retrospect;
 import dev.kvetch.model.Cause;
@@ -8,6 +7,7 @@ import dev.kvetch.model.Focus;
 import dev.kvetch.model.Frame;
 import dev.kvetch.model.Health;
 import dev.kvetch.model.Incident;
+import dev.kvetch.model.Kpi;
 import dev.kvetch.model.Observation;
 import dev.kvetch.model.Problem;
 import dev.kvetch.model.Readings;
@@ -169,9 +169,9 @@ final class PastView {
 
     List<Readings> trend() {
         List<Readings> points = over(span, stored -> {}).trend();
-// Readings are worked out when first asked for, and these are too dear to leave to the thread that draws.
-points.forEach(point -> Stream.of(Kpi.TTFT, Kpi.ITL).forEach(point::get));
-return points;
+        // Readings are worked out when first asked for, and these are too dear to leave to the thread that draws.
+        points.forEach(point -> Stream.of(Kpi.TTFT, Kpi.ITL).forEach(point::get));
+        return points;
     }
 
     /** @param each also hears every replica's frames */

@@ -137,7 +137,8 @@ final class Scribe implements Witness {
                         incident.verdicts().size(),
                         incident.probes().size(),
                         incident.sources().size()))
-                || Math.abs(time - noted.time()) >= Math.min(MOST_BETWEEN_STATES, Math.max(archive.isScratch() ? 1900 : 9900, steady / 20));
+                || Math.abs(time - noted.time())
+                        >= Math.min(MOST_BETWEEN_STATES, Math.max(archive.isScratch() ? 1900 : 9900, steady / 20));
     }
 
     private String origin(String source) {

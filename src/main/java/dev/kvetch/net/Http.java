@@ -1,6 +1,5 @@
 package dev.kvetch.net;
 
-import java.util.concurrent.CompletableFuture;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -16,6 +15,7 @@ import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import okhttp3.ConnectionPool;
 import okhttp3.OkHttpClient;
@@ -31,15 +31,17 @@ public final class Http implements AutoCloseable {
     private final List<ConnectionPool> pools =
             Stream.generate(Pools::newPool).limit(POOLS).toList();
     /** Built in the background, because reading the system's certificates would hold up the window. */
-private final CompletableFuture<OkHttpClient> shared = CompletableFuture.supplyAsync(() -> new OkHttpClient.Builder()
-            .connectionPool(Pools.newPool())
-            .eventListenerFactory(call ->
-                    requireNonNullElse(call.request().tag(okhttp3.EventListener.class), okhttp3.EventListener.NONE))
-            .connectTimeout(CONNECT_TIMEOUT)
-            .readTimeout(Duration.ZERO)
-            .writeTimeout(Duration.ZERO)
-            .followRedirects(false)
-            .proxy(Proxy.NO_PROXY).build());
+    private final CompletableFuture<OkHttpClient> shared =
+            CompletableFuture.supplyAsync(() -> new OkHttpClient.Builder()
+                    .connectionPool(Pools.newPool())
+                    .eventListenerFactory(call -> requireNonNullElse(
+                            call.request().tag(okhttp3.EventListener.class), okhttp3.EventListener.NONE))
+                    .connectTimeout(CONNECT_TIMEOUT)
+                    .readTimeout(Duration.ZERO)
+                    .writeTimeout(Duration.ZERO)
+                    .followRedirects(false)
+                    .proxy(Proxy.NO_PROXY)
+                    .build());
 
     /** @throws ConfigException when a certificate file or the proxy's address cannot be used */
     public Endpoint endpoint(Address address, Access access) {
@@ -91,7 +93,8 @@ private final CompletableFuture<OkHttpClient> shared = CompletableFuture.supplyA
     }
 
     private OkHttpClient trusting(HandshakeCertificates certificates) {
-        return shared.join().newBuilder()
+        return shared.join()
+                .newBuilder()
                 .sslSocketFactory(certificates.sslSocketFactory(), certificates.trustManager())
                 .build();
     }

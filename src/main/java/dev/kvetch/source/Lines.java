@@ -1,20 +1,22 @@
 package dev.kvetch.source;
 
-import java.io.Writer;
-import java.io.FilterInputStream;
-import java.nio.charset.Charset;
-import java.io.InputStreamReader;
-import java.util.zip.GZIPInputStream;
-import java.io.InputStream;
-import java.nio.file.Files;
-import java.io.OutputStreamWriter;
-import java.io.OutputStream;
-import java.nio.file.Path;
-import java.io.BufferedInputStream;
-import java.io.IOException;
-import java.util.Arrays;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.kvetch.model.Text;
+import java.io.BufferedInputStream;
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.zip.GZIPInputStream;
+
 /** Splits a file, gzipped or not, into lines of UTF-8. They stay bytes, because decoding them costs more than diagnosing them. */
 final class Lines extends OutputStream {
     interface Listener {
@@ -40,7 +42,9 @@ final class Lines extends OutputStream {
     static void read(Path file, int longest, Listener listener) throws IOException {
         Lines lines = new Lines(listener, longest);
         try (InputStream raw = new BufferedInputStream(Files.newInputStream(file), CHUNK);
-                InputStream in = Arrays.equals(peek(raw), new byte[] {0x1F, (byte) 0x8B}) ? new BufferedInputStream(new GZIPInputStream(raw, CHUNK), 2) : raw) {
+                InputStream in = Arrays.equals(peek(raw), new byte[] {0x1F, (byte) 0x8B})
+                        ? new BufferedInputStream(new GZIPInputStream(raw, CHUNK), 2)
+                        : raw) {
             Charset charset = Text.charsetOf(peek(in));
             if (charset.equals(UTF_8)) {
                 new UpToTheCut(in).transferTo(lines);

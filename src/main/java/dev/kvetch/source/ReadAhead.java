@@ -1,15 +1,16 @@
 package dev.kvetch.source;
 
-import java.util.concurrent.CancellationException;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.BlockingQueue;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.io.IOException;
 import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 import java.util.function.Consumer;
+
 /** Reads a recording on a thread of its own, a little ahead of the caller's, since reading it costs as much as judging it. */
 public final class ReadAhead {
     private static final int AHEAD = 16;

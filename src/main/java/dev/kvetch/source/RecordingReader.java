@@ -1,17 +1,12 @@
 package dev.kvetch.source;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.kvetch.model.Text;
 import dev.kvetch.net.Endpoint;
 import dev.kvetch.profile.ConfigException;
-import java.io.BufferedInputStream;
 import java.io.EOFException;
-import java.io.FilterInputStream;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.InputStreamReader;
-import java.io.Reader;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -22,7 +17,6 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.StreamReadConstraints;
@@ -71,7 +65,9 @@ public final class RecordingReader {
      */
     public static List<String> read(Path file, Consumer<Entry> sink) throws IOException {
         RecordingReader reader = new RecordingReader(sink);
-        try { Lines.read(file, LONGEST_LINE, reader::accept); } catch (EOFException | ZipException cut) {
+        try {
+            Lines.read(file, LONGEST_LINE, reader::accept);
+        } catch (EOFException | ZipException cut) {
             reader.warnings.add(
                     file + " is cut off or damaged after line " + reader.lineNumber + "; it was read up to there");
         } catch (IOException unreadable) {
@@ -91,17 +87,26 @@ public final class RecordingReader {
     }
 
     /** A line that is not UTF-8, as after an editor saved it in another code page, is read with what can be made of it. */
-private static JsonNode parse(byte[] line, int length) {
- try { return JSON.readTree(line, 0, length); } catch (JacksonException perhapsNotUtf8) { return JSON.readTree(new String(line, 0, length, UTF_8).replace("\uFEFF", "").strip()); } }
-
-private void accept(byte[] line, int length) throws IOException {
- lineNumber++;
-        Optional<ScrapeLine> cut = ScrapeLine.of(line, length);
-Map<String, JsonNode> fields = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private static JsonNode parse(byte[] line, int length) {
         try {
-            JsonNode json = cut.map(known -> parse(known.rest(), known.rest().length)).orElseGet(() -> parse(line, length));
-if (json.isMissingNode()) { return; }
-json.properties().stream()
+            return JSON.readTree(line, 0, length);
+        } catch (JacksonException perhapsNotUtf8) {
+            return JSON.readTree(
+                    new String(line, 0, length, UTF_8).replace("\uFEFF", "").strip());
+        }
+    }
+
+    private void accept(byte[] line, int length) throws IOException {
+        lineNumber++;
+        Optional<ScrapeLine> cut = ScrapeLine.of(line, length);
+        Map<String, JsonNode> fields = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        try {
+            JsonNode json =
+                    cut.map(known -> parse(known.rest(), known.rest().length)).orElseGet(() -> parse(line, length));
+            if (json.isMissingNode()) {
+                return;
+            }
+            json.properties().stream()
                     .filter(field -> !field.getValue().isNull())
                     .forEach(field -> fields.put(field.getKey(), field.getValue()));
         } catch (JacksonException notJson) {
@@ -132,7 +137,14 @@ json.properties().stream()
             skip("is no valid " + (kind.isEmpty() ? "scrape" : kind) + " line");
             return;
         }
-        entry.map(read -> read instanceof Scrape.Body empty && empty.text().length == 0 && cut.isPresent() ? new Scrape.Body(empty.time(), empty.source(), empty.seconds(), cut.get().body()) : read).ifPresent(this::offer);
+        entry.map(read -> read instanceof Scrape.Body empty && empty.text().length == 0 && cut.isPresent()
+                        ? new Scrape.Body(
+                                empty.time(),
+                                empty.source(),
+                                empty.seconds(),
+                                cut.get().body())
+                        : read)
+                .ifPresent(this::offer);
     }
 
     /** A line far ahead of the one before is held back. If the next is not as far ahead, its time is a slip. */

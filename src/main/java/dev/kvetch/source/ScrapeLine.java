@@ -1,10 +1,11 @@
 package dev.kvetch.source;
 
-import java.util.Optional;
-import java.util.regex.Pattern;
-import java.util.Arrays;
-import java.util.regex.Matcher;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
 /**
  * A recording's line with its body cut out. The body is nearly all of it, and the JSON parser would take half of the
  * whole time to turn it into characters and back.

@@ -9,7 +9,6 @@ import dev.kvetch.model.Span;
 import dev.kvetch.profile.Home;
 import dev.kvetch.profile.Site;
 import dev.kvetch.profile.Target;
-import dev.kvetch.source.RecordingReader;
 import dev.kvetch.source.RecordingWriter;
 import dev.kvetch.source.Scrape;
 import dev.kvetch.ui.overview.OverviewScreen;
@@ -17,7 +16,6 @@ import dev.kvetch.ui.session.Session;
 import dev.kvetch.ui.theme.Theme;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -26,7 +24,6 @@ import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import javafx.application.Platform;
 import javafx.scene.Scene;
 import javafx.scene.layout.StackPane;
@@ -44,7 +41,7 @@ public final class HistoryBenchmark {
 
     public static void main(String[] args) throws Exception {
         List<byte[]> bodies = Traces.bodies(Path.of(args.length > 0 ? args[0] : "src/test/resources/traces"));
-Random jitter = new Random(1);
+        Random jitter = new Random(1);
         IntFunction<Scrape> scrape = second -> new Scrape.Body(
                 EPOCH + 1000L * second + jitter.nextInt(20), "a", 0, bodies.get(second % bodies.size()));
         Path folder = Files.createTempDirectory(Path.of("target"), "history-benchmark");

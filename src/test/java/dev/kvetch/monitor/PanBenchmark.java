@@ -1,26 +1,27 @@
 package dev.kvetch.monitor;
 
-import java.nio.file.Path;
-import java.util.stream.IntStream;
-import java.util.Locale;
-import dev.kvetch.ui.shell.ConsoleWindow;
-import java.util.Optional;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.util.Map;
 import dev.kvetch.Fixtures;
-import javafx.application.Platform;
+import dev.kvetch.TestServer;
+import dev.kvetch.model.Span;
 import dev.kvetch.profile.Home;
-import dev.kvetch.ui.shell.Start;
 import dev.kvetch.profile.Site;
 import dev.kvetch.profile.Target;
-import javafx.stage.Stage;
-import java.util.concurrent.CompletableFuture;
-import dev.kvetch.model.Span;
 import dev.kvetch.source.Scrape;
-import dev.kvetch.TestServer;
-import java.util.List;
+import dev.kvetch.ui.shell.ConsoleWindow;
+import dev.kvetch.ui.shell.Start;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import javafx.application.Platform;
+import javafx.stage.Stage;
+
 /** Pans the Overview across a day of history in a real window, with software rendering, and prints the time of a frame. It needs a display. */
 public final class PanBenchmark {
     private static final int FRAMES = 600;
@@ -42,7 +43,8 @@ public final class PanBenchmark {
             archive.follow(pipeline);
             int scrapes = (int) (2 * DAY.toMillis() / SCRAPE_MILLIS);
             for (int i = 0; i < scrapes; i++) {
-                pipeline.accept(new Scrape.Body(end - (long) (scrapes - i) * SCRAPE_MILLIS, "a", 0, bodies.get(i % bodies.size())));
+                pipeline.accept(new Scrape.Body(
+                        end - (long) (scrapes - i) * SCRAPE_MILLIS, "a", 0, bodies.get(i % bodies.size())));
                 archive.history.keepUp();
             }
         }
@@ -54,7 +56,11 @@ public final class PanBenchmark {
                 pan(window, end, frames);
             });
             double[] millis = Arrays.stream(frames.get()).sorted().toArray();
-            System.out.printf(Locale.ROOT, "A frame while panning a day: median %.0f ms, p95 %.0f ms%n", millis[millis.length / 2], millis[millis.length * 95 / 100]);
+            System.out.printf(
+                    Locale.ROOT,
+                    "A frame while panning a day: median %.0f ms, p95 %.0f ms%n",
+                    millis[millis.length / 2],
+                    millis[millis.length * 95 / 100]);
         }
         Platform.exit();
     }
@@ -75,7 +81,9 @@ public final class PanBenchmark {
                 if (++frame == FRAMES) {
                     stop();
                     window.close();
-                    frames.complete(IntStream.range(FRAMES / 3, FRAMES).mapToDouble(i -> (times[i] - times[i - 1]) / 1e6).toArray());
+                    frames.complete(IntStream.range(FRAMES / 3, FRAMES)
+                            .mapToDouble(i -> (times[i] - times[i - 1]) / 1e6)
+                            .toArray());
                 }
             }
         }.start();

@@ -1,44 +1,46 @@
 package dev.kvetch.monitor;
 
-import java.nio.file.Path;
-import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
-import java.util.stream.IntStream;
-import dev.kvetch.model.Scope;
-import dev.kvetch.ui.shell.ConsoleWindow;
-import javafx.scene.layout.StackPane;
-import dev.kvetch.ui.session.Session;
-import java.io.IOException;
-import java.util.Optional;
-import java.time.Duration;
-import java.nio.file.Files;
-import dev.kvetch.Processes;
-import javafx.scene.Scene;
-import dev.kvetch.ui.incidents.IncidentsScreen;
-import dev.kvetch.ui.fleet.FleetScreen;
-import dev.kvetch.ui.session.Page;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.kvetch.Fixtures;
-import javafx.application.Platform;
+import dev.kvetch.Processes;
+import dev.kvetch.cli.Main;
+import dev.kvetch.model.Problem;
+import dev.kvetch.model.Scope;
 import dev.kvetch.model.Snapshot;
-import dev.kvetch.ui.session.Lookback;
-import java.util.function.Supplier;
 import dev.kvetch.profile.Home;
+import dev.kvetch.profile.Site;
+import dev.kvetch.profile.Target;
+import dev.kvetch.source.Scrape;
+import dev.kvetch.ui.fleet.FleetScreen;
+import dev.kvetch.ui.gpus.GpusScreen;
+import dev.kvetch.ui.incidents.IncidentsScreen;
+import dev.kvetch.ui.metrics.MetricsScreen;
+import dev.kvetch.ui.overview.OverviewScreen;
+import dev.kvetch.ui.session.Lookback;
+import dev.kvetch.ui.session.Page;
+import dev.kvetch.ui.session.Screen;
+import dev.kvetch.ui.session.Session;
+import dev.kvetch.ui.shell.ConsoleWindow;
 import dev.kvetch.ui.shell.Start;
 import dev.kvetch.ui.theme.Theme;
-import dev.kvetch.model.Problem;
-import dev.kvetch.profile.Site;
-import javafx.stage.Stage;
-import dev.kvetch.profile.Target;
-import dev.kvetch.ui.metrics.MetricsScreen;
-import dev.kvetch.cli.Main;
-import dev.kvetch.ui.overview.OverviewScreen;
-import java.util.concurrent.CompletableFuture;
-import dev.kvetch.source.Scrape;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
-import dev.kvetch.ui.gpus.GpusScreen;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.kvetch.ui.session.Screen;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import javafx.application.Platform;
+import javafx.scene.Scene;
+import javafx.scene.layout.StackPane;
+import javafx.stage.Stage;
+
 /**
  * Runs the console on 50 replicas that flap and fall ill, while its screens are switched and its window is minimised, and
  * fails if heap, threads or file handles grow. It needs a display with a window manager. Arguments: {@code real} and the
@@ -66,7 +68,8 @@ public final class Soak {
             """;
 
     private final Footprint footprint = new Footprint();
-    private final Home home = new Home(Files.createTempDirectory(Path.of("target"), "soak").toAbsolutePath());
+    private final Home home =
+            new Home(Files.createTempDirectory(Path.of("target"), "soak").toAbsolutePath());
     private final Backend backend = new Backend(Fixtures.PROFILES);
     private final Stage stage = onFx(Stage::new);
 
@@ -93,9 +96,14 @@ public final class Soak {
     /** The whole window, against the simulator in a process of its own. */
     private void real(Duration length) throws Exception {
         Path scenario = Files.writeString(home.config().resolve("fleet.yaml"), FLEET);
-        Process fleet = Processes.start(Processes.java(Main.class, "simulate", scenario.toString(), "--for", (length.toMinutes() + 5) + "m"), home.config());
+        Process fleet = Processes.start(
+                Processes.java(Main.class, "simulate", scenario.toString(), "--for", (length.toMinutes() + 5) + "m"),
+                home.config());
         try {
-            Site site = Fixtures.SITE.withTargets(Stream.of(fleet.inputReader(UTF_8).readLine().split(" ", -1)).map(Target::parse).toList());
+            Site site = Fixtures.SITE.withTargets(
+                    Stream.of(fleet.inputReader(UTF_8).readLine().split(" ", -1))
+                            .map(Target::parse)
+                            .toList());
             Session session = onFx(() -> {
                 ConsoleWindow window = new ConsoleWindow(stage, backend, home, true);
                 window.open(new Start.Watch(site, Optional.empty()));
@@ -123,7 +131,11 @@ public final class Soak {
     /** The pipeline, its history and the screens that show them, on real vLLM scrapes as fast as they can be taken. */
     private void virtual(Duration length) throws IOException {
         List<byte[]> bodies = Traces.bodies(Path.of("src/test/resources/traces"));
-        Site site = Fixtures.SITE.withTargets(IntStream.range(0, REPLICAS).mapToObj(i -> Target.parse("r" + i + "=r" + i + ":1")).toList()).withTiming(VIRTUAL_INTERVAL, Duration.ofMinutes(2));
+        Site site = Fixtures.SITE
+                .withTargets(IntStream.range(0, REPLICAS)
+                        .mapToObj(i -> Target.parse("r" + i + "=r" + i + ":1"))
+                        .toList())
+                .withTiming(VIRTUAL_INTERVAL, Duration.ofMinutes(2));
         Theme theme = Theme.all(home, mistake -> {}).get(0);
         StackPane page = new StackPane();
         List<Screen> screens = onFx(() -> {
@@ -131,7 +143,12 @@ public final class Soak {
             stage.setScene(new Scene(page, 1440, 830));
             theme.applyTo(stage.getScene(), 1);
             stage.show();
-            return List.of(new OverviewScreen(session), new MetricsScreen(session), new FleetScreen(session), new GpusScreen(session), new IncidentsScreen(session));
+            return List.of(
+                    new OverviewScreen(session),
+                    new MetricsScreen(session),
+                    new FleetScreen(session),
+                    new GpusScreen(session),
+                    new IncidentsScreen(session));
         });
         try (Archive archive = Archive.of(home, site)) {
             Pipeline pipeline = new Pipeline(Fixtures.PROFILES, site, true);
@@ -143,7 +160,11 @@ public final class Soak {
                 long now = start + round * VIRTUAL_INTERVAL.toMillis();
                 for (int replica = 0; replica < REPLICAS; replica++) {
                     boolean down = replica < 5 && (round + 9 * replica) % 50 < 3;
-                    pipeline.accept(down ? new Scrape.Failure(now, "r" + replica, 0, REFUSED, "") : new Scrape.Body(now, "r" + replica, 0, bodies.get((round + 17 * replica) % bodies.size())));
+                    pipeline.accept(
+                            down
+                                    ? new Scrape.Failure(now, "r" + replica, 0, REFUSED, "")
+                                    : new Scrape.Body(
+                                            now, "r" + replica, 0, bodies.get((round + 17 * replica) % bodies.size())));
                 }
                 pipeline.tick(now);
                 archive.history.keepUp();

@@ -1,13 +1,14 @@
 package dev.kvetch.monitor;
 
 import dev.kvetch.source.RecordingReader;
-import java.nio.file.Path;
-import java.io.IOException;
 import dev.kvetch.source.Scrape;
-import java.util.stream.Stream;
+import java.io.IOException;
 import java.nio.file.Files;
-import java.util.List;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
 /** Real scrapes, for the programs that need a long run of them. */
 final class Traces {
     private Traces() {}
@@ -16,7 +17,8 @@ final class Traces {
     static List<byte[]> bodies(Path folder) throws IOException {
         List<byte[]> bodies = new ArrayList<>();
         try (Stream<Path> files = Files.list(folder)) {
-            for (Path file : files.filter(one -> one.toString().endsWith(".gz")).sorted().toList()) {
+            for (Path file :
+                    files.filter(one -> one.toString().endsWith(".gz")).sorted().toList()) {
                 RecordingReader.read(file, entry -> {
                     if (entry instanceof Scrape.Body body) {
                         bodies.add(body.text());

@@ -136,8 +136,9 @@ class ConsoleTest extends InWindow {
 
     @Test
     void aRecordingIsPlayedAndScrubbed() {
-        interact(() ->
-                window.session().opener.play(Past.of(Fixtures.resource("traces/vllm-07.jsonl.gz")), UnaryOperator.identity()));
+        interact(() -> window.session()
+                .opener
+                .play(Past.of(Fixtures.resource("traces/vllm-07.jsonl.gz")), UnaryOperator.identity()));
         await("#verdict", "KV cache pressure on vllm-0");
         assertThat(text("#mode")).contains("REPLAY");
         interact(() -> lookup("#replay-scrubber").queryAs(Slider.class).setValue(40_000));

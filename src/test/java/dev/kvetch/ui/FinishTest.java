@@ -1,21 +1,23 @@
 package dev.kvetch.ui;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.kvetch.profile.Home;
 import dev.kvetch.ui.session.Page;
 import dev.kvetch.ui.shell.ConsoleWindow;
-import javafx.stage.Stage;
-import org.junit.jupiter.api.Test;
-import javafx.scene.Node;
-import java.util.function.UnaryOperator;
-import javafx.scene.control.TextInputControl;
-import java.util.stream.Stream;
 import dev.kvetch.ui.shell.Start;
-import javafx.scene.input.KeyCode;
-import dev.kvetch.profile.Home;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.ArrayList;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import javafx.scene.Node;
 import javafx.scene.control.ComboBoxBase;
-import static org.assertj.core.api.Assertions.assertThat;
+import javafx.scene.control.TextInputControl;
+import javafx.scene.input.KeyCode;
+import javafx.stage.Stage;
+import org.junit.jupiter.api.Test;
+
 class FinishTest extends InWindow {
     @Test
     void theKeysAreListedAndAWallHasNoControls() {
@@ -55,7 +57,9 @@ class FinishTest extends InWindow {
         for (Page page : Page.values()) {
             interact(() -> window.session().page.set(page));
             interact(() -> lookup(Node::isFocusTraversable).queryAll().stream()
-                    .filter(node -> Stream.iterate(node, Objects::nonNull, Node::getParent).allMatch(Node::isVisible) && !hasName(node))
+                    .filter(node -> Stream.iterate(node, Objects::nonNull, Node::getParent)
+                                    .allMatch(Node::isVisible)
+                            && !hasName(node))
                     .forEach(node -> nameless.add(page + ": " + node)));
         }
         assertThat(nameless).isEmpty();
@@ -63,7 +67,9 @@ class FinishTest extends InWindow {
 
     private static boolean hasName(Node node) {
         // A field's text is its value, and not its name.
-        Object own = node instanceof TextInputControl || node instanceof ComboBoxBase ? node.getAccessibleText() : node.queryAccessibleAttribute(javafx.scene.AccessibleAttribute.TEXT);
+        Object own = node instanceof TextInputControl || node instanceof ComboBoxBase
+                ? node.getAccessibleText()
+                : node.queryAccessibleAttribute(javafx.scene.AccessibleAttribute.TEXT);
         return (own instanceof String name && !name.isBlank())
                 || node.queryAccessibleAttribute(javafx.scene.AccessibleAttribute.LABELED_BY) != null
                 || (node.getParent() instanceof ComboBoxBase && hasName(node.getParent()));

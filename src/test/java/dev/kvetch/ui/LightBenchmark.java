@@ -1,15 +1,17 @@
 package dev.kvetch.ui;
 
-import java.nio.file.Path;
-import dev.kvetch.model.Exact;
-import java.util.concurrent.TimeUnit;
-import java.io.IOException;
-import java.time.Duration;
-import java.nio.file.Files;
-import dev.kvetch.Processes;
-import java.util.Locale;
-import java.util.Arrays;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.kvetch.Processes;
+import dev.kvetch.model.Exact;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.concurrent.TimeUnit;
+
 /**
  * Opens the demo with software rendering, and prints how soon its window shows and what it then costs. It needs a display
  * of at least 1600×900, and xwininfo. Arguments: the launcher, and the seconds to settle and to measure.
@@ -23,7 +25,12 @@ public final class LightBenchmark {
         double[] seconds = new double[STARTS];
         for (int start = 0; start < STARTS; start++) {
             ProcessBuilder command = new ProcessBuilder(args[0], "demo").inheritIO();
-            command.environment().put("KVETCH_HOME", Files.createTempDirectory(Path.of("target"), "light").toAbsolutePath().toString());
+            command.environment()
+                    .put(
+                            "KVETCH_HOME",
+                            Files.createTempDirectory(Path.of("target"), "light")
+                                    .toAbsolutePath()
+                                    .toString());
             command.environment().merge("KVETCH_JAVA_OPTIONS", "-Dprism.order=sw", (given, ours) -> given + " " + ours);
             long began = System.nanoTime();
             Process demo = command.start();
@@ -36,7 +43,12 @@ public final class LightBenchmark {
                 seconds[start] = (System.nanoTime() - began) / 1e9;
                 if (start == STARTS - 1) {
                     Exact all = Exact.of(Arrays.stream(seconds));
-                    System.out.printf(Locale.ROOT, "The window shows after %.1f s (median of %d; slowest %.1f s)%n", all.median(), STARTS, Arrays.stream(seconds).max().orElseThrow());
+                    System.out.printf(
+                            Locale.ROOT,
+                            "The window shows after %.1f s (median of %d; slowest %.1f s)%n",
+                            all.median(),
+                            STARTS,
+                            Arrays.stream(seconds).max().orElseThrow());
                     measure(demo, Integer.parseInt(args[1]), Integer.parseInt(args[2]));
                 }
             } finally {
@@ -50,12 +62,17 @@ public final class LightBenchmark {
         TimeUnit.SECONDS.sleep(settling);
         Duration before = demo.info().totalCpuDuration().orElseThrow();
         TimeUnit.SECONDS.sleep(seconds);
-        System.out.printf(Locale.ROOT, "Then %.1f%% of a core, and %.0f MB at most%n",
-                demo.info().totalCpuDuration().orElseThrow().minus(before).toMillis() / 10.0 / seconds, Processes.megabytes(demo, "VmHWM"));
+        System.out.printf(
+                Locale.ROOT,
+                "Then %.1f%% of a core, and %.0f MB at most%n",
+                demo.info().totalCpuDuration().orElseThrow().minus(before).toMillis() / 10.0 / seconds,
+                Processes.megabytes(demo, "VmHWM"));
     }
 
     private static boolean isShowing() throws IOException {
-        Process query = new ProcessBuilder("xwininfo", "-name", "Kvetch – simulated fleet").redirectErrorStream(true).start();
+        Process query = new ProcessBuilder("xwininfo", "-name", "Kvetch – simulated fleet")
+                .redirectErrorStream(true)
+                .start();
         return new String(query.getInputStream().readAllBytes(), UTF_8).contains("IsViewable");
     }
 }

@@ -1,6 +1,5 @@
 package dev.kvetch.ui.capacity;
 
-import dev.kvetch.ui.session.Background;
 import dev.kvetch.capacity.EngineTap;
 import dev.kvetch.capacity.Sweep;
 import dev.kvetch.capacity.SweepPlan;
@@ -18,6 +17,7 @@ import dev.kvetch.monitor.Alerts;
 import dev.kvetch.profile.ConfigException;
 import dev.kvetch.report.SweepReport;
 import dev.kvetch.report.SweepText;
+import dev.kvetch.ui.session.Background;
 import dev.kvetch.ui.session.Screen;
 import dev.kvetch.ui.session.Session;
 import dev.kvetch.ui.widget.Exports;

@@ -61,7 +61,7 @@ final class SweepForm extends VBox {
         kind.setValue(LoadKind.CONCURRENCY);
         steps.setPromptText("Doubling");
         file.setPromptText("JSON Lines");
-file.setAccessibleText("A file of prompts");
+        file.setAccessibleText("A file of prompts");
         gpus.setPromptText("If known");
         most.disableProperty().bind(steps.textProperty().isNotEmpty());
         Stream.of(promptTokens, shared)

@@ -1,6 +1,5 @@
 package dev.kvetch.ui.connect;
 
-import dev.kvetch.ui.session.Background;
 import static java.util.stream.Collectors.joining;
 
 import dev.kvetch.model.Health;
@@ -17,6 +16,7 @@ import dev.kvetch.profile.Secret;
 import dev.kvetch.profile.Target;
 import dev.kvetch.profile.Tunnel;
 import dev.kvetch.report.InspectionText;
+import dev.kvetch.ui.session.Background;
 import dev.kvetch.ui.session.Session;
 import dev.kvetch.ui.widget.Ui;
 import java.util.ArrayList;

@@ -42,7 +42,7 @@ public final class FleetScreen implements Screen {
     public FleetScreen(Session session) {
         this.session = session;
         table.setShowRoot(false);
-table.setAccessibleText("Replicas");
+        table.setAccessibleText("Replicas");
         table.setFixedCellSize(42);
         table.setColumnResizePolicy(TreeTableView.CONSTRAINED_RESIZE_POLICY_ALL_COLUMNS);
         table.setPlaceholder(

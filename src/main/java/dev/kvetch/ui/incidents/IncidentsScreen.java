@@ -95,7 +95,7 @@ public final class IncidentsScreen implements Screen {
                         "For " + Quantities.format(length),
                         () -> act(incident -> alerts().silence(incident, session.now() + length.toMillis())))));
         list.setAccessibleText("Incidents");
-list.setCellFactory(unused -> new IncidentCell());
+        list.setCellFactory(unused -> new IncidentCell());
         list.getSelectionModel()
                 .selectedItemProperty()
                 .addListener((unused, before, now) -> selected().ifPresent(this::describe));

@@ -1,6 +1,5 @@
 package dev.kvetch.ui.probe;
 
-import dev.kvetch.ui.session.Background;
 import dev.kvetch.model.Event;
 import dev.kvetch.model.Health;
 import dev.kvetch.model.Pairing;
@@ -10,6 +9,7 @@ import dev.kvetch.model.Text;
 import dev.kvetch.monitor.Backend;
 import dev.kvetch.profile.ConfigException;
 import dev.kvetch.profile.ProbePlan;
+import dev.kvetch.ui.session.Background;
 import dev.kvetch.ui.session.Screen;
 import dev.kvetch.ui.session.Session;
 import dev.kvetch.ui.widget.Ui;

@@ -74,7 +74,7 @@ final class ProbeView extends VBox {
         banner = Ui.named("probe-status", Ui.styled(Ui.row(12, glyph, words), "card", "banner", "tall"));
         banner.setMinHeight(USE_PREF_SIZE);
         answer.setEditable(false);
-answer.setAccessibleText("The answer");
+        answer.setAccessibleText("The answer");
         answer.setWrapText(true);
         answer.setPrefHeight(0);
         answer.setMinHeight(0);

@@ -1,9 +1,10 @@
 package dev.kvetch.ui.session;
 
 import java.util.Objects;
-import javafx.application.Platform;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import javafx.application.Platform;
+
 /** Joins work on other threads to the window's. */
 public final class Background {
     private Background() {}

@@ -1,6 +1,5 @@
 package dev.kvetch.ui.session;
 
-import javafx.animation.PauseTransition;
 import dev.kvetch.model.Event;
 import dev.kvetch.model.Focus;
 import dev.kvetch.model.Incident;
@@ -23,6 +22,7 @@ import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import javafx.animation.PauseTransition;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.SimpleObjectProperty;
 
@@ -43,10 +43,10 @@ public final class Lookback {
     private static final long REFRESH_MILLIS = 60_000;
     private static final int MOST_INCIDENTS = 300;
 
-/** Changes that come closer than this are a drag, during which history is asked only now and then. */
-private static final long REST_MILLIS = 150;
+    /** Changes that come closer than this are a drag, during which history is asked only now and then. */
+    private static final long REST_MILLIS = 150;
 
-private static final long DRAG_REFRESH_MILLIS = 700;
+    private static final long DRAG_REFRESH_MILLIS = 700;
 
     /** What the charts are set against: a fixed time earlier, or the span that ends at {@code pinned}. */
     public record Comparison(String label, Duration earlier, OptionalLong pinned) {
@@ -90,9 +90,9 @@ private static final long DRAG_REFRESH_MILLIS = 700;
 
     private boolean asking;
     private boolean stale;
-private final PauseTransition rest = new PauseTransition(javafx.util.Duration.millis(REST_MILLIS));
-private long movedNanos = System.nanoTime();
-private long answeredNanos = movedNanos;
+    private final PauseTransition rest = new PauseTransition(javafx.util.Duration.millis(REST_MILLIS));
+    private long movedNanos = System.nanoTime();
+    private long answeredNanos = movedNanos;
 
     Lookback(Backend backend, LongSupplier clock, Runnable onChange, Consumer<String> onFailure) {
         this.backend = backend;
@@ -100,8 +100,11 @@ private long answeredNanos = movedNanos;
         this.onChange = onChange;
         this.onFailure = onFailure;
         rest.setOnFinished(event -> ask());
-Stream.of(scope, range, end, comparison).forEach(choice -> choice.addListener((unused, before, now) -> {
- moved(); onChange.run(); }));
+        Stream.of(scope, range, end, comparison)
+                .forEach(choice -> choice.addListener((unused, before, now) -> {
+                    moved();
+                    onChange.run();
+                }));
     }
 
     /** What the charts show. */
@@ -161,9 +164,11 @@ Stream.of(scope, range, end, comparison).forEach(choice -> choice.addListener((u
     }
 
     /** For when its archive is about to close. */
-void detach() { archive = Optional.empty(); }
+    void detach() {
+        archive = Optional.empty();
+    }
 
-/** The live snapshot with history behind it, or the past's in its place. */
+    /** The live snapshot with history behind it, or the past's in its place. */
     Optional<Snapshot> compose(Optional<Snapshot> live) {
         if (end.get().isPresent()) {
             // Until history answers, what is at hand slides along.
@@ -192,12 +197,18 @@ void detach() { archive = Optional.empty(); }
     }
 
     private void moved() {
- long now = System.nanoTime();
- boolean dragging = now - movedNanos < REST_MILLIS * 1_000_000;
- movedNanos = now;
- if (dragging && (asking || now - answeredNanos < DRAG_REFRESH_MILLIS * 1_000_000)) { rest.playFromStart(); } else { rest.stop(); ask(); } }
+        long now = System.nanoTime();
+        boolean dragging = now - movedNanos < REST_MILLIS * 1_000_000;
+        movedNanos = now;
+        if (dragging && (asking || now - answeredNanos < DRAG_REFRESH_MILLIS * 1_000_000)) {
+            rest.playFromStart();
+        } else {
+            rest.stop();
+            ask();
+        }
+    }
 
-/** For when history has changed, as by a note. */
+    /** For when history has changed, as by a note. */
     void ask() {
         stale = true;
         Archive source = archive.orElse(null);
@@ -243,7 +254,7 @@ void detach() { archive = Optional.empty(); }
                 }),
                 found -> {
                     asking = false;
-answeredNanos = System.nanoTime();
+                    answeredNanos = System.nanoTime();
                     if (archive.equals(Optional.of(source))) {
                         answer = Optional.of(found);
                     }

@@ -1,19 +1,20 @@
 package dev.kvetch.ui.session;
 
-import dev.kvetch.monitor.Replay;
-import java.util.function.Function;
-import dev.kvetch.profile.Home;
-import java.util.function.UnaryOperator;
-import dev.kvetch.training.Classroom;
-import dev.kvetch.profile.Site;
 import dev.kvetch.monitor.Archive;
-import java.util.function.BooleanSupplier;
 import dev.kvetch.monitor.Backend;
 import dev.kvetch.monitor.Past;
-import dev.kvetch.training.Demo;
 import dev.kvetch.monitor.Pipeline;
+import dev.kvetch.monitor.Replay;
+import dev.kvetch.profile.Home;
+import dev.kvetch.profile.Site;
+import dev.kvetch.training.Classroom;
+import dev.kvetch.training.Demo;
 import java.util.concurrent.Callable;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+
 /** Gives the console something to watch: a site, the demo, a classroom or a recording. */
 public final class Opener {
     private final Session session;
@@ -42,7 +43,8 @@ public final class Opener {
     }
 
     public void startDemo(String scenario, long seed) {
-        prepare(session.expect(Session.Mode.SIMULATED, false, false),
+        prepare(
+                session.expect(Session.Mode.SIMULATED, false, false),
                 () -> Demo.start(scenario, seed, home, backend.profiles(), true),
                 demo -> watch(demo.site(), demo.pipeline(), demo.archive().orElseThrow(), demo::close),
                 demo -> {
@@ -53,7 +55,8 @@ public final class Opener {
 
     /** @param onReady run before the first snapshot is shown */
     public void train(Classroom.Setup setup, boolean hideVerdict, Runnable onReady) {
-        prepare(session.expect(Session.Mode.SIMULATED, true, hideVerdict),
+        prepare(
+                session.expect(Session.Mode.SIMULATED, true, hideVerdict),
                 () -> new Classroom(setup, backend.profiles()),
                 room -> {
                     session.follow(room.site(), room.archive(), room::start, () -> {});
@@ -75,7 +78,8 @@ public final class Opener {
     }
 
     /** Whatever is being watched goes on until the recording has been read, and stays if it cannot be. */
-    private void play(Past past, UnaryOperator<Site> overrides, boolean asDrill, Function<Replay, Runnable> preparation) {
+    private void play(
+            Past past, UnaryOperator<Site> overrides, boolean asDrill, Function<Replay, Runnable> preparation) {
         record Opened(Replay replay, Runnable onShown) {}
         BooleanSupplier wanted = session.unchanged();
         session.notice.set("Reading " + (asDrill ? "the recording" : past.name()) + "…");
@@ -106,13 +110,17 @@ public final class Opener {
                 });
     }
 
-    private <T> void prepare(BooleanSupplier wanted, Callable<T> preparation, Consumer<T> onReady, Consumer<T> onTooLate) {
-        Background.whenDone(backend.later(preparation), ready -> (wanted.getAsBoolean() ? onReady : onTooLate).accept(ready), why -> {
-            if (wanted.getAsBoolean()) {
-                session.disconnect();
-                session.notice.set("The simulator could not start: " + why);
-            }
-        });
+    private <T> void prepare(
+            BooleanSupplier wanted, Callable<T> preparation, Consumer<T> onReady, Consumer<T> onTooLate) {
+        Background.whenDone(
+                backend.later(preparation),
+                ready -> (wanted.getAsBoolean() ? onReady : onTooLate).accept(ready),
+                why -> {
+                    if (wanted.getAsBoolean()) {
+                        session.disconnect();
+                        session.notice.set("The simulator could not start: " + why);
+                    }
+                });
     }
 
     private void watch(Site site, Pipeline pipeline, Archive archive, Runnable onClose) {

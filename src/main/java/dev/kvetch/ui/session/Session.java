@@ -1,9 +1,6 @@
 package dev.kvetch.ui.session;
 
-import java.util.function.BooleanSupplier;
 import dev.kvetch.model.Event;
-import static java.util.Objects.requireNonNullElse;
-
 import dev.kvetch.model.Incident;
 import dev.kvetch.model.ProbeResult;
 import dev.kvetch.model.ProbeRun;
@@ -13,7 +10,6 @@ import dev.kvetch.model.Span;
 import dev.kvetch.monitor.Alerts;
 import dev.kvetch.monitor.Archive;
 import dev.kvetch.monitor.Backend;
-import dev.kvetch.monitor.Past;
 import dev.kvetch.monitor.Pipeline;
 import dev.kvetch.monitor.Replay;
 import dev.kvetch.monitor.Watch;
@@ -24,7 +20,6 @@ import dev.kvetch.profile.Target;
 import dev.kvetch.report.IncidentText;
 import dev.kvetch.report.Json;
 import dev.kvetch.training.Classroom;
-import dev.kvetch.training.Demo;
 import dev.kvetch.ui.theme.Theme;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -33,13 +28,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.concurrent.Callable;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import javafx.application.Platform;
 import javafx.beans.property.BooleanProperty;
@@ -73,7 +66,7 @@ public final class Session implements AutoCloseable {
 
     public final ObjectProperty<Page> page = new SimpleObjectProperty<>(Page.OVERVIEW);
     public final Lookback lookback;
-public final Opener opener;
+    public final Opener opener;
     public final ObjectProperty<Scope> scope;
     public final BooleanProperty paused = new SimpleBooleanProperty();
     /** The time under the pointer on any chart; NaN when it is on none. */
@@ -105,7 +98,7 @@ public final Opener opener;
     private final Set<String> warned = new HashSet<>();
     private final Backend backend;
     private final Home home;
-    
+
     private Alerts alerts = new Alerts();
     private Consumer<Incident> announcer = incident -> {};
     private Consumer<Question> asker = question -> {};
@@ -342,9 +335,7 @@ public final Opener opener;
 
     /** For a change that was meant, such as a longer system prompt. */
     public void acceptAsNormal(Incident incident) {
-        incident.sources()
-                .forEach(source -> mark(new Event(
-                        now(), source, Event.Kind.ACCEPTED, "Accepted as normal")));
+        incident.sources().forEach(source -> mark(new Event(now(), source, Event.Kind.ACCEPTED, "Accepted as normal")));
     }
 
     public void focusOn(String replica) {
@@ -352,47 +343,61 @@ public final Opener opener;
         page.set(Page.OVERVIEW);
     }
 
-    
-
     @Override
     public void close() {
         generation++;
         leavings.forEach(Runnable::run);
         lookback.detach();
-feed.ifPresent(Feed::close);
+        feed.ifPresent(Feed::close);
         feed = Optional.empty();
     }
 
     /** Lets go of what it watched, and waits for a feed. The result tells whether this is still what it waits for. */
-BooleanSupplier expect(Mode newMode, boolean isTraining, boolean hideVerdict) {
- disconnect(); training = isTraining; blind.set(hideVerdict); mode.set(newMode);
- page.set(offers(page.get()) ? page.get() : isTraining ? Page.TRAINING : Page.OVERVIEW);
- repaint();
- return unchanged(); }
+    BooleanSupplier expect(Mode newMode, boolean isTraining, boolean hideVerdict) {
+        disconnect();
+        training = isTraining;
+        blind.set(hideVerdict);
+        mode.set(newMode);
+        page.set(offers(page.get()) ? page.get() : isTraining ? Page.TRAINING : Page.OVERVIEW);
+        repaint();
+        return unchanged();
+    }
 
-/** Tells whether it still watches what it watches now. */
-BooleanSupplier unchanged() { int now = generation; return () -> now == generation; }
+    /** Tells whether it still watches what it watches now. */
+    BooleanSupplier unchanged() {
+        int now = generation;
+        return () -> now == generation;
+    }
 
-/** @param starter starts the watch, which calls its argument on a thread of its own */
-void follow(Site newSite, Archive archive, Function<Consumer<Supplier<Snapshot>>, Watch> starter, Runnable onClose) {
- site.set(newSite);
- BooleanSupplier current = unchanged();
- AtomicReference<Optional<Snapshot>> mailbox = new AtomicReference<>(Optional.empty());
- // A busy window skips snapshots, and never has more than one waiting.
- Watch monitor = starter.apply(snapshots -> { Snapshot made = snapshots.get();
-  if (made.focus().isPresent() && mailbox.getAndSet(Optional.of(made)).isEmpty()) {
-   Platform.runLater(() -> mailbox.getAndSet(Optional.empty()).filter(snapshot -> current.getAsBoolean()).ifPresent(this::receive)); } });
- use(new Feed(archive, Optional.of(monitor), onClose), Optional.empty());
- monitor.look(view()); }
+    /** @param starter starts the watch, which calls its argument on a thread of its own */
+    void follow(
+            Site newSite, Archive archive, Function<Consumer<Supplier<Snapshot>>, Watch> starter, Runnable onClose) {
+        site.set(newSite);
+        BooleanSupplier current = unchanged();
+        AtomicReference<Optional<Snapshot>> mailbox = new AtomicReference<>(Optional.empty());
+        // A busy window skips snapshots, and never has more than one waiting.
+        Watch monitor = starter.apply(snapshots -> {
+            Snapshot made = snapshots.get();
+            if (made.focus().isPresent() && mailbox.getAndSet(Optional.of(made)).isEmpty()) {
+                Platform.runLater(() -> mailbox.getAndSet(Optional.empty())
+                        .filter(snapshot -> current.getAsBoolean())
+                        .ifPresent(this::receive));
+            }
+        });
+        use(new Feed(archive, Optional.of(monitor), onClose), Optional.empty());
+        monitor.look(view());
+    }
 
-void show(Replay replay, String name) {
- site.set(replay.archive().site().withTargets(List.of()));
- notice.set(String.join("\n", replay.warnings()));
- use(new Feed(replay.archive(), Optional.empty(), () -> {}), Optional.of(replay.span()));
- page.set(Page.OVERVIEW);
- tape.set(Optional.of(new Tape(name, replay.span(), replay.incidents(), replay.archive().simulated()))); }
+    void show(Replay replay, String name) {
+        site.set(replay.archive().site().withTargets(List.of()));
+        notice.set(String.join("\n", replay.warnings()));
+        use(new Feed(replay.archive(), Optional.empty(), () -> {}), Optional.of(replay.span()));
+        page.set(Page.OVERVIEW);
+        tape.set(Optional.of(new Tape(
+                name, replay.span(), replay.incidents(), replay.archive().simulated())));
+    }
 
-private void use(Feed newFeed, Optional<Span> recording) {
+    private void use(Feed newFeed, Optional<Span> recording) {
         int started = generation;
         feed = Optional.of(newFeed);
         lookback.use(Optional.of(newFeed.archive), recording);

@@ -173,9 +173,9 @@ public final class SettingsScreen implements Screen {
                         Ui.named("limit-" + kpi.id(), level(kpi, limit.warning())),
                         level(kpi, limit.critical()));
                 row.percentile().setPrefColumnCount(4);
-row.percentile().setAccessibleText(kpi.label() + ", percentile");
-row.warning().setAccessibleText(kpi.label() + ", warning above");
-row.critical().setAccessibleText(kpi.label() + ", critical above");
+                row.percentile().setAccessibleText(kpi.label() + ", percentile");
+                row.warning().setAccessibleText(kpi.label() + ", warning above");
+                row.critical().setAccessibleText(kpi.label() + ", critical above");
                 row.percentile().setVisible(kpi.unit() == Unit.SECONDS);
                 rows.add(row);
                 limits.addRow(

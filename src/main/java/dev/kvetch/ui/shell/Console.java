@@ -1,6 +1,5 @@
 package dev.kvetch.ui.shell;
 
-import dev.kvetch.ui.theme.Theme;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -8,6 +7,7 @@ import dev.kvetch.model.Text;
 import dev.kvetch.monitor.Backend;
 import dev.kvetch.profile.ConfigException;
 import dev.kvetch.profile.Home;
+import dev.kvetch.ui.theme.Theme;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.util.Optional;
@@ -34,7 +34,7 @@ public final class Console {
     public static Optional<String> run(
             Backend backend, Home home, Start start, Options options, Function<Throwable, String> onFault)
             throws InterruptedException {
-        
+
         CompletableFuture<Optional<String>> closed = new CompletableFuture<>();
         Platform.runLater(() -> {
             try {

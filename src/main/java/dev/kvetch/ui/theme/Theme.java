@@ -75,12 +75,15 @@ public record Theme(String id, Map<Token, Color> colours, double scale) {
     }
 
     /** What all themes build on: the font, and the look of the controls. */
-public static void install() {
-if (Application.getUserAgentStylesheet() == null || !Application.getUserAgentStylesheet().contains("primer")) {
-Stream.of("Regular", "Bold").forEach(style -> Font.loadFont(resource("KvetchSans-" + style + ".otf"), 13));
-Application.setUserAgentStylesheet(new atlantafx.base.theme.PrimerDark().getUserAgentStylesheet()); } }
+    public static void install() {
+        if (Application.getUserAgentStylesheet() == null
+                || !Application.getUserAgentStylesheet().contains("primer")) {
+            Stream.of("Regular", "Bold").forEach(style -> Font.loadFont(resource("KvetchSans-" + style + ".otf"), 13));
+            Application.setUserAgentStylesheet(new atlantafx.base.theme.PrimerDark().getUserAgentStylesheet());
+        }
+    }
 
-private static Theme read(Home.Resource file, Map<Token, Color> defaults, Consumer<String> onMistake) {
+    private static Theme read(Home.Resource file, Map<Token, Color> defaults, Consumer<String> onMistake) {
         Map<Token, Color> colours = new EnumMap<>(Token.class);
         colours.putAll(defaults);
         double scale = 1;

@@ -1,6 +1,5 @@
 package dev.kvetch.ui.training;
 
-import dev.kvetch.ui.session.Background;
 import dev.kvetch.model.Cause;
 import dev.kvetch.monitor.Past;
 import dev.kvetch.profile.ConfigException;
@@ -13,6 +12,7 @@ import dev.kvetch.training.Drill;
 import dev.kvetch.training.DrillCode;
 import dev.kvetch.training.Lesson;
 import dev.kvetch.training.Score;
+import dev.kvetch.ui.session.Background;
 import dev.kvetch.ui.session.Page;
 import dev.kvetch.ui.session.Session;
 import java.nio.file.Path;

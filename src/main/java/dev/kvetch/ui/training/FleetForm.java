@@ -130,7 +130,11 @@ final class FleetForm extends VBox {
         }
         dials.forEach(dial -> dial.follow(fleet.setting(dial.knob, 0)));
         facts.setText(Text.count(fleet.replicas().size(), "replica") + " on "
-                + Text.count(running.rig().cards(), "GPU") + " each." + (fleet.setting(Knob.PREFIX_TOKENS, 0) > 0 ? " Prompts begin with a head of " + Unit.TOKENS.format(fleet.setting(Knob.PREFIX_TOKENS, 0)) + "." : "")
+                + Text.count(running.rig().cards(), "GPU") + " each."
+                + (fleet.setting(Knob.PREFIX_TOKENS, 0) > 0
+                        ? " Prompts begin with a head of " + Unit.TOKENS.format(fleet.setting(Knob.PREFIX_TOKENS, 0))
+                                + "."
+                        : "")
                 + (fleet.setting(Knob.KV_TOKENS, 0) > 0 ? " The scenario keeps the KV pool small." : ""));
         following = false;
     }

@@ -1,6 +1,5 @@
 package dev.kvetch.ui.widget;
 
-import dev.kvetch.ui.session.Background;
 import dev.kvetch.model.Aliases;
 import dev.kvetch.model.Span;
 import dev.kvetch.model.Text;
@@ -8,6 +7,7 @@ import dev.kvetch.monitor.Exporter;
 import dev.kvetch.profile.AtomicFile;
 import dev.kvetch.profile.ConfigException;
 import dev.kvetch.report.IncidentText;
+import dev.kvetch.ui.session.Background;
 import dev.kvetch.ui.session.Session;
 import java.io.File;
 import java.nio.file.Path;

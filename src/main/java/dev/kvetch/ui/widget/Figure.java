@@ -12,8 +12,8 @@ public final class Figure extends VBox {
 
     public Figure(String title) {
         super(1);
-setAccessibleText(title);
-value.textProperty().addListener((unused, before, now) -> setAccessibleText(title + " " + now));
+        setAccessibleText(title);
+        value.textProperty().addListener((unused, before, now) -> setAccessibleText(title + " " + now));
         Ui.clickable(Ui.styled(this, "card", "tight"), () -> Explainer.show(this, title, meaning));
         getChildren().addAll(Ui.label(title, "muted", "small"), value, caption);
         Ui.present(caption, false);

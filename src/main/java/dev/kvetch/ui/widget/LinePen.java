@@ -1,9 +1,10 @@
 package dev.kvetch.ui.widget;
 
 import javafx.scene.canvas.GraphicsContext;
-import javafx.scene.shape.StrokeLineJoin;
 import javafx.scene.paint.Color;
 import javafx.scene.shape.StrokeLineCap;
+import javafx.scene.shape.StrokeLineJoin;
+
 /**
  * Draws one line of a chart, from left to right. Software rendering takes ten times as long over a dense path as over
  * a rectangle for each column of pixels, but columns are not smoothed, so a sparse line is still a path.

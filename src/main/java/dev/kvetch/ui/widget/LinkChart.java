@@ -1,11 +1,11 @@
 package dev.kvetch.ui.widget;
 
-import dev.kvetch.ui.session.Background;
 import dev.kvetch.model.Incident;
 import dev.kvetch.model.Kpi;
 import dev.kvetch.model.Scope;
 import dev.kvetch.model.Snapshot;
 import dev.kvetch.model.Span;
+import dev.kvetch.ui.session.Background;
 import dev.kvetch.ui.session.Session;
 import java.util.Optional;
 import java.util.OptionalLong;

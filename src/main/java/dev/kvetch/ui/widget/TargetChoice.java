@@ -1,6 +1,5 @@
 package dev.kvetch.ui.widget;
 
-import dev.kvetch.ui.session.Background;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.kvetch.model.ProbeSpec;
@@ -8,6 +7,7 @@ import dev.kvetch.model.Replica;
 import dev.kvetch.model.Snapshot;
 import dev.kvetch.profile.ConfigException;
 import dev.kvetch.profile.Target;
+import dev.kvetch.ui.session.Background;
 import dev.kvetch.ui.session.Session;
 import java.time.Duration;
 import java.util.List;

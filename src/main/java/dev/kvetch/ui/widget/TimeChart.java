@@ -30,8 +30,6 @@ import javafx.scene.canvas.GraphicsContext;
 import javafx.scene.control.Label;
 import javafx.scene.paint.Color;
 import javafx.scene.shape.Rectangle;
-import javafx.scene.shape.StrokeLineCap;
-import javafx.scene.shape.StrokeLineJoin;
 
 /** Lines over time. They break at gaps, keep their spikes when squeezed, and carry the SLO's limit. */
 public final class TimeChart extends TimePlot {
@@ -40,7 +38,7 @@ public final class TimeChart extends TimePlot {
 
     private static final double DENSE_BELOW_PIXELS = 1.8;
 
-private final List<Trace> traces;
+    private final List<Trace> traces;
     private final boolean stacked;
     private final List<Label> entries = new ArrayList<>();
 
@@ -157,10 +155,19 @@ private final List<Trace> traces;
                     .forEach(trace -> stroke(
                             pen,
                             colour(trace, colours).interpolate(colours.get(Token.TEXT), 0.45),
-                            before, scale, trace, false));
+                            before,
+                            scale,
+                            trace,
+                            false));
             pen.setLineDashes(0);
             for (int i = drawn.size() - 1; i >= 0; i--) {
-                stroke(pen, colour(drawn.get(i), colours), points, scale, drawn.get(i), points.size() * DENSE_BELOW_PIXELS > plotWidth());
+                stroke(
+                        pen,
+                        colour(drawn.get(i), colours),
+                        points,
+                        scale,
+                        drawn.get(i),
+                        points.size() * DENSE_BELOW_PIXELS > plotWidth());
             }
         }
         limit.filter(found -> found.warning() <= scale.high())
@@ -261,8 +268,9 @@ private final List<Trace> traces;
         }
     }
 
-    private void stroke(GraphicsContext pen, Color colour, List<Readings> points, Scale scale, Trace trace, boolean dense) {
-LinePen line = new LinePen(pen, colour, dense);
+    private void stroke(
+            GraphicsContext pen, Color colour, List<Readings> points, Scale scale, Trace trace, boolean dense) {
+        LinePen line = new LinePen(pen, colour, dense);
         for (int i = 0; i < points.size(); ) {
             // Points that share a pixel column are drawn as its lowest and highest value.
             double x = x((double) points.get(i).time());
@@ -277,7 +285,12 @@ LinePen line = new LinePen(pen, colour, dense);
                 low = Math.min(low, trace.extreme(points.get(i), false));
                 high = Math.max(high, trace.extreme(points.get(i), true));
             }
-            if (Double.isNaN(low)) { line.lift(); } else { line.add(x, y(scale.place(low)), y(scale.place(high))); } }
-line.finish();
+            if (Double.isNaN(low)) {
+                line.lift();
+            } else {
+                line.add(x, y(scale.place(low)), y(scale.place(high)));
+            }
+        }
+        line.finish();
     }
 }

@@ -32,8 +32,8 @@ public abstract class TimePlot extends Plot {
     private final DoubleProperty crosshair;
     private final Region line = Ui.styled(new Region(), "crosshair");
     private Optional<Snapshot> snapshot = Optional.empty();
-private double end;
-private double range = 1;
+    private double end;
+    private double range = 1;
 
     /** The crosshair holds only a weak reference to it, so a chart that is dropped can be collected. */
     private final javafx.beans.InvalidationListener onCrosshair = unused -> showPointer();
@@ -64,7 +64,10 @@ private double range = 1;
 
     public final void show(Snapshot newSnapshot, Theme colours) {
         snapshot = Optional.of(newSnapshot);
-newSnapshot.focus().map(Focus::span).ifPresent(span -> { end = (double) span.to(); range = (double) span.length().toMillis(); });
+        newSnapshot.focus().map(Focus::span).ifPresent(span -> {
+            end = (double) span.to();
+            range = (double) span.length().toMillis();
+        });
         repaint(colours);
         showPointer();
     }
@@ -91,10 +94,16 @@ newSnapshot.focus().map(Focus::span).ifPresent(span -> { end = (double) span.to(
         }
         paintTimeAxis(pen, colours);
         List<Event> events = events().toList();
-// A crowd of letters would hide the chart and each other. Notes are few, and were put there to be seen.
-boolean crowded = events.size() * 24 > plotWidth();
-for (Event event : events) {
- if (crowded && event.kind() != Event.Kind.NOTE) { pen.setFill(colours.get(Token.MUTED)); pen.fillRect(Math.floor(x((double) event.time())), 1, 1, 4); } else { paintEvent(pen, colours, event); } }
+        // A crowd of letters would hide the chart and each other. Notes are few, and were put there to be seen.
+        boolean crowded = events.size() * 24 > plotWidth();
+        for (Event event : events) {
+            if (crowded && event.kind() != Event.Kind.NOTE) {
+                pen.setFill(colours.get(Token.MUTED));
+                pen.fillRect(Math.floor(x((double) event.time())), 1, 1, 4);
+            } else {
+                paintEvent(pen, colours, event);
+            }
+        }
         return "";
     }
 
@@ -190,6 +199,4 @@ for (Event event : events) {
                 + IncidentText.moment((long) time));
         line.resizeRelocate(Math.floor(canvas.getLayoutX() + x(time)), canvas.getLayoutY() + y(1), 1, bottom() - y(1));
     }
-
-    
 }
