@@ -1,4 +1,4 @@
-Kvetch is built on these libraries. The folders beside this file hold the notices that their jars carry, and the texts
+Kvetch is built on these libraries. The folder share/licences (in the .deb, under /opt/kvetch) holds the notices that their jars carry, and the texts
 of the licences. OpenJFX has the same licence as the Java runtime. The source of each is published under the
 coordinates given.
 

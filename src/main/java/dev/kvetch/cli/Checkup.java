@@ -1,5 +1,7 @@
 package dev.kvetch.cli;
 
+import java.io.InputStream;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.kvetch.model.Problem;
@@ -63,15 +65,14 @@ final class Checkup {
                         () -> add(State.OK, "Display", "A window can open."));
         folder("Settings folder", home.config());
         folder("Data folder", home.data());
-        if (Files.exists(Faults.newestLog(home))) {
+        history(home.data().resolve("history.db"));
+if (Files.exists(Faults.newestLog(home))) {
             add(State.WARN, "Log", "Unexpected errors were logged in " + Faults.newestLog(home));
         }
         Optional<Preferences> preferences = attempt("Preferences", () -> Preferences.load(home));
         attempt("Themes", () -> Theme.all(home, mistake -> add(State.FAIL, "Themes", mistake)));
         attempt("Profiles", () -> Profiles.load(home))
-                .ifPresent(profiles -> attempt(
-                                "Site", () -> site(options, profiles, preferences.flatMap(Preferences::lastSite)))
-                        .ifPresent(site -> targets(site, profiles)));
+                .ifPresentOrElse(profiles -> attempt("Site", () -> site(options, profiles, preferences.flatMap(Preferences::lastSite))).ifPresent(site -> targets(site, profiles)), () -> add(State.WARN, "Site", "It cannot be checked until the profiles load."));
         return List.copyOf(results);
     }
 
@@ -92,7 +93,15 @@ final class Checkup {
         }
     }
 
-    private Site site(SiteOptions options, Profiles profiles, Optional<Path> last) {
+    /** By its header alone, because opening a damaged file would set it aside. */
+private void history(Path file) {
+ if (!Files.exists(file)) { return; }
+ try (InputStream in = Files.newInputStream(file)) {
+  boolean sound = "SQLite format 3".startsWith(new String(in.readNBytes(15), UTF_8));
+  add(sound && Files.isWritable(file) ? State.OK : State.FAIL, "History", file + (!sound ? " is damaged. The next run sets it aside and begins anew." : Files.isWritable(file) ? ", " + Unit.BYTES.format((double) Files.size(file)) : " is read-only."));
+ } catch (IOException unreadable) { add(State.FAIL, "History", file + ": " + ConfigException.reason(unreadable)); } }
+
+private Site site(SiteOptions options, Profiles profiles, Optional<Path> last) {
         Site given = options.site(profiles);
         Optional<Path> file = Optional.ofNullable(options.terms.siteFile)
                 .or(() -> last.filter(path -> given.targets().isEmpty()));
@@ -100,7 +109,7 @@ final class Checkup {
                 ? options.applyTo(SiteFile.read(file.get(), profiles), profiles)
                 : given;
         if (site.targets().isEmpty()) {
-            add(State.WARN, "Site", "There is no target to check. Name some, or a site with --site.");
+            add(State.OK, "Site", "None yet. To check targets, name them, or a site with --site.");
         } else {
             add(
                     State.OK,

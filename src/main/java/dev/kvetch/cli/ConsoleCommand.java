@@ -36,7 +36,7 @@ final class ConsoleCommand implements Callable<Integer> {
     @Mixin
     SiteOptions options = new SiteOptions();
 
-    @Option(names = "--wall", description = "Open as a wall display: full screen, large, and with no controls.")
+    @Option(names = "--wall", description = "Open as a wall display: full screen, large, and without buttons.")
     boolean wall;
 
     @Option(names = "--utc", scope = CommandLine.ScopeType.INHERIT, description = "Show and read times in UTC.")

@@ -25,14 +25,14 @@ final class DemoCommand implements Callable<Integer> {
 
     @Parameters(
             arity = "0..1",
-            paramLabel = "SCENARIO",
+            paramLabel = "SCENARIO", completionCandidates = CompletionCommand.Scenarios.class,
             description = "tour (default), healthy, a cause's id, or a YAML file of your own.")
     String scenario = Demo.DEFAULT_SCENARIO;
 
     @Option(names = "--seed", paramLabel = "N", description = "Varies the sizes and the timing (default 1).")
     long seed = Demo.DEFAULT_SEED;
 
-    @Option(names = "--wall", description = "Open as a wall display: full screen, large, and with no controls.")
+    @Option(names = "--wall", description = "Open as a wall display: full screen, large, and without buttons.")
     boolean wall;
 
     @Mixin

@@ -13,7 +13,7 @@ import picocli.CommandLine.Option;
 final class FailOn {
     @Option(
             names = "--fail-on",
-            paramLabel = "LEVEL",
+            paramLabel = "LEVEL", completionCandidates = CompletionCommand.Levels.class,
             description = "Exit with 1 after an incident of this severity or worse: warning or critical.")
     @Nullable
     String level;

@@ -39,7 +39,7 @@ final class SimulateCommand implements Callable<Integer> {
 
     private final Shell shell;
 
-    @Parameters(paramLabel = "SCENARIO", description = "A cause's id, healthy, tour, or a YAML file of your own.")
+    @Parameters(paramLabel = "SCENARIO", completionCandidates = CompletionCommand.Scenarios.class, description = "A cause's id, healthy, tour, or a YAML file of your own.")
     String name;
 
     @Option(names = "--seed", paramLabel = "N", description = "The same seed repeats a run exactly (default 1).")

@@ -29,7 +29,7 @@ final class TermOptions {
     String window;
 
     @Option(
-            names = "--slo",
+            names = "--slo", completionCandidates = CompletionCommand.Slos.class,
             paramLabel = "NAME",
             description = "chat (default), code-completion, rag, batch, or your own.")
     @Nullable

@@ -58,7 +58,7 @@ public final class SweepText {
                                         .orElse("It needs the price of a GPU-hour and the number of GPUs.")),
                 new Fact(
                         "Knee",
-                        capacity.knee().map(kind::format).orElse("not reached"),
+                        capacity.knee().map(kind::format).orElse("Not reached"),
                         "The load beyond which throughput grows no more, and only the queue does."),
                 new Fact(
                         "Limit",

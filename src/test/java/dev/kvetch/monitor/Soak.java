@@ -114,7 +114,7 @@ public final class Soak {
                 int step = turn;
                 TimeUnit.SECONDS.sleep(5);
                 Platform.runLater(() -> {
-                    session.page.set(Page.values()[step % Page.values().length]);
+                    session.page.set(List.of(Page.values()).get(step % Page.values().length));
                     session.lookback.range.set(Lookback.RANGES.get(step % 4));
                     session.scope.set(step % 7 < 4 ? Scope.FLEET : Scope.replica("vllm-" + step % REPLICAS));
                     stage.setIconified(step % 20 >= 14);

@@ -70,10 +70,10 @@ public final class ConnectSheet extends VBox {
                 .addAll(
                         Ui.label(known.isEmpty() ? "Connect" : "Targets", "title"),
                         Ui.field(
-                                "Engines and GPU exporters, one on each line. Kvetch works out which is which.",
+                                "Engines and GPU exporters, one on each line, such as gpu-3:8000. Kvetch works out which is which.",
                                 addresses),
                         Ui.paragraph(
-                                "Or have them found:  prometheus+http://host:9090?selector=job=vllm   kubernetes+127.0.0.1:8001?namespace=llm&selector=app=vllm   dns+name:8000   file-sd+targets.json",
+                                "Or have them found:   prometheus+http://host:9090?selector=job=vllm   ·   dns+name:8000   ·   file-sd+targets.json   ·   kubernetes+127.0.0.1:8001?namespace=llm&selector=app=vllm",
                                 "muted",
                                 "small"),
                         Ui.columns(

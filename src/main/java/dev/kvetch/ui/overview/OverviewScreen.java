@@ -1,5 +1,6 @@
 package dev.kvetch.ui.overview;
 
+import java.util.stream.Stream;
 import dev.kvetch.model.Cause;
 import dev.kvetch.model.Focus;
 import dev.kvetch.model.Health;
@@ -43,7 +44,9 @@ import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
 
 public final class OverviewScreen implements Screen {
-    private final Session session;
+    private static final Notes.Section KEPT_WORDS = new Notes.Section("In the past", List.of(Notes.Line.muted("These are the last words kept before this moment. The graph and the gauges have its exact figures.")));
+
+private final Session session;
     private final Region glyph = Ui.glyph(Health.UNKNOWN, 17);
     private final Label headline = Ui.named("verdict", Ui.label("", "title"));
     private final Label detail = Ui.label("", "muted");
@@ -82,6 +85,7 @@ public final class OverviewScreen implements Screen {
         words.setAlignment(Pos.CENTER_LEFT);
         words.setMinWidth(0);
         words.setPrefWidth(0);
+words.widthProperty().addListener((unused, before, now) -> fitHeadline());
         HBox.setMargin(glyph, new Insets(0, 6, 0, 0));
         banner = Ui.named(
                 "banner", Ui.styled(Ui.row(8, glyph, words, more, probe, narrow, acknowledge, copy), "card", "banner"));
@@ -131,6 +135,7 @@ public final class OverviewScreen implements Screen {
         Ui.tone(banner, verdict.health());
         Ui.tone(glyph, verdict.health());
         headline.setText(verdict.headline());
+fitHeadline();
         detail.setText(verdict.detail());
         more.setText(verdict.others() + " more");
         Ui.present(more, verdict.others() > 0);
@@ -150,17 +155,23 @@ public final class OverviewScreen implements Screen {
                 acknowledge,
                 !session.inThePast()
                         && incident.filter(session.alerts()::needsAttention).isPresent());
-        graph.show(
+        if (session.wall.get()) { Stream.of(probe, narrow, acknowledge, copy).forEach(button -> Ui.present(button, false)); }
+graph.show(
                 patient.map(Replica::readings).orElse(focus.now()),
                 incident,
                 patient.map(Replica::name).or(() -> focus.partial(Kpi.RUNNING)).orElse(""),
                 theme);
-        evidence.show(verdict.notes());
+        evidence.show(session.inThePast() && incident.isPresent() ? Stream.concat(verdict.notes().stream(), Stream.of(KEPT_WORDS)).toList() : verdict.notes());
         gauges.forEach((kpi, gauge) -> gauge.show(Gauges.face(kpi, focus, snapshot.slo()), theme));
         charts.forEach(chart -> chart.show(snapshot, theme));
     }
 
-    private void lay() {
+    /** It is the one sentence that must be read whole, so it shrinks before it is cut. */
+private void fitHeadline() {
+ double size = ((Region) headline.getParent()).getWidth() / (0.53 * Math.max(1, headline.getText().length()));
+ headline.setStyle(size >= 17 || size == 0 ? "" : "-fx-font-size: " + Math.max(12, Math.floor(size)) + "px;"); }
+
+private void lay() {
         ScrollPane scroll = Ui.scrolling(evidence);
         evidence.setPadding(new Insets(0, 10, 0, 0));
         StackPane panel = Ui.styled(new StackPane(scroll), "card");

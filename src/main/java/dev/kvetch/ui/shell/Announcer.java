@@ -1,5 +1,7 @@
 package dev.kvetch.ui.shell;
 
+import java.util.stream.Stream;
+import javafx.scene.layout.VBox;
 import dev.kvetch.model.Health;
 import dev.kvetch.model.Incident;
 import dev.kvetch.model.Scope;
@@ -21,11 +23,15 @@ record Announcer(Session session, Stage stage) {
         }
         Health health = Health.of(incident.currentSeverity());
         Label text = Ui.paragraph(incident.summary());
-        text.setMaxWidth(360);
+        // A pop-up lies outside the window's zoom.
+double zoom = stage.getScene().getRoot() instanceof Zoom zoomed ? zoomed.factor.get() : 1;
+Label title = Ui.label(health.word() + (session.mode().get() == Session.Mode.SIMULATED ? " (simulated)" : ""), "strong");
+Stream.of(title, text).forEach(label -> label.setStyle("-fx-font-size: " + 13 * zoom + "px;"));
+text.setMaxWidth(360 * zoom);
         Notifications.create()
                 .owner(stage.isIconified() ? null : stage)
-                .title(health.word() + (session.mode().get() == Session.Mode.SIMULATED ? " (simulated)" : ""))
-                .graphic(Ui.named("announcement", Ui.row(10, Ui.glyph(health, 14), text)))
+                
+                .graphic(Ui.named("announcement", Ui.row(10, Ui.glyph(health, 14 * zoom), new VBox(2, title, text))))
                 .position(Pos.BOTTOM_RIGHT)
                 .hideAfter(javafx.util.Duration.seconds(6))
                 .threshold(

@@ -116,7 +116,7 @@ public final class ConsoleWindow implements AutoCloseable {
         watching.setPadding(new Insets(10, 12, 12, 12));
         watching.setMinWidth(0);
         frame.setStyle("-fx-opacity: 1;");
-        Zoom zoom = new Zoom(new StackPane(frame, noticeBar(), sheets.node()));
+        Zoom zoom = new Zoom(new StackPane(frame, NoticeBar.of(session.notice), sheets.node()));
         zoom.wanted.bind(Bindings.createDoubleBinding(
                 () -> Math.max(session.theme.get().scale(), session.wall.get() ? WALL_SCALE : 0),
                 session.theme,
@@ -299,15 +299,5 @@ public final class ConsoleWindow implements AutoCloseable {
         });
     }
 
-    private Node noticeBar() {
-        Label text = Ui.named("notice", Ui.paragraph(""));
-        text.textProperty().bind(session.notice);
-        HBox bar = Ui.styled(Ui.row(14, text, Ui.button("Dismiss", () -> session.notice.set(""))), "card", "notice");
-        bar.visibleProperty().bind(session.notice.isNotEmpty());
-        bar.setMaxSize(Region.USE_PREF_SIZE, Region.USE_PREF_SIZE);
-        text.setMaxWidth(760);
-        StackPane.setAlignment(bar, Pos.BOTTOM_CENTER);
-        StackPane.setMargin(bar, new Insets(24));
-        return bar;
-    }
+    
 }

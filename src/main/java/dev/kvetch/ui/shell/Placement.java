@@ -51,12 +51,10 @@ final class Placement {
     void show() {
         stage.setMinWidth(Math.min(Zoom.LEAST_WIDTH, desktop.getWidth()));
         stage.setMinHeight(Math.min(Zoom.LEAST_HEIGHT, desktop.getHeight()));
-        stage.show();
-        // Some window managers ignore a size that is set before the window shows.
-        stage.setWidth(bounds.getWidth());
-        stage.setHeight(bounds.getHeight());
-        stage.setX(bounds.getMinX());
-        stage.setY(bounds.getMinY());
+        place();
+stage.show();
+// Some window managers ignore a size that is set before the window shows.
+place();
         stage.setMaximized(
                 store.lastWindow().filter(Preferences.Placement::maximised).isPresent());
         settling.setOnFinished(event -> remember());
@@ -85,7 +83,9 @@ final class Placement {
                 stage.isMaximized()));
     }
 
-    private Rectangle2D fit(Rectangle2D wanted) {
+    private void place() { stage.setWidth(bounds.getWidth()); stage.setHeight(bounds.getHeight()); stage.setX(bounds.getMinX()); stage.setY(bounds.getMinY()); }
+
+private Rectangle2D fit(Rectangle2D wanted) {
         double width = Math.min(Math.max(wanted.getWidth(), Zoom.LEAST_WIDTH), desktop.getWidth());
         double height = Math.min(Math.max(wanted.getHeight(), Zoom.LEAST_HEIGHT), desktop.getHeight());
         return new Rectangle2D(

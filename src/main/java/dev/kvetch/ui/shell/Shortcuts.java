@@ -79,23 +79,10 @@ final class Shortcuts {
     }
 
     void install(Scene scene) {
-        scene.addEventFilter(
-                KeyEvent.KEY_PRESSED,
-                event -> table.stream()
-                        .filter(key -> key.keys().match(event)
-                                && !sheets.isOpen()
-                                && key.works().getAsBoolean())
-                        .findFirst()
-                        .ifPresent(key -> {
-                            event.consume();
-                            key.action().run();
-                        }));
-        scene.addEventHandler(KeyEvent.KEY_PRESSED, event -> {
-            if (event.getCode() == KeyCode.ESCAPE) {
-                session.wall.set(false);
-                session.notice.set("");
-            }
-        });
+        scene.addEventFilter(KeyEvent.KEY_PRESSED, event -> {
+ if (sheets.isOpen() && sheets.node().lookup("#keys") == null) { return; }
+ if (event.getCode() == KeyCode.ESCAPE && !sheets.isOpen()) { session.wall.set(false); session.notice.set(""); }
+ table.stream().filter(key -> key.keys().match(event) && key.works().getAsBoolean()).findFirst().ifPresent(key -> { event.consume(); sheets.close(); key.action().run(); }); });
     }
 
     void list() {

@@ -1,5 +1,7 @@
 package dev.kvetch.ui.shell;
 
+import dev.kvetch.model.Unit;
+import javafx.scene.control.Label;
 import dev.kvetch.profile.Quantities;
 import dev.kvetch.ui.session.Lookback;
 import dev.kvetch.ui.widget.Ui;
@@ -23,6 +25,7 @@ final class TimeControls extends HBox {
     private final Map<Duration, ToggleButton> ranges = new LinkedHashMap<>();
     private final MenuButton compare = Ui.named("compare", Ui.whole(new MenuButton("Compare")));
     private final Button later;
+private final Label other = Ui.whole(Ui.label("", "mode"));
 
     TimeControls(Lookback lookback) {
         super(4);
@@ -58,16 +61,16 @@ final class TimeControls extends HBox {
                                         Feather.CHEVRON_LEFT,
                                         "Earlier (Alt+Left). Drag across a chart to zoom in; with Shift, to pan",
                                         () -> lookback.pan(-0.5))),
-                        segments,
-                        later,
-                        compare);
+                        segments, other, later, compare);
         HBox.setMargin(compare, new Insets(0, 0, 0, 4));
         Ui.whole(this);
     }
 
     void refresh() {
         ranges.forEach((range, button) -> button.setSelected(range.equals(lookback.range.get())));
-        later.setDisable(lookback.end.get().isEmpty());
+        other.setText(Unit.SECONDS.format((double) lookback.range.get().toSeconds()));
+Ui.present(other, !ranges.containsKey(lookback.range.get()));
+later.setDisable(lookback.end.get().isEmpty());
         compare.setText(
                 lookback.comparison.get().map(other -> "╌ " + other.label()).orElse("Compare"));
     }

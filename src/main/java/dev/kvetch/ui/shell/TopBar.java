@@ -1,5 +1,6 @@
 package dev.kvetch.ui.shell;
 
+import dev.kvetch.profile.Quantities;
 import dev.kvetch.model.Health;
 import dev.kvetch.model.Kpi;
 import dev.kvetch.model.Reading;
@@ -131,13 +132,12 @@ final class TopBar extends HBox {
         Ui.present(export, !wall && !session.blind.get());
         Ui.present(scope, session.page.get().hasCharts());
         Ui.present(time, session.page.get().hasCharts() && !wall);
-        Stream.of(clock, leaveWall).forEach(control -> Ui.present(control, wall));
+        Stream.of(site, scope).forEach(control -> control.setFocusTraversable(!wall));
+Stream.of(clock, leaveWall).forEach(control -> Ui.present(control, wall));
         clock.setText(
                 wall
                         ? session.shown()
-                                .map(snapshot -> IncidentText.clock(snapshot.time()))
-                                .orElse("")
-                        : "");
+                                .map(snapshot -> (session.page.get().hasCharts() ? Quantities.format(session.lookback.range.get()) + " to " : "") + IncidentText.clock(snapshot.time())).orElse("") : "");
         Ui.present(trouble, !warnings().isEmpty());
         zone.setText(IncidentText.zone(session.lookback.span().to()));
         time.refresh();

@@ -169,14 +169,13 @@ final class ReplicaView extends Region {
                 roundUp(running.stream().mapToInt(Picture.Request::prompt).max().orElse(0), 1000);
         double longestAnswer = roundUp(
                 running.stream().mapToInt(Picture.Request::generated).max().orElse(0), 250);
-        title(pen, colours, prompts.x(), 0, "PREFILLING", String.valueOf(prefilling), false);
+        title(pen, colours, prompts.x(), 0, "PROMPTS", prefilling + " prefilling", false);
         title(
                 pen,
                 colours,
                 answers.x(),
                 0,
-                "DECODING",
-                (running.size() - prefilling) + (full ? " · the batch is full" : " · batch cap " + now.batchLimit()),
+                "ANSWERS", (running.size() - prefilling) + " decoding" + (full ? " · batch full" : " · cap " + now.batchLimit()),
                 full);
         int rows = Math.max(
                 running.size(), now.batchLimit() <= MOST_SLOTS_SHOWN ? now.batchLimit() : MOST_SLOTS_SHOWN / 2);
