@@ -1,6 +1,5 @@
 package dev.kvetch.cli;
 
-import java.io.InputStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -19,6 +18,7 @@ import dev.kvetch.profile.SiteFile;
 import dev.kvetch.profile.Target;
 import dev.kvetch.ui.theme.Theme;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -66,13 +66,18 @@ final class Checkup {
         folder("Settings folder", home.config());
         folder("Data folder", home.data());
         history(home.data().resolve("history.db"));
-if (Files.exists(Faults.newestLog(home))) {
+        if (Files.exists(Faults.newestLog(home))) {
             add(State.WARN, "Log", "Unexpected errors were logged in " + Faults.newestLog(home));
         }
         Optional<Preferences> preferences = attempt("Preferences", () -> Preferences.load(home));
         attempt("Themes", () -> Theme.all(home, mistake -> add(State.FAIL, "Themes", mistake)));
         attempt("Profiles", () -> Profiles.load(home))
-                .ifPresentOrElse(profiles -> attempt("Site", () -> site(options, profiles, preferences.flatMap(Preferences::lastSite))).ifPresent(site -> targets(site, profiles)), () -> add(State.WARN, "Site", "It cannot be checked until the profiles load."));
+                .ifPresentOrElse(
+                        profiles -> attempt(
+                                        "Site",
+                                        () -> site(options, profiles, preferences.flatMap(Preferences::lastSite)))
+                                .ifPresent(site -> targets(site, profiles)),
+                        () -> add(State.WARN, "Site", "It cannot be checked until the profiles load."));
         return List.copyOf(results);
     }
 
@@ -94,14 +99,27 @@ if (Files.exists(Faults.newestLog(home))) {
     }
 
     /** By its header alone, because opening a damaged file would set it aside. */
-private void history(Path file) {
- if (!Files.exists(file)) { return; }
- try (InputStream in = Files.newInputStream(file)) {
-  boolean sound = "SQLite format 3".startsWith(new String(in.readNBytes(15), UTF_8));
-  add(sound && Files.isWritable(file) ? State.OK : State.FAIL, "History", file + (!sound ? " is damaged. The next run sets it aside and begins anew." : Files.isWritable(file) ? ", " + Unit.BYTES.format((double) Files.size(file)) : " is read-only."));
- } catch (IOException unreadable) { add(State.FAIL, "History", file + ": " + ConfigException.reason(unreadable)); } }
+    private void history(Path file) {
+        if (!Files.exists(file)) {
+            return;
+        }
+        try (InputStream in = Files.newInputStream(file)) {
+            boolean sound = "SQLite format 3".startsWith(new String(in.readNBytes(15), UTF_8));
+            add(
+                    sound && Files.isWritable(file) ? State.OK : State.FAIL,
+                    "History",
+                    file
+                            + (!sound
+                                    ? " is damaged. The next run sets it aside and begins anew."
+                                    : Files.isWritable(file)
+                                            ? ", " + Unit.BYTES.format((double) Files.size(file))
+                                            : " is read-only."));
+        } catch (IOException unreadable) {
+            add(State.FAIL, "History", file + ": " + ConfigException.reason(unreadable));
+        }
+    }
 
-private Site site(SiteOptions options, Profiles profiles, Optional<Path> last) {
+    private Site site(SiteOptions options, Profiles profiles, Optional<Path> last) {
         Site given = options.site(profiles);
         Optional<Path> file = Optional.ofNullable(options.terms.siteFile)
                 .or(() -> last.filter(path -> given.targets().isEmpty()));

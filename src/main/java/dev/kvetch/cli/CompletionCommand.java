@@ -1,12 +1,12 @@
 package dev.kvetch.cli;
 
-import dev.kvetch.profile.Home;
-import dev.kvetch.model.Slo;
 import dev.kvetch.model.Severity;
-import java.util.stream.Stream;
+import dev.kvetch.model.Slo;
+import dev.kvetch.profile.Home;
 import dev.kvetch.profile.Profiles;
 import dev.kvetch.sim.Scenario;
 import java.util.Iterator;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
@@ -31,12 +31,30 @@ final class CompletionCommand implements Runnable {
         shell.say(picocli.AutoComplete.bash("kvetch", spec.root().commandLine()));
     }
 
-static final class Scenarios implements Iterable<String> {
-@Override public Iterator<String> iterator() { return Scenario.files(Home.fromEnvironment()).stream().map(Home.Resource::id).iterator(); } }
+    static final class Scenarios implements Iterable<String> {
+        @Override
+        public Iterator<String> iterator() {
+            return Scenario.files(Home.fromEnvironment()).stream()
+                    .map(Home.Resource::id)
+                    .iterator();
+        }
+    }
 
-static final class Slos implements Iterable<String> {
-@Override public Iterator<String> iterator() { return Profiles.load(Home.fromEnvironment()).slos().stream().map(Slo::id).iterator(); } }
+    static final class Slos implements Iterable<String> {
+        @Override
+        public Iterator<String> iterator() {
+            return Profiles.load(Home.fromEnvironment()).slos().stream()
+                    .map(Slo::id)
+                    .iterator();
+        }
+    }
 
-static final class Levels implements Iterable<String> {
-@Override public Iterator<String> iterator() { return Stream.of(Severity.WARNING, Severity.CRITICAL).map(Severity::id).iterator(); } }
+    static final class Levels implements Iterable<String> {
+        @Override
+        public Iterator<String> iterator() {
+            return Stream.of(Severity.WARNING, Severity.CRITICAL)
+                    .map(Severity::id)
+                    .iterator();
+        }
+    }
 }

@@ -25,7 +25,8 @@ final class DemoCommand implements Callable<Integer> {
 
     @Parameters(
             arity = "0..1",
-            paramLabel = "SCENARIO", completionCandidates = CompletionCommand.Scenarios.class,
+            paramLabel = "SCENARIO",
+            completionCandidates = CompletionCommand.Scenarios.class,
             description = "tour (default), healthy, a cause's id, or a YAML file of your own.")
     String scenario = Demo.DEFAULT_SCENARIO;
 

@@ -13,7 +13,8 @@ import picocli.CommandLine.Option;
 final class FailOn {
     @Option(
             names = "--fail-on",
-            paramLabel = "LEVEL", completionCandidates = CompletionCommand.Levels.class,
+            paramLabel = "LEVEL",
+            completionCandidates = CompletionCommand.Levels.class,
             description = "Exit with 1 after an incident of this severity or worse: warning or critical.")
     @Nullable
     String level;

@@ -14,6 +14,7 @@ import dev.kvetch.sim.SimulatedFleet;
 import dev.kvetch.source.Entry;
 import dev.kvetch.source.RecordingWriter;
 import dev.kvetch.training.Demo;
+import dev.kvetch.training.Drill;
 import dev.kvetch.training.Rehearsal;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -39,7 +40,10 @@ final class SimulateCommand implements Callable<Integer> {
 
     private final Shell shell;
 
-    @Parameters(paramLabel = "SCENARIO", completionCandidates = CompletionCommand.Scenarios.class, description = "A cause's id, healthy, tour, or a YAML file of your own.")
+    @Parameters(
+            paramLabel = "SCENARIO",
+            completionCandidates = CompletionCommand.Scenarios.class,
+            description = "A cause's id, healthy, tour, or a YAML file of your own.")
     String name;
 
     @Option(names = "--seed", paramLabel = "N", description = "The same seed repeats a run exactly (default 1).")
@@ -95,6 +99,7 @@ final class SimulateCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, InterruptedException {
         Scenario given = Scenario.named(name, shell.home());
+        var unusedAnswer = Drill.causes(Scenario.find(name, shell.home()).yaml());
         Scenario scenario = given.on(
                 new Rig(
                         Flags.parse("--gpu", gpu, Scenario::card)

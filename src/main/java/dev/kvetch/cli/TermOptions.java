@@ -29,7 +29,8 @@ final class TermOptions {
     String window;
 
     @Option(
-            names = "--slo", completionCandidates = CompletionCommand.Slos.class,
+            names = "--slo",
+            completionCandidates = CompletionCommand.Slos.class,
             paramLabel = "NAME",
             description = "chat (default), code-completion, rag, batch, or your own.")
     @Nullable

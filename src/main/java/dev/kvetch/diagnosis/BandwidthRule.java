@@ -12,6 +12,8 @@ final class BandwidthRule implements Rule {
     /** The practical ceiling of DRAM activity is about 0.8. */
     private static final double NEAR_CEILING = 0.7;
 
+    private static final double NEARLY = 0.9;
+
     @Override
     public Cause cause() {
         return Cause.BANDWIDTH;
@@ -36,7 +38,8 @@ final class BandwidthRule implements Rule {
         if (evidence.queued() || evidence.cacheFull() || evidence.prefillGrew()) {
             return new Finding.RuledOut("the queue, the cache or prefill is the limit");
         }
-        if (activity < NEAR_CEILING && evidence.gpuIsCurrent()) {
+        // An exporter's first value after the onset is a mean that is mostly of the time before.
+        if (activity < NEAR_CEILING && evidence.gpuIsCurrent() && !(activity > NEARLY * NEAR_CEILING)) {
             return new Finding.RuledOut("GPU memory is " + Unit.RATIO.format(activity) + " busy");
         }
         return new Finding.Fits(

@@ -211,7 +211,8 @@ final class Evidence {
 
     /** Whether the GPU's values were read after the trouble began. An exporter may refresh only every 30 s. */
     boolean gpuIsCurrent() {
-        double age = recent.latest().value(Signal.GPU_AGE);
+        // A value that is new to us may have been there since the scrape before.
+        double age = recent.latest().value(Signal.GPU_AGE) + recent.latest().seconds();
         return recent.now() - began >= (Double.isNaN(age) ? 35_000 : age * 1000);
     }
 

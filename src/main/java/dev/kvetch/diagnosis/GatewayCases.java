@@ -95,7 +95,8 @@ final class GatewayCases {
                                 : List.of(),
                         List.of(
                                 "Look at the proxy and the network before the engines; more GPUs will not help.",
-                                "Turn response buffering and compression off for streams. In nginx: proxy_buffering off, and proxy_http_version 1.1."),
+                                "Turn response buffering and compression off for streams. In nginx: proxy_buffering off, and proxy_http_version 1.1.",
+                                "After a change, probe again. Nothing else clears this before 10 minutes are up."),
                         Optional.empty(),
                         Optional.empty()));
     }

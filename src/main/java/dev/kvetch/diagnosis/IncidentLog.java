@@ -43,6 +43,7 @@ final class IncidentLog {
         final List<Incident.Verdict> verdicts = new ArrayList<>();
         final List<ProbeFinding> probes = new ArrayList<>();
         Opinion worstEver;
+        long causeSince;
         private Map.@Nullable Entry<String, Opinion> worst;
 
         Entry(int id, long opened, String group, Opinion first) {
@@ -97,20 +98,20 @@ final class IncidentLog {
     void report(String source, String group, Opinion opinion, long now) {
         Cause cause = opinion.explanation().cause();
         Entry entry = bySource.get(source);
-        if (entry != null && entry.members.size() > 1 && entry.cause() != cause) {
-            clear(source, now);
-            entry = null;
-        }
-        if (entry == null) {
-            entry = bySource.values().stream()
+        if (entry == null || entry.cause() != cause) {
+            Optional<Entry> shared = bySource.values().stream()
                     .filter(other -> !group.isEmpty()
                             && other.group.equals(group)
                             && other.cause() == cause
                             && !LOCAL.contains(cause)
-                            && now - other.opened <= TOGETHER_MILLIS)
-                    .findFirst()
-                    .orElseGet(() -> new Entry(++lastId, now, group, opinion));
-            bySource.put(source, entry);
+                            && now - other.causeSince <= TOGETHER_MILLIS)
+                    .findFirst();
+            // One that is alone in its incident keeps it through a change of cause, unless its peers went ahead.
+            if (entry == null || entry.members.size() > 1 || shared.isPresent()) {
+                clear(source, now);
+                entry = shared.orElseGet(() -> new Entry(++lastId, now, group, opinion));
+                bySource.put(source, entry);
+            }
         }
         entry.put(source, opinion);
         entry.everAffected.add(source);
@@ -190,6 +191,7 @@ final class IncidentLog {
         Opinion worst = entry.worst().getValue();
         Cause cause = worst.explanation().cause();
         Incident.Verdict last = entry.verdicts.isEmpty() ? null : entry.verdicts.get(entry.verdicts.size() - 1);
+        entry.causeSince = last == null || last.cause() != cause ? now : entry.causeSince;
         if (last == null || last.cause() != cause || last.severity() != worst.severity()) {
             entry.verdicts.add(new Incident.Verdict(now, cause, worst.severity()));
         }

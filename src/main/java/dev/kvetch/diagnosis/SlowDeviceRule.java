@@ -13,6 +13,7 @@ import java.util.List;
 /** The same work takes longer, and the GPU is not idling. */
 final class SlowDeviceRule implements Rule {
     static final double SLOWER = 1.25;
+    private static final double FALLING = 0.97;
 
     @Override
     public Cause cause() {
@@ -43,6 +44,10 @@ final class SlowDeviceRule implements Rule {
         }
         if (fault.isEmpty() && latest.has(Signal.GPU_UTIL) && !evidence.gpuIsCurrent()) {
             return new Finding.CannotTell("steps are slow, and the GPU exporter has not refreshed since");
+        }
+        // An exporter's value is a mean over its period, so the first after the onset shows only a part of a fall.
+        if (fault.isEmpty() && latest.value(Signal.GPU_UTIL) < FALLING * evidence.before(Signal.GPU_UTIL)) {
+            return new Finding.CannotTell("steps are slow, and the GPU has grown idler");
         }
         return fits(
                 slowness.sureRise(),

@@ -35,6 +35,7 @@ final class Spell {
     private static final long SETTLING = 8_000;
 
     private static final long CRITICAL_DELAY = 3_500;
+    private static final long MENDED_DELAY = 45_000;
 
     /** Evidence takes a while to gather, so "unexplained" waits: briefly past the SLO, and longer inside it. */
     private static final long UNEXPLAINED_PAST_SLO = 8_000;
@@ -74,6 +75,7 @@ final class Spell {
     private final boolean relapse;
     private final Chain chain = new Chain();
     private long lastHarm;
+    private long lastAiling;
     private @Nullable Cause cause;
     private Finding.Fits finding = NOTHING_FITS;
     private Cause challenger = Cause.UNEXPLAINED;
@@ -90,6 +92,7 @@ final class Spell {
         this.relapse = relapse;
         this.began = began;
         this.lastHarm = began;
+        this.lastAiling = began;
         this.challengerSince = began;
         this.calmUntil = began;
     }
@@ -138,6 +141,14 @@ final class Spell {
         if (hurting) {
             weigh(named, evidence);
         }
+        // Once the cause is mended, a larger batch can stay for good. It is no incident, and must be learnt.
+        boolean onlyBusier = passed
+                && merelySlower(evidence)
+                && evidence.slowness().known()
+                && !evidence.slowness().roseBy(SlowDeviceRule.SLOWER);
+        lastAiling = onlyBusier ? lastAiling : now;
+        boolean mended = now - lastAiling >= MENDED_DELAY && severity != Severity.CRITICAL;
+        severity = mended ? Severity.INFO : severity;
         Optional<Cause> also = fitting.stream()
                 .filter(other -> !passed
                         && (isSecondCause(named, other, weight(findings, other))
@@ -157,9 +168,11 @@ final class Spell {
                                 ? finding.confidence()
                                 : Explanation.Confidence.MEDIUM,
                         harm,
-                        passed && hurting && Double.isNaN(evidence.recent.steadyRise(Signal.WAITING, 40))
-                                ? "The cause has passed, and its backlog is clearing."
-                                : finding.story(),
+                        mended
+                                ? "The cause has passed. What is left is a larger batch, inside the SLO."
+                                : passed && hurting && Double.isNaN(evidence.recent.steadyRise(Signal.WAITING, 40))
+                                        ? "The cause has passed, and its backlog is clearing."
+                                        : finding.story(),
                         links,
                         notes(
                                 findings,
@@ -228,12 +241,15 @@ final class Spell {
             criticalHold *= severity == Severity.WARNING && lastCritical > began ? 4 : 1;
             lastCritical = now;
         }
-        boolean merelyBusy = named == Cause.LOAD
-                && evidence.harms.stream()
-                        .allMatch(harm -> harm.kind() == Harm.Kind.SLOWER && harm.excess() < HARMLESS_SLOWING);
+        boolean merelyBusy = named == Cause.LOAD && merelySlower(evidence);
         severity = now - lastCritical <= criticalHold
                 ? Severity.CRITICAL
                 : merelyBusy && severity == Severity.INFO ? Severity.INFO : Severity.WARNING;
+    }
+
+    private static boolean merelySlower(Evidence evidence) {
+        return evidence.harms.stream()
+                .allMatch(harm -> harm.kind() == Harm.Kind.SLOWER && harm.excess() < HARMLESS_SLOWING);
     }
 
     /** Only causes that act on their own can stand beside another, and not as two names for one thing. */

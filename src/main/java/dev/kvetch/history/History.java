@@ -49,6 +49,7 @@ public final class History implements AutoCloseable {
     public record Lifetime(String replica, StoredFrame counted) {}
 
     private final Database database;
+    private final Retention retention = new Retention();
     private final long capBytes;
     private final long run = new SecureRandom().nextLong();
     private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor(task -> {
@@ -284,7 +285,7 @@ public final class History implements AutoCloseable {
             tables.frames().compact(run, minute);
             if (capBytes < Long.MAX_VALUE && Math.abs(now - pruned) >= PRUNE_MILLIS) {
                 pruned = now;
-                Retention.apply(tables.sql(), now, capBytes);
+                retention.apply(tables.sql(), now, capBytes);
             }
         }
         return true;

@@ -7,31 +7,23 @@ final class Retention {
     private static final long DAY_MINUTES = 24 * 60;
     private static final int DAYS_KEPT = 30;
     /** A post-mortem needs whole frames from ten minutes before an incident, and for its first hour. */
-    private static final String AROUND_AN_INCIDENT =
-            "EXISTS (SELECT 1 FROM incidents WHERE minute BETWEEN opened / 60000 - 10 AND min(seen / 60000 + 2, opened / 60000 + 60))";
+    private static final String AROUND_INCIDENTS =
+            "SELECT opened / 60000 - 10, min(seen / 60000 + 2, opened / 60000 + 60) FROM incidents WHERE opened / 60000 - 10 < ? AND opened / 60000 + 60 >= ? ORDER BY opened";
 
-    private Retention() {}
+    private static final long AGED_EVERY_MINUTES = 10;
 
-    /** Ages count hours and days that have data too, so that a clock that leaps ahead erases nothing. */
-    static void apply(Sql sql, long now, long capBytes) throws SQLException {
+    /** What is older has been looked at. Looking again at all that incidents keep would cost more each day. */
+    private long agedUpTo;
+
+    void apply(Sql sql, long now, long capBytes) throws SQLException {
         long minute = now / FrameTables.MINUTE;
-        long wholeFrom = Math.min(
-                minute - DAY_MINUTES, 60 * sql.number("SELECT hour FROM hours ORDER BY hour DESC LIMIT 1 OFFSET 23"));
-        delete(sql, "blocks", wholeFrom, " AND NOT " + AROUND_AN_INCIDENT);
-        forget(
-                sql,
-                Math.min(
-                        minute - DAYS_KEPT * DAY_MINUTES,
-                        DAY_MINUTES
-                                * sql.number(
-                                        "SELECT DISTINCT hour / 24 FROM hours ORDER BY 1 DESC LIMIT 1 OFFSET ?",
-                                        DAYS_KEPT - 1)));
+        age(sql, minute);
         while (usedBytes(sql) > capBytes) {
             long oldestBlock = oldest(sql, "blocks");
             long oldestRollUp = oldest(sql, "rollups");
             // The last hour keeps its detail for as long as anything older can go.
             if (oldestBlock > 0 && (oldestBlock < minute - 60 || oldestRollUp >= oldestBlock)) {
-                delete(sql, "blocks", oldestBlock + 10, "");
+                delete(sql, "blocks", 0, oldestBlock + 10);
             } else if (oldestRollUp > 0) {
                 forget(sql, oldestRollUp + 10);
             } else {
@@ -40,10 +32,35 @@ final class Retention {
         }
     }
 
+    /** Ages count hours and days that have data too, so that a clock that leaps ahead erases nothing. */
+    private void age(Sql sql, long minute) throws SQLException {
+        long wholeFrom = Math.min(
+                minute - DAY_MINUTES, 60 * sql.number("SELECT hour FROM hours ORDER BY hour DESC LIMIT 1 OFFSET 23"));
+        if (Math.abs(wholeFrom - agedUpTo) < AGED_EVERY_MINUTES) {
+            return;
+        }
+        long from = wholeFrom < agedUpTo ? 0 : agedUpTo;
+        for (long[] kept :
+                sql.query(AROUND_INCIDENTS, row -> new long[] {row.getLong(1), row.getLong(2)}, wholeFrom, from)) {
+            delete(sql, "blocks", from, kept[0]);
+            from = Math.max(from, kept[1] + 1);
+        }
+        delete(sql, "blocks", from, wholeFrom);
+        forget(
+                sql,
+                Math.min(
+                        minute - DAYS_KEPT * DAY_MINUTES,
+                        DAY_MINUTES
+                                * sql.number(
+                                        "SELECT DISTINCT hour / 24 FROM hours ORDER BY 1 DESC LIMIT 1 OFFSET ?",
+                                        DAYS_KEPT - 1)));
+        agedUpTo = wholeFrom;
+    }
+
     private static void forget(Sql sql, long beforeMinute) throws SQLException {
         long before = beforeMinute * FrameTables.MINUTE;
-        delete(sql, "blocks", beforeMinute, "");
-        delete(sql, "rollups", beforeMinute, "");
+        delete(sql, "blocks", 0, beforeMinute);
+        delete(sql, "rollups", 0, beforeMinute);
         sql.update("DELETE FROM states WHERE incident IN (SELECT id FROM incidents WHERE seen < ?)", before);
         sql.update("DELETE FROM incidents WHERE seen < ?", before);
         sql.update("DELETE FROM items WHERE t < ?", before);
@@ -56,10 +73,14 @@ final class Retention {
     }
 
     /** Naming every subject lets SQLite use the index. */
-    private static void delete(Sql sql, String table, long beforeMinute, String more) throws SQLException {
-        sql.update(
-                "DELETE FROM " + table + " WHERE subject IN (SELECT id FROM subjects) AND minute < ?" + more,
-                beforeMinute);
+    private static void delete(Sql sql, String table, long fromMinute, long beforeMinute) throws SQLException {
+        if (fromMinute < beforeMinute) {
+            sql.update(
+                    "DELETE FROM " + table
+                            + " WHERE subject IN (SELECT id FROM subjects) AND minute >= ? AND minute < ?",
+                    fromMinute,
+                    beforeMinute);
+        }
     }
 
     private static long oldest(Sql sql, String table) throws SQLException {

@@ -30,6 +30,7 @@ public record Focus(
     public Optional<String> partial(Kpi kpi) {
         // A gateway that only a canary sees is no part of the fleet's figures.
         List<Replica> engines = members.stream()
+                .filter(member -> !member.isProxy())
                 .filter(member -> !member.engine().equals(Replica.UNKNOWN_ENGINE)
                         || member.engineName().isEmpty())
                 .toList();

@@ -2,6 +2,9 @@ package dev.kvetch.model;
 
 /** Why a target gives no metrics, and what the operator can do about it. */
 public record Problem(Kind kind, String what, String advice) {
+    public static final Problem ONLY_A_PROXY =
+            new Problem(Kind.NO_METRICS, "it is a proxy with no metrics", "A probe measures its TTFT and ITL.");
+
     public enum Kind {
         /** Nothing usable came back. */
         UNREACHABLE,

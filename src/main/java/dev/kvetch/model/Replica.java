@@ -32,6 +32,11 @@ public record Replica(
         return health == Health.FINE && readings.idle() ? "Idle" : health.word();
     }
 
+    /** A gateway is listed so that it can be probed, and is no part of the fleet. */
+    public boolean isProxy() {
+        return problem.equals(Optional.of(Problem.ONLY_A_PROXY));
+    }
+
     Replica unjudged() {
         return new Replica(
                 name, target, engine, engineName, model, Health.UNKNOWN, readings, provenance, gpus, problem, warnings);

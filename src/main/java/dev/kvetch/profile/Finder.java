@@ -110,7 +110,7 @@ public record Finder(Kind kind, String selector, String namespace, String port, 
         HttpUrl query = new HttpUrl.Builder()
                 .scheme("http")
                 .host("options")
-                .encodedQuery(parts.length > 1 ? parts[1] : null)
+                .encodedQuery(parts.length > 1 ? parts[1].replace("+", "%2B") : null)
                 .build();
         query.queryParameterNames()
                 .forEach(name -> Spelling.choose(

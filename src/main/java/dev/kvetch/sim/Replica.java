@@ -26,7 +26,7 @@ final class Replica {
 
     Replica(int index, Scenario scenario, Random luck, Experience.Tally users) {
         this.index = index;
-        this.name = scenario.dialect().id() + "-" + index;
+        this.name = scenario.replicaName(index);
         this.gpu = new SimulatedGpu(scenario.rig());
         this.scenario = scenario;
         this.luck = luck;

@@ -113,6 +113,10 @@ public record Scenario(
         return Spelling.choose(text, "engine", List.of(Dialect.values()), Dialect::id);
     }
 
+    public String replicaName(int index) {
+        return dialect.id() + "-" + index;
+    }
+
     public OptionalDouble firstFault() {
         return faults.stream().mapToDouble(Fault::at).min();
     }

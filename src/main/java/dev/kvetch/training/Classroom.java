@@ -39,12 +39,13 @@ public final class Classroom implements Watch {
     private static final int FEWEST_BEATS_BETWEEN_SNAPSHOTS = 5;
 
     private static final int MOST_BEATS_BETWEEN_SNAPSHOTS = 25;
-    private static final Problem ONLY_A_PROXY =
-            new Problem(Problem.Kind.NO_METRICS, "it is a proxy with no metrics", "A probe measures its TTFT and ITL.");
 
     /** @param joinAt the scenario's time at which the trainee arrives */
     public record Setup(Scenario scenario, long seed, double joinAt) {
         private static final double LEAD_SECONDS = 5;
+
+        /** An engine younger than this would have any trouble put down to its start. */
+        private static final double UNWATCHED_SECONDS = 125;
 
         /** Just before its first fault, which then stays until it is remedied. */
         public static Setup of(Scenario scenario, long seed) {
@@ -55,8 +56,8 @@ public final class Classroom implements Watch {
             return Math.min(joinAt - PAST_SECONDS, scenario.firstFault().orElse(joinAt) - PAST_SECONDS);
         }
 
-        SimulatedFleet fleet(long epochMillis) {
-            return new SimulatedFleet(scenario, seed, firstScrape() - Rehearsal.WARM_UP_SECONDS, epochMillis);
+        SimulatedFleet fleet(Scenario run, long epochMillis) {
+            return new SimulatedFleet(run, seed, firstScrape() - UNWATCHED_SECONDS, epochMillis);
         }
     }
 
@@ -80,7 +81,7 @@ public final class Classroom implements Watch {
     /** Plays the healthy past first, which takes a second or two. */
     public Classroom(Setup setup, Profiles profiles) throws IOException {
         epoch = System.currentTimeMillis() / 1000 * 1000 - Math.round(setup.joinAt() * 1000);
-        fleet = setup.fleet(epoch);
+        fleet = setup.fleet(setup.scenario(), epoch);
         pace = new Pace(setup.joinAt());
         pace.pause(true);
         server = new FleetServer(fleet, pace, 0);
@@ -214,7 +215,7 @@ public final class Classroom implements Watch {
         for (; nextScrape <= now; nextScrape += site.interval().toMillis() / 1000.0) {
             Rehearsal.run(fleet, epoch, nextScrape, nextScrape + 0.01, site.interval(), pipeline::accept, time -> {
                 if (fleet.scenario().gateway()) {
-                    pipeline.accept(new Scrape.Failure(time, FleetServer.GATEWAY, 0, ONLY_A_PROXY, ""));
+                    pipeline.accept(new Scrape.Failure(time, FleetServer.GATEWAY, 0, Problem.ONLY_A_PROXY, ""));
                 }
                 pipeline.tick(time);
                 lastScrape = time;

@@ -18,7 +18,9 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
@@ -52,12 +54,9 @@ public record Drill(String name, Set<Cause> causes, String truth, Optional<Class
     public static Drill of(String name, Home.Resource file, long seed) {
         Yaml yaml = file.yaml();
         Scenario given = Scenario.read(file.id(), yaml);
-        Set<Cause> causes = EnumSet.noneOf(Cause.class);
-        yaml.get("causes")
+        Set<Cause> causes = causes(yaml)
                 .orElseThrow(
-                        () -> yaml.mistake("a drill needs its answer, such as \"causes: load\" or \"causes: none\""))
-                .items()
-                .forEach(cause -> cause.as(Drill::cause).ifPresent(causes::add));
+                        () -> yaml.mistake("a drill needs its answer, such as \"causes: load\" or \"causes: none\""));
         return new Drill(
                 name,
                 causes,
@@ -66,6 +65,14 @@ public record Drill(String name, Set<Cause> causes, String truth, Optional<Class
                         given.with(given.gpuRefresh(), true, given.faults()).lasting(),
                         seed,
                         given.firstFault().orElse(0) + LATE_SECONDS)));
+    }
+
+    /** A scenario's answer, if it has one. */
+    public static Optional<Set<Cause>> causes(Yaml scenario) {
+        return scenario.get("causes")
+                .map(all -> all.items().stream()
+                        .flatMap(cause -> cause.as(Drill::cause).stream())
+                        .collect(Collectors.toCollection(TreeSet::new)));
     }
 
     /** Its answer is in a {@code truth.jsonl} beside it, or else is Kvetch's own verdict. */

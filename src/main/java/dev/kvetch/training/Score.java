@@ -46,7 +46,7 @@ public record Score(Part cause, Part remedy, Part speed) {
                         FOR_THE_CAUSE,
                         "You named " + names(answer.causes(), Cause::label, "no fault")
                                 + (right == 1 ? ", which is right." : right > 0 ? ", which is right in part." : ".")),
-                drill.setup().map(setup -> tried(setup, answer)).orElseGet(() -> byTheBook(drill, answer)),
+                drill.setup().map(setup -> tried(drill, setup, answer)).orElseGet(() -> byTheBook(drill, answer)),
                 new Part(
                         (int) Math.round(FOR_SPEED * quick * right),
                         FOR_SPEED,
@@ -68,8 +68,10 @@ public record Score(Part cause, Part remedy, Part speed) {
                 : things.stream().map(thing -> "“" + label.apply(thing) + "”").collect(joining(" and "));
     }
 
-    private static Part tried(Classroom.Setup setup, Answer answer) {
-        String chosen = names(answer.remedies(), Remedy::label, "Waiting");
+    private static Part tried(Drill drill, Classroom.Setup setup, Answer answer) {
+        boolean aimed = answer.remedies().stream().anyMatch(Remedy::actsOnOneReplica);
+        String chosen = names(answer.remedies(), Remedy::label, "Waiting")
+                + (aimed ? " for " + setup.scenario().replicaName(answer.replica()) : "");
         Trial waiting = Trial.of(setup, List.of(), 0);
         if (waiting.healed()) {
             return remedy(
@@ -80,10 +82,15 @@ public record Score(Part cause, Part remedy, Part speed) {
         }
         Trial trial = Trial.of(setup, answer.remedies(), answer.replica());
         if (!trial.healed()) {
+            boolean fits = !answer.remedies().isEmpty()
+                    && (!aimed || answer.replica() == drill.culprit())
+                    && answer.remedies().stream()
+                            .allMatch(one -> drill.causes().stream()
+                                    .anyMatch(cause -> Drill.remediesFor(cause).contains(one)));
             return remedy(
-                    0,
-                    chosen + " does not heal it: three minutes later, "
-                            + trial.complaint().orElseThrow() + ".");
+                    fits ? 0.5 : 0,
+                    chosen + (fits ? " is of the right kind, but not enough here" : " does not heal it")
+                            + ": three minutes later, " + trial.complaint().orElseThrow() + ".");
         }
         Optional<Remedy> enough = answer.remedies().stream()
                 .filter(one -> answer.remedies().size() > 1

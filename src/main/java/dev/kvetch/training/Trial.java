@@ -42,8 +42,7 @@ public record Trial(Experience felt, Optional<String> complaint) {
     }
 
     private static Experience run(Classroom.Setup setup, Scenario scenario, Collection<Remedy> remedies, int replica) {
-        SimulatedFleet fleet =
-                new SimulatedFleet(scenario, setup.seed(), setup.firstScrape() - Rehearsal.WARM_UP_SECONDS, 0);
+        SimulatedFleet fleet = setup.fleet(scenario, 0);
         fleet.advanceTo(setup.joinAt());
         remedies.forEach(remedy -> remedy.apply(fleet, replica));
         return fleet.experience(

@@ -235,4 +235,29 @@ class SimulatedDiagnosisTest {
             assertThat(incident.explanation().story()).contains("KV pool shrank");
         });
     }
+
+    @Test
+    void aMendedFaultEndsAlthoughTheBatchStaysLarger() {
+        Outcome outcome = Outcome.of(Outcome.scenarioOf("""
+            duration: 15 min
+            settings: {kv-tokens: 21000, max-batch: 128}
+            faults:
+              - {at: 90, for: 1h, settings: {output-tokens: 650}}
+              - {at: 150, for: 1h, settings: {kv-tokens: 0}}
+            """), 1, Setting.FULL);
+        assertThat(outcome.shownFor().get(Cause.KV_PRESSURE)).isLessThan(240);
+        assertThat(outcome.incidents()).singleElement().matches(incident -> !incident.open());
+    }
+
+    @Test
+    void replicasThatChangeTheirCauseTogetherStayInOneIncident() {
+        Outcome outcome = Outcome.of(Outcome.scenarioOf("""
+            {replicas: 3, duration: 420, settings: {kv-tokens: 21000, max-batch: 128}, faults: [
+              {at: 90, for: 1h, settings: {output-tokens: 650}}, {at: 220, for: 1, settings: {down: true}}]}
+            """), 1, Setting.FULL);
+        assertThat(outcome.incidents())
+                .filteredOn(Incident::open)
+                .singleElement()
+                .satisfies(incident -> assertThat(incident.sources()).hasSize(3));
+    }
 }

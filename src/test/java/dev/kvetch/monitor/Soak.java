@@ -49,7 +49,7 @@ import javafx.stage.Stage;
 public final class Soak {
     private static final int REPLICAS = 50;
     private static final int SAMPLES = 30;
-    private static final Duration VIRTUAL_INTERVAL = Duration.ofSeconds(30);
+    private static final Duration VIRTUAL_INTERVAL = Duration.ofMinutes(1);
     private static final Problem REFUSED = new Problem(Problem.Kind.UNREACHABLE, "connection refused", "");
 
     private static final String FLEET = """
@@ -135,7 +135,7 @@ public final class Soak {
                 .withTargets(IntStream.range(0, REPLICAS)
                         .mapToObj(i -> Target.parse("r" + i + "=r" + i + ":1"))
                         .toList())
-                .withTiming(VIRTUAL_INTERVAL, Duration.ofMinutes(2));
+                .withTiming(VIRTUAL_INTERVAL, Duration.ofMinutes(3));
         Theme theme = Theme.all(home, mistake -> {}).get(0);
         StackPane page = new StackPane();
         List<Screen> screens = onFx(() -> {

@@ -34,7 +34,7 @@ class TrainingTest extends InWindow {
                 "#drill-code",
                 DrillCode.random(new Random(1), "kv-pressure"::equals).text());
         clickOn("#drill-start");
-        await("#coach-text", "You have been paged");
+        await("#coach-text", "something is wrong");
         await("#gauge-kv_usage", "%");
         for (String page : List.of("overview", "metrics", "fleet", "gpus", "probe")) {
             clickOn("#nav-" + page);

@@ -31,14 +31,17 @@ final class TargetList {
         List<String> lines =
                 text.replace("\uFEFF", "").replace('\u00A0', ' ').lines().toList();
         for (int number = 1; number <= lines.size(); number++) {
-            String line = lines.get(number - 1)
+            String whole = lines.get(number - 1)
                     .replaceFirst("(^|\\s)#.*", "")
                     .replaceFirst("^\\s*[-*] ", "")
-                    .replaceAll("\\s*=\\s*", "=")
-                    .replaceAll("[\"']", "")
                     .strip();
+            // A selector has commas, quotes and spaces of its own, so its finder takes the whole line.
+            boolean selects = whole.matches("([^=:,;?]+=\\s*)?[\\w-]+\\+[^\\s?]+\\?.*");
+            String line = selects
+                    ? whole
+                    : whole.replaceAll("\\s*=\\s*", "=").replaceAll("[\"']", "").strip();
             // A name may hold spaces when its target is alone on the line.
-            boolean oneNamed = line.matches("[^=:,;]+=[^\\s,;]+");
+            boolean oneNamed = selects || line.matches("[^=:,;]+=[^\\s,;]+");
             try {
                 (oneNamed ? Stream.of(line) : Arrays.stream(line.split("[\\s,;]+", -1)))
                         .filter(word -> !word.isEmpty())

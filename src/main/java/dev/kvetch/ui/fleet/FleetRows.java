@@ -76,7 +76,11 @@ final class FleetRows {
         if (blind) {
             snapshot.replicas().forEach(replica -> causes.put(replica.name(), HIDDEN));
         }
-        return snapshot.replicas().stream().collect(Collectors.groupingBy(Replica::model)).entrySet().stream()
+        return snapshot.replicas().stream()
+                .filter(replica -> !replica.isProxy())
+                .collect(Collectors.groupingBy(Replica::model))
+                .entrySet()
+                .stream()
                 .map(model -> group(model.getKey(), model.getValue(), largest, causes, snapshot.slo()))
                 .sorted(Comparator.comparing(Group::model, WORST_FIRST))
                 .toList();

@@ -1,6 +1,5 @@
 package dev.kvetch.ui.overview;
 
-import java.util.stream.Stream;
 import dev.kvetch.model.Cause;
 import dev.kvetch.model.Focus;
 import dev.kvetch.model.Health;
@@ -27,6 +26,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import javafx.geometry.Insets;
 import javafx.geometry.Pos;
 import javafx.geometry.VPos;
@@ -44,9 +44,13 @@ import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
 
 public final class OverviewScreen implements Screen {
-    private static final Notes.Section KEPT_WORDS = new Notes.Section("In the past", List.of(Notes.Line.muted("These are the last words kept before this moment. The graph and the gauges have its exact figures.")));
+    private static final Notes.Section KEPT_WORDS = new Notes.Section(
+            "In the past",
+            List.of(
+                    Notes.Line.muted(
+                            "These are the last words kept before this moment. The graph and the gauges have its exact figures.")));
 
-private final Session session;
+    private final Session session;
     private final Region glyph = Ui.glyph(Health.UNKNOWN, 17);
     private final Label headline = Ui.named("verdict", Ui.label("", "title"));
     private final Label detail = Ui.label("", "muted");
@@ -85,7 +89,7 @@ private final Session session;
         words.setAlignment(Pos.CENTER_LEFT);
         words.setMinWidth(0);
         words.setPrefWidth(0);
-words.widthProperty().addListener((unused, before, now) -> fitHeadline());
+        words.widthProperty().addListener((unused, before, now) -> fitHeadline());
         HBox.setMargin(glyph, new Insets(0, 6, 0, 0));
         banner = Ui.named(
                 "banner", Ui.styled(Ui.row(8, glyph, words, more, probe, narrow, acknowledge, copy), "card", "banner"));
@@ -135,7 +139,7 @@ words.widthProperty().addListener((unused, before, now) -> fitHeadline());
         Ui.tone(banner, verdict.health());
         Ui.tone(glyph, verdict.health());
         headline.setText(verdict.headline());
-fitHeadline();
+        fitHeadline();
         detail.setText(verdict.detail());
         more.setText(verdict.others() + " more");
         Ui.present(more, verdict.others() > 0);
@@ -155,23 +159,31 @@ fitHeadline();
                 acknowledge,
                 !session.inThePast()
                         && incident.filter(session.alerts()::needsAttention).isPresent());
-        if (session.wall.get()) { Stream.of(probe, narrow, acknowledge, copy).forEach(button -> Ui.present(button, false)); }
-graph.show(
+        if (session.wall.get()) {
+            Stream.of(probe, narrow, acknowledge, copy).forEach(button -> Ui.present(button, false));
+        }
+        graph.show(
                 patient.map(Replica::readings).orElse(focus.now()),
                 incident,
                 patient.map(Replica::name).or(() -> focus.partial(Kpi.RUNNING)).orElse(""),
                 theme);
-        evidence.show(session.inThePast() && incident.isPresent() ? Stream.concat(verdict.notes().stream(), Stream.of(KEPT_WORDS)).toList() : verdict.notes());
+        evidence.show(
+                session.inThePast() && incident.isPresent()
+                        ? Stream.concat(verdict.notes().stream(), Stream.of(KEPT_WORDS))
+                                .toList()
+                        : verdict.notes());
         gauges.forEach((kpi, gauge) -> gauge.show(Gauges.face(kpi, focus, snapshot.slo()), theme));
         charts.forEach(chart -> chart.show(snapshot, theme));
     }
 
     /** It is the one sentence that must be read whole, so it shrinks before it is cut. */
-private void fitHeadline() {
- double size = ((Region) headline.getParent()).getWidth() / (0.53 * Math.max(1, headline.getText().length()));
- headline.setStyle(size >= 17 || size == 0 ? "" : "-fx-font-size: " + Math.max(12, Math.floor(size)) + "px;"); }
+    private void fitHeadline() {
+        double size = ((Region) headline.getParent()).getWidth()
+                / (0.53 * Math.max(1, headline.getText().length()));
+        headline.setStyle(size >= 17 || size == 0 ? "" : "-fx-font-size: " + Math.max(12, Math.floor(size)) + "px;");
+    }
 
-private void lay() {
+    private void lay() {
         ScrollPane scroll = Ui.scrolling(evidence);
         evidence.setPadding(new Insets(0, 10, 0, 0));
         StackPane panel = Ui.styled(new StackPane(scroll), "card");

@@ -49,7 +49,7 @@ record Verdict(
     static Verdict hidden(Snapshot snapshot, Focus focus) {
         return unknown(
                 "The verdict is hidden",
-                "This is a drill. Read the gauges and the charts, compare the replicas, and fire a probe.",
+                "This is a drill. Find the cause from the gauges, the charts and the other screens.",
                 List.of(
                         new Notes.Section(
                                 "Ask yourself",
@@ -103,7 +103,7 @@ record Verdict(
                         replica.health() == Health.FINE && !incident.sources().contains(replica.name()))
                 .count();
         long rest = snapshot.replicas().stream()
-                .filter(replica -> !incident.sources().contains(replica.name()))
+                .filter(replica -> !replica.isProxy() && !incident.sources().contains(replica.name()))
                 .count();
         String peers = rest == 0 || fine == 0
                 ? ""
@@ -124,7 +124,9 @@ record Verdict(
     }
 
     private static Verdict quiet(Snapshot snapshot, Focus focus, Predicate<String> inScope, Notes.Section notices) {
-        List<Replica> members = focus.members();
+        List<Replica> members = focus.members().stream()
+                .filter(member -> !member.isProxy() || focus.members().size() == 1)
+                .toList();
         long fine = members.stream()
                 .filter(member -> member.health() == Health.FINE)
                 .count();

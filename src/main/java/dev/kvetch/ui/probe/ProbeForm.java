@@ -40,6 +40,8 @@ final class ProbeForm extends VBox {
     private final TargetChoice other;
     private final VBox subjectField;
     private final VBox otherField;
+    private Optional<String> proxy = Optional.empty();
+    private boolean aiming;
     private final TextArea prompt = Ui.named("probe-prompt", Ui.textArea());
     private final VBox promptField = Ui.field("Prompt", prompt);
     private final TextField promptTokens = new TextField();
@@ -105,6 +107,11 @@ final class ProbeForm extends VBox {
     void show(Snapshot snapshot) {
         subject.show(snapshot, 0);
         other.show(snapshot, 1);
+        proxy = snapshot.replicas().stream()
+                .filter(one -> one.engine().equals(Replica.UNKNOWN_ENGINE)
+                        && subject.name.getItems().contains(one.name()))
+                .map(Replica::name)
+                .findFirst();
         showCanary();
     }
 
@@ -144,10 +151,12 @@ final class ProbeForm extends VBox {
             peer.ifPresent(other.name::setValue);
             wanted = peer.isPresent() ? Pairing.PEER : Pairing.NONE;
         }
+        aiming = true;
         pairing.setValue(wanted);
         if (wish.cause().isPresent()) {
             fit(wanted);
         }
+        aiming = false;
         return wanted;
     }
 
@@ -179,6 +188,12 @@ final class ProbeForm extends VBox {
         ((Label) otherField.getChildren().get(0))
                 .setText(kind == Pairing.GATEWAY ? "A replica behind it" : "A healthy peer");
         Ui.present(otherField, kind.needsSecondTarget());
+        // The target that was chosen is most likely the replica, which must not be taken for the gateway.
+        proxy.filter(name -> kind == Pairing.GATEWAY && !aiming && !name.equals(subject.name.getValue()))
+                .ifPresent(name -> {
+                    other.name.setValue(subject.name.getValue());
+                    subject.name.setValue(name);
+                });
         Ui.present(promptField, kind == Pairing.NONE);
         promptTokens.setText(String.valueOf(kind.usualPromptTokens()));
         maxTokens.setText(String.valueOf(kind.usualMaxTokens()));

@@ -185,12 +185,14 @@ public final class Session implements AutoCloseable {
     }
 
     /** A recording takes no load, and was judged by the settings that it holds. A sweep needs a clock that keeps real time. */
-    public boolean offers(Page wanted) { return (!wall.get() || wanted.showsOnWall()) && switch (wanted) {
-            case CAPACITY -> mode.get() != Mode.REPLAY && !training;
-            case SETTINGS -> mode.get() != Mode.REPLAY;
-            case INCIDENTS -> !blind.get();
-            default -> true;
-        };
+    public boolean offers(Page wanted) {
+        return (!wall.get() || wanted.showsOnWall())
+                && switch (wanted) {
+                    case CAPACITY -> mode.get() != Mode.REPLAY && !training;
+                    case SETTINGS -> mode.get() != Mode.REPLAY;
+                    case INCIDENTS -> !blind.get();
+                    default -> true;
+                };
     }
 
     /** With those that have been found. */

@@ -1,7 +1,5 @@
 package dev.kvetch.ui.shell;
 
-import java.util.stream.Stream;
-import javafx.scene.layout.VBox;
 import dev.kvetch.model.Health;
 import dev.kvetch.model.Incident;
 import dev.kvetch.model.Scope;
@@ -10,8 +8,10 @@ import dev.kvetch.ui.session.Page;
 import dev.kvetch.ui.session.Session;
 import dev.kvetch.ui.widget.Ui;
 import java.util.OptionalLong;
+import java.util.stream.Stream;
 import javafx.geometry.Pos;
 import javafx.scene.control.Label;
+import javafx.scene.layout.VBox;
 import javafx.stage.Stage;
 import org.controlsfx.control.Notifications;
 
@@ -24,13 +24,13 @@ record Announcer(Session session, Stage stage) {
         Health health = Health.of(incident.currentSeverity());
         Label text = Ui.paragraph(incident.summary());
         // A pop-up lies outside the window's zoom.
-double zoom = stage.getScene().getRoot() instanceof Zoom zoomed ? zoomed.factor.get() : 1;
-Label title = Ui.label(health.word() + (session.mode().get() == Session.Mode.SIMULATED ? " (simulated)" : ""), "strong");
-Stream.of(title, text).forEach(label -> label.setStyle("-fx-font-size: " + 13 * zoom + "px;"));
-text.setMaxWidth(360 * zoom);
+        double zoom = stage.getScene().getRoot() instanceof Zoom zoomed ? zoomed.factor.get() : 1;
+        Label title = Ui.label(
+                health.word() + (session.mode().get() == Session.Mode.SIMULATED ? " (simulated)" : ""), "strong");
+        Stream.of(title, text).forEach(label -> label.setStyle("-fx-font-size: " + 13 * zoom + "px;"));
+        text.setMaxWidth(360 * zoom);
         Notifications.create()
                 .owner(stage.isIconified() ? null : stage)
-                
                 .graphic(Ui.named("announcement", Ui.row(10, Ui.glyph(health, 14 * zoom), new VBox(2, title, text))))
                 .position(Pos.BOTTOM_RIGHT)
                 .hideAfter(javafx.util.Duration.seconds(6))

@@ -39,8 +39,8 @@ public final class Console {
         Platform.runLater(() -> {
             try {
                 // What a desktop matches the menu entry by. JavaFX has no public way to set it.
-com.sun.glass.ui.Application.GetApplication().setName("Kvetch");
-Stage stage = new Stage();
+                com.sun.glass.ui.Application.GetApplication().setName("Kvetch");
+                Stage stage = new Stage();
                 ConsoleWindow window = new ConsoleWindow(stage, backend, home, options.keepsHistory());
                 Thread.setDefaultUncaughtExceptionHandler((thread, fault) -> {
                     String told = onFault.apply(fault);

@@ -1,16 +1,17 @@
 package dev.kvetch.ui.shell;
 
-import javafx.scene.layout.HBox;
 import dev.kvetch.ui.widget.Ui;
-import javafx.scene.control.Label;
-import javafx.geometry.Insets;
-import javafx.beans.property.StringProperty;
 import java.util.stream.Stream;
-import javafx.scene.Node;
-import javafx.scene.layout.Region;
 import javafx.animation.PauseTransition;
+import javafx.beans.property.StringProperty;
+import javafx.geometry.Insets;
 import javafx.geometry.Pos;
+import javafx.scene.Node;
+import javafx.scene.control.Label;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.Region;
 import javafx.scene.layout.StackPane;
+
 /** A message at the foot of the window. It goes once there has been ample time to read it, unless the pointer is on it. */
 final class NoticeBar {
     private static final double LEAST_SECONDS = 10;
@@ -32,11 +33,13 @@ final class NoticeBar {
         Runnable restart = () -> {
             reading.stop();
             if (!notice.get().isEmpty() && !bar.isHover()) {
-                reading.setDuration(javafx.util.Duration.seconds(LEAST_SECONDS + notice.get().length() / CHARACTERS_PER_SECOND));
+                reading.setDuration(javafx.util.Duration.seconds(
+                        LEAST_SECONDS + notice.get().length() / CHARACTERS_PER_SECOND));
                 reading.playFromStart();
             }
         };
-        Stream.of(notice, bar.hoverProperty()).forEach(state -> state.addListener((unused, before, now) -> restart.run()));
+        Stream.of(notice, bar.hoverProperty())
+                .forEach(state -> state.addListener((unused, before, now) -> restart.run()));
         return bar;
     }
 }

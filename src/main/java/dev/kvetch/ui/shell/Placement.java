@@ -52,9 +52,9 @@ final class Placement {
         stage.setMinWidth(Math.min(Zoom.LEAST_WIDTH, desktop.getWidth()));
         stage.setMinHeight(Math.min(Zoom.LEAST_HEIGHT, desktop.getHeight()));
         place();
-stage.show();
-// Some window managers ignore a size that is set before the window shows.
-place();
+        stage.show();
+        // Some window managers ignore a size that is set before the window shows.
+        place();
         stage.setMaximized(
                 store.lastWindow().filter(Preferences.Placement::maximised).isPresent());
         settling.setOnFinished(event -> remember());
@@ -83,9 +83,14 @@ place();
                 stage.isMaximized()));
     }
 
-    private void place() { stage.setWidth(bounds.getWidth()); stage.setHeight(bounds.getHeight()); stage.setX(bounds.getMinX()); stage.setY(bounds.getMinY()); }
+    private void place() {
+        stage.setWidth(bounds.getWidth());
+        stage.setHeight(bounds.getHeight());
+        stage.setX(bounds.getMinX());
+        stage.setY(bounds.getMinY());
+    }
 
-private Rectangle2D fit(Rectangle2D wanted) {
+    private Rectangle2D fit(Rectangle2D wanted) {
         double width = Math.min(Math.max(wanted.getWidth(), Zoom.LEAST_WIDTH), desktop.getWidth());
         double height = Math.min(Math.max(wanted.getHeight(), Zoom.LEAST_HEIGHT), desktop.getHeight());
         return new Rectangle2D(

@@ -80,9 +80,22 @@ final class Shortcuts {
 
     void install(Scene scene) {
         scene.addEventFilter(KeyEvent.KEY_PRESSED, event -> {
- if (sheets.isOpen() && sheets.node().lookup("#keys") == null) { return; }
- if (event.getCode() == KeyCode.ESCAPE && !sheets.isOpen()) { session.wall.set(false); session.notice.set(""); }
- table.stream().filter(key -> key.keys().match(event) && key.works().getAsBoolean()).findFirst().ifPresent(key -> { event.consume(); sheets.close(); key.action().run(); }); });
+            if (sheets.isOpen() && sheets.node().lookup("#keys") == null) {
+                return;
+            }
+            if (event.getCode() == KeyCode.ESCAPE && !sheets.isOpen()) {
+                session.wall.set(false);
+                session.notice.set("");
+            }
+            table.stream()
+                    .filter(key -> key.keys().match(event) && key.works().getAsBoolean())
+                    .findFirst()
+                    .ifPresent(key -> {
+                        event.consume();
+                        sheets.close();
+                        key.action().run();
+                    });
+        });
     }
 
     void list() {

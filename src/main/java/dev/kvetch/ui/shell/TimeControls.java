@@ -1,7 +1,6 @@
 package dev.kvetch.ui.shell;
 
 import dev.kvetch.model.Unit;
-import javafx.scene.control.Label;
 import dev.kvetch.profile.Quantities;
 import dev.kvetch.ui.session.Lookback;
 import dev.kvetch.ui.widget.Ui;
@@ -12,6 +11,7 @@ import java.util.Optional;
 import javafx.geometry.Insets;
 import javafx.geometry.Pos;
 import javafx.scene.control.Button;
+import javafx.scene.control.Label;
 import javafx.scene.control.MenuButton;
 import javafx.scene.control.SeparatorMenuItem;
 import javafx.scene.control.ToggleButton;
@@ -25,7 +25,7 @@ final class TimeControls extends HBox {
     private final Map<Duration, ToggleButton> ranges = new LinkedHashMap<>();
     private final MenuButton compare = Ui.named("compare", Ui.whole(new MenuButton("Compare")));
     private final Button later;
-private final Label other = Ui.whole(Ui.label("", "mode"));
+    private final Label other = Ui.whole(Ui.label("", "mode"));
 
     TimeControls(Lookback lookback) {
         super(4);
@@ -61,7 +61,10 @@ private final Label other = Ui.whole(Ui.label("", "mode"));
                                         Feather.CHEVRON_LEFT,
                                         "Earlier (Alt+Left). Drag across a chart to zoom in; with Shift, to pan",
                                         () -> lookback.pan(-0.5))),
-                        segments, other, later, compare);
+                        segments,
+                        other,
+                        later,
+                        compare);
         HBox.setMargin(compare, new Insets(0, 0, 0, 4));
         Ui.whole(this);
     }
@@ -69,8 +72,8 @@ private final Label other = Ui.whole(Ui.label("", "mode"));
     void refresh() {
         ranges.forEach((range, button) -> button.setSelected(range.equals(lookback.range.get())));
         other.setText(Unit.SECONDS.format((double) lookback.range.get().toSeconds()));
-Ui.present(other, !ranges.containsKey(lookback.range.get()));
-later.setDisable(lookback.end.get().isEmpty());
+        Ui.present(other, !ranges.containsKey(lookback.range.get()));
+        later.setDisable(lookback.end.get().isEmpty());
         compare.setText(
                 lookback.comparison.get().map(other -> "╌ " + other.label()).orElse("Compare"));
     }

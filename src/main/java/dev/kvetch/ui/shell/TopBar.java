@@ -1,6 +1,5 @@
 package dev.kvetch.ui.shell;
 
-import dev.kvetch.profile.Quantities;
 import dev.kvetch.model.Health;
 import dev.kvetch.model.Kpi;
 import dev.kvetch.model.Reading;
@@ -9,6 +8,7 @@ import dev.kvetch.model.Scope;
 import dev.kvetch.model.Snapshot;
 import dev.kvetch.model.Text;
 import dev.kvetch.model.Unit;
+import dev.kvetch.profile.Quantities;
 import dev.kvetch.report.IncidentText;
 import dev.kvetch.ui.session.Session;
 import dev.kvetch.ui.widget.Ui;
@@ -133,11 +133,16 @@ final class TopBar extends HBox {
         Ui.present(scope, session.page.get().hasCharts());
         Ui.present(time, session.page.get().hasCharts() && !wall);
         Stream.of(site, scope).forEach(control -> control.setFocusTraversable(!wall));
-Stream.of(clock, leaveWall).forEach(control -> Ui.present(control, wall));
+        Stream.of(clock, leaveWall).forEach(control -> Ui.present(control, wall));
         clock.setText(
                 wall
                         ? session.shown()
-                                .map(snapshot -> (session.page.get().hasCharts() ? Quantities.format(session.lookback.range.get()) + " to " : "") + IncidentText.clock(snapshot.time())).orElse("") : "");
+                                .map(snapshot -> (session.page.get().hasCharts()
+                                                ? Quantities.format(session.lookback.range.get()) + " to "
+                                                : "")
+                                        + IncidentText.clock(snapshot.time()))
+                                .orElse("")
+                        : "");
         Ui.present(trouble, !warnings().isEmpty());
         zone.setText(IncidentText.zone(session.lookback.span().to()));
         time.refresh();
@@ -200,18 +205,19 @@ Stream.of(clock, leaveWall).forEach(control -> Ui.present(control, wall));
                 .filter(gpu -> gpu.readings().byKpi().values().stream()
                         .anyMatch(reading -> !(reading instanceof Reading.Missing)))
                 .count();
+        long all = snapshot.replicas().stream()
+                .filter(replica -> !replica.isProxy())
+                .count();
         boolean roomy =
                 getWidth() >= ROOMY || session.wall.get() || !session.page.get().hasCharts();
         coverage.setText(
                 roomy
-                        ? replicas + " of " + Text.count(snapshot.replicas().size(), "replica")
+                        ? replicas + " of " + Text.count(all, "replica")
                                 + (snapshot.gpus().isEmpty()
                                         ? ""
                                         : " · " + (gpus < snapshot.gpus().size() ? gpus + " of " : "")
                                                 + Text.count(snapshot.gpus().size(), "GPU"))
                                 + " reporting"
-                        : replicas < snapshot.replicas().size()
-                                ? replicas + " of " + snapshot.replicas().size()
-                                : "");
+                        : replicas < all ? replicas + " of " + all : "");
     }
 }

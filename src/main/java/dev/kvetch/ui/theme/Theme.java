@@ -105,8 +105,10 @@ public record Theme(String id, Map<Token, Color> colours, double scale) {
                                 : setting.group(1) + " is not a colour"));
             }
         }
-        if (!SETTING.matcher(dev.kvetch.model.Text.decode(file.content())).find()) { onMistake.accept(file.origin() + ": it sets no -kv- colour"); }
-return new Theme(file.id(), Collections.unmodifiableMap(colours), scale);
+        if (!SETTING.matcher(dev.kvetch.model.Text.decode(file.content())).find()) {
+            onMistake.accept(file.origin() + ": it sets no -kv- colour");
+        }
+        return new Theme(file.id(), Collections.unmodifiableMap(colours), scale);
     }
 
     private static String resource(String name) {

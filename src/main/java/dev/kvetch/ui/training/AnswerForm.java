@@ -75,7 +75,7 @@ final class AnswerForm extends VBox {
                                 .map(room -> room.fleet().replicas())
                                 .orElse(List.of()),
                         name -> name));
-        replica.getSelectionModel().selectFirst();
+        replica.setPromptText("Choose");
         replica.setAccessibleText("The replica to drain or restart");
         HBox which = Ui.row(8, Ui.label("Drain or restart which?"), replica);
         which.visibleProperty()
@@ -95,7 +95,12 @@ final class AnswerForm extends VBox {
                                     Math.max(0, replica.getSelectionModel().getSelectedIndex()));
                         },
                         "accent"));
-        submit.disableProperty().bind(causes.open().or(remedies.open()));
+        submit.textProperty()
+                .bind(Bindings.when(disableProperty()).then("Trying it…").otherwise("Show the truth"));
+        submit.disableProperty()
+                .bind(causes.open()
+                        .or(remedies.open())
+                        .or(which.visibleProperty().and(replica.valueProperty().isNull())));
         getChildren()
                 .addAll(
                         Ui.label("What is the cause?", "title"),

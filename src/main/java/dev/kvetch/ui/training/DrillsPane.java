@@ -172,7 +172,14 @@ final class DrillsPane implements Screen {
                                 .toList()),
                 new Notes.Section(
                         "What mends it",
-                        List.of(Notes.Line.of(Score.names(drill.key(), Remedy::label, "Waiting") + course.session.classroom().filter(room -> drill.key().stream().anyMatch(Remedy::actsOnOneReplica)).map(room -> ", for " + room.fleet().replicas().get(drill.culprit())).orElse("") + "."))),
+                        List.of(Notes.Line.of(Score.names(drill.key(), Remedy::label, "Waiting")
+                                + course.session
+                                        .classroom()
+                                        .filter(room -> drill.key().stream().anyMatch(Remedy::actsOnOneReplica))
+                                        .map(room -> ", for "
+                                                + room.fleet().replicas().get(drill.culprit()))
+                                        .orElse("")
+                                + "."))),
                 new Notes.Section(
                         "What Kvetch said",
                         found.isEmpty()

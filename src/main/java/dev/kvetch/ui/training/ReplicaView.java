@@ -175,7 +175,8 @@ final class ReplicaView extends Region {
                 colours,
                 answers.x(),
                 0,
-                "ANSWERS", (running.size() - prefilling) + " decoding" + (full ? " · batch full" : " · cap " + now.batchLimit()),
+                "ANSWERS",
+                (running.size() - prefilling) + " decoding" + (full ? " · batch full" : " · cap " + now.batchLimit()),
                 full);
         int rows = Math.max(
                 running.size(), now.batchLimit() <= MOST_SLOTS_SHOWN ? now.batchLimit() : MOST_SLOTS_SHOWN / 2);

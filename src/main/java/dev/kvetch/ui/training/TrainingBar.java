@@ -132,7 +132,7 @@ public final class TrainingBar extends HBox {
                                     + (pace().isPresent() ? ", and the fleet runs on with your remedy." : "."))
                             .orElse(
                                     pace().isPresent()
-                                            ? "You have been paged. Look, probe, and then name the cause and the remedy."
+                                            ? "A colleague thinks that something is wrong. Look, probe, and then name the cause and the remedy."
                                             : "Find what went wrong in this recording, and then name the cause and the remedy."));
         } else if (activity instanceof Course.Playing playing) {
             say(

@@ -83,7 +83,7 @@ public final class Gauge extends Region {
         double width = getWidth();
         double height = getHeight();
         double indent = Math.max(3, Math.min(10, Math.floor((width - title.prefWidth(-1)) / 2)));
-title.resizeRelocate(indent, 7, width - indent - 1, 16);
+        title.resizeRelocate(indent, 7, width - indent - 1, 16);
         caption.resizeRelocate(3, height - 23, width - 6, 16);
         double span = Math.max(40, Math.min(width - 22, 2 * (height - 56)));
 

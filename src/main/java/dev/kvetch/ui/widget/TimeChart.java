@@ -96,7 +96,8 @@ public final class TimeChart extends TimePlot {
     @Override
     protected String paintData(GraphicsContext pen, Theme colours, Focus focus, Slo slo) {
         List<Readings> points = focus.trend().stream()
-                .filter(point -> point.time() <= focus.span().to() + 1000)
+                .filter(point -> point.time() <= focus.span().to() + 1000
+                        && point.time() >= focus.span().from() - 1000 * point.seconds() / 2)
                 .toList();
         List<Readings> before = focus.overlay().stream()
                 .flatMap(other -> other.trend().stream()

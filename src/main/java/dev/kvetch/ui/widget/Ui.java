@@ -152,7 +152,7 @@ public final class Ui {
     /** Tab leaves it, as it does every other field. */
     public static TextArea textArea() {
         TextArea area = new TextArea();
-keepSharp(area);
+        keepSharp(area);
         area.addEventFilter(KeyEvent.KEY_PRESSED, event -> {
             if (event.getCode() == KeyCode.TAB && !event.isControlDown()) {
                 event.consume();
@@ -173,16 +173,19 @@ keepSharp(area);
     public static ScrollPane scrolling(Node content) {
         ScrollPane pane = new ScrollPane(content);
         pane.setFitToWidth(true);
-keepSharp(pane);
+        keepSharp(pane);
         pane.setHbarPolicy(ScrollPane.ScrollBarPolicy.NEVER);
         return pane;
     }
 
     /** A viewport keeps its content as a bitmap, which blurs when the window is zoomed. */
-private static void keepSharp(javafx.scene.control.Control scroller) {
- scroller.widthProperty().addListener((unused, before, now) -> javafx.application.Platform.runLater(() -> scroller.lookupAll(".viewport").forEach(viewport -> viewport.setCache(false)))); }
+    private static void keepSharp(javafx.scene.control.Control scroller) {
+        scroller.widthProperty()
+                .addListener((unused, before, now) -> javafx.application.Platform.runLater(
+                        () -> scroller.lookupAll(".viewport").forEach(viewport -> viewport.setCache(false))));
+    }
 
-/** Says that there is nothing to show, and what to do next. */
+    /** Says that there is nothing to show, and what to do next. */
     public static VBox emptyState(String title, String advice, Node... actions) {
         Label text = paragraph(advice, "muted");
         text.setMaxWidth(520);

@@ -31,4 +31,14 @@ class TargetListTest {
                 .targets();
         assertThat(TargetList.parse(TargetList.text(saved), saved)).isEqualTo(saved);
     }
+
+    @Test
+    void aSelectorKeepsItsCommasQuotesAndPluses() {
+        String selector = "job=\"vllm\", team!=\"10.0.0.1:80\",pod=~\"a\\\"b.+\"";
+        List<Target> targets = TargetList.parse("east=prometheus+127.0.0.1:9090?selector=" + selector, List.of());
+        assertThat(targets)
+                .singleElement()
+                .matches(target -> target.finder().orElseThrow().selector().equals(selector));
+        assertThat(TargetList.parse(TargetList.text(targets), List.of())).isEqualTo(targets);
+    }
 }
