@@ -25,6 +25,10 @@ public record Incident(
     /** With a finder's name after it, the source of the note that its replicas are being replaced. */
     public static final String ROLLOUT = "rollout on ";
 
+    public boolean isRollout() {
+        return source().startsWith(ROLLOUT);
+    }
+
     private static final String CUT_OFF = "It was still open when watching stopped, so its end is not known.";
 
     public record Verdict(long at, Cause cause, Severity severity) {}
@@ -57,7 +61,7 @@ public record Incident(
         if (cause() == Cause.UNREACHABLE) {
             return "Cannot scrape " + where + ": " + explanation.harm();
         }
-        if (source().startsWith(ROLLOUT)) {
+        if (isRollout()) {
             return Text.capitalised(source()) + ": " + explanation.harm();
         }
         if (cause() == Cause.GATEWAY) {

@@ -295,6 +295,19 @@ class ArchiveTest {
     }
 
     @Test
+    void statesThatArePackedAgainstTheFirstOpenWhole() throws IOException {
+        Files.copy(Fixtures.resource("formats/history-v1-packed-states.db"), folder.resolve("history.db"));
+        try (Archive archive = Archive.ofEverything(new Home(folder), Fixtures.SITE)) {
+            long begins = archive.begins().orElseThrow();
+            assertThat(archive.at(Scope.FLEET, new Span(begins, begins + 200_000), begins + 85_000)
+                            .openIncidents())
+                    .extracting(Incident::summary)
+                    .containsExactly("Overload on vllm-0: first tokens take 3.6 s, up from 64 ms");
+            assertThat(archive.warnings()).isEmpty();
+        }
+    }
+
+    @Test
     void anExportOfVersion1OpensWhole() throws IOException {
         try (Replay replay = Replay.open(
                 Past.of(Fixtures.resource("formats/export-v1.jsonl.gz")),

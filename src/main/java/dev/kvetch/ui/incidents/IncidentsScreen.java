@@ -278,7 +278,7 @@ public final class IncidentsScreen implements Screen {
             setGraphic(incident == null ? null : box);
             if (incident != null) {
                 Ui.tone(mark, health(incident));
-                title.setText(incident.cause().label() + " · "
+                title.setText((incident.isRollout() ? "Note" : incident.cause().label()) + " · "
                         + (incident.sources().size() == 1
                                 ? incident.source()
                                 : incident.sources().size() + " targets"));

@@ -50,7 +50,7 @@ public final class Notes extends VBox {
         return List.of(
                 new Section(
                         "Why · " + why.confidence().id() + " confidence",
-                        evidence.isEmpty() ? List.of(Line.of(why.story())) : evidence),
+                        evidence.isEmpty() && !incident.isRollout() ? List.of(Line.of(why.story())) : evidence),
                 new Section(
                         "Probes",
                         incident.probes().stream()
@@ -61,6 +61,7 @@ public final class Notes extends VBox {
                 new Section(
                         "What this means",
                         Stream.concat(Stream.of(why.cause()), why.also().stream())
+                                .filter(cause -> !incident.isRollout())
                                 .map(cause -> Line.muted(cause.meaning()))
                                 .toList()),
                 new Section(
