@@ -4,7 +4,7 @@ import java.util.OptionalLong;
 
 /** Notices when the time of day parts from the steady clock, as when it is set or the machine sleeps. */
 final class ClockWatch {
-    private static final long TOLERANCE_MILLIS = 250;
+    static final long TOLERANCE_MILLIS = 250;
     private static final long SETTLING_MILLIS = 1000;
 
     private OptionalLong offset = OptionalLong.empty();

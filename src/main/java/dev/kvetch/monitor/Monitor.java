@@ -45,7 +45,7 @@ public final class Monitor implements Watch {
     private final Pipeline pipeline;
     private final Consumer<Supplier<Snapshot>> onTick;
     private final Roster roster;
-    private final ClockWatch clockWatch = new ClockWatch();
+    private final Intake intake;
     /** Kept when they are switched off, since counters that began anew would read as a restart. */
     private final Map<String, Canary> canaries = new HashMap<>();
 
@@ -61,7 +61,6 @@ public final class Monitor implements Watch {
     private boolean simulated;
     private boolean closed;
     private long lastTick;
-    private long lastStamp;
 
     Monitor(Profiles profiles, Http http, Site site, Pipeline pipeline, Consumer<Supplier<Snapshot>> onTick) {
         this.profiles = profiles;
@@ -70,6 +69,11 @@ public final class Monitor implements Watch {
         this.whole = site;
         this.pipeline = pipeline;
         this.onTick = onTick;
+        this.intake = new Intake(
+                clock,
+                () -> System.nanoTime() / 1_000_000,
+                scrape -> roster.has(scrape.source()) && roster.admits(scrape),
+                pipeline::accept);
     }
 
     Monitor start() {
@@ -113,7 +117,7 @@ public final class Monitor implements Watch {
             simulated = isSimulated;
             boolean samePace = newSite.interval().equals(whole.interval());
             roster.configure(newSite);
-            enter(new Entry.Terms(stamp(clock.millis()), roster.whole(), simulated));
+            intake.enter(new Entry.Terms(clock.millis(), roster.whole(), simulated));
             if (!samePace) {
                 stopPolling();
             }
@@ -141,12 +145,12 @@ public final class Monitor implements Watch {
 
     @Override
     public void probed(ProbeRun probes) {
-        run(() -> enter(new Entry.Probed(probes)));
+        run(() -> intake.enter(new Entry.Probed(probes)));
     }
 
     @Override
     public void mark(Event event) {
-        run(() -> enter(new Entry.Marked(event)));
+        run(() -> intake.enter(new Entry.Marked(event)));
     }
 
     @Override
@@ -163,26 +167,6 @@ public final class Monitor implements Watch {
             closed = true;
         });
         thread.shutdownNow();
-    }
-
-    private void enter(Entry entry) {
-        long wall = clock.millis();
-        long steady = System.nanoTime() / 1_000_000;
-        if (clockWatch.jumped(wall, steady)) {
-            lastStamp = wall;
-            pipeline.accept(new Entry.ClockJump(wall));
-        }
-        if (!(entry instanceof Scrape scrape)) {
-            pipeline.accept(entry);
-        } else if (!clockWatch.distrusts(scrape.time(), wall, steady)) {
-            pipeline.accept(scrape.at(stamp(scrape.time())));
-        }
-    }
-
-    /** Scrapes that end together can arrive in either order, and a recording must be in time order. */
-    private long stamp(long time) {
-        lastStamp = Math.max(lastStamp, time);
-        return lastStamp;
     }
 
     /** @param atStart only then can a target be given a past, since later it has a present already */
@@ -216,13 +200,10 @@ public final class Monitor implements Watch {
             return;
         }
         if (poller.isEmpty()) {
-            poller = Optional.of(new Poller(
-                    whole.interval(),
-                    scrape -> locked(() -> {
-                        if (roster.has(scrape.source()) && roster.admits(scrape)) {
-                            enter(scrape);
-                        }
-                    })));
+            poller = Optional.of(new Poller(whole.interval(), scrape -> {
+                intake.offer(scrape);
+                locked(() -> {});
+            }));
             // The first tick comes when the spread-out first scrapes are in.
             long interval = whole.interval().toMillis();
             ticks = Optional.of(thread.scheduleAtFixedRate(
@@ -292,17 +273,25 @@ public final class Monitor implements Watch {
         }
     }
 
-    /** An executor would swallow a failure and stop ticking. Watching must go on, and the fault must be seen. */
+    /** Scrapes that wait come before the task, as they did in time. */
     private void locked(Runnable task) {
         lock.lock();
+        try {
+            attempt(intake::enterOffered);
+            attempt(task);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** An executor would swallow a failure and stop ticking. Watching must go on, and the fault must be seen. */
+    private void attempt(Runnable task) {
         try {
             if (!closed) {
                 task.run();
             }
         } catch (RuntimeException fault) {
             Thread.currentThread().getUncaughtExceptionHandler().uncaughtException(Thread.currentThread(), fault);
-        } finally {
-            lock.unlock();
         }
     }
 
@@ -321,7 +310,7 @@ public final class Monitor implements Watch {
             known = found;
             locked(() -> {
                 List<Entry> news = roster.found(finder, found, time, !answered, simulated);
-                news.forEach(Monitor.this::enter);
+                news.forEach(intake::enter);
                 if (!news.isEmpty()) {
                     poll();
                 }
@@ -348,7 +337,7 @@ public final class Monitor implements Watch {
             locked(() -> {
                 if (roster.has(finder.name())) {
                     roster.failed(finder);
-                    enter(new Scrape.Failure(clock.millis(), finder.name(), 0, problem, ""));
+                    intake.enter(new Scrape.Failure(clock.millis(), finder.name(), 0, problem, ""));
                 }
             });
         }

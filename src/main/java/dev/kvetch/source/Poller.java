@@ -56,7 +56,11 @@ public final class Poller implements AutoCloseable {
     private final Queue<Job> shared = new ConcurrentLinkedQueue<>();
     private final AtomicInteger fetching = new AtomicInteger();
     private final AtomicLong fetched = new AtomicLong();
+    private final AtomicInteger underWay = new AtomicInteger();
+    private final Stalls stalls = new Stalls();
     private int added;
+    private int helpers;
+    private boolean watching;
     private boolean started;
 
     /** {@code sink} is called on the scraping threads. */
@@ -112,7 +116,12 @@ public final class Poller implements AutoCloseable {
         for (Job job : jobs.values()) {
             if (job.phase == phase && !job.busy && now - job.notBefore >= 0) {
                 job.busy = true;
-
+                underWay.incrementAndGet();
+                if (!watching) {
+                    watching = true;
+                    stalls.resume(now);
+                    watch();
+                }
                 if (job.took > QUICK) {
                     workers.execute(() -> scrape(job));
                 } else {
@@ -132,21 +141,23 @@ public final class Poller implements AutoCloseable {
                         scrape(job);
                     }
                 }));
-        watch(threads);
+        helpers = threads;
     }
 
-    private void watch(int threads) {
+    /** Goes on for as long as any scrape is under way. */
+    private void watch() {
         long before = fetched.get();
         var unused = timer.schedule(
                 () -> {
-                    if (shared.isEmpty()) {
-                        return;
+                    boolean stalled = stalls.beat(System.nanoTime());
+                    // Threads that wait for the pipeline or for a core, and not for a target, would gain nothing from
+                    // more.
+                    if (!stalled && !shared.isEmpty() && fetched.get() - before < 3L * helpers && fetching.get() > 0) {
+                        help(Math.min(shared.size(), 4 * helpers));
                     }
-                    // Threads that wait for the pipeline, and not for a target, would gain nothing from more.
-                    if (fetched.get() - before < 3L * threads && fetching.get() > 0) {
-                        help(Math.min(shared.size(), 4 * threads));
-                    } else {
-                        watch(threads);
+                    watching = underWay.get() > 0;
+                    if (watching) {
+                        watch();
                     }
                 },
                 STUCK_MILLIS,
@@ -165,6 +176,10 @@ public final class Poller implements AutoCloseable {
                 fetched.incrementAndGet();
             }
             long took = System.nanoTime() - begun;
+            // Counters lose nothing by it, since the next scrape covers this one's span too.
+            if (scrape instanceof Scrape.Body && stalls.spoils(begun, begun + took)) {
+                return;
+            }
             job.took = took;
             job.notBefore = begun + interval * intervalsToNext(took, interval) - interval / 2;
             if (!job.dropped) {
@@ -172,6 +187,7 @@ public final class Poller implements AutoCloseable {
             }
         } finally {
             job.busy = false;
+            underWay.decrementAndGet();
         }
     }
 }
