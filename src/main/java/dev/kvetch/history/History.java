@@ -16,13 +16,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.Set;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -142,23 +140,19 @@ public final class History implements AutoCloseable {
             Span span,
             Detail detail,
             Consumer<List<Observation>> each) {
+        Shelf shelf = shelf(origins, names, span);
+        shelf.names().forEach(name -> shelf.read(name, span, detail, each));
+    }
+
+    /** For several questions about each of them, all within the span. */
+    public Shelf shelf(Predicate<String> origins, Predicate<String> names, Span span) {
         commit();
-        Map<List<String>, List<FrameTables.Stamp>> subjects = stamps(origins).stream()
-                .filter(stamp -> names.test(stamp.name()) && stamp.mayHave(span))
-                .collect(Collectors.groupingBy(
-                        stamp -> List.of(stamp.origin(), stamp.name()), LinkedHashMap::new, Collectors.toList()));
-        Set<Long> ids = subjects.values().stream()
-                .flatMap(List::stream)
-                .map(FrameTables.Stamp::id)
-                .collect(Collectors.toSet());
-        Map<Long, List<byte[]>> recent = database.read(tables -> tables.frames().recent(ids, span), Map.of());
-        for (List<FrameTables.Stamp> stamps : subjects.values()) {
-            List<Observation> found =
-                    database.read(tables -> tables.frames().read(stamps, span, detail, recent), List.of());
-            if (!found.isEmpty()) {
-                each.accept(found);
-            }
-        }
+        return new Shelf(
+                database,
+                stamps(origins).stream()
+                        .filter(stamp -> names.test(stamp.name()) && stamp.mayHave(span))
+                        .toList(),
+                span);
     }
 
     /** The replicas and GPUs that may have frames in the span, each as it was last described. */

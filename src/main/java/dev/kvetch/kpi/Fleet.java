@@ -20,17 +20,21 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Everything that is being watched, from raw scrapes to frames. It reads no clock, and belongs to one thread. */
 public final class Fleet {
+    private static final int LARGE = 50;
+    private static final long LARGE_TIE_MILLIS = 500;
+
     private final Profiles profiles;
     private final Shared shared;
     private final boolean forCharts;
     private final Map<String, TargetTrack> targets = new LinkedHashMap<>();
     private final Map<Scope, GroupTrack> groups = new HashMap<>();
     private Site site;
-    private @Nullable GpuTies ties;
+    private GpuTies ties = new GpuTies(List.of(), List.of());
+    private boolean tiesAreOld;
+    private long tiedAt;
 
     /** What one scrape brought: a frame for each replica and any events, or the reason why it was of no use. */
     public record Update(
@@ -57,18 +61,21 @@ public final class Fleet {
         if (Collections.disjoint(known.keySet(), targets.keySet())) {
             groups.clear();
         }
-        ties = null;
+        tiesAreOld = true;
     }
 
     public Update accept(String source, long time, double seconds, byte[] body) {
         TargetTrack target = targets.computeIfAbsent(source, this::newTarget);
         double longestSpan = Math.max(site.window().toMillis(), 3 * target.cadence(Duration.ofMinutes(5))) / 1000.0;
         target.attempted(time, seconds);
-        if (target.read(time, body)) {
-            ties = null;
-        }
+        tiesAreOld |= target.read(time, body);
         if (target.problem().isPresent()) {
             return new Update(List.of(), List.of(), List.of(), target.problem());
+        }
+        // Tying looks at every replica and GPU. While a large fleet's first scrapes come in, they share one look.
+        if (tiesAreOld && (targets.size() <= LARGE || Math.abs(time - tiedAt) >= LARGE_TIE_MILLIS)) {
+            tiedAt = time;
+            retie();
         }
         List<Event> events = new ArrayList<>();
         target.gpus()
@@ -76,7 +83,7 @@ public final class Fleet {
         List<Observation> observations = new ArrayList<>();
         for (ReplicaTrack replica : target.replicas()) {
             if (target.isCurrent(replica)) {
-                Observation observation = replica.advance(time, target.series(), longestSpan, tie(replica));
+                Observation observation = replica.advance(time, target.series(), longestSpan, ties.of(replica));
                 observations.add(observation);
                 if (observation.frame().restarted()) {
                     target.series().forgetDeparted();
@@ -113,7 +120,7 @@ public final class Fleet {
         TargetTrack target = targets.get(source);
         if (target != null) {
             target.seam(afresh);
-            ties = null;
+            tiesAreOld = true;
         }
     }
 
@@ -237,10 +244,15 @@ public final class Fleet {
     }
 
     GpuTies.Tie tie(ReplicaTrack replica) {
-        if (ties == null) {
-            ties = new GpuTies(replicas(), gpus());
+        if (tiesAreOld) {
+            retie();
         }
         return ties.of(replica);
+    }
+
+    private void retie() {
+        ties = new GpuTies(replicas(), gpus());
+        tiesAreOld = false;
     }
 
     static Optional<Reading.Missing> whyNoValues(ReplicaTrack replica) {
@@ -255,7 +267,8 @@ public final class Fleet {
         return new TargetTrack(name, shared, this::newTimeline);
     }
 
+    /** Enough for the shortest chart, or in a large fleet no more than diagnosis holds anyway. */
     private Timeline newTimeline() {
-        return new Timeline(site.window(), forCharts, Duration.ofSeconds(125));
+        return new Timeline(site.window(), forCharts, Duration.ofSeconds(targets.size() > LARGE ? 35 : 125));
     }
 }

@@ -23,6 +23,7 @@ final class Timeline {
         final long kept;
         final Deque<Frame> frames = new ArrayDeque<>();
         final List<Frame> pending = new ArrayList<>();
+        long dropped;
 
         Tier(Duration step, Duration span, Duration kept) {
             this.kept = Math.min(span.toMillis(), kept.toMillis());
@@ -41,8 +42,24 @@ final class Timeline {
                 pending.add(frame);
             }
             while (frames.size() > 1 && frames.getFirst().time() < frame.time() - kept) {
-                frames.removeFirst();
+                dropped = frames.removeFirst().time();
             }
+            dropped = Math.min(dropped, frame.time() - kept);
+        }
+
+        /** The same span in fewer frames, which a large fleet's table adds up at every tick: roll-ups stand in where they fit. */
+        List<Frame> shorten(List<Frame> whole, long start) {
+            List<Frame> rolled = after(frames, (start / step + 1) * step - 1);
+            if (rolled.isEmpty()) {
+                return whole;
+            }
+            long from = rolled.get(0).time() / step * step;
+            long to = rolled.get(rolled.size() - 1).time();
+            List<Frame> parts = new ArrayList<>();
+            whole.stream().takeWhile(frame -> frame.time() < from).forEach(parts::add);
+            parts.addAll(rolled);
+            whole.stream().dropWhile(frame -> frame.time() <= to).forEach(parts::add);
+            return parts;
         }
     }
 
@@ -80,12 +97,19 @@ final class Timeline {
 
     /** The sum of the frames in the window that ends with the latest. */
     Frame window(Site site) {
-        return Frame.glance(since(site.windowStart(tiers.get(0).frames.getLast().time())));
+        long start = site.windowStart(tiers.get(0).frames.getLast().time());
+        List<Frame> whole = since(start);
+        return Frame.glance(tiers.size() == 1 ? whole : tiers.get(1).shorten(whole, start));
     }
 
     /** The same from the finest tier that reaches back over the range. */
     List<Frame> since(long time, Duration range) {
         return after(tier(range).frames, time);
+    }
+
+    /** No frame that ends after this time has been dropped. */
+    long wholeAfter(Duration range) {
+        return tier(range).dropped;
     }
 
     long step(Duration range) {

@@ -31,7 +31,10 @@ final class Trend {
         long step = Math.max(cadence, timeline.step(range));
         long start = now - range.toMillis() - step;
         points.removeIf(point -> point.time() < start || point.time() > now + step);
-        long done = points.isEmpty() ? start : points.getLast().time();
+        // A point whose window is partly gone from memory is left to history.
+        long done = points.isEmpty()
+                ? Math.max(start, timeline.wholeAfter(range) + site.window().toMillis() - 1)
+                : points.getLast().time();
         extend(points, timeline.since(site.windowStart(done), range), done, step, evaluator, site);
         return List.copyOf(points);
     }

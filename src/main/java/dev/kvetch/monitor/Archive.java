@@ -23,9 +23,11 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
@@ -38,6 +40,7 @@ public final class Archive implements AutoCloseable {
     final History history;
     private final boolean wholeFile;
     private final ExecutorService recalls = Executors.newSingleThreadExecutor(Poller.daemon("kvetch-recall"));
+    private final BlockingQueue<Observation> toRecall = new LinkedBlockingQueue<>();
     private volatile Site site;
     private volatile Map<String, String> origins = Map.of();
     private volatile Set<String> originSet = Set.of();
@@ -80,14 +83,24 @@ public final class Archive implements AutoCloseable {
     public void follow(Pipeline pipeline) {
         Scribe scribe = new Scribe(this, history, first -> {
             if (!wholeFile && !recalls.isShutdown()) {
-                recalls.execute(() -> new Recall(this)
-                        .of(first.subject(), first.frame().time() - 1)
-                        .ifPresent(pipeline::offer));
+                toRecall.add(first);
+                recalls.execute(() -> recall(pipeline));
             }
         });
         pipeline.add(scribe);
         latest = pipeline::latestTime;
         lastWords = () -> scribe.note(pipeline.latestTime(), pipeline::incidents, pipeline::review);
+    }
+
+    private void recall(Pipeline pipeline) {
+        List<Observation> contacts = new ArrayList<>();
+        toRecall.drainTo(contacts);
+        contacts.stream().mapToLong(first -> first.frame().time() - 1).max().ifPresent(latest -> {
+            Recall recall =
+                    new Recall(this, contacts.stream().map(Observation::subject).toList(), latest);
+            contacts.forEach(first ->
+                    recall.of(first.subject(), first.frame().time() - 1).ifPresent(pipeline::offer));
+        });
     }
 
     public Site site() {

@@ -48,7 +48,8 @@ final class Export {
         List<Subject> replicas = subjects().stream()
                 .filter(subject -> subject.device().isEmpty())
                 .toList();
-        replicas.forEach(subject -> new Recall(archive).of(subject, span.from()).ifPresent(sink));
+        Recall recall = new Recall(archive, replicas, span.from());
+        replicas.forEach(subject -> recall.of(subject, span.from()).ifPresent(sink));
         List<Entry> sparse = sparse(replicas.stream().map(Subject::name).collect(Collectors.toSet()));
         List<Event> settings = archive.events(span).stream()
                 .filter(event -> event.kind() == Event.Kind.SETTING)

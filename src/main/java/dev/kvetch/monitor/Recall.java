@@ -1,8 +1,10 @@
 package dev.kvetch.monitor;
 
 import dev.kvetch.history.History;
+import dev.kvetch.history.Shelf;
 import dev.kvetch.model.Event;
 import dev.kvetch.model.Frame;
+import dev.kvetch.model.Incident;
 import dev.kvetch.model.Memory;
 import dev.kvetch.model.Observation;
 import dev.kvetch.model.Severity;
@@ -28,21 +30,28 @@ final class Recall {
     private static final double BLOCK_SECONDS = 4.5;
     private static final double LATELY_SECONDS = 1800;
 
-    private final Archive archive;
+    private final List<Event> acceptances;
+    private final List<Incident> incidents;
+    private final Shelf shelf;
 
-    Recall(Archive archive) {
-        this.archive = archive;
+    /** For many replicas at once, since a fleet's share most of the work. None is asked about past {@code latest}. */
+    Recall(Archive archive, List<Subject> replicas, long latest) {
+        Span week = new Span(latest - WEEK, latest);
+        acceptances = archive.events(week).stream()
+                .filter(event -> event.kind() == Event.Kind.ACCEPTED)
+                .toList();
+        incidents = archive.incidents(week.widened(0, LEAD), 2000);
+        shelf = archive.history.shelf(
+                archive::holds, replicas.stream().map(Subject::name).collect(Collectors.toSet())::contains, week);
     }
 
     Optional<Entry.Recalled> of(Subject subject, long before) {
-        Span week = new Span(before - WEEK, before);
-        long accepted = archive.events(week).stream()
-                .filter(event ->
-                        event.kind() == Event.Kind.ACCEPTED && event.source().equals(subject.name()))
+        long accepted = acceptances.stream()
+                .filter(event -> event.time() <= before && event.source().equals(subject.name()))
                 .mapToLong(Event::time)
                 .max()
-                .orElse(week.from());
-        List<Span> troubled = archive.incidents(week.widened(0, LEAD), 2000).stream()
+                .orElse(before - WEEK);
+        List<Span> troubled = incidents.stream()
                 .filter(incident -> incident.severity() != Severity.INFO
                         && incident.sources().contains(subject.name()))
                 .map(incident ->
@@ -84,8 +93,8 @@ final class Recall {
 
     private List<Frame> healthy(Subject subject, Span span, History.Detail detail, List<Span> troubled) {
         List<Frame> found = new ArrayList<>();
-        archive.frames(
-                subject.name()::equals,
+        shelf.read(
+                subject.name(),
                 span,
                 detail,
                 stored -> stored.stream()

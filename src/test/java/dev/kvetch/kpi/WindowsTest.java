@@ -2,6 +2,7 @@ package dev.kvetch.kpi;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import dev.kvetch.Script;
 import dev.kvetch.model.Event;
@@ -10,11 +11,13 @@ import dev.kvetch.model.Health;
 import dev.kvetch.model.Kpi;
 import dev.kvetch.model.Reading;
 import dev.kvetch.model.Reading.Reason;
+import dev.kvetch.model.Readings;
 import dev.kvetch.model.Scope;
 import dev.kvetch.model.Stat;
 import dev.kvetch.source.Scrape;
 import java.time.Duration;
 import java.util.List;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 
 /** Rates and percentiles through resets, gaps, idleness and changed buckets. */
@@ -47,6 +50,28 @@ class WindowsTest {
             script.after(1).scrape(tokens(second <= 30 ? 1000 * second : 30_000 + 10 * (second - 30)));
         }
         assertThat(script.figure(Kpi.OUTPUT_TOKENS)).isEqualTo(10);
+    }
+
+    @Test
+    void rollUpsInAWindowGiveWhatItsFramesGive() {
+        Script charted = new Script();
+        charted.focus(Scope.FLEET, Duration.ofMinutes(2));
+        Random random = new Random(1);
+        double total = 0;
+        for (int scrape = 0; scrape < 200; scrape++) {
+            total += random.nextInt(1000);
+            charted.after(0.5 + random.nextDouble()).scrape(tokens(total));
+            if (scrape > 0) {
+                List<Readings> trend =
+                        charted.focus(Scope.replica("a"), Duration.ofMinutes(2)).trend();
+                assertThat(charted.figure(Kpi.OUTPUT_TOKENS))
+                        .isCloseTo(
+                                trend.get(trend.size() - 1)
+                                        .get(Kpi.OUTPUT_TOKENS)
+                                        .figure(),
+                                within(1e-6));
+            }
+        }
     }
 
     @Test
