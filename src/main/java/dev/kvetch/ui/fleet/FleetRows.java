@@ -10,6 +10,7 @@ import dev.kvetch.model.Unit;
 import dev.kvetch.ui.widget.Ui;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -47,7 +48,18 @@ final class FleetRows {
     record Cell(Supplier<String> text, double figure, double share, Health health, int outlier) {}
 
     /** A model's row has no replica and no cells. */
-    record Row(String name, String state, Health health, Optional<Replica> replica, List<Cell> cells) {}
+    record Row(String name, String state, Health health, Optional<Replica> replica, List<Cell> cells) {
+        /** What a search looks through. */
+        String words() {
+            return name + " " + state + " " + health.word()
+                    + replica.map(one -> " " + one.model() + " " + one.engineName())
+                            .orElse("");
+        }
+
+        boolean isSameAs(Row other) {
+            return name.equals(other.name) && replica.isPresent() == other.replica.isPresent();
+        }
+    }
 
     record Group(Row model, List<Row> replicas) {}
 
@@ -84,6 +96,18 @@ final class FleetRows {
                 .map(model -> group(model.getKey(), model.getValue(), largest, causes, snapshot.slo()))
                 .sorted(Comparator.comparing(Group::model, WORST_FIRST))
                 .toList();
+    }
+
+    /** How many replicas are in each state, the worst first. */
+    static String tally(List<Group> groups) {
+        return groups.stream()
+                .flatMap(group -> group.replicas().stream())
+                .sorted(Comparator.comparing(Row::health).reversed())
+                .collect(Collectors.groupingBy(Row::state, LinkedHashMap::new, Collectors.counting()))
+                .entrySet()
+                .stream()
+                .map(state -> state.getKey() + ": " + state.getValue())
+                .collect(Collectors.joining("  ·  "));
     }
 
     private static Group group(

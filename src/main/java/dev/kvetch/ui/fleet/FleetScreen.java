@@ -1,72 +1,97 @@
 package dev.kvetch.ui.fleet;
 
-import dev.kvetch.model.Health;
-import dev.kvetch.model.Replica;
 import dev.kvetch.model.Snapshot;
+import dev.kvetch.model.Text;
+import dev.kvetch.ui.fleet.FleetRows.Group;
 import dev.kvetch.ui.fleet.FleetRows.Row;
+import dev.kvetch.ui.session.Latest;
 import dev.kvetch.ui.session.Screen;
 import dev.kvetch.ui.session.Session;
-import dev.kvetch.ui.widget.Explainer;
-import dev.kvetch.ui.widget.Meter;
+import dev.kvetch.ui.widget.SearchBar;
 import dev.kvetch.ui.widget.Ui;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
 import java.util.function.Supplier;
-import javafx.geometry.Pos;
+import java.util.stream.Stream;
+import javafx.application.Platform;
+import javafx.beans.property.ObjectProperty;
+import javafx.beans.property.SimpleObjectProperty;
+import javafx.collections.ObservableList;
 import javafx.scene.Node;
-import javafx.scene.control.Hyperlink;
 import javafx.scene.control.Label;
 import javafx.scene.control.TreeItem;
-import javafx.scene.control.TreeTableCell;
 import javafx.scene.control.TreeTableColumn;
 import javafx.scene.control.TreeTableView;
 import javafx.scene.input.KeyCode;
-import javafx.scene.layout.HBox;
-import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
-import org.jspecify.annotations.Nullable;
 
+/**
+ * The replicas as a table. A tree item is only a place, and rows move through the places: to change an item's value, or
+ * the order of the items, would make the table build all its cells anew, and stutter at every snapshot.
+ */
 public final class FleetScreen implements Screen {
-    private final Session session;
-    private final TreeTableView<Row> table = Ui.named("fleet", new TreeTableView<>(new TreeItem<>()));
-    private final VBox root;
+    /** So many fit on the screen, and need no search. */
+    private static final int FEW = 12;
+    /** The rows of more than these take longer than a frame to work out. */
+    private static final int MANY = 100;
 
-    /** Items are kept from snapshot to snapshot, so that the selection and what is folded stay as they are. */
-    private final Map<String, TreeItem<Row>> items = new HashMap<>();
+    private final Session session;
+    private final TreeTableView<ObjectProperty<Row>> table = Ui.named("fleet", new TreeTableView<>(new TreeItem<>()));
+    private final SearchBar search =
+            new SearchBar("fleet-search", "Search by name, model, engine or state", this::arrange);
+    private final Node noEngine =
+            Ui.emptyState("No engine yet", "Add an engine's address under Targets, in the menu at the top left.");
+    private final Node noMatch = Ui.emptyState("No replica matches", "Try fewer words. Esc clears the search.");
+    private final Latest<List<Group>> working;
+    private final VBox root;
+    /** Kept by name, so that what is folded stays so. */
+    private final Map<String, TreeItem<ObjectProperty<Row>>> models = new HashMap<>();
+
+    private List<Group> groups = List.of();
+    private boolean justOpened = true;
 
     public FleetScreen(Session session) {
         this.session = session;
+        this.working = new Latest<>(session.backend(), this::showGroups, session.notice::set);
         table.setShowRoot(false);
         table.setAccessibleText("Replicas");
         table.setFixedCellSize(42);
         table.setColumnResizePolicy(TreeTableView.CONSTRAINED_RESIZE_POLICY_ALL_COLUMNS);
-        table.setPlaceholder(
-                Ui.emptyState("No engine yet", "Add an engine's address under Targets, in the menu at the top left."));
-        table.getColumns().add(column("Replica", 230, Comparator.comparing(Row::name), NameCell::new));
-        table.getColumns().add(column("State", 230, FleetRows.WORST_FIRST, StateCell::new));
+        table.getColumns()
+                .add(column(
+                        "Replica",
+                        280,
+                        Comparator.comparing(Row::name),
+                        () -> new FleetCells.NameCell(session::focusOn)));
+        table.getColumns().add(column("State", 200, FleetRows.WORST_FIRST, FleetCells.StateCell::new));
         for (FleetRows.Column column : FleetRows.COLUMNS) {
             int index = FleetRows.COLUMNS.indexOf(column);
             // The first click puts the highest on top, and unknown ones last.
             Comparator<Row> highestFirst = Comparator.comparingDouble(
                     row -> row.cells().isEmpty() ? 0 : -row.cells().get(index).figure());
-            table.getColumns().add(column(column.title(), 108, highestFirst, () -> new NumberCell(column, index)));
+            table.getColumns()
+                    .add(column(column.title(), 108, highestFirst, () -> new FleetCells.NumberCell(column, index)));
         }
+        table.setSortPolicy(unused -> {
+            // The table puts its selection back when it has sorted, and ours must come after that.
+            Platform.runLater(this::arrange);
+            return true;
+        });
         table.setOnKeyPressed(event -> {
-            TreeItem<Row> selected = table.getSelectionModel().getSelectedItem();
-            if (event.getCode() == KeyCode.ENTER && selected != null) {
-                selected.getValue().replica().ifPresent(replica -> session.focusOn(replica.name()));
+            if (event.getCode() == KeyCode.ENTER) {
+                selected().flatMap(Row::replica).ifPresent(replica -> session.focusOn(replica.name()));
             }
         });
         Label key = Ui.label(
                 "Bars share one scale down each column.  ↑ and ↓ mark a replica at twice or half its model's median.  A name opens its overview, and a number explains itself.",
                 "muted",
                 "small");
-        root = Ui.styled(new VBox(6, Ui.growing(table), key), "card");
+        root = Ui.styled(new VBox(6, search, Ui.growing(table), key), "card");
+        root.sceneProperty().addListener((unused, before, now) -> justOpened = true);
     }
 
     @Override
@@ -76,133 +101,112 @@ public final class FleetScreen implements Screen {
 
     @Override
     public void show(Snapshot snapshot) {
-        Set<String> seen = new HashSet<>();
-        List<TreeItem<Row>> models = new ArrayList<>();
-        for (FleetRows.Group group : FleetRows.of(snapshot, session.blind.get())) {
-            TreeItem<Row> model = item("model " + group.model().name(), group.model(), seen);
-            arrange(
-                    model,
-                    group.replicas().stream()
-                            .map(row -> item("replica " + row.name(), row, seen))
-                            .toList());
-            models.add(model);
+        boolean blind = session.blind.get();
+        // Rows from an earlier visit must not pass for the present, however briefly.
+        if (snapshot.replicas().size() <= MANY || justOpened) {
+            working.drop();
+            showGroups(FleetRows.of(snapshot, blind));
+        } else {
+            working.start(() -> FleetRows.of(snapshot, blind));
         }
-        arrange(table.getRoot(), models);
-        items.keySet().retainAll(seen);
+        justOpened = false;
     }
 
-    private TreeItem<Row> item(String key, Row row, Set<String> seen) {
-        seen.add(key);
-        TreeItem<Row> item = items.computeIfAbsent(key, unused -> {
-            TreeItem<Row> created = new TreeItem<>();
-            created.setExpanded(true);
-            return created;
-        });
-        item.setValue(row);
+    private void showGroups(List<Group> newGroups) {
+        groups = newGroups;
+        arrange();
+    }
+
+    private void arrange() {
+        Optional<Row> selected = selected();
+        Comparator<Row> order = chosenOrder();
+        List<TreeItem<ObjectProperty<Row>>> shown = new ArrayList<>();
+        for (Group group : groups.stream()
+                .sorted(Comparator.comparing(Group::model, order))
+                .toList()) {
+            List<Row> rows = group.replicas().stream()
+                    .filter(row -> search.matches(row::words))
+                    .sorted(order)
+                    .toList();
+            if (!rows.isEmpty()) {
+                TreeItem<ObjectProperty<Row>> model =
+                        models.computeIfAbsent(group.model().name(), unused -> place(group.model()));
+                model.getValue().set(group.model());
+                fill(model.getChildren(), rows);
+                shown.add(model);
+            }
+        }
+        if (!table.getRoot().getChildren().equals(shown)) {
+            table.getSelectionModel().clearSelection();
+            table.getRoot().getChildren().setAll(shown);
+        }
+        models.keySet()
+                .retainAll(groups.stream().map(group -> group.model().name()).toList());
+        selected.ifPresent(this::selectAgain);
+
+        int all = groups.stream().mapToInt(group -> group.replicas().size()).sum();
+        int matching =
+                shown.stream().mapToInt(model -> model.getChildren().size()).sum();
+        search.show(
+                all > FEW, search.isEmpty() ? FleetRows.tally(groups) : matching + " of " + Text.count(all, "replica"));
+        table.setPlaceholder(all == 0 ? noEngine : noMatch);
+    }
+
+    /** With no column chosen all are equal, and so stay worst first. */
+    private Comparator<Row> chosenOrder() {
+        Comparator<Row> order = Comparator.comparingInt(unused -> 0);
+        for (TreeTableColumn<?, ?> column : table.getSortOrder()) {
+            @SuppressWarnings("unchecked") // Every column's cells hold a whole row.
+            Comparator<Row> own = (Comparator<Row>) column.getComparator();
+            order = order.thenComparing(
+                    column.getSortType() == TreeTableColumn.SortType.ASCENDING ? own : own.reversed());
+        }
+        return order;
+    }
+
+    private static void fill(ObservableList<TreeItem<ObjectProperty<Row>>> places, List<Row> rows) {
+        if (places.size() > rows.size()) {
+            places.remove(rows.size(), places.size());
+        }
+        for (int i = 0; i < places.size(); i++) {
+            places.get(i).getValue().set(rows.get(i));
+        }
+        places.addAll(rows.stream().skip(places.size()).map(FleetScreen::place).toList());
+    }
+
+    private static TreeItem<ObjectProperty<Row>> place(Row row) {
+        TreeItem<ObjectProperty<Row>> item = new TreeItem<>(new SimpleObjectProperty<>(row));
+        item.setExpanded(true);
         return item;
     }
 
-    private void arrange(TreeItem<Row> parent, List<TreeItem<Row>> worstFirst) {
-        List<TreeItem<Row>> order = table.getComparator() == null
-                ? worstFirst
-                : worstFirst.stream().sorted(table.getComparator()).toList();
-        if (!parent.getChildren().equals(order)) {
-            TreeItem<Row> selected = table.getSelectionModel().getSelectedItem();
+    private Optional<Row> selected() {
+        return Optional.ofNullable(table.getSelectionModel().getSelectedItem())
+                .map(TreeItem::getValue)
+                .map(ObjectProperty::get);
+    }
+
+    /** The selection follows its replica, not its place. */
+    private void selectAgain(Row before) {
+        if (selected().filter(before::isSameAs).isEmpty()) {
             table.getSelectionModel().clearSelection();
-            parent.getChildren().setAll(order);
-            if (selected != null) {
-                table.getSelectionModel().select(selected);
-            }
+            table.getRoot().getChildren().stream()
+                    .flatMap(model -> Stream.concat(
+                            Stream.of(model), model.isExpanded() ? model.getChildren().stream() : Stream.empty()))
+                    .filter(item -> before.isSameAs(item.getValue().get()))
+                    .findFirst()
+                    .ifPresent(table.getSelectionModel()::select);
         }
     }
 
-    private static TreeTableColumn<Row, Row> column(
-            String title, double width, Comparator<Row> order, Supplier<RowCell> cells) {
-        TreeTableColumn<Row, Row> column = new TreeTableColumn<>(title);
+    private static TreeTableColumn<ObjectProperty<Row>, Row> column(
+            String title, double width, Comparator<Row> order, Supplier<FleetCells.RowCell> cells) {
+        TreeTableColumn<ObjectProperty<Row>, Row> column = new TreeTableColumn<>(title);
         column.setPrefWidth(width);
         column.setReorderable(false);
         column.setComparator(order);
-        column.setCellValueFactory(features -> features.getValue().valueProperty());
+        column.setCellValueFactory(features -> features.getValue().getValue());
         column.setCellFactory(unused -> cells.get());
         return column;
-    }
-
-    private abstract static class RowCell extends TreeTableCell<Row, Row> {
-        abstract @Nullable Node content(Row row);
-
-        @Override
-        protected void updateItem(@Nullable Row row, boolean empty) {
-            super.updateItem(row, empty);
-            setGraphic(empty || row == null ? null : content(row));
-        }
-    }
-
-    private final class NameCell extends RowCell {
-        private final Label model = Ui.label("", "strong");
-        private final Hyperlink name =
-                Ui.link("", () -> session.focusOn(getItem().name()));
-        private final Label engine = Ui.label("", "muted", "small");
-        private final HBox replica = Ui.row(8, name, engine);
-
-        @Override
-        Node content(Row row) {
-            model.setText(row.name());
-            name.setText(row.name());
-            engine.setText(row.replica().map(Replica::engineName).orElse(""));
-            return row.replica().isPresent() ? replica : model;
-        }
-    }
-
-    private static final class StateCell extends RowCell {
-        private final Region glyph = Ui.glyph(Health.FINE, 9);
-        private final Label state = Ui.label("", "toned");
-
-        @Override
-        Node content(Row row) {
-            state.setText(row.state());
-            state.setGraphic(row.replica().isPresent() ? Ui.tone(glyph, row.health()) : null);
-            state.setGraphicTextGap(7);
-            return Ui.tone(state, row.replica().isPresent() ? row.health() : Health.UNKNOWN);
-        }
-    }
-
-    private static final class NumberCell extends RowCell {
-        private final int index;
-        private final Label figure = Ui.label("", "toned");
-        private final Meter meter = new Meter();
-        private final VBox box = new VBox(3, figure, meter);
-
-        NumberCell(FleetRows.Column column, int index) {
-            this.index = index;
-            box.setAlignment(Pos.CENTER_LEFT);
-            Ui.clickable(
-                    box,
-                    () -> getItem()
-                            .replica()
-                            .ifPresent(replica -> Explainer.show(
-                                    box,
-                                    column.kpi(),
-                                    replica.name(),
-                                    replica.readings(),
-                                    replica.provenance().apply(column.kpi()))));
-            box.setFocusTraversable(false);
-        }
-
-        @Override
-        @Nullable
-        Node content(Row row) {
-            if (row.cells().isEmpty()) {
-                return null;
-            }
-            FleetRows.Cell cell = row.cells().get(index);
-            figure.setText(cell.text().get() + (cell.outlier() > 0 ? " ↑" : cell.outlier() < 0 ? " ↓" : ""));
-            figure.setStyle(
-                    cell.outlier() != 0
-                            ? "-fx-font-weight: bold;"
-                            : cell.health() == Health.UNKNOWN ? "-fx-font-size: 11px;" : "");
-            Ui.tone(figure, cell.health());
-            meter.show(cell.share(), cell.health());
-            return box;
-        }
     }
 }

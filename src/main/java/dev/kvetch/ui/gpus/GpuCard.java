@@ -9,7 +9,6 @@ import dev.kvetch.model.Reading;
 import dev.kvetch.model.Readings;
 import dev.kvetch.model.Stat;
 import dev.kvetch.model.Text;
-import dev.kvetch.model.Throttle;
 import dev.kvetch.model.Unit;
 import dev.kvetch.ui.widget.Explainer;
 import dev.kvetch.ui.widget.Meter;
@@ -103,22 +102,18 @@ final class GpuCard extends VBox {
                         rows);
     }
 
-    void show(Gpu newGpu) {
+    void show(GpuState condition) {
+        Gpu newGpu = condition.gpu();
         gpu = newGpu;
         Readings readings = newGpu.readings();
-        boolean throttled =
-                Throttle.serious((long) readings.get(Kpi.GPU_THROTTLE).figure());
-        Optional<Reading.Reason> silent = readings.get(Kpi.GPU_UTIL) instanceof Reading.Missing missing
-                        && missing.reason() != Reading.Reason.NOT_EXPOSED
-                ? Optional.of(missing.reason())
-                : Optional.empty();
-        Health health = silent.isPresent() ? Health.UNKNOWN : throttled ? Health.WARNING : Health.FINE;
+        boolean throttled = condition.isThrottled();
+        Health health = condition.health();
         String age = newGpu.age().isPresent()
                 ? "values " + Math.round(newGpu.age().getAsDouble()) + " s old"
                 : "age not known yet";
         Ui.tone(glyph, health);
         Ui.tone(state, health)
-                .setText(silent.map(Reading.Reason::words).orElse(throttled ? "throttled · " + age : age));
+                .setText(condition.silence().map(Reading.Reason::words).orElse(throttled ? "throttled · " + age : age));
         name.setText(newGpu.name());
         model.setText(Stream.of(newGpu.device().model(), newGpu.device().slice())
                 .filter(part -> !part.isEmpty())

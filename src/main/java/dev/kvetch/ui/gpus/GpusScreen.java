@@ -1,24 +1,20 @@
 package dev.kvetch.ui.gpus;
 
 import dev.kvetch.model.Event;
-import dev.kvetch.model.Gpu;
-import dev.kvetch.model.Kpi;
 import dev.kvetch.model.Snapshot;
-import dev.kvetch.model.Throttle;
-import dev.kvetch.model.Xid;
+import dev.kvetch.model.Text;
 import dev.kvetch.report.IncidentText;
 import dev.kvetch.ui.session.Screen;
 import dev.kvetch.ui.session.Session;
 import dev.kvetch.ui.widget.Notes;
+import dev.kvetch.ui.widget.Pager;
+import dev.kvetch.ui.widget.SearchBar;
 import dev.kvetch.ui.widget.Ui;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Stream;
 import javafx.scene.Node;
 import javafx.scene.control.ScrollPane;
 import javafx.scene.layout.HBox;
@@ -29,9 +25,17 @@ import javafx.scene.layout.VBox;
 public final class GpusScreen implements Screen {
     private static final double CARD_WIDTH = 290;
     private static final int MOST_EVENTS = 40;
+    /** A card is some sixty nodes, all set anew at every snapshot. */
+    private static final int PAGE = 24;
 
     private final Session session;
-    private final Map<String, GpuCard> cards = new LinkedHashMap<>();
+    private final List<GpuCard> cards = new ArrayList<>();
+    private final Pager pager = new Pager(PAGE, this::showFromTop);
+    private final SearchBar search = new SearchBar("gpu-search", "Search by host, model, replica or state", () -> {
+        pager.rewind();
+        showFromTop();
+    });
+    private final Node noMatch = Ui.emptyState("No GPU matches", "Try fewer words. Esc clears the search.");
     private final ScrollPane grid = Ui.growing(Ui.scrolling(new Region()));
     private final Notes events = new Notes((node, kpi) -> {});
     private final HBox content;
@@ -39,16 +43,21 @@ public final class GpusScreen implements Screen {
             "No GPU is being watched",
             "Add a GPU exporter's address under Targets, in the menu at the top left: dcgm-exporter (port 9400), nvidia_gpu_exporter (9835) or AMD's exporter (5000). For this machine's own GPUs, add nvidia-smi.");
     private final StackPane root;
-    private List<Object> laidOut = List.of();
+    private List<GpuState> states = List.of();
+    private List<Integer> laidOut = List.of();
 
     public GpusScreen(Session session) {
         this.session = session;
         VBox side = Ui.styled(new VBox(Ui.growing(Ui.scrolling(events))), "card");
         side.setMinWidth(220);
         side.setPrefWidth(220);
-        grid.setPrefWidth(0);
+
         grid.widthProperty().addListener((unused, before, now) -> lay());
-        content = new HBox(Ui.GAP, grid, side);
+        search.getChildren().addAll(Ui.spacer(), pager);
+        VBox list = Ui.growing(new VBox(Ui.GAP, search, grid));
+        list.setPrefWidth(0);
+        list.setMinWidth(0);
+        content = new HBox(Ui.GAP, list, side);
         root = new StackPane(content, empty);
     }
 
@@ -62,15 +71,9 @@ public final class GpusScreen implements Screen {
         content.setVisible(!snapshot.gpus().isEmpty());
         empty.setVisible(snapshot.gpus().isEmpty());
         Map<String, String> names = new HashMap<>();
-        Set<String> keys = new HashSet<>();
-        for (Gpu gpu : snapshot.gpus()) {
-            String key = gpu.target() + " " + gpu.device().id();
-            keys.add(key);
-            names.put(gpu.device().id(), gpu.name());
-            cards.computeIfAbsent(key, unused -> new GpuCard(session::focusOn)).show(gpu);
-        }
-        cards.keySet().retainAll(keys);
-        lay();
+        snapshot.gpus().forEach(gpu -> names.put(gpu.device().id(), gpu.name()));
+        states = snapshot.gpus().stream().map(GpuState::of).toList();
+        showCards();
         List<Notes.Line> faults = snapshot.events().stream()
                 .filter(event -> names.containsKey(event.source()))
                 .sorted(Comparator.comparingLong(Event::time).reversed())
@@ -81,8 +84,10 @@ public final class GpusScreen implements Screen {
         events.show(List.of(
                 new Notes.Section(
                         "Set now",
-                        snapshot.gpus().stream()
-                                .flatMap(GpusScreen::standingFaults)
+                        states.stream()
+                                .sorted(GpuState.FAULTS_FIRST)
+                                .flatMap(state -> state.standingFaults()
+                                        .map(fault -> Notes.Line.of(state.gpu().name() + "\n" + fault)))
                                 .limit(MOST_EVENTS)
                                 .toList()),
                 new Notes.Section(
@@ -90,23 +95,39 @@ public final class GpusScreen implements Screen {
                         faults.isEmpty() ? List.of(Notes.Line.muted("No change since watching began.")) : faults)));
     }
 
-    /** An XID stays set after recovery, so one with no event below is of unknown age. */
-    private static Stream<Notes.Line> standingFaults(Gpu gpu) {
-        long throttle = (long) gpu.readings().get(Kpi.GPU_THROTTLE).figure();
-        int xid = (int) gpu.readings().get(Kpi.GPU_XID).figure();
-        return Stream.of(
-                        Throttle.serious(throttle) ? "Throttled: " + Throttle.describe(throttle) : "",
-                        xid > 0 ? Xid.describe(xid) + ". It may be old." : "")
-                .filter(fault -> !fault.isEmpty())
-                .map(fault -> Notes.Line.of(gpu.name() + "\n" + fault));
+    private void showFromTop() {
+        showCards();
+        grid.setVvalue(0);
+    }
+
+    /** While all fit on a page, each keeps its place. Past that, a fault must not lie on a page that nobody looks at. */
+    private void showCards() {
+        boolean many = states.size() > PAGE;
+        List<GpuState> matching = (many ? states.stream().sorted(GpuState.FAULTS_FIRST) : states.stream())
+                .filter(state -> search.matches(state::words))
+                .toList();
+        List<GpuState> page = pager.of(matching);
+        search.show(
+                many,
+                search.isEmpty()
+                        ? GpuState.tally(states)
+                        : matching.size() + " of " + Text.count(states.size(), "GPU"));
+        cards.subList(Math.min(page.size(), cards.size()), cards.size()).clear();
+        for (int i = 0; i < page.size(); i++) {
+            if (i == cards.size()) {
+                cards.add(new GpuCard(session::focusOn));
+            }
+            cards.get(i).show(page.get(i));
+        }
+        lay();
     }
 
     private void lay() {
         int columns = Math.max(1, (int) (grid.getWidth() / CARD_WIDTH));
-        List<Object> wanted = List.of(columns, List.copyOf(cards.keySet()));
+        List<Integer> wanted = List.of(columns, cards.size());
         if (!wanted.equals(laidOut)) {
             laidOut = wanted;
-            grid.setContent(Ui.columns(columns, List.copyOf(cards.values())));
+            grid.setContent(cards.isEmpty() ? noMatch : Ui.columns(columns, cards));
         }
     }
 }

@@ -72,6 +72,8 @@ public final class Console {
     /** A toolkit that fails prints its own stack traces, so they are held back while it starts. */
     public static Optional<String> startToolkit() {
         JAVAFX_LOG.setLevel(java.util.logging.Level.SEVERE);
+        // Without a GPU, stretching a cached background takes four times as long as drawing it afresh.
+        System.getProperties().putIfAbsent("prism.disableRegionCaching", "true");
         PrintStream errors = System.err;
         System.setErr(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8));
         try {

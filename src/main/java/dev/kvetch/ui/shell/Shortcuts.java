@@ -3,11 +3,14 @@ package dev.kvetch.ui.shell;
 import dev.kvetch.ui.session.Lookback;
 import dev.kvetch.ui.session.Page;
 import dev.kvetch.ui.session.Session;
+import dev.kvetch.ui.widget.SearchBar;
 import dev.kvetch.ui.widget.Ui;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
+import javafx.scene.Node;
 import javafx.scene.Scene;
 import javafx.scene.control.Button;
 import javafx.scene.input.KeyCode;
@@ -72,6 +75,12 @@ final class Shortcuts {
                 "Add a note",
                 showing,
                 () -> files.annotate(lookback.span().to()));
+        add(
+                DO,
+                "Shortcut+F",
+                "Search a long list",
+                () -> searchField().isPresent(),
+                () -> searchField().ifPresent(Node::requestFocus));
         add(DO, "Shortcut+T", "Edit the targets", () -> true, sites::editTargets);
         add(DO, "Shortcut+O", "Open a recording", () -> true, files::openRecording);
         add(DO, "F11", "Wall display, on or off", () -> true, () -> session.wall.set(!session.wall.get()));
@@ -126,6 +135,11 @@ final class Shortcuts {
         sheet.setMaxSize(Region.USE_PREF_SIZE, Region.USE_PREF_SIZE);
         sheets.open(sheet);
         close.requestFocus();
+    }
+
+    private Optional<Node> searchField() {
+        return Optional.ofNullable(sheets.node().getScene().lookup("." + SearchBar.FIELD))
+                .filter(field -> field.getParent().isVisible());
     }
 
     private void add(String group, String keys, String meaning, BooleanSupplier works, Runnable action) {

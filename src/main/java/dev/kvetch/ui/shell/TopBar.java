@@ -62,6 +62,8 @@ final class TopBar extends HBox {
         site.setMinWidth(84);
         site.getItems().setAll(sites.menu());
         site.setOnShowing(event -> site.getItems().setAll(sites.menu()));
+        // Or it would lay out every replica's name to find its width.
+        scope.getProperties().put("comboBoxRowsToMeasureWidth", 30);
         scope.setMinWidth(112);
         scope.setMaxWidth(300);
         scope.setAccessibleText("Scope");

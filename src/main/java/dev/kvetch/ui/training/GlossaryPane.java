@@ -4,6 +4,7 @@ import dev.kvetch.model.Cause;
 import dev.kvetch.model.Kpi;
 import dev.kvetch.model.Snapshot;
 import dev.kvetch.ui.session.Screen;
+import dev.kvetch.ui.widget.SearchBar;
 import dev.kvetch.ui.widget.Ui;
 import java.util.Arrays;
 import java.util.List;
@@ -71,7 +72,7 @@ final class GlossaryPane implements Screen {
     private final VBox root;
 
     GlossaryPane() {
-        TextField search = Ui.named("glossary-search", new TextField());
+        TextField search = Ui.named("glossary-search", Ui.styled(new TextField(), SearchBar.FIELD));
         search.setPromptText("Search, such as TTFT or evicted");
         search.setAccessibleText("Search the glossary");
         search.setMaxWidth(360);
