@@ -35,7 +35,7 @@ public final class Processes {
     }
 
     /** A field of Linux's account of it, such as VmRSS; 0 once it has ended. */
-    public static double megabytes(Process process, String field) {
+    public static double megabytes(ProcessHandle process, String field) {
         try {
             return Files.readAllLines(Path.of("/proc/" + process.pid() + "/status")).stream()
                     .filter(line -> line.startsWith(field))

@@ -72,7 +72,9 @@ public final class FleetBenchmark {
             double elapsed = (after.path("t").asLong() - before.path("t").asLong()) / 1000.0;
             double ours = (cpu(kvetch) - cpu[0]) / elapsed;
             double theirs = (cpu(prometheus) - cpu[1]) / elapsed;
-            double[] memory = {Processes.megabytes(kvetch, "VmRSS"), Processes.megabytes(prometheus, "VmRSS")};
+            double[] memory = {
+                Processes.megabytes(kvetch.toHandle(), "VmRSS"), Processes.megabytes(prometheus.toHandle(), "VmRSS")
+            };
             ToLongFunction<String> rise =
                     field -> after.path(field).asLong() - before.path(field).asLong();
             long due = Math.round(elapsed) * replicas;

@@ -108,7 +108,7 @@ public final class HistoryBenchmark {
                 .start();
         double peak = 0;
         while (!process.waitFor(50, TimeUnit.MILLISECONDS)) {
-            peak = Math.max(peak, Processes.megabytes(process, "VmHWM"));
+            peak = Math.max(peak, Processes.megabytes(process.toHandle(), "VmHWM"));
         }
         System.out.printf(
                 Locale.ROOT,

@@ -7,6 +7,7 @@ import dev.kvetch.profile.Home;
 import dev.kvetch.profile.Site;
 import dev.kvetch.profile.Target;
 import dev.kvetch.source.Scrape;
+import dev.kvetch.ui.shell.Console;
 import dev.kvetch.ui.shell.ConsoleWindow;
 import dev.kvetch.ui.shell.Start;
 import java.nio.file.Files;
@@ -50,7 +51,10 @@ public final class PanBenchmark {
         }
         CompletableFuture<double[]> frames = new CompletableFuture<>();
         try (Backend backend = new Backend(Fixtures.PROFILES)) {
-            Platform.startup(() -> {
+            Console.startToolkit().ifPresent(why -> {
+                throw new IllegalStateException(why);
+            });
+            Platform.runLater(() -> {
                 ConsoleWindow window = new ConsoleWindow(new Stage(), backend, home, true);
                 window.open(new Start.Watch(site, Optional.empty()));
                 pan(window, end, frames);

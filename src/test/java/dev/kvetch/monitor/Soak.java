@@ -21,6 +21,7 @@ import dev.kvetch.ui.session.Lookback;
 import dev.kvetch.ui.session.Page;
 import dev.kvetch.ui.session.Screen;
 import dev.kvetch.ui.session.Session;
+import dev.kvetch.ui.shell.Console;
 import dev.kvetch.ui.shell.ConsoleWindow;
 import dev.kvetch.ui.shell.Start;
 import dev.kvetch.ui.theme.Theme;
@@ -82,7 +83,9 @@ public final class Soak {
             fault.printStackTrace(System.out);
         });
         System.setProperty("prism.order", "sw");
-        Platform.startup(() -> {});
+        Console.startToolkit().ifPresent(why -> {
+            throw new IllegalStateException(why);
+        });
         Soak soak = new Soak();
         if (args[0].equals("real")) {
             soak.real(Duration.ofMinutes(Integer.parseInt(args[1])));

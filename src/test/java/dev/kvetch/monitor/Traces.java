@@ -19,13 +19,19 @@ final class Traces {
         try (Stream<Path> files = Files.list(folder)) {
             for (Path file :
                     files.filter(one -> one.toString().endsWith(".gz")).sorted().toList()) {
-                RecordingReader.read(file, entry -> {
-                    if (entry instanceof Scrape.Body body) {
-                        bodies.add(body.text());
-                    }
-                });
+                bodies.addAll(bodiesOf(file));
             }
         }
+        return bodies;
+    }
+
+    static List<byte[]> bodiesOf(Path file) throws IOException {
+        List<byte[]> bodies = new ArrayList<>();
+        RecordingReader.read(file, entry -> {
+            if (entry instanceof Scrape.Body body) {
+                bodies.add(body.text());
+            }
+        });
         return bodies;
     }
 }

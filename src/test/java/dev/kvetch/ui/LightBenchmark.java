@@ -66,7 +66,7 @@ public final class LightBenchmark {
                 Locale.ROOT,
                 "Then %.1f%% of a core, and %.0f MB at most%n",
                 demo.info().totalCpuDuration().orElseThrow().minus(before).toMillis() / 10.0 / seconds,
-                Processes.megabytes(demo, "VmHWM"));
+                Processes.megabytes(demo.toHandle(), "VmHWM"));
     }
 
     private static boolean isShowing() throws IOException {
