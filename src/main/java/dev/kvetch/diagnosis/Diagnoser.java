@@ -32,6 +32,8 @@ public final class Diagnoser {
 
     /** One lost scrape is no outage. */
     private static final long DOWN_MILLIS = 1_900;
+    /** So many that fail together in one way have one cause, such as a rack or a missing right. */
+    private static final int CROWD = 4;
 
     private final Map<String, ReplicaCase> cases = new HashMap<>();
     private final Map<String, Long> failingSince = new HashMap<>();
@@ -153,7 +155,8 @@ public final class Diagnoser {
                 ? "The way there is cut. The replicas may be well, and nothing is known about them meanwhile."
                 : allFailing
                         ? "Every target fails at once, so look first at your network, VPN or tunnel."
-                        : "Its scrapes keep failing, so nothing is known about its " + (serving ? "users." : "GPUs.");
+                        : "Scrapes keep failing, so nothing is known about "
+                                + (serving ? "the users there." : "those GPUs.");
         Explanation explanation = new Explanation(
                 Cause.UNREACHABLE,
                 Explanation.Confidence.HIGH,
@@ -170,7 +173,9 @@ public final class Diagnoser {
                 Optional.empty());
         log.report(
                 source,
-                tunnel || allFailing ? problem.what() : "",
+                tunnel || allFailing || problem.kind() == Problem.Kind.DENIED || failingSince.size() >= CROWD
+                        ? problem.what()
+                        : "",
                 new Opinion(serving ? Severity.CRITICAL : Severity.WARNING, 1, explanation),
                 now);
     }

@@ -1,5 +1,6 @@
 package dev.kvetch.kpi;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.stream.Collectors.joining;
 
 import dev.kvetch.exposition.ExpositionParser;
@@ -27,6 +28,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Follows one address: whether it answers, what it is, and the replicas and GPUs behind it. */
@@ -37,6 +39,8 @@ final class TargetTrack {
     /** A scrape that comes by way of Prometheus is some seconds old, and a summary comes twice a minute. */
     private static final long RELAYED_SLACK = 35_000;
 
+    private static final Pattern METRICS_STORE =
+            Pattern.compile("\\n(?:(?:prometheus|thanos|cortex)_build_info|vm_app_version)\\{");
     private static final Problem CUT_OFF = new Problem(
             Problem.Kind.UNREACHABLE,
             "its answer was cut off in the middle of a line",
@@ -255,7 +259,7 @@ final class TargetTrack {
             followLayout();
         }
         if (layout.replicas().isEmpty() && layout.gpus().isEmpty()) {
-            fail(unrecognised(samples), "");
+            fail(unrecognised(samples, body), "");
             return changed;
         }
         completeLength = complete ? body.length : 0;
@@ -273,7 +277,13 @@ final class TargetTrack {
                 || changed;
     }
 
-    private Problem unrecognised(Samples samples) {
+    private Problem unrecognised(Samples samples, byte[] body) {
+        if (METRICS_STORE.matcher(new String(body, ISO_8859_1)).find()) {
+            return new Problem(
+                    Problem.Kind.NO_METRICS,
+                    "it is a Prometheus or its like, and no engine",
+                    "To read the engines that it holds, give it with --prometheus, or type prometheus+ before its address.");
+        }
         if (samples.wellFormed() == 0 && samples.malformed() > 0) {
             return new Problem(
                     Problem.Kind.UNREACHABLE,

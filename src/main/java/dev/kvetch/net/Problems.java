@@ -88,6 +88,10 @@ public final class Problems {
 
     /** For a response that is not a success. */
     public static Problem of(Response response, Endpoint endpoint) {
+        return PodProxy.refusal(response, endpoint).orElseGet(() -> ofStatus(response, endpoint));
+    }
+
+    private static Problem ofStatus(Response response, Endpoint endpoint) {
         String reason = endpoint.quote(reason(Endpoint.excerpt(response)));
         String what = "HTTP " + response.code() + (reason.isEmpty() ? "" : ": " + reason.replaceFirst("\\.$", ""));
         return switch (response.code()) {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.kvetch.model.Problem;
 import dev.kvetch.net.Endpoint;
 import dev.kvetch.net.Http;
+import dev.kvetch.net.PodProxy;
 import dev.kvetch.net.ProblemException;
 import dev.kvetch.net.Problems;
 import dev.kvetch.profile.Address;
@@ -110,7 +111,8 @@ final class HttpFetcher implements Fetcher {
 
     private byte[] read(Endpoint server, HttpUrl url) throws IOException, NotMetrics {
         try (Response response = server.get(url, ACCEPT, TIMEOUT)) {
-            if (response.code() == 404 || response.code() == 405 || response.code() == 501) {
+            if ((response.code() == 404 || response.code() == 405 || response.code() == 501)
+                    && PodProxy.refusal(response, server).isEmpty()) {
                 throw new NotMetrics("gives " + Problems.of(response, server).what());
             }
             if (!response.isSuccessful()) {

@@ -15,6 +15,7 @@ import java.util.Map;
 /** The targets in a file of Prometheus's {@code file_sd}, as JSON or YAML. */
 final class TargetFile implements Discovery {
     private final Target source;
+    private boolean namedAny;
 
     TargetFile(Target source) {
         this.source = source;
@@ -47,10 +48,12 @@ final class TargetFile implements Discovery {
                             pod));
                 }
             }
+            namedAny = !found.isEmpty();
             return found;
         } catch (ConfigException wrong) {
             throw Discovery.problem(
-                    String.valueOf(wrong.getMessage()), "The targets that it last named are still watched.");
+                    String.valueOf(wrong.getMessage()),
+                    namedAny ? "The targets that it last named are still watched." : "");
         }
     }
 

@@ -232,6 +232,11 @@ class RealPrometheusTest {
     }
 
     @Test
+    void givenAsAnEngineItSaysHowToReadIt() {
+        assertThat(Run.of("inspect", url + "/metrics").out()).contains("--prometheus");
+    }
+
+    @Test
     void aSelectorThatMatchesNothingSaysSo() {
         assertThat(Run.of("diagnose", "--prometheus", url, "--selector", "job=\"a.*\""))
                 .matches(run -> run.status() == 1 && run.err().contains("holds no engine"));

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.HttpHandler;
 import dev.kvetch.Fixtures;
+import dev.kvetch.Script;
 import dev.kvetch.TestServer;
 import dev.kvetch.model.Health;
 import dev.kvetch.model.Incident;
@@ -25,6 +26,7 @@ import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
@@ -36,6 +38,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Kubernetes is played by its API's documented replies. */
 class DiscoveryTest {
@@ -106,6 +110,37 @@ class DiscoveryTest {
     void aRefusalSaysWhichRightsAreNeeded() {
         api.on(PODS, status(403, "pods is forbidden: User cannot list resource pods"));
         assertThatThrownBy(pods::find).hasMessageContainingAll("pods is forbidden", "pods/proxy in llm");
+    }
+
+    /** The messages are those of kube-apiserver 1.34. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            403 | pods \\"POD:8000\\" is forbidden: User \\"u\\" cannot get resource \\"pods/proxy\\" in API group \\"\\" in the namespace \\"llm\\" | "get" on pods/proxy
+            503 | error trying to reach service: dial tcp 10.244.0.POD:8000: connect: connection refused | --pod-port
+            """)
+    void podsThatFailInOneWayShareAnIncidentThatSaysWhatToDo(int code, String message, String advice)
+            throws IOException {
+        List<String> names = List.of("1", "2", "3", "4");
+        api.on(PODS, list("", names.stream().map(name -> pod(name, true, "")).toArray(String[]::new)));
+        names.forEach(
+                name -> api.on(PODS + "/" + name + ":8000/proxy/metrics", status(code, message.replace("POD", name))));
+        Pipeline pipeline = new Pipeline(Fixtures.PROFILES, Fixtures.SITE, false);
+        pipeline.accept(new Entry.Found(Script.START, finder.name(), "Kubernetes", names.size(), List.of(), List.of()));
+        for (long time : List.of(Script.START, Script.START + 3000)) {
+            for (Target pod : pods.find()) {
+                pipeline.accept(Fetcher.of(pod, http, Fixtures.PROFILES, InstantSource.system())
+                        .fetch()
+                        .at(time));
+            }
+        }
+
+        assertThat(pipeline.incidents()).singleElement().satisfies(incident -> {
+            assertThat(incident.sources()).hasSameElementsAs(names);
+            assertThat(incident.explanation().actions())
+                    .singleElement()
+                    .asString()
+                    .contains(advice);
+        });
     }
 
     @Test

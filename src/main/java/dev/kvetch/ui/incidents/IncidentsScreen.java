@@ -37,6 +37,7 @@ import javafx.scene.control.Label;
 import javafx.scene.control.ListCell;
 import javafx.scene.control.ListView;
 import javafx.scene.control.MenuButton;
+import javafx.scene.control.OverrunStyle;
 import javafx.scene.layout.FlowPane;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Region;
@@ -187,16 +188,12 @@ public final class IncidentsScreen implements Screen {
                 + " · " + status(incident));
         story.setText(incident.explanation().story());
         boolean now = !session.inThePast();
+        boolean diagnosed = incident.cause() != Cause.UNREACHABLE && !incident.isRollout();
         Ui.present(acknowledge, now && incident.open());
         acknowledge.setDisable(alerts().isAcknowledged(incident));
         // A broken SLO cannot be accepted away: the incident would only open again, knowing less.
-        Ui.present(
-                accept,
-                now
-                        && incident.open()
-                        && incident.severity() != Severity.CRITICAL
-                        && incident.cause() != Cause.UNREACHABLE);
-        Ui.present(confirm, now && incident.open() && incident.cause() != Cause.UNREACHABLE);
+        Ui.present(accept, now && incident.open() && incident.severity() != Severity.CRITICAL && diagnosed);
+        Ui.present(confirm, now && incident.open() && diagnosed);
         Ui.present(silence, now && alerts().silencedUntil(incident).isEmpty());
         Ui.present(unsilence, now && alerts().silencedUntil(incident).isPresent());
 
@@ -270,6 +267,8 @@ public final class IncidentsScreen implements Screen {
             super.updateItem(id, none);
             setPrefWidth(0);
             box.setFillHeight(false);
+            // Replicas differ at the end of their names.
+            title.setTextOverrun(OverrunStyle.CENTER_ELLIPSIS);
             refresh();
         }
 

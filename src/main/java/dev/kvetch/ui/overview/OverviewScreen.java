@@ -150,7 +150,7 @@ public final class OverviewScreen implements Screen {
         Ui.present(
                 probe,
                 !session.inThePast()
-                        && incident.map(open -> open.cause() != Cause.UNREACHABLE)
+                        && incident.map(open -> open.cause() != Cause.UNREACHABLE && !open.isRollout())
                                 .orElse(focus.now().get(Kpi.TTFT) instanceof Reading.Missing missing
                                         && !focus.members().isEmpty()
                                         && (missing.reason() == Reading.Reason.NOT_EXPOSED

@@ -105,7 +105,7 @@ record Verdict(
         long rest = snapshot.replicas().stream()
                 .filter(replica -> !replica.isProxy() && !incident.sources().contains(replica.name()))
                 .count();
-        String peers = rest == 0 || fine == 0
+        String peers = rest == 0 || fine == 0 || incident.isRollout()
                 ? ""
                 : fine < rest
                         ? " " + fine + " of the other " + rest + (fine == 1 ? " is fine." : " are fine.")

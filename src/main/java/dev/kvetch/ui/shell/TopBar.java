@@ -9,6 +9,7 @@ import dev.kvetch.model.Snapshot;
 import dev.kvetch.model.Text;
 import dev.kvetch.model.Unit;
 import dev.kvetch.profile.Quantities;
+import dev.kvetch.profile.Target;
 import dev.kvetch.report.IncidentText;
 import dev.kvetch.ui.session.Session;
 import dev.kvetch.ui.widget.Ui;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -207,8 +209,13 @@ final class TopBar extends HBox {
                 .filter(gpu -> gpu.readings().byKpi().values().stream()
                         .anyMatch(reading -> !(reading instanceof Reading.Missing)))
                 .count();
+        // A finder that fails has a row, but is no replica.
+        Set<String> finders = session.targets().stream()
+                .filter(target -> target.finder().isPresent())
+                .map(Target::name)
+                .collect(Collectors.toSet());
         long all = snapshot.replicas().stream()
-                .filter(replica -> !replica.isProxy())
+                .filter(replica -> !replica.isProxy() && !finders.contains(replica.target()))
                 .count();
         boolean roomy =
                 getWidth() >= ROOMY || session.wall.get() || !session.page.get().hasCharts();

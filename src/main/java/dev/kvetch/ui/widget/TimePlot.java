@@ -93,7 +93,10 @@ public abstract class TimePlot extends Plot {
             return nothing;
         }
         paintTimeAxis(pen, colours);
-        List<Event> events = events().toList();
+        List<Event> events = events().sorted(
+                        Comparator.comparingLong(Event::time).reversed())
+                .toList();
+        double letterX = Double.POSITIVE_INFINITY;
         // A crowd of letters would hide the chart and each other. Notes are few, and were put there to be seen.
         boolean crowded = events.size() * 24 > plotWidth();
         for (Event event : events) {
@@ -101,7 +104,9 @@ public abstract class TimePlot extends Plot {
                 pen.setFill(colours.get(Token.MUTED));
                 pen.fillRect(Math.floor(x((double) event.time())), 1, 1, 4);
             } else {
-                paintEvent(pen, colours, event);
+                // Of two at one time, such as a replica that joins and one that leaves, neither may cover the other.
+                letterX = Math.min(Math.floor(x((double) event.time())), letterX - 13);
+                paintEvent(pen, colours, event, letterX);
             }
         }
         return "";
@@ -142,16 +147,16 @@ public abstract class TimePlot extends Plot {
                 .isPresent();
     }
 
-    private void paintEvent(GraphicsContext pen, Theme colours, Event event) {
+    private void paintEvent(GraphicsContext pen, Theme colours, Event event, double letterX) {
         double x = Math.floor(x((double) event.time()));
         pen.setFill(colours.get(Token.MUTED));
         for (double y = 13; y < bottom(); y += 4) {
             pen.fillRect(x, y, 1, 1);
         }
-        pen.fillRoundRect(x - 5.5, 0, 12, 12, 4, 4);
+        pen.fillRoundRect(letterX - 5.5, 0, 12, 12, 4, 4);
         pen.setFill(colours.get(Token.CARD));
         pen.setTextAlign(TextAlignment.CENTER);
-        pen.fillText(event.kind().name().substring(0, 1), x + 0.5, 6);
+        pen.fillText(event.kind().name().substring(0, 1), letterX + 0.5, 6);
     }
 
     private void paintTimeAxis(GraphicsContext pen, Theme colours) {
