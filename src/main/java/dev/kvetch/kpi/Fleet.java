@@ -17,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -25,6 +26,7 @@ import java.util.stream.Stream;
 public final class Fleet {
     private static final int LARGE = 50;
     private static final long LARGE_TIE_MILLIS = 500;
+    private static final long GATHERING_MILLIS = 10_000;
 
     private final Profiles profiles;
     private final Shared shared;
@@ -35,6 +37,7 @@ public final class Fleet {
     private GpuTies ties = new GpuTies(List.of(), List.of());
     private boolean tiesAreOld;
     private long tiedAt;
+    private OptionalLong firstTick = OptionalLong.empty();
 
     /** What one scrape brought: a frame for each replica and any events, or the reason why it was of no use. */
     public record Update(
@@ -137,7 +140,7 @@ public final class Fleet {
     /** Call it once an interval. It notices overdue targets, and adds a frame to the fleet's and each model's past. */
     public void tick(long now) {
         targets.values().forEach(target -> target.checkOverdue(now, site.interval()));
-        if (!forCharts) {
+        if (!forCharts || isGathering(now)) {
             return;
         }
         Map<Scope, List<ReplicaTrack>> members = new HashMap<>();
@@ -162,6 +165,21 @@ public final class Fleet {
                         .tick(now, site.interval().toMillis() / 1000.0, group, shown, ofGpus);
             }
         });
+    }
+
+    /** A large fleet's first scrapes can take a few ticks to come in, and totals of a part of it would draw a rise that never was. */
+    private boolean isGathering(long now) {
+        firstTick = OptionalLong.of(firstTick.orElse(now));
+        if (targets.size() <= LARGE || Math.abs(now - firstTick.getAsLong()) > GATHERING_MILLIS) {
+            return false;
+        }
+        long once = targets.values().stream()
+                .filter(target -> target.attempts() >= 1)
+                .count();
+        long twice = targets.values().stream()
+                .filter(target -> target.attempts() >= 2)
+                .count();
+        return (twice > 0 ? twice : once) < 0.9 * targets.size();
     }
 
     /** The names of the replicas behind a target; the target's own while it has none. */

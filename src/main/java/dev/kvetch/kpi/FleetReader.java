@@ -119,12 +119,14 @@ public final class FleetReader {
                     level(latest(replica), Signal.GPU_AGE),
                     Optional.empty());
         }
-        Reading.Missing silent = members.stream()
+        List<Reading.Missing> reasons = members.stream()
                 .flatMap(member -> member.readings().get(Kpi.RUNNING) instanceof Reading.Missing why
                         ? Stream.of(why)
                         : Stream.empty())
-                .findFirst()
-                .orElse(NO_ENGINE);
+                .toList();
+        Reading.Missing silent = reasons.size() < members.size()
+                ? new Reading.Missing(Reading.Reason.WARMING_UP, "waiting for the other replicas' scrapes")
+                : reasons.stream().findFirst().orElse(NO_ENGINE);
         GroupTrack group = fleet.group(scope).orElse(null);
         if (group == null) {
             return new Focus(

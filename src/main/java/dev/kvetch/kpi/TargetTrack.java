@@ -177,6 +177,11 @@ final class TargetTrack {
                 scrapeSeconds);
     }
 
+    /** None, one, or two for more. What a Prometheus relays comes all together, and needs no second. */
+    int attempts() {
+        return lastAttempt.isEmpty() ? 0 : gaps.isEmpty() && scrapeSeconds > 0 ? 1 : 2;
+    }
+
     void attempted(long time, double seconds) {
         if (lastAttempt.isPresent() && time > lastAttempt.getAsLong()) {
             gaps.add(time - lastAttempt.getAsLong());

@@ -11,13 +11,22 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.TimeZone;
+import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 
 /** An incident as plain text, for a terminal or a ticket. */
 public final class IncidentText {
+    private static final int MOST_NAMED = 40;
     private static final TimeZone LOCAL = TimeZone.getDefault();
 
     private IncidentText() {}
+
+    /** Its sources, or the first of a great many. */
+    public static String affected(Incident incident) {
+        int more = incident.sources().size() - MOST_NAMED;
+        return incident.sources().stream().limit(MOST_NAMED).collect(Collectors.joining(", "))
+                + (more > 0 ? " and " + more + " more" : "");
+    }
 
     /** For every time that this process shows or reads from now on. */
     public static void useUtc(boolean utc) {
@@ -105,7 +114,7 @@ public final class IncidentText {
                                         incident.opened(), incident.closed().getAsLong())))
                 + ". Cause: " + incident.cause().id() + ", " + why.confidence().id() + " confidence.");
         if (incident.sources().size() > 1) {
-            lines.add("  Affects " + String.join(", ", incident.sources()) + ".");
+            lines.add("  Affects " + affected(incident) + ".");
         }
         lines.add("  " + why.story());
         byOnset(why).forEach(link -> lines.add("    " + clock(link.since()) + "  " + link.describe()));

@@ -83,7 +83,8 @@ class RealPrometheusTest {
         Files.writeString(
                 folder.resolve("p.yml"),
                 "scrape_configs: [{job_name: live, scrape_interval: 1s, static_configs: [{targets: ['" + live.address()
-                        + "'], labels: {engine: clash}}]}]");
+                        + "'], labels: {engine: clash}}]}, {job_name: samples, scrape_interval: 1s, static_configs: ["
+                        + serveSamples() + "]}]");
         String address = TestServer.deadAddress();
         url = "http://" + address + "/base";
         prometheus = new ProcessBuilder(
@@ -105,6 +106,20 @@ class RealPrometheusTest {
                 attempt++) {
             Thread.sleep(500);
         }
+    }
+
+    /** The published scrapes of every engine, where there are any, each as a target that is named for its file. */
+    private static String serveSamples() {
+        if (System.getProperty("kvetch.shared", "").isEmpty()) {
+            return "";
+        }
+        return Stream.of(Fixtures.shared("samples/engines").toFile().list((parent, name) -> name.endsWith(".prom")))
+                .map(name -> {
+                    live.on("/" + name, TestServer.metrics(Fixtures.text(Fixtures.shared("samples/engines/" + name))));
+                    return "{targets: ['%s'], labels: {instance: %s, __metrics_path__: /%2$s}}"
+                            .formatted(live.address(), name);
+                })
+                .collect(joining(", "));
     }
 
     @AfterAll
@@ -229,6 +244,40 @@ class RealPrometheusTest {
                         .map(incident -> incident.path("source").asString()))
                 .containsExactly("vllm-08");
         assertThat(run.path("warnings").toString()).contains("It holds 2 replicas");
+    }
+
+    @Test
+    void aSummarySaysOfEveryEngineWhatItsScrapeSays() {
+        Path samples = Fixtures.shared("samples/engines");
+        List<JsonNode> rows = Run.of(
+                        "watch",
+                        "--prometheus",
+                        url,
+                        "--selector",
+                        "job=samples",
+                        "--detail",
+                        "1",
+                        "--for",
+                        "2s",
+                        "--json")
+                .json()
+                .path("replicas")
+                .valueStream()
+                .toList();
+        assertThat(rows).hasSizeGreaterThan(8).allSatisfy(row -> {
+            JsonNode direct = Run.of(
+                            "inspect",
+                            samples.resolve(row.path("name").asString()).toString(),
+                            "--json")
+                    .json();
+            assertThat(row.path("engine")).isEqualTo(direct.path("engine"));
+            for (String kpi : List.of("running", "waiting", "kv_usage")) {
+                String value = "/kpis/" + kpi + "/value";
+                assertThat(row.at(value))
+                        .as(kpi + " of " + row.path("name"))
+                        .isEqualTo(direct.at("/replicas/0" + value));
+            }
+        });
     }
 
     @Test

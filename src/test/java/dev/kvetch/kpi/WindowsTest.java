@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.kvetch.Fixtures;
 import dev.kvetch.Script;
 import dev.kvetch.model.Event;
 import dev.kvetch.model.Focus;
@@ -14,10 +15,12 @@ import dev.kvetch.model.Reading.Reason;
 import dev.kvetch.model.Readings;
 import dev.kvetch.model.Scope;
 import dev.kvetch.model.Stat;
+import dev.kvetch.profile.Target;
 import dev.kvetch.source.Scrape;
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** Rates and percentiles through resets, gaps, idleness and changed buckets. */
@@ -217,6 +220,26 @@ class WindowsTest {
         assertThat(fleet.now().get(Kpi.TTFT).figure(Stat.P95)).isLessThanOrEqualTo(0.1);
         assertThat(fleet.now().get(Kpi.OUTPUT_TOKENS).figure()).isEqualTo(42);
         assertThat(fleet.partial(Kpi.TTFT)).contains("2 of 3");
+    }
+
+    @Test
+    void aLargeFleetsChartsBeginWhenItsScrapesAreIn() {
+        List<String> names =
+                IntStream.range(0, 100).mapToObj(i -> "r" + i + ":8000").toList();
+        Script large = new Script(
+                Fixtures.SITE.withTargets(names.stream().map(Target::parse).toList()));
+        for (int second = 0; second < 6; second++) {
+            String body = tokens(10 * second);
+            long time = Script.START + 1000L * second;
+            names.stream()
+                    .limit(30L * (second + 1))
+                    .forEach(name -> large.pipeline.accept(new Scrape.Body(time, name, 0.01, body.getBytes(UTF_8))));
+            large.snapshot();
+            large.after(1);
+        }
+        assertThat(large.focus(Scope.FLEET, Duration.ofMinutes(2)).trend())
+                .isNotEmpty()
+                .allMatch(point -> point.get(Kpi.OUTPUT_TOKENS).figure() >= 900);
     }
 
     @Test

@@ -5,9 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.kvetch.model.Signal;
 import dev.kvetch.model.Span;
 import dev.kvetch.net.ProblemException;
-import dev.kvetch.profile.Expression;
 import dev.kvetch.profile.LabelMatcher;
-import dev.kvetch.profile.Mapping;
 import dev.kvetch.profile.Profile;
 import dev.kvetch.profile.Profiles;
 import dev.kvetch.profile.Role;
@@ -84,49 +82,25 @@ final class Catalogue {
         return found;
     }
 
-    /**
-     * One figure for each instance, worked out by the server: a gauge's level, or the rate of a counter or of one part of
-     * a histogram. Empty where the profile needs more than one metric for it.
-     */
-    List<Series> summed(Profile profile, Signal signal, String suffix, long time) throws IOException {
-        for (Mapping mapping : profile.mappings(signal)) {
-            Selector wanted = mapping.source() instanceof Mapping.Buckets buckets && buckets.scale() == 1
-                    ? buckets.family().withSuffix(suffix)
-                    : mapping.source() instanceof Mapping.Value value
-                                    && value.expression() instanceof Expression.Select select
-                            ? select.selector()
-                            : null;
-            List<String> spelt = wanted == null
-                    ? List.of()
-                    : names.stream()
-                            .filter(name -> wanted.matchesName(profile.canonical(fold(name))))
-                            .toList();
-            if (wanted != null
-                    && !spelt.isEmpty()
-                    && mapping.onlyIf().isEmpty()
-                    && mapping.unless().isEmpty()) {
-                String copies = String.join(", ", profile.spelledLabels(Role.COPIES));
-                String by = Stream.concat(
-                                Stream.of("job", "instance", "pod"), profile.spelledLabels(Role.MODEL).stream())
-                        .distinct()
-                        .collect(joining(", "));
-                String each = spelt.stream()
-                        .map(name -> name
-                                + LabelMatcher.selector(Stream.concat(
-                                        selector.stream(),
-                                        LabelMatcher.parse(String.join(",", wanted.conditions())).stream())))
-                        .map(series -> signal.kind() == Signal.Kind.GAUGE ? series : "rate(" + series + "[2m])")
-                        .collect(joining(" or "));
-                return api.query(
+    /** One metric for each instance and model, added up by the server: a gauge's level, or else its rate. */
+    List<Series> summed(Profile profile, Selector wanted, Signal signal, long time) throws IOException {
+        String each = names.stream()
+                .filter(name -> wanted.matchesName(profile.canonical(fold(name))))
+                .map(name -> name + LabelMatcher.selector(Stream.concat(selector.stream(), matchers(wanted))))
+                .map(series -> signal.kind() == Signal.Kind.GAUGE ? series : "rate(" + series + "[2m])")
+                .collect(joining(" or "));
+        String by = Stream.concat(Stream.of("job", "instance", "pod"), profile.spelledLabels(Role.MODEL).stream())
+                .distinct()
+                .collect(joining(", "));
+        String copies = Stream.concat(
+                        profile.spelledLabels(Role.COPIES).stream(), Stream.of("replica", "prometheus_replica"))
+                .collect(joining(", "));
+        return each.isEmpty()
+                ? List.of()
+                : api.query(
                         (signal.merge() == Signal.Merge.MAX ? "max" : "sum") + " by (" + by + ") (max without ("
-                                + Stream.of(copies, "replica, prometheus_replica")
-                                        .filter(labels -> !labels.isEmpty())
-                                        .collect(joining(", "))
-                                + ") (" + each + "))",
+                                + copies + ") (" + each + "))",
                         time);
-            }
-        }
-        return List.of();
     }
 
     /** The instances that Prometheus could not scrape at its last try. */
@@ -160,7 +134,25 @@ final class Catalogue {
         return found.stream().sorted(Comparator.comparing(Instance::address)).toList();
     }
 
-    private Set<Instance> withAny(List<Selector> signatures, Span span, List<LabelMatcher> conditions)
+    /** Some engines differ only in their labels, as vLLM does from vLLM inside Triton. */
+    Set<Instance> withAny(List<Selector> signatures, Span span, List<LabelMatcher> conditions) throws IOException {
+        Set<Instance> found = new HashSet<>();
+        for (List<Selector> alike : signatures.stream()
+                .collect(Collectors.groupingBy(Selector::conditions))
+                .values()) {
+            found.addAll(withAnyName(
+                    alike,
+                    span,
+                    Stream.concat(conditions.stream(), matchers(alike.get(0))).toList()));
+        }
+        return found;
+    }
+
+    private static Stream<LabelMatcher> matchers(Selector selector) {
+        return LabelMatcher.parse(String.join(",", selector.conditions())).stream();
+    }
+
+    private Set<Instance> withAnyName(List<Selector> signatures, Span span, List<LabelMatcher> conditions)
             throws IOException {
         List<String> marks = names.stream()
                 .filter(name ->

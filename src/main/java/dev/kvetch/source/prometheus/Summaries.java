@@ -5,7 +5,6 @@ import dev.kvetch.profile.LabelMatcher;
 import dev.kvetch.profile.Profile;
 import dev.kvetch.profile.Profiles;
 import dev.kvetch.profile.Role;
-import dev.kvetch.source.prometheus.QueryApi.Series;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -57,18 +56,17 @@ final class Summaries {
                 .collect(Collectors.toMap(Profile::id, Function.identity(), (one, same) -> one))
                 .values()) {
             for (Figure figure : FIGURES) {
-                for (Series series : catalogue.summed(profile, figure.signal(), figure.suffix(), time)) {
-                    if (Optional.ofNullable(engines.get(Instance.of(series)))
-                                    .filter(its -> its.id().equals(profile.id()))
-                                    .isPresent()
-                            && Double.isFinite(series.last())) {
-                        Row row = rows.computeIfAbsent(Instance.of(series), unused -> new Row());
+                for (Sums.Sum sum : new Sums(catalogue, profile, time).of(figure.signal(), figure.suffix())) {
+                    if (Optional.ofNullable(engines.get(sum.instance()))
+                            .filter(its -> its.id().equals(profile.id()))
+                            .isPresent()) {
+                        Row row = rows.computeIfAbsent(sum.instance(), unused -> new Row());
                         row.now.merge(
-                                figure.series(), series.last(), figure.signal().merge()::with);
+                                figure.series(), sum.value(), figure.signal().merge()::with);
                         row.engine = profile.id();
-                        row.pod = series.label("pod");
+                        row.pod = sum.label("pod");
                         row.model = profile.spelledLabels(Role.MODEL).stream()
-                                .map(series::label)
+                                .map(sum::label)
                                 .filter(model -> !model.isEmpty())
                                 .findFirst()
                                 .orElse(row.model);

@@ -113,7 +113,7 @@ final class GpuCard extends VBox {
                 : "age not known yet";
         Ui.tone(glyph, health);
         Ui.tone(state, health)
-                .setText(condition.silence().map(Reading.Reason::words).orElse(throttled ? "throttled · " + age : age));
+                .setText(condition.silence().map(Reading.Reason::words).orElse(age));
         name.setText(newGpu.name());
         model.setText(Stream.of(newGpu.device().model(), newGpu.device().slice())
                 .filter(part -> !part.isEmpty())

@@ -67,7 +67,7 @@ public final class Notes extends VBox {
                 new Section(
                         "Affects",
                         incident.sources().size() > 1
-                                ? List.of(Line.muted(String.join(", ", incident.sources())))
+                                ? List.of(Line.muted(IncidentText.affected(incident)))
                                 : List.of()),
                 new Section(
                         "Ruled out",

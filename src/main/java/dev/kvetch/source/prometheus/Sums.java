@@ -1,0 +1,108 @@
+package dev.kvetch.source.prometheus;
+
+import dev.kvetch.model.Signal;
+import dev.kvetch.model.Span;
+import dev.kvetch.profile.Expression;
+import dev.kvetch.profile.Mapping;
+import dev.kvetch.profile.Profile;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** A profile's signals for every instance at once. The server adds up each metric, and the profile's arithmetic is done here. */
+final class Sums {
+    /** @param labels those that say whose it is: the instance, its pod and the model */
+    record Sum(Map<String, String> labels, double value) {
+        String label(String name) {
+            return labels.getOrDefault(name, "");
+        }
+
+        Instance instance() {
+            return new Instance(label("job"), label("instance"));
+        }
+    }
+
+    private final Catalogue catalogue;
+    private final Profile profile;
+    private final long time;
+
+    Sums(Catalogue catalogue, Profile profile, long time) {
+        this.catalogue = catalogue;
+        this.profile = profile;
+        this.time = time;
+    }
+
+    /**
+     * A gauge's level, or the rate of a counter or of one part of a distribution. Each instance has the first mapping that
+     * it can, since a fleet may run several versions.
+     *
+     * @param suffix {@code _sum} or {@code _count} for a distribution, and else empty
+     */
+    List<Sum> of(Signal signal, String suffix) throws IOException {
+        Map<Instance, List<Sum>> found = new LinkedHashMap<>();
+        for (Mapping mapping : profile.mappings(signal)) {
+            List<Sum> sums = evaluate(expression(mapping.source(), suffix), signal).stream()
+                    .filter(sum -> Double.isFinite(sum.value())
+                            && sum.value() >= 0
+                            && !mapping.ignored().contains(sum.value())
+                            && !found.containsKey(sum.instance()))
+                    .toList();
+            if (!sums.isEmpty()) {
+                Span lately = Span.ending(time, Duration.ofMinutes(5));
+                Set<Instance> required = catalogue.withAny(mapping.onlyIf(), lately, List.of());
+                Set<Instance> barred = catalogue.withAny(mapping.unless(), lately, List.of());
+                found.putAll(sums.stream()
+                        .filter(sum -> (mapping.onlyIf().isEmpty() || required.contains(sum.instance()))
+                                && !barred.contains(sum.instance()))
+                        .collect(Collectors.groupingBy(Sum::instance)));
+            }
+        }
+        return found.values().stream().flatMap(List::stream).toList();
+    }
+
+    private static Expression expression(Mapping.Source source, String suffix) {
+        boolean isSum = suffix.equals("_sum");
+        if (source instanceof Mapping.Buckets buckets) {
+            return new Expression.Operation(
+                    new Expression.Select(buckets.family().withSuffix(suffix), false),
+                    '*',
+                    new Expression.Constant(isSum ? buckets.scale() : 1));
+        }
+        return source instanceof Mapping.SumAndCount pair
+                ? (isSum ? pair.sum() : pair.count())
+                : ((Mapping.Value) source).expression();
+    }
+
+    /** Empty for what has no sum, such as a number in a label. */
+    private List<Sum> evaluate(Expression expression, Signal signal) throws IOException {
+        if (expression instanceof Expression.Select select) {
+            return catalogue.summed(profile, select.selector(), signal, time).stream()
+                    .map(series -> new Sum(series.labels(), series.last()))
+                    .toList();
+        }
+        if (!(expression instanceof Expression.Operation operation)) {
+            return List.of();
+        }
+        if (operation.left() instanceof Expression.Constant left) {
+            return evaluate(operation.right(), signal).stream()
+                    .map(right -> new Sum(right.labels(), operation.apply(left.value(), right.value())))
+                    .toList();
+        }
+        List<Sum> lefts = evaluate(operation.left(), signal);
+        Map<Map<String, String>, Double> rights = lefts.isEmpty()
+                ? Map.of()
+                : evaluate(operation.right(), signal).stream()
+                        .collect(Collectors.toMap(Sum::labels, Sum::value, (one, same) -> one));
+        double otherwise = operation.right() instanceof Expression.Constant right
+                ? right.value()
+                : operation.right() instanceof Expression.Select select && select.optional() ? 0 : Double.NaN;
+        return lefts.stream()
+                .map(left -> new Sum(
+                        left.labels(), operation.apply(left.value(), rights.getOrDefault(left.labels(), otherwise))))
+                .toList();
+    }
+}
