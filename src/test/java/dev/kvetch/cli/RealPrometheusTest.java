@@ -7,9 +7,13 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.kvetch.Fixtures;
 import dev.kvetch.TestServer;
+import dev.kvetch.net.Http;
 import dev.kvetch.profile.LabelMatcher;
+import dev.kvetch.profile.Target;
+import dev.kvetch.source.Entry;
 import dev.kvetch.source.RecordingReader;
 import dev.kvetch.source.Scrape;
+import dev.kvetch.source.prometheus.PrometheusSource;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -278,6 +282,38 @@ class RealPrometheusTest {
                         .isEqualTo(direct.at("/replicas/0" + value));
             }
         });
+    }
+
+    @Test
+    void aReplicaThatIsOnlySummarisedGetsAPastToo() throws IOException {
+        List<Scrape> scrapes = new ArrayList<>();
+        try (Http http = new Http()) {
+            new PrometheusSource(
+                            Target.parse("prometheus+" + url + "?detail=1&selector=instance=~%22vllm-0[89]%22"),
+                            List.of(),
+                            http,
+                            Fixtures.PROFILES,
+                            new PrometheusSource.Listener() {
+                                @Override
+                                public void targets(List<Target> found, long time) {}
+
+                                @Override
+                                public void entry(Entry entry) {
+                                    if (entry instanceof Scrape scrape) {
+                                        scrapes.add(scrape);
+                                    }
+                                }
+                            })
+                    .fillIn(end, () -> true);
+        }
+
+        assertThat(scrapes.stream()
+                        .filter(scrape -> scrape.source().equals("vllm-09"))
+                        .map(Scrape::time))
+                .hasSizeBetween(4, 12)
+                .isSorted()
+                .doesNotHaveDuplicates()
+                .endsWith(end);
     }
 
     @Test

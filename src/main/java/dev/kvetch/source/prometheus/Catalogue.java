@@ -82,8 +82,12 @@ final class Catalogue {
         return found;
     }
 
-    /** One metric for each instance and model, added up by the server: a gauge's level, or else its rate. */
-    List<Series> summed(Profile profile, Selector wanted, Signal signal, long time) throws IOException {
+    /**
+     * One metric for each instance and model, added up by the server: a gauge's level, or else its rate.
+     *
+     * @param span gives a value every {@link Summaries#EVERY} milliseconds, or if it has no length, at its end
+     */
+    List<Series> summed(Profile profile, Selector wanted, Signal signal, Span span) throws IOException {
         String each = names.stream()
                 .filter(name -> wanted.matchesName(profile.canonical(fold(name))))
                 .map(name -> name + LabelMatcher.selector(Stream.concat(selector.stream(), matchers(wanted))))
@@ -99,8 +103,11 @@ final class Catalogue {
                 ? List.of()
                 : api.query(
                         (signal.merge() == Signal.Merge.MAX ? "max" : "sum") + " by (" + by + ") (max without ("
-                                + copies + ") (" + each + "))",
-                        time);
+                                + copies + ") (" + each + "))"
+                                + (span.length().isZero()
+                                        ? ""
+                                        : "[" + span.length().toMillis() + "ms:" + Summaries.EVERY + "ms]"),
+                        span.to());
     }
 
     /** The instances that Prometheus could not scrape at its last try. */

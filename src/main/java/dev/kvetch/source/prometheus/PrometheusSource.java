@@ -35,7 +35,8 @@ public final class PrometheusSource {
     private static final double MOST_SAMPLES = 4e6;
 
     private static final double SAMPLES_AT_ONCE = 4e5;
-    private static final long SURVEY_MILLIS = 30_000;
+    private static final int SUMMARIES_AT_ONCE = 10_000;
+    private static final long SURVEY_MILLIS = Summaries.EVERY;
     /** A scrape is stamped when it begins, and stored when it ends. */
     private static final long OVERLAP = 15_000;
     /** A replica that has been given detail keeps it so long, unless the room is needed for one that is ill. */
@@ -74,7 +75,7 @@ public final class PrometheusSource {
     /** Gives a past span whole. Of too many replicas, those that were worst at its end. */
     public void read(Span span) throws ProblemException {
         try {
-            survey(span, name -> false, false);
+            survey(span, name -> false);
             pull(wanted(), span, samplesPerMilli(span.to()), () -> true);
         } catch (IOException failed) {
             throw api.problem(failed);
@@ -84,13 +85,11 @@ public final class PrometheusSource {
     /** Gives the last hour, for as long as {@code inTime} holds, and then hands the site's own targets back. */
     public void fillIn(long now, BooleanSupplier inTime) throws ProblemException {
         try {
-            survey(new Span(now - 5 * MINUTE, now), name -> false, true);
+            survey(new Span(now - 5 * MINUTE, now), name -> false);
             double density = samplesPerMilli(now);
-            pull(
-                    wanted(),
-                    new Span(now - (long) Math.max(5 * MINUTE, Math.min(FILL_IN, MOST_SAMPLES / density)), now),
-                    density,
-                    inTime);
+            Span past = new Span(now - (long) Math.max(5 * MINUTE, Math.min(FILL_IN, MOST_SAMPLES / density)), now);
+            pull(wanted(), past, density, inTime);
+            fillInSummaries(past, inTime);
             readUpTo = now;
         } catch (IOException failed) {
             throw api.problem(failed);
@@ -111,7 +110,8 @@ public final class PrometheusSource {
                     || Math.abs(now - surveyed) >= (engines.isEmpty() ? SURVEY_MILLIS / 10 : SURVEY_MILLIS)
                     || lacking) {
                 Set<Instance> before = Set.copyOf(wanted());
-                survey(new Span(now - 5 * MINUTE, now), needed, true);
+                survey(new Span(now - 5 * MINUTE, now), needed);
+                relay.summaries(summarised(), summaries, now);
                 pull(
                         wanted().stream()
                                 .filter(instance -> !before.contains(instance) && !relay.isDirect(instance))
@@ -161,7 +161,7 @@ public final class PrometheusSource {
                 .toList();
     }
 
-    private void survey(Span span, Predicate<String> needed, boolean withSummaries) throws IOException {
+    private void survey(Span span, Predicate<String> needed) throws IOException {
         Catalogue fresh =
                 new Catalogue(api, profiles, LabelMatcher.parse(finder.selector()), span.widened(10 * MINUTE, 0));
         Map<Instance, Profile> found = new LinkedHashMap<>(fresh.engines(span));
@@ -197,14 +197,38 @@ public final class PrometheusSource {
                     .filter(exporter -> ofPods.contains(exporter) || hosts.contains(exporter.host()))
                     .collect(Collectors.toSet());
         }
-        if (tooMany && withSummaries) {
-            relay.summaries(
-                    found.keySet().stream()
-                            .filter(instance -> !detailedSince.containsKey(instance) && !relay.isDirect(instance))
-                            .toList(),
-                    summaries,
-                    span.to());
+    }
+
+    private List<Instance> summarised() {
+        Set<Instance> direct = relay.directInstances();
+        return engines.keySet().stream()
+                .filter(instance -> !detailedSince.containsKey(instance) && !direct.contains(instance))
+                .toList();
+    }
+
+    /** With a past for the worst alone, the fleet's totals would seem to leap at the moment of connecting. */
+    private void fillInSummaries(Span past, BooleanSupplier inTime) throws IOException {
+        List<Instance> others = summarised();
+        if (others.isEmpty()) {
+            return;
         }
+        Catalogue known = requireNonNull(catalogue);
+        long slice = SURVEY_MILLIS * Math.max(1, SUMMARIES_AT_ONCE / engines.size());
+        try {
+            for (long from = past.from(), end = past.to() - SURVEY_MILLIS / 2;
+                    from < end && inTime.getAsBoolean();
+                    from += slice) {
+                summaries.goThrough(
+                        known,
+                        engines,
+                        new Span(from, Math.min(end, from + slice)),
+                        time -> relay.summaries(others, summaries, time));
+            }
+        } catch (QueryApi.TooLarge tooLarge) {
+            // The present is still worth having.
+        }
+        summaries.update(known, engines, past.to());
+        relay.summaries(others, summaries, past.to());
     }
 
     /** Those that are needed, then the worst. One that has detail keeps it while it is ill, so that the choice is steady. */

@@ -64,7 +64,14 @@ final class Relay {
 
     /** Whether the site scrapes it by itself. */
     boolean isDirect(Instance instance) {
-        return byName.values().stream().anyMatch(one -> one.instance.equals(instance) && direct.contains(one.target));
+        return !direct.isEmpty() && directInstances().contains(instance);
+    }
+
+    Set<Instance> directInstances() {
+        return byName.values().stream()
+                .filter(one -> direct.contains(one.target))
+                .map(one -> one.instance)
+                .collect(Collectors.toSet());
     }
 
     /** The names of the site's own targets that have been given a past. */

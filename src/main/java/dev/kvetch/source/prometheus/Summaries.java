@@ -1,21 +1,29 @@
 package dev.kvetch.source.prometheus;
 
 import dev.kvetch.model.Signal;
+import dev.kvetch.model.Span;
 import dev.kvetch.profile.LabelMatcher;
 import dev.kvetch.profile.Profile;
 import dev.kvetch.profile.Profiles;
 import dev.kvetch.profile.Role;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.LongConsumer;
 import java.util.stream.Collectors;
 
 /** A few figures for every replica of a fleet that is too large to pull, worked out by the server, and their ranking. */
 final class Summaries {
+    /** The milliseconds from one to the next. */
+    static final long EVERY = 30_000;
+
+    private record Found(Profile profile, Figure figure, Sums.Sum sum) {}
+
     private record Figure(Signal signal, String suffix, String series) {}
 
     private static final List<Figure> FIGURES = List.of(
@@ -23,6 +31,9 @@ final class Summaries {
             new Figure(Signal.WAITING, "", "waiting"),
             new Figure(Signal.KV_USAGE, "", "kv_usage"),
             new Figure(Signal.OUTPUT_TOKENS, "", "output_tokens_total"),
+            new Figure(Signal.REQUESTS, "", "requests_total"),
+            new Figure(Signal.STEPS, "", "steps_total"),
+            new Figure(Signal.PREEMPTIONS, "", "preemptions_total"),
             new Figure(Signal.TTFT, "_sum", "ttft_sum"),
             new Figure(Signal.TTFT, "_count", "ttft_count"),
             new Figure(Signal.ITL, "_sum", "itl_sum"),
@@ -48,32 +59,7 @@ final class Summaries {
 
     void update(Catalogue catalogue, Map<Instance, Profile> engines, long time) throws IOException {
         rows.keySet().retainAll(engines.keySet());
-        rows.values().forEach(row -> {
-            row.now.clear();
-            row.down = false;
-        });
-        for (Profile profile : engines.values().stream()
-                .collect(Collectors.toMap(Profile::id, Function.identity(), (one, same) -> one))
-                .values()) {
-            for (Figure figure : FIGURES) {
-                for (Sums.Sum sum : new Sums(catalogue, profile, time).of(figure.signal(), figure.suffix())) {
-                    if (Optional.ofNullable(engines.get(sum.instance()))
-                            .filter(its -> its.id().equals(profile.id()))
-                            .isPresent()) {
-                        Row row = rows.computeIfAbsent(sum.instance(), unused -> new Row());
-                        row.now.merge(
-                                figure.series(), sum.value(), figure.signal().merge()::with);
-                        row.engine = profile.id();
-                        row.pod = sum.label("pod");
-                        row.model = profile.spelledLabels(Role.MODEL).stream()
-                                .map(sum::label)
-                                .filter(model -> !model.isEmpty())
-                                .findFirst()
-                                .orElse(row.model);
-                    }
-                }
-            }
-        }
+        take(ask(catalogue, engines, new Span(time, time)), time);
         catalogue.down(engines.keySet().stream().map(Instance::job).distinct().toList(), time).stream()
                 .filter(series -> engines.containsKey(Instance.of(series)))
                 .forEach(series -> {
@@ -81,6 +67,57 @@ final class Summaries {
                     row.down = true;
                     row.pod = series.label("pod");
                 });
+    }
+
+    /** Stands at each moment of the span in turn, and tells {@code each} of it. */
+    void goThrough(Catalogue catalogue, Map<Instance, Profile> engines, Span span, LongConsumer each)
+            throws IOException {
+        ask(catalogue, engines, span).stream()
+                .filter(found -> found.sum().time() > span.from())
+                .collect(Collectors.groupingBy(found -> found.sum().time(), TreeMap::new, Collectors.toList()))
+                .forEach((time, found) -> {
+                    take(found, time);
+                    each.accept(time);
+                });
+    }
+
+    private static List<Found> ask(Catalogue catalogue, Map<Instance, Profile> engines, Span span) throws IOException {
+        List<Found> found = new ArrayList<>();
+        for (Profile profile : engines.values().stream()
+                .collect(Collectors.toMap(Profile::id, Function.identity(), (one, same) -> one))
+                .values()) {
+            for (Figure figure : FIGURES) {
+                new Sums(catalogue, profile, span)
+                        .of(figure.signal(), figure.suffix()).stream()
+                                .filter(sum -> Optional.ofNullable(engines.get(sum.instance()))
+                                        .filter(its -> its.id().equals(profile.id()))
+                                        .isPresent())
+                                .forEach(sum -> found.add(new Found(profile, figure, sum)));
+            }
+        }
+        return found;
+    }
+
+    private void take(List<Found> all, long time) {
+        rows.values().forEach(row -> {
+            row.now.clear();
+            row.down = false;
+        });
+        for (Found found : all) {
+            Sums.Sum sum = found.sum();
+            Row row = rows.computeIfAbsent(sum.instance(), unused -> new Row());
+            row.now.merge(
+                    found.figure().series(),
+                    sum.value(),
+                    found.figure().signal().merge()::with);
+            row.engine = found.profile().id();
+            row.pod = sum.label("pod");
+            row.model = found.profile().spelledLabels(Role.MODEL).stream()
+                    .map(sum::label)
+                    .filter(model -> !model.isEmpty())
+                    .findFirst()
+                    .orElse(row.model);
+        }
         double seconds = updated == 0 ? 0 : Math.max(0, time - updated) / 1000.0;
         updated = time;
         rows.values()
@@ -105,6 +142,7 @@ final class Summaries {
         return Signal.Merge.MAX.of(
                 0,
                 stalled ? 50 : 0,
+                row.get("preemptions_total") > 0 ? 1 : 0,
                 row.get("waiting") / 2,
                 row.get("kv_usage") / 0.9,
                 row.get("ttft_sum") / row.get("ttft_count") / 0.5,

@@ -6,17 +6,25 @@ import dev.kvetch.profile.Expression;
 import dev.kvetch.profile.Mapping;
 import dev.kvetch.profile.Profile;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** A profile's signals for every instance at once. The server adds up each metric, and the profile's arithmetic is done here. */
 final class Sums {
     /** @param labels those that say whose it is: the instance, its pod and the model */
-    record Sum(Map<String, String> labels, double value) {
+    record Sum(Map<String, String> labels, long time, double value) {
+        Sum with(double other) {
+            return new Sum(labels, time, other);
+        }
+
+        private List<Object> place() {
+            return List.of(labels, time);
+        }
+
         String label(String name) {
             return labels.getOrDefault(name, "");
         }
@@ -28,12 +36,12 @@ final class Sums {
 
     private final Catalogue catalogue;
     private final Profile profile;
-    private final long time;
+    private final Span span;
 
-    Sums(Catalogue catalogue, Profile profile, long time) {
+    Sums(Catalogue catalogue, Profile profile, Span span) {
         this.catalogue = catalogue;
         this.profile = profile;
-        this.time = time;
+        this.span = span;
     }
 
     /**
@@ -52,7 +60,7 @@ final class Sums {
                             && !found.containsKey(sum.instance()))
                     .toList();
             if (!sums.isEmpty()) {
-                Span lately = Span.ending(time, Duration.ofMinutes(5));
+                Span lately = span.widened(300_000, 0);
                 Set<Instance> required = catalogue.withAny(mapping.onlyIf(), lately, List.of());
                 Set<Instance> barred = catalogue.withAny(mapping.unless(), lately, List.of());
                 found.putAll(sums.stream()
@@ -80,8 +88,9 @@ final class Sums {
     /** Empty for what has no sum, such as a number in a label. */
     private List<Sum> evaluate(Expression expression, Signal signal) throws IOException {
         if (expression instanceof Expression.Select select) {
-            return catalogue.summed(profile, select.selector(), signal, time).stream()
-                    .map(series -> new Sum(series.labels(), series.last()))
+            return catalogue.summed(profile, select.selector(), signal, span).stream()
+                    .flatMap(series -> IntStream.range(0, series.times().length)
+                            .mapToObj(i -> new Sum(series.labels(), series.times()[i], series.values()[i])))
                     .toList();
         }
         if (!(expression instanceof Expression.Operation operation)) {
@@ -89,20 +98,19 @@ final class Sums {
         }
         if (operation.left() instanceof Expression.Constant left) {
             return evaluate(operation.right(), signal).stream()
-                    .map(right -> new Sum(right.labels(), operation.apply(left.value(), right.value())))
+                    .map(right -> right.with(operation.apply(left.value(), right.value())))
                     .toList();
         }
         List<Sum> lefts = evaluate(operation.left(), signal);
-        Map<Map<String, String>, Double> rights = lefts.isEmpty()
+        Map<List<Object>, Double> rights = lefts.isEmpty()
                 ? Map.of()
                 : evaluate(operation.right(), signal).stream()
-                        .collect(Collectors.toMap(Sum::labels, Sum::value, (one, same) -> one));
+                        .collect(Collectors.toMap(Sum::place, Sum::value, (one, same) -> one));
         double otherwise = operation.right() instanceof Expression.Constant right
                 ? right.value()
                 : operation.right() instanceof Expression.Select select && select.optional() ? 0 : Double.NaN;
         return lefts.stream()
-                .map(left -> new Sum(
-                        left.labels(), operation.apply(left.value(), rights.getOrDefault(left.labels(), otherwise))))
+                .map(left -> left.with(operation.apply(left.value(), rights.getOrDefault(left.place(), otherwise))))
                 .toList();
     }
 }

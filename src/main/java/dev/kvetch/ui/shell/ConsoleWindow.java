@@ -6,6 +6,7 @@ import dev.kvetch.monitor.Backend;
 import dev.kvetch.profile.ConfigException;
 import dev.kvetch.profile.Home;
 import dev.kvetch.profile.Preferences;
+import dev.kvetch.profile.Target;
 import dev.kvetch.ui.capacity.CapacityScreen;
 import dev.kvetch.ui.connect.Welcome;
 import dev.kvetch.ui.fleet.FleetScreen;
@@ -73,6 +74,8 @@ public final class ConsoleWindow implements AutoCloseable {
     private final StackPane page = Ui.growing(new StackPane());
     private final VBox watching;
     private final Node waiting = Ui.emptyState("Starting…", "");
+    private final Node fillingIn = Ui.emptyState(
+            "Reading the last hour from Prometheus…", "For a large fleet this takes up to half a minute.");
     private final Map<Page, Screen> screens = new EnumMap<>(Page.class);
 
     /** Staleness has a timer of its own, so that a dead collector cannot leave a fresh-looking screen. */
@@ -214,7 +217,8 @@ public final class ConsoleWindow implements AutoCloseable {
         showStaleness();
         Optional<Screen> screen =
                 session.shown().map(snapshot -> screens.computeIfAbsent(session.page.get(), this::create));
-        Node content = screen.map(Screen::node).orElse(waiting);
+        Node content = screen.map(Screen::node)
+                .orElseGet(() -> session.targets().stream().anyMatch(Target::isPrometheus) ? fillingIn : waiting);
         boolean opening = !page.getChildren().contains(content);
         if (opening) {
             page.getChildren().setAll(content);
