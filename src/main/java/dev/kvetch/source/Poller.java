@@ -33,12 +33,15 @@ public final class Poller implements AutoCloseable {
     private static final long QUICK = TimeUnit.MILLISECONDS.toNanos(100);
     /** When a shared thread has finished nothing for so long, it has met a slow target, and gets help. */
     private static final long STUCK_MILLIS = 25;
+    /** A system that holds timers back to save power looks like an endless stall, and must not leave a distant target unread. */
+    private static final int MOST_SPOILT = 2;
 
     private static final class Job {
         final Fetcher fetcher;
         final int phase;
         volatile boolean busy;
         volatile boolean dropped;
+        volatile int spoiltInARow;
         volatile long took;
         volatile long notBefore = System.nanoTime();
 
@@ -177,7 +180,11 @@ public final class Poller implements AutoCloseable {
             }
             long took = System.nanoTime() - begun;
             // Counters lose nothing by it, since the next scrape covers this one's span too.
-            if (scrape instanceof Scrape.Body && stalls.spoils(begun, begun + took)) {
+            boolean spoilt = scrape instanceof Scrape.Body
+                    && stalls.spoils(begun, begun + took)
+                    && job.spoiltInARow < MOST_SPOILT;
+            job.spoiltInARow = spoilt ? job.spoiltInARow + 1 : 0;
+            if (spoilt) {
                 return;
             }
             job.took = took;
