@@ -13,5 +13,6 @@ signals:
   requests: {value: kvetch_summary_requests_total, estimated: true, note: Prometheus's rate over two minutes.}
   steps: {value: kvetch_summary_steps_total, estimated: true, note: Prometheus's rate over two minutes.}
   preemptions: {value: kvetch_summary_preemptions_total, estimated: true, note: Prometheus's rate over two minutes.}
-  ttft: {sum: kvetch_summary_ttft_sum, count: kvetch_summary_ttft_count, estimated: true, note: Prometheus's mean over two minutes.}
-  itl: {sum: kvetch_summary_itl_sum, count: kvetch_summary_itl_count, estimated: true, note: Prometheus's mean over two minutes.}
+  ttft: {histogram: kvetch_summary_ttft, estimated: true, note: From Prometheus's rates over two minutes.}
+  itl: {histogram: kvetch_summary_itl, estimated: true, note: From Prometheus's rates over two minutes.}
+  tpot: {histogram: kvetch_summary_tpot, estimated: true, note: From Prometheus's rates over two minutes.}

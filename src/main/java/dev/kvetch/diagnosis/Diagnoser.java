@@ -103,6 +103,35 @@ public final class Diagnoser {
                 .ifPresent(note -> log.report(Incident.ROLLOUT + finder, "", note, now));
     }
 
+    /** It may be meant, as when a service is scaled to nothing, so it is no more than a warning. */
+    public void allLeft(String finder, long now) {
+        log.report(
+                finder,
+                "",
+                new Opinion(
+                        Severity.WARNING,
+                        1,
+                        unreachable(
+                                "all that it found have left",
+                                "Nothing is left to watch, and perhaps nothing to serve users.",
+                                "Check that this was meant, and the selector or file that names them.")),
+                now);
+    }
+
+    private static Explanation unreachable(String what, String story, String advice) {
+        return new Explanation(
+                Cause.UNREACHABLE,
+                Explanation.Confidence.HIGH,
+                what,
+                story,
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of(advice),
+                Optional.empty(),
+                Optional.empty());
+    }
+
     public void keepAllIncidents() {
         log.keepAll();
     }
@@ -157,20 +186,10 @@ public final class Diagnoser {
                         ? "Every target fails at once, so look first at your network, VPN or tunnel."
                         : "Scrapes keep failing, so nothing is known about "
                                 + (serving ? "the users there." : "those GPUs.");
-        Explanation explanation = new Explanation(
-                Cause.UNREACHABLE,
-                Explanation.Confidence.HIGH,
+        Explanation explanation = unreachable(
                 problem.what(),
                 story,
-                List.of(),
-                List.of(),
-                List.of(),
-                List.of(
-                        problem.advice().isEmpty()
-                                ? "Check that the server is running, and the way to it."
-                                : problem.advice()),
-                Optional.empty(),
-                Optional.empty());
+                problem.advice().isEmpty() ? "Check that the server is running, and the way to it." : problem.advice());
         log.report(
                 source,
                 tunnel || allFailing || problem.kind() == Problem.Kind.DENIED || failingSince.size() >= CROWD

@@ -46,19 +46,20 @@ final class Recent {
 
     /** Older frames serve only to tell how long something has lasted, so several become one. */
     private void thin(long before) {
-        int to = 0;
-        while (to < frames.size() && frames.get(to).time() < before) {
-            to++;
+        int from = 0;
+        while (from < frames.size() && frames.get(from).time() <= thinnedUpTo) {
+            from++;
         }
-        int from = to;
-        while (from > 0 && frames.get(from - 1).time() > thinnedUpTo) {
-            from--;
-        }
-        if (to - from > 1 && frames.get(to - 1).time() - frames.get(from).time() >= THINNED_SPAN) {
-            Frame merged = Frame.over(frames.subList(from, to));
-            frames.subList(from + 1, to).clear();
-            frames.set(from, merged);
-            thinnedUpTo = merged.time();
+        // After a gap in the scrapes many are old at once, and as one they would hide when something began.
+        for (int last = from + 1; last < frames.size() && frames.get(last).time() < before; last++) {
+            if (frames.get(last).time() - frames.get(from).time() >= THINNED_SPAN) {
+                Frame merged = Frame.over(frames.subList(from, last + 1));
+                frames.subList(from + 1, last + 1).clear();
+                frames.set(from, merged);
+                thinnedUpTo = merged.time();
+                from++;
+                last = from;
+            }
         }
     }
 
@@ -125,7 +126,9 @@ final class Recent {
         double seconds = 0;
         for (int i = frames.size() - 1; i > 0; i--) {
             Frame frame = frames.get(i);
-            if (of(frame).progress() != 0
+            // Nothing is known of a long gap between scrapes, so it neither ends a stall nor adds to one.
+            boolean gap = frame.seconds() == 0 && !frame.restarted();
+            if ((!gap && of(frame).progress() != 0)
                     || !(frame.value(Signal.RUNNING) > 0)
                     || !(frames.get(i - 1).value(Signal.RUNNING) > 0)) {
                 break;

@@ -139,7 +139,13 @@ public final class Fleet {
 
     /** Call it once an interval. It notices overdue targets, and adds a frame to the fleet's and each model's past. */
     public void tick(long now) {
-        targets.values().forEach(target -> target.checkOverdue(now, site.interval()));
+        targets.values()
+                .forEach(target -> target.checkOverdue(
+                        now,
+                        site.interval(),
+                        finder -> Optional.ofNullable(targets.get(finder))
+                                .flatMap(TargetTrack::problem)
+                                .isPresent()));
         if (!forCharts || isGathering(now)) {
             return;
         }

@@ -23,8 +23,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -147,6 +149,9 @@ public final class FleetReader {
             readings.putAll(evaluator
                     .read(group.timeline.window(fleet.site()), latest, kpi -> anyEngine || kpi.group() == Kpi.Group.GPU)
                     .byKpi());
+            if (now - group.grewAt() < fleet.site().window().toMillis()) {
+                addUpAfresh(members, readings);
+            }
         }
         return new Focus(
                 scope,
@@ -161,6 +166,26 @@ public final class FleetReader {
                 members,
                 level(latest, Signal.GPU_AGE),
                 Optional.empty());
+    }
+
+    /** The group's own window holds seconds in which some members did not answer, and would read low for those that count now. */
+    private void addUpAfresh(List<Replica> members, Map<Kpi, Reading> readings) {
+        Set<String> counted =
+                fleet.counted().stream().map(replica -> replica.name).collect(Collectors.toSet());
+        for (Kpi kpi : List.of(Kpi.ARRIVAL_RATE, Kpi.REQUEST_RATE, Kpi.PROMPT_TOKENS, Kpi.OUTPUT_TOKENS)) {
+            if (readings.get(kpi) instanceof Reading.Value) {
+                readings.put(
+                        kpi,
+                        new Reading.Value(
+                                members.stream()
+                                        .filter(member -> counted.contains(member.name()))
+                                        .mapToDouble(member ->
+                                                member.readings().get(kpi).figure())
+                                        .filter(Double::isFinite)
+                                        .sum(),
+                                true));
+            }
+        }
     }
 
     private List<Readings> trend(long now, Timeline timeline, Duration range, Evaluator evaluator, long cadence) {
@@ -187,7 +212,8 @@ public final class FleetReader {
                         kpi -> Optional.empty(),
                         List.of(),
                         target.problem(),
-                        List.of()));
+                        List.of(),
+                        false));
             }
             for (ReplicaTrack replica : target.replicas()) {
                 Evaluator evaluator = evaluator(replica);
@@ -206,7 +232,8 @@ public final class FleetReader {
                                 .map(gpu -> gpu.device().id())
                                 .toList(),
                         target.problem(),
-                        List.copyOf(replica.warnings())));
+                        List.copyOf(replica.warnings()),
+                        replica.isSummarised()));
             }
         }
         return List.copyOf(replicas);

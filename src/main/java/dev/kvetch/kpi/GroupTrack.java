@@ -11,6 +11,8 @@ final class GroupTrack {
     final Timeline timeline;
     private final Map<ReplicaTrack, Long> mergedUpTo = new WeakHashMap<>();
     private Exposure exposure = Exposure.NONE;
+    private long withRates;
+    private long grewAt;
 
     GroupTrack(Timeline timeline) {
         this.timeline = timeline;
@@ -18,6 +20,11 @@ final class GroupTrack {
 
     Exposure exposure() {
         return exposure;
+    }
+
+    /** When more members last began to give rates than had before. */
+    long grewAt() {
+        return grewAt;
     }
 
     /** @param members those that answer */
@@ -31,6 +38,11 @@ final class GroupTrack {
             unmerged.forEach(sum::observe);
             sum.add(unmerged.isEmpty() ? latest : Frame.over(unmerged), latest, true);
         }
+        long giving = members.stream()
+                .filter(member -> member.timeline.latest().orElseThrow().seconds() > 0)
+                .count();
+        grewAt = withRates > 0 && giving > withRates ? now : grewAt;
+        withRates = giving;
         double elapsed = timeline.latest()
                 .map(before -> (now - before.time()) / 1000.0)
                 .filter(gap -> gap > 0 && gap < 3 * usualSeconds)

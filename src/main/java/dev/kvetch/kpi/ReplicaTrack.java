@@ -93,6 +93,10 @@ final class ReplicaTrack {
         return warnings;
     }
 
+    boolean isSummarised() {
+        return subject != null && subject.summaryOnly();
+    }
+
     boolean balanced() {
         return resets.balanced();
     }

@@ -38,6 +38,9 @@ public final class Retrospect {
     private List<Frame> first = List.of();
     private String engine = "";
     private long cadence;
+    /** Before it, only the members that are scraped more often have a frame, and a total would read low. */
+    private long firstWholeSlot = Long.MIN_VALUE;
+
     private double gpuSeconds;
 
     /** @param step the milliseconds that one point of the trend stands for, at the least */
@@ -54,6 +57,10 @@ public final class Retrospect {
         // Its frames may be further apart than the step, and then stand for the slots between them too.
         long own = cadence(frames);
         cadence = Math.max(cadence, own);
+        coarse.stream()
+                .findFirst()
+                .filter(frame -> frame.time() <= span.from())
+                .ifPresent(frame -> firstWholeSlot = Math.max(firstWholeSlot, slotOf(frame.time())));
         for (int i = 0; i < coarse.size(); i++) {
             Frame frame = coarse.get(i);
             long slot = slotOf(frame.time());
@@ -82,7 +89,7 @@ public final class Retrospect {
     public List<Readings> trend() {
         List<Frame> frames = exposures.size() == 1
                 ? first
-                : slots.entrySet().stream()
+                : slots.tailMap(firstWholeSlot, true).entrySet().stream()
                         .map(slot -> slot.getValue()
                                 .builder(
                                         Math.min(slot.getKey(), span.to()),
@@ -133,7 +140,8 @@ public final class Retrospect {
                 kpi -> latest.flatMap(frame -> evaluator.explain(kpi, frame)),
                 subject.gpus(),
                 problem,
-                List.of());
+                List.of(),
+                subject.summaryOnly());
     }
 
     public static Gpu gpu(Site site, Observation latest, List<String> replicas) {

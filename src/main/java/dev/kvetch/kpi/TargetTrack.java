@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -65,7 +66,7 @@ final class TargetTrack {
     private double scrapeSeconds;
     private int completeLength;
     private boolean overdue;
-    private boolean wasFound;
+    private String foundBy = "";
     private String finderKind = "";
     private int malformedNow;
     private long malformedEver;
@@ -85,7 +86,7 @@ final class TargetTrack {
     void describe(Target target) {
         host = target.host();
         hardware = target.hardware();
-        wasFound = !target.foundBy().isEmpty();
+        foundBy = target.foundBy();
     }
 
     String host() {
@@ -138,10 +139,12 @@ final class TargetTrack {
     }
 
     /** A scrape may take its whole time-out and then back off, and only silence past that is a fault of ours. */
-    void checkOverdue(long now, Duration interval) {
-        overdue = lastAttempt.isPresent()
-                && now - lastAttempt.getAsLong()
-                        > 2 * cadence(interval) + (wasFound && scrapeSeconds == 0 ? RELAYED_SLACK : 4000);
+    void checkOverdue(long now, Duration interval, Predicate<String> fails) {
+        boolean relayed = !foundBy.isEmpty() && scrapeSeconds == 0;
+        long patience = relayed && fails.test(foundBy)
+                ? cadence(interval) + 4000
+                : 2 * cadence(interval) + (relayed ? RELAYED_SLACK : 4000);
+        overdue = lastAttempt.isPresent() && now - lastAttempt.getAsLong() > patience;
     }
 
     Optional<Reading.Missing> whyNoValues() {
@@ -201,7 +204,7 @@ final class TargetTrack {
                 : Optional.of(new Problem(
                         Problem.Kind.NO_METRICS,
                         "it finds no engine or GPU exporter",
-                        "Check the selector, and that they are running."));
+                        "Check that they are running, and the selector or file that names them."));
     }
 
     /** One that finds others has a row of its own only while something is wrong with it. */

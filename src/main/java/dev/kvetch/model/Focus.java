@@ -26,7 +26,7 @@ public record Focus(
         return new Focus(scope, newSpan, now, newTrend, members, gpuAge, other);
     }
 
-    /** Such as "11 of 12" when only some members count towards the KPI; empty when all do, or none. */
+    /** Such as "11 of 12" when only some members count towards the KPI; empty when all do, or none. Where the others are only summarised, those that count are no fair sample, and it says so. */
     public Optional<String> partial(Kpi kpi) {
         // A gateway that only a canary sees is no part of the fleet's figures.
         List<Replica> engines = members.stream()
@@ -42,6 +42,13 @@ public record Focus(
                 .count();
         return giving == 0 || giving == engines.size()
                 ? Optional.empty()
-                : Optional.of(giving + " of " + engines.size());
+                : Optional.of((engines.stream()
+                                        .filter(Replica::summarised)
+                                        .anyMatch(
+                                                member -> member.readings().get(kpi) instanceof Reading.Missing missing
+                                                        && missing.reason() == Reading.Reason.NOT_EXPOSED)
+                                ? "worst "
+                                : "")
+                        + giving + " of " + engines.size());
     }
 }

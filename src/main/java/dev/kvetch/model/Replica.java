@@ -9,6 +9,7 @@ import java.util.function.Function;
  *
  * @param model empty when the engine does not name it
  * @param gpus the ids of the GPUs tied to it
+ * @param summarised whether only a summary of it is read from a Prometheus, which is not diagnosed
  */
 public record Replica(
         String name,
@@ -21,7 +22,8 @@ public record Replica(
         Function<Kpi, Optional<Provenance>> provenance,
         List<String> gpus,
         Optional<Problem> problem,
-        List<String> warnings) {
+        List<String> warnings,
+        boolean summarised) {
     public static final String UNKNOWN_ENGINE = "unknown";
 
     /** Its health in a word. With no traffic, nothing is wrong and nothing has been shown to be right. */
@@ -29,7 +31,16 @@ public record Replica(
         if (problem.filter(found -> found.kind() == Problem.Kind.NO_METRICS).isPresent()) {
             return "No metrics";
         }
-        return health == Health.FINE && readings.idle() ? "Idle" : health.word();
+        return isOnlySummarised() ? "Summarised" : health == Health.FINE && readings.idle() ? "Idle" : health.word();
+    }
+
+    /** It has figures, and no verdict only because nobody has looked. */
+    public boolean isOnlySummarised() {
+        return summarised && health == Health.UNKNOWN && problem.isEmpty() && !isStale();
+    }
+
+    public boolean isStale() {
+        return readings.get(Kpi.RUNNING) instanceof Reading.Missing missing && missing.reason() == Reading.Reason.STALE;
     }
 
     /** A gateway is listed so that it can be probed, and is no part of the fleet. */
@@ -39,6 +50,17 @@ public record Replica(
 
     Replica unjudged() {
         return new Replica(
-                name, target, engine, engineName, model, Health.UNKNOWN, readings, provenance, gpus, problem, warnings);
+                name,
+                target,
+                engine,
+                engineName,
+                model,
+                Health.UNKNOWN,
+                readings,
+                provenance,
+                gpus,
+                problem,
+                warnings,
+                summarised);
     }
 }

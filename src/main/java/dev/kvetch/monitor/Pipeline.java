@@ -220,6 +220,9 @@ public final class Pipeline {
     private void found(Entry.Found found) {
         fleet.found(found.source(), found.finder(), found.count());
         diagnoser.answered(found.source(), found.time());
+        if (found.count() == 0 && !found.left().isEmpty()) {
+            diagnoser.allLeft(found.source(), found.time());
+        }
         Map.of(Event.Kind.JOINED, found.joined(), Event.Kind.LEFT, found.left()).forEach((kind, names) -> {
             if (!names.isEmpty()) {
                 mark(new Event(

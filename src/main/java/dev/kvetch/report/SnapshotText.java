@@ -4,16 +4,23 @@ import dev.kvetch.model.Cause;
 import dev.kvetch.model.Gpu;
 import dev.kvetch.model.Health;
 import dev.kvetch.model.Kpi;
+import dev.kvetch.model.Problem;
 import dev.kvetch.model.Reading;
 import dev.kvetch.model.Readings;
 import dev.kvetch.model.Replica;
+import dev.kvetch.model.Signal;
 import dev.kvetch.model.Snapshot;
 import dev.kvetch.model.Stat;
 import dev.kvetch.model.TargetStatus;
 import dev.kvetch.model.Text;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A snapshot as a page for a terminal. */
@@ -36,22 +43,43 @@ public final class SnapshotText {
             new Column("POWER", Kpi.GPU_POWER, Stat.MEAN),
             new Column("TEMP", Kpi.GPU_TEMPERATURE, Stat.MEAN));
 
+    /** More would push the first of them out of a terminal's memory at every update. */
+    private static final int MOST_ROWS = 50;
+
+    private static final int FEW_ALIKE = 3;
+    private static final Comparator<Replica> WORST_FIRST = Comparator.comparing(
+                    (Replica replica) -> replica.isOnlySummarised() ? Health.FINE : replica.health())
+            .thenComparingDouble(replica ->
+                    Signal.Merge.MAX.of(0, replica.readings().get(Kpi.WAITING).figure()))
+            .reversed()
+            .thenComparing(Replica::name, Text.NAME_ORDER);
+
     private SnapshotText() {}
 
     public static String of(Snapshot snapshot, String mode) {
         List<String> blocks = new ArrayList<>();
+        Set<String> stale = snapshot.replicas().stream()
+                .filter(Replica::isStale)
+                .map(Replica::target)
+                .collect(Collectors.toSet());
         long answering = snapshot.targets().stream()
-                .filter(target -> target.problem().isEmpty() && !target.kind().isEmpty())
+                .filter(target ->
+                        target.problem().isEmpty() && !target.kind().isEmpty() && !stale.contains(target.name()))
                 .count();
         blocks.add("Kvetch  " + mode + "  " + IncidentText.date(snapshot.time()) + "  " + answering + " of "
                 + Text.count(snapshot.targets().size(), "target") + " reporting");
         if (!snapshot.replicas().isEmpty()) {
+            List<Replica> replicas = snapshot.replicas().size() <= MOST_ROWS
+                    ? snapshot.replicas()
+                    : snapshot.replicas().stream().sorted(WORST_FIRST).toList();
+            List<Replica> listed = replicas.subList(0, Math.min(replicas.size(), MOST_ROWS));
             blocks.add(table(
-                    List.of("REPLICA", "ENGINE", "STATE"),
-                    REPLICA,
-                    snapshot.replicas(),
-                    replica -> List.of(replica.name(), replica.engine(), replica.state()),
-                    Replica::readings));
+                            List.of("REPLICA", "ENGINE", "STATE"),
+                            REPLICA,
+                            listed,
+                            replica -> List.of(replica.name(), replica.engine(), replica.state()),
+                            Replica::readings)
+                    + unlisted(replicas.subList(listed.size(), replicas.size())));
         }
         if (!snapshot.gpus().isEmpty()) {
             blocks.add(table(
@@ -62,14 +90,25 @@ public final class SnapshotText {
                     Gpu::readings));
         }
         List<String> notes = new ArrayList<>(snapshot.warnings());
+        Set<String> told = snapshot.openIncidents().stream()
+                .flatMap(incident -> incident.sources().stream())
+                .collect(Collectors.toSet());
+        Map<String, List<String>> byNote = new LinkedHashMap<>();
         for (TargetStatus target : snapshot.targets()) {
-            boolean hasIncident = snapshot.openIncidents().stream()
-                    .anyMatch(incident -> incident.sources().contains(target.name()));
-            target.problem()
-                    .filter(problem -> !hasIncident)
-                    .ifPresent(problem -> notes.add(target.name() + ": " + problem.message()));
-            target.warnings().forEach(warning -> notes.add(target.name() + ": " + warning));
+            Stream.concat(
+                            target
+                                    .problem()
+                                    .filter(problem -> !told.contains(target.name()))
+                                    .map(Problem::message)
+                                    .stream(),
+                            target.warnings().stream())
+                    .forEach(note -> byNote.computeIfAbsent(note, unused -> new ArrayList<>())
+                            .add(target.name()));
         }
+        byNote.forEach((note, names) -> (names.size() <= FEW_ALIKE
+                        ? names
+                        : List.of(names.get(0) + " and " + (names.size() - 1) + " more"))
+                .forEach(name -> notes.add(name + ": " + note)));
         if (!notes.isEmpty()) {
             blocks.add(String.join("\n", notes));
         }
@@ -80,6 +119,18 @@ public final class SnapshotText {
             blocks.add("No incident.");
         }
         return String.join("\n\n", blocks);
+    }
+
+    private static String unlisted(List<Replica> replicas) {
+        return replicas.isEmpty()
+                ? ""
+                : replicas.stream()
+                        .collect(Collectors.groupingBy(Replica::state, LinkedHashMap::new, Collectors.counting()))
+                        .entrySet()
+                        .stream()
+                        .map(state -> state.getValue() + " " + state.getKey())
+                        .collect(Collectors.joining(
+                                ", ", "\nand " + replicas.size() + " more (", "). --json gives them all."));
     }
 
     private static <T> String table(

@@ -33,15 +33,13 @@ public final class Poller implements AutoCloseable {
     private static final long QUICK = TimeUnit.MILLISECONDS.toNanos(100);
     /** When a shared thread has finished nothing for so long, it has met a slow target, and gets help. */
     private static final long STUCK_MILLIS = 25;
-    /** A system that holds timers back to save power looks like an endless stall, and must not leave a distant target unread. */
-    private static final int MOST_SPOILT = 2;
 
     private static final class Job {
         final Fetcher fetcher;
         final int phase;
         volatile boolean busy;
         volatile boolean dropped;
-        volatile int spoiltInARow;
+
         volatile long took;
         volatile long notBefore = System.nanoTime();
 
@@ -167,26 +165,27 @@ public final class Poller implements AutoCloseable {
                 TimeUnit.MILLISECONDS);
     }
 
+    private Scrape fetch(Job job) {
+        fetching.incrementAndGet();
+        try {
+            return job.fetcher.fetch();
+        } finally {
+            fetching.decrementAndGet();
+            fetched.incrementAndGet();
+        }
+    }
+
     private void scrape(Job job) {
         try {
             long begun = System.nanoTime();
-            Scrape scrape;
-            fetching.incrementAndGet();
-            try {
-                scrape = job.fetcher.fetch();
-            } finally {
-                fetching.decrementAndGet();
-                fetched.incrementAndGet();
+            long asked = begun;
+            Scrape scrape = fetch(job);
+            // Only once more, since a system that holds timers back to save power looks like an endless stall.
+            if (scrape instanceof Scrape.Body && stalls.spoils(begun, System.nanoTime())) {
+                asked = System.nanoTime();
+                scrape = fetch(job);
             }
-            long took = System.nanoTime() - begun;
-            // Counters lose nothing by it, since the next scrape covers this one's span too.
-            boolean spoilt = scrape instanceof Scrape.Body
-                    && stalls.spoils(begun, begun + took)
-                    && job.spoiltInARow < MOST_SPOILT;
-            job.spoiltInARow = spoilt ? job.spoiltInARow + 1 : 0;
-            if (spoilt) {
-                return;
-            }
+            long took = System.nanoTime() - asked;
             job.took = took;
             job.notBefore = begun + interval * intervalsToNext(took, interval) - interval / 2;
             if (!job.dropped) {

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -59,6 +60,14 @@ class RealPrometheusTest {
                             : "job=\"llm\",instance=\"" + trace + "\"",
                     trace.equals("vllm-03"),
                     families);
+        }
+        // One answered as an engine half an hour before the end, and the other was never one.
+        families.get("vllm:num_requests_running")
+                .add("vllm:num_requests_running{job=\"dead\",instance=\"engine\"} 1 " + (end / 1000 - 1800));
+        for (String instance : List.of("engine", "other")) {
+            LongStream.range(0, 30)
+                    .forEach(i -> families.get("up")
+                            .add("up{job=\"dead\",instance=\"" + instance + "\"} 0 " + (end / 1000 - 300 + 10 * i)));
         }
         Files.writeString(
                 folder.resolve("in.txt"),
@@ -314,6 +323,55 @@ class RealPrometheusTest {
                 .isSorted()
                 .doesNotHaveDuplicates()
                 .endsWith(end);
+    }
+
+    @Test
+    void aFleetsPercentilesCountTheSummarisedToo() {
+        Function<String, String> report = detail -> {
+            Path file = folder.resolve("detail-" + detail + ".md");
+            assertThat(Run.of(
+                                    "report",
+                                    "--prometheus",
+                                    url,
+                                    "--selector",
+                                    "instance=~\"vllm-0[789]\"",
+                                    "--detail",
+                                    detail,
+                                    "--from",
+                                    "30m",
+                                    "--to",
+                                    String.valueOf(end),
+                                    "-o",
+                                    file.toString())
+                            .status())
+                    .isZero();
+            return Fixtures.text(file);
+        };
+        assertThat(report.apply("1").lines().filter(line -> line.startsWith("| vllm-0")))
+                .hasSize(3)
+                .noneMatch(row -> row.contains("mean"));
+    }
+
+    @Test
+    void oneThatDiedLongBeforeIsListed() {
+        JsonNode run = Run.of(
+                        "diagnose",
+                        "--prometheus",
+                        url,
+                        "--selector",
+                        "job=dead",
+                        "--from",
+                        String.valueOf(end - 120_000),
+                        "--to",
+                        String.valueOf(end),
+                        "--json")
+                .json();
+        assertThat(run.path("incidents"))
+                .singleElement()
+                .satisfies(incident -> assertThat(List.of(
+                                incident.path("source").asString(),
+                                incident.path("cause").asString()))
+                        .containsExactly("engine", "unreachable"));
     }
 
     @Test

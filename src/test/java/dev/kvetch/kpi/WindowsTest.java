@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.kvetch.Fixtures;
 import dev.kvetch.Script;
+import dev.kvetch.model.Cause;
 import dev.kvetch.model.Event;
 import dev.kvetch.model.Focus;
 import dev.kvetch.model.Health;
@@ -14,8 +15,10 @@ import dev.kvetch.model.Reading;
 import dev.kvetch.model.Reading.Reason;
 import dev.kvetch.model.Readings;
 import dev.kvetch.model.Scope;
+import dev.kvetch.model.Severity;
 import dev.kvetch.model.Stat;
 import dev.kvetch.profile.Target;
+import dev.kvetch.source.Entry;
 import dev.kvetch.source.Scrape;
 import java.time.Duration;
 import java.util.List;
@@ -240,6 +243,39 @@ class WindowsTest {
         assertThat(large.focus(Scope.FLEET, Duration.ofMinutes(2)).trend())
                 .isNotEmpty()
                 .allMatch(point -> point.get(Kpi.OUTPUT_TOKENS).figure() >= 900);
+    }
+
+    @Test
+    void aFleetsRateIsWholeAsSoonAsItsMembersAreBack() {
+        for (int second = 0; second <= 100; second++) {
+            script.after(1).scrape("a", tokens(10 * second));
+            (second > 10 && second < 95 ? script.fail("b") : script.scrape("b", tokens(100 * second))).snapshot();
+        }
+        assertThat(script.focus(Scope.FLEET, Duration.ofMinutes(2))
+                        .now()
+                        .get(Kpi.OUTPUT_TOKENS)
+                        .figure())
+                .isEqualTo(110);
+    }
+
+    @Test
+    void aStallOutlastsAGapInTheScrapes() {
+        for (int second = 0; second < 100; second++) {
+            script.after(second == 80 ? 60 : 1).scrape(tokens(100 * Math.min(second, 40)));
+        }
+        assertThat(script.snapshot().incidents())
+                .singleElement()
+                .matches(incident -> incident.open() && incident.cause() == Cause.STALL);
+    }
+
+    @Test
+    void aFinderThatLosesEverythingWarnsUntilItFindsAgain() {
+        script.pipeline.accept(new Entry.Found(Script.START, "f", "file", 0, List.of(), List.of("a")));
+        assertThat(script.snapshot().openIncidents())
+                .singleElement()
+                .matches(incident -> incident.severity() == Severity.WARNING);
+        script.pipeline.accept(new Entry.Found(Script.START + 200_000, "f", "file", 1, List.of("b"), List.of()));
+        assertThat(script.snapshot().openIncidents()).noneMatch(incident -> incident.severity() == Severity.WARNING);
     }
 
     @Test

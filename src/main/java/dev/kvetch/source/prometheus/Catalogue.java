@@ -30,6 +30,7 @@ import java.util.stream.Stream;
 final class Catalogue {
     private static final int LONGEST_SELECTOR = 6000;
     private static final int MOST_AT_ONCE = 25;
+    private static final int MOST_DEAD = 2000;
 
     private final QueryApi api;
     private final Profiles profiles;
@@ -83,17 +84,15 @@ final class Catalogue {
     }
 
     /**
-     * One metric for each instance and model, added up by the server: a gauge's level, or else its rate.
-     *
-     * @param span gives a value every {@link Summaries#EVERY} milliseconds, or if it has no length, at its end
-     */
-    List<Series> summed(Profile profile, Selector wanted, Signal signal, Span span) throws IOException {
+     * One metric for each instance and model, added up by the server: a gauge's level, or else its rate. */
+    List<Series> summed(Profile profile, Selector wanted, Signal signal, String rate, Moments moments)
+            throws IOException {
         String each = names.stream()
                 .filter(name -> wanted.matchesName(profile.canonical(fold(name))))
                 .map(name -> name + LabelMatcher.selector(Stream.concat(selector.stream(), matchers(wanted))))
-                .map(series -> signal.kind() == Signal.Kind.GAUGE ? series : "rate(" + series + "[2m])")
+                .map(series -> signal.kind() == Signal.Kind.GAUGE ? series : rate + "(" + series + "[2m])")
                 .collect(joining(" or "));
-        String by = Stream.concat(Stream.of("job", "instance", "pod"), profile.spelledLabels(Role.MODEL).stream())
+        String by = Stream.concat(Stream.of("job", "instance", "pod", "le"), profile.spelledLabels(Role.MODEL).stream())
                 .distinct()
                 .collect(joining(", "));
         String copies = Stream.concat(
@@ -104,21 +103,44 @@ final class Catalogue {
                 : api.query(
                         (signal.merge() == Signal.Merge.MAX ? "max" : "sum") + " by (" + by + ") (max without ("
                                 + copies + ") (" + each + "))"
-                                + (span.length().isZero()
-                                        ? ""
-                                        : "[" + span.length().toMillis() + "ms:" + Summaries.EVERY + "ms]"),
-                        span.to());
+                                + moments.suffix(),
+                        moments.span().to());
     }
 
-    /** The instances that Prometheus could not scrape at its last try. */
-    List<Series> down(Collection<String> jobs, long time) throws IOException {
+    /** The instances that Prometheus could not scrape at its last try, of these jobs or of any. */
+    List<Series> down(Optional<Collection<String>> jobs, Moments moments) throws IOException {
         return api.query(
-                "up"
+                "(up"
                         + LabelMatcher.selector(Stream.concat(
-                                Stream.of(LabelMatcher.anyOf("job", jobs)),
+                                jobs.map(some -> LabelMatcher.anyOf("job", some)).stream(),
                                 selector.stream().map(LabelMatcher::orAbsent)))
-                        + " == 0",
-                time);
+                        + " == 0)" + moments.suffix(),
+                moments.span().to());
+    }
+
+    /** The engines that it held in the span and cannot scrape at its end. */
+    Map<Instance, Profile> deadEngines(Span span) throws IOException {
+        List<Instance> down = down(Optional.empty(), Moments.only(span.to())).stream()
+                .map(Instance::of)
+                .distinct()
+                .limit(MOST_DEAD)
+                .toList();
+        Map<Instance, Profile> found = new LinkedHashMap<>();
+        for (int from = 0; from < down.size(); from += 4 * MOST_AT_ONCE) {
+            List<Instance> some = down.subList(from, Math.min(down.size(), from + 4 * MOST_AT_ONCE));
+            for (Profile profile : profiles.engines()) {
+                holding(
+                                profile,
+                                span,
+                                Stream.of(LabelMatcher.anyOf(
+                                        "instance",
+                                        some.stream().map(Instance::address).toList())))
+                        .stream()
+                        .filter(some::contains)
+                        .forEach(instance -> found.putIfAbsent(instance, profile));
+            }
+        }
+        return found;
     }
 
     private List<Instance> holding(Profile profile, Span span, Stream<LabelMatcher> more) throws IOException {

@@ -13,9 +13,9 @@ import dev.kvetch.profile.Target;
 import dev.kvetch.source.Entry;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -35,12 +35,14 @@ public final class PrometheusSource {
     private static final double MOST_SAMPLES = 4e6;
 
     private static final double SAMPLES_AT_ONCE = 4e5;
-    private static final int SUMMARIES_AT_ONCE = 10_000;
+    private static final int SUMMARIES_AT_ONCE = 5000;
     private static final long SURVEY_MILLIS = Summaries.EVERY;
     /** A scrape is stamped when it begins, and stored when it ends. */
     private static final long OVERLAP = 15_000;
-    /** A replica that has been given detail keeps it so long, unless the room is needed for one that is ill. */
-    private static final long DETAIL_KEPT = 5 * MINUTE;
+    /** An engine that died longer ago than this cannot be told from any other target that is down. */
+    private static final long DEAD_REMEMBERED = 6 * 60 * MINUTE;
+    /** A long span is summarised at about so many moments. */
+    private static final int MOST_MOMENTS = 120;
 
     public interface Listener {
         /** All that there are now. It comes before any scrape of a new one. */
@@ -55,12 +57,13 @@ public final class PrometheusSource {
     private final Relay relay;
     private final Listener listener;
     private final Summaries summaries = new Summaries();
-    private final Map<Instance, Long> detailedSince = new LinkedHashMap<>();
+    private final Spotlight spotlight;
     private Map<Instance, Profile> engines = Map.of();
     private Set<Instance> exporters = Set.of();
     private @Nullable Catalogue catalogue;
     private long surveyed;
     private long readUpTo;
+    private long failedAt;
 
     /** @param direct the site's own targets. Their past is given under their names, and their present is left to them. */
     public PrometheusSource(Target source, List<Target> direct, Http http, Profiles profiles, Listener listener)
@@ -70,13 +73,36 @@ public final class PrometheusSource {
         this.api = new QueryApi(http.endpointOrProblem(source));
         this.relay = new Relay(source, direct, listener);
         this.listener = listener;
+        this.spotlight = new Spotlight(finder.detail());
     }
 
-    /** Gives a past span whole. Of too many replicas, those that were worst at its end. */
+    /** Gives a past span whole. Of too many replicas, those that were worst in it, and a summary of the others. */
     public void read(Span span) throws ProblemException {
         try {
-            survey(span, name -> false);
+            Catalogue found = find(span);
+            Map<Instance, Double> worst = new HashMap<>();
+            Set<Instance> everDown = new HashSet<>();
+            for (Moments part : tooMany() ? moments(span) : List.<Moments>of()) {
+                summaries.goThrough(
+                        found,
+                        engines,
+                        part,
+                        false,
+                        time -> engines.keySet().forEach(instance -> {
+                            worst.merge(instance, summaries.badness(instance), Math::max);
+                            if (summaries.isDown(instance)) {
+                                everDown.add(instance);
+                            }
+                        }));
+            }
+            // One that was ill and then died needs a place among the ill.
+            choose(
+                    Set.of(),
+                    instance -> worst.getOrDefault(instance, 0.0),
+                    instance -> everDown.contains(instance) && worst.getOrDefault(instance, 0.0) < Summary.ILL,
+                    span);
             pull(wanted(), span, samplesPerMilli(span.to()), () -> true);
+            fillInSummaries(span, () -> true);
         } catch (IOException failed) {
             throw api.problem(failed);
         }
@@ -87,7 +113,20 @@ public final class PrometheusSource {
         try {
             survey(new Span(now - 5 * MINUTE, now), name -> false);
             double density = samplesPerMilli(now);
-            Span past = new Span(now - (long) Math.max(5 * MINUTE, Math.min(FILL_IN, MOST_SAMPLES / density)), now);
+            Span past = new Span(
+                    now
+                            - (long) Math.max(
+                                    5 * MINUTE,
+                                    Math.min(
+                                            FILL_IN,
+                                            MOST_SAMPLES
+                                                    / (density
+                                                            + (tooMany()
+                                                                    ? (double) engines.size()
+                                                                            * Summaries.SERIES_EACH
+                                                                            / SURVEY_MILLIS
+                                                                    : 0)))),
+                    now);
             pull(wanted(), past, density, inTime);
             fillInSummaries(past, inTime);
             readUpTo = now;
@@ -101,8 +140,8 @@ public final class PrometheusSource {
     /** Gives what is new. {@code needed} names the replicas that must have detail, such as the one on the screen */
     public void poll(long now, Predicate<String> needed) throws ProblemException {
         try {
-            boolean lacking = !detailedSince
-                    .keySet()
+            boolean lacking = !spotlight
+                    .chosen()
                     .containsAll(relay.instancesOf(needed).stream()
                             .filter(engines::containsKey)
                             .toList());
@@ -129,14 +168,17 @@ public final class PrometheusSource {
                     0,
                     () -> true);
             readUpTo = now;
+            long silentSince = now
+                    - Math.max(
+                            tooMany() ? 3 * SURVEY_MILLIS : 30_000,
+                            3 * relay.cadence().orElse(MINUTE) + OVERLAP);
+            // While Prometheus was down it scraped nothing, and that silence is no sign that a replica has left.
             relay.retain(
                     instance -> engines.containsKey(instance) || exporters.contains(instance),
-                    now
-                            - Math.max(
-                                    engines.size() > finder.detail() ? 3 * SURVEY_MILLIS : 30_000,
-                                    3 * relay.cadence().orElse(MINUTE) + OVERLAP),
+                    failedAt > silentSince ? 0 : silentSince,
                     now);
         } catch (IOException failed) {
+            failedAt = now;
             throw api.problem(failed);
         }
     }
@@ -148,48 +190,93 @@ public final class PrometheusSource {
     }
 
     public List<String> warnings() {
-        Stream<String> detail = engines.size() > finder.detail()
-                ? Stream.of("It holds " + engines.size() + " replicas. The " + detailedSince.size()
-                        + " that are worst or on the screen are read whole and diagnosed.")
+        long passedOver = summarised().stream()
+                .filter(instance -> summaries.badness(instance) >= Summary.ILL)
+                .count();
+        Stream<String> detail = tooMany()
+                ? Stream.of("It holds " + engines.size() + " replicas. The "
+                        + spotlight.chosen().size() + " that are worst or on the screen are read whole and diagnosed."
+                        + (passedOver == 0
+                                ? ""
+                                : " " + passedOver + " more " + (passedOver == 1 ? "looks" : "look")
+                                        + " ill; a larger --detail takes them in."))
                 : Stream.empty();
         return Stream.concat(api.takeWarnings().stream(), detail).toList();
     }
 
     private List<Instance> wanted() {
-        return Stream.concat(detailedSince.keySet().stream(), exporters.stream())
+        return Stream.concat(spotlight.chosen().stream(), exporters.stream())
                 .distinct()
                 .toList();
     }
 
+    private boolean tooMany() {
+        return engines.size() > finder.detail();
+    }
+
     private void survey(Span span, Predicate<String> needed) throws IOException {
-        Catalogue fresh =
-                new Catalogue(api, profiles, LabelMatcher.parse(finder.selector()), span.widened(10 * MINUTE, 0));
+        Catalogue found = find(span);
+        if (tooMany()) {
+            summaries.update(found, engines, span.to());
+        }
+        choose(
+                relay.instancesOf(needed),
+                summaries::badness,
+                instance -> tooMany() && summaries.isDown(instance),
+                span);
+    }
+
+    private Catalogue find(Span span) throws IOException {
+        boolean first = catalogue == null;
+        Catalogue fresh = new Catalogue(
+                api,
+                profiles,
+                LabelMatcher.parse(finder.selector()),
+                span.widened(first ? DEAD_REMEMBERED : 10 * MINUTE, 0));
         Map<Instance, Profile> found = new LinkedHashMap<>(fresh.engines(span));
         // One that is down has no series of its own after a while, and must not vanish for that.
-        if (!engines.isEmpty()) {
-            fresh.down(engines.keySet().stream().map(Instance::job).distinct().toList(), span.to()).stream()
+        if (first) {
+            try {
+                fresh.deadEngines(new Span(Math.min(span.from(), span.to() - DEAD_REMEMBERED), span.to()))
+                        .forEach(found::putIfAbsent);
+            } catch (QueryApi.TooLarge tooLarge) {
+                // The living are still worth watching.
+            }
+        } else if (!engines.isEmpty()) {
+            fresh
+                    .down(
+                            Optional.of(engines.keySet().stream()
+                                    .map(Instance::job)
+                                    .distinct()
+                                    .toList()),
+                            Moments.only(span.to()))
+                    .stream()
                     .map(Instance::of)
                     .forEach(instance -> Optional.ofNullable(engines.get(instance))
                             .ifPresent(profile -> found.putIfAbsent(instance, profile)));
         }
-        if (api.wasPartial()) {
+        if (api.wasPartial() || span.to() - failedAt < 2 * MINUTE) {
             engines.forEach(found::putIfAbsent);
         }
         catalogue = fresh;
         engines = found;
         surveyed = span.to();
-        detailedSince.keySet().retainAll(found.keySet());
-        boolean tooMany = found.size() > finder.detail();
-        if (tooMany) {
-            summaries.update(fresh, found, span.to());
-        }
-        choose(relay.instancesOf(needed), span.to());
-        Set<String> hosts = detailedSince.keySet().stream().map(Instance::host).collect(Collectors.toSet());
-        exporters = fresh.exporters(span, Optional.empty());
-        if (tooMany) {
-            Set<Instance> ofPods = fresh.exporters(
+        return fresh;
+    }
+
+    /** Chooses the replicas that are read whole, and with them the exporters of their GPUs. */
+    private void choose(Set<Instance> needed, ToDoubleFunction<Instance> badness, Predicate<Instance> down, Span span)
+            throws IOException {
+        spotlight.choose(engines.keySet(), needed, badness, down, span.to()).stream()
+                .filter(instance -> !relay.isDirect(instance))
+                .forEach(instance -> relay.startAfresh(instance, span.to()));
+        Catalogue known = requireNonNull(catalogue);
+        exporters = known.exporters(span, Optional.empty());
+        if (tooMany()) {
+            Set<String> hosts = spotlight.chosen().stream().map(Instance::host).collect(Collectors.toSet());
+            Set<Instance> ofPods = known.exporters(
                     span,
-                    Optional.of(detailedSince.keySet().stream()
+                    Optional.of(spotlight.chosen().stream()
                             .map(summaries::pod)
                             .filter(pod -> !pod.isEmpty())
                             .toList()));
@@ -199,10 +286,15 @@ public final class PrometheusSource {
         }
     }
 
+    private List<Moments> moments(Span span) {
+        long step = SURVEY_MILLIS * Math.max(1, span.length().toMillis() / SURVEY_MILLIS / MOST_MOMENTS);
+        return new Moments(span, step).slices(SUMMARIES_AT_ONCE / engines.size());
+    }
+
     private List<Instance> summarised() {
         Set<Instance> direct = relay.directInstances();
         return engines.keySet().stream()
-                .filter(instance -> !detailedSince.containsKey(instance) && !direct.contains(instance))
+                .filter(instance -> !spotlight.chosen().contains(instance) && !direct.contains(instance))
                 .toList();
     }
 
@@ -213,43 +305,17 @@ public final class PrometheusSource {
             return;
         }
         Catalogue known = requireNonNull(catalogue);
-        long slice = SURVEY_MILLIS * Math.max(1, SUMMARIES_AT_ONCE / engines.size());
         try {
-            for (long from = past.from(), end = past.to() - SURVEY_MILLIS / 2;
-                    from < end && inTime.getAsBoolean();
-                    from += slice) {
-                summaries.goThrough(
-                        known,
-                        engines,
-                        new Span(from, Math.min(end, from + slice)),
-                        time -> relay.summaries(others, summaries, time));
+            for (Moments part : moments(past.widened(0, -SURVEY_MILLIS / 2))) {
+                if (inTime.getAsBoolean()) {
+                    summaries.goThrough(known, engines, part, true, time -> relay.summaries(others, summaries, time));
+                }
             }
         } catch (QueryApi.TooLarge tooLarge) {
             // The present is still worth having.
         }
         summaries.update(known, engines, past.to());
         relay.summaries(others, summaries, past.to());
-    }
-
-    /** Those that are needed, then the worst. One that has detail keeps it while it is ill, so that the choice is steady. */
-    private void choose(Set<Instance> needed, long now) {
-        ToDoubleFunction<Instance> claim = instance -> (needed.contains(instance) ? 1e6 : 0)
-                + summaries.badness(instance)
-                + (!detailedSince.containsKey(instance)
-                        ? 0
-                        : summaries.badness(instance) >= 1
-                                ? 1000
-                                : now - detailedSince.getOrDefault(instance, now) < DETAIL_KEPT ? 0.9 : 0.3);
-        Set<Instance> chosen = engines.keySet().stream()
-                .sorted(Comparator.comparingDouble(claim).reversed())
-                .limit(finder.detail())
-                .collect(Collectors.toCollection(LinkedHashSet::new));
-        engines.keySet().stream()
-                .filter(instance ->
-                        chosen.contains(instance) != detailedSince.containsKey(instance) && !relay.isDirect(instance))
-                .forEach(instance -> relay.startAfresh(instance, now));
-        detailedSince.keySet().retainAll(chosen);
-        chosen.forEach(instance -> detailedSince.putIfAbsent(instance, now));
     }
 
     private double samplesPerMilli(long end) throws IOException {

@@ -36,7 +36,7 @@ record Rebuilt(
             Set.of("replica", "prometheus_replica", "__replica__", "rule_replica", "receive_replica");
 
     private static final Problem DOWN =
-            new Problem(Problem.Kind.UNREACHABLE, "Prometheus cannot scrape it", "Its page of targets says why.");
+            new Problem(Problem.Kind.UNREACHABLE, "Prometheus's own scrapes fail", "Its page of targets says why.");
 
     /** A page of text, or the failure that {@code up} recorded. */
     record Page(long time, int lines, Optional<String> text) {

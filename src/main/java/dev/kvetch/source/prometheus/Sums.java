@@ -15,10 +15,13 @@ import java.util.stream.IntStream;
 
 /** A profile's signals for every instance at once. The server adds up each metric, and the profile's arithmetic is done here. */
 final class Sums {
-    /** @param labels those that say whose it is: the instance, its pod and the model */
-    record Sum(Map<String, String> labels, long time, double value) {
+    /**
+     * @param labels those that say whose it is: the instance, its pod and the model
+     * @param bound a bucket's upper one, in our units; else NaN
+     */
+    record Sum(Map<String, String> labels, long time, double bound, double value) {
         Sum with(double other) {
-            return new Sum(labels, time, other);
+            return new Sum(labels, time, bound, other);
         }
 
         private List<Object> place() {
@@ -36,31 +39,40 @@ final class Sums {
 
     private final Catalogue catalogue;
     private final Profile profile;
-    private final Span span;
+    private final Moments moments;
+    private final String rate;
 
-    Sums(Catalogue catalogue, Profile profile, Span span) {
+    /** @param rate the PromQL function that gives a counter's */
+    Sums(Catalogue catalogue, Profile profile, Moments moments, String rate) {
         this.catalogue = catalogue;
         this.profile = profile;
-        this.span = span;
+        this.moments = moments;
+        this.rate = rate;
     }
 
     /**
      * A gauge's level, or the rate of a counter or of one part of a distribution. Each instance has the first mapping that
      * it can, since a fleet may run several versions.
      *
-     * @param suffix {@code _sum} or {@code _count} for a distribution, and else empty
+     * @param suffix {@code _sum}, {@code _count} or {@code _bucket} for a distribution, and else empty
      */
     List<Sum> of(Signal signal, String suffix) throws IOException {
         Map<Instance, List<Sum>> found = new LinkedHashMap<>();
         for (Mapping mapping : profile.mappings(signal)) {
+            double scale = mapping.source() instanceof Mapping.Buckets buckets ? buckets.scale() : 1;
+            if (suffix.equals("_bucket") && !(mapping.source() instanceof Mapping.Buckets)) {
+                continue;
+            }
             List<Sum> sums = evaluate(expression(mapping.source(), suffix), signal).stream()
+                    .filter(sum -> suffix.equals("_bucket") != Double.isNaN(sum.bound()))
+                    .map(sum -> new Sum(sum.labels(), sum.time(), sum.bound() * scale, sum.value()))
                     .filter(sum -> Double.isFinite(sum.value())
                             && sum.value() >= 0
                             && !mapping.ignored().contains(sum.value())
                             && !found.containsKey(sum.instance()))
                     .toList();
             if (!sums.isEmpty()) {
-                Span lately = span.widened(300_000, 0);
+                Span lately = moments.span().widened(300_000, 0);
                 Set<Instance> required = catalogue.withAny(mapping.onlyIf(), lately, List.of());
                 Set<Instance> barred = catalogue.withAny(mapping.unless(), lately, List.of());
                 found.putAll(sums.stream()
@@ -70,6 +82,16 @@ final class Sums {
             }
         }
         return found.values().stream().flatMap(List::stream).toList();
+    }
+
+    private static double bound(String le) {
+        try {
+            return le.isEmpty()
+                    ? Double.NaN
+                    : le.equalsIgnoreCase("+Inf") ? Double.POSITIVE_INFINITY : Double.parseDouble(le);
+        } catch (NumberFormatException noBound) {
+            return Double.NaN;
+        }
     }
 
     private static Expression expression(Mapping.Source source, String suffix) {
@@ -88,9 +110,10 @@ final class Sums {
     /** Empty for what has no sum, such as a number in a label. */
     private List<Sum> evaluate(Expression expression, Signal signal) throws IOException {
         if (expression instanceof Expression.Select select) {
-            return catalogue.summed(profile, select.selector(), signal, span).stream()
+            return catalogue.summed(profile, select.selector(), signal, rate, moments).stream()
                     .flatMap(series -> IntStream.range(0, series.times().length)
-                            .mapToObj(i -> new Sum(series.labels(), series.times()[i], series.values()[i])))
+                            .mapToObj(i -> new Sum(
+                                    series.labels(), series.times()[i], bound(series.label("le")), series.values()[i])))
                     .toList();
         }
         if (!(expression instanceof Expression.Operation operation)) {

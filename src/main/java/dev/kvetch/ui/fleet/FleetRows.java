@@ -6,6 +6,7 @@ import dev.kvetch.model.Replica;
 import dev.kvetch.model.Slo;
 import dev.kvetch.model.Snapshot;
 import dev.kvetch.model.Stat;
+import dev.kvetch.model.Text;
 import dev.kvetch.model.Unit;
 import dev.kvetch.ui.widget.Ui;
 import java.util.Comparator;
@@ -63,10 +64,8 @@ final class FleetRows {
 
     record Group(Row model, List<Row> replicas) {}
 
-    static final Comparator<Row> WORST_FIRST = Comparator.comparing(Row::health)
-            .reversed()
-            .thenComparing(row -> row.name().length())
-            .thenComparing(Row::name);
+    static final Comparator<Row> WORST_FIRST =
+            Comparator.comparing(Row::health).reversed().thenComparing(Row::name, Text.NAME_ORDER);
 
     private FleetRows() {}
 
@@ -125,21 +124,35 @@ final class FleetRows {
                 })
                 .toList();
         List<Row> rows = replicas.stream()
-                .map(replica -> new Row(
-                        replica.name(),
-                        causes.getOrDefault(replica.name(), replica.state()),
-                        replica.health(),
-                        Optional.of(replica),
-                        IntStream.range(0, COLUMNS.size())
-                                .mapToObj(i -> cell(COLUMNS.get(i), replica, largest.get(i), medians.get(i), slo))
-                                .toList()))
+                .map(replica -> {
+                    List<Cell> cells = IntStream.range(0, COLUMNS.size())
+                            .mapToObj(i -> cell(COLUMNS.get(i), replica, largest.get(i), medians.get(i), slo))
+                            .toList();
+                    boolean over = replica.isOnlySummarised()
+                            && cells.stream().anyMatch(cell -> cell.health().abnormal());
+                    return new Row(
+                            replica.name(),
+                            causes.getOrDefault(replica.name(), over ? "Over a limit, not diagnosed" : replica.state()),
+                            over ? Health.WARNING : replica.health(),
+                            Optional.of(replica),
+                            cells);
+                })
                 .sorted(WORST_FIRST)
                 .toList();
+        long unjudged = rows.stream()
+                .filter(row -> row.health() == Health.UNKNOWN
+                        && row.replica().orElseThrow().isOnlySummarised())
+                .count();
         long fine = rows.stream().filter(row -> row.health() == Health.FINE).count();
         return new Group(
                 new Row(
                         model.isEmpty() ? "Model not named" : model,
-                        rows.get(0).state().equals(HIDDEN) ? "" : fine + " of " + rows.size() + " fine",
+                        rows.get(0).state().equals(HIDDEN)
+                                ? ""
+                                : unjudged == rows.size()
+                                        ? unjudged + " summarised"
+                                        : fine + " of " + (rows.size() - unjudged) + " fine"
+                                                + (unjudged > 0 ? " · " + unjudged + " summarised" : ""),
                         rows.get(0).health(),
                         Optional.empty(),
                         List.of()),
@@ -149,7 +162,10 @@ final class FleetRows {
     private static Cell cell(Column column, Replica replica, double largest, double median, Slo slo) {
         double figure = column.of(replica);
         boolean far = Math.abs(figure - median) >= column.noticeable();
+        // With no verdict to say whether a queue lasts, a short one is passed over.
         Health health = replica.health().abnormal()
+                        || (replica.isOnlySummarised()
+                                && (column.kpi() != Kpi.WAITING || figure >= column.noticeable()))
                 ? slo.shown(column.kpi()).map(limit -> limit.judge(figure)).orElse(Health.FINE)
                 : Health.FINE;
         Supplier<String> text =

@@ -42,7 +42,7 @@ public final class FleetScreen implements Screen {
     private final Session session;
     private final TreeTableView<ObjectProperty<Row>> table = Ui.named("fleet", new TreeTableView<>(new TreeItem<>()));
     private final SearchBar search =
-            new SearchBar("fleet-search", "Search by name, model, engine or state", this::arrange);
+            new SearchBar("fleet-search", "Search by name, model, engine or state", this::searchChanged);
     private final Node noEngine =
             Ui.emptyState("No engine yet", "Add an engine's address under Targets, in the menu at the top left.");
     private final Node noMatch = Ui.emptyState("No replica matches", "Try fewer words. Esc clears the search.");
@@ -65,7 +65,7 @@ public final class FleetScreen implements Screen {
                 .add(column(
                         "Replica",
                         280,
-                        Comparator.comparing(Row::name),
+                        Comparator.comparing(Row::name, Text.NAME_ORDER),
                         () -> new FleetCells.NameCell(session::focusOn)));
         table.getColumns().add(column("State", 200, FleetRows.WORST_FIRST, FleetCells.StateCell::new));
         for (FleetRows.Column column : FleetRows.COLUMNS) {
@@ -73,8 +73,10 @@ public final class FleetScreen implements Screen {
             // The first click puts the highest on top, and unknown ones last.
             Comparator<Row> highestFirst = Comparator.comparingDouble(
                     row -> row.cells().isEmpty() ? 0 : -row.cells().get(index).figure());
-            table.getColumns()
-                    .add(column(column.title(), 108, highestFirst, () -> new FleetCells.NumberCell(column, index)));
+            TreeTableColumn<ObjectProperty<Row>, Row> numbers =
+                    column(column.title(), 108, highestFirst, () -> new FleetCells.NumberCell(column, index));
+            numbers.getStyleClass().add("highest-first");
+            table.getColumns().add(numbers);
         }
         table.setSortPolicy(unused -> {
             // The table puts its selection back when it has sorted, and ours must come after that.
@@ -114,6 +116,14 @@ public final class FleetScreen implements Screen {
 
     private void showGroups(List<Group> newGroups) {
         groups = newGroups;
+        arrange();
+    }
+
+    /** A match must not lie hidden in a folded model. */
+    private void searchChanged() {
+        if (!search.isEmpty()) {
+            models.values().forEach(model -> model.setExpanded(true));
+        }
         arrange();
     }
 

@@ -2,6 +2,7 @@ package dev.kvetch.ui.overview;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.kvetch.model.Cause;
 import dev.kvetch.model.Focus;
 import dev.kvetch.model.Health;
 import dev.kvetch.model.Incident;
@@ -69,9 +70,7 @@ record Verdict(
         }
         String then = IncidentText.date(snapshot.time());
         if (snapshot.openIncidents().isEmpty()
-                && focus.members().stream()
-                        .allMatch(member -> member.readings().get(Kpi.RUNNING) instanceof Reading.Missing missing
-                                && missing.reason() == Reading.Reason.STALE)
+                && focus.members().stream().allMatch(Replica::isStale)
                 && snapshot.gpus().isEmpty()) {
             return unknown("Nothing was recorded at this time", "Kvetch was not watching at " + then + ".", List.of());
         }
@@ -105,7 +104,10 @@ record Verdict(
         long rest = snapshot.replicas().stream()
                 .filter(replica -> !replica.isProxy() && !incident.sources().contains(replica.name()))
                 .count();
-        String peers = rest == 0 || fine == 0 || incident.isRollout()
+        String peers = rest == 0
+                        || fine == 0
+                        || incident.isRollout()
+                        || snapshot.replicas().stream().anyMatch(Replica::isOnlySummarised)
                 ? ""
                 : fine < rest
                         ? " " + fine + " of the other " + rest + (fine == 1 ? " is fine." : " are fine.")
@@ -151,6 +153,24 @@ record Verdict(
                         "Add an engine's address under Targets to see its KPIs and get a verdict.",
                         notes);
             }
+            String these = members.size() == 1 ? members.get(0).name() : "these replicas";
+            if (members.stream().allMatch(Replica::isStale)) {
+                return unknown(
+                        "Cannot judge " + these,
+                        "No scrape has come lately."
+                                + snapshot.openIncidents().stream()
+                                        .filter(incident -> incident.cause() == Cause.UNREACHABLE)
+                                        .findFirst()
+                                        .map(incident -> " " + incident.summary() + ".")
+                                        .orElse(""),
+                        notes);
+            }
+            if (members.stream().allMatch(Replica::isOnlySummarised)) {
+                return unknown(
+                        "Only a summary of " + these + " has been read",
+                        "A replica is read whole and diagnosed once it is on the screen, or looks ill.",
+                        notes);
+            }
             Optional<String> warning = members.stream()
                     .flatMap(member -> member.warnings().stream())
                     .findFirst();
@@ -158,8 +178,7 @@ record Verdict(
                             && missing.reason() == Reading.Reason.WARMING_UP
                     ? unknown("Warming up", "Rates and percentiles need two scrapes.", notes)
                     : unknown(
-                            "Cannot judge "
-                                    + (members.size() == 1 ? members.get(0).name() : "these replicas"),
+                            "Cannot judge " + these,
                             warning.orElse("No latency and no queue are being reported."),
                             notes);
         }
@@ -171,7 +190,11 @@ record Verdict(
                         : (fine == 2 ? "Both" : "All " + fine) + " replicas are";
         String headline = who
                 + (idle ? " up and idle" : " serving normally")
-                + (fine < members.size() ? "; " + (members.size() - fine) + " cannot be judged" : "");
+                + (fine == members.size()
+                        ? ""
+                        : members.stream().filter(Replica::isOnlySummarised).count() == members.size() - fine
+                                ? "; the others are only summarised"
+                                : "; " + (members.size() - fine) + " cannot be judged");
         String detail = idle ? "No request has come lately, so latency is unknown. A probe measures it." : figures(now);
         return new Verdict(
                 fine < members.size() ? Health.UNKNOWN : Health.FINE, headline, detail, Optional.empty(), 0, notes);

@@ -1,7 +1,6 @@
 package dev.kvetch.ui.shell;
 
 import dev.kvetch.model.Health;
-import dev.kvetch.model.Kpi;
 import dev.kvetch.model.Reading;
 import dev.kvetch.model.Replica;
 import dev.kvetch.model.Scope;
@@ -190,7 +189,10 @@ final class TopBar extends HBox {
                         models.keySet().stream()
                                 .filter(model -> !model.isEmpty() && models.size() > 1)
                                 .map(Scope::model),
-                        snapshot.replicas().stream().map(replica -> Scope.replica(replica.name())),
+                        snapshot.replicas().stream()
+                                .map(Replica::name)
+                                .sorted(Text.NAME_ORDER)
+                                .map(Scope::replica),
                         Stream.of(chosen))
                 .flatMap(Function.identity())
                 .distinct()
@@ -200,10 +202,8 @@ final class TopBar extends HBox {
         }
         scope.setValue(chosen);
         long replicas = snapshot.replicas().stream()
-                .filter(replica -> replica.problem().isEmpty()
-                        && !replica.engineName().isEmpty()
-                        && !(replica.readings().get(Kpi.RUNNING) instanceof Reading.Missing missing
-                                && missing.reason() == Reading.Reason.STALE))
+                .filter(replica ->
+                        replica.problem().isEmpty() && !replica.engineName().isEmpty() && !replica.isStale())
                 .count();
         long gpus = snapshot.gpus().stream()
                 .filter(gpu -> gpu.readings().byKpi().values().stream()
