@@ -139,13 +139,14 @@ public final class Fleet {
 
     /** Call it once an interval. It notices overdue targets, and adds a frame to the fleet's and each model's past. */
     public void tick(long now) {
-        targets.values()
-                .forEach(target -> target.checkOverdue(
-                        now,
-                        site.interval(),
-                        finder -> Optional.ofNullable(targets.get(finder))
+        Set<String> failingFinders = site.targets().stream()
+                .filter(target -> target.finder().isPresent()
+                        && Optional.ofNullable(targets.get(target.name()))
                                 .flatMap(TargetTrack::problem)
-                                .isPresent()));
+                                .isPresent())
+                .map(Target::page)
+                .collect(Collectors.toSet());
+        targets.values().forEach(target -> target.checkOverdue(now, site.interval(), failingFinders::contains));
         if (!forCharts || isGathering(now)) {
             return;
         }

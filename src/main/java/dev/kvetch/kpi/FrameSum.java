@@ -26,6 +26,18 @@ final class FrameSum {
     }
 
     /**
+     * For a summary, which comes too seldom for every window to hold one. A window without would give the percentiles of
+     * the replicas that are read whole, and those are the worst.
+     */
+    void observeShare(Frame frame, double share) {
+        for (Signal signal : Signal.ALL.subList(0, Signal.DISTRIBUTIONS)) {
+            if (frame.distribution(signal).count() > 0) {
+                observed.add(signal, frame.distribution(signal).times(share));
+            }
+        }
+    }
+
+    /**
      * @param level gives the gauges
      * @param throughout whether it stands for the whole span. Its counters are then added as rates, because members are
      *     scraped at different moments, and a span may hold two frames of one and none of another.

@@ -29,13 +29,21 @@ final class GroupTrack {
 
     /** @param members those that answer */
     void tick(long now, double usualSeconds, List<ReplicaTrack> members, List<GpuTrack> gpus, Exposure gpuExposure) {
+        double elapsed = timeline.latest()
+                .map(before -> (now - before.time()) / 1000.0)
+                .filter(gap -> gap > 0 && gap < 3 * usualSeconds)
+                .orElse(usualSeconds);
         FrameSum sum = new FrameSum();
         for (ReplicaTrack member : members) {
             Frame latest = member.timeline.latest().orElseThrow();
             List<Frame> unmerged =
                     member.timeline.since(Math.min(latest.time(), mergedUpTo.getOrDefault(member, latest.time() - 1)));
             mergedUpTo.put(member, latest.time());
-            unmerged.forEach(sum::observe);
+            if (member.isSummarised() && latest.seconds() > 0) {
+                sum.observeShare(latest, elapsed / latest.seconds());
+            } else {
+                unmerged.forEach(sum::observe);
+            }
             sum.add(unmerged.isEmpty() ? latest : Frame.over(unmerged), latest, true);
         }
         long giving = members.stream()
@@ -43,10 +51,7 @@ final class GroupTrack {
                 .count();
         grewAt = withRates > 0 && giving > withRates ? now : grewAt;
         withRates = giving;
-        double elapsed = timeline.latest()
-                .map(before -> (now - before.time()) / 1000.0)
-                .filter(gap -> gap > 0 && gap < 3 * usualSeconds)
-                .orElse(usualSeconds);
+
         Frame.Builder frame = sum.builder(now, sum.seconds() > 0 ? elapsed : 0);
         // From the GPUs themselves, since two replicas may share one.
         Signal.ALL.stream()

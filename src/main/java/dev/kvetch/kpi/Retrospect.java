@@ -21,7 +21,9 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Readings from stored frames: of one replica, or of several added up, over one span. */
@@ -54,6 +56,10 @@ public final class Retrospect {
     public Retrospect add(List<Observation> member) {
         List<Frame> frames = member.stream().map(Observation::frame).toList();
         List<Frame> coarse = inSlots(frames);
+        Set<Long> summaries = member.stream()
+                .filter(one -> one.subject().summaryOnly())
+                .map(one -> one.frame().time())
+                .collect(Collectors.toSet());
         // Its frames may be further apart than the step, and then stand for the slots between them too.
         long own = cadence(frames);
         cadence = Math.max(cadence, own);
@@ -65,12 +71,18 @@ public final class Retrospect {
             Frame frame = coarse.get(i);
             long slot = slotOf(frame.time());
             long next = i + 1 < coarse.size() ? slotOf(coarse.get(i + 1).time()) : slotOf(span.to()) + step;
-            slots.computeIfAbsent(slot, unused -> new FrameSum()).observe(frame);
+            boolean spread = frame.seconds() * 1000 > step && summaries.contains(frame.time());
+            if (!spread) {
+                slots.computeIfAbsent(slot, unused -> new FrameSum()).observe(frame);
+            }
             for (long filled = slot;
                     filled == slot || (filled < next && next - slot <= step + 2 * own);
                     filled += step) {
-                slots.computeIfAbsent(filled, unused -> new FrameSum())
-                        .add(frame, frame, frame.seconds() * 1000 >= step - 1.5 * own);
+                FrameSum sum = slots.computeIfAbsent(filled, unused -> new FrameSum());
+                sum.add(frame, frame, frame.seconds() * 1000 >= step - 1.5 * own);
+                if (spread) {
+                    sum.observeShare(frame, step / 1000.0 / frame.seconds());
+                }
             }
         }
         Frame all = Frame.over(

@@ -138,13 +138,12 @@ final class TargetTrack {
         return gaps.isEmpty() ? configured.toMillis() : sorted[(sorted.length - 1) / 2];
     }
 
-    /** A scrape may take its whole time-out and then back off, and only silence past that is a fault of ours. */
+    /** A scrape may take its whole time-out and then back off, and only silence past that is a fault of ours. What a Prometheus relays is overdue as soon as that fails. */
     void checkOverdue(long now, Duration interval, Predicate<String> fails) {
         boolean relayed = !foundBy.isEmpty() && scrapeSeconds == 0;
-        long patience = relayed && fails.test(foundBy)
-                ? cadence(interval) + 4000
-                : 2 * cadence(interval) + (relayed ? RELAYED_SLACK : 4000);
-        overdue = lastAttempt.isPresent() && now - lastAttempt.getAsLong() > patience;
+        overdue = lastAttempt.isPresent()
+                && ((relayed && fails.test(foundBy))
+                        || now - lastAttempt.getAsLong() > 2 * cadence(interval) + (relayed ? RELAYED_SLACK : 4000));
     }
 
     Optional<Reading.Missing> whyNoValues() {

@@ -52,6 +52,10 @@ public record Distribution(List<Histogram> parts) {
         }
     }
 
+    public Distribution times(double share) {
+        return new Distribution(parts.stream().map(part -> part.times(share)).toList());
+    }
+
     public double count() {
         double count = 0;
         for (Histogram part : parts) {

@@ -52,6 +52,11 @@ public final class Histogram {
         return new Histogram(NO_BOUNDS, new double[] {count}, sum);
     }
 
+    Histogram times(double share) {
+        return new Histogram(
+                bounds, Arrays.stream(counts).map(inBucket -> inBucket * share).toArray(), first, sum * share);
+    }
+
     public int buckets() {
         return bounds.length + 1;
     }

@@ -259,6 +259,31 @@ class WindowsTest {
     }
 
     @Test
+    void aSummaryCountsInTheFleetsPercentilesUntilTheNextComes() {
+        for (int second = 0; second < 110; second++) {
+            script.after(1).scrape("worst", ttft(5 * second, 0.1, 0, 10, second, second));
+            if (second % 40 == 0) {
+                script.scrape(
+                        "summarised",
+                        "kvetch_summary_up{engine=\"vllm\"} 1\n"
+                                + Script.histogram(
+                                        "kvetch_summary_ttft",
+                                        "model=\"m\"",
+                                        5 * second,
+                                        0.1,
+                                        100 * second,
+                                        10,
+                                        100 * second,
+                                        100 * second));
+            }
+            Focus fleet = script.focus(Scope.FLEET, Duration.ofMinutes(2));
+            if (second > 45) {
+                assertThat(fleet.now().get(Kpi.TTFT).figure(Stat.P50)).isLessThanOrEqualTo(0.1);
+            }
+        }
+    }
+
+    @Test
     void aStallOutlastsAGapInTheScrapes() {
         for (int second = 0; second < 100; second++) {
             script.after(second == 80 ? 60 : 1).scrape(tokens(100 * Math.min(second, 40)));

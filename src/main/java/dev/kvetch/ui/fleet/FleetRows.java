@@ -64,8 +64,11 @@ final class FleetRows {
 
     record Group(Row model, List<Row> replicas) {}
 
-    static final Comparator<Row> WORST_FIRST =
-            Comparator.comparing(Row::health).reversed().thenComparing(Row::name, Text.NAME_ORDER);
+    static final Comparator<Row> WORST_FIRST = Comparator.comparing(Row::health)
+            .reversed()
+            // Those that are down all read the same, and would push the others that are as ill off the screen.
+            .thenComparing(row -> row.replica().flatMap(Replica::problem).isPresent())
+            .thenComparing(Row::name, Text.NAME_ORDER);
 
     private FleetRows() {}
 
