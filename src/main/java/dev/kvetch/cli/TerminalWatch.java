@@ -10,6 +10,7 @@ import dev.kvetch.monitor.Backend;
 import dev.kvetch.monitor.Monitor;
 import dev.kvetch.monitor.Pipeline;
 import dev.kvetch.profile.Site;
+import dev.kvetch.profile.Target;
 import dev.kvetch.report.Json;
 import dev.kvetch.report.SnapshotText;
 import java.time.Duration;
@@ -32,6 +33,7 @@ final class TerminalWatch {
     private final Optional<Duration> duration;
     private final Duration every;
     private final CountDownLatch finished = new CountDownLatch(1);
+    private final CountDownLatch pastIsIn = new CountDownLatch(1);
     private final Map<String, String> told = new HashMap<>();
     private final Set<String> warned = new HashSet<>();
     private final Alerts alerts = new Alerts();
@@ -50,6 +52,7 @@ final class TerminalWatch {
         long slack = site.interval().toNanos() / 2;
         long end = System.nanoTime() + duration.map(Duration::toNanos).orElse(Long.MAX_VALUE / 2);
         try (Monitor monitor = backend.watch(site, pipeline, snapshots -> {
+            pastIsIn.countDown();
             if (site.webhook().isPresent()) {
                 alerts.news(snapshots.get())
                         .forEach(incident ->
@@ -65,6 +68,10 @@ final class TerminalWatch {
 
             var unused = finished.await(end - System.nanoTime(), TimeUnit.NANOSECONDS);
             finished.countDown();
+            // Half of a past would give a part of the fleet, as it was a while ago.
+            if (site.targets().stream().anyMatch(Target::isPrometheus)) {
+                pastIsIn.await();
+            }
             Snapshot last = monitor.snapshot();
             print(last);
             return last;
@@ -73,6 +80,7 @@ final class TerminalWatch {
 
     void stop() {
         finished.countDown();
+        pastIsIn.countDown();
     }
 
     /** Says each once. */

@@ -108,8 +108,10 @@ final class Scout implements AutoCloseable {
             return true;
         } catch (ProblemException failure) {
             listener.failed(failure.problem());
-        } catch (RuntimeException fault) {
-            // It must go on asking, and the fault must be seen.
+        } catch (Exception fault) {
+            // It must go on asking, and the fault must be seen. OkHttp can throw an undeclared interrupt when it is
+            // closed.
+
             listener.failed(new Problem(
                     Problem.Kind.UNREACHABLE,
                     "its answer could not be read (" + Text.line(fault.toString(), 160) + ")",
