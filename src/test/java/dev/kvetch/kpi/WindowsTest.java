@@ -284,6 +284,14 @@ class WindowsTest {
     }
 
     @Test
+    void aRecordedSummaryWithoutBucketsStillGivesItsMean() {
+        String summary =
+                "kvetch_summary_up{engine=\"vllm\"} 1\nkvetch_summary_ttft_count{model=\"m\"} %d\nkvetch_summary_ttft_sum{model=\"m\"} %d";
+        script.scrape(summary.formatted(0, 0)).after(30).scrape(summary.formatted(10, 2));
+        assertThat(script.read(Kpi.TTFT)).isEqualTo(new Reading.Mean(10, 0.2, true));
+    }
+
+    @Test
     void aStallOutlastsAGapInTheScrapes() {
         for (int second = 0; second < 100; second++) {
             script.after(second == 80 ? 60 : 1).scrape(tokens(100 * Math.min(second, 40)));
