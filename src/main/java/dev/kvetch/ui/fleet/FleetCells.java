@@ -69,6 +69,9 @@ final class FleetCells {
     }
 
     static final class NumberCell extends RowCell {
+        /** About, and with a share of the cell's padding. */
+        private static final double LETTER_WIDTH = 9;
+
         private final int index;
         private final Label figure = Ui.label("", "toned");
         private final Meter meter = new Meter();
@@ -98,10 +101,10 @@ final class FleetCells {
             }
             FleetRows.Cell cell = row.cells().get(index);
             figure.setText(cell.text().get() + (cell.outlier() > 0 ? " ↑" : cell.outlier() < 0 ? " ↓" : ""));
-            figure.setStyle(
-                    cell.outlier() != 0
-                            ? "-fx-font-weight: bold;"
-                            : cell.health() == Health.UNKNOWN ? "-fx-font-size: 11px;" : "");
+            boolean tight =
+                    figure.getText().length() * LETTER_WIDTH > getTableColumn().getWidth();
+            figure.setStyle((cell.outlier() != 0 ? "-fx-font-weight: bold;" : "")
+                    + (tight || cell.health() == Health.UNKNOWN ? "-fx-font-size: 11px;" : ""));
             Ui.tone(figure, cell.health());
             meter.show(cell.share(), cell.health());
             return box;

@@ -35,7 +35,7 @@ public final class GpusScreen implements Screen {
         pager.rewind();
         showFromTop();
     });
-    private final Node noMatch = Ui.emptyState("No GPU matches", "Try fewer words. Esc clears the search.");
+    private final Region noMatch = Ui.emptyState("No GPU matches", "Try fewer words. Esc clears the search.");
     private final ScrollPane grid = Ui.growing(Ui.scrolling(new Region()));
     private final Notes events = new Notes((node, kpi) -> {});
     private final HBox content;
@@ -52,6 +52,7 @@ public final class GpusScreen implements Screen {
         side.setMinWidth(220);
         side.setPrefWidth(220);
 
+        noMatch.setMinHeight(400);
         grid.widthProperty().addListener((unused, before, now) -> lay());
         search.getChildren().addAll(Ui.spacer(), pager);
         VBox list = Ui.growing(new VBox(Ui.GAP, search, grid));

@@ -189,6 +189,7 @@ public final class Ui {
     public static VBox emptyState(String title, String advice, Node... actions) {
         Label text = paragraph(advice, "muted");
         text.setMaxWidth(520);
+        text.setAlignment(Pos.CENTER);
         text.setTextAlignment(TextAlignment.CENTER);
         VBox box = new VBox(10, label(title, "title"), text);
         box.getChildren().addAll(actions);
