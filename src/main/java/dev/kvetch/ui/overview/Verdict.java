@@ -45,6 +45,7 @@ record Verdict(
     private static final List<Kpi> WATCHED =
             List.of(Kpi.TTFT, Kpi.ITL, Kpi.WAITING, Kpi.KV_USAGE, Kpi.PREFIX_HIT_RATE, Kpi.GPU_BANDWIDTH);
     private static final int MOST_NOTICES = 8;
+    private static final long FOLLOWS_MILLIS = 120_000;
 
     /** For a drill. */
     static Verdict hidden(Snapshot snapshot, Focus focus) {
@@ -92,11 +93,10 @@ record Verdict(
         List<Incident> open = snapshot.openIncidents().stream()
                 .filter(incident -> incident.sources().stream().anyMatch(inScope))
                 .toList();
-        Notes.Section notices = notices(snapshot, inScope, open);
         if (open.isEmpty()) {
-            return quiet(snapshot, focus, inScope, notices);
+            return quiet(snapshot, focus, inScope, notices(snapshot, inScope, List.of()));
         }
-        Incident incident = open.get(0);
+        Incident incident = foremost(open);
         long fine = snapshot.replicas().stream()
                 .filter(replica ->
                         replica.health() == Health.FINE && !incident.sources().contains(replica.name()))
@@ -122,7 +122,22 @@ record Verdict(
                         + incident.explanation().story() + peers,
                 Optional.of(incident),
                 open.size() - 1,
-                Stream.concat(Notes.of(incident).stream(), Stream.of(notices)).toList());
+                Stream.concat(Notes.of(incident).stream(), Stream.of(notices(snapshot, inScope, incident.sources())))
+                        .toList());
+    }
+
+    /**
+     * The worst, and of equals the oldest. A lost replica explains the trouble that soon follows, but one that has long been
+     * down must not hide what hurts users now.
+     */
+    private static Incident foremost(List<Incident> worstFirst) {
+        Incident first = worstFirst.get(0);
+        return worstFirst.stream()
+                .filter(other ->
+                        other.currentSeverity() == first.currentSeverity() && other.cause() != Cause.UNREACHABLE)
+                .findFirst()
+                .filter(harm -> harm.opened() - first.opened() > FOLLOWS_MILLIS)
+                .orElse(first);
     }
 
     private static Verdict quiet(Snapshot snapshot, Focus focus, Predicate<String> inScope, Notes.Section notices) {
@@ -214,11 +229,7 @@ record Verdict(
         return new Verdict(Health.UNKNOWN, headline, detail, Optional.empty(), 0, notes);
     }
 
-    private static Notes.Section notices(Snapshot snapshot, Predicate<String> inScope, List<Incident> open) {
-        List<String> told = open.stream()
-                .limit(1)
-                .flatMap(incident -> incident.sources().stream())
-                .toList();
+    private static Notes.Section notices(Snapshot snapshot, Predicate<String> inScope, List<String> told) {
         return new Notes.Section(
                 "Targets",
                 snapshot.targets().stream()
