@@ -188,7 +188,7 @@ public final class CapacityScreen implements Screen {
                         && !session.alerts().isAcknowledged(incident))
                 .forEach(incident -> {
                     session.alerts().acknowledge(incident);
-                    session.probed(new ProbeRun(
+                    session.probes.handIn(new ProbeRun(
                             new ProbeFinding(
                                     System.currentTimeMillis(),
                                     Pairing.NONE,

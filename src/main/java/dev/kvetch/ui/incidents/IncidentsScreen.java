@@ -84,7 +84,7 @@ public final class IncidentsScreen implements Screen {
                 "incident-probe",
                 Ui.button(
                         "Confirm by probe",
-                        () -> selected().map(ProbeWish::confirming).ifPresent(session::probe)));
+                        () -> selected().map(ProbeWish::confirming).ifPresent(session.probes::ask)));
         open = Ui.named(
                 "incident-show",
                 Ui.button("Show on the charts", () -> selected().ifPresent(this::showOnCharts)));

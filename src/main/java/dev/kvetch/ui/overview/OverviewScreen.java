@@ -224,7 +224,7 @@ public final class OverviewScreen implements Screen {
                         .flatMap(Snapshot::focus)
                         .flatMap(focus -> focus.members().stream().findFirst())
                         .map(replica -> new ProbeWish(replica.name(), Optional.empty())))
-                .ifPresent(session::probe);
+                .ifPresent(session.probes::ask);
     }
 
     private void selectLink(Node anchor, Kpi kpi) {

@@ -41,7 +41,7 @@ public final class ProbeScreen implements Screen {
         Ui.growing(send).setMaxWidth(Double.MAX_VALUE);
         form = new ProbeForm(session, new VBox(6, Ui.row(8, send, stop), complaint));
         view = Ui.growing(new ProbeView(session));
-        earlier = new EarlierProbes(session.probeRuns, (run, side) -> {
+        earlier = new EarlierProbes(session.probes.runs, (run, side) -> {
             if (flight == null) {
                 view.show(run, side);
             }
@@ -78,7 +78,7 @@ public final class ProbeScreen implements Screen {
         form.setDisable(session.mode().get() == Session.Mode.REPLAY);
         form.show(snapshot);
         view.repaint();
-        session.takeProbeWish().ifPresent(wish -> {
+        session.probes.takeWish().ifPresent(wish -> {
             // A huge prompt hurts the replica's users, so the operator sends that one.
             if (form.aim(wish, snapshot) != Pairing.FREEZE && wish.cause().isPresent()) {
                 send.fire();
@@ -112,7 +112,7 @@ public final class ProbeScreen implements Screen {
                         if (started.equals(flight)) {
                             flight = null;
                             complain("");
-                            session.probed(run);
+                            session.probes.handIn(run);
                             earlier.selectNewest();
                         }
                     },

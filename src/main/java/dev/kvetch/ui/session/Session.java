@@ -2,11 +2,10 @@ package dev.kvetch.ui.session;
 
 import dev.kvetch.model.Event;
 import dev.kvetch.model.Incident;
-import dev.kvetch.model.ProbeResult;
-import dev.kvetch.model.ProbeRun;
 import dev.kvetch.model.Scope;
 import dev.kvetch.model.Snapshot;
 import dev.kvetch.model.Span;
+import dev.kvetch.model.Text;
 import dev.kvetch.monitor.Alerts;
 import dev.kvetch.monitor.Archive;
 import dev.kvetch.monitor.Backend;
@@ -45,13 +44,9 @@ import javafx.beans.property.SimpleDoubleProperty;
 import javafx.beans.property.SimpleObjectProperty;
 import javafx.beans.property.SimpleStringProperty;
 import javafx.beans.property.StringProperty;
-import javafx.collections.FXCollections;
-import javafx.collections.ObservableList;
 
 /** What the console is watching, and how it is being looked at. */
 public final class Session implements AutoCloseable {
-    private static final int MOST_PROBE_RUNS = 50;
-
     public enum Mode {
         IDLE,
         LIVE,
@@ -71,8 +66,8 @@ public final class Session implements AutoCloseable {
     public final BooleanProperty paused = new SimpleBooleanProperty();
     /** The time under the pointer on any chart; NaN when it is on none. */
     public final DoubleProperty crosshair = new SimpleDoubleProperty(Double.NaN);
-    /** Newest first. */
-    public final ObservableList<ProbeRun> probeRuns = FXCollections.observableArrayList();
+
+    public final ProbeDesk probes = new ProbeDesk(this);
     /** Something for the user to read, such as a failure to save; empty when there is nothing. */
     public final StringProperty notice = new SimpleStringProperty("");
 
@@ -102,7 +97,6 @@ public final class Session implements AutoCloseable {
     private Alerts alerts = new Alerts();
     private Consumer<Incident> announcer = incident -> {};
     private Consumer<Question> asker = question -> {};
-    private Optional<ProbeWish> probeWish = Optional.empty();
     private Optional<Snapshot> newest = Optional.empty();
     private Optional<Snapshot> shown = Optional.empty();
     private long newestArrived = System.nanoTime();
@@ -261,7 +255,7 @@ public final class Session implements AutoCloseable {
     public void disconnect() {
         close();
         alerts = new Alerts();
-        probeRuns.clear();
+        probes.runs.clear();
         warned.clear();
         newest = Optional.empty();
         training = false;
@@ -294,30 +288,6 @@ public final class Session implements AutoCloseable {
                         done -> notice.set(done.warnings().stream().findFirst().orElse("Recorded as " + done.file())),
                         notice::set));
         repaint();
-    }
-
-    public void probe(ProbeWish wish) {
-        probeWish = Optional.of(wish);
-        lookback.end.set(OptionalLong.empty());
-        paused.set(false);
-        page.set(Page.PROBE);
-    }
-
-    public Optional<ProbeWish> takeProbeWish() {
-        Optional<ProbeWish> wish = probeWish;
-        probeWish = Optional.empty();
-        return wish;
-    }
-
-    /** Its finding joins the evidence of any incident that it bears on. */
-    public void probed(ProbeRun timed) {
-        ProbeRun run = classroom().map(room -> timed.at(room.now())).orElse(timed);
-        probeRuns.setAll(Stream.concat(Stream.of(run), probeRuns.stream())
-                .limit(MOST_PROBE_RUNS)
-                .toList());
-        monitor()
-                .filter(running -> run.results().stream().noneMatch(ProbeResult::stopped))
-                .ifPresent(running -> running.probed(run));
     }
 
     /** The witness hears the pipeline on the monitor's thread, until the result is run. */
@@ -399,23 +369,12 @@ public final class Session implements AutoCloseable {
     }
 
     private void use(Feed newFeed, Optional<Span> recording) {
-        int started = generation;
         feed = Optional.of(newFeed);
         lookback.use(Optional.of(newFeed.archive), recording);
-        Span before = new Span(0, recording.map(Span::to).orElseGet(this::now));
-        Background.whenDone(
-                backend.later(() -> newFeed.archive.probes(before, MOST_PROBE_RUNS)),
-                earlier -> {
-                    for (int i = earlier.size() - 1;
-                            i >= 0 && started == generation && probeRuns.size() < MOST_PROBE_RUNS;
-                            i--) {
-                        probeRuns.add(earlier.get(i));
-                    }
-                },
-                notice::set);
+        probes.recall(newFeed.archive, recording.map(Span::to).orElseGet(this::now));
     }
 
-    private Optional<Watch> monitor() {
+    Optional<Watch> monitor() {
         return feed.flatMap(running -> running.monitor);
     }
 
@@ -441,7 +400,7 @@ public final class Session implements AutoCloseable {
             backend.callWebhook(
                     site.get(),
                     Json.announcement(site.get().name(), incident),
-                    why -> Platform.runLater(() -> notice.set(dev.kvetch.model.Text.capitalised(why) + ".")));
+                    why -> Platform.runLater(() -> notice.set(Text.capitalised(why) + ".")));
         }
         if (!inThePast()) {
             compose();
