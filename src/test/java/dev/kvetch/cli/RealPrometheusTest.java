@@ -1,29 +1,20 @@
 package dev.kvetch.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.kvetch.Fixtures;
-import dev.kvetch.TestServer;
 import dev.kvetch.net.Http;
 import dev.kvetch.profile.LabelMatcher;
 import dev.kvetch.profile.Target;
 import dev.kvetch.source.Entry;
-import dev.kvetch.source.RecordingReader;
 import dev.kvetch.source.Scrape;
 import dev.kvetch.source.prometheus.PrometheusSource;
 import java.io.IOException;
-import java.math.BigDecimal;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -35,135 +26,25 @@ import tools.jackson.databind.JsonNode;
 
 /** Real vLLM recordings, loaded into a real Prometheus: {@code -Dkvetch.prometheus=prometheus -Dkvetch.promtool=promtool}. */
 class RealPrometheusTest {
-    private static final List<String> TRACES = List.of("vllm-03", "vllm-07", "vllm-08", "vllm-09");
-    private static final String ODD = "a\"b\\c.*|(d";
-
     @TempDir
     static Path folder;
 
-    private static Process prometheus;
+    private static LoadedPrometheus prometheus;
     private static String url;
-    private static TestServer live;
     private static long end;
 
     @BeforeAll
     static void start() throws Exception {
         assumeTrue(!System.getProperty("kvetch.prometheus", "").isEmpty(), "needs -Dkvetch.prometheus=PROGRAM");
-        end = System.currentTimeMillis() - 20 * 60_000;
-        Map<String, List<String>> families = new TreeMap<>();
-        for (String trace : TRACES) {
-            // The first is stored as a Prometheus 3 would, with underscores, and under labels that are not plain.
-            stored(
-                    trace,
-                    trace.equals("vllm-03")
-                            ? "job=" + LabelMatcher.quoted(ODD) + ",instance=\"10.0.0.3:8000\",pod=\"vllm-03\""
-                            : "job=\"llm\",instance=\"" + trace + "\"",
-                    trace.equals("vllm-03"),
-                    families);
-        }
-        // One answered as an engine half an hour before the end, and the other was never one.
-        families.get("vllm:num_requests_running")
-                .add("vllm:num_requests_running{job=\"dead\",instance=\"engine\"} 1 " + (end / 1000 - 1800));
-        for (String instance : List.of("engine", "other")) {
-            LongStream.range(0, 30)
-                    .forEach(i -> families.get("up")
-                            .add("up{job=\"dead\",instance=\"" + instance + "\"} 0 " + (end / 1000 - 300 + 10 * i)));
-        }
-        Files.writeString(
-                folder.resolve("in.txt"),
-                families.values().stream().flatMap(List::stream).collect(joining("\n", "", "\n# EOF\n")));
-        assertThat(new ProcessBuilder(
-                                System.getProperty("kvetch.promtool"),
-                                "tsdb",
-                                "create-blocks-from",
-                                "openmetrics",
-                                "in.txt",
-                                "data")
-                        .directory(folder.toFile())
-                        .redirectErrorStream(true)
-                        .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-                        .start()
-                        .waitFor())
-                .isZero();
-        List<String> bodies = Fixtures.bodies("vllm-09");
-        long began = System.currentTimeMillis();
-        live = new TestServer()
-                .on(
-                        "/metrics",
-                        exchange -> TestServer.metrics(bodies.get(
-                                        (int) Math.min(bodies.size() - 1, (System.currentTimeMillis() - began) / 1000)))
-                                .handle(exchange));
-        Files.writeString(
-                folder.resolve("p.yml"),
-                "scrape_configs: [{job_name: live, scrape_interval: 1s, static_configs: [{targets: ['" + live.address()
-                        + "'], labels: {engine: clash}}]}, {job_name: samples, scrape_interval: 1s, static_configs: ["
-                        + serveSamples() + "]}]");
-        String address = TestServer.deadAddress();
-        url = "http://" + address + "/base";
-        prometheus = new ProcessBuilder(
-                        System.getProperty("kvetch.prometheus"),
-                        "--config.file=p.yml",
-                        "--storage.tsdb.path=data",
-                        "--web.listen-address=" + address,
-                        "--web.external-url=" + url,
-                        "--query.max-samples=60000")
-                .directory(folder.toFile())
-                .redirectErrorStream(true)
-                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-                .start();
-        for (int attempt = 0;
-                attempt < 240
-                        && Run.of("diagnose", "--prometheus", url, "--selector", "job=live", "--from", "1m", "--json")
-                                .out()
-                                .matches("(?s)|.*\"scrapes\":\\d,.*");
-                attempt++) {
-            Thread.sleep(500);
-        }
-    }
-
-    /** The published scrapes of every engine, where there are any, each as a target that is named for its file. */
-    private static String serveSamples() {
-        if (System.getProperty("kvetch.shared", "").isEmpty()) {
-            return "";
-        }
-        return Stream.of(Fixtures.shared("samples/engines").toFile().list((parent, name) -> name.endsWith(".prom")))
-                .map(name -> {
-                    live.on("/" + name, TestServer.metrics(Fixtures.text(Fixtures.shared("samples/engines/" + name))));
-                    return "{targets: ['%s'], labels: {instance: %s, __metrics_path__: /%2$s}}"
-                            .formatted(live.address(), name);
-                })
-                .collect(joining(", "));
+        prometheus = new LoadedPrometheus(folder);
+        url = prometheus.url;
+        end = prometheus.end;
     }
 
     @AfterAll
     static void stop() throws InterruptedException {
         if (prometheus != null) {
-            prometheus.destroyForcibly().waitFor();
-            live.close();
-        }
-    }
-
-    private static void stored(String trace, String labels, boolean underscores, Map<String, List<String>> families)
-            throws IOException {
-        List<Scrape> scrapes = new ArrayList<>();
-        RecordingReader.read(Fixtures.resource("traces/" + trace + ".jsonl.gz"), entry -> scrapes.add((Scrape) entry));
-        for (Scrape scrape : scrapes) {
-            String time = " "
-                    + BigDecimal.valueOf(
-                                    scrape.time()
-                                            - scrapes.get(scrapes.size() - 1).time()
-                                            + end,
-                                    3)
-                            .toPlainString();
-            families.computeIfAbsent("up", name -> new ArrayList<>()).add("up{" + labels + "} 1" + time);
-            new String(((Scrape.Body) scrape).text(), UTF_8)
-                    .lines()
-                    .filter(line -> line.startsWith("vllm:") && !line.contains("_created"))
-                    .forEach(line -> {
-                        String name = line.substring(0, line.indexOf('{')).replace(":", underscores ? "_" : ":");
-                        families.computeIfAbsent(name, unused -> new ArrayList<>())
-                                .add(name + "{" + labels + "," + line.substring(line.indexOf('{') + 1) + time);
-                    });
+            prometheus.stop();
         }
     }
 
@@ -175,7 +56,7 @@ class RealPrometheusTest {
                                 url + "/graph",
                                 "--selector",
                                 trace.equals("vllm-03")
-                                        ? "job=" + LabelMatcher.quoted(ODD)
+                                        ? "job=" + LabelMatcher.quoted(LoadedPrometheus.ODD)
                                         : "instance='" + trace + "'",
                                 "--from",
                                 "30m"),
@@ -184,7 +65,7 @@ class RealPrometheusTest {
     }
 
     @ParameterizedTest
-    @FieldSource("TRACES")
+    @FieldSource("dev.kvetch.cli.LoadedPrometheus#TRACES")
     void aRecordingGivesTheSameVerdictsAndRatesThroughIt(String trace) throws IOException {
         String recording = Fixtures.resource("traces/" + trace + ".jsonl.gz").toString();
         Function<Run, List<String>> verdicts = run -> run.json()
@@ -214,12 +95,12 @@ class RealPrometheusTest {
         JsonNode relayed = Run.of("watch", "--prometheus", url, "--selector", "job=live", "--for", "6s", "--json")
                 .json();
         assertThat(relayed.path("replicas")).singleElement().satisfies(replica -> {
-            assertThat(replica.path("name").asString()).isEqualTo(live.address());
+            assertThat(replica.path("name").asString()).isEqualTo(prometheus.live.address());
             assertThat(replica.at("/kpis/output_tokens/value").isNumber()).isTrue();
         });
         JsonNode direct = Run.of(
                         "watch",
-                        "own=" + live.address(),
+                        "own=" + prometheus.live.address(),
                         "--prometheus",
                         url,
                         "--selector",
@@ -316,38 +197,39 @@ class RealPrometheusTest {
                     .fillIn(end, () -> true);
         }
 
-        assertThat(scrapes.stream()
-                        .filter(scrape -> scrape.source().equals("vllm-09"))
-                        .map(Scrape::time))
-                .hasSizeBetween(4, 12)
+        List<Long> times = scrapes.stream()
+                .filter(scrape -> scrape.source().equals("vllm-09"))
+                .map(Scrape::time)
+                .toList();
+        // The recording lasts 94 s, and summaries fall on the clock's half minutes.
+        assertThat(times)
+                .hasSizeBetween(3, 4)
                 .isSorted()
                 .doesNotHaveDuplicates()
                 .endsWith(end);
+        assertThat(times.get(0)).isBetween(end - 95_000, end - 60_000);
     }
 
     @Test
     void aFleetsPercentilesCountTheSummarisedToo() {
-        Function<String, String> report = detail -> {
-            Path file = folder.resolve("detail-" + detail + ".md");
-            assertThat(Run.of(
-                                    "report",
-                                    "--prometheus",
-                                    url,
-                                    "--selector",
-                                    "instance=~\"vllm-0[789]\"",
-                                    "--detail",
-                                    detail,
-                                    "--from",
-                                    "30m",
-                                    "--to",
-                                    String.valueOf(end),
-                                    "-o",
-                                    file.toString())
-                            .status())
-                    .isZero();
-            return Fixtures.text(file);
-        };
-        assertThat(report.apply("1").lines().filter(line -> line.startsWith("| vllm-0")))
+        Path file = folder.resolve("summarised.md");
+        assertThat(Run.of(
+                                "report",
+                                "--prometheus",
+                                url,
+                                "--selector",
+                                "instance=~\"vllm-0[789]\"",
+                                "--detail",
+                                "1",
+                                "--from",
+                                "30m",
+                                "--to",
+                                String.valueOf(end),
+                                "-o",
+                                file.toString())
+                        .status())
+                .isZero();
+        assertThat(Fixtures.text(file).lines().filter(line -> line.startsWith("| vllm-0")))
                 .hasSize(3)
                 .noneMatch(row -> row.contains("mean"));
     }

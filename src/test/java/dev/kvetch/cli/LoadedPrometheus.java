@@ -1,0 +1,158 @@
+package dev.kvetch.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.kvetch.Fixtures;
+import dev.kvetch.TestServer;
+import dev.kvetch.profile.LabelMatcher;
+import dev.kvetch.source.RecordingReader;
+import dev.kvetch.source.Scrape;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
+/** A real Prometheus on loopback, which holds real vLLM recordings as its past and scrapes one of them live. */
+final class LoadedPrometheus {
+    static final List<String> TRACES = List.of("vllm-03", "vllm-07", "vllm-08", "vllm-09");
+    static final String ODD = "a\"b\\c.*|(d";
+
+    /** When every stored recording ends. */
+    final long end = System.currentTimeMillis() - 20 * 60_000;
+
+    final TestServer live = new TestServer();
+    final String url;
+    private final Path folder;
+    private final Process prometheus;
+
+    LoadedPrometheus(Path folder) throws IOException, InterruptedException {
+        this.folder = folder;
+        storePast();
+        configureScrapes();
+        String address = TestServer.deadAddress();
+        url = "http://" + address + "/base";
+        prometheus = new ProcessBuilder(
+                        System.getProperty("kvetch.prometheus"),
+                        "--config.file=p.yml",
+                        "--storage.tsdb.path=data",
+                        "--web.listen-address=" + address,
+                        "--web.external-url=" + url,
+                        "--query.max-samples=60000")
+                .directory(folder.toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                .start();
+        for (int attempt = 0;
+                attempt < 240
+                        && Run.of("diagnose", "--prometheus", url, "--selector", "job=live", "--from", "1m", "--json")
+                                .out()
+                                .matches("(?s)|.*\"scrapes\":\\d,.*");
+                attempt++) {
+            Thread.sleep(500);
+        }
+    }
+
+    void stop() throws InterruptedException {
+        prometheus.destroyForcibly().waitFor();
+        live.close();
+    }
+
+    private void storePast() throws IOException, InterruptedException {
+        Map<String, List<String>> families = new TreeMap<>();
+        for (String trace : TRACES) {
+            // The first is stored as a Prometheus 3 would, with underscores, and under labels that are not plain.
+            stored(
+                    trace,
+                    trace.equals("vllm-03")
+                            ? "job=" + LabelMatcher.quoted(ODD) + ",instance=\"10.0.0.3:8000\",pod=\"vllm-03\""
+                            : "job=\"llm\",instance=\"" + trace + "\"",
+                    trace.equals("vllm-03"),
+                    families);
+        }
+        // One answered as an engine half an hour before the end, and the other was never one.
+        families.get("vllm:num_requests_running")
+                .add("vllm:num_requests_running{job=\"dead\",instance=\"engine\"} 1 " + (end / 1000 - 1800));
+        for (String instance : List.of("engine", "other")) {
+            LongStream.range(0, 30)
+                    .forEach(i -> families.get("up")
+                            .add("up{job=\"dead\",instance=\"" + instance + "\"} 0 " + (end / 1000 - 300 + 10 * i)));
+        }
+        Files.writeString(
+                folder.resolve("in.txt"),
+                families.values().stream().flatMap(List::stream).collect(joining("\n", "", "\n# EOF\n")));
+        assertThat(new ProcessBuilder(
+                                System.getProperty("kvetch.promtool"),
+                                "tsdb",
+                                "create-blocks-from",
+                                "openmetrics",
+                                "in.txt",
+                                "data")
+                        .directory(folder.toFile())
+                        .redirectErrorStream(true)
+                        .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                        .start()
+                        .waitFor())
+                .isZero();
+    }
+
+    private void configureScrapes() throws IOException {
+        List<String> bodies = Fixtures.bodies("vllm-09");
+        long began = System.currentTimeMillis();
+        live.on(
+                "/metrics",
+                exchange -> TestServer.metrics(bodies.get(
+                                (int) Math.min(bodies.size() - 1, (System.currentTimeMillis() - began) / 1000)))
+                        .handle(exchange));
+        Files.writeString(
+                folder.resolve("p.yml"),
+                "scrape_configs: [{job_name: live, scrape_interval: 1s, static_configs: [{targets: ['" + live.address()
+                        + "'], labels: {engine: clash}}]}, {job_name: samples, scrape_interval: 1s, static_configs: ["
+                        + serveSamples() + "]}]");
+    }
+
+    /** The published scrapes of every engine, where there are any, each as a target that is named for its file. */
+    private String serveSamples() {
+        if (System.getProperty("kvetch.shared", "").isEmpty()) {
+            return "";
+        }
+        return Stream.of(Fixtures.shared("samples/engines").toFile().list((parent, name) -> name.endsWith(".prom")))
+                .map(name -> {
+                    live.on("/" + name, TestServer.metrics(Fixtures.text(Fixtures.shared("samples/engines/" + name))));
+                    return "{targets: ['%s'], labels: {instance: %s, __metrics_path__: /%2$s}}"
+                            .formatted(live.address(), name);
+                })
+                .collect(joining(", "));
+    }
+
+    private void stored(String trace, String labels, boolean underscores, Map<String, List<String>> families)
+            throws IOException {
+        List<Scrape> scrapes = new ArrayList<>();
+        RecordingReader.read(Fixtures.resource("traces/" + trace + ".jsonl.gz"), entry -> scrapes.add((Scrape) entry));
+        for (Scrape scrape : scrapes) {
+            String time = " "
+                    + BigDecimal.valueOf(
+                                    scrape.time()
+                                            - scrapes.get(scrapes.size() - 1).time()
+                                            + end,
+                                    3)
+                            .toPlainString();
+            families.computeIfAbsent("up", name -> new ArrayList<>()).add("up{" + labels + "} 1" + time);
+            new String(((Scrape.Body) scrape).text(), UTF_8)
+                    .lines()
+                    .filter(line -> line.startsWith("vllm:") && !line.contains("_created"))
+                    .forEach(line -> {
+                        String name = line.substring(0, line.indexOf('{')).replace(":", underscores ? "_" : ":");
+                        families.computeIfAbsent(name, unused -> new ArrayList<>())
+                                .add(name + "{" + labels + "," + line.substring(line.indexOf('{') + 1) + time);
+                    });
+        }
+    }
+}
