@@ -31,11 +31,9 @@ final class Baseline {
     /** Lifetime figures only bridge the time until a healthy spell is seen, and must not hold an alarm for ever. */
     private static final long LIFETIME_TRUSTED = 600_000;
 
-    private static final long HOUR = 3_600_000;
-    private static final long WEEK = 7 * 24 * HOUR;
     private static final double DRIFTED = 1.25;
 
-    private final Deque<Reference> longAgo = new ArrayDeque<>();
+    private final PastWeek longAgo = new PastWeek();
     private final List<Frame> open = new ArrayList<>();
     private final Deque<Frame> onProbation = new ArrayDeque<>();
     private final Deque<Frame> learnt = new ArrayDeque<>();
@@ -120,15 +118,11 @@ final class Baseline {
     /** A drift of hours would be learnt as normal, a little at a time. Once it is large, the older past is the healthy one. */
     private Reference beforeAnyDrift(Reference lately) {
         long now = lately.vitals().frame().time();
-        if (lately.knowsRequests()
-                && lately.vitals().seconds() >= 0.95 * LATELY_SECONDS
-                && (longAgo.isEmpty()
-                        || now - longAgo.getLast().vitals().frame().time() >= HOUR)) {
+        if (lately.knowsRequests() && lately.vitals().seconds() >= 0.95 * LATELY_SECONDS && longAgo.wantsCopyAt(now)) {
             longAgo.add(new Reference(Reference.Kind.LEARNT, lately.vitals(), List.of()));
-            longAgo.removeIf(past -> now - past.vitals().frame().time() > WEEK);
         }
         Vitals current = lately.vitals();
-        return longAgo.stream()
+        return longAgo.oldestFirst()
                 .filter(past -> current.batch() <= 1.5 * past.vitals().batch())
                 .filter(past -> current.stepTime() > DRIFTED * past.expectedStepTime(current)
                         || firstTokensDrifted(past.vitals(), current))

@@ -113,7 +113,7 @@ public final class CrowdBenchmark {
                     .mapToDouble(
                             replica -> replica.readings().get(Kpi.OUTPUT_TOKENS).figure())
                     .filter(Double::isFinite)
-                    .forEach(rate -> errors.add(100 * Math.abs(rate / SteadyFleet.OUTPUT_TOKENS_A_SECOND - 1)));
+                    .forEach(rate -> errors.add(100 * Math.abs(rate / SteadyScrapes.OUTPUT_TOKENS_A_SECOND - 1)));
         }
     }
 
