@@ -81,6 +81,7 @@ final class Spell {
     private Cause challenger = Cause.UNEXPLAINED;
     private long challengerSince;
     private long namedSince;
+    private long lastWeighty = Long.MIN_VALUE / 2;
     private long calmUntil;
     private long criticalHold = 2 * OFF_DELAY;
     private long lastCritical = Long.MIN_VALUE / 2;
@@ -137,6 +138,7 @@ final class Spell {
         boolean passed = named != Cause.UNEXPLAINED && !fitting.contains(named);
         if (findings.get(named) instanceof Finding.Fits fits) {
             finding = fits;
+            lastWeighty = fits.weight() > Rule.FAINT ? now : lastWeighty;
         }
         if (hurting) {
             weigh(named, evidence);
@@ -223,13 +225,18 @@ final class Spell {
         } else if (cause == null || cause == Cause.UNEXPLAINED || certain) {
             cause = leading >= needed ? best : cause;
         } else if (leading
-                        >= (established && weight(findings, cause) == 0 && !NEVER_ECHOES.contains(best)
+                        >= (established && hasFaded(weight(findings, cause), now) && !NEVER_ECHOES.contains(best)
                                 ? ECHO_DELAY
                                 : SWITCH_DELAY)
                 && weight > Math.max(Rule.FAINT, 1.25 * weight(findings, cause))) {
             // A backlog outlasts its cause, and looks like overload or a full cache. Neither takes its place.
             cause = best;
         }
+    }
+
+    /** A cause that has just ended can still fit faintly, by its own traces. */
+    private boolean hasFaded(double weight, long now) {
+        return weight == 0 || (weight <= Rule.FAINT && now - lastWeighty < ECHO_DELAY);
     }
 
     private void weigh(Cause named, Evidence evidence) {

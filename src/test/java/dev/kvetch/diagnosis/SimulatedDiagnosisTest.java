@@ -237,6 +237,18 @@ class SimulatedDiagnosisTest {
     }
 
     @Test
+    void theCacheThatKvPressureEmptiedIsNotTakenForItsCause() {
+        for (int seed = 1; seed <= 6; seed++) {
+            Outcome outcome = Outcome.of(Outcome.scenarioOf("""
+                    duration: 420
+                    settings: {rate: 1.2}
+                    faults: [{at: 120, for: 200, settings: {kv-tokens: 2500}}]
+                    """), seed, Setting.FULL);
+            assertThat(outcome.incidents()).extracting(Incident::cause).containsOnly(Cause.KV_PRESSURE);
+        }
+    }
+
+    @Test
     void aMendedFaultEndsAlthoughTheBatchStaysLarger() {
         Outcome outcome = Outcome.of(Outcome.scenarioOf("""
             duration: 15 min
