@@ -111,9 +111,21 @@ final class Roster {
             return true;
         }
         long since = failingSince.computeIfAbsent(scrape.source(), name -> scrape.time());
+        long failingFor = scrape.time() - since;
         // When the way to its finder is down, that is the one thing to say.
-        return !failingFinders.contains(finder)
-                && scrape.time() - since >= (starting.contains(scrape.source()) ? STARTING_MILLIS : LEAVING_MILLIS);
+        if (failingFinders.contains(finder) || failingFor < LEAVING_MILLIS) {
+            return false;
+        }
+        // A slow start is harmless only while another replica serves.
+        if (failingFor >= STARTING_MILLIS || (starting.contains(scrape.source()) && noneAnswers(finder))) {
+            starting.remove(scrape.source());
+        }
+        return !starting.contains(scrape.source());
+    }
+
+    private boolean noneAnswers(String finder) {
+        return finderOf.entrySet().stream()
+                .allMatch(one -> !one.getValue().equals(finder) || failingSince.containsKey(one.getKey()));
     }
 
     private void merge() {
