@@ -3,6 +3,7 @@ package dev.kvetch.cli;
 import dev.kvetch.model.Span;
 import dev.kvetch.profile.ConfigException;
 import dev.kvetch.profile.Quantities;
+import dev.kvetch.report.IncidentText;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -25,7 +26,8 @@ final class SpanOptions {
         long end = Flags.parse("--to", to, text -> Quantities.moment(text, all.to()))
                 .orElse(all.to());
         if (from != null && to != null && start >= end) {
-            throw new ConfigException("--from must come before --to");
+            throw new ConfigException("--from must come before --to, but they read as " + IncidentText.date(start)
+                    + " and " + IncidentText.date(end));
         }
         return new Span(Math.max(start, all.from()), Math.min(end, all.to()));
     }

@@ -63,13 +63,16 @@ public final class Yaml {
         } catch (MarkedYamlEngineException malformed) {
             // The library's own message quotes the line, which may hold a secret.
             throw new ConfigException(
-                    file + line(malformed.getProblemMark()) + ": not valid YAML: "
-                            + Text.line(malformed.getProblem(), 160),
+                    file + line(malformed.getProblemMark()) + notValid(file) + Text.line(malformed.getProblem(), 160),
                     malformed);
         } catch (YamlEngineException malformed) {
             throw new ConfigException(
-                    file + ": not valid YAML: " + Text.line(String.valueOf(malformed.getMessage()), 160), malformed);
+                    file + notValid(file) + Text.line(String.valueOf(malformed.getMessage()), 160), malformed);
         }
+    }
+
+    private static String notValid(String file) {
+        return ": not valid " + (file.matches("(?is).*\\.json") ? "JSON" : "YAML") + ": ";
     }
 
     static String write(Map<String, Object> content) {

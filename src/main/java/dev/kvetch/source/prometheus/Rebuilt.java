@@ -35,8 +35,10 @@ record Rebuilt(
     private static final Set<String> REDUNDANT =
             Set.of("replica", "prometheus_replica", "__replica__", "rule_replica", "receive_replica");
 
-    private static final Problem DOWN =
-            new Problem(Problem.Kind.UNREACHABLE, "Prometheus's own scrapes fail", "Its page of targets says why.");
+    private static final Problem DOWN = new Problem(
+            Problem.Kind.UNREACHABLE,
+            "Prometheus's own scrapes fail",
+            "Open Prometheus's page of targets, which says why.");
 
     /** A page of text, or the failure that {@code up} recorded. */
     record Page(long time, int lines, Optional<String> text) {
