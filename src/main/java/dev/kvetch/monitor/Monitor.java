@@ -333,11 +333,11 @@ public final class Monitor implements Watch {
         }
 
         @Override
-        public void failed(Problem problem) {
+        public void failed(Problem problem, double seconds) {
             locked(() -> {
                 if (roster.has(finder.name())) {
                     roster.failed(finder);
-                    intake.enter(new Scrape.Failure(clock.millis(), finder.name(), 0, problem, ""));
+                    intake.enter(new Scrape.Failure(clock.millis(), finder.name(), seconds, problem, ""));
                 }
             });
         }

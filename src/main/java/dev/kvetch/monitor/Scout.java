@@ -26,7 +26,8 @@ final class Scout implements AutoCloseable {
 
     /** Called on the scout's thread. */
     interface Listener extends PrometheusSource.Listener {
-        void failed(Problem problem);
+        /** @param seconds how long the attempt took */
+        void failed(Problem problem, double seconds);
 
         void warnings(List<String> warnings);
 
@@ -103,19 +104,21 @@ final class Scout implements AutoCloseable {
     }
 
     private boolean attempt(Attempt attempt) {
+        long began = System.nanoTime();
         try {
             attempt.run();
             return true;
         } catch (ProblemException failure) {
-            listener.failed(failure.problem());
+            listener.failed(failure.problem(), (System.nanoTime() - began) / 1e9);
         } catch (Exception fault) {
             // It must go on asking, and the fault must be seen. OkHttp can throw an undeclared interrupt when it is
             // closed.
-
-            listener.failed(new Problem(
-                    Problem.Kind.UNREACHABLE,
-                    "its answer could not be read (" + Text.line(fault.toString(), 160) + ")",
-                    ""));
+            listener.failed(
+                    new Problem(
+                            Problem.Kind.UNREACHABLE,
+                            "its answer could not be read (" + Text.line(fault.toString(), 160) + ")",
+                            ""),
+                    0);
         }
         return false;
     }

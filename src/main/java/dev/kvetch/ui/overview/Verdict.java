@@ -18,6 +18,7 @@ import dev.kvetch.model.Snapshot;
 import dev.kvetch.model.Stat;
 import dev.kvetch.model.Text;
 import dev.kvetch.model.Unit;
+import dev.kvetch.profile.Finder;
 import dev.kvetch.report.IncidentText;
 import dev.kvetch.ui.widget.Notes;
 import dev.kvetch.ui.widget.Ui;
@@ -96,7 +97,7 @@ record Verdict(
         if (open.isEmpty()) {
             return quiet(snapshot, focus, inScope, notices(snapshot, inScope, List.of()));
         }
-        Incident incident = foremost(open);
+        Incident incident = blinding(snapshot, focus, open).orElseGet(() -> foremost(open));
         long fine = snapshot.replicas().stream()
                 .filter(replica ->
                         replica.health() == Health.FINE && !incident.sources().contains(replica.name()))
@@ -124,6 +125,18 @@ record Verdict(
                 open.size() - 1,
                 Stream.concat(Notes.of(incident).stream(), Stream.of(notices(snapshot, inScope, incident.sources())))
                         .toList());
+    }
+
+    /** The loss of a Prometheus through which all replicas in view are read. Every other verdict is then an old one. */
+    private static Optional<Incident> blinding(Snapshot snapshot, Focus focus, List<Incident> open) {
+        return open.stream()
+                .filter(incident -> focus.members().stream()
+                        .noneMatch(member -> member.problem().isEmpty() && !member.isStale()))
+                .filter(incident -> incident.cause() == Cause.UNREACHABLE
+                        && snapshot.targets().stream()
+                                .anyMatch(target -> target.kind().equals(Finder.Kind.PROMETHEUS.label())
+                                        && incident.sources().contains(target.name())))
+                .findFirst();
     }
 
     /**
