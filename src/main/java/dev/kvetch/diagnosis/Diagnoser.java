@@ -9,7 +9,9 @@ import dev.kvetch.model.Observation;
 import dev.kvetch.model.ProbeFinding;
 import dev.kvetch.model.Problem;
 import dev.kvetch.model.Severity;
+import dev.kvetch.profile.Finder;
 import dev.kvetch.profile.Site;
+import dev.kvetch.profile.Target;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,6 +39,7 @@ public final class Diagnoser {
 
     private final Map<String, ReplicaCase> cases = new HashMap<>();
     private final Map<String, Long> failingSince = new HashMap<>();
+    private final Map<String, String> summarisedModels = new HashMap<>();
     private final IncidentLog log = new IncidentLog();
     private final GatewayCases gateways = new GatewayCases();
     private final Map<String, Memory> recalled = new HashMap<>();
@@ -52,6 +55,7 @@ public final class Diagnoser {
         site = newSite;
         cases.keySet().removeIf(watched.negate());
         failingSince.keySet().removeIf(watched.negate());
+        summarisedModels.keySet().removeIf(watched.negate());
         gateways.retain(watched);
         log.retain(watched, now);
     }
@@ -59,17 +63,25 @@ public final class Diagnoser {
     public void observe(Observation observation) {
         String name = observation.replica();
         long now = observation.frame().time();
+        if (observation.subject().summaryOnly()) {
+            summarisedModels.put(name, observation.model());
+            answered(name, now);
+            return;
+        }
+        summarisedModels.remove(name);
         // Another model has another normal.
         ReplicaCase own = cases.compute(
                 name,
                 (key, known) -> known != null && known.model.equals(observation.model())
                         ? known
                         : new ReplicaCase(observation.model()));
-        Supplier<List<Peer>> peers = () -> cases.values().stream()
-                .filter(other -> !other.equals(own) && !own.model.isEmpty() && other.model.equals(own.model))
-                .flatMap(other -> other.asPeer(now).stream())
-                .limit(MOST_PEERS)
-                .toList();
+        Supplier<Peers> peers = () -> new Peers(
+                cases.values().stream()
+                        .filter(other -> !other.equals(own) && !own.model.isEmpty() && other.model.equals(own.model))
+                        .flatMap(other -> other.asPeer(now).stream())
+                        .limit(MOST_PEERS)
+                        .toList(),
+                !own.model.isEmpty() && summarisedModels.containsValue(own.model));
         Optional<Opinion> opinion = own.observe(
                 observation,
                 Optional.ofNullable(recalled.remove(name))
@@ -184,8 +196,7 @@ public final class Diagnoser {
                 ? "The way there is cut. The replicas may be well, and nothing is known about them meanwhile."
                 : allFailing
                         ? "Every target fails at once, so look first at your network, VPN or tunnel."
-                        : "Scrapes keep failing, so nothing is known about "
-                                + (serving ? "the users there." : "those GPUs.");
+                        : meanwhile(source, serving);
         Explanation explanation = unreachable(
                 problem.what(),
                 story,
@@ -197,6 +208,16 @@ public final class Diagnoser {
                         : "",
                 new Opinion(serving ? Severity.CRITICAL : Severity.WARNING, 1, explanation),
                 now);
+    }
+
+    private String meanwhile(String source, boolean serving) {
+        return site.target(source)
+                .flatMap(Target::finder)
+                .map(finder -> finder.kind() == Finder.Kind.PROMETHEUS
+                        ? "The replicas that it holds may be well, and nothing is known about them meanwhile."
+                        : "Whatever it found before is still watched, but no replica is seen to join or leave.")
+                .orElse("Scrapes keep failing, so nothing is known about "
+                        + (serving ? "the users there." : "those GPUs."));
     }
 
     /** Takes the present as the new normal: the replica's past is forgotten, and learnt afresh. The SLO still holds. */

@@ -24,7 +24,7 @@ final class Evidence {
 
     final Recent recent;
     final List<Harm> harms;
-    final List<Peer> peers;
+    final Peers peers;
     final Optional<Outage> outage;
     final Optional<Reference> reference;
 
@@ -34,8 +34,7 @@ final class Evidence {
     /** The past as seen, even if idle; {@link #reference} is one that knows what a request is like. */
     final Optional<Reference> learnt;
 
-    Evidence(
-            Recent recent, List<Harm> harms, Baseline baseline, List<Peer> peers, Optional<Outage> outage, long began) {
+    Evidence(Recent recent, List<Harm> harms, Baseline baseline, Peers peers, Optional<Outage> outage, long began) {
         this.recent = recent;
         this.harms = harms;
         this.peers = peers;
@@ -43,7 +42,7 @@ final class Evidence {
         this.began = began;
         this.learnt = baseline.learnt();
         this.reference = baseline.ofRequests(recent.now())
-                .or(() -> peers.stream()
+                .or(() -> peers.known().stream()
                         .filter(peer -> !peer.troubled())
                         .map(peer -> new Reference(Reference.Kind.PEER, peer.lately(), List.of()))
                         .filter(Reference::knowsRequests)

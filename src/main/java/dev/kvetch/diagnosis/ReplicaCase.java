@@ -36,7 +36,7 @@ final class ReplicaCase {
             Observation observation,
             Optional<Memory> memory,
             boolean wasDown,
-            Supplier<List<Peer>> peers,
+            Supplier<Peers> peers,
             Site site,
             long pauseMillis) {
         long now = observation.frame().time();
@@ -59,7 +59,7 @@ final class ReplicaCase {
         return spell == null ? Optional.empty() : spell.opinion();
     }
 
-    private void judge(Observation observation, boolean wasDown, Supplier<List<Peer>> peers, Site site) {
+    private void judge(Observation observation, boolean wasDown, Supplier<Peers> peers, Site site) {
         long now = observation.frame().time();
         List<Harm> harms = HarmCheck.all(recent, baseline.ofRequests(now), site);
         boolean restarted = noteOutage(observation, wasDown, harms);

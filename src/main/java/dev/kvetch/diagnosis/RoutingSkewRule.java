@@ -13,15 +13,16 @@ final class RoutingSkewRule implements Rule {
 
     @Override
     public Finding examine(Evidence evidence) {
-        if (evidence.peers.isEmpty()) {
-            return new Finding.DoesNotApply();
-        }
-        List<Vitals> calm = evidence.peers.stream()
+        List<Peer> peers = evidence.peers.known();
+        List<Vitals> calm = peers.stream()
                 .filter(peer -> !peer.troubled())
                 .map(Peer::lately)
                 .toList();
-        if (2 * calm.size() < evidence.peers.size()) {
-            return new Finding.RuledOut("its peers are in trouble too");
+        if (calm.isEmpty() || 2 * calm.size() < peers.size()) {
+            if (evidence.peers.othersSummarised()) {
+                return new Finding.CannotTell("its healthy peers are only summarised");
+            }
+            return peers.isEmpty() ? new Finding.DoesNotApply() : new Finding.RuledOut("its peers are in trouble too");
         }
         Vitals own = evidence.recent.last(Diagnoser.PEER_SECONDS);
         double theirs = calm.stream()

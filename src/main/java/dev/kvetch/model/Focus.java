@@ -26,6 +26,13 @@ public record Focus(
         return new Focus(scope, newSpan, now, newTrend, members, gpuAge, other);
     }
 
+    /** Why there is no figure, in words. The few replicas that are read whole do not speak for a summarised fleet. */
+    public String whyNot(Kpi kpi, Reading.Missing missing) {
+        return kpi.group() != Kpi.Group.GPU && members.stream().anyMatch(member -> member.isUnread(kpi))
+                ? Replica.UNREAD
+                : missing.reason().words();
+    }
+
     /** Such as "11 of 12" when only some members count towards the KPI; empty when all do, or none. Where the others are only summarised, those that count are no fair sample, and it says so. */
     public Optional<String> partial(Kpi kpi) {
         // A gateway that only a canary sees is no part of the fleet's figures.
@@ -42,13 +49,7 @@ public record Focus(
                 .count();
         return giving == 0 || giving == engines.size()
                 ? Optional.empty()
-                : Optional.of((engines.stream()
-                                        .filter(Replica::summarised)
-                                        .anyMatch(
-                                                member -> member.readings().get(kpi) instanceof Reading.Missing missing
-                                                        && missing.reason() == Reading.Reason.NOT_EXPOSED)
-                                ? "worst "
-                                : "")
-                        + giving + " of " + engines.size());
+                : Optional.of((engines.stream().anyMatch(member -> member.isUnread(kpi)) ? "worst " : "") + giving
+                        + " of " + engines.size());
     }
 }

@@ -25,13 +25,43 @@ public record Replica(
         List<String> warnings,
         boolean summarised) {
     public static final String UNKNOWN_ENGINE = "unknown";
+    public static final String UNREAD = "not read";
 
     /** Its health in a word. With no traffic, nothing is wrong and nothing has been shown to be right. */
     public String state() {
         if (problem.filter(found -> found.kind() == Problem.Kind.NO_METRICS).isPresent()) {
             return "No metrics";
         }
-        return isOnlySummarised() ? "Summarised" : health == Health.FINE && readings.idle() ? "Idle" : health.word();
+        return isOnlySummarised()
+                ? suspicion().orElse("Summarised")
+                : health == Health.FINE && readings.idle() ? "Idle" : health.word();
+    }
+
+    /** A breakdown that its summary shows and no limit does. It is no verdict. */
+    public Optional<String> suspicion() {
+        if (!isOnlySummarised()) {
+            return Optional.empty();
+        }
+        double failures = Signal.Merge.SUM.of(
+                readings.get(Kpi.ERRORS).figure(), readings.get(Kpi.REJECTIONS).figure());
+        return readings.get(Kpi.RUNNING).figure() > 0
+                        && readings.get(Kpi.OUTPUT_TOKENS).figure() == 0
+                ? Optional.of("Looks stalled")
+                : failures > 0.05 * readings.get(Kpi.REQUEST_RATE).figure()
+                        ? Optional.of("Requests fail")
+                        : Optional.empty();
+    }
+
+    /** Its health for ranking, where one that nobody has looked at comes after those with something to show. */
+    public Health concern() {
+        return suspicion().isPresent() ? Health.WARNING : isOnlySummarised() ? Health.FINE : health;
+    }
+
+    /** Whether its summary leaves the KPI out. The engine may well expose it. */
+    public boolean isUnread(Kpi kpi) {
+        return summarised
+                && readings.get(kpi) instanceof Reading.Missing missing
+                && missing.reason() == Reading.Reason.NOT_EXPOSED;
     }
 
     /** It has figures, and no verdict only because nobody has looked. */

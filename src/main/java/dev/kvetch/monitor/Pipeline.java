@@ -196,8 +196,6 @@ public final class Pipeline {
                 events.removeIf(event ->
                         event.kind() == Event.Kind.RESTART && event.source().equals(observation.replica()));
                 diagnoser.relearn(observation.replica(), scrape.time());
-            } else if (observation.subject().summaryOnly()) {
-                diagnoser.answered(observation.replica(), scrape.time());
             } else {
                 diagnoser.observe(observation);
             }

@@ -56,7 +56,9 @@ final class Reviewer {
                                 incidents.stream()
                                         .map(incident -> incident.as(incident.id(), OptionalLong.of(span.to())))
                                         .toList(),
-                                all.seconds() > 0),
+                                all.seconds() > 0
+                                        && stored.stream()
+                                                .noneMatch(one -> one.subject().summaryOnly())),
                         Optional.empty()));
                 if (trendOfEach) {
                     trends.put(

@@ -106,7 +106,7 @@ public final class ReviewReport {
                                                 "Completions",
                                                 "Output")),
                                         review.replicas().stream()
-                                                .sorted(Comparator.comparing(Replica::health)
+                                                .sorted(Comparator.comparing(Replica::concern)
                                                         .reversed())
                                                 .limit(MOST_ROWS)
                                                 .map(ReviewReport::row))
@@ -252,7 +252,7 @@ public final class ReviewReport {
         return List.of(
                 replica.name(),
                 replica.model(),
-                replica.health().word(),
+                replica.isOnlySummarised() ? replica.state() : replica.health().word(),
                 whole.format(Kpi.TTFT, stat) + (stat == Stat.MEAN ? " mean" : ""),
                 whole.format(Kpi.TPOT, Stat.MEAN),
                 whole.format(Kpi.REQUEST_RATE, Stat.MEAN),

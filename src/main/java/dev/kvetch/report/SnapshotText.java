@@ -47,8 +47,7 @@ public final class SnapshotText {
     private static final int MOST_ROWS = 50;
 
     private static final int FEW_ALIKE = 3;
-    private static final Comparator<Replica> WORST_FIRST = Comparator.comparing(
-                    (Replica replica) -> replica.isOnlySummarised() ? Health.FINE : replica.health())
+    private static final Comparator<Replica> WORST_FIRST = Comparator.comparing(Replica::concern)
             .thenComparingDouble(replica ->
                     Signal.Merge.MAX.of(0, replica.readings().get(Kpi.WAITING).figure()))
             .reversed()

@@ -85,6 +85,9 @@ final class LoadedPrometheus {
                     .forEach(i -> families.get("up")
                             .add("up{job=\"dead\",instance=\"" + instance + "\"} 0 " + (end / 1000 - 300 + 10 * i)));
         }
+        storeFailing("well", 0, families);
+        storeFailing("bad", 4, families);
+        storeFailing("worse", 8, families);
         Files.writeString(
                 folder.resolve("in.txt"),
                 families.values().stream().flatMap(List::stream).collect(joining("\n", "", "\n# EOF\n")));
@@ -101,6 +104,25 @@ final class LoadedPrometheus {
                         .start()
                         .waitFor())
                 .isZero();
+    }
+
+    /** It ends ten requests in ten seconds, and for a while answers so many more with a 500, which vLLM counts under no model. */
+    private void storeFailing(String instance, int failures, Map<String, List<String>> families) {
+        String whose = "{job=\"failing\",instance=\"" + instance + "\"";
+        for (int scrape = 0; scrape < 30; scrape++) {
+            String time = " " + (end / 1000 - 300 + 10 * scrape);
+            for (String line : List.of(
+                    "up" + whose + "} 1",
+                    "vllm:num_requests_running" + whose + ",model_name=\"m\"} 1",
+                    "vllm:generation_tokens_total" + whose + ",model_name=\"m\"} " + 500 * scrape,
+                    "vllm:request_success_total" + whose + ",model_name=\"m\",finished_reason=\"stop\"} " + 10 * scrape,
+                    "vllm:request_success_total" + whose + ",model_name=\"m\",finished_reason=\"error\"} 0",
+                    "http_requests_total" + whose + ",handler=\"/v1/completions\",status=\"5xx\"} "
+                            + failures * Math.max(0, Math.min(scrape, 14) - 6))) {
+                families.computeIfAbsent(line.substring(0, line.indexOf('{')), name -> new ArrayList<>())
+                        .add(line + time);
+            }
+        }
     }
 
     private void configureScrapes() throws IOException {

@@ -141,6 +141,31 @@ class RealPrometheusTest {
     }
 
     @Test
+    void failuresEarnAPlaceAndOneThatGotNoneIsNamedAndNeverCalledFine() {
+        Path file = folder.resolve("failing.md");
+        Run.of(
+                "report",
+                "--prometheus",
+                url,
+                "--selector",
+                "job=failing",
+                "--detail",
+                "1",
+                "--from",
+                String.valueOf(end - 300_000),
+                "--to",
+                String.valueOf(end),
+                "-o",
+                file.toString());
+        assertThat(Fixtures.text(file))
+                .contains(
+                        "Failing requests on worse",
+                        "1 more looked ill (bad)",
+                        "| bad | m | Requests fail |",
+                        "| well | m | Summarised |");
+    }
+
+    @Test
     void aSummarySaysOfEveryEngineWhatItsScrapeSays() {
         Path samples = Fixtures.shared("samples/engines");
         List<JsonNode> rows = Run.of(

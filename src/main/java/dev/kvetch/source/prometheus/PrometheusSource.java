@@ -61,6 +61,7 @@ public final class PrometheusSource {
     private Map<Instance, Profile> engines = Map.of();
     private Set<Instance> exporters = Set.of();
     private @Nullable Catalogue catalogue;
+    private PassedOver passedOver = new PassedOver(false, summaries::badness);
     private long surveyed;
     private long readUpTo;
     private long failedAt;
@@ -95,6 +96,7 @@ public final class PrometheusSource {
                             }
                         }));
             }
+            passedOver = new PassedOver(true, instance -> worst.getOrDefault(instance, 0.0));
             // One that was ill and then died needs a place among the ill.
             choose(
                     Set.of(),
@@ -190,16 +192,14 @@ public final class PrometheusSource {
     }
 
     public List<String> warnings() {
-        long passedOver = summarised().stream()
-                .filter(instance -> summaries.badness(instance) >= Summary.ILL)
-                .count();
         Stream<String> detail = tooMany()
                 ? Stream.of("It holds " + engines.size() + " replicas. The "
-                        + spotlight.chosen().size() + " that are worst or on the screen are read whole and diagnosed."
-                        + (passedOver == 0
-                                ? ""
-                                : " " + passedOver + " more " + (passedOver == 1 ? "looks" : "look")
-                                        + " ill; a larger --detail takes them in."))
+                        + spotlight.chosen().size()
+                        + (spotlight.chosen().size() == 1
+                                ? " that is worst or on the screen is"
+                                : " that are worst or on the screen are")
+                        + " read whole and diagnosed."
+                        + passedOver.sentence(summarised(), summaries))
                 : Stream.empty();
         return Stream.concat(api.takeWarnings().stream(), detail).toList();
     }

@@ -22,7 +22,7 @@ final class Summaries {
     static final long EVERY = 30_000;
 
     /** About so many series make up one. */
-    static final int SERIES_EACH = 70;
+    static final int SERIES_EACH = 75;
 
     private static final String BUCKET = "_bucket";
 
@@ -36,9 +36,18 @@ final class Summaries {
                             new Figure(Signal.RUNNING, "", "running"),
                             new Figure(Signal.WAITING, "", "waiting"),
                             new Figure(Signal.KV_USAGE, "", "kv_usage"),
+                            new Figure(Signal.START_TIME, "", Summary.START_TIME),
                             new Figure(Signal.OUTPUT_TOKENS, "", Summary.OUTPUT_LATELY)),
                     Stream.concat(
-                            Stream.of(Signal.OUTPUT_TOKENS, Signal.REQUESTS, Signal.STEPS, Signal.PREEMPTIONS)
+                            Stream.of(
+                                            Signal.OUTPUT_TOKENS,
+                                            Signal.REQUESTS,
+                                            Signal.STEPS,
+                                            Signal.PREEMPTIONS,
+                                            Signal.ERRORS,
+                                            Signal.REJECTIONS,
+                                            Signal.PREFIX_HITS,
+                                            Signal.PREFIX_QUERIES)
                                     .map(signal -> new Figure(signal, "", signal.id() + "_total")),
                             Stream.of(Signal.TTFT, Signal.ITL, Signal.TPOT)
                                     .flatMap(signal -> Stream.of("_sum", "_count", BUCKET)

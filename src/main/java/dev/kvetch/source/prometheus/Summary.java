@@ -14,8 +14,16 @@ final class Summary {
     /** A counter's rate over its last two samples, which shows a stall long before the rate over two minutes does. */
     static final String OUTPUT_LATELY = "output_lately";
 
+    static final String START_TIME = "start_time";
+
     /** From here on, something is past a usual limit. */
     static final double ILL = 1;
+
+    /** Whatever else is wrong counts for less than this, and so for less than half a stall. */
+    private static final double WORST_SHORT_OF_A_STALL = 20;
+
+    /** Long enough for it to be read whole, and for its incident to run its course. */
+    private static final double RESTART_SECONDS = 120;
 
     /** @param bound a bucket's upper one; NaN for any other series */
     private record Key(String series, double bound) {
@@ -25,6 +33,11 @@ final class Summary {
     private final Map<Key, Double> now = new TreeMap<>(Key.ORDER);
     /** The server gives rates, and a scrape holds counters. */
     private final Map<Key, Double> totals = new HashMap<>();
+
+    private double startTime = Double.NaN;
+    private double secondsSinceRestart = Double.POSITIVE_INFINITY;
+    /** NaN while it makes tokens or has nothing to do. */
+    private double secondsStill = Double.NaN;
 
     String engine = "";
     String model = "";
@@ -42,6 +55,12 @@ final class Summary {
 
     /** Lets the rates run for so long. */
     void advance(double seconds) {
+        boolean still = get("running") > 0 && get(OUTPUT_LATELY) == 0;
+        secondsStill = !still ? Double.NaN : Double.isNaN(secondsStill) ? 0 : secondsStill + seconds;
+        // Linux works a start time out anew at each reading, and it can wobble.
+        secondsSinceRestart = get(START_TIME) > startTime + 2 ? 0 : secondsSinceRestart + seconds;
+        startTime = Double.isNaN(get(START_TIME)) ? startTime : get(START_TIME);
+
         double below = 0;
         for (Map.Entry<Key, Double> figure : now.entrySet()) {
             Key key = figure.getKey();
@@ -56,16 +75,25 @@ final class Summary {
 
     /** Higher is worse. */
     double badness() {
-        boolean running = get("running") > 0;
-        return Signal.Merge.MAX.of(
+        // One still moment may be a request's prefill, and must not take a place from an ill replica.
+        if ((get("running") > 0 && get("output_tokens_total") == 0) || secondsStill >= 20) {
+            return 2 * WORST_SHORT_OF_A_STALL + 1;
+        }
+        double failures = Signal.Merge.SUM.of(get("errors_total"), get("rejections_total"));
+        double worst = Signal.Merge.MAX.of(
                 0,
-                running && get("output_tokens_total") == 0 ? 50 : 0,
-                running && get(OUTPUT_LATELY) == 0 ? 3 : 0,
+                secondsStill >= 0 ? 3 : 0,
+                secondsSinceRestart < RESTART_SECONDS ? ILL : 0,
+                failures / Signal.Merge.MAX.of(failures, get("requests_total")) / 0.05,
                 get("preemptions_total") > 0 ? ILL : 0,
                 get("waiting") / 2,
                 get("kv_usage") / 0.9,
                 get("ttft_sum") / get("ttft_count") / 0.5,
                 get("itl_sum") / get("itl_count") / 0.06);
+        // This keeps their order, and leaves ILL where it is.
+        return Double.isInfinite(worst)
+                ? WORST_SHORT_OF_A_STALL
+                : WORST_SHORT_OF_A_STALL * worst / (WORST_SHORT_OF_A_STALL - ILL + worst);
     }
 
     /** Empty when the server knows nothing of it now. */
@@ -77,7 +105,7 @@ final class Summary {
                 new StringBuilder(Profiles.SUMMARY_SERIES + "{engine=" + LabelMatcher.quoted(engine) + "} 1\n");
         String whose = "{model=" + LabelMatcher.quoted(model);
         now.forEach((key, value) -> {
-            if (!key.series().equals(OUTPUT_LATELY)) {
+            if (!key.series().equals(OUTPUT_LATELY) && !key.series().equals(START_TIME)) {
                 text.append("kvetch_summary_").append(key.series()).append(whose);
                 if (!Double.isNaN(key.bound())) {
                     text.append(",le=\"")

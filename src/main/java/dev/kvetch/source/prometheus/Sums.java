@@ -6,6 +6,7 @@ import dev.kvetch.profile.Expression;
 import dev.kvetch.profile.Mapping;
 import dev.kvetch.profile.Profile;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +27,13 @@ final class Sums {
 
         private List<Object> place() {
             return List.of(labels, time);
+        }
+
+        /** Where a metric of the whole server lies, such as its count of HTTP errors. */
+        private List<Object> placeWithoutModel() {
+            Map<String, String> whose = new HashMap<>(labels);
+            whose.keySet().retainAll(Set.of("job", "instance", "pod"));
+            return List.of(whose, time);
         }
 
         String label(String name) {
@@ -133,7 +141,9 @@ final class Sums {
                 ? right.value()
                 : operation.right() instanceof Expression.Select select && select.optional() ? 0 : Double.NaN;
         return lefts.stream()
-                .map(left -> left.with(operation.apply(left.value(), rights.getOrDefault(left.place(), otherwise))))
+                .map(left -> left.with(operation.apply(
+                        left.value(),
+                        rights.getOrDefault(left.place(), rights.getOrDefault(left.placeWithoutModel(), otherwise)))))
                 .toList();
     }
 }

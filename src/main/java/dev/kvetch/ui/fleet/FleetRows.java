@@ -131,12 +131,14 @@ final class FleetRows {
                     List<Cell> cells = IntStream.range(0, COLUMNS.size())
                             .mapToObj(i -> cell(COLUMNS.get(i), replica, largest.get(i), medians.get(i), slo))
                             .toList();
-                    boolean over = replica.isOnlySummarised()
+                    boolean suspect = replica.suspicion().isPresent();
+                    boolean over = !suspect
+                            && replica.isOnlySummarised()
                             && cells.stream().anyMatch(cell -> cell.health().abnormal());
                     return new Row(
                             replica.name(),
                             causes.getOrDefault(replica.name(), over ? "Over a limit, not diagnosed" : replica.state()),
-                            over ? Health.WARNING : replica.health(),
+                            over || suspect ? Health.WARNING : replica.health(),
                             Optional.of(replica),
                             cells);
                 })
@@ -171,8 +173,9 @@ final class FleetRows {
                                 && (column.kpi() != Kpi.WAITING || figure >= column.noticeable()))
                 ? slo.shown(column.kpi()).map(limit -> limit.judge(figure)).orElse(Health.FINE)
                 : Health.FINE;
-        Supplier<String> text =
-                () -> Ui.figure(replica.readings(), column.kpi(), column.stat()).replace(" tok/s", " tok")
+        Supplier<String> text = () -> replica.isUnread(column.kpi())
+                ? Replica.UNREAD
+                : Ui.figure(replica.readings(), column.kpi(), column.stat()).replace(" tok/s", " tok")
                         + (replica.readings().best(column.kpi(), column.stat()) == column.stat() ? "" : " mean");
         return new Cell(
                 text,

@@ -50,7 +50,7 @@ final class Gauges {
             default -> kpi.label();
         };
         if (reading instanceof Reading.Missing missing) {
-            return new Gauge.Face(title, "–", missing.reason().words(), Double.NaN, Health.UNKNOWN);
+            return new Gauge.Face(title, "–", focus.whyNot(kpi, missing), Double.NaN, Health.UNKNOWN);
         }
         Stat stat = now.best(kpi, Stat.P95);
         double figure = limit.map(found -> found.figure(reading)).orElse(reading.figure(stat));
