@@ -110,7 +110,7 @@ final class LoadedPrometheus {
     private void storeFailing(String instance, int failures, Map<String, List<String>> families) {
         String whose = "{job=\"failing\",instance=\"" + instance + "\"";
         for (int scrape = 0; scrape < 30; scrape++) {
-            String time = " " + (end / 1000 - 300 + 10 * scrape);
+            String time = " " + (end / 1000 - 300 + 10L * scrape);
             for (String line : List.of(
                     "up" + whose + "} 1",
                     "vllm:num_requests_running" + whose + ",model_name=\"m\"} 1",
