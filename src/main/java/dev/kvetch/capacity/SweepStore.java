@@ -2,15 +2,13 @@ package dev.kvetch.capacity;
 
 import dev.kvetch.model.SweepRun;
 import dev.kvetch.profile.AtomicFile;
-import dev.kvetch.report.SweepJson;
-import dev.kvetch.report.SweepReport;
+import dev.kvetch.storage.format.SweepFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -26,7 +24,7 @@ public final class SweepStore {
 
     /** @throws ConfigException when it cannot be saved */
     public void save(SweepRun run) {
-        AtomicFile.write(folder.resolve(run.started() + ".json"), SweepReport.of(run, Optional.empty(), "json"));
+        AtomicFile.write(folder.resolve(run.started() + ".json"), SweepFile.text(run));
     }
 
     /** Newest first. A file that cannot be read is left alone, and its reason is told. */
@@ -38,7 +36,7 @@ public final class SweepStore {
                     .limit(MOST_LISTED)
                     .toList()) {
                 try {
-                    runs.add(SweepJson.read(file));
+                    runs.add(SweepFile.read(file));
                 } catch (IOException unreadable) {
                     onUnreadable.accept(String.valueOf(unreadable.getMessage()));
                 }

@@ -3,9 +3,9 @@ package dev.kvetch.cli;
 import dev.kvetch.model.SweepRun;
 import dev.kvetch.profile.AtomicFile;
 import dev.kvetch.profile.ExportFile;
-import dev.kvetch.report.SweepJson;
 import dev.kvetch.report.SweepReport;
 import dev.kvetch.report.SweepText;
+import dev.kvetch.storage.format.SweepFile;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -44,8 +44,8 @@ final class CompareCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        SweepRun earlier = SweepJson.read(before);
-        SweepRun later = SweepJson.read(after);
+        SweepRun earlier = SweepFile.read(before);
+        SweepRun later = SweepFile.read(after);
         if (output != null) {
             AtomicFile.write(
                     output, SweepReport.of(later, Optional.of(earlier), ExportFile.check(output, List.of("html"))));

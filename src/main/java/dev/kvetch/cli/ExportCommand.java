@@ -8,7 +8,7 @@ import dev.kvetch.profile.Site;
 import dev.kvetch.profile.Target;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.OptionalLong;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
@@ -46,21 +46,23 @@ final class ExportCommand implements Callable<Integer> {
                 Stream.concat(given.targets().stream(), targets.stream().map(Target::parse))
                         .toList());
         Exporter.check(export.output);
-        try (Archive archive =
-                site.targets().isEmpty() ? Archive.ofEverything(shell.home(), site) : Archive.of(shell.home(), site)) {
-            OptionalLong begins = archive.begins();
-            archive.warnings().stream().findFirst().ifPresent(why -> {
+        try (Archive archive = Archive.readOnly(shell.home(), site)) {
+            try {
+                long begins = archive.begins()
+                        .orElseThrow(() -> new CommandFailure(
+                                "history holds nothing" + (site.targets().isEmpty() ? "" : " of these targets")));
+                export.write(archive, new Span(begins - 1, System.currentTimeMillis()), false, shell);
+            } catch (CommandFailure nothingFound) {
+                throw archive.failure().map(CommandFailure::new).orElse(nothingFound);
+            } finally {
+                archive.warnings().stream()
+                        .filter(warning -> !archive.failure().equals(Optional.of(warning)))
+                        .forEach(shell::warn);
+            }
+            // A corrupt page shows only when it is read, and what was written may then be incomplete.
+            archive.failure().ifPresent(why -> {
                 throw new CommandFailure(why);
             });
-            export.write(
-                    archive,
-                    new Span(
-                            begins.orElseThrow(() -> new CommandFailure("history holds nothing"
-                                            + (site.targets().isEmpty() ? "" : " of these targets")))
-                                    - 1,
-                            System.currentTimeMillis()),
-                    false,
-                    shell);
         }
         return 0;
     }

@@ -24,9 +24,9 @@ import dev.kvetch.profile.Site;
 import dev.kvetch.profile.Target;
 import dev.kvetch.report.Json;
 import dev.kvetch.report.ProbeText;
-import dev.kvetch.report.SweepJson;
 import dev.kvetch.report.SweepReport;
 import dev.kvetch.report.SweepText;
+import dev.kvetch.storage.format.SweepFile;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -149,7 +149,7 @@ final class SweepCommand implements Callable<Integer> {
         Profiles profiles = Profiles.load(shell.home());
         Site site = terms.site(profiles);
         SweepPlan plan = plan(site);
-        Optional<SweepRun> earlier = compare == null ? Optional.empty() : Optional.of(SweepJson.read(compare));
+        Optional<SweepRun> earlier = compare == null ? Optional.empty() : Optional.of(SweepFile.read(compare));
         outputs.forEach(file -> ExportFile.check(file, SweepReport.ENDINGS));
         List<Target> others = watched.stream()
                 .map(given -> request.target(given, Optional.of(site), shell))
@@ -172,7 +172,7 @@ final class SweepCommand implements Callable<Integer> {
     private int finish(SweepRun run, Optional<SweepRun> earlier) {
         shell.say(
                 json
-                        ? Json.line(SweepJson.of(run))
+                        ? Json.line(SweepFile.tree(run))
                         : SweepText.of(run)
                                 + earlier.map(before -> "\n\n" + SweepText.compare(before, run))
                                         .orElse(""));

@@ -1,12 +1,10 @@
 package dev.kvetch.history;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.kvetch.model.Text;
+import dev.kvetch.storage.format.IdMapper;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -20,60 +18,47 @@ import org.sqlite.SQLiteErrorCode;
 
 /** The file of history. It is opened when needed and again after any failure, and no failure leaves this class. */
 final class Database implements AutoCloseable {
-    static final int VERSION = 1;
-    /** "KVCH", which tells our files from other SQLite files. */
-    private static final int APPLICATION = 0x4B564348;
-
-    private static final int VERSION_OFFSET = 60;
-    private static final String SCHEMA = """
-CREATE TABLE subjects(id INTEGER PRIMARY KEY, origin TEXT NOT NULL, name TEXT NOT NULL, digest INTEGER NOT NULL, first INTEGER NOT NULL, last INTEGER NOT NULL, body BLOB NOT NULL, UNIQUE(origin, name, digest));
-CREATE TABLE columns(id INTEGER PRIMARY KEY, signal TEXT NOT NULL, bounds TEXT NOT NULL, UNIQUE(signal, bounds));
-CREATE TABLE journal(run INTEGER NOT NULL, minute INTEGER NOT NULL, frames BLOB NOT NULL);
-CREATE TABLE blocks(subject INTEGER NOT NULL, minute INTEGER NOT NULL, frames BLOB NOT NULL);
-CREATE INDEX blocks_by_time ON blocks(subject, minute);
-CREATE TABLE rollups(subject INTEGER NOT NULL, minute INTEGER NOT NULL, frames BLOB NOT NULL);
-CREATE INDEX rollups_by_time ON rollups(subject, minute);
-CREATE TABLE hours(hour INTEGER PRIMARY KEY);
-CREATE TABLE incidents(id INTEGER PRIMARY KEY, run INTEGER NOT NULL, number INTEGER NOT NULL, origin TEXT NOT NULL, opened INTEGER NOT NULL, seen INTEGER NOT NULL, body BLOB NOT NULL, UNIQUE(run, number));
-CREATE TABLE states(incident INTEGER NOT NULL, t INTEGER NOT NULL, body BLOB NOT NULL);
-CREATE INDEX states_by_time ON states(incident, t);
-CREATE TABLE items(kind TEXT NOT NULL, origin TEXT NOT NULL, t INTEGER NOT NULL, body BLOB NOT NULL);
-CREATE INDEX items_by_time ON items(kind, t)
-""";
-
     /** All that is cached about one connection, so that it goes when that does. */
-    record Tables(Sql sql, FrameTables frames, LogTables log) {}
+    record Tables(Sql sql, long version, FrameTables frames, LogTables log) {}
 
     interface Work<T> {
-        T on(Tables tables) throws SQLException;
+        T on(Tables tables) throws SQLException, IOException;
     }
 
     private final Optional<Path> file;
+    private final boolean readOnly;
+    private final IdMapper ids;
+    private final Omissions omissions;
     private @Nullable Tables tables;
     private boolean closed;
     private boolean tooNew;
     private volatile String setAside = "";
     private volatile String trouble = "";
 
-    /** @param file empty for a scratch database, which SQLite removes when it is closed or the process dies */
-    Database(Optional<Path> file) {
+    /**
+     * @param file empty for a scratch database, which SQLite removes when it is closed or the process dies
+     * @param readOnly whether the file is never to be created, changed or renamed
+     */
+    Database(Optional<Path> file, boolean readOnly, IdMapper ids) {
         this.file = file;
+        this.readOnly = readOnly;
+        this.ids = ids;
+        this.omissions = new Omissions(ids);
+    }
+
+    Optional<String> failure() {
+        return Optional.of(trouble).filter(text -> !text.isEmpty());
     }
 
     List<String> warnings() {
-        return Stream.of(setAside, trouble).filter(text -> !text.isEmpty()).toList();
+        return Stream.of(setAside, trouble, omissions.warning().orElse(""))
+                .filter(text -> !text.isEmpty())
+                .toList();
     }
 
-    /** In one transaction. False when it could not be done. */
+    /** In one transaction, which is run again after an upgrade if it needs one. False when it could not be done. */
     boolean write(Work<?> work) {
-        boolean done = read(
-                open -> {
-                    open.sql().execute("BEGIN IMMEDIATE");
-                    work.on(open);
-                    open.sql().execute("COMMIT");
-                    return true;
-                },
-                false);
+        boolean done = !readOnly && read(open -> commit(open, work) || commit(upgrade(), work), false);
         trouble = done ? "" : trouble;
         return done;
     }
@@ -82,15 +67,21 @@ CREATE INDEX items_by_time ON items(kind, t)
         for (int attempt = 0; attempt < 2 && !closed && !tooNew; attempt++) {
             try {
                 if (tables == null) {
+                    if (readOnly && Files.notExists(file.orElseThrow())) {
+                        return otherwise;
+                    }
                     tables = open();
                 }
+                if (tables.version() == 0) {
+                    // The file is empty, and a reader creates no tables.
+                    disconnect();
+                    return otherwise;
+                }
                 return work.on(tables);
-            } catch (SQLException | IOException | Damaged | LinkageError failure) {
+            } catch (SQLException | IOException | LinkageError failure) {
                 disconnect();
-                if (!isDamage(failure) || !setAside()) {
-                    trouble = tooNew
-                            ? trouble
-                            : "History is not being saved: " + reason(failure) + ". Monitoring goes on.";
+                if (readOnly || !isDamage(failure) || !setAside()) {
+                    trouble = tooNew ? trouble : describe(failure);
                     break;
                 }
             }
@@ -104,33 +95,77 @@ CREATE INDEX items_by_time ON items(kind, t)
         disconnect();
     }
 
+    /** False, with nothing written, when the file's version is too old for what the work wrote. */
+    private boolean commit(Tables open, Work<?> work) throws SQLException, IOException {
+        open.sql().execute("BEGIN IMMEDIATE");
+        work.on(open);
+        boolean fits = file.isEmpty() || ids.version() <= open.version();
+        open.sql().execute(fits ? "COMMIT" : "ROLLBACK");
+        return fits;
+    }
+
+    /** An older Kvetch looks at the version only as it opens the file, so nobody else may have it open meanwhile. */
+    private Tables upgrade() throws SQLException, IOException {
+        disconnect();
+        try (Sql alone = connect("")) {
+            // Every open connection holds a shared lock, even while it is idle.
+            alone.execute("PRAGMA busy_timeout = 0");
+            alone.execute("PRAGMA locking_mode = EXCLUSIVE");
+            Migration.apply(alone, Migration.ALL, ids.version());
+        } catch (SQLException failure) {
+            if (code(failure) == SQLiteErrorCode.SQLITE_BUSY.code) {
+                throw new SQLException(
+                        "it needs an upgrade, which waits until every other Kvetch has closed it", failure);
+            }
+            throw failure;
+        }
+        tables = open();
+        return tables;
+    }
+
     private Tables open() throws SQLException, IOException {
         if (file.isPresent()) {
             Files.createDirectories(requireNonNull(file.get().toAbsolutePath().getParent()));
-            // Even opening it could fold its write-ahead log in, so the header is read by hand first.
-            refuseNewer(Files.isRegularFile(file.get()) ? versionInHeader(file.get()) : 0);
+            refuseNewer(versionInHeader());
         }
-        Sql sql = new Sql(org.sqlite.JDBC.createConnection(
-                "jdbc:sqlite:"
-                        + file.map(path -> path.toAbsolutePath().toUri().toString())
-                                .orElse("file:"),
-                new Properties()));
+        Sql sql = connect(readOnly ? readerMode() : "");
         try {
             sql.execute("PRAGMA busy_timeout = 8000");
+            sql.execute("PRAGMA query_only = " + readOnly);
             refuseNewer(sql.number("PRAGMA user_version"));
             if (sql.number("SELECT count(*) FROM sqlite_schema") > 0
-                    && sql.number("PRAGMA application_id") != APPLICATION) {
-                throw new Damaged("it is another program's database");
+                    && sql.number("PRAGMA application_id") != Migration.APPLICATION) {
+                throw new SQLException("it is another program's database", "", SQLiteErrorCode.SQLITE_NOTADB.code);
             }
-            useWriteAheadLog(sql);
-            if (sql.number("PRAGMA user_version") == 0) {
-                create(sql);
+            if (!readOnly) {
+                useWriteAheadLog(sql);
+                if (sql.number("PRAGMA user_version") == 0) {
+                    Migration.apply(sql, Migration.ALL, 1);
+                }
             }
-            return new Tables(sql, new FrameTables(sql), new LogTables(sql));
-        } catch (SQLException | IOException | Damaged failure) {
+            return new Tables(
+                    sql,
+                    sql.number("PRAGMA user_version"),
+                    new FrameTables(sql, ids, omissions),
+                    new LogTables(sql, ids, omissions));
+        } catch (SQLException | IOException failure) {
             sql.close();
             throw failure;
         }
+    }
+
+    private Sql connect(String query) throws SQLException {
+        String uri = file.map(path -> path.toAbsolutePath().toUri().toString()).orElse("file:");
+        return new Sql(org.sqlite.JDBC.createConnection("jdbc:sqlite:" + uri + query, new Properties()));
+    }
+
+    /**
+     * A connection that may write folds a log that it finds into the file. One that may not leaves an empty log behind
+     * where it found none.
+     */
+    private String readerMode() {
+        boolean hasLog = Stream.of("-wal", "-journal").anyMatch(log -> Files.exists(Path.of(file.orElseThrow() + log)));
+        return hasLog ? "?mode=ro" : "?mode=rw";
     }
 
     /** A commit then survives the process being killed, without waiting for the disk. */
@@ -141,7 +176,7 @@ CREATE INDEX items_by_time ON items(kind, t)
                 sql.execute("PRAGMA journal_mode = WAL");
                 break;
             } catch (SQLException busy) {
-                if (attempt == 50 || (busy.getErrorCode() & 0xFF) != SQLiteErrorCode.SQLITE_BUSY.code) {
+                if (attempt == 50 || code(busy) != SQLiteErrorCode.SQLITE_BUSY.code) {
                     throw busy;
                 }
                 LockSupport.parkNanos(40_000_000);
@@ -151,29 +186,20 @@ CREATE INDEX items_by_time ON items(kind, t)
         sql.execute("PRAGMA journal_size_limit = 16000000");
     }
 
-    private static void create(Sql sql) throws SQLException {
-        sql.execute("BEGIN IMMEDIATE");
-        if (sql.number("PRAGMA user_version") == 0) {
-            for (String statement : SCHEMA.split(";", -1)) {
-                sql.execute(statement);
-            }
-            sql.execute("PRAGMA application_id = " + APPLICATION);
-            sql.execute("PRAGMA user_version = " + VERSION);
-        }
-        sql.execute("COMMIT");
-    }
-
-    private static int versionInHeader(Path path) throws IOException {
-        try (InputStream in = Files.newInputStream(path)) {
-            byte[] header = in.readNBytes(VERSION_OFFSET + 4);
-            return header.length == VERSION_OFFSET + 4 && new String(header, 0, 15, UTF_8).equals("SQLite format 3")
-                    ? ByteBuffer.wrap(header).getInt(VERSION_OFFSET)
-                    : 0;
+    /**
+     * An ordinary connection could fold a newer file's write-ahead log in. Reading the bytes by hand would release the
+     * locks of this process's other connections.
+     */
+    private long versionInHeader() {
+        try (Sql header = connect("?mode=ro&immutable=1")) {
+            return header.number("PRAGMA user_version");
+        } catch (SQLException missingOrDamaged) {
+            return 0;
         }
     }
 
     private void refuseNewer(long version) throws IOException {
-        if (version > VERSION) {
+        if (version > Migration.NEWEST) {
             tooNew = true;
             trouble = "History is off: " + file.orElseThrow()
                     + " was written by a newer Kvetch, and is left untouched. Use that version, or move the file.";
@@ -211,23 +237,34 @@ CREATE INDEX items_by_time ON items(kind, t)
         }
     }
 
+    private static int code(Throwable failure) {
+        return failure instanceof SQLException sql ? sql.getErrorCode() & 0xFF : 0;
+    }
+
     private static boolean isDamage(Throwable failure) {
-        return failure instanceof Damaged
-                || (failure instanceof SQLException sql
-                        && List.of(SQLiteErrorCode.SQLITE_CORRUPT.code, SQLiteErrorCode.SQLITE_NOTADB.code)
-                                .contains(sql.getErrorCode() & 0xFF));
+        return code(failure) == SQLiteErrorCode.SQLITE_CORRUPT.code
+                || code(failure) == SQLiteErrorCode.SQLITE_NOTADB.code;
+    }
+
+    private String describe(Throwable failure) {
+        return readOnly
+                ? "History cannot be read: " + reason(failure) + ". It is left untouched."
+                : "History is not being saved: " + reason(failure) + ". Monitoring goes on.";
     }
 
     private String reason(Throwable failure) {
         String where = file.map(Path::toString).orElse("the folder for temporary files");
-        int code = failure instanceof SQLException sql ? sql.getErrorCode() & 0xFF : 0;
+        int code = code(failure);
+        if (isDamage(failure)) {
+            return where + " is damaged, or is not a history";
+        }
         if (code == SQLiteErrorCode.SQLITE_FULL.code || code == SQLiteErrorCode.SQLITE_IOERR.code) {
             return "the disk of " + where + " is full or failing";
         }
         if (code == SQLiteErrorCode.SQLITE_READONLY.code
                 || code == SQLiteErrorCode.SQLITE_CANTOPEN.code
                 || failure instanceof IOException) {
-            return where + " cannot be written";
+            return where + (readOnly ? " cannot be opened" : " cannot be written");
         }
         return code == SQLiteErrorCode.SQLITE_BUSY.code
                 ? "another program holds " + where + " locked"

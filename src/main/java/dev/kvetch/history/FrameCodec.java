@@ -7,7 +7,8 @@ import dev.kvetch.model.Distribution;
 import dev.kvetch.model.Frame;
 import dev.kvetch.model.Histogram;
 import dev.kvetch.model.Signal;
-import java.nio.BufferUnderflowException;
+import dev.kvetch.storage.format.IdMapper;
+import dev.kvetch.storage.format.IdTable;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -16,6 +17,7 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,15 +34,16 @@ final class FrameCodec {
 
     private static final class Column {
         final int id;
+        /** Null for one that this release does not know. Its bounds still say how to read past its values. */
         final @Nullable Signal signal;
+
+        final boolean empty;
         final double @Nullable [] bounds;
 
-        Column(int id, String signal, String bounds) {
+        Column(int id, Optional<Signal> signal, String bounds) {
             this.id = id;
-            this.signal = Signal.ALL.stream()
-                    .filter(known -> known.id().equals(signal))
-                    .findFirst()
-                    .orElse(null);
+            this.signal = signal.orElse(null);
+            this.empty = bounds.equals(EMPTY);
             this.bounds = bounds.startsWith("le")
                     ? Arrays.stream(bounds.split(" ", -1))
                             .skip(1)
@@ -51,18 +54,20 @@ final class FrameCodec {
     }
 
     private final Sql sql;
+    private final IdMapper ids;
     private final Map<Integer, Column> byId = new HashMap<>();
     private final Map<Signal, Column> plain = new EnumMap<>(Signal.class);
     private final Map<Signal, List<Column>> bucketed = new EnumMap<>(Signal.class);
 
-    FrameCodec(Sql sql) {
+    FrameCodec(Sql sql, IdMapper ids) {
+        this.ids = ids;
         this.sql = sql;
     }
 
     void write(Frame frame, okio.Buffer out) throws SQLException {
         varint(out, frame.time());
         varint(out, Math.round(frame.seconds() * 1000) * 2 + (frame.restarted() ? 1 : 0));
-        for (Signal signal : Signal.ALL) {
+        for (Signal signal : IdTable.SIGNAL.values()) {
             if (!frame.has(signal)) {
                 continue;
             }
@@ -86,14 +91,11 @@ final class FrameCodec {
         varint(out, 0);
     }
 
+    /** Throws a runtime exception for bytes that are not frames. */
     List<Frame> read(byte[] bytes) throws SQLException {
         List<Frame> frames = new ArrayList<>();
-        try {
-            for (ByteBuffer in = ByteBuffer.wrap(bytes); in.hasRemaining(); ) {
-                frames.add(read(in));
-            }
-        } catch (BufferUnderflowException | IndexOutOfBoundsException | NumberFormatException broken) {
-            throw new Damaged(broken);
+        for (ByteBuffer in = ByteBuffer.wrap(bytes); in.hasRemaining(); ) {
+            frames.add(read(in));
         }
         return frames;
     }
@@ -117,23 +119,30 @@ final class FrameCodec {
         for (long head = varint(in); head != 0; head = varint(in)) {
             Column column = column((int) (head / 2));
             Signal signal = column.signal;
-            if (signal == null) {
-                throw new Damaged("an unknown signal");
-            }
             if (column.bounds != null) {
                 double sum = number(in);
                 double[] counts = new double[column.bounds.length + 1];
                 for (long bucket = varint(in); bucket != 0; bucket = varint(in)) {
                     counts[(int) bucket - 1] = number(in);
                 }
-                frame.add(signal, Distribution.of(new Histogram(column.bounds, counts, sum)));
-            } else if (signal.kind() == Signal.Kind.DISTRIBUTION) {
-                frame.add(signal, Distribution.EMPTY);
-            } else {
-                frame.set(signal, number(in));
-                if (head % 2 == 1) {
-                    frame.range(signal, number(in), number(in), number(in));
+                if (signal != null) {
+                    frame.add(signal, Distribution.of(new Histogram(column.bounds, counts, sum)));
                 }
+            } else if (!column.empty) {
+                double value = number(in);
+                if (signal != null) {
+                    frame.set(signal, value);
+                }
+                if (head % 2 == 1) {
+                    double low = number(in);
+                    double mean = number(in);
+                    double high = number(in);
+                    if (signal != null) {
+                        frame.range(signal, low, mean, high);
+                    }
+                }
+            } else if (signal != null) {
+                frame.add(signal, Distribution.EMPTY);
             }
         }
         return frame.build();
@@ -164,8 +173,9 @@ final class FrameCodec {
     }
 
     private Column define(Signal signal, String bounds) throws SQLException {
-        sql.update("INSERT OR IGNORE INTO columns(signal, bounds) VALUES(?, ?)", signal.id(), bounds);
-        return column((int) sql.number("SELECT id FROM columns WHERE signal = ? AND bounds = ?", signal.id(), bounds));
+        String id = ids.id(IdTable.SIGNAL, signal);
+        sql.update("INSERT OR IGNORE INTO columns(signal, bounds) VALUES(?, ?)", id, bounds);
+        return column((int) sql.number("SELECT id FROM columns WHERE signal = ? AND bounds = ?", id, bounds));
     }
 
     private Column column(int id) throws SQLException {
@@ -174,11 +184,11 @@ final class FrameCodec {
             known = sql
                     .query(
                             "SELECT signal, bounds FROM columns WHERE id = ?",
-                            row -> new Column(id, row.getString(1), row.getString(2)),
+                            row -> new Column(id, ids.find(IdTable.SIGNAL, row.getString(1)), row.getString(2)),
                             id)
                     .stream()
                     .findFirst()
-                    .orElseThrow(() -> new Damaged("an unknown column"));
+                    .orElseThrow(() -> new IllegalArgumentException("an unknown column"));
             byId.put(id, known);
         }
         return known;

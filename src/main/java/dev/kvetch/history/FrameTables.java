@@ -2,13 +2,14 @@ package dev.kvetch.history;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.kvetch.codec.Stored;
 import dev.kvetch.model.Frame;
 import dev.kvetch.model.Observation;
 import dev.kvetch.model.Span;
 import dev.kvetch.model.Subject;
+import dev.kvetch.storage.format.FormatJson;
+import dev.kvetch.storage.format.IdMapper;
+import dev.kvetch.storage.format.SubjectV1;
 import java.io.ByteArrayOutputStream;
-import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -16,6 +17,8 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
@@ -51,13 +54,17 @@ final class FrameTables {
     }
 
     private final Sql sql;
+    private final IdMapper ids;
+    private final Omissions omissions;
     private final FrameCodec codec;
     private final Map<List<String>, Known> written = new HashMap<>();
     private final Map<Long, Subject> described = new HashMap<>();
 
-    FrameTables(Sql sql) {
+    FrameTables(Sql sql, IdMapper ids, Omissions omissions) {
         this.sql = sql;
-        this.codec = new FrameCodec(sql);
+        this.ids = ids;
+        this.omissions = omissions;
+        this.codec = new FrameCodec(sql, ids);
     }
 
     void append(long run, List<Pending> frames) throws SQLException {
@@ -91,7 +98,10 @@ final class FrameTables {
                 minute < 0 ? Integer.MAX_VALUE : ABANDONED_MINUTES)) {
             for (Map.Entry<Long, byte[]> block :
                     journal(due[0], due[1], id -> true).entrySet()) {
-                List<Frame> frames = codec.read(block.getValue());
+                List<Frame> frames = decode(block::getValue);
+                if (frames.isEmpty()) {
+                    continue;
+                }
                 okio.Buffer rollUp = new okio.Buffer();
                 codec.write(Frame.over(frames), rollUp);
                 sql.update("INSERT INTO blocks VALUES(?, ?, ?)", block.getKey(), due[1], Packed.of(block.getValue()));
@@ -145,7 +155,7 @@ final class FrameTables {
             if (detail == History.Detail.WHOLE) {
                 stretches.addAll(sql.query(
                         "SELECT minute, frames FROM blocks" + where,
-                        row -> new Stretch(stamp.id(), row.getLong(1), codec.read(Packed.bytes(row.getBytes(2)))),
+                        row -> new Stretch(stamp.id(), row.getLong(1), decode(() -> Packed.bytes(row.getBytes(2)))),
                         range));
             }
             stretches.addAll(sql.query(
@@ -153,10 +163,13 @@ final class FrameTables {
                             + (detail == History.Detail.WHOLE
                                     ? " AND minute NOT IN (SELECT minute FROM blocks" + where + ")"
                                     : detail == History.Detail.HOURLY ? " AND minute % 60 < 10" : ""),
-                    row -> new Stretch(stamp.id(), row.getLong(1), codec.read(row.getBytes(2))),
+                    row -> new Stretch(stamp.id(), row.getLong(1), decode(() -> row.getBytes(2))),
                     range));
             for (byte[] bytes : recent.getOrDefault(stamp.id(), List.of())) {
-                List<Frame> frames = codec.read(bytes);
+                List<Frame> frames = decode(() -> bytes);
+                if (frames.isEmpty()) {
+                    continue;
+                }
                 stretches.add(new Stretch(
                         stamp.id(),
                         frames.get(0).time() / MINUTE,
@@ -173,12 +186,15 @@ final class FrameTables {
             if (i > 0 && stretches.get(i - 1).minute() != stretch.minute()) {
                 taken.clear();
             }
-            Subject subject = describe(stretch.subject());
+            Optional<Subject> subject = describe(stretch.subject());
+            if (subject.isEmpty()) {
+                continue;
+            }
             for (Frame frame : stretch.frames()) {
                 long middle = frame.time() - Math.round(frame.seconds() * 500);
                 if (span.holds(frame.time())
                         && (taken.isEmpty() || taken.stream().noneMatch(other -> other.holds(middle)))) {
-                    found.add(new Observation(subject, frame));
+                    found.add(new Observation(subject.get(), frame));
                 }
             }
             taken.add(stretch.span().widened(1, 0));
@@ -187,42 +203,48 @@ final class FrameTables {
         return found;
     }
 
-    Subject describe(long id) throws SQLException {
-        Subject known = described.get(id);
-        if (known == null) {
-            known = sql
-                    .query(
-                            "SELECT body FROM subjects WHERE id = ?",
-                            row -> Packed.read(row.getBytes(1), Subject.class),
-                            id)
-                    .stream()
-                    .findFirst()
-                    .orElseThrow(() -> new Damaged("an unknown subject"));
-            described.put(id, known);
+    /** Empty when its row cannot be read. */
+    Optional<Subject> describe(long id) throws SQLException {
+        if (!described.containsKey(id)) {
+            omissions
+                    .decode(
+                            "replicas and GPUs",
+                            () -> sql.query(
+                                            "SELECT body FROM subjects WHERE id = ?",
+                                            row -> Packed.read(row.getBytes(1), SubjectV1.class)
+                                                    .toModel(ids),
+                                            id)
+                                    .get(0))
+                    .ifPresent(subject -> described.put(id, subject));
         }
-        return known;
+        return Optional.ofNullable(described.get(id));
+    }
+
+    /** None when they cannot be read. */
+    private List<Frame> decode(Omissions.Decoding<byte[]> bytes) throws SQLException {
+        return omissions.decode("frames", () -> codec.read(bytes.get())).orElse(List.of());
     }
 
     private Map<Long, byte[]> journal(long run, long minute, LongPredicate wanted) throws SQLException {
         Map<Long, ByteArrayOutputStream> gathered = new HashMap<>();
-        try {
-            for (byte[] row : sql.query(
-                    "SELECT frames FROM journal WHERE run = ? AND minute = ? ORDER BY rowid",
-                    found -> found.getBytes(1),
-                    run,
-                    minute)) {
+        for (byte[] row : sql.query(
+                "SELECT frames FROM journal WHERE run = ? AND minute = ? ORDER BY rowid",
+                found -> found.getBytes(1),
+                run,
+                minute)) {
+            omissions.decode("frames", () -> {
                 for (ByteBuffer in = ByteBuffer.wrap(row); in.hasRemaining(); ) {
                     long subject = FrameCodec.varint(in);
                     int length = (int) FrameCodec.varint(in);
+                    Objects.checkFromIndexSize(in.position(), length, row.length);
                     if (wanted.test(subject)) {
                         gathered.computeIfAbsent(subject, id -> new ByteArrayOutputStream())
                                 .write(row, in.position(), length);
                     }
                     in.position(in.position() + length);
                 }
-            }
-        } catch (BufferUnderflowException | IndexOutOfBoundsException | IllegalArgumentException broken) {
-            throw new Damaged(broken);
+                return true;
+            });
         }
         Map<Long, byte[]> blocks = new HashMap<>();
         gathered.forEach((subject, bytes) -> blocks.put(subject, bytes.toByteArray()));
@@ -233,11 +255,13 @@ final class FrameTables {
         List<String> key = List.of(pending.origin(), pending.subject().name());
         Known known = written.get(key);
         if (known == null || !known.subject().equals(pending.subject())) {
-            byte[] text = Stored.text(pending.subject()).getBytes(UTF_8);
+            byte[] text =
+                    FormatJson.text(SubjectV1.from(pending.subject(), ids)).getBytes(UTF_8);
             long digest = UUID.nameUUIDFromBytes(text).getLeastSignificantBits();
             long time = pending.frame().time();
+            // The same digest means the same body, so setting it changes only a row that was damaged.
             sql.update(
-                    "INSERT INTO subjects(origin, name, digest, first, last, body) VALUES(?1, ?2, ?3, ?4, ?4, ?5) ON CONFLICT DO UPDATE SET first = min(first, ?4), last = max(last, ?4)",
+                    "INSERT INTO subjects(origin, name, digest, first, last, body) VALUES(?1, ?2, ?3, ?4, ?4, ?5) ON CONFLICT DO UPDATE SET first = min(first, ?4), last = max(last, ?4), body = ?5",
                     key.get(0),
                     key.get(1),
                     digest,

@@ -1,12 +1,17 @@
 package dev.kvetch.history;
 
-import dev.kvetch.codec.StoredFrame;
 import dev.kvetch.model.Event;
 import dev.kvetch.model.Incident;
 import dev.kvetch.model.Observation;
 import dev.kvetch.model.ProbeRun;
 import dev.kvetch.model.Span;
 import dev.kvetch.model.Subject;
+import dev.kvetch.storage.format.EventV1;
+import dev.kvetch.storage.format.FrameV1;
+import dev.kvetch.storage.format.IdMapper;
+import dev.kvetch.storage.format.LifetimeV1;
+import dev.kvetch.storage.format.ProbeV1;
+import dev.kvetch.storage.format.StoredRecord;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.sql.SQLException;
@@ -20,7 +25,9 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -43,10 +50,8 @@ public final class History implements AutoCloseable {
         HOURLY
     }
 
-    /** A replica's counters at first contact. */
-    public record Lifetime(String replica, StoredFrame counted) {}
-
     private final Database database;
+    private final IdMapper ids;
     private final Retention retention = new Retention();
     private final long capBytes;
     private final long run = new SecureRandom().nextLong();
@@ -62,8 +67,9 @@ public final class History implements AutoCloseable {
     private long pruned;
     private int roundsToSkip;
 
-    private History(Optional<Path> file, long capBytes) {
-        this.database = new Database(file);
+    History(Optional<Path> file, long capBytes, boolean readOnly, IdMapper ids) {
+        this.database = new Database(file, readOnly, ids);
+        this.ids = ids;
         this.capBytes = capBytes;
         thread.execute(() -> database.write(tables -> true));
         var unused = thread.scheduleWithFixedDelay(
@@ -78,14 +84,25 @@ public final class History implements AutoCloseable {
     }
 
     public static History open(Path file, long capBytes) {
-        return new History(Optional.of(file), capBytes);
+        return new History(Optional.of(file), capBytes, false, new IdMapper());
+    }
+
+    /** The file is never created, upgraded, written or set aside. One that is missing holds nothing. */
+    public static History openReadOnly(Path file) {
+        return new History(Optional.of(file), Long.MAX_VALUE, true, new IdMapper());
     }
 
     /** Gone when it is closed. With no cap, nothing in it ever ages. */
     public static History scratch(OptionalLong capBytes) {
-        return new History(Optional.empty(), capBytes.orElse(Long.MAX_VALUE));
+        return new History(Optional.empty(), capBytes.orElse(Long.MAX_VALUE), false, new IdMapper());
     }
 
+    /** Why the file cannot be used at all. */
+    public Optional<String> failure() {
+        return database.failure();
+    }
+
+    /** Any failure, and what has had to be left out of the answers so far. */
     public List<String> warnings() {
         return database.warnings();
     }
@@ -100,15 +117,16 @@ public final class History implements AutoCloseable {
                         "lifetime",
                         origin,
                         counted.time(),
-                        new Lifetime(observation.replica(), StoredFrame.of(counted))));
+                        () -> new LifetimeV1(observation.replica(), FrameV1.from(counted, ids))));
     }
 
     public void add(String origin, Event event) {
-        add("event", origin, event.time(), event);
+        add("event", origin, event.time(), () -> EventV1.from(event, ids));
     }
 
     public void add(String origin, ProbeRun run) {
-        add("probe", origin, run.finding().time(), run.withoutText());
+        ProbeRun timings = run.withoutText();
+        add("probe", origin, run.finding().time(), () -> ProbeV1.from(timings, ids));
     }
 
     /** @param state as it stands at this moment, while it is open */
@@ -166,8 +184,8 @@ public final class History implements AutoCloseable {
                         stamp,
                         (one, other) -> one.last() > other.last() ? one : other));
         return newest.values().stream()
-                .flatMap(stamp -> database.read(
-                        tables -> Stream.of(tables.frames().describe(stamp.id())), Stream.<Subject>empty()))
+                .flatMap(stamp ->
+                        database.read(tables -> tables.frames().describe(stamp.id()).stream(), Stream.<Subject>empty()))
                 .toList();
     }
 
@@ -184,15 +202,15 @@ public final class History implements AutoCloseable {
     }
 
     public List<Event> events(Predicate<String> origins, Span span, int most) {
-        return items("event", Event.class, origins, span, most);
+        return items("event", body -> Packed.read(body, EventV1.class).toModel(ids), origins, span, most);
     }
 
     public List<ProbeRun> probes(Predicate<String> origins, Span span, int most) {
-        return items("probe", ProbeRun.class, origins, span, most);
+        return items("probe", body -> Packed.read(body, ProbeV1.class).toModel(ids), origins, span, most);
     }
 
-    public List<Lifetime> lifetimes(Predicate<String> origins, Span span) {
-        return items("lifetime", Lifetime.class, origins, span, 10_000);
+    public List<LifetimeV1> lifetimes(Predicate<String> origins, Span span) {
+        return items("lifetime", body -> Packed.read(body, LifetimeV1.class).checked(), origins, span, 10_000);
     }
 
     @Override
@@ -216,15 +234,14 @@ public final class History implements AutoCloseable {
                 .toList();
     }
 
-    private <T extends Record> List<T> items(
-            String kind, Class<T> type, Predicate<String> origins, Span span, int most) {
+    private <T> List<T> items(String kind, Function<byte[], T> unpack, Predicate<String> origins, Span span, int most) {
         commit();
-        return database.read(tables -> tables.log().items(kind, type, origins, span, most), List.of());
+        return database.read(tables -> tables.log().items(kind, unpack, origins, span, most), List.of());
     }
 
-    private void add(String kind, String origin, long time, Record item) {
+    private void add(String kind, String origin, long time, Supplier<StoredRecord> item) {
         later(tables -> {
-            tables.log().add(kind, origin, time, item);
+            tables.log().add(kind, origin, time, item.get());
             return true;
         });
     }

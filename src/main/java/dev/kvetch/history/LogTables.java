@@ -2,6 +2,9 @@ package dev.kvetch.history;
 
 import dev.kvetch.model.Incident;
 import dev.kvetch.model.Span;
+import dev.kvetch.storage.format.IdMapper;
+import dev.kvetch.storage.format.IncidentV1;
+import dev.kvetch.storage.format.StoredRecord;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -11,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** Incidents, with what was said about each as it went on, and the things that happen at an instant. */
@@ -25,10 +29,14 @@ final class LogTables {
     private static final int MOST_REMEMBERED = 600;
 
     private final Sql sql;
+    private final IdMapper ids;
+    private final Omissions omissions;
     private final Map<List<Long>, Incident> closed = new HashMap<>();
 
-    LogTables(Sql sql) {
+    LogTables(Sql sql, IdMapper ids, Omissions omissions) {
         this.sql = sql;
+        this.ids = ids;
+        this.omissions = omissions;
     }
 
     /** @param state as it stands at this moment, where {@code atWorst} is as it will be remembered */
@@ -40,10 +48,14 @@ final class LogTables {
                 origin,
                 atWorst.opened(),
                 atWorst.closed().orElse(time),
-                Packed.of(atWorst));
+                Packed.of(IncidentV1.from(atWorst, ids)));
         if (state.isPresent()) {
             long id = sql.number("SELECT id FROM incidents WHERE run = ? AND number = ?", run, atWorst.id());
-            sql.update("INSERT INTO states VALUES(?, ?, ?)", id, time, Packed.of(state.get(), firstState(id)));
+            sql.update(
+                    "INSERT INTO states VALUES(?, ?, ?)",
+                    id,
+                    time,
+                    Packed.of(IncidentV1.from(state.get(), ids), firstState(id)));
         }
     }
 
@@ -70,10 +82,10 @@ final class LogTables {
                 .limit(most)
                 .sorted(Comparator.comparing((long[] key) -> key[1] != run).thenComparingLong(key -> key[0]))
                 .toList()) {
-            Row row = new Row(key[0], key[1], key[2], atWorst(key[0], key[1], key[2]));
-            if (rows.stream().noneMatch(other -> repeats(row, other))) {
-                rows.add(row);
-            }
+            atWorst(key[0], key[1], key[2])
+                    .map(incident -> new Row(key[0], key[1], key[2], incident))
+                    .filter(row -> rows.stream().noneMatch(other -> repeats(row, other)))
+                    .ifPresent(rows::add);
         }
         List<Incident> found = new ArrayList<>();
         for (Row row : rows) {
@@ -82,32 +94,35 @@ final class LogTables {
             boolean openThen = moment.isPresent()
                     && moment.getAsLong() >= row.incident().opened()
                     && moment.getAsLong() < row.seen() + (unfinished ? 3000 : 0);
-            found.add(
-                    openThen
-                            ? stateAt(row, moment.getAsLong()).as(id, OptionalLong.empty())
-                            : !unfinished || (row.run() == run && moment.isEmpty())
-                                    ? row.incident().as(id, row.incident().closed())
-                                    : row.run() == run
-                                            ? row.incident().as(id, OptionalLong.of(row.seen()))
-                                            : row.incident().cutOff(id, row.seen()));
+            if (openThen) {
+                found.add(stateAt(row, moment.getAsLong()).as(id, OptionalLong.empty()));
+            } else if (!unfinished || (row.run() == run && moment.isEmpty())) {
+                found.add(row.incident().as(id, row.incident().closed()));
+            } else if (row.run() == run) {
+                found.add(row.incident().as(id, OptionalLong.of(row.seen())));
+            } else {
+                found.add(row.incident().cutOff(id, row.seen()));
+            }
         }
         found.sort(Comparator.comparingLong(Incident::opened));
         return found;
     }
 
-    void add(String kind, String origin, long time, Record item) throws SQLException {
+    void add(String kind, String origin, long time, StoredRecord item) throws SQLException {
         sql.update("INSERT INTO items VALUES(?, ?, ?, ?)", kind, origin, time, Packed.of(item));
     }
 
     /** The newest {@code most} of the span, oldest first. */
-    <T extends Record> List<T> items(String kind, Class<T> type, Predicate<String> origins, Span span, int most)
+    <T> List<T> items(String kind, Function<byte[], T> unpack, Predicate<String> origins, Span span, int most)
             throws SQLException {
         List<T> found = new ArrayList<>();
         sql.query(
                 "SELECT origin, body FROM items WHERE kind = ? AND t > ? AND t <= ? ORDER BY t DESC, rowid DESC",
                 row -> found.size() < most
                         && origins.test(row.getString(1))
-                        && found.add(Packed.read(row.getBytes(2), type)),
+                        && omissions
+                                .decode(kind + "s", () -> found.add(unpack.apply(row.getBytes(2))))
+                                .isPresent(),
                 kind,
                 span.from(),
                 span.to());
@@ -115,35 +130,41 @@ final class LogTables {
         return found;
     }
 
-    /** The later states are packed against it, which makes them a quarter of the size. Empty before there is one. */
+    /** The later states are packed against it, which makes them a quarter of the size. Empty before there is one, or if it cannot be read. */
     private byte[] firstState(long incident) throws SQLException {
         return sql
                 .query(
                         "SELECT body FROM states WHERE rowid = (SELECT min(rowid) FROM states WHERE incident = ?)",
-                        found -> Packed.bytes(found.getBytes(1)),
+                        found -> omissions.decode("incidents", () -> Packed.bytes(found.getBytes(1))),
                         incident)
                 .stream()
+                .flatMap(Optional::stream)
                 .findFirst()
                 .orElse(new byte[0]);
     }
 
     /** One that is closed changes no more, and panning asks for the same hundreds again and again. */
-    private Incident atWorst(long id, long run, long seen) throws SQLException {
+    private Optional<Incident> atWorst(long id, long run, long seen) throws SQLException {
         Incident known = closed.get(List.of(id, run, seen));
-        if (known == null) {
-            known = sql.query(
-                            "SELECT body FROM incidents WHERE id = ?",
-                            found -> Packed.read(found.getBytes(1), Incident.class),
-                            id)
-                    .get(0);
-            if (closed.size() >= MOST_REMEMBERED) {
-                closed.clear();
-            }
-            if (!known.open()) {
-                closed.put(List.of(id, run, seen), known);
-            }
+        if (known != null) {
+            return Optional.of(known);
         }
-        return known;
+        Optional<Incident> read = sql
+                .query("SELECT body FROM incidents WHERE id = ?", found -> incident(found.getBytes(1), new byte[0]), id)
+                .stream()
+                .flatMap(Optional::stream)
+                .findFirst();
+        if (closed.size() >= MOST_REMEMBERED) {
+            closed.clear();
+        }
+        read.filter(incident -> !incident.open()).ifPresent(incident -> closed.put(List.of(id, run, seen), incident));
+        return read;
+    }
+
+    /** A row is upgraded here and never in the file, since later states are packed against the first one's bytes. */
+    private Optional<Incident> incident(byte[] packed, byte[] like) throws SQLException {
+        return omissions.decode(
+                "incidents", () -> Packed.read(packed, like, IncidentV1.class).toModel(ids));
     }
 
     private Incident stateAt(Row row, long moment) throws SQLException {
@@ -151,10 +172,11 @@ final class LogTables {
         return sql
                 .query(
                         "SELECT body FROM states WHERE incident = ?1 ORDER BY t > ?2, abs(t - ?2) LIMIT 1",
-                        found -> Packed.read(found.getBytes(1), first, Incident.class),
+                        found -> incident(found.getBytes(1), first),
                         row.id(),
                         moment)
                 .stream()
+                .flatMap(Optional::stream)
                 .findFirst()
                 .orElse(row.incident());
     }

@@ -2,12 +2,12 @@ package dev.kvetch.history;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.kvetch.codec.Stored;
+import dev.kvetch.storage.format.FormatJson;
+import dev.kvetch.storage.format.StoredRecord;
 import java.io.ByteArrayOutputStream;
 import java.util.zip.DataFormatException;
 import java.util.zip.Deflater;
 import java.util.zip.Inflater;
-import tools.jackson.core.JacksonException;
 
 /** Compression for what is stored. Its checksum also finds the damage that SQLite cannot see. */
 final class Packed {
@@ -15,13 +15,13 @@ final class Packed {
 
     private Packed() {}
 
-    static byte[] of(Record value) {
+    static byte[] of(StoredRecord value) {
         return of(value, NOTHING);
     }
 
     /** @param like a text that it resembles, and that must be given again to read it; may be empty */
-    static byte[] of(Record value, byte[] like) {
-        return deflate(Stored.text(value).getBytes(UTF_8), like);
+    static byte[] of(StoredRecord value, byte[] like) {
+        return deflate(FormatJson.text(value).getBytes(UTF_8), like);
     }
 
     static byte[] of(byte[] plain) {
@@ -32,16 +32,12 @@ final class Packed {
         return inflate(packed, NOTHING);
     }
 
-    static <T extends Record> T read(byte[] packed, Class<T> type) {
+    static <T extends StoredRecord> T read(byte[] packed, Class<T> type) {
         return read(packed, NOTHING, type);
     }
 
-    static <T extends Record> T read(byte[] packed, byte[] like, Class<T> type) {
-        try {
-            return Stored.read(new String(inflate(packed, like), UTF_8), type);
-        } catch (JacksonException broken) {
-            throw new Damaged(broken);
-        }
+    static <T extends StoredRecord> T read(byte[] packed, byte[] like, Class<T> type) {
+        return FormatJson.read(new String(inflate(packed, like), UTF_8), type);
     }
 
     private static byte[] deflate(byte[] plain, byte[] like) {
@@ -62,7 +58,7 @@ final class Packed {
         }
     }
 
-    private static byte[] inflate(byte[] packed, byte[] like) {
+    static byte[] inflate(byte[] packed, byte[] like) {
         Inflater inflater = new Inflater();
         try {
             inflater.setInput(packed);
@@ -73,12 +69,12 @@ final class Packed {
                 if (length == 0 && inflater.needsDictionary()) {
                     inflater.setDictionary(like);
                 } else if (length == 0 && !inflater.finished()) {
-                    throw new Damaged("a row that is cut off");
+                    throw new IllegalArgumentException("a row that is cut off");
                 }
             }
             return plain.toByteArray();
-        } catch (DataFormatException | IllegalArgumentException broken) {
-            throw new Damaged(broken);
+        } catch (DataFormatException broken) {
+            throw new IllegalArgumentException(broken);
         } finally {
             inflater.end();
         }

@@ -16,6 +16,7 @@ import dev.kvetch.profile.Preferences;
 import dev.kvetch.profile.Site;
 import dev.kvetch.profile.Target;
 import dev.kvetch.source.Poller;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -58,16 +59,17 @@ public final class Archive implements AutoCloseable {
     }
 
     public static Archive of(Home home, Site site) {
-        return new Archive(usual(home), site, false, false);
+        return new Archive(History.open(file(home), Preferences.historyCap(home)), site, false, false);
     }
 
-    /** Whatever its targets were. */
-    public static Archive ofEverything(Home home, Site site) {
-        return new Archive(usual(home), site, true, false);
+    /** It leaves the file exactly as it is. A site with no targets stands for all of history. */
+    public static Archive readOnly(Home home, Site site) {
+        return new Archive(
+                History.openReadOnly(file(home)), site, site.targets().isEmpty(), false);
     }
 
-    private static History usual(Home home) {
-        return History.open(home.data().resolve("history.db"), Preferences.historyCap(home));
+    private static Path file(Home home) {
+        return home.data().resolve("history.db");
     }
 
     /** For a simulated fleet, or a console that is to leave nothing behind. */
@@ -148,6 +150,11 @@ public final class Archive implements AutoCloseable {
 
     public OptionalLong begins() {
         return history.begins(this::holds);
+    }
+
+    /** Why the history cannot be used at all. */
+    public Optional<String> failure() {
+        return history.failure();
     }
 
     public List<String> warnings() {

@@ -1,106 +1,170 @@
 package dev.kvetch.report;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.kvetch.model.Exact;
 import dev.kvetch.model.Measure;
 import dev.kvetch.model.Pairing;
 import dev.kvetch.model.ProbeFinding;
 import dev.kvetch.model.ProbeResult;
 import dev.kvetch.model.ProbeRun;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
-import tools.jackson.databind.node.ArrayNode;
-import tools.jackson.databind.node.ObjectNode;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
-/** A run of probes as JSON. It holds no prompt and no answer. */
+/** What {@code kvetch probe --json} prints. It holds no prompt and no answer. Its numbers are {@link Json#number}'s. */
 public final class ProbeJson {
-    private ProbeJson() {}
-
     /** A pair's {@code summary} is that of its first side, since figures over both would mean nothing. */
-    public static ObjectNode of(ProbeRun run) {
-        ArrayNode requests = Json.object().arrayNode();
-        run.sides()
-                .forEach(side -> side.results()
-                        .forEach(result -> requests.add(
-                                side.label().isEmpty()
-                                        ? request(result)
-                                        : request(result).put("side", id(side)))));
-        ObjectNode json = Json.object()
-                .set("requests", requests)
-                .set("summary", summary(run.sides().get(0)));
-        return run.finding().pairing() == Pairing.NONE
-                ? json
-                : json.set(
-                        "pair",
-                        finding(run.finding())
-                                .set(
-                                        "sides",
-                                        Json.array(
-                                                run.sides(),
-                                                side -> summary(side)
-                                                        .put("side", id(side))
-                                                        .put("target", side.target()))));
+    record Run(
+            @JsonProperty("requests") List<Request> requests,
+            @JsonProperty("summary") Summary summary,
+
+            @JsonInclude(JsonInclude.Include.NON_ABSENT) @JsonProperty("pair")
+            Optional<Finding> pair) {}
+
+    record Finding(
+            @JsonProperty("t") long time,
+            @JsonProperty("kind") String kind,
+            @JsonProperty("targets") List<String> targets,
+            @JsonProperty("outcome") String outcome,
+            @JsonProperty("summary") String summary,
+
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonProperty("sides")
+            List<Summary> sides) {
+        static Finding of(ProbeFinding finding, List<Summary> sides) {
+            return new Finding(
+                    finding.time(),
+                    finding.pairing().id(),
+                    finding.targets(),
+                    finding.outcome().id(),
+                    finding.text(),
+                    sides);
+        }
     }
 
-    public static ObjectNode finding(ProbeFinding finding) {
-        return Json.object()
-                .put("t", finding.time())
-                .put("kind", finding.pairing().id())
-                .set("targets", Json.texts(finding.targets()))
-                .put("outcome", finding.outcome().id())
-                .put("summary", finding.text());
+    /** It names its side and target only within a pair. */
+    @JsonInclude(JsonInclude.Include.NON_ABSENT)
+    record Summary(
+            @JsonProperty("count") int count,
+            @JsonProperty("ok") long ok,
+            @JsonProperty("failed") long failed,
+            @JsonProperty("ttft") Figures ttft,
+            @JsonProperty("tpot") Figures tpot,
+            @JsonProperty("itl") Figures itl,
+            @JsonProperty("e2e") Figures e2e,
+            @JsonProperty("side") Optional<String> side,
+            @JsonProperty("target") Optional<String> target) {
+        static Summary of(ProbeRun.Side side, boolean named) {
+            return new Summary(
+                    side.results().size(),
+                    side.results().size() - side.failed(),
+                    side.failed(),
+                    Figures.of(side.over(Measure.TTFT)),
+                    Figures.of(side.over(Measure.TPOT)),
+                    Figures.of(side.over(Measure.ITL)),
+                    Figures.of(side.over(Measure.E2E)),
+                    named ? Optional.of(id(side)) : Optional.empty(),
+                    Optional.of(side.target()).filter(target -> named));
+        }
+    }
+
+    record Figures(
+            @JsonProperty("count") int count,
+            @JsonProperty("mean") JsonNode mean,
+            @JsonProperty("p50") JsonNode p50,
+            @JsonProperty("p95") JsonNode p95,
+            @JsonProperty("p99") JsonNode p99,
+            @JsonProperty("max") JsonNode max) {
+        static Figures of(Exact values) {
+            return new Figures(
+                    values.count(),
+                    Json.number(values.mean()),
+                    Json.number(values.median()),
+                    Json.number(values.at(0.95)),
+                    Json.number(values.at(0.99)),
+                    Json.number(values.max()));
+        }
+    }
+
+    record Request(
+            @JsonProperty("ok") boolean ok,
+
+            @JsonInclude(JsonInclude.Include.NON_ABSENT) @JsonProperty("error")
+            Optional<String> error,
+
+            @JsonProperty("t") long sent,
+            @JsonProperty("model") String model,
+            @JsonProperty("ttft") JsonNode ttft,
+            @JsonProperty("ttft_answer") JsonNode ttftAnswer,
+            @JsonProperty("e2e") JsonNode e2e,
+            @JsonProperty("tpot") JsonNode tpot,
+            @JsonProperty("longest_gap") JsonNode longestGap,
+            @JsonProperty("jitter") JsonNode jitter,
+            @JsonProperty("itl") Figures itl,
+            @JsonProperty("gaps") List<JsonNode> gaps,
+            @JsonProperty("waterfall") Map<String, JsonNode> waterfall,
+            @JsonProperty("output_tokens") int outputTokens,
+            @JsonProperty("counted") String counted,
+            @JsonProperty("chunks") int chunks,
+            @JsonProperty("prompt_tokens") OptionalInt promptTokens,
+            @JsonProperty("finish_reason") Optional<String> finishReason,
+            @JsonProperty("warnings") List<String> warnings,
+
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonProperty("side")
+            String side) {
+        static Request of(ProbeResult result, ProbeRun.Side side) {
+            Map<String, JsonNode> waterfall = new LinkedHashMap<>();
+            result.stages().forEach(stage -> waterfall.put(stage.id(), Json.number(stage.seconds())));
+            Exact gaps = Exact.of(Measure.ITL.of(result));
+            return new Request(
+                    result.ok(),
+                    result.error(),
+                    result.sent(),
+                    result.model(),
+                    Json.number(result.ttft()),
+                    Json.number(result.ttftAnswer()),
+                    Json.number(result.e2e()),
+                    Json.number(result.tpot()),
+                    Json.number(result.longestGap()),
+                    Json.number(gaps.deviation()),
+                    Figures.of(gaps),
+                    result.gaps().stream().map(Json::number).toList(),
+                    waterfall,
+                    result.tokens(),
+                    result.outputTokens().isPresent() ? "tokens" : "chunks",
+                    result.chunks().size(),
+                    result.promptTokens(),
+                    result.finishReason(),
+                    result.warnings(),
+                    id(side));
+        }
+    }
+
+    private ProbeJson() {}
+
+    public static JsonNode of(ProbeRun run) {
+        List<Request> requests = run.sides().stream()
+                .flatMap(side -> side.results().stream().map(result -> Request.of(result, side)))
+                .toList();
+        Optional<Finding> pair = Optional.of(run.finding())
+                .filter(finding -> finding.pairing() != Pairing.NONE)
+                .map(finding -> Finding.of(
+                        finding,
+                        run.sides().stream().map(side -> Summary.of(side, true)).toList()));
+        return JsonMapper.shared()
+                .valueToTree(new Run(requests, Summary.of(run.sides().get(0), false), pair));
+    }
+
+    public static JsonNode finding(ProbeFinding finding) {
+        return JsonMapper.shared().valueToTree(Finding.of(finding, List.of()));
     }
 
     private static String id(ProbeRun.Side side) {
         return side.label().toLowerCase(Locale.ROOT).replace(' ', '-');
-    }
-
-    private static ObjectNode summary(ProbeRun.Side side) {
-        ObjectNode summary = Json.object()
-                .put("count", side.results().size())
-                .put("ok", side.results().size() - side.failed())
-                .put("failed", side.failed());
-        for (Measure measure : Measure.values()) {
-            summary.set(measure.id(), figures(side.over(measure)));
-        }
-        return summary;
-    }
-
-    private static ObjectNode figures(Exact values) {
-        return Json.object()
-                .put("count", values.count())
-                .set("mean", Json.number(values.mean()))
-                .set("p50", Json.number(values.median()))
-                .set("p95", Json.number(values.at(0.95)))
-                .set("p99", Json.number(values.at(0.99)))
-                .set("max", Json.number(values.max()));
-    }
-
-    private static ObjectNode request(ProbeResult result) {
-        ObjectNode json = Json.object().put("ok", result.ok());
-        result.error().ifPresent(error -> json.put("error", error));
-        ObjectNode waterfall = Json.object();
-        result.stages().forEach(stage -> waterfall.set(stage.id(), Json.number(stage.seconds())));
-        Exact gaps = Exact.of(Measure.ITL.of(result));
-        return json.put("t", result.sent())
-                .put("model", result.model())
-                .set("ttft", Json.number(result.ttft()))
-                .set("ttft_answer", Json.number(result.ttftAnswer()))
-                .set("e2e", Json.number(result.e2e()))
-                .set("tpot", Json.number(result.tpot()))
-                .set("longest_gap", Json.number(result.longestGap()))
-                .set("jitter", Json.number(gaps.deviation()))
-                .set("itl", figures(gaps))
-                .set("gaps", Json.array(result.gaps(), gap -> Json.number(gap.doubleValue())))
-                .set("waterfall", waterfall)
-                .put("output_tokens", result.tokens())
-                .put("counted", result.outputTokens().isPresent() ? "tokens" : "chunks")
-                .put("chunks", result.chunks().size())
-                .set(
-                        "prompt_tokens",
-                        Json.number(
-                                result.promptTokens().isPresent()
-                                        ? result.promptTokens().getAsInt()
-                                        : Double.NaN))
-                .put("finish_reason", result.finishReason().orElse(null))
-                .set("warnings", Json.texts(result.warnings()));
     }
 }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.kvetch.model.Text;
 import dev.kvetch.net.Endpoint;
 import dev.kvetch.profile.ConfigException;
+import dev.kvetch.storage.format.LineV1;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -14,23 +15,19 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.zip.ZipException;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
-import tools.jackson.databind.node.MissingNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Reads a recording: JSON Lines in time order, a line per scrape, gzipped or not. It passes over fields and kinds of
  * line that it does not know, and reads a file that was cut off up to the cut.
  */
 public final class RecordingReader {
-    public static final int VERSION = 1;
-
     /** A body at the limit, with room for JSON's escapes. */
     private static final int LONGEST_LINE = Endpoint.MAX_BODY * 3 / 2;
 
@@ -99,7 +96,7 @@ public final class RecordingReader {
     private void accept(byte[] line, int length) throws IOException {
         lineNumber++;
         Optional<ScrapeLine> cut = ScrapeLine.of(line, length);
-        Map<String, JsonNode> fields = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        ObjectNode fields = JSON.createObjectNode();
         try {
             JsonNode json =
                     cut.map(known -> parse(known.rest(), known.rest().length)).orElseGet(() -> parse(line, length));
@@ -108,31 +105,30 @@ public final class RecordingReader {
             }
             json.properties().stream()
                     .filter(field -> !field.getValue().isNull())
-                    .forEach(field -> fields.put(field.getKey(), field.getValue()));
+                    .forEach(field -> fields.set(field.getKey().toLowerCase(Locale.ROOT), field.getValue()));
         } catch (JacksonException notJson) {
             skip("is not valid JSON");
             return;
         }
-        Function<String, JsonNode> field = key -> fields.getOrDefault(key, MissingNode.getInstance());
-        String kind = field.apply("kind").isString()
-                ? field.apply("kind").asString().toLowerCase(Locale.ROOT)
-                : fields.containsKey("kind") ? "unknown" : "";
-        if (kind.equals("header") && field.apply("version").asInt(1) > VERSION) {
-            throw new IOException(
-                    "it has format version " + field.apply("version").asInt(1) + " and needs a newer Kvetch");
+        JsonNode given = fields.path("kind");
+        if (!given.isString() && !given.isMissingNode()) {
+            return;
         }
-        boolean whole = fields.containsKey("source")
-                && (field.apply("body").isString() || fields.containsKey("error"))
-                && field.apply("t").isNumber();
+        String kind = given.asString("").toLowerCase(Locale.ROOT);
+        if (kind.equals("header") && fields.path("version").asInt(1) > LineV1.VERSION) {
+            throw new IOException(
+                    "it has format version " + fields.path("version").asInt(1) + " and needs a newer Kvetch");
+        }
+        boolean whole = fields.has("source")
+                && (fields.path("body").isString() || fields.has("error"))
+                && fields.path("t").isNumber();
         if (!whole && (kind.isEmpty() || kind.equals("scrape"))) {
             skip("lacks \"t\", \"source\", or \"body\" or \"error\"");
             return;
         }
         Optional<Entry> entry;
         try {
-            entry = field.apply("t").isNumber()
-                    ? entries.read(kind, (long) field.apply("t").asDouble(0), field)
-                    : Optional.empty();
+            entry = fields.path("t").isNumber() ? entries.read(kind, fields) : Optional.empty();
         } catch (RuntimeException malformed) {
             skip("is no valid " + (kind.isEmpty() ? "scrape" : kind) + " line");
             return;

@@ -1,6 +1,8 @@
 package dev.kvetch.source;
 
 import dev.kvetch.model.Aliases;
+import dev.kvetch.storage.format.FormatJson;
+import dev.kvetch.storage.format.LineV1;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -11,7 +13,6 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.zip.GZIPOutputStream;
 import tools.jackson.databind.json.JsonMapper;
-import tools.jackson.databind.node.ObjectNode;
 
 /** Writes the format that {@link RecordingReader} reads; gzipped when the name ends in {@code .gz}. One thread. */
 public final class RecordingWriter implements AutoCloseable {
@@ -59,13 +60,13 @@ public final class RecordingWriter implements AutoCloseable {
     /** The first entry should be the terms, which become the header. */
     public void write(Entry entry) {
         try {
-            for (ObjectNode line : json.write(entry)) {
+            for (LineV1 line : json.write(entry)) {
                 out.write(JsonMapper.shared()
                         .writeValueAsBytes(
                                 aliases.isEmpty()
                                         ? line
                                         : Texts.replaced(
-                                                line,
+                                                FormatJson.tree(line),
                                                 "",
                                                 (key, text) -> NAMING.contains(key) ? aliases.apply(text) : text)));
                 out.write('\n');

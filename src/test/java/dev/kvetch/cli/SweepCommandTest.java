@@ -10,12 +10,12 @@ import dev.kvetch.model.Bottleneck;
 import dev.kvetch.model.Capacity;
 import dev.kvetch.model.SweepRun;
 import dev.kvetch.profile.Yaml;
-import dev.kvetch.report.SweepJson;
 import dev.kvetch.report.SweepText;
 import dev.kvetch.sim.FleetServer;
 import dev.kvetch.sim.Pace;
 import dev.kvetch.sim.Scenario;
 import dev.kvetch.sim.SimulatedFleet;
+import dev.kvetch.storage.format.SweepFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -100,12 +100,12 @@ class SweepCommandTest {
 
     @Test
     void aRealSweepOfVersion1ReadsBackWhole() throws IOException {
-        SweepRun run = SweepJson.read(FIXTURE);
+        SweepRun run = SweepFile.read(FIXTURE);
         Capacity capacity = Capacity.of(run);
         assertThat(capacity.knee().orElseThrow()).isEqualTo(24);
         assertThat(capacity.limit().kind()).isEqualTo(Bottleneck.Kind.BATCH_LIMIT);
         assertThat(run.steps().stream().map(capacity::zone).distinct()).containsExactly(Capacity.Zone.values());
-        assertThat(SweepJson.of(run).path("steps").toString())
+        assertThat(SweepFile.tree(run).path("steps").toString())
                 .isEqualTo(JsonMapper.shared().readTree(FIXTURE).path("steps").toString());
     }
 
@@ -127,6 +127,6 @@ class SweepCommandTest {
         assertThat(Fixtures.text(folder.resolve("both.html")))
                 .contains("&lt;script&gt;", "<svg")
                 .doesNotContain("<script", "http:", "src=");
-        assertThat(SweepText.csv(SweepJson.read(other))).contains("\r\n'=cmd(),");
+        assertThat(SweepText.csv(SweepFile.read(other))).contains("\r\n'=cmd(),");
     }
 }

@@ -161,7 +161,7 @@ class HistoryTest {
             write(history, 0, 5, 1);
         }
         byte[] newer = Files.readAllBytes(file());
-        newer[63] = Database.VERSION + 1;
+        newer[63] = (byte) (Migration.NEWEST + 1);
         Files.write(file(), newer);
         try (History history = History.open(file(), UNCAPPED)) {
             write(history, 10, 15, 1);

@@ -289,7 +289,7 @@ class ArchiveTest {
     @Test
     void historyOfVersion1OpensWhole() throws IOException {
         Files.copy(Fixtures.resource("formats/history-v1.db"), folder.resolve("history.db"));
-        try (Archive archive = Archive.ofEverything(new Home(folder), Fixtures.SITE)) {
+        try (Archive archive = Archive.readOnly(new Home(folder), Fixtures.SITE.withTargets(List.of()))) {
             holdsTheFixture(archive, Span.ending(archive.begins().orElseThrow() + 200_000, Duration.ofSeconds(201)));
         }
     }
@@ -297,7 +297,7 @@ class ArchiveTest {
     @Test
     void statesThatArePackedAgainstTheFirstOpenWhole() throws IOException {
         Files.copy(Fixtures.resource("formats/history-v1-packed-states.db"), folder.resolve("history.db"));
-        try (Archive archive = Archive.ofEverything(new Home(folder), Fixtures.SITE)) {
+        try (Archive archive = Archive.readOnly(new Home(folder), Fixtures.SITE.withTargets(List.of()))) {
             long begins = archive.begins().orElseThrow();
             assertThat(archive.at(Scope.FLEET, new Span(begins, begins + 200_000), begins + 85_000)
                             .openIncidents())

@@ -7,12 +7,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.kvetch.Fixtures;
 import dev.kvetch.Mutations;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -20,6 +22,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class RecordingReaderTest {
     private static final Path FIXTURE = Fixtures.resource("formats/recording-v1.jsonl");
+    private static final Path EVERY_KIND = Fixtures.resource("formats/recording-v1-every-kind.jsonl");
 
     @TempDir
     Path folder;
@@ -46,6 +49,36 @@ class RecordingReaderTest {
         assertThat(scrapes)
                 .extracting(scrape -> scrape.getClass().getSimpleName() + " " + scrape.source() + " " + scrape.time())
                 .containsExactly("Body a 1800000000000", "Failure 模型 1800000001000");
+    }
+
+    private String copied(Path recording) throws IOException {
+        Path copy = folder.resolve("copy.jsonl");
+        try (RecordingWriter writer = new RecordingWriter(copy)) {
+            assertThat(RecordingReader.read(recording, writer::write)).isEmpty();
+        }
+        return Files.readString(copy);
+    }
+
+    @Test
+    void recordingsOfVersion1AreWrittenAgainByteForByte() throws IOException {
+        assertThat(copied(EVERY_KIND)).isEqualToNormalizingNewlines(Fixtures.text(EVERY_KIND));
+        Path export = Fixtures.resource("formats/export-v1.jsonl.gz");
+        try (InputStream in = new GZIPInputStream(Files.newInputStream(export))) {
+            assertThat(copied(export).lines())
+                    .containsExactlyElementsOf(
+                            new String(in.readAllBytes(), UTF_8).lines().toList());
+        }
+    }
+
+    @Test
+    void unknownSignalsCausesFieldsAndKindsArePassedOver() throws IOException {
+        String later = Fixtures.text(EVERY_KIND)
+                .replace("\"values\":{", "\"later\":[1],\"values\":{\"later\":1,")
+                .replace("\"recorded\":{", "\"recorded\":{\"later\":\"step\",")
+                .replace("\"remedies\":{", "\"remedies\":{\"later\":\"Wait.\",")
+                .replace("{\"t\":", "{\"t\":1,\"kind\":\"later\",\"frame\":3}\n{\"later\":{},\"t\":");
+        assertThat(copied(Files.writeString(folder.resolve("later.jsonl"), later)))
+                .isEqualToNormalizingNewlines(Fixtures.text(EVERY_KIND));
     }
 
     @Test

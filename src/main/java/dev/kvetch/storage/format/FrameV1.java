@@ -1,7 +1,8 @@
-package dev.kvetch.codec;
+package dev.kvetch.storage.format;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.kvetch.model.Distribution;
 import dev.kvetch.model.Frame;
 import dev.kvetch.model.Histogram;
@@ -17,22 +18,26 @@ import java.util.stream.IntStream;
  *
  * @param ranges the lowest, mean and highest value of each gauge that moved within the frame
  */
-public record StoredFrame(
-        long time,
-        double seconds,
-        boolean restarted,
-        Map<String, Double> values,
-        Map<String, List<Double>> ranges,
-        Map<String, List<Part>> distributions) {
-    public record Part(List<Double> bounds, List<Double> counts, double sum) {}
+public record FrameV1(
+        @JsonProperty("time") long time,
+        @JsonProperty("seconds") double seconds,
+        @JsonProperty("restarted") boolean restarted,
+        @JsonProperty("values") Map<String, Double> values,
+        @JsonProperty("ranges") Map<String, List<Double>> ranges,
+        @JsonProperty("distributions") Map<String, List<Part>> distributions) {
+    record Part(
+            @JsonProperty("bounds") List<Double> bounds,
+            @JsonProperty("counts") List<Double> counts,
+            @JsonProperty("sum") double sum) {}
 
-    public static StoredFrame of(Frame frame) {
-        StoredFrame stored = new StoredFrame(
+    public static FrameV1 from(Frame frame, IdMapper ids) {
+        FrameV1 stored = new FrameV1(
                 frame.time(), frame.seconds(), frame.restarted(), new TreeMap<>(), new TreeMap<>(), new TreeMap<>());
         for (Signal signal : Signal.ALL.stream().filter(frame::has).toList()) {
+            String id = ids.id(IdTable.SIGNAL, signal);
             if (signal.kind() == Signal.Kind.DISTRIBUTION) {
                 stored.distributions.put(
-                        signal.id(),
+                        id,
                         frame.distribution(signal).parts().stream()
                                 .map(part -> new Part(
                                         IntStream.range(0, part.buckets() - 1)
@@ -44,9 +49,9 @@ public record StoredFrame(
                                         part.sum()))
                                 .toList());
             } else {
-                stored.values.put(signal.id(), frame.value(signal));
+                stored.values.put(id, frame.value(signal));
                 if (frame.high(signal) > frame.low(signal)) {
-                    stored.ranges.put(signal.id(), List.of(frame.low(signal), frame.mean(signal), frame.high(signal)));
+                    stored.ranges.put(id, List.of(frame.low(signal), frame.mean(signal), frame.high(signal)));
                 }
             }
         }
@@ -57,8 +62,9 @@ public record StoredFrame(
     public Frame frame() {
         Frame.Builder frame = new Frame.Builder(time, Math.max(0, seconds)).restarted(restarted);
         for (Signal signal : Signal.ALL) {
+            String id = IdTable.SIGNAL.id(signal);
             if (signal.kind() == Signal.Kind.DISTRIBUTION) {
-                Optional.ofNullable(distributions.get(signal.id()))
+                Optional.ofNullable(distributions.get(id))
                         .ifPresent(parts -> frame.add(
                                 signal,
                                 parts.stream()
@@ -66,9 +72,9 @@ public record StoredFrame(
                                                 new Histogram(array(part.bounds()), array(part.counts()), part.sum())))
                                         .reduce(Distribution.EMPTY, Distribution::plus)));
             } else {
-                frame.set(signal, requireNonNullElse(values.get(signal.id()), Double.NaN));
-                Optional.ofNullable(ranges.get(signal.id()))
-                        .map(StoredFrame::array)
+                frame.set(signal, requireNonNullElse(values.get(id), Double.NaN));
+                Optional.ofNullable(ranges.get(id))
+                        .map(FrameV1::array)
                         .filter(range -> range.length == 3)
                         .ifPresent(range -> frame.range(signal, range[0], range[1], range[2]));
             }

@@ -1,4 +1,0 @@
-@NullMarked
-package dev.kvetch.codec;
-
-import org.jspecify.annotations.NullMarked;

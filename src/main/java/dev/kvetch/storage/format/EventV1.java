@@ -1,0 +1,20 @@
+package dev.kvetch.storage.format;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.kvetch.model.Event;
+
+/** An event. One of an unknown kind is read as a note, which keeps its text. */
+public record EventV1(
+        @JsonProperty("time") long time,
+        @JsonProperty("source") String source,
+        @JsonProperty("kind") String kind,
+        @JsonProperty("text") String text)
+        implements StoredRecord {
+    public static EventV1 from(Event event, IdMapper ids) {
+        return new EventV1(event.time(), event.source(), ids.id(IdTable.EVENT, event.kind()), event.text());
+    }
+
+    public Event toModel(IdMapper ids) {
+        return new Event(time, source, ids.find(IdTable.EVENT, kind).orElse(Event.Kind.NOTE), text);
+    }
+}

@@ -1,0 +1,147 @@
+package dev.kvetch.storage.format;
+
+import static dev.kvetch.storage.format.FormatJson.each;
+import static dev.kvetch.storage.format.FormatJson.eachKnown;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.kvetch.model.Cause;
+import dev.kvetch.model.Explanation;
+import dev.kvetch.model.Incident;
+import dev.kvetch.model.Stat;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/**
+ * An incident, or one state of it. A verdict with an unknown cause is read as unexplained, and keeps its wording. A link
+ * or a note about an unknown KPI or cause is passed over.
+ *
+ * @param rollout missing from the oldest rows; the sources say the same
+ */
+public record IncidentV1(
+        @JsonProperty("id") int id,
+        @JsonProperty("sources") List<String> sources,
+        @JsonProperty("opened") long opened,
+        @JsonProperty("closed") OptionalLong closed,
+        @JsonProperty("verdicts") List<VerdictV1> verdicts,
+        @JsonProperty("explanation") ExplanationV1 explanation,
+        @JsonProperty("probes") List<ProbeV1.FindingV1> probes,
+        @JsonProperty("rollout") Optional<Boolean> rollout)
+        implements StoredRecord {
+    record VerdictV1(
+            @JsonProperty("at") long at,
+            @JsonProperty("cause") String cause,
+            @JsonProperty("severity") String severity) {
+        static VerdictV1 from(Incident.Verdict verdict, IdMapper ids) {
+            return new VerdictV1(
+                    verdict.at(), ids.id(IdTable.CAUSE, verdict.cause()), ids.id(IdTable.SEVERITY, verdict.severity()));
+        }
+
+        Incident.Verdict toModel(IdMapper ids) {
+            return new Incident.Verdict(
+                    at, ids.find(IdTable.CAUSE, cause).orElse(Cause.UNEXPLAINED), ids.get(IdTable.SEVERITY, severity));
+        }
+    }
+
+    record ExplanationV1(
+            @JsonProperty("cause") String cause,
+            @JsonProperty("confidence") String confidence,
+            @JsonProperty("harm") String harm,
+            @JsonProperty("story") String story,
+            @JsonProperty("chain") List<LinkV1> chain,
+            @JsonProperty("ruled_out") List<NoteV1> ruledOut,
+            @JsonProperty("not_checked") List<NoteV1> notChecked,
+            @JsonProperty("actions") List<String> actions,
+            @JsonProperty("also") Optional<String> also,
+            @JsonProperty("caveat") Optional<String> caveat) {
+        static ExplanationV1 from(Explanation why, IdMapper ids) {
+            return new ExplanationV1(
+                    ids.id(IdTable.CAUSE, why.cause()),
+                    ids.id(IdTable.CONFIDENCE, why.confidence()),
+                    why.harm(),
+                    why.story(),
+                    each(why.chain(), link -> LinkV1.from(link, ids)),
+                    each(why.ruledOut(), note -> NoteV1.from(note, ids)),
+                    each(why.notChecked(), note -> NoteV1.from(note, ids)),
+                    why.actions(),
+                    why.also().map(second -> ids.id(IdTable.CAUSE, second)),
+                    why.caveat());
+        }
+
+        Explanation toModel(IdMapper ids) {
+            return new Explanation(
+                    ids.find(IdTable.CAUSE, cause).orElse(Cause.UNEXPLAINED),
+                    ids.get(IdTable.CONFIDENCE, confidence),
+                    harm,
+                    story,
+                    eachKnown(chain, link -> link.toModel(ids)),
+                    eachKnown(ruledOut, note -> note.toModel(ids)),
+                    eachKnown(notChecked, note -> note.toModel(ids)),
+                    List.copyOf(actions),
+                    also.flatMap(second -> ids.find(IdTable.CAUSE, second)),
+                    caveat);
+        }
+    }
+
+    record LinkV1(
+            @JsonProperty("kpi") String kpi,
+            @JsonProperty("stat") String stat,
+            @JsonProperty("before") double before,
+            @JsonProperty("now") double now,
+            @JsonProperty("worst") double worst,
+            @JsonProperty("since") long since) {
+        static LinkV1 from(Explanation.Link link, IdMapper ids) {
+            return new LinkV1(
+                    ids.id(IdTable.KPI, link.kpi()),
+                    ids.id(IdTable.STAT, link.stat()),
+                    link.before(),
+                    link.now(),
+                    link.worst(),
+                    link.since());
+        }
+
+        Optional<Explanation.Link> toModel(IdMapper ids) {
+            Optional<Stat> figure = ids.find(IdTable.STAT, stat);
+            return ids.find(IdTable.KPI, kpi)
+                    .flatMap(known -> figure.map(of -> new Explanation.Link(known, of, before, now, worst, since)));
+        }
+    }
+
+    record NoteV1(
+            @JsonProperty("cause") String cause,
+            @JsonProperty("reason") String reason) {
+        static NoteV1 from(Explanation.Note note, IdMapper ids) {
+            return new NoteV1(ids.id(IdTable.CAUSE, note.cause()), note.reason());
+        }
+
+        Optional<Explanation.Note> toModel(IdMapper ids) {
+            return ids.find(IdTable.CAUSE, cause).map(known -> new Explanation.Note(known, reason));
+        }
+    }
+
+    public static IncidentV1 from(Incident incident, IdMapper ids) {
+        return new IncidentV1(
+                incident.id(),
+                incident.sources(),
+                incident.opened(),
+                incident.closed(),
+                each(incident.verdicts(), verdict -> VerdictV1.from(verdict, ids)),
+                ExplanationV1.from(incident.explanation(), ids),
+                each(incident.probes(), finding -> ProbeV1.FindingV1.from(finding, ids)),
+                Optional.of(incident.isRollout()));
+    }
+
+    public Incident toModel(IdMapper ids) {
+        if (sources.isEmpty() || verdicts.isEmpty()) {
+            throw new IllegalArgumentException("an incident needs a source and a verdict");
+        }
+        return new Incident(
+                id,
+                List.copyOf(sources),
+                opened,
+                closed,
+                each(verdicts, verdict -> verdict.toModel(ids)),
+                explanation.toModel(ids),
+                eachKnown(probes, finding -> finding.toModel(ids)));
+    }
+}

@@ -1,0 +1,181 @@
+package dev.kvetch.storage.format;
+
+import static dev.kvetch.storage.format.FormatJson.each;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.kvetch.model.Event;
+import dev.kvetch.model.Memory;
+import dev.kvetch.model.Observation;
+import dev.kvetch.model.Problem;
+import dev.kvetch.model.Subject;
+import java.util.List;
+import java.util.Optional;
+
+/** The lines of a recording, which docs/history.md describes. */
+public sealed interface LineV1 extends StoredRecord {
+    int VERSION = 1;
+
+    record BodyLine(
+            @JsonProperty("t") long t,
+            @JsonProperty("source") String source,
+            @JsonProperty("body") String body) implements LineV1 {}
+
+    record FailureLine(
+            @JsonProperty("t") long t,
+            @JsonProperty("source") String source,
+            @JsonProperty("error") String error,
+            @JsonProperty("seconds") double seconds,
+            @JsonProperty("engine") String engine,
+            @JsonProperty("problem") Optional<ProblemV1> problem)
+            implements LineV1 {
+        /** Another program's recording may give {@code error} alone. */
+        public Problem toProblem(IdMapper ids) {
+            return problem.map(given -> given.toModel(ids))
+                    .orElseGet(() -> new Problem(Problem.Kind.UNREACHABLE, error.isEmpty() ? "no answer" : error, ""));
+        }
+    }
+
+    record SiteLine(
+            @JsonProperty("t") long t,
+            @JsonProperty("kind") String kind,
+            @JsonProperty("version") int version,
+            @JsonProperty("simulated") boolean simulated,
+            @JsonProperty("site") Optional<SiteV1> site)
+            implements LineV1 {}
+
+    record SubjectLine(
+            @JsonProperty("t") long t,
+            @JsonProperty("kind") String kind,
+            @JsonProperty("subject") SubjectV1 subject) implements LineV1 {}
+
+    record FrameLine(
+            @JsonProperty("t") long t,
+            @JsonProperty("kind") String kind,
+            @JsonProperty("of") String of,
+            @JsonProperty("frame") FrameV1 frame,
+
+            @JsonInclude(JsonInclude.Include.NON_ABSENT) @JsonProperty("extras")
+            Optional<ExtrasV1> extras)
+            implements LineV1 {
+        public static FrameLine from(Observation seen, IdMapper ids) {
+            ExtrasV1 extras = new ExtrasV1(
+                    seen.lifetime().map(counted -> FrameV1.from(counted, ids)),
+                    each(seen.changes(), change -> EventV1.from(change, ids)));
+            return new FrameLine(
+                    seen.frame().time(),
+                    "frame",
+                    seen.replica(),
+                    FrameV1.from(seen.frame(), ids),
+                    extras.equals(ExtrasV1.NONE) ? Optional.empty() : Optional.of(extras));
+        }
+
+        public Observation toModel(Subject subject, IdMapper ids) {
+            ExtrasV1 given = extras.orElse(ExtrasV1.NONE);
+            return new Observation(
+                    subject,
+                    frame.frame(),
+                    given.lifetime().map(FrameV1::frame),
+                    each(given.changes(), change -> change.toModel(ids)));
+        }
+    }
+
+    record BaselineLine(
+            @JsonProperty("t") long t,
+            @JsonProperty("kind") String kind,
+            @JsonProperty("replica") String replica,
+            @JsonProperty("baseline") BaselineV1 baseline)
+            implements LineV1 {
+        public static BaselineLine from(long time, Memory memory, IdMapper ids) {
+            return new BaselineLine(
+                    time,
+                    "baseline",
+                    memory.replica(),
+                    new BaselineV1(
+                            memory.model(),
+                            each(memory.lately(), frame -> FrameV1.from(frame, ids)),
+                            each(memory.longAgo(), frame -> FrameV1.from(frame, ids))));
+        }
+
+        public Memory toModel() {
+            return new Memory(
+                    replica,
+                    baseline.model(),
+                    each(baseline.lately(), FrameV1::frame),
+                    each(baseline.longAgo(), FrameV1::frame));
+        }
+    }
+
+    record ProbeLine(
+            @JsonProperty("t") long t,
+            @JsonProperty("kind") String kind,
+            @JsonProperty("probe") ProbeV1 probe) implements LineV1 {}
+
+    record NoteLine(
+            @JsonProperty("t") long t,
+            @JsonProperty("kind") String kind,
+            @JsonProperty("about") String about,
+            @JsonProperty("type") String type,
+            @JsonProperty("text") String text)
+            implements LineV1 {
+        public static NoteLine from(Event event, IdMapper ids) {
+            return new NoteLine(
+                    event.time(), "note", event.source(), ids.id(IdTable.EVENT, event.kind()), event.text());
+        }
+
+        public Event toModel(IdMapper ids) {
+            return new EventV1(t, about, type, text).toModel(ids);
+        }
+    }
+
+    record SeamLine(
+            @JsonProperty("t") long t,
+            @JsonProperty("kind") String kind,
+            @JsonProperty("seam") SeamV1 seam) implements LineV1 {}
+
+    record FoundLine(
+            @JsonProperty("t") long t,
+            @JsonProperty("kind") String kind,
+            @JsonProperty("found") FoundV1 found) implements LineV1 {}
+
+    record ClockLine(
+            @JsonProperty("t") long t, @JsonProperty("kind") String kind) implements LineV1 {}
+
+    /** One of an unknown kind is read as unreachable, and keeps its wording. */
+    record ProblemV1(
+            @JsonProperty("kind") String kind,
+            @JsonProperty("what") String what,
+            @JsonProperty("advice") String advice) {
+        public static ProblemV1 from(Problem problem, IdMapper ids) {
+            return new ProblemV1(ids.id(IdTable.PROBLEM, problem.kind()), problem.what(), problem.advice());
+        }
+
+        Problem toModel(IdMapper ids) {
+            return new Problem(ids.find(IdTable.PROBLEM, kind).orElse(Problem.Kind.UNREACHABLE), what, advice);
+        }
+    }
+
+    record ExtrasV1(
+            @JsonProperty("lifetime") Optional<FrameV1> lifetime,
+            @JsonProperty("changes") List<EventV1> changes) {
+        static final ExtrasV1 NONE = new ExtrasV1(Optional.empty(), List.of());
+    }
+
+    record BaselineV1(
+            @JsonProperty("model") String model,
+            @JsonProperty("lately") List<FrameV1> lately,
+            @JsonProperty("long_ago") List<FrameV1> longAgo) {}
+
+    record SeamV1(
+            @JsonProperty("time") long time,
+            @JsonProperty("source") String source,
+            @JsonProperty("afresh") boolean afresh) {}
+
+    record FoundV1(
+            @JsonProperty("time") long time,
+            @JsonProperty("source") String source,
+            @JsonProperty("finder") String finder,
+            @JsonProperty("count") int count,
+            @JsonProperty("joined") List<String> joined,
+            @JsonProperty("left") List<String> left) {}
+}

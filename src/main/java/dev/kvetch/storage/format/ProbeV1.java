@@ -1,0 +1,166 @@
+package dev.kvetch.storage.format;
+
+import static dev.kvetch.storage.format.FormatJson.each;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.kvetch.model.Chunk;
+import dev.kvetch.model.ProbeFinding;
+import dev.kvetch.model.ProbeResult;
+import dev.kvetch.model.ProbeRun;
+import dev.kvetch.model.ProbeSpec;
+import dev.kvetch.model.Waterfall;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/** A run of probes. Its prompts, answers and addresses are never stored, so their fields are empty. */
+public record ProbeV1(
+        @JsonProperty("finding") FindingV1 finding,
+        @JsonProperty("sides") List<SideV1> sides) implements StoredRecord {
+    record FindingV1(
+            @JsonProperty("time") long time,
+            @JsonProperty("pairing") String pairing,
+            @JsonProperty("targets") List<String> targets,
+            @JsonProperty("outcome") String outcome,
+            @JsonProperty("headline") String headline,
+            @JsonProperty("detail") String detail,
+            @JsonProperty("ttft") double ttft) {
+        static FindingV1 from(ProbeFinding finding, IdMapper ids) {
+            return new FindingV1(
+                    finding.time(),
+                    ids.id(IdTable.PAIRING, finding.pairing()),
+                    finding.targets(),
+                    ids.id(IdTable.OUTCOME, finding.outcome()),
+                    finding.headline(),
+                    finding.detail(),
+                    finding.ttft());
+        }
+
+        Optional<ProbeFinding> toModel(IdMapper ids) {
+            ProbeFinding.Outcome shown = ids.find(IdTable.OUTCOME, outcome).orElse(ProbeFinding.Outcome.INCONCLUSIVE);
+            return ids.find(IdTable.PAIRING, pairing)
+                    .map(known -> new ProbeFinding(time, known, List.copyOf(targets), shown, headline, detail, ttft));
+        }
+    }
+
+    record SideV1(
+            @JsonProperty("label") String label,
+            @JsonProperty("target") String target,
+            @JsonProperty("address") String address,
+            @JsonProperty("spec") SpecV1 spec,
+            @JsonProperty("results") List<ResultV1> results) {
+        static SideV1 from(ProbeRun.Side side, IdMapper ids) {
+            return new SideV1(
+                    side.label(),
+                    side.target(),
+                    side.address(),
+                    SpecV1.from(side.spec(), ids),
+                    each(side.results(), result -> ResultV1.from(result, ids)));
+        }
+
+        ProbeRun.Side toModel(IdMapper ids) {
+            return new ProbeRun.Side(
+                    label, target, address, spec.toModel(ids), each(results, result -> result.toModel(ids)));
+        }
+    }
+
+    record SpecV1(
+            @JsonProperty("api") String api,
+            @JsonProperty("model") String model,
+            @JsonProperty("prompt") String prompt,
+            @JsonProperty("prompt_tokens") int promptTokens,
+            @JsonProperty("max_tokens") int maxTokens,
+            @JsonProperty("timeout") Duration timeout) {
+        static SpecV1 from(ProbeSpec spec, IdMapper ids) {
+            return new SpecV1(
+                    ids.id(IdTable.API, spec.api()),
+                    spec.model(),
+                    spec.prompt(),
+                    spec.promptTokens(),
+                    spec.maxTokens(),
+                    spec.timeout());
+        }
+
+        ProbeSpec toModel(IdMapper ids) {
+            return new ProbeSpec(ids.get(IdTable.API, api), model, prompt, promptTokens, maxTokens, timeout);
+        }
+    }
+
+    record ResultV1(
+            @JsonProperty("sent") long sent,
+            @JsonProperty("seed") long seed,
+            @JsonProperty("model") String model,
+            @JsonProperty("waterfall") WaterfallV1 waterfall,
+            @JsonProperty("chunks") List<ChunkV1> chunks,
+            @JsonProperty("e2e") double e2e,
+            @JsonProperty("output_tokens") OptionalInt outputTokens,
+            @JsonProperty("prompt_tokens") OptionalInt promptTokens,
+            @JsonProperty("cached_tokens") int cachedTokens,
+            @JsonProperty("finish_reason") Optional<String> finishReason,
+            @JsonProperty("error") Optional<String> error,
+            @JsonProperty("warnings") List<String> warnings) {
+        static ResultV1 from(ProbeResult result, IdMapper ids) {
+            return new ResultV1(
+                    result.sent(),
+                    result.seed(),
+                    result.model(),
+                    WaterfallV1.from(result.waterfall()),
+                    each(
+                            result.chunks(),
+                            chunk -> new ChunkV1(chunk.at(), ids.id(IdTable.CHUNK, chunk.kind()), chunk.text())),
+                    result.e2e(),
+                    result.outputTokens(),
+                    result.promptTokens(),
+                    result.cachedTokens(),
+                    result.finishReason(),
+                    result.error(),
+                    result.warnings());
+        }
+
+        ProbeResult toModel(IdMapper ids) {
+            return new ProbeResult(
+                    sent,
+                    seed,
+                    model,
+                    waterfall.toModel(),
+                    each(chunks, chunk -> new Chunk(chunk.at(), ids.get(IdTable.CHUNK, chunk.kind()), chunk.text())),
+                    e2e,
+                    outputTokens,
+                    promptTokens,
+                    cachedTokens,
+                    finishReason,
+                    error,
+                    List.copyOf(warnings));
+        }
+    }
+
+    record WaterfallV1(
+            @JsonProperty("dns") double dns,
+            @JsonProperty("connect") double connect,
+            @JsonProperty("tls") double tls,
+            @JsonProperty("sent") double sent,
+            @JsonProperty("headers") double headers) {
+        static WaterfallV1 from(Waterfall ends) {
+            return new WaterfallV1(ends.dns(), ends.connect(), ends.tls(), ends.sent(), ends.headers());
+        }
+
+        Waterfall toModel() {
+            return new Waterfall(dns, connect, tls, sent, headers);
+        }
+    }
+
+    record ChunkV1(
+            @JsonProperty("at") double at,
+            @JsonProperty("kind") String kind,
+            @JsonProperty("text") String text) {}
+
+    public static ProbeV1 from(ProbeRun run, IdMapper ids) {
+        return new ProbeV1(
+                FindingV1.from(run.finding(), ids), each(run.withoutText().sides(), side -> SideV1.from(side, ids)));
+    }
+
+    public ProbeRun toModel(IdMapper ids) {
+        return new ProbeRun(finding.toModel(ids).orElseThrow(), each(sides, side -> side.toModel(ids))).checked();
+    }
+}

@@ -1,0 +1,104 @@
+package dev.kvetch.storage.format;
+
+import static dev.kvetch.storage.format.FormatJson.each;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.kvetch.model.Slo;
+import dev.kvetch.model.Unit;
+import dev.kvetch.profile.Access;
+import dev.kvetch.profile.Address;
+import dev.kvetch.profile.Quantities;
+import dev.kvetch.profile.Site;
+import dev.kvetch.profile.Target;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalInt;
+import okhttp3.HttpUrl;
+
+/** The settings that a recording was judged by. Times are seconds. Its targets are names only, and are never contacted. */
+public record SiteV1(
+        @JsonProperty("name") String name,
+        @JsonProperty("slo") SloV1 slo,
+        @JsonProperty("interval") double interval,
+        @JsonProperty("window") double window,
+        @JsonProperty("gpu_price") OptionalDouble gpuPrice,
+        @JsonProperty("percentiles") String percentiles,
+        @JsonProperty("targets") List<TargetV1> targets) {
+    record SloV1(
+            @JsonProperty("id") String id,
+            @JsonProperty("name") String name,
+            @JsonProperty("limits") List<LimitV1> limits) {}
+
+    record LimitV1(
+            @JsonProperty("kpi") String kpi,
+            @JsonProperty("percentile") double percentile,
+            @JsonProperty("warning") double warning,
+            @JsonProperty("critical") double critical) {
+        static LimitV1 from(Slo.Limit limit, IdMapper ids) {
+            return new LimitV1(ids.id(IdTable.KPI, limit.kpi()), limit.percentile(), limit.warning(), limit.critical());
+        }
+
+        Slo.Limit toModel(IdMapper ids) {
+            if (IdTable.SIGNAL.find(kpi).isEmpty()) {
+                throw new IllegalArgumentException("only a KPI that is a signal can have a limit");
+            }
+            return new Slo.Limit(ids.get(IdTable.KPI, kpi), percentile, warning, critical);
+        }
+    }
+
+    record TargetV1(
+            @JsonProperty("name") String name,
+            @JsonProperty("host") String host,
+            @JsonProperty("hardware") HardwareV1 hardware) {
+        static TargetV1 from(Target target) {
+            Target.Hardware its = target.hardware();
+            return new TargetV1(
+                    target.name(), target.host(), new HardwareV1(its.gpus(), its.pod(), its.gpuCount(), its.kvBytes()));
+        }
+
+        Target toModel() {
+            HttpUrl url = new HttpUrl.Builder()
+                    .scheme("http")
+                    .host(host)
+                    .addPathSegment(name)
+                    .build();
+            return new Target(
+                    name,
+                    Optional.of(new Address(url, Optional.empty())),
+                    Access.OPEN,
+                    new Target.Hardware(
+                            List.copyOf(hardware.gpus()), hardware.pod(), hardware.gpuCount(), hardware.kvBytes()));
+        }
+    }
+
+    record HardwareV1(
+            @JsonProperty("gpus") List<String> gpus,
+            @JsonProperty("pod") String pod,
+            @JsonProperty("gpu_count") OptionalInt gpuCount,
+            @JsonProperty("kv_bytes") OptionalDouble kvBytes) {}
+
+    public static SiteV1 from(Site site, IdMapper ids) {
+        Slo slo = site.slo();
+        return new SiteV1(
+                site.name(),
+                new SloV1(slo.id(), slo.name(), each(slo.limits(), limit -> LimitV1.from(limit, ids))),
+                site.interval().toMillis() / 1000.0,
+                site.window().toMillis() / 1000.0,
+                site.gpuPrice(),
+                ids.id(IdTable.METHOD, site.percentiles()),
+                each(site.targets(), TargetV1::from));
+    }
+
+    public Site toModel(IdMapper ids) {
+        return new Site(
+                name,
+                Target.distinct(each(targets, TargetV1::toModel)),
+                new Slo(slo.id(), slo.name(), each(slo.limits(), limit -> limit.toModel(ids))),
+                Site.parseInterval(Quantities.format(Unit.SECONDS, interval)),
+                Site.parseWindow(Quantities.format(Unit.SECONDS, window)),
+                gpuPrice,
+                ids.get(IdTable.METHOD, percentiles),
+                Optional.empty());
+    }
+}

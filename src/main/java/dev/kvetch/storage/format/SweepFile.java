@@ -1,0 +1,104 @@
+package dev.kvetch.storage.format;
+
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
+import dev.kvetch.model.SweepRun;
+import dev.kvetch.model.Text;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.function.Function;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.JsonParser;
+import tools.jackson.databind.DeserializationContext;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.SerializationContext;
+import tools.jackson.databind.ValueDeserializer;
+import tools.jackson.databind.ValueSerializer;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.module.SimpleModule;
+import tools.jackson.databind.node.MissingNode;
+
+/** Reads and writes a saved sweep. A missing number is read as unknown, and a missing text or list as empty. */
+public final class SweepFile {
+    private static final int LARGEST = 4 * 1024 * 1024;
+    private static final int LONGEST_TEXT = 600;
+    private static final JsonMapper JSON = JsonMapper.builder()
+            .addModule(new SimpleModule()
+                    .addSerializer(double.class, new NumberWriter())
+                    .addDeserializer(
+                            double.class, new Lenient<>(json -> json.isNumber() ? json.asDouble() : Double.NaN))
+                    .addDeserializer(String.class, new Lenient<>(json -> Text.line(json.asString(""), LONGEST_TEXT))))
+            .changeDefaultNullHandling(unused -> JsonSetter.Value.construct(Nulls.AS_EMPTY, Nulls.DEFAULT))
+            .disable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
+            .build();
+
+    private SweepFile() {}
+
+    public static JsonNode tree(SweepRun run) {
+        return JSON.valueToTree(SweepV1.from(run));
+    }
+
+    public static String text(SweepRun run) {
+        return tree(run).toPrettyString() + "\n";
+    }
+
+    /** @throws IOException with a message for the user */
+    public static SweepRun read(Path file) throws IOException {
+        String text;
+        try (InputStream in = Files.newInputStream(file)) {
+            text = Text.decode(in.readNBytes(LARGEST));
+        } catch (FileSystemException unreadable) {
+            throw new IOException(
+                    file + (unreadable instanceof NoSuchFileException ? ": no such file" : " cannot be read"),
+                    unreadable);
+        }
+        try {
+            JsonNode json = JSON.readTree(text);
+            if (json.path("version").asInt(1) > SweepV1.VERSION) {
+                throw new IOException(file + " was written by a newer Kvetch");
+            }
+            return JSON.treeToValue(json, SweepV1.class).toModel();
+        } catch (RuntimeException malformed) {
+            throw new IOException(
+                    file + " is not the JSON of a sweep, as kvetch sweep -o FILE.json writes it", malformed);
+        }
+    }
+
+    /** Null for what is not finite; a whole number has no decimal point. */
+    private static final class NumberWriter extends ValueSerializer<Double> {
+        @Override
+        public void serialize(Double value, JsonGenerator out, SerializationContext context) {
+            if (!Double.isFinite(value)) {
+                out.writeNull();
+            } else if (value == Math.rint(value) && Math.abs(value) < 1e15) {
+                out.writeNumber(value.longValue());
+            } else {
+                out.writeNumber(value);
+            }
+        }
+    }
+
+    /** Gives a value for any JSON, and for none. */
+    private static final class Lenient<T> extends ValueDeserializer<T> {
+        private final Function<JsonNode, T> convert;
+
+        Lenient(Function<JsonNode, T> convert) {
+            this.convert = convert;
+        }
+
+        @Override
+        public T deserialize(JsonParser parser, DeserializationContext context) {
+            return convert.apply(context.readTree(parser));
+        }
+
+        @Override
+        public T getNullValue(DeserializationContext context) {
+            return convert.apply(MissingNode.getInstance());
+        }
+    }
+}
