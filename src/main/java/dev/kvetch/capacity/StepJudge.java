@@ -192,6 +192,6 @@ final class StepJudge {
     }
 
     private static Measure measure(Slo.Limit limit) {
-        return Measure.valueOf(limit.kpi().name());
+        return Measure.of(limit.kpi()).orElseThrow();
     }
 }

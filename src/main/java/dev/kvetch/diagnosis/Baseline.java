@@ -8,6 +8,7 @@ import dev.kvetch.model.Quantiles;
 import dev.kvetch.model.Signal;
 import dev.kvetch.model.Slo;
 import dev.kvetch.model.Stat;
+import dev.kvetch.model.WindowStats;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -56,7 +57,7 @@ final class Baseline {
     }
 
     /** A life whose very mean is past the SLO is mostly the fault, and no guide to health. */
-    private static boolean wasHealthy(Vitals life, Slo slo) {
+    private static boolean wasHealthy(WindowStats life, Slo slo) {
         return Stream.of(Kpi.TTFT, Kpi.TPOT)
                 .allMatch(kpi -> slo.on(kpi).stream()
                         .noneMatch(limit ->
@@ -106,7 +107,8 @@ final class Baseline {
                         > LATELY_SECONDS + older.getFirst().seconds()) {
             older.removeFirst();
         }
-        Vitals all = recent.of(Stream.concat(older.stream(), learnt.stream()).toList());
+        WindowStats all =
+                recent.of(Stream.concat(older.stream(), learnt.stream()).toList());
         own = all.seconds() < LEAST_SECONDS
                 ? Optional.empty()
                 : Optional.of(beforeAnyDrift(new Reference(
@@ -121,7 +123,7 @@ final class Baseline {
         if (lately.knowsRequests() && lately.vitals().seconds() >= 0.95 * LATELY_SECONDS && longAgo.wantsCopyAt(now)) {
             longAgo.add(new Reference(Reference.Kind.LEARNT, lately.vitals(), List.of()));
         }
-        Vitals current = lately.vitals();
+        WindowStats current = lately.vitals();
         return longAgo.oldestFirst()
                 .filter(past -> current.batch() <= 1.5 * past.vitals().batch())
                 .filter(past -> current.stepTime() > DRIFTED * past.expectedStepTime(current)
@@ -130,7 +132,7 @@ final class Baseline {
                 .orElse(lately);
     }
 
-    private static boolean firstTokensDrifted(Vitals past, Vitals current) {
+    private static boolean firstTokensDrifted(WindowStats past, WindowStats current) {
         return current.frame().distribution(Signal.TTFT).mean()
                 > 1.5 * past.frame().distribution(Signal.TTFT).mean();
     }

@@ -7,6 +7,7 @@ import dev.kvetch.model.Severity;
 import dev.kvetch.model.Signal;
 import dev.kvetch.model.Text;
 import dev.kvetch.model.Unit;
+import dev.kvetch.model.WindowStats;
 import dev.kvetch.profile.Site;
 import java.util.Optional;
 
@@ -56,7 +57,7 @@ final class BreakdownCheck extends HarmCheck {
     }
 
     private void errors() {
-        Vitals now = recent.holding(20);
+        WindowStats now = recent.holding(20);
         double usual = reference
                 .map(past -> past.vitals().failureShare())
                 .filter(Double::isFinite)

@@ -7,6 +7,7 @@ import dev.kvetch.model.Signal;
 import dev.kvetch.model.Slo;
 import dev.kvetch.model.Stat;
 import dev.kvetch.model.Unit;
+import dev.kvetch.model.WindowStats;
 import dev.kvetch.profile.Site;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -22,8 +23,6 @@ final class Chain {
     /** How far before the first harm a root may lie. */
     private static final long LOOK_BACK = 40_000;
 
-    private static final Set<Kpi> BAD_WHEN_LOW = EnumSet.of(
-            Kpi.PREFIX_HIT_RATE, Kpi.SPEC_ACCEPTANCE, Kpi.GPU_CLOCK, Kpi.GPU_UTIL, Kpi.STEPS, Kpi.OUTPUT_TOKENS);
     private static final Set<Kpi> GAUGES =
             EnumSet.of(Kpi.RUNNING, Kpi.WAITING, Kpi.KV_USAGE, Kpi.GPU_UTIL, Kpi.GPU_BANDWIDTH, Kpi.GPU_CLOCK);
 
@@ -37,7 +36,7 @@ final class Chain {
 
     List<Explanation.Link> links(List<Kpi> candidates, Evidence evidence, Site site) {
         Recent recent = evidence.recent;
-        Vitals shown = recent.shown(site);
+        WindowStats shown = recent.shown(site);
         List<Explanation.Link> links = new ArrayList<>();
         for (Kpi candidate : candidates) {
             Kpi kpi = candidate == Kpi.ITL && !shown.recorded().containsKey(Signal.ITL) ? Kpi.TPOT : candidate;
@@ -110,12 +109,12 @@ final class Chain {
                 link.stat(),
                 link.before(),
                 now,
-                BAD_WHEN_LOW.contains(kpi) ? Math.min(now, link.worst()) : Math.max(now, link.worst()),
+                kpi.worseWhenLower() ? Math.min(now, link.worst()) : Math.max(now, link.worst()),
                 since);
     }
 
     /** The tail for latencies that users feel, unless only the mean shows the change. */
-    private static Stat stat(Kpi kpi, Evidence evidence, Vitals shown, Site site) {
+    private static Stat stat(Kpi kpi, Evidence evidence, WindowStats shown, Site site) {
         if (kpi != Kpi.TTFT && kpi != Kpi.ITL) {
             return Stat.MEAN;
         }
@@ -149,7 +148,7 @@ final class Chain {
                             .filter(limit -> limit.judge(now).abnormal())
                             .isPresent();
         }
-        if (BAD_WHEN_LOW.contains(kpi)) {
+        if (kpi.worseWhenLower()) {
             return now < 0.85 * before;
         }
         double noticeable = switch (kpi) {

@@ -6,6 +6,7 @@ import dev.kvetch.model.Quantiles;
 import dev.kvetch.model.Severity;
 import dev.kvetch.model.Signal;
 import dev.kvetch.model.Unit;
+import dev.kvetch.model.WindowStats;
 import dev.kvetch.profile.Site;
 import java.util.Optional;
 
@@ -46,13 +47,13 @@ final class DegradationCheck extends HarmCheck {
     }
 
     private void slowerPace(Reference past) {
-        Vitals now = recent.last(10).gaps() >= 150 ? recent.last(10) : recent.last(30);
+        WindowStats now = recent.last(10).gaps() >= 150 ? recent.last(10) : recent.last(30);
         double least = past.kind() == Reference.Kind.LEARNT ? 1.4 : 1.7;
         if (now.gaps() < 150 || !(now.pace() / past.vitals().pace() >= least)) {
             return;
         }
         // Where each request gives one figure for all its tokens, the count of tokens overstates the evidence.
-        Shift pace = past.shift(now, Vitals::pace, now.isPrompt(Signal.ITL) ? 0.05 : 0.25);
+        Shift pace = past.shift(now, WindowStats::pace, now.isTimely(Signal.ITL) ? 0.05 : 0.25);
         if (pace.roseBy(least)) {
             double shown = recent.shown(site).pace();
             boolean showing = shown / pace.before() >= least;
@@ -70,7 +71,7 @@ final class DegradationCheck extends HarmCheck {
 
     /** Shorter answers halve the output too, but then requests do not pile up. */
     private void lostThroughput(Reference past) {
-        Vitals now = recent.last(30);
+        WindowStats now = recent.last(30);
         double before = past.vitals().frame().rate(Signal.OUTPUT_TOKENS);
         double output = now.frame().rate(Signal.OUTPUT_TOKENS);
         boolean demandHolds = now.arrivals() >= 20
@@ -88,7 +89,7 @@ final class DegradationCheck extends HarmCheck {
 
     /** The level that is normal depends on how many tokens are drafted, so only a fall is an alarm. */
     private void lostAcceptance(Reference past) {
-        Vitals now = recent.last(10);
+        WindowStats now = recent.last(10);
         if (now.gaps() >= 150 && now.acceptance() <= 0.6 * past.vitals().acceptance()) {
             add(
                     Harm.Kind.SLOWER,

@@ -1,6 +1,8 @@
 package dev.kvetch.diagnosis;
 
+import dev.kvetch.model.Frame;
 import dev.kvetch.model.Signal;
+import dev.kvetch.model.WindowStats;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -49,7 +51,7 @@ final class Evidence {
                         .findFirst());
     }
 
-    Vitals now() {
+    WindowStats now() {
         return recent.last(10);
     }
 
@@ -79,7 +81,7 @@ final class Evidence {
         return strongest(this::sinceAnyOutage, now -> {
             // One request is added on each side, so that a rise from an idle server is large and not infinite.
             double perRequest = counted ? 1 : 50;
-            ToDoubleFunction<Vitals> demand =
+            ToDoubleFunction<WindowStats> demand =
                     span -> (counted ? span.arrivals() : span.frame().value(Signal.OUTPUT_TOKENS)) / perRequest;
             double chance =
                     Math.sqrt(1 / (demand.applyAsDouble(now) + 1) + 1 / (demand.applyAsDouble(past.vitals()) + 1));
@@ -91,23 +93,23 @@ final class Evidence {
     }
 
     Shift promptLength() {
-        return ofRequests(Vitals::promptLength, recent::last);
+        return ofRequests(WindowStats::promptLength, recent::last);
     }
 
     Shift promptPerOutput() {
         return reference
                 .map(past -> strongest(
                         recent::last,
-                        now -> now.gaps() >= 100 ? past.shift(now, Vitals::promptPerOutput, 0.2) : Shift.UNKNOWN))
+                        now -> now.gaps() >= 100 ? past.shift(now, WindowStats::promptPerOutput, 0.2) : Shift.UNKNOWN))
                 .orElse(Shift.UNKNOWN);
     }
 
     Shift outputLength() {
-        return ofRequests(Vitals::outputLength, recent::last);
+        return ofRequests(WindowStats::outputLength, recent::last);
     }
 
     Shift context() {
-        return ofRequests(Vitals::context, recent::last);
+        return ofRequests(WindowStats::context, recent::last);
     }
 
     /** The share of prompt tokens that miss the cache. A full cache repeats its look-ups, so those frames are left out. */
@@ -115,7 +117,7 @@ final class Evidence {
         return ofRequests(span -> 1.01 - span.hitRate(), this::withRoom);
     }
 
-    Vitals withRoom(int seconds) {
+    WindowStats withRoom(int seconds) {
         return recent.of(recent.frames(seconds - 0.5).stream()
                 .filter(frame -> !(frame.value(Signal.KV_USAGE) >= FULL))
                 .toList());
@@ -124,7 +126,7 @@ final class Evidence {
     /** The time of a step against what this replica should need for the same work. */
     Shift slowness() {
         // Both ends of a stall and a cold start are one endless step, which says nothing about the device.
-        Vitals now = now().gaps() >= 150 ? now() : recent.last(30);
+        WindowStats now = now().gaps() >= 150 ? now() : recent.last(30);
         boolean disturbed = outage.filter(last -> recent.now() - last.ended() < now.seconds() * 1000 + 2000)
                 .isPresent();
         // Where gaps are shared out among a step's tokens, failing drafts lengthen them just as a slow step would.
@@ -139,16 +141,16 @@ final class Evidence {
                                         past.expectedStepTime(now),
                                         1.1 * past.vitals().stepTime())
                                 : past.expectedStepTime(now),
-                        now.workingStepTime(),
-                        !now.isPrompt(Signal.ITL) ? 0.15 : past.kind() == Reference.Kind.LEARNT ? 0.06 : 0.1))
+                        workingStepTime(now),
+                        !now.isTimely(Signal.ITL) ? 0.15 : past.kind() == Reference.Kind.LEARNT ? 0.06 : 0.1))
                 .orElse(Shift.UNKNOWN);
     }
 
     /** Slow steps swell the batch, which must not excuse them. If no more gets done each second, the batch is an effect. */
     private boolean doesNoMoreWork(Reference past) {
-        Vitals usual = past.vitals();
+        WindowStats usual = past.vitals();
         return past.kind() == Reference.Kind.LEARNT
-                && usual.isPrompt(Signal.OUTPUT_TOKENS)
+                && usual.isTimely(Signal.OUTPUT_TOKENS)
                 && Stream.of(now(), recent.last(30))
                         .allMatch(span -> span.frame().rate(Signal.OUTPUT_TOKENS)
                                         <= 1.1 * usual.frame().rate(Signal.OUTPUT_TOKENS)
@@ -172,7 +174,7 @@ final class Evidence {
 
     /** Whether the typical request of the last seconds needs more prefill. One cold prefix does not make it so. */
     boolean prefillGrew() {
-        Vitals lately = withRoom(10).requests() >= 5 ? withRoom(10) : withRoom(30);
+        WindowStats lately = withRoom(10).requests() >= 5 ? withRoom(10) : withRoom(30);
         double[] scrapes = recent.frames(lately.seconds()).stream()
                 .map(recent::of)
                 .mapToDouble(span -> span.computedTokens() / span.requests())
@@ -189,7 +191,7 @@ final class Evidence {
 
     /** How many times more prefill has slowed than decoding has. A slow device slows both alike. */
     double prefillOutpacesSteps() {
-        ToDoubleFunction<Vitals> ratio =
+        ToDoubleFunction<WindowStats> ratio =
                 span -> span.frame().distribution(Signal.PREFILL_TIME).mean() / span.stepTime();
         return reference
                 .map(past -> ratio.applyAsDouble(recent.last(20)) / ratio.applyAsDouble(past.vitals()))
@@ -219,7 +221,7 @@ final class Evidence {
         return reference.map(past -> past.vitals().frame().mean(gauge)).orElse(Double.NaN);
     }
 
-    private Shift ofRequests(ToDoubleFunction<Vitals> figure, IntFunction<Vitals> spans) {
+    private Shift ofRequests(ToDoubleFunction<WindowStats> figure, IntFunction<WindowStats> spans) {
         return reference
                 .map(past -> strongest(spans, now -> {
                     double requests =
@@ -237,7 +239,7 @@ final class Evidence {
     }
 
     /** Requests that piled up during an outage arrive in a burst after it, and belong to its whole length. */
-    private Vitals sinceAnyOutage(int seconds) {
+    private WindowStats sinceAnyOutage(int seconds) {
         // Its two ends are known only to the nearest scrape.
         long scrape = (long) (recent.latest().seconds() * 1000);
         return outage.filter(
@@ -246,11 +248,23 @@ final class Evidence {
                 .orElseGet(() -> recent.last(seconds));
     }
 
-    private static Shift strongest(IntFunction<Vitals> spans, Function<Vitals, Shift> shift) {
+    private static Shift strongest(IntFunction<WindowStats> spans, Function<WindowStats, Shift> shift) {
         return SPANS.stream()
                 .map(spans::apply)
                 .map(shift)
                 .max(Comparator.comparingDouble(Shift::sureRise))
                 .orElse(Shift.UNKNOWN);
+    }
+
+    /** The time of a step without the time that preempted requests spent waiting, which their gaps include. */
+    private static double workingStepTime(WindowStats span) {
+        Frame frame = span.frame();
+        double counted = span.isTimely(Signal.STEPS) && span.isTimely(Signal.ITL) && frame.value(Signal.STEPS) > 0
+                ? span.seconds() / frame.value(Signal.STEPS)
+                : Double.NaN;
+        boolean preempting = frame.value(Signal.PREEMPTIONS) > 0
+                || frame.high(Signal.KV_USAGE) >= FULL
+                || (!frame.has(Signal.KV_USAGE) && frame.mean(Signal.WAITING) >= 1 && !Double.isNaN(counted));
+        return preempting ? Math.min(span.stepTime(), counted) : span.stepTime();
     }
 }

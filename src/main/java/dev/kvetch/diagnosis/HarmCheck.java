@@ -41,7 +41,7 @@ abstract class HarmCheck {
 
     /** Quotes the figure that the gauges show, once their longer window has caught up with the fault. */
     String slowWords(Kpi kpi, Distribution lately, double percentile, double limit) {
-        Signal signal = Signal.valueOf(kpi.name());
+        Signal signal = kpi.signal().orElseThrow();
         Distribution shown = recent.shown(site).frame().distribution(signal);
         double before = reference
                 .map(past -> figure(past.vitals().frame().distribution(signal), percentile))

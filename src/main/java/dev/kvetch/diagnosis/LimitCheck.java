@@ -41,7 +41,7 @@ final class LimitCheck extends HarmCheck {
     }
 
     private void latency(Slo.Limit limit) {
-        Signal signal = Signal.valueOf(limit.kpi().name());
+        Signal signal = limit.kpi().signal().orElseThrow();
         Distribution observed = (limit.kpi() == Kpi.ITL ? recent.last(10) : recent.holding(15))
                 .frame()
                 .distribution(signal);

@@ -1,4 +1,6 @@
 package dev.kvetch.diagnosis;
 
+import dev.kvetch.model.WindowStats;
+
 /** Another replica of the same model, as it stands now. */
-record Peer(Vitals lately, boolean troubled) {}
+record Peer(WindowStats lately, boolean troubled) {}

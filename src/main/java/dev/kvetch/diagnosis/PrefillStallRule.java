@@ -6,6 +6,7 @@ import dev.kvetch.model.Frame;
 import dev.kvetch.model.Kpi;
 import dev.kvetch.model.Quantiles;
 import dev.kvetch.model.Signal;
+import dev.kvetch.model.WindowStats;
 import java.util.List;
 
 /** A few huge prompts take whole steps to themselves, and every running answer freezes meanwhile. */
@@ -21,7 +22,7 @@ final class PrefillStallRule implements Rule {
 
     @Override
     public Finding examine(Evidence evidence) {
-        if (!evidence.now().isPrompt(Signal.ITL)) {
+        if (!evidence.now().isTimely(Signal.ITL)) {
             return new Finding.CannotTell("the engine does not report the gaps between tokens");
         }
         if (!fewHugePromptsFreeze(evidence)) {
@@ -59,7 +60,7 @@ final class PrefillStallRule implements Rule {
     }
 
     private static boolean blames(Evidence evidence, List<Frame> frozen, double factor) {
-        Vitals lately = evidence.recent.last(30);
+        WindowStats lately = evidence.recent.last(30);
         double typical = typicalPrompt(evidence, 15);
         double usual = evidence.reference
                 .map(past -> Math.max(past.vitals().promptLength(), 1))
@@ -89,7 +90,7 @@ final class PrefillStallRule implements Rule {
 
     /** The median prompt. Where a scrape holds few requests, their means give it sooner than the histogram does. */
     private static double typicalPrompt(Evidence evidence, int seconds) {
-        List<Vitals> scrapes = evidence.recent.frames(seconds).stream()
+        List<WindowStats> scrapes = evidence.recent.frames(seconds).stream()
                 .map(evidence.recent::of)
                 .filter(span -> span.promptLength() > 0)
                 .toList();
@@ -102,7 +103,7 @@ final class PrefillStallRule implements Rule {
             return new Quantiles(lengths, Quantiles.Method.FITTED).at(0.5).value();
         }
         return scrapes.stream()
-                .mapToDouble(Vitals::promptLength)
+                .mapToDouble(WindowStats::promptLength)
                 .sorted()
                 .skip(scrapes.size() / 2)
                 .findFirst()

@@ -4,6 +4,7 @@ import dev.kvetch.model.Frame;
 import dev.kvetch.model.Observation;
 import dev.kvetch.model.Recorded;
 import dev.kvetch.model.Signal;
+import dev.kvetch.model.WindowStats;
 import dev.kvetch.profile.Site;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -21,7 +22,7 @@ final class Recent {
 
     private long thinnedUpTo;
     private final List<Frame> frames = new ArrayList<>();
-    private final Map<Integer, Vitals> sums = new HashMap<>();
+    private final Map<Integer, WindowStats> sums = new HashMap<>();
     private Map<Signal, Recorded> recorded = Map.of();
 
     private boolean interrupted;
@@ -85,18 +86,18 @@ final class Recent {
     }
 
     /** Scrapes jitter, so a span of 10 s is the ten frames that end within 9.5 s. */
-    Vitals last(double seconds) {
+    WindowStats last(double seconds) {
         List<Frame> span = frames(seconds - 0.5);
         return sums.computeIfAbsent(span.size(), size -> of(Frame.glance(span)));
     }
 
     /** The span that the gauges show. */
-    Vitals shown(Site site) {
+    WindowStats shown(Site site) {
         return of(Frame.glance(since(site.windowStart(now()))));
     }
 
     /** The shortest span of 10 s to a minute that holds so many requests, or else the whole minute. */
-    Vitals holding(int requests) {
+    WindowStats holding(int requests) {
         int seconds = 10;
         while (seconds < 60 && last(seconds).requests() < requests) {
             seconds += 10;
@@ -104,12 +105,12 @@ final class Recent {
         return last(seconds);
     }
 
-    Vitals of(List<Frame> span) {
-        return new Vitals(Frame.over(span), recorded);
+    WindowStats of(List<Frame> span) {
+        return new WindowStats(Frame.over(span), recorded);
     }
 
-    Vitals of(Frame frame) {
-        return new Vitals(frame, recorded);
+    WindowStats of(Frame frame) {
+        return new WindowStats(frame, recorded);
     }
 
     /** For how many seconds the test has held in every frame. One frame alone proves no duration. */

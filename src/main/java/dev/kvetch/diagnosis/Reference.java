@@ -1,5 +1,6 @@
 package dev.kvetch.diagnosis;
 
+import dev.kvetch.model.WindowStats;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
@@ -9,7 +10,7 @@ import java.util.function.ToDoubleFunction;
  *
  * @param blocks the latest of the short spans that {@code vitals} adds up, which show how much each figure wanders; may be empty
  */
-record Reference(Kind kind, Vitals vitals, List<Vitals> blocks) {
+record Reference(Kind kind, WindowStats vitals, List<WindowStats> blocks) {
     private static final int ENOUGH_REQUESTS = 10;
     private static final int ENOUGH_GAPS = 400;
     private static final int ENOUGH_BLOCKS = 4;
@@ -34,7 +35,7 @@ record Reference(Kind kind, Vitals vitals, List<Vitals> blocks) {
     /**
      * @param leastNoise what chance does to the figure at the least, given the count behind it
      */
-    Shift shift(Vitals now, ToDoubleFunction<Vitals> figure, double leastNoise) {
+    Shift shift(WindowStats now, ToDoubleFunction<WindowStats> figure, double leastNoise) {
         double wander = wander(figure, now.seconds());
         return new Shift(
                 figure.applyAsDouble(vitals),
@@ -43,7 +44,7 @@ record Reference(Kind kind, Vitals vitals, List<Vitals> blocks) {
     }
 
     /** The robust spread of the figure's logarithm between healthy spans of this length. */
-    private double wander(ToDoubleFunction<Vitals> figure, double seconds) {
+    private double wander(ToDoubleFunction<WindowStats> figure, double seconds) {
         double[] logs = blocks.stream()
                 .mapToDouble(figure)
                 .map(Math::log)
@@ -59,7 +60,7 @@ record Reference(Kind kind, Vitals vitals, List<Vitals> blocks) {
                         .map(log -> Math.abs(log - median))
                         .sorted()
                         .toArray()[logs.length / 2];
-        double blockSeconds = blocks.stream().mapToDouble(Vitals::seconds).sum() / blocks.size();
+        double blockSeconds = blocks.stream().mapToDouble(WindowStats::seconds).sum() / blocks.size();
         return spread * Math.sqrt(Math.min(1, blockSeconds / seconds) + 1.0 / logs.length);
     }
 
@@ -67,7 +68,7 @@ record Reference(Kind kind, Vitals vitals, List<Vitals> blocks) {
      * The longest that a step should take at this work. More requests, longer contexts and more prefill all slow it, and
      * each is given the benefit of the doubt, so that what is left over is the device or the host.
      */
-    double expectedStepTime(Vitals now) {
+    double expectedStepTime(WindowStats now) {
         double step = vitals.stepTime();
         double batch = vitals.batch();
         Line fit = Line.through(blocks.stream()

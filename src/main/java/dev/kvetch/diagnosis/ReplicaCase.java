@@ -5,6 +5,7 @@ import dev.kvetch.model.Frame;
 import dev.kvetch.model.Memory;
 import dev.kvetch.model.Observation;
 import dev.kvetch.model.Signal;
+import dev.kvetch.model.WindowStats;
 import dev.kvetch.profile.Site;
 import java.util.List;
 import java.util.Optional;
@@ -82,7 +83,7 @@ final class ReplicaCase {
 
     /** Empty when it has not been heard from lately. */
     Optional<Peer> asPeer(long now) {
-        Vitals lately = recent.last(Diagnoser.PEER_SECONDS);
+        WindowStats lately = recent.last(Diagnoser.PEER_SECONDS);
         return now - recent.now() > Math.max(5000, 2000 * recent.latest().seconds()) || !(lately.seconds() > 0)
                 ? Optional.empty()
                 : Optional.of(new Peer(lately, troubled()));

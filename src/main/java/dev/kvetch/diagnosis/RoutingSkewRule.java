@@ -2,6 +2,7 @@ package dev.kvetch.diagnosis;
 
 import dev.kvetch.model.Cause;
 import dev.kvetch.model.Explanation;
+import dev.kvetch.model.WindowStats;
 import java.util.List;
 
 /** This replica gets far more than its share, and struggles while its peers have room. */
@@ -14,7 +15,7 @@ final class RoutingSkewRule implements Rule {
     @Override
     public Finding examine(Evidence evidence) {
         List<Peer> peers = evidence.peers.known();
-        List<Vitals> calm = peers.stream()
+        List<WindowStats> calm = peers.stream()
                 .filter(peer -> !peer.troubled())
                 .map(Peer::lately)
                 .toList();
@@ -24,7 +25,7 @@ final class RoutingSkewRule implements Rule {
             }
             return peers.isEmpty() ? new Finding.DoesNotApply() : new Finding.RuledOut("its peers are in trouble too");
         }
-        Vitals own = evidence.recent.last(Diagnoser.PEER_SECONDS);
+        WindowStats own = evidence.recent.last(Diagnoser.PEER_SECONDS);
         double theirs = calm.stream()
                 .mapToDouble(peer -> (peer.arrivals() + 1) / peer.seconds())
                 .average()

@@ -3,6 +3,7 @@ package dev.kvetch.diagnosis;
 import dev.kvetch.model.Cause;
 import dev.kvetch.model.Kpi;
 import dev.kvetch.model.Unit;
+import dev.kvetch.model.WindowStats;
 import java.util.List;
 
 /** The model rejects the drafts, so each step gives fewer tokens. */
@@ -17,11 +18,11 @@ final class SpecDecodeRule implements Rule {
 
     @Override
     public Finding examine(Evidence evidence) {
-        Vitals now = evidence.now();
+        WindowStats now = evidence.now();
         if (Double.isNaN(now.acceptance())) {
             return new Finding.DoesNotApply();
         }
-        Vitals past = evidence.reference
+        WindowStats past = evidence.reference
                 .map(Reference::vitals)
                 .filter(before -> before.acceptance() > 0)
                 .orElse(null);

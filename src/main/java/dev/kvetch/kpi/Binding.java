@@ -1,9 +1,11 @@
 package dev.kvetch.kpi;
 
 import dev.kvetch.model.Distribution;
+import dev.kvetch.model.Exposure;
 import dev.kvetch.model.Frame;
 import dev.kvetch.model.Histogram;
 import dev.kvetch.model.Origin;
+import dev.kvetch.model.Reading;
 import dev.kvetch.model.Signal;
 import dev.kvetch.profile.Mapping;
 import dev.kvetch.profile.Profile;
@@ -17,11 +19,13 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A profile's signals, tied to the places of their series in a scrape. It is good while the series stay the same. */
 final class Binding {
@@ -37,6 +41,7 @@ final class Binding {
     private final BitSet counterPlaces = new BitSet();
 
     private final Set<Signal> unsplit;
+    private @Nullable Exposure exposure;
 
     Binding(Slice slice) {
         this(slice, Set.of());
@@ -63,8 +68,30 @@ final class Binding {
                         .ifPresent(term -> settings.put(name, term)));
     }
 
-    boolean isUnsplit(Signal signal) {
-        return unsplit.contains(signal);
+    /** What it gives, and why it lacks the other signals of an engine, or of a GPU. */
+    Exposure exposure(boolean ofGpu) {
+        if (exposure == null) {
+            Map<Signal, Reading.Missing> lacking = new EnumMap<>(Signal.class);
+            Signal.ALL.stream()
+                    .filter(signal -> signal.ofGpu() == ofGpu)
+                    .forEach(signal -> whyNot(signal).ifPresent(why -> lacking.put(signal, why)));
+            exposure = new Exposure(origins(), lacking);
+        }
+        return exposure;
+    }
+
+    private Optional<Reading.Missing> whyNot(Signal signal) {
+        String hint = unsplit.contains(signal)
+                ? "it is counted for the whole address, and cannot be split among its models"
+                : profile().hints().getOrDefault(signal, "");
+        if (!hint.isEmpty()) {
+            return Optional.of(new Reading.Missing(Reading.Reason.NOT_EXPOSED, hint));
+        }
+        return profile().mappings(signal).stream().anyMatch(Mapping::appearsOnUse)
+                ? Optional.of(new Reading.Missing(
+                        Reading.Reason.NO_REQUESTS,
+                        profile().name() + " writes this series once it has something to count"))
+                : Optional.empty();
     }
 
     Profile profile() {
@@ -165,7 +192,7 @@ final class Binding {
                         histograms.forEach(histogram -> frame.add(signal, histogram.read(values, isNew))));
         String selector = Term.selector(source.family(), members.get(0), slice);
         UnaryOperator<String> rate = suffix ->
-                "rate(" + selector.replaceFirst("_(bucket|sum|count)(?=\\{|$)", suffix) + "[" + Term.RANGE + "])";
+                "rate(" + selector.replaceFirst("_(bucket|sum|count)(?=\\{|$)", suffix) + "[" + Origin.RANGE + "])";
         String scale = source.scale() == 1
                 ? ""
                 : " * "

@@ -1,6 +1,7 @@
 package dev.kvetch.kpi;
 
 import dev.kvetch.model.Event;
+import dev.kvetch.model.Exposure;
 import dev.kvetch.model.Observation;
 import dev.kvetch.model.Problem;
 import dev.kvetch.model.Reading;

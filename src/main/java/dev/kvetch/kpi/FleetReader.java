@@ -1,15 +1,18 @@
 package dev.kvetch.kpi;
 
+import dev.kvetch.model.Exposure;
 import dev.kvetch.model.Focus;
 import dev.kvetch.model.Frame;
 import dev.kvetch.model.Gpu;
 import dev.kvetch.model.Health;
 import dev.kvetch.model.Kpi;
+import dev.kvetch.model.KpiReader;
 import dev.kvetch.model.Reading;
 import dev.kvetch.model.Readings;
 import dev.kvetch.model.Replica;
 import dev.kvetch.model.Scope;
 import dev.kvetch.model.Signal;
+import dev.kvetch.model.Sources;
 import dev.kvetch.model.Span;
 import dev.kvetch.model.TargetStatus;
 import dev.kvetch.profile.Profile;
@@ -52,8 +55,7 @@ public final class FleetReader {
         return replicas(
                 now,
                 health,
-                (replica, evaluator) ->
-                        evaluator.read(replica.timeline.window(fleet.site()), latest(replica), kpi -> true));
+                (replica, reader) -> reader.read(replica.timeline.window(fleet.site()), latest(replica), kpi -> true));
     }
 
     /**
@@ -64,8 +66,8 @@ public final class FleetReader {
         return replicas(
                 now,
                 name -> Health.UNKNOWN,
-                (replica, evaluator) ->
-                        evaluator.totals(latest(replica).seconds() > 0 ? latest(replica) : replica.lifetime()));
+                (replica, reader) ->
+                        reader.totals(latest(replica).seconds() > 0 ? latest(replica) : replica.lifetime()));
     }
 
     public List<Gpu> gpus(long now) {
@@ -78,16 +80,17 @@ public final class FleetReader {
         return fleet.gpus().stream()
                 .map(gpu -> {
                     Frame latest = gpu.latest();
-                    Evaluator evaluator = new Evaluator(gpu.exposure(), fleet.site(), "");
+                    KpiReader reader =
+                            new KpiReader(gpu.exposure(), fleet.site().readingOptions(), "");
                     Readings readings = gpu.whyNoValues()
                             .map(why -> Readings.missing(now, why))
-                            .orElseGet(() -> evaluator.read(latest, latest, kpi -> kpi.group() == Kpi.Group.GPU));
+                            .orElseGet(() -> reader.read(latest, latest, kpi -> kpi.group() == Kpi.Group.GPU));
                     return new Gpu(
                             gpu.device(),
                             gpu.target.name,
                             List.copyOf(users.getOrDefault(gpu, List.of())),
                             readings,
-                            kpi -> evaluator.explain(kpi, latest),
+                            reader.sources(latest),
                             level(latest, Signal.GPU_AGE),
                             level(latest, Signal.GPU_POWER_LIMIT));
                 })
@@ -115,7 +118,7 @@ public final class FleetReader {
                             now,
                             replica.timeline,
                             range,
-                            evaluator(replica),
+                            reader(replica),
                             replica.target.cadence(fleet.site().interval())),
                     members,
                     level(latest(replica), Signal.GPU_AGE),
@@ -140,14 +143,16 @@ public final class FleetReader {
                     OptionalDouble.empty(),
                     Optional.empty());
         }
-        Evaluator evaluator = new Evaluator(group.exposure(), fleet.site(), "the engine");
+        KpiReader reader = new KpiReader(group.exposure(), fleet.site().readingOptions(), "the engine");
         Frame latest = group.timeline.latest().orElseThrow();
         boolean current = now - latest.time() < fleet.site().interval().toMillis() * 0.9;
         boolean anyEngine = !fleet.counted().isEmpty();
         Map<Kpi, Reading> readings = new EnumMap<>(Readings.missing(now, silent).byKpi());
         if (current) {
-            readings.putAll(evaluator
-                    .read(group.timeline.window(fleet.site()), latest, kpi -> anyEngine || kpi.group() == Kpi.Group.GPU)
+            readings.putAll(reader.read(
+                            group.timeline.window(fleet.site()),
+                            latest,
+                            kpi -> anyEngine || kpi.group() == Kpi.Group.GPU)
                     .byKpi());
             if (now - group.grewAt() < fleet.site().window().toMillis()) {
                 addUpAfresh(members, readings);
@@ -161,7 +166,7 @@ public final class FleetReader {
                         now,
                         group.timeline,
                         range,
-                        evaluator,
+                        reader,
                         fleet.site().interval().toMillis()),
                 members,
                 level(latest, Signal.GPU_AGE),
@@ -188,16 +193,16 @@ public final class FleetReader {
         }
     }
 
-    private List<Readings> trend(long now, Timeline timeline, Duration range, Evaluator evaluator, long cadence) {
+    private List<Readings> trend(long now, Timeline timeline, Duration range, KpiReader reader, long cadence) {
         if (trend == null || !trend.covers(timeline, range) || !fleet.site().equals(trendSite)) {
             trend = new Trend(timeline, range);
             trendSite = fleet.site();
         }
-        return trend.update(now, evaluator, fleet.site(), cadence);
+        return trend.update(now, reader, fleet.site(), cadence);
     }
 
     private List<Replica> replicas(
-            long now, Function<String, Health> health, BiFunction<ReplicaTrack, Evaluator, Readings> read) {
+            long now, Function<String, Health> health, BiFunction<ReplicaTrack, KpiReader, Readings> read) {
         List<Replica> replicas = new ArrayList<>();
         for (TargetTrack target : fleet.targets()) {
             if (target.replicas().isEmpty() && target.gpus().isEmpty() && !target.isQuietFinder()) {
@@ -209,14 +214,14 @@ public final class FleetReader {
                         "",
                         silent(health.apply(target.name)),
                         Readings.missing(now, target.whyNoValues().orElse(NO_ENGINE)),
-                        kpi -> Optional.empty(),
+                        Sources.NONE,
                         List.of(),
                         target.problem(),
                         List.of(),
                         false));
             }
             for (ReplicaTrack replica : target.replicas()) {
-                Evaluator evaluator = evaluator(replica);
+                KpiReader reader = reader(replica);
                 Frame latest = latest(replica);
                 Optional<Reading.Missing> silent = Fleet.whyNoValues(replica);
                 replicas.add(new Replica(
@@ -226,8 +231,8 @@ public final class FleetReader {
                         replica.profile().name(),
                         replica.model(),
                         silent.isPresent() ? silent(health.apply(replica.name)) : health.apply(replica.name),
-                        silent.map(why -> Readings.missing(now, why)).orElseGet(() -> read.apply(replica, evaluator)),
-                        kpi -> evaluator.explain(kpi, latest),
+                        silent.map(why -> Readings.missing(now, why)).orElseGet(() -> read.apply(replica, reader)),
+                        reader.sources(latest),
                         fleet.tie(replica).gpus().stream()
                                 .map(gpu -> gpu.device().id())
                                 .toList(),
@@ -243,13 +248,13 @@ public final class FleetReader {
         return judged.abnormal() ? judged : Health.UNKNOWN;
     }
 
-    private Evaluator evaluator(ReplicaTrack replica) {
-        return new Evaluator(
+    private KpiReader reader(ReplicaTrack replica) {
+        return new KpiReader(
                 fleet.tie(replica).gpus().isEmpty()
                         ? replica.described()
                         : Exposure.union(
                                 List.of(replica.exposure(), fleet.tie(replica).exposure())),
-                fleet.site(),
+                fleet.site().readingOptions(),
                 replica.profile().name());
     }
 

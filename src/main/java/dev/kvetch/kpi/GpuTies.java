@@ -1,6 +1,7 @@
 package dev.kvetch.kpi;
 
 import dev.kvetch.model.Device;
+import dev.kvetch.model.Exposure;
 import dev.kvetch.model.Reading;
 import dev.kvetch.model.Signal;
 import java.util.HashMap;

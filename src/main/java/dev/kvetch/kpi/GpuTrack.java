@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.kvetch.model.Device;
 import dev.kvetch.model.Event;
+import dev.kvetch.model.Exposure;
 import dev.kvetch.model.Frame;
 import dev.kvetch.model.Observation;
 import dev.kvetch.model.Reading;
@@ -12,6 +13,7 @@ import dev.kvetch.model.Subject;
 import dev.kvetch.model.Throttle;
 import dev.kvetch.model.Unit;
 import dev.kvetch.model.Xid;
+import dev.kvetch.profile.Profile;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -66,7 +68,7 @@ final class GpuTrack {
     }
 
     Exposure exposure() {
-        return whyNoValues().map(Exposure::withoutGpus).orElseGet(() -> Exposure.of(binding, true));
+        return whyNoValues().map(Exposure::withoutGpus).orElseGet(() -> binding.exposure(true));
     }
 
     Optional<Reading.Missing> whyNoValues() {
@@ -82,16 +84,22 @@ final class GpuTrack {
 
     Observation observation() {
         if (subject == null) {
-            subject = Exposure.of(binding, true)
-                    .describe(
-                            device.id(),
-                            target.name,
-                            binding.profile(),
-                            "",
-                            Optional.of(device),
-                            List.of(),
-                            Exposure.NONE,
-                            Map.of());
+            Profile profile = binding.profile();
+            Exposure exposure = binding.exposure(true);
+            subject = new Subject(
+                    device.id(),
+                    target.name,
+                    profile.id(),
+                    profile.engine(),
+                    profile.name(),
+                    "",
+                    profile.inFrontOf(),
+                    Optional.of(device),
+                    List.of(),
+                    exposure.origins(),
+                    exposure.possibleReasons(),
+                    Map.of(),
+                    Map.of());
         }
         return new Observation(subject, latest());
     }

@@ -1,5 +1,6 @@
 package dev.kvetch.kpi;
 
+import dev.kvetch.model.Exposure;
 import dev.kvetch.model.Frame;
 import dev.kvetch.model.Signal;
 import java.util.List;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.kvetch.model.Cause;
 import dev.kvetch.model.Event;
+import dev.kvetch.model.Exposure;
 import dev.kvetch.model.Frame;
 import dev.kvetch.model.Kpi;
 import dev.kvetch.model.Observation;
@@ -53,13 +54,13 @@ final class ReplicaTrack {
         this.timeline = timeline;
         this.model = model;
         this.binding = binding;
-        this.exposure = Exposure.of(binding, false);
+        this.exposure = binding.exposure(false);
     }
 
     void rebind(String newModel, Binding newBinding) {
         model = newModel;
         binding = newBinding;
-        exposure = Exposure.of(newBinding, false);
+        exposure = newBinding.exposure(false);
     }
 
     String model() {
@@ -71,9 +72,10 @@ final class ReplicaTrack {
     }
 
     Exposure exposure() {
-        return resets.balanced()
-                ? exposure.withoutCounters(BALANCED)
-                : rounded ? exposure.withCountersAsEstimates() : exposure;
+        if (resets.balanced()) {
+            return exposure.withoutCounters(BALANCED);
+        }
+        return rounded ? exposure.withCountersAsEstimates() : exposure;
     }
 
     /** What the server had counted at first contact, or at its latest restart. */
@@ -114,7 +116,7 @@ final class ReplicaTrack {
 
     /** With its GPUs, as of its latest scrape. */
     Exposure described() {
-        return Exposure.of(requireNonNull(subject));
+        return requireNonNull(subject).exposure();
     }
 
     void failed() {
@@ -164,16 +166,21 @@ final class ReplicaTrack {
         List<Object> inputs = List.of(binding, model, tie, gpusAnswer, resets.balanced(), rounded, settings);
         if (subject == null || !inputs.equals(describedBy)) {
             describedBy = inputs;
-            Subject fresh = Exposure.union(List.of(exposure(), tie.exposure()))
-                    .describe(
-                            name,
-                            target.name,
-                            profile(),
-                            model,
-                            Optional.empty(),
-                            tie.gpus().stream().map(gpu -> gpu.device().id()).toList(),
-                            exposure(),
-                            remedies());
+            Exposure withGpus = Exposure.union(List.of(exposure(), tie.exposure()));
+            Subject fresh = new Subject(
+                    name,
+                    target.name,
+                    profile().id(),
+                    profile().engine(),
+                    profile().name(),
+                    model,
+                    profile().inFrontOf(),
+                    Optional.empty(),
+                    tie.gpus().stream().map(gpu -> gpu.device().id()).toList(),
+                    withGpus.origins(),
+                    withGpus.possibleReasons(),
+                    exposure().recorded(),
+                    remedies());
             subject = fresh.equals(subject) ? requireNonNull(subject) : fresh;
         }
         return subject;

@@ -1,16 +1,19 @@
 package dev.kvetch.kpi;
 
 import dev.kvetch.model.Exact;
+import dev.kvetch.model.Exposure;
 import dev.kvetch.model.Frame;
 import dev.kvetch.model.Gpu;
 import dev.kvetch.model.Health;
 import dev.kvetch.model.Kpi;
+import dev.kvetch.model.KpiReader;
 import dev.kvetch.model.Observation;
 import dev.kvetch.model.Problem;
 import dev.kvetch.model.Reading;
 import dev.kvetch.model.Readings;
 import dev.kvetch.model.Replica;
 import dev.kvetch.model.Signal;
+import dev.kvetch.model.Sources;
 import dev.kvetch.model.Span;
 import dev.kvetch.model.Subject;
 import dev.kvetch.profile.Site;
@@ -93,7 +96,7 @@ public final class Retrospect {
         first = exposures.isEmpty() ? coarse : List.of();
         engine = exposures.isEmpty() ? member.get(0).subject().engineName() : "the engine";
         IdentityHashMap<Subject, Exposure> distinct = new IdentityHashMap<>();
-        member.forEach(observation -> distinct.computeIfAbsent(observation.subject(), Exposure::of));
+        member.forEach(observation -> distinct.computeIfAbsent(observation.subject(), Subject::exposure));
         exposures.add(Exposure.union(List.copyOf(distinct.values())));
         return this;
     }
@@ -110,16 +113,14 @@ public final class Retrospect {
                         .toList();
         Deque<Readings> points = new ArrayDeque<>();
         long spacing = Math.max(step, cadence);
-        Trend.extend(points, frames, span.from() - spacing, spacing, evaluator(), site);
+        Trend.extend(points, frames, span.from() - spacing, spacing, reader(), site);
         return List.copyOf(points);
     }
 
     /** With the whole span as the window. */
     public Readings whole() {
         Frame all = whole.builder(span.to(), whole.seconds()).build();
-        return exposures.isEmpty()
-                ? Readings.missing(span.to(), UNWATCHED)
-                : evaluator().read(all, all, kpi -> true);
+        return exposures.isEmpty() ? Readings.missing(span.to(), UNWATCHED) : reader().read(all, all, kpi -> true);
     }
 
     public double outputTokens() {
@@ -134,9 +135,9 @@ public final class Retrospect {
     /** @param frames the window that the readings cover; empty for a replica that had none then */
     public static Replica replica(
             Site site, Subject subject, List<Frame> frames, long time, Health health, Optional<Problem> problem) {
-        Evaluator evaluator = new Evaluator(Exposure.of(subject), site, subject.engineName());
+        KpiReader reader = new KpiReader(subject.exposure(), site.readingOptions(), subject.engineName());
         Optional<Frame> latest = frames.stream().reduce((earlier, later) -> later);
-        Readings readings = latest.map(frame -> evaluator.read(Frame.over(frames), frame, kpi -> true))
+        Readings readings = latest.map(frame -> reader.read(Frame.over(frames), frame, kpi -> true))
                 .orElseGet(() -> Readings.missing(
                         time,
                         problem.map(why -> new Reading.Missing(Reading.Reason.UNREACHABLE, why.message()))
@@ -149,7 +150,7 @@ public final class Retrospect {
                 subject.model(),
                 health,
                 readings,
-                kpi -> latest.flatMap(frame -> evaluator.explain(kpi, frame)),
+                latest.map(reader::sources).orElse(Sources.NONE),
                 subject.gpus(),
                 problem,
                 List.of(),
@@ -157,14 +158,14 @@ public final class Retrospect {
     }
 
     public static Gpu gpu(Site site, Observation latest, List<String> replicas) {
-        Evaluator evaluator = new Evaluator(Exposure.of(latest.subject()), site, "");
+        KpiReader reader = new KpiReader(latest.subject().exposure(), site.readingOptions(), "");
         Frame frame = latest.frame();
         return new Gpu(
                 latest.subject().device().orElseThrow(),
                 latest.subject().target(),
                 replicas,
-                evaluator.read(frame, frame, kpi -> kpi.group() == Kpi.Group.GPU),
-                kpi -> evaluator.explain(kpi, frame),
+                reader.read(frame, frame, kpi -> kpi.group() == Kpi.Group.GPU),
+                reader.sources(frame),
                 FleetReader.level(frame, Signal.GPU_AGE),
                 FleetReader.level(frame, Signal.GPU_POWER_LIMIT));
     }
@@ -178,8 +179,8 @@ public final class Retrospect {
                         .median();
     }
 
-    private Evaluator evaluator() {
-        return new Evaluator(Exposure.ofGroup(exposures, Exposure.NONE), site, engine);
+    private KpiReader reader() {
+        return new KpiReader(Exposure.ofGroup(exposures, Exposure.NONE), site.readingOptions(), engine);
     }
 
     private List<Frame> inSlots(List<Frame> frames) {

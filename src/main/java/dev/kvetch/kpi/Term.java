@@ -2,6 +2,7 @@ package dev.kvetch.kpi;
 
 import dev.kvetch.exposition.Numbers;
 import dev.kvetch.exposition.Series;
+import dev.kvetch.model.Origin;
 import dev.kvetch.model.Signal;
 import dev.kvetch.model.Text;
 import dev.kvetch.profile.Expression;
@@ -21,10 +22,9 @@ import java.util.stream.Stream;
  * A profile's expression, tied to places in a scrape. Given the scrape's values it gives a level or a lifetime total;
  * given their increases, an increase.
  *
- * @param promql the same in PromQL, with {@link #RANGE} where a counter's range goes
+ * @param promql the same in PromQL, with {@link Origin#RANGE} where a counter's range goes
  */
 record Term(ToDoubleFunction<double[]> function, List<Slice.Member> reads, String promql) {
-    static final String RANGE = "$range";
 
     double of(double[] values) {
         return function.applyAsDouble(values);
@@ -121,7 +121,7 @@ record Term(ToDoubleFunction<double[]> function, List<Slice.Member> reads, Strin
                         .toArray())
                 .toArray(int[][]::new);
         String selector = selector(select.selector(), example.get(), slice);
-        String once = gauge ? selector : "rate(" + selector + "[" + RANGE + "])";
+        String once = gauge ? selector : "rate(" + selector + "[" + Origin.RANGE + "])";
         if (parts.stream().anyMatch(copies -> copies.size() > 1)) {
             once = "max without (" + String.join(", ", slice.profile().labels(Role.COPIES)) + ") (" + once + ")";
         }

@@ -1,6 +1,7 @@
 package dev.kvetch.kpi;
 
 import dev.kvetch.model.Frame;
+import dev.kvetch.model.KpiReader;
 import dev.kvetch.model.Reading;
 import dev.kvetch.model.Readings;
 import dev.kvetch.profile.Site;
@@ -27,7 +28,7 @@ final class Trend {
     }
 
     /** @param cadence the usual milliseconds from one frame to the next; a longer silence is a gap */
-    List<Readings> update(long now, Evaluator evaluator, Site site, long cadence) {
+    List<Readings> update(long now, KpiReader reader, Site site, long cadence) {
         long step = Math.max(cadence, timeline.step(range));
         long start = now - range.toMillis() - step;
         points.removeIf(point -> point.time() < start || point.time() > now + step);
@@ -35,13 +36,12 @@ final class Trend {
         long done = points.isEmpty()
                 ? Math.max(start, timeline.wholeAfter(range) + site.window().toMillis() - 1)
                 : points.getLast().time();
-        extend(points, timeline.since(site.windowStart(done), range), done, step, evaluator, site);
+        extend(points, timeline.since(site.windowStart(done), range), done, step, reader, site);
         return List.copyOf(points);
     }
 
     /** Adds a point for each frame that ends after {@code done}, with the window before it, and one for each gap. */
-    static void extend(
-            Deque<Readings> points, List<Frame> frames, long done, long step, Evaluator evaluator, Site site) {
+    static void extend(Deque<Readings> points, List<Frame> frames, long done, long step, KpiReader reader, Site site) {
         int first = 0;
         for (int last = 0; last < frames.size(); last++) {
             Frame frame = frames.get(last);
@@ -54,7 +54,7 @@ final class Trend {
                                 > 2.5 * Math.max((double) step, frame.seconds() * 1000)) {
                     points.add(Readings.missing(points.getLast().time() + step, GAP));
                 }
-                points.add(evaluator.read(Frame.over(frames.subList(first, last + 1)), frame, kpi -> true));
+                points.add(reader.read(Frame.over(frames.subList(first, last + 1)), frame, kpi -> true));
             }
         }
     }

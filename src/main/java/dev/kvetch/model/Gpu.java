@@ -1,9 +1,7 @@
 package dev.kvetch.model;
 
 import java.util.List;
-import java.util.Optional;
 import java.util.OptionalDouble;
-import java.util.function.Function;
 
 /**
  * A GPU as it stands now.
@@ -16,7 +14,7 @@ public record Gpu(
         String target,
         List<String> replicas,
         Readings readings,
-        Function<Kpi, Optional<Provenance>> provenance,
+        Sources sources,
         OptionalDouble age,
         OptionalDouble powerLimit) {
     public String name() {

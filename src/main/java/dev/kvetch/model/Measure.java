@@ -1,24 +1,31 @@
 package dev.kvetch.model;
 
 import java.util.List;
-import java.util.Locale;
+import java.util.Optional;
 import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
 
 /** The figures that are taken over a number of probes. */
 public enum Measure {
-    TTFT("TTFT"),
-    TPOT("TPOT"),
-    ITL("Gaps"),
-    E2E("E2E");
+    TTFT(Kpi.TTFT, "TTFT"),
+    TPOT(Kpi.TPOT, "TPOT"),
+    ITL(Kpi.ITL, "Gaps"),
+    E2E(Kpi.E2E, "E2E");
 
+    private final Kpi kpi;
     private final String label;
 
-    Measure(String label) {
+    Measure(Kpi kpi, String label) {
+        this.kpi = kpi;
         this.label = label;
     }
 
+    public static Optional<Measure> of(Kpi kpi) {
+        return Stream.of(values()).filter(measure -> measure.kpi == kpi).findFirst();
+    }
+
     public String id() {
-        return name().toLowerCase(Locale.ROOT);
+        return kpi.id();
     }
 
     public String label() {
@@ -26,7 +33,7 @@ public enum Measure {
     }
 
     public Kpi kpi() {
-        return Kpi.valueOf(name());
+        return kpi;
     }
 
     public DoubleStream of(ProbeResult result) {

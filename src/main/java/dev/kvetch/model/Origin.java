@@ -16,6 +16,9 @@ public record Origin(
         String promql,
         String bucketsPromql,
         boolean estimated) {
+    /** Stands in a query where a counter's range goes. */
+    public static final String RANGE = "$range";
+
     public Origin asEstimate() {
         return new Origin(recorded, note, series, promql, bucketsPromql, true);
     }

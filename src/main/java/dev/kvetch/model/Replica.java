@@ -2,7 +2,6 @@ package dev.kvetch.model;
 
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 
 /**
  * One model served at one address, as it stands now. A target that has never answered is one too, of engine "unknown".
@@ -19,7 +18,7 @@ public record Replica(
         String model,
         Health health,
         Readings readings,
-        Function<Kpi, Optional<Provenance>> provenance,
+        Sources sources,
         List<String> gpus,
         Optional<Problem> problem,
         List<String> warnings,
@@ -87,7 +86,7 @@ public record Replica(
                 model,
                 Health.UNKNOWN,
                 readings,
-                provenance,
+                sources,
                 gpus,
                 problem,
                 warnings,

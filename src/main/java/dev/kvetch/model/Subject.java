@@ -30,6 +30,10 @@ public record Subject(
         Map<Signal, Reading.Missing> lacking,
         Map<Signal, Recorded> recorded,
         Map<Cause, String> remedies) {
+    public Exposure exposure() {
+        return new Exposure(origins, lacking);
+    }
+
     /** Whether it is only the few figures by which a Prometheus ranks it, which are too coarse to diagnose. */
     public boolean summaryOnly() {
         return profile.equals("summary");

@@ -53,8 +53,7 @@ public record SweepRun(
     /** The limits that a probe can check, each at the level where it is first broken. */
     public static List<Slo.Limit> limitsOf(Slo slo) {
         return slo.limits().stream()
-                .filter(limit -> Stream.of(Measure.values()).anyMatch(measure -> measure.kpi() == limit.kpi())
-                        && Double.isFinite(limit.first()))
+                .filter(limit -> Measure.of(limit.kpi()).isPresent() && Double.isFinite(limit.first()))
                 .toList();
     }
 

@@ -1,5 +1,6 @@
 package dev.kvetch.profile;
 
+import dev.kvetch.model.KpiReader;
 import dev.kvetch.model.Quantiles;
 import dev.kvetch.model.Slo;
 import java.time.Duration;
@@ -60,6 +61,10 @@ public record Site(
     /** A window holds the frames that end after this. Half an interval's slack keeps jitter from adding one. */
     public long windowStart(long end) {
         return end - window.toMillis() + Math.min(interval.toMillis(), window.toMillis()) / 2;
+    }
+
+    public KpiReader.Options readingOptions() {
+        return new KpiReader.Options(window, percentiles, gpuPrice);
     }
 
     public Site named(String newName) {

@@ -3,6 +3,7 @@ package dev.kvetch.diagnosis;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kvetch.model.Frame;
+import dev.kvetch.model.WindowStats;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -36,7 +37,7 @@ class PastWeekTest {
 
     private static List<Long> keptOf(LongStream hours) {
         PastWeek week = new PastWeek();
-        hours.mapToObj(hour -> new Vitals(new Frame.Builder(hour * HOUR, 1800).build(), Map.of()))
+        hours.mapToObj(hour -> new WindowStats(new Frame.Builder(hour * HOUR, 1800).build(), Map.of()))
                 .forEach(vitals -> week.add(new Reference(Reference.Kind.LEARNT, vitals, List.of())));
         return week.oldestFirst()
                 .map(copy -> copy.vitals().frame().time() / HOUR)

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kvetch.Fixtures;
+import dev.kvetch.model.Formula;
 import dev.kvetch.model.Kpi;
 import dev.kvetch.model.Recorded;
 import dev.kvetch.model.Signal;
@@ -63,7 +64,7 @@ class EngineTableTest {
     }
 
     private static String cell(Profile profile, Kpi kpi) {
-        for (Formula formula : Formulas.of(kpi)) {
+        for (Formula formula : kpi.formulas()) {
             List<Signal> inputs =
                     formula.inputs().stream().filter(Signal::mappable).toList();
             if (inputs.stream().noneMatch(input -> profile.mappings(input).isEmpty())) {

@@ -260,17 +260,13 @@ class EngineTrapsTest {
     @Test
     void everyNumberCanSayWhereItComesFrom() {
         script.scrape(Fixtures.text(Fixtures.resource("scrapes/vllm-0.10.2.prom")));
-        assertThat(replica().provenance().apply(Kpi.TTFT).orElseThrow().promql())
+        assertThat(replica().sources().of(Kpi.TTFT).orElseThrow().promql())
                 .isEqualTo(
                         "histogram_quantile(0.95, sum by (le) (rate(vllm:time_to_first_token_seconds_bucket{model_name=\"standin-8b\"}[30s])))");
-        assertThat(replica()
-                        .provenance()
-                        .apply(Kpi.PREFIX_HIT_RATE)
-                        .orElseThrow()
-                        .series())
+        assertThat(replica().sources().of(Kpi.PREFIX_HIT_RATE).orElseThrow().series())
                 .containsExactly("vllm:prefix_cache_hits_total", "vllm:prefix_cache_queries_total");
         assertThat(Kpi.values())
                 .filteredOn(kpi -> script.whyMissing(kpi) != Reading.Reason.NOT_EXPOSED)
-                .allMatch(kpi -> replica().provenance().apply(kpi).isPresent());
+                .allMatch(kpi -> replica().sources().of(kpi).isPresent());
     }
 }

@@ -89,7 +89,7 @@ final class FleetCells {
                                     column.kpi(),
                                     replica.name(),
                                     replica.readings(),
-                                    replica.provenance().apply(column.kpi()))));
+                                    replica.sources().of(column.kpi()))));
             box.setFocusTraversable(false);
         }
 

@@ -84,7 +84,7 @@ final class GpuCard extends VBox {
                                             kpi,
                                             known.name(),
                                             known.readings(),
-                                            known.provenance().apply(kpi)))));
+                                            known.sources().of(kpi)))));
             rows.add(Ui.label(Text.capitalised(kpi.label().replace("GPU ", "").replace(" used", "")), "muted"), 0, row);
             if (METERED.contains(kpi)) {
                 Meter meter = new Meter();

@@ -38,7 +38,7 @@ public final class Explainer {
                 subject,
                 focus.now(),
                 focus.members().stream()
-                        .flatMap(member -> member.provenance().apply(kpi).stream())
+                        .flatMap(member -> member.sources().of(kpi).stream())
                         .distinct()
                         .limit(MOST_SOURCES)
                         .reduce(Provenance::and),

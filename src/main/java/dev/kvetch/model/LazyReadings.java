@@ -1,7 +1,5 @@
-package dev.kvetch.kpi;
+package dev.kvetch.model;
 
-import dev.kvetch.model.Kpi;
-import dev.kvetch.model.Reading;
 import java.util.AbstractMap;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -1,30 +1,30 @@
-package dev.kvetch.kpi;
+package dev.kvetch.model;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.kvetch.model.Distribution;
-import dev.kvetch.model.Frame;
-import dev.kvetch.model.Kpi;
-import dev.kvetch.model.Origin;
-import dev.kvetch.model.Provenance;
-import dev.kvetch.model.Quantiles;
-import dev.kvetch.model.Reading;
 import dev.kvetch.model.Reading.Missing;
 import dev.kvetch.model.Reading.Reason;
-import dev.kvetch.model.Readings;
-import dev.kvetch.model.Recorded;
-import dev.kvetch.model.Signal;
-import dev.kvetch.profile.Site;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.function.Predicate;
 
-/** Turns frames into readings for one replica, GPU or fleet, and says where each comes from. Immutable. */
-final class Evaluator {
+/**
+ * Turns frames into readings for one replica, GPU or fleet, and says where each comes from.
+ *
+ * @param engineName such as "vLLM", for saying what it does not report
+ */
+public record KpiReader(Exposure exposure, Options options, String engineName) {
+    /** @param gpuPrice for one GPU for one hour */
+    public record Options(Duration window, Quantiles.Method percentiles, OptionalDouble gpuPrice) {}
+
+    private static final List<Signal> OUTCOMES =
+            List.of(Signal.COMPLETED, Signal.TRUNCATED, Signal.ABORTED, Signal.FAILED);
     private static final Missing WARMING_UP = new Missing(Reason.WARMING_UP, "a rate needs two scrapes");
     private static final Missing NO_REQUESTS = new Missing(Reason.NO_REQUESTS, "nothing was counted in the window");
     private static final Missing UNCOUNTED =
@@ -38,24 +38,17 @@ final class Evaluator {
     private static final Missing NO_POOL_SIZE =
             new Missing(Reason.NOT_EXPOSED, "set kv-memory, the size of the pool, for every replica in the site");
 
-    private final Exposure exposure;
-    private final Site site;
-    private final String subject;
-
-    /** @param subject such as "vLLM", for saying what it does not report */
-    Evaluator(Exposure exposure, Site site, String subject) {
-        this.exposure = exposure;
-        this.site = site;
-        this.subject = subject;
-    }
-
-    Readings read(Frame window, Frame latest, Predicate<Kpi> wanted) {
+    public Readings read(Frame window, Frame latest, Predicate<Kpi> wanted) {
         return read(window, latest, wanted, false);
     }
 
     /** For a span of unknown length, such as a server's whole life: counters are totals and not rates. */
-    Readings totals(Frame span) {
+    public Readings totals(Frame span) {
         return read(span, span, kpi -> true, true);
+    }
+
+    public Sources sources(Frame latest) {
+        return new Sources(this, latest);
     }
 
     Optional<Provenance> explain(Kpi kpi, Frame latest) {
@@ -72,20 +65,21 @@ final class Evaluator {
             String promql = buckets.isEmpty()
                     ? String.format(Locale.ROOT, formula.promql(), parts)
                     : "histogram_quantile(0.95, " + buckets;
-            String placed = site.percentiles() == Quantiles.Method.FITTED
+            String placed = options.percentiles() == Quantiles.Method.FITTED
                     ? "placed inside its bucket with the help of the exact sum. PromQL interpolates evenly, so it can differ within the bounds"
                     : "interpolated evenly inside its bucket";
+            String method = buckets.isEmpty()
+                    ? formula.text()
+                    : "each percentile comes from the buckets' rises over the window, " + placed;
             return new Provenance(
-                    buckets.isEmpty()
-                            ? formula.text()
-                            : "each percentile comes from the buckets' rises over the window, " + placed,
+                    method,
                     origins.stream()
                             .flatMap(origin -> origin.series().stream())
                             .distinct()
                             .toList(),
                     promql.contains("<label")
                             ? ""
-                            : promql.replace(Term.RANGE, site.window().toSeconds() + "s"),
+                            : promql.replace(Origin.RANGE, options.window().toSeconds() + "s"),
                     origins.stream()
                             .flatMap(origin -> origin.recorded().stream())
                             .map(Recorded::words)
@@ -101,19 +95,19 @@ final class Evaluator {
 
     private Readings read(Frame window, Frame latest, Predicate<Kpi> wanted, boolean totals) {
         Formula.Inputs inputs =
-                new Formula.Inputs(window, latest, site.gpuPrice().orElse(Double.NaN));
+                new Formula.Inputs(window, latest, options.gpuPrice().orElse(Double.NaN));
         return new Readings(
                 latest.time(),
                 window.seconds(),
                 new LazyReadings(
                         wanted,
                         kpi -> formula(kpi, latest)
-                                .map(formula -> read(formula, inputs, totals))
+                                .map(formula -> read(kpi, formula, inputs, totals))
                                 .orElseGet(() -> whyNot(kpi, latest))));
     }
 
     private Optional<Formula> formula(Kpi kpi, Frame latest) {
-        for (Formula formula : Formulas.of(kpi)) {
+        for (Formula formula : kpi.formulas()) {
             boolean complete = true;
             for (Signal input : formula.inputs()) {
                 complete &= exists(input, latest);
@@ -133,7 +127,7 @@ final class Evaluator {
     }
 
     private Missing whyNot(Kpi kpi, Frame latest) {
-        List<Signal> lacking = Formulas.of(kpi).get(0).inputs().stream()
+        List<Signal> lacking = kpi.formulas().get(0).inputs().stream()
                 .filter(input -> !exists(input, latest))
                 .toList();
         return switch (lacking.get(0)) {
@@ -149,17 +143,19 @@ final class Evaluator {
     }
 
     private Missing notReported(Signal signal) {
-        return new Missing(Reason.NOT_EXPOSED, (signal.ofGpu() ? "the GPU exporter" : subject) + " does not report it");
+        return new Missing(
+                Reason.NOT_EXPOSED, (signal.ofGpu() ? "the GPU exporter" : engineName) + " does not report it");
     }
 
-    private Reading read(Formula formula, Formula.Inputs inputs, boolean totals) {
-        if (formula.needsPrice() && site.gpuPrice().isEmpty()) {
+    private Reading read(Kpi kpi, Formula formula, Formula.Inputs inputs, boolean totals) {
+        if (kpi.unit() == Unit.MONEY && options.gpuPrice().isEmpty()) {
             return NO_PRICE;
         }
+        // An increase is worked out for each replica before they are added up, so its parts never mix.
         if (formula.derived()
-                && formula.kpi() != Kpi.ARRIVAL_RATE
+                && formula.shape() != Formula.Shape.COUNTED
                 && formula.inputs().size() > 1
-                && formula.inputs().stream().anyMatch(exposure::isPartial)) {
+                && formula.inputs().stream().anyMatch(exposure.partial()::contains)) {
             return MIXED;
         }
         boolean overTime = formula.needsIncreases() && formula.derived() && formula.shape() != Formula.Shape.MEAN;
@@ -168,7 +164,7 @@ final class Evaluator {
         }
         if (!totals && formula.inputs().contains(Signal.OUTPUT_TOKENS) && outputIsUncounted(inputs)) {
             double made = inputs.rate(Signal.STEPS) * inputs.window().mean(Signal.RUNNING);
-            return formula.kpi() == Kpi.OUTPUT_TOKENS && made >= 0 ? new Reading.Value(made, true) : UNCOUNTED;
+            return kpi == Kpi.OUTPUT_TOKENS && made >= 0 ? new Reading.Value(made, true) : UNCOUNTED;
         }
         Signal first = formula.inputs().get(0);
         boolean estimated = formula.derived()
@@ -217,7 +213,7 @@ final class Evaluator {
     private Reading distribution(Distribution observed, boolean estimated) {
         Distribution bucketed = observed.bucketed();
         if (bucketed.count() > 0 && bucketed.consistent()) {
-            Quantiles quantiles = new Quantiles(bucketed, site.percentiles());
+            Quantiles quantiles = new Quantiles(bucketed, options.percentiles());
             return new Reading.Spread(bucketed, quantiles.at(0.5), quantiles.at(0.95), quantiles.at(0.99), estimated);
         }
         return Double.isFinite(observed.mean())
@@ -227,7 +223,7 @@ final class Evaluator {
 
     private static Reading outcomes(Frame window) {
         Map<Signal, Double> counts = new EnumMap<>(Signal.class);
-        Formulas.OUTCOMES.stream().filter(window::has).forEach(outcome -> counts.put(outcome, window.value(outcome)));
+        OUTCOMES.stream().filter(window::has).forEach(outcome -> counts.put(outcome, window.value(outcome)));
         Reading.Outcomes outcomes = new Reading.Outcomes(Collections.unmodifiableMap(counts));
         return outcomes.count() > 0 ? outcomes : NO_REQUESTS;
     }
