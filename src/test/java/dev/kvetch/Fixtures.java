@@ -3,11 +3,11 @@ package dev.kvetch;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.kvetch.profile.Home;
-import dev.kvetch.profile.Profiles;
-import dev.kvetch.profile.Site;
-import dev.kvetch.source.RecordingReader;
-import dev.kvetch.source.Scrape;
+import dev.kvetch.config.file.Home;
+import dev.kvetch.config.profile.Profiles;
+import dev.kvetch.config.site.Site;
+import dev.kvetch.ingest.input.Scrape;
+import dev.kvetch.storage.recording.RecordingReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -2,15 +2,15 @@ package dev.kvetch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.kvetch.model.Focus;
-import dev.kvetch.model.Kpi;
-import dev.kvetch.model.Problem;
-import dev.kvetch.model.Reading;
-import dev.kvetch.model.Scope;
-import dev.kvetch.model.Snapshot;
-import dev.kvetch.monitor.Pipeline;
-import dev.kvetch.profile.Site;
-import dev.kvetch.source.Scrape;
+import dev.kvetch.config.site.Site;
+import dev.kvetch.ingest.input.Scrape;
+import dev.kvetch.model.cause.Problem;
+import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.metric.Reading;
+import dev.kvetch.model.status.Focus;
+import dev.kvetch.model.status.Snapshot;
+import dev.kvetch.model.topology.Scope;
+import dev.kvetch.runtime.pipeline.Pipeline;
 import java.time.Duration;
 
 /** Feeds hand-written scrapes to a pipeline on a virtual clock. */

@@ -1,11 +1,11 @@
 package dev.kvetch.cli;
 
-import dev.kvetch.profile.Access;
-import dev.kvetch.profile.ConfigException;
-import dev.kvetch.profile.Secret;
-import dev.kvetch.profile.SiteFile;
-import dev.kvetch.profile.Target;
-import dev.kvetch.profile.Tunnel;
+import dev.kvetch.config.file.ConfigException;
+import dev.kvetch.config.site.Access;
+import dev.kvetch.config.site.Secret;
+import dev.kvetch.config.site.SiteFile;
+import dev.kvetch.config.site.Target;
+import dev.kvetch.config.site.Tunnel;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;

@@ -3,19 +3,19 @@ package dev.kvetch.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.kvetch.model.Problem;
-import dev.kvetch.model.Snapshot;
-import dev.kvetch.model.Text;
-import dev.kvetch.model.Unit;
-import dev.kvetch.monitor.Backend;
-import dev.kvetch.monitor.Inspection;
-import dev.kvetch.profile.ConfigException;
-import dev.kvetch.profile.Home;
-import dev.kvetch.profile.Preferences;
-import dev.kvetch.profile.Profiles;
-import dev.kvetch.profile.Site;
-import dev.kvetch.profile.SiteFile;
-import dev.kvetch.profile.Target;
+import dev.kvetch.config.file.ConfigException;
+import dev.kvetch.config.file.Home;
+import dev.kvetch.config.profile.Profiles;
+import dev.kvetch.config.site.Preferences;
+import dev.kvetch.config.site.Site;
+import dev.kvetch.config.site.SiteFile;
+import dev.kvetch.config.site.Target;
+import dev.kvetch.model.cause.Problem;
+import dev.kvetch.model.metric.Unit;
+import dev.kvetch.model.status.Snapshot;
+import dev.kvetch.model.text.Text;
+import dev.kvetch.runtime.pipeline.Inspection;
+import dev.kvetch.runtime.run.FeedFactory;
 import dev.kvetch.ui.theme.Theme;
 import java.io.IOException;
 import java.io.InputStream;
@@ -142,7 +142,7 @@ final class Checkup {
         List<Target> all = site.targets().stream()
                 .flatMap(target -> attempt(target.name(), () -> SiteOptions.answered(target, shell)).stream())
                 .toList();
-        try (Backend backend = new Backend(profiles)) {
+        try (FeedFactory backend = new FeedFactory(profiles)) {
             for (int first = 0; first < all.size(); first += TARGETS_AT_ONCE) {
                 all.stream()
                         .skip(first)
@@ -154,7 +154,7 @@ final class Checkup {
         }
     }
 
-    private static CompletableFuture<Result> examine(Target target, Backend backend) {
+    private static CompletableFuture<Result> examine(Target target, FeedFactory backend) {
         CompletableFuture<Result> result = target.finder().isPresent()
                 ? backend.find(target)
                         .thenApply(names -> new Result(

@@ -1,10 +1,10 @@
 package dev.kvetch.cli;
 
-import dev.kvetch.model.SweepRun;
-import dev.kvetch.profile.AtomicFile;
-import dev.kvetch.profile.ExportFile;
-import dev.kvetch.report.SweepReport;
-import dev.kvetch.report.SweepText;
+import dev.kvetch.config.file.AtomicFile;
+import dev.kvetch.config.file.ExportFile;
+import dev.kvetch.model.result.SweepRun;
+import dev.kvetch.present.document.SweepReport;
+import dev.kvetch.present.document.SweepText;
 import dev.kvetch.storage.format.SweepFile;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -1,9 +1,9 @@
 package dev.kvetch.cli;
 
-import dev.kvetch.model.Severity;
-import dev.kvetch.model.Slo;
-import dev.kvetch.profile.Home;
-import dev.kvetch.profile.Profiles;
+import dev.kvetch.config.file.Home;
+import dev.kvetch.config.profile.Profiles;
+import dev.kvetch.model.kpi.Severity;
+import dev.kvetch.model.kpi.Slo;
 import dev.kvetch.sim.Scenario;
 import java.util.Iterator;
 import java.util.stream.Stream;

@@ -1,12 +1,12 @@
 package dev.kvetch.cli;
 
-import dev.kvetch.monitor.Backend;
-import dev.kvetch.profile.ConfigException;
-import dev.kvetch.profile.Profiles;
-import dev.kvetch.profile.Site;
-import dev.kvetch.profile.SiteFile;
-import dev.kvetch.profile.Spelling;
-import dev.kvetch.report.IncidentText;
+import dev.kvetch.config.file.ConfigException;
+import dev.kvetch.config.file.Spelling;
+import dev.kvetch.config.profile.Profiles;
+import dev.kvetch.config.site.Site;
+import dev.kvetch.config.site.SiteFile;
+import dev.kvetch.present.wording.IncidentText;
+import dev.kvetch.runtime.run.FeedFactory;
 import dev.kvetch.ui.shell.Console;
 import dev.kvetch.ui.shell.Start;
 import java.nio.file.Path;
@@ -66,7 +66,7 @@ final class ConsoleCommand implements Callable<Integer> {
         Start start = site.targets().isEmpty() && options.terms.siteFile == null
                 ? new Start.Resume(last -> options.applyTo(last, profiles))
                 : new Start.Watch(site, file);
-        try (Backend backend = new Backend(profiles)) {
+        try (FeedFactory backend = new FeedFactory(profiles)) {
             desktop.open(backend, start, new Console.Options(!options.noHistory, wall))
                     .ifPresent(obstacle -> {
                         throw new CommandFailure(obstacle + ". In a terminal, use: kvetch watch TARGET...");

@@ -1,7 +1,7 @@
 package dev.kvetch.cli;
 
-import dev.kvetch.monitor.Backend;
-import dev.kvetch.profile.Profiles;
+import dev.kvetch.config.profile.Profiles;
+import dev.kvetch.runtime.run.FeedFactory;
 import dev.kvetch.sim.Scenario;
 import dev.kvetch.training.Demo;
 import dev.kvetch.ui.shell.Console;
@@ -51,7 +51,7 @@ final class DemoCommand implements Callable<Integer> {
         Profiles profiles = Profiles.load(shell.home());
         String id = Scenario.named(scenario, shell.home()).id();
         TerminalWatch terminal = new TerminalWatch(shell, output, "SIMULATED");
-        try (Backend backend = new Backend(profiles)) {
+        try (FeedFactory backend = new FeedFactory(profiles)) {
             if (desktop.isPresent()) {
                 Optional<String> obstacle =
                         desktop.get().open(backend, new Start.Simulate(id, seed), new Console.Options(true, wall));

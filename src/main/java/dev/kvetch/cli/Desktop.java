@@ -2,7 +2,7 @@ package dev.kvetch.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.kvetch.monitor.Backend;
+import dev.kvetch.runtime.run.FeedFactory;
 import dev.kvetch.ui.shell.Console;
 import dev.kvetch.ui.shell.Start;
 import java.util.Locale;
@@ -28,7 +28,7 @@ final class Desktop {
     }
 
     /** Blocks until the window is closed. Returns why there can be no window, if there cannot. */
-    Optional<String> open(Backend backend, Start start, Console.Options options) throws InterruptedException {
+    Optional<String> open(FeedFactory backend, Start start, Console.Options options) throws InterruptedException {
         return obstacle().isPresent()
                 ? obstacle()
                 : Console.run(backend, shell.home(), start, options, shell.faults()::report);

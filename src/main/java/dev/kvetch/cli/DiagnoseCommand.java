@@ -1,14 +1,14 @@
 package dev.kvetch.cli;
 
-import dev.kvetch.model.Incident;
-import dev.kvetch.model.Snapshot;
-import dev.kvetch.model.Text;
-import dev.kvetch.model.Unit;
-import dev.kvetch.monitor.Pipeline;
-import dev.kvetch.monitor.Replay;
-import dev.kvetch.profile.Profiles;
-import dev.kvetch.report.IncidentText;
-import dev.kvetch.report.Json;
+import dev.kvetch.config.profile.Profiles;
+import dev.kvetch.model.incident.Incident;
+import dev.kvetch.model.metric.Unit;
+import dev.kvetch.model.status.Snapshot;
+import dev.kvetch.model.text.Text;
+import dev.kvetch.present.json.Json;
+import dev.kvetch.present.wording.IncidentText;
+import dev.kvetch.runtime.pipeline.Pipeline;
+import dev.kvetch.runtime.run.Replay;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.Callable;

@@ -1,6 +1,6 @@
 package dev.kvetch.cli;
 
-import dev.kvetch.report.Json;
+import dev.kvetch.present.json.Json;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;

@@ -1,11 +1,11 @@
 package dev.kvetch.cli;
 
-import dev.kvetch.model.Span;
-import dev.kvetch.monitor.Archive;
-import dev.kvetch.monitor.Exporter;
-import dev.kvetch.profile.Profiles;
-import dev.kvetch.profile.Site;
-import dev.kvetch.profile.Target;
+import dev.kvetch.config.profile.Profiles;
+import dev.kvetch.config.site.Site;
+import dev.kvetch.config.site.Target;
+import dev.kvetch.model.metric.Span;
+import dev.kvetch.runtime.query.Exporter;
+import dev.kvetch.runtime.query.SiteHistory;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -46,7 +46,7 @@ final class ExportCommand implements Callable<Integer> {
                 Stream.concat(given.targets().stream(), targets.stream().map(Target::parse))
                         .toList());
         Exporter.check(export.output);
-        try (Archive archive = Archive.readOnly(shell.home(), site)) {
+        try (SiteHistory archive = SiteHistory.readOnly(shell.home(), site)) {
             try {
                 long begins = archive.begins()
                         .orElseThrow(() -> new CommandFailure(

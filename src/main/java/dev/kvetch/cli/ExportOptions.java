@@ -1,10 +1,10 @@
 package dev.kvetch.cli;
 
-import dev.kvetch.model.Aliases;
-import dev.kvetch.model.Span;
-import dev.kvetch.monitor.Archive;
-import dev.kvetch.monitor.Exporter;
-import dev.kvetch.report.IncidentText;
+import dev.kvetch.model.metric.Span;
+import dev.kvetch.model.text.Aliases;
+import dev.kvetch.present.wording.IncidentText;
+import dev.kvetch.runtime.query.Exporter;
+import dev.kvetch.runtime.query.SiteHistory;
 import java.nio.file.Path;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -25,7 +25,7 @@ final class ExportOptions {
     boolean hideNames;
 
     /** @param cut whether the archive holds just the span that was asked for */
-    void write(Archive archive, Span all, boolean cut, Shell shell) {
+    void write(SiteHistory archive, Span all, boolean cut, Shell shell) {
         Span wanted = cut ? all : span.within(all);
         if (wanted.to() <= wanted.from() || archive.isEmpty(wanted)) {
             throw new CommandFailure(

@@ -1,8 +1,8 @@
 package dev.kvetch.cli;
 
-import dev.kvetch.model.Incident;
-import dev.kvetch.model.Severity;
-import dev.kvetch.profile.Spelling;
+import dev.kvetch.config.file.Spelling;
+import dev.kvetch.model.incident.Incident;
+import dev.kvetch.model.kpi.Severity;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.ToIntFunction;

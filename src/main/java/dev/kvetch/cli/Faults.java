@@ -3,8 +3,8 @@ package dev.kvetch.cli;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.kvetch.profile.ConfigException;
-import dev.kvetch.profile.Home;
+import dev.kvetch.config.file.ConfigException;
+import dev.kvetch.config.file.Home;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;

@@ -1,7 +1,7 @@
 package dev.kvetch.cli;
 
-import dev.kvetch.profile.ConfigException;
-import dev.kvetch.profile.Quantities;
+import dev.kvetch.config.file.ConfigException;
+import dev.kvetch.config.file.Quantities;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Function;

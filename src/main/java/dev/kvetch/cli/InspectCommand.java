@@ -1,19 +1,19 @@
 package dev.kvetch.cli;
 
-import dev.kvetch.model.Problem;
-import dev.kvetch.model.Replica;
-import dev.kvetch.model.Snapshot;
-import dev.kvetch.model.Text;
-import dev.kvetch.monitor.Inspection;
+import dev.kvetch.config.profile.Profiles;
+import dev.kvetch.config.site.Site;
+import dev.kvetch.config.site.Target;
+import dev.kvetch.ingest.input.Scrape;
+import dev.kvetch.ingest.scrape.Fetcher;
+import dev.kvetch.ingest.scrape.SavedScrape;
+import dev.kvetch.model.cause.Problem;
+import dev.kvetch.model.status.ReplicaStatus;
+import dev.kvetch.model.status.Snapshot;
+import dev.kvetch.model.text.Text;
 import dev.kvetch.net.Http;
-import dev.kvetch.profile.Profiles;
-import dev.kvetch.profile.Site;
-import dev.kvetch.profile.Target;
-import dev.kvetch.report.InspectionText;
-import dev.kvetch.report.Json;
-import dev.kvetch.source.Fetcher;
-import dev.kvetch.source.SavedScrape;
-import dev.kvetch.source.Scrape;
+import dev.kvetch.present.document.InspectionText;
+import dev.kvetch.present.json.Json;
+import dev.kvetch.runtime.pipeline.Inspection;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -98,7 +98,7 @@ final class InspectCommand implements Callable<Integer> {
             throw new CommandFailure(name + ": " + fatal.get().message());
         }
         Snapshot found = inspection.snapshot();
-        List<Replica> replicas = inspection.target().problem().isPresent() ? List.of() : found.replicas();
+        List<ReplicaStatus> replicas = inspection.target().problem().isPresent() ? List.of() : found.replicas();
         shell.say(
                 json
                         ? Json.line(Json.object()

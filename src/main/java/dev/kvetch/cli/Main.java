@@ -2,9 +2,9 @@ package dev.kvetch.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.kvetch.model.Text;
-import dev.kvetch.profile.ConfigException;
-import dev.kvetch.profile.Home;
+import dev.kvetch.config.file.ConfigException;
+import dev.kvetch.config.file.Home;
+import dev.kvetch.model.text.Text;
 import java.io.BufferedWriter;
 import java.io.Console;
 import java.io.FileDescriptor;

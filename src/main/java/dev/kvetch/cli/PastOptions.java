@@ -1,10 +1,10 @@
 package dev.kvetch.cli;
 
-import dev.kvetch.model.Span;
-import dev.kvetch.monitor.Past;
-import dev.kvetch.profile.ConfigException;
-import dev.kvetch.profile.Profiles;
-import dev.kvetch.profile.Target;
+import dev.kvetch.config.file.ConfigException;
+import dev.kvetch.config.profile.Profiles;
+import dev.kvetch.config.site.Target;
+import dev.kvetch.model.metric.Span;
+import dev.kvetch.runtime.run.ReplaySource;
 import java.nio.file.Path;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -29,9 +29,9 @@ final class PastOptions {
     AccessOptions access = new AccessOptions();
 
     /** A site's Prometheus serves when neither is given. */
-    Past past(SpanOptions span, TermOptions terms, Profiles profiles, Shell shell) {
+    ReplaySource past(SpanOptions span, TermOptions terms, Profiles profiles, Shell shell) {
         if (recording != null && prometheus.url == null) {
-            return Past.of(recording);
+            return ReplaySource.of(recording);
         }
         Target source = prometheus
                 .target(access)
@@ -44,7 +44,7 @@ final class PastOptions {
         if (wanted.from() >= wanted.to()) {
             throw new ConfigException("--from lies in the future");
         }
-        return Past.of(
+        return ReplaySource.of(
                 SiteOptions.answered(source, shell),
                 span.from == null ? Span.ending(wanted.to(), USUAL_SPAN) : wanted,
                 profiles);

@@ -1,7 +1,7 @@
 package dev.kvetch.cli;
 
-import dev.kvetch.profile.Finder;
-import dev.kvetch.profile.Target;
+import dev.kvetch.config.site.DiscoveryConfig;
+import dev.kvetch.config.site.Target;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -33,8 +33,8 @@ final class PrometheusOptions {
         return Flags.parse(
                 "--prometheus",
                 url,
-                given -> access.applyTo(Finder.target(
-                        Finder.Kind.PROMETHEUS,
+                given -> access.applyTo(DiscoveryConfig.target(
+                        DiscoveryConfig.Kind.PROMETHEUS,
                         given,
                         option -> Optional.ofNullable(
                                 option.equals("selector") ? selector : option.equals("detail") ? detail : null))));

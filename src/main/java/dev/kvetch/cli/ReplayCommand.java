@@ -1,7 +1,7 @@
 package dev.kvetch.cli;
 
-import dev.kvetch.monitor.Backend;
-import dev.kvetch.profile.Profiles;
+import dev.kvetch.config.profile.Profiles;
+import dev.kvetch.runtime.run.FeedFactory;
 import dev.kvetch.ui.shell.Console;
 import dev.kvetch.ui.shell.Start;
 import java.nio.file.Files;
@@ -41,7 +41,7 @@ final class ReplayCommand implements Callable<Integer> {
         if (recording != null && (!Files.isReadable(recording) || Files.isDirectory(recording))) {
             throw new CommandFailure(recording + (Files.exists(recording) ? " cannot be read" : ": no such file"));
         }
-        try (Backend backend = new Backend(profiles)) {
+        try (FeedFactory backend = new FeedFactory(profiles)) {
             desktop.open(
                             backend,
                             new Start.Play(source.past(span, terms, profiles, shell), terms.overrides(profiles)),

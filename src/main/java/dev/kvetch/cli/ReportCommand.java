@@ -1,9 +1,9 @@
 package dev.kvetch.cli;
 
-import dev.kvetch.monitor.Exporter;
-import dev.kvetch.monitor.Replay;
-import dev.kvetch.profile.ConfigException;
-import dev.kvetch.profile.Profiles;
+import dev.kvetch.config.file.ConfigException;
+import dev.kvetch.config.profile.Profiles;
+import dev.kvetch.runtime.query.Exporter;
+import dev.kvetch.runtime.run.Replay;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

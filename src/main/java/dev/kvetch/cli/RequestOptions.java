@@ -1,9 +1,9 @@
 package dev.kvetch.cli;
 
-import dev.kvetch.model.ProbeSpec;
-import dev.kvetch.profile.ProbePlan;
-import dev.kvetch.profile.Site;
-import dev.kvetch.profile.Target;
+import dev.kvetch.config.site.ProbePlan;
+import dev.kvetch.config.site.Site;
+import dev.kvetch.config.site.Target;
+import dev.kvetch.model.result.ProbeSpec;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;

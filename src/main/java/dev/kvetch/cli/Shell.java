@@ -1,6 +1,6 @@
 package dev.kvetch.cli;
 
-import dev.kvetch.profile.Home;
+import dev.kvetch.config.file.Home;
 import java.io.PrintWriter;
 
 /**

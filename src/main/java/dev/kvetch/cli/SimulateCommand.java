@@ -2,17 +2,17 @@ package dev.kvetch.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.kvetch.profile.ConfigException;
-import dev.kvetch.profile.Profiles;
-import dev.kvetch.profile.Quantities;
-import dev.kvetch.profile.Site;
+import dev.kvetch.config.file.ConfigException;
+import dev.kvetch.config.file.Quantities;
+import dev.kvetch.config.profile.Profiles;
+import dev.kvetch.config.site.Site;
+import dev.kvetch.ingest.input.Input;
 import dev.kvetch.sim.FleetServer;
 import dev.kvetch.sim.Pace;
-import dev.kvetch.sim.Rig;
 import dev.kvetch.sim.Scenario;
 import dev.kvetch.sim.SimulatedFleet;
-import dev.kvetch.source.Entry;
-import dev.kvetch.source.RecordingWriter;
+import dev.kvetch.sim.SimulatedHardware;
+import dev.kvetch.storage.recording.RecordingWriter;
 import dev.kvetch.training.Demo;
 import dev.kvetch.training.Drill;
 import dev.kvetch.training.Rehearsal;
@@ -101,7 +101,7 @@ final class SimulateCommand implements Callable<Integer> {
         Scenario given = Scenario.named(name, shell.home());
         var unusedAnswer = Drill.causes(Scenario.find(name, shell.home()).yaml());
         Scenario scenario = given.on(
-                new Rig(
+                new SimulatedHardware(
                         Flags.parse("--gpu", gpu, Scenario::card)
                                 .orElse(given.rig().card()),
                         Flags.parse("--model", model, Scenario::model)
@@ -132,7 +132,7 @@ final class SimulateCommand implements Callable<Integer> {
         Duration step = Flags.parse("--interval", interval, Site::parseInterval).orElse(Duration.ofSeconds(1));
         SimulatedFleet fleet = new SimulatedFleet(scenario, seed, -Rehearsal.WARM_UP_SECONDS, RECORDING_EPOCH);
         try (RecordingWriter writer = new RecordingWriter(file)) {
-            writer.write(new Entry.Terms(RECORDING_EPOCH, Site.of(List.of(), Profiles.load(shell.home())), true));
+            writer.write(new Input.SiteChanged(RECORDING_EPOCH, Site.of(List.of(), Profiles.load(shell.home())), true));
             Rehearsal.run(fleet, RECORDING_EPOCH, 0, seconds, step, writer::write, time -> {});
         } catch (IOException | UncheckedIOException failed) {
             IOException cause =

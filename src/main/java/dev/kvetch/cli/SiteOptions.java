@@ -2,13 +2,13 @@ package dev.kvetch.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.kvetch.profile.CanaryPlan;
-import dev.kvetch.profile.ConfigException;
-import dev.kvetch.profile.Finder;
-import dev.kvetch.profile.Profiles;
-import dev.kvetch.profile.Secret;
-import dev.kvetch.profile.Site;
-import dev.kvetch.profile.Target;
+import dev.kvetch.config.file.ConfigException;
+import dev.kvetch.config.profile.Profiles;
+import dev.kvetch.config.site.CanaryPlan;
+import dev.kvetch.config.site.DiscoveryConfig;
+import dev.kvetch.config.site.Secret;
+import dev.kvetch.config.site.Site;
+import dev.kvetch.config.site.Target;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -125,8 +125,8 @@ final class SiteOptions {
         Optional<Target> pods = Flags.parse(
                 "--kubernetes",
                 kubernetes,
-                url -> Finder.target(
-                        Finder.Kind.KUBERNETES,
+                url -> DiscoveryConfig.target(
+                        DiscoveryConfig.Kind.KUBERNETES,
                         url,
                         option -> Optional.ofNullable(
                                 switch (option) {
@@ -140,10 +140,11 @@ final class SiteOptions {
                 Stream.of(
                                 pods.stream(),
                                 names.stream()
-                                        .map(name -> Finder.target(Finder.Kind.DNS, name, option -> Optional.empty())),
+                                        .map(name -> DiscoveryConfig.target(
+                                                DiscoveryConfig.Kind.DNS, name, option -> Optional.empty())),
                                 files.stream()
-                                        .map(file ->
-                                                Finder.target(Finder.Kind.FILE_SD, file, option -> Optional.empty())))
+                                        .map(file -> DiscoveryConfig.target(
+                                                DiscoveryConfig.Kind.FILE_SD, file, option -> Optional.empty())))
                         .flatMap(Function.identity())
                         .map(access::applyTo));
     }

@@ -1,9 +1,9 @@
 package dev.kvetch.cli;
 
-import dev.kvetch.model.Span;
-import dev.kvetch.profile.ConfigException;
-import dev.kvetch.profile.Quantities;
-import dev.kvetch.report.IncidentText;
+import dev.kvetch.config.file.ConfigException;
+import dev.kvetch.config.file.Quantities;
+import dev.kvetch.model.metric.Span;
+import dev.kvetch.present.wording.IncidentText;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 

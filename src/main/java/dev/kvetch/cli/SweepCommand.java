@@ -2,30 +2,30 @@ package dev.kvetch.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.kvetch.capacity.EngineTap;
-import dev.kvetch.capacity.PromptFile;
-import dev.kvetch.capacity.Sweep;
-import dev.kvetch.capacity.SweepPlan;
-import dev.kvetch.capacity.Workload;
-import dev.kvetch.model.LoadKind;
-import dev.kvetch.model.Measure;
-import dev.kvetch.model.ProbeSpec;
-import dev.kvetch.model.SweepRun;
-import dev.kvetch.model.Unit;
-import dev.kvetch.monitor.Backend;
-import dev.kvetch.monitor.Monitor;
-import dev.kvetch.monitor.Pipeline;
-import dev.kvetch.profile.AtomicFile;
-import dev.kvetch.profile.ConfigException;
-import dev.kvetch.profile.ExportFile;
-import dev.kvetch.profile.Profiles;
-import dev.kvetch.profile.Quantities;
-import dev.kvetch.profile.Site;
-import dev.kvetch.profile.Target;
-import dev.kvetch.report.Json;
-import dev.kvetch.report.ProbeText;
-import dev.kvetch.report.SweepReport;
-import dev.kvetch.report.SweepText;
+import dev.kvetch.capacity.sweep.EngineFrames;
+import dev.kvetch.capacity.sweep.PromptFile;
+import dev.kvetch.capacity.sweep.Sweep;
+import dev.kvetch.capacity.sweep.SweepPlan;
+import dev.kvetch.capacity.sweep.Workload;
+import dev.kvetch.config.file.AtomicFile;
+import dev.kvetch.config.file.ConfigException;
+import dev.kvetch.config.file.ExportFile;
+import dev.kvetch.config.file.Quantities;
+import dev.kvetch.config.profile.Profiles;
+import dev.kvetch.config.site.Site;
+import dev.kvetch.config.site.Target;
+import dev.kvetch.model.metric.Unit;
+import dev.kvetch.model.result.LoadKind;
+import dev.kvetch.model.result.Measure;
+import dev.kvetch.model.result.ProbeSpec;
+import dev.kvetch.model.result.SweepRun;
+import dev.kvetch.present.document.ProbeText;
+import dev.kvetch.present.document.SweepReport;
+import dev.kvetch.present.document.SweepText;
+import dev.kvetch.present.json.Json;
+import dev.kvetch.runtime.pipeline.Pipeline;
+import dev.kvetch.runtime.run.FeedFactory;
+import dev.kvetch.runtime.run.Runner;
 import dev.kvetch.storage.format.SweepFile;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -159,11 +159,11 @@ final class SweepCommand implements Callable<Integer> {
                         .map(target -> target.withCanary(Optional.empty()))
                         .toList())
                 .withTiming(Duration.ofMillis(plan.length().toSeconds() < 10 ? 500 : 1000), site.window());
-        EngineTap tap = new EngineTap(replica -> true);
+        EngineFrames tap = new EngineFrames(replica -> true);
         Pipeline pipeline = new Pipeline(profiles, scraped, false);
         pipeline.add(tap);
-        try (Backend backend = new Backend(profiles);
-                Monitor unused = backend.watch(scraped, pipeline, snapshots -> {})) {
+        try (FeedFactory backend = new FeedFactory(profiles);
+                Runner unused = backend.watch(scraped, pipeline, snapshots -> {})) {
             Sweep sweep = new Sweep(backend, plan, tap, new Teller()::tell);
             return Interruption.during(sweep::stop, () -> finish(sweep.run(), earlier));
         }

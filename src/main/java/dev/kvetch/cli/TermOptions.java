@@ -1,9 +1,9 @@
 package dev.kvetch.cli;
 
-import dev.kvetch.profile.Profiles;
-import dev.kvetch.profile.Quantities;
-import dev.kvetch.profile.Site;
-import dev.kvetch.profile.SiteFile;
+import dev.kvetch.config.file.Quantities;
+import dev.kvetch.config.profile.Profiles;
+import dev.kvetch.config.site.Site;
+import dev.kvetch.config.site.SiteFile;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.OptionalDouble;

@@ -2,17 +2,17 @@ package dev.kvetch.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.kvetch.model.Problem;
-import dev.kvetch.model.Snapshot;
-import dev.kvetch.model.TargetStatus;
-import dev.kvetch.monitor.Alerts;
-import dev.kvetch.monitor.Backend;
-import dev.kvetch.monitor.Monitor;
-import dev.kvetch.monitor.Pipeline;
-import dev.kvetch.profile.Site;
-import dev.kvetch.profile.Target;
-import dev.kvetch.report.Json;
-import dev.kvetch.report.SnapshotText;
+import dev.kvetch.config.site.Site;
+import dev.kvetch.config.site.Target;
+import dev.kvetch.model.cause.Problem;
+import dev.kvetch.model.status.Snapshot;
+import dev.kvetch.model.status.TargetStatus;
+import dev.kvetch.present.document.SnapshotText;
+import dev.kvetch.present.json.Json;
+import dev.kvetch.runtime.alert.Alerts;
+import dev.kvetch.runtime.pipeline.Pipeline;
+import dev.kvetch.runtime.run.FeedFactory;
+import dev.kvetch.runtime.run.Runner;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -48,10 +48,10 @@ final class TerminalWatch {
     }
 
     /** @return the last snapshot, which is always printed */
-    Snapshot run(Backend backend, Site site, Pipeline pipeline) throws InterruptedException {
+    Snapshot run(FeedFactory backend, Site site, Pipeline pipeline) throws InterruptedException {
         long slack = site.interval().toNanos() / 2;
         long end = System.nanoTime() + duration.map(Duration::toNanos).orElse(Long.MAX_VALUE / 2);
-        try (Monitor monitor = backend.watch(site, pipeline, snapshots -> {
+        try (Runner monitor = backend.watch(site, pipeline, snapshots -> {
             pastIsIn.countDown();
             if (site.webhook().isPresent()) {
                 alerts.news(snapshots.get())

@@ -1,8 +1,8 @@
 package dev.kvetch.cli;
 
-import dev.kvetch.monitor.Backend;
-import dev.kvetch.profile.ConfigException;
-import dev.kvetch.profile.Profiles;
+import dev.kvetch.config.file.ConfigException;
+import dev.kvetch.config.profile.Profiles;
+import dev.kvetch.runtime.run.FeedFactory;
 import dev.kvetch.training.Drill;
 import dev.kvetch.training.DrillCode;
 import dev.kvetch.ui.shell.Console;
@@ -40,7 +40,7 @@ final class TrainCommand implements Callable<Integer> {
                 ? drill
                 : DrillCode.parse(drill).text();
         Desktop desktop = new Desktop(shell);
-        try (Backend backend = new Backend(Profiles.load(shell.home()))) {
+        try (FeedFactory backend = new FeedFactory(Profiles.load(shell.home()))) {
             desktop.open(backend, new Start.Train(checked), new Console.Options(true, false))
                     .ifPresent(obstacle -> {
                         throw new CommandFailure(obstacle + ". In a terminal, use: kvetch demo SCENARIO");

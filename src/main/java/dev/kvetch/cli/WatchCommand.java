@@ -1,14 +1,14 @@
 package dev.kvetch.cli;
 
-import dev.kvetch.model.Incident;
-import dev.kvetch.model.Snapshot;
-import dev.kvetch.monitor.Archive;
-import dev.kvetch.monitor.Backend;
-import dev.kvetch.monitor.Pipeline;
-import dev.kvetch.monitor.Recorder;
-import dev.kvetch.profile.ConfigException;
-import dev.kvetch.profile.Profiles;
-import dev.kvetch.profile.Site;
+import dev.kvetch.config.file.ConfigException;
+import dev.kvetch.config.profile.Profiles;
+import dev.kvetch.config.site.Site;
+import dev.kvetch.model.incident.Incident;
+import dev.kvetch.model.status.Snapshot;
+import dev.kvetch.runtime.pipeline.Pipeline;
+import dev.kvetch.runtime.query.SiteHistory;
+import dev.kvetch.runtime.run.FeedFactory;
+import dev.kvetch.runtime.run.Recorder;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -68,15 +68,16 @@ final class WatchCommand implements Callable<Integer> {
         recorder.ifPresent(pipeline::add);
         recorder.flatMap(Recorder::movedAside)
                 .ifPresent(old -> shell.warn("the earlier " + recording + " is now " + old));
-        Optional<Archive> archive = options.noHistory ? Optional.empty() : Optional.of(Archive.of(shell.home(), site));
+        Optional<SiteHistory> archive =
+                options.noHistory ? Optional.empty() : Optional.of(SiteHistory.of(shell.home(), site));
         archive.ifPresent(history -> history.follow(pipeline));
         return Interruption.during(terminal::stop, () -> {
             Snapshot last;
-            try (Backend backend = new Backend(profiles)) {
+            try (FeedFactory backend = new FeedFactory(profiles)) {
                 last = terminal.run(backend, site, pipeline);
             } finally {
                 recorder.ifPresent(Recorder::close);
-                archive.ifPresent(Archive::close);
+                archive.ifPresent(SiteHistory::close);
             }
             recorder.ifPresent(done -> terminal.warn(done.warnings()));
             return status.applyAsInt(last.incidents());

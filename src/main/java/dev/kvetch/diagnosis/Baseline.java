@@ -1,14 +1,14 @@
 package dev.kvetch.diagnosis;
 
-import dev.kvetch.model.Frame;
-import dev.kvetch.model.Health;
-import dev.kvetch.model.Kpi;
-import dev.kvetch.model.Memory;
-import dev.kvetch.model.Quantiles;
-import dev.kvetch.model.Signal;
-import dev.kvetch.model.Slo;
-import dev.kvetch.model.Stat;
-import dev.kvetch.model.WindowStats;
+import dev.kvetch.model.kpi.Health;
+import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.kpi.Slo;
+import dev.kvetch.model.kpi.WindowStats;
+import dev.kvetch.model.metric.Frame;
+import dev.kvetch.model.metric.Quantiles;
+import dev.kvetch.model.metric.Signal;
+import dev.kvetch.model.metric.Stat;
+import dev.kvetch.model.observation.SavedBaseline;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -83,7 +83,7 @@ final class Baseline {
     }
 
     /** What has been learnt meanwhile stays, as the newest part. */
-    void recall(Memory memory, Recent recent) {
+    void recall(SavedBaseline memory, Recent recent) {
         for (int i = memory.lately().size() - 1; i >= 0; i--) {
             learnt.addFirst(memory.lately().get(i));
         }

@@ -1,14 +1,14 @@
 package dev.kvetch.diagnosis;
 
-import dev.kvetch.model.Explanation;
-import dev.kvetch.model.Frame;
-import dev.kvetch.model.Kpi;
-import dev.kvetch.model.Signal;
-import dev.kvetch.model.Slo;
-import dev.kvetch.model.Stat;
-import dev.kvetch.model.Unit;
-import dev.kvetch.model.WindowStats;
-import dev.kvetch.profile.Site;
+import dev.kvetch.config.site.Site;
+import dev.kvetch.model.cause.Explanation;
+import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.kpi.Slo;
+import dev.kvetch.model.kpi.WindowStats;
+import dev.kvetch.model.metric.Frame;
+import dev.kvetch.model.metric.Signal;
+import dev.kvetch.model.metric.Stat;
+import dev.kvetch.model.metric.Unit;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.EnumSet;

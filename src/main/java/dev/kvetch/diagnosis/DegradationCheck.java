@@ -1,13 +1,13 @@
 package dev.kvetch.diagnosis;
 
-import dev.kvetch.model.Distribution;
-import dev.kvetch.model.Kpi;
-import dev.kvetch.model.Quantiles;
-import dev.kvetch.model.Severity;
-import dev.kvetch.model.Signal;
-import dev.kvetch.model.Unit;
-import dev.kvetch.model.WindowStats;
-import dev.kvetch.profile.Site;
+import dev.kvetch.config.site.Site;
+import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.kpi.Severity;
+import dev.kvetch.model.kpi.WindowStats;
+import dev.kvetch.model.metric.Distribution;
+import dev.kvetch.model.metric.Quantiles;
+import dev.kvetch.model.metric.Signal;
+import dev.kvetch.model.metric.Unit;
 import java.util.Optional;
 
 /** Harm by the replica's own healthy past, which counts before any limit is broken. */

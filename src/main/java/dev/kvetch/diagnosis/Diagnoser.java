@@ -1,17 +1,17 @@
 package dev.kvetch.diagnosis;
 
-import dev.kvetch.model.Cause;
-import dev.kvetch.model.Explanation;
-import dev.kvetch.model.Health;
-import dev.kvetch.model.Incident;
-import dev.kvetch.model.Memory;
-import dev.kvetch.model.Observation;
-import dev.kvetch.model.ProbeFinding;
-import dev.kvetch.model.Problem;
-import dev.kvetch.model.Severity;
-import dev.kvetch.profile.Finder;
-import dev.kvetch.profile.Site;
-import dev.kvetch.profile.Target;
+import dev.kvetch.config.site.DiscoveryConfig;
+import dev.kvetch.config.site.Site;
+import dev.kvetch.config.site.Target;
+import dev.kvetch.model.cause.Cause;
+import dev.kvetch.model.cause.Explanation;
+import dev.kvetch.model.cause.Problem;
+import dev.kvetch.model.incident.Incident;
+import dev.kvetch.model.kpi.Health;
+import dev.kvetch.model.kpi.Severity;
+import dev.kvetch.model.observation.Observation;
+import dev.kvetch.model.observation.SavedBaseline;
+import dev.kvetch.model.result.ProbeFinding;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,7 +42,7 @@ public final class Diagnoser {
     private final Map<String, String> summarisedModels = new HashMap<>();
     private final IncidentLog log = new IncidentLog();
     private final GatewayCases gateways = new GatewayCases();
-    private final Map<String, Memory> recalled = new HashMap<>();
+    private final Map<String, SavedBaseline> recalled = new HashMap<>();
     private final Rollouts rollouts = new Rollouts();
     private Site site;
 
@@ -100,7 +100,7 @@ public final class Diagnoser {
     }
 
     /** It takes effect with the replica's next frame. */
-    public void recall(Memory memory) {
+    public void recall(SavedBaseline memory) {
         recalled.put(memory.replica(), memory);
     }
 
@@ -213,7 +213,7 @@ public final class Diagnoser {
     private String meanwhile(String source, boolean serving) {
         return site.target(source)
                 .flatMap(Target::finder)
-                .map(finder -> finder.kind() == Finder.Kind.PROMETHEUS
+                .map(finder -> finder.kind() == DiscoveryConfig.Kind.PROMETHEUS
                         ? "The replicas that it holds may be well, and nothing is known about them meanwhile."
                         : "Whatever it found before is still watched, but no replica is seen to join or leave.")
                 .orElse("Scrapes keep failing, so nothing is known about "

@@ -1,8 +1,8 @@
 package dev.kvetch.diagnosis;
 
-import dev.kvetch.model.Frame;
-import dev.kvetch.model.Signal;
-import dev.kvetch.model.WindowStats;
+import dev.kvetch.model.kpi.WindowStats;
+import dev.kvetch.model.metric.Frame;
+import dev.kvetch.model.metric.Signal;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;

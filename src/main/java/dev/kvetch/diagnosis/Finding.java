@@ -1,7 +1,7 @@
 package dev.kvetch.diagnosis;
 
-import dev.kvetch.model.Explanation;
-import dev.kvetch.model.Kpi;
+import dev.kvetch.model.cause.Explanation;
+import dev.kvetch.model.kpi.Kpi;
 import java.util.List;
 
 /** A rule's answer. */

@@ -2,13 +2,13 @@ package dev.kvetch.diagnosis;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.kvetch.model.Cause;
-import dev.kvetch.model.Explanation;
-import dev.kvetch.model.Kpi;
-import dev.kvetch.model.Pairing;
-import dev.kvetch.model.ProbeFinding;
-import dev.kvetch.model.Severity;
-import dev.kvetch.model.Stat;
+import dev.kvetch.model.cause.Cause;
+import dev.kvetch.model.cause.Explanation;
+import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.kpi.Severity;
+import dev.kvetch.model.metric.Stat;
+import dev.kvetch.model.result.Pairing;
+import dev.kvetch.model.result.ProbeFinding;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

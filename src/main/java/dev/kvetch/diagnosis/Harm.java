@@ -1,6 +1,6 @@
 package dev.kvetch.diagnosis;
 
-import dev.kvetch.model.Severity;
+import dev.kvetch.model.kpi.Severity;
 import java.util.Comparator;
 
 /**

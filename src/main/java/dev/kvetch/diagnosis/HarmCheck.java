@@ -1,12 +1,12 @@
 package dev.kvetch.diagnosis;
 
-import dev.kvetch.model.Distribution;
-import dev.kvetch.model.Kpi;
-import dev.kvetch.model.Quantiles;
-import dev.kvetch.model.Severity;
-import dev.kvetch.model.Signal;
-import dev.kvetch.model.Unit;
-import dev.kvetch.profile.Site;
+import dev.kvetch.config.site.Site;
+import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.kpi.Severity;
+import dev.kvetch.model.metric.Distribution;
+import dev.kvetch.model.metric.Quantiles;
+import dev.kvetch.model.metric.Signal;
+import dev.kvetch.model.metric.Unit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -1,10 +1,10 @@
 package dev.kvetch.diagnosis;
 
-import dev.kvetch.model.Cause;
-import dev.kvetch.model.Explanation;
-import dev.kvetch.model.Kpi;
-import dev.kvetch.model.Signal;
-import dev.kvetch.model.Unit;
+import dev.kvetch.model.cause.Cause;
+import dev.kvetch.model.cause.Explanation;
+import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.metric.Signal;
+import dev.kvetch.model.metric.Unit;
 import java.util.List;
 
 /** Steps are slow because the GPU waits for the CPU. */

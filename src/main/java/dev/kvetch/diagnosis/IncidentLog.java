@@ -1,10 +1,10 @@
 package dev.kvetch.diagnosis;
 
-import dev.kvetch.model.Cause;
-import dev.kvetch.model.Incident;
-import dev.kvetch.model.Pairing;
-import dev.kvetch.model.ProbeFinding;
-import dev.kvetch.model.Severity;
+import dev.kvetch.model.cause.Cause;
+import dev.kvetch.model.incident.Incident;
+import dev.kvetch.model.kpi.Severity;
+import dev.kvetch.model.result.Pairing;
+import dev.kvetch.model.result.ProbeFinding;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;

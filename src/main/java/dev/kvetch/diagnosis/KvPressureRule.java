@@ -1,11 +1,11 @@
 package dev.kvetch.diagnosis;
 
-import dev.kvetch.model.Cause;
-import dev.kvetch.model.Explanation;
-import dev.kvetch.model.Frame;
-import dev.kvetch.model.Kpi;
-import dev.kvetch.model.Signal;
-import dev.kvetch.model.Unit;
+import dev.kvetch.model.cause.Cause;
+import dev.kvetch.model.cause.Explanation;
+import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.metric.Frame;
+import dev.kvetch.model.metric.Signal;
+import dev.kvetch.model.metric.Unit;
 import java.util.List;
 
 /** The KV pool is the limit although arrivals and prompts are as before. When they are not, they outweigh this. */

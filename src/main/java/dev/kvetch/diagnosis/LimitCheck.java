@@ -1,15 +1,15 @@
 package dev.kvetch.diagnosis;
 
-import dev.kvetch.model.Distribution;
-import dev.kvetch.model.Frame;
-import dev.kvetch.model.Health;
-import dev.kvetch.model.Kpi;
-import dev.kvetch.model.Severity;
-import dev.kvetch.model.Signal;
-import dev.kvetch.model.Slo;
-import dev.kvetch.model.Text;
-import dev.kvetch.model.Unit;
-import dev.kvetch.profile.Site;
+import dev.kvetch.config.site.Site;
+import dev.kvetch.model.kpi.Health;
+import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.kpi.Severity;
+import dev.kvetch.model.kpi.Slo;
+import dev.kvetch.model.metric.Distribution;
+import dev.kvetch.model.metric.Frame;
+import dev.kvetch.model.metric.Signal;
+import dev.kvetch.model.metric.Unit;
+import dev.kvetch.model.text.Text;
 import java.util.Optional;
 
 /** Harm by the SLO: a latency, a queue or a KV cache past its limit, or about to be. */

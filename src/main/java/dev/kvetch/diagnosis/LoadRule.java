@@ -1,10 +1,10 @@
 package dev.kvetch.diagnosis;
 
-import dev.kvetch.model.Cause;
-import dev.kvetch.model.Explanation.Confidence;
-import dev.kvetch.model.Frame;
-import dev.kvetch.model.Kpi;
-import dev.kvetch.model.Signal;
+import dev.kvetch.model.cause.Cause;
+import dev.kvetch.model.cause.Explanation.Confidence;
+import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.metric.Frame;
+import dev.kvetch.model.metric.Signal;
 import java.util.List;
 
 /** More demand than the replica has room for. */

@@ -1,9 +1,9 @@
 package dev.kvetch.diagnosis;
 
-import dev.kvetch.model.Cause;
-import dev.kvetch.model.Explanation;
-import dev.kvetch.model.Kpi;
-import dev.kvetch.model.Text;
+import dev.kvetch.model.cause.Cause;
+import dev.kvetch.model.cause.Explanation;
+import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.text.Text;
 import java.util.List;
 
 /** Prompts grew, and with them the prefill and the KV that each request needs. */

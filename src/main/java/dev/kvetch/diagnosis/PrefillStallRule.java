@@ -1,12 +1,12 @@
 package dev.kvetch.diagnosis;
 
-import dev.kvetch.model.Cause;
-import dev.kvetch.model.Distribution;
-import dev.kvetch.model.Frame;
-import dev.kvetch.model.Kpi;
-import dev.kvetch.model.Quantiles;
-import dev.kvetch.model.Signal;
-import dev.kvetch.model.WindowStats;
+import dev.kvetch.model.cause.Cause;
+import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.kpi.WindowStats;
+import dev.kvetch.model.metric.Distribution;
+import dev.kvetch.model.metric.Frame;
+import dev.kvetch.model.metric.Quantiles;
+import dev.kvetch.model.metric.Signal;
 import java.util.List;
 
 /** A few huge prompts take whole steps to themselves, and every running answer freezes meanwhile. */

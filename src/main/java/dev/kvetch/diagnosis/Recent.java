@@ -1,11 +1,11 @@
 package dev.kvetch.diagnosis;
 
-import dev.kvetch.model.Frame;
-import dev.kvetch.model.Observation;
-import dev.kvetch.model.Recorded;
-import dev.kvetch.model.Signal;
-import dev.kvetch.model.WindowStats;
-import dev.kvetch.profile.Site;
+import dev.kvetch.config.site.Site;
+import dev.kvetch.model.kpi.WindowStats;
+import dev.kvetch.model.metric.Frame;
+import dev.kvetch.model.metric.Recorded;
+import dev.kvetch.model.metric.Signal;
+import dev.kvetch.model.observation.Observation;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;

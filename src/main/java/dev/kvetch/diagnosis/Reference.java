@@ -1,6 +1,6 @@
 package dev.kvetch.diagnosis;
 
-import dev.kvetch.model.WindowStats;
+import dev.kvetch.model.kpi.WindowStats;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.ToDoubleFunction;

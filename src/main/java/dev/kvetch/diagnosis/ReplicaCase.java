@@ -1,12 +1,12 @@
 package dev.kvetch.diagnosis;
 
-import dev.kvetch.model.Event;
-import dev.kvetch.model.Frame;
-import dev.kvetch.model.Memory;
-import dev.kvetch.model.Observation;
-import dev.kvetch.model.Signal;
-import dev.kvetch.model.WindowStats;
-import dev.kvetch.profile.Site;
+import dev.kvetch.config.site.Site;
+import dev.kvetch.model.kpi.WindowStats;
+import dev.kvetch.model.metric.Frame;
+import dev.kvetch.model.metric.Signal;
+import dev.kvetch.model.observation.Event;
+import dev.kvetch.model.observation.Observation;
+import dev.kvetch.model.observation.SavedBaseline;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -35,7 +35,7 @@ final class ReplicaCase {
      */
     Optional<Opinion> observe(
             Observation observation,
-            Optional<Memory> memory,
+            Optional<SavedBaseline> memory,
             boolean wasDown,
             Supplier<Peers> peers,
             Site site,

@@ -2,9 +2,9 @@ package dev.kvetch.diagnosis;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.kvetch.model.Cause;
-import dev.kvetch.model.Explanation;
-import dev.kvetch.model.Kpi;
+import dev.kvetch.model.cause.Cause;
+import dev.kvetch.model.cause.Explanation;
+import dev.kvetch.model.kpi.Kpi;
 import java.util.List;
 
 /** The engine started afresh, with a cold prefix cache. */

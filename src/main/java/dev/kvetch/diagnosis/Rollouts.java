@@ -1,9 +1,9 @@
 package dev.kvetch.diagnosis;
 
-import dev.kvetch.model.Cause;
-import dev.kvetch.model.Explanation;
-import dev.kvetch.model.Severity;
-import dev.kvetch.model.Text;
+import dev.kvetch.model.cause.Cause;
+import dev.kvetch.model.cause.Explanation;
+import dev.kvetch.model.kpi.Severity;
+import dev.kvetch.model.text.Text;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

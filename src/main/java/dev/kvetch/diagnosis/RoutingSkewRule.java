@@ -1,8 +1,8 @@
 package dev.kvetch.diagnosis;
 
-import dev.kvetch.model.Cause;
-import dev.kvetch.model.Explanation;
-import dev.kvetch.model.WindowStats;
+import dev.kvetch.model.cause.Cause;
+import dev.kvetch.model.cause.Explanation;
+import dev.kvetch.model.kpi.WindowStats;
 import java.util.List;
 
 /** This replica gets far more than its share, and struggles while its peers have room. */

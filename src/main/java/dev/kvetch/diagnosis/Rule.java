@@ -1,8 +1,8 @@
 package dev.kvetch.diagnosis;
 
-import dev.kvetch.model.Cause;
-import dev.kvetch.model.Explanation;
-import dev.kvetch.model.Unit;
+import dev.kvetch.model.cause.Cause;
+import dev.kvetch.model.cause.Explanation;
+import dev.kvetch.model.metric.Unit;
 
 /** The test for one cause. It reads signals only, so it holds for every engine. */
 interface Rule {

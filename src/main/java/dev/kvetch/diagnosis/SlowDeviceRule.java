@@ -1,13 +1,13 @@
 package dev.kvetch.diagnosis;
 
-import dev.kvetch.model.Cause;
-import dev.kvetch.model.Explanation;
-import dev.kvetch.model.Frame;
-import dev.kvetch.model.Kpi;
-import dev.kvetch.model.Signal;
-import dev.kvetch.model.Throttle;
-import dev.kvetch.model.Unit;
-import dev.kvetch.model.Xid;
+import dev.kvetch.model.cause.Cause;
+import dev.kvetch.model.cause.Explanation;
+import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.metric.Frame;
+import dev.kvetch.model.metric.Signal;
+import dev.kvetch.model.metric.Throttle;
+import dev.kvetch.model.metric.Unit;
+import dev.kvetch.model.metric.Xid;
 import java.util.List;
 
 /** The same work takes longer, and the GPU is not idling. */

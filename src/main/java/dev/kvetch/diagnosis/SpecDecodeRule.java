@@ -1,9 +1,9 @@
 package dev.kvetch.diagnosis;
 
-import dev.kvetch.model.Cause;
-import dev.kvetch.model.Kpi;
-import dev.kvetch.model.Unit;
-import dev.kvetch.model.WindowStats;
+import dev.kvetch.model.cause.Cause;
+import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.kpi.WindowStats;
+import dev.kvetch.model.metric.Unit;
 import java.util.List;
 
 /** The model rejects the drafts, so each step gives fewer tokens. */

@@ -1,11 +1,11 @@
 package dev.kvetch.diagnosis;
 
-import dev.kvetch.model.Cause;
-import dev.kvetch.model.Explanation;
-import dev.kvetch.model.Kpi;
-import dev.kvetch.model.Severity;
-import dev.kvetch.model.Signal;
-import dev.kvetch.profile.Site;
+import dev.kvetch.config.site.Site;
+import dev.kvetch.model.cause.Cause;
+import dev.kvetch.model.cause.Explanation;
+import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.kpi.Severity;
+import dev.kvetch.model.metric.Signal;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;

@@ -2,13 +2,13 @@ package dev.kvetch.net;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.kvetch.model.Problem;
-import dev.kvetch.model.Text;
-import dev.kvetch.profile.Access;
-import dev.kvetch.profile.Address;
-import dev.kvetch.profile.ConfigException;
-import dev.kvetch.profile.Secret;
-import dev.kvetch.profile.Tunnel;
+import dev.kvetch.config.file.ConfigException;
+import dev.kvetch.config.site.Access;
+import dev.kvetch.config.site.Address;
+import dev.kvetch.config.site.Secret;
+import dev.kvetch.config.site.Tunnel;
+import dev.kvetch.model.cause.Problem;
+import dev.kvetch.model.text.Text;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -3,12 +3,12 @@ package dev.kvetch.net;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.kvetch.model.Problem;
-import dev.kvetch.profile.Access;
-import dev.kvetch.profile.Address;
-import dev.kvetch.profile.ConfigException;
-import dev.kvetch.profile.Target;
-import dev.kvetch.profile.Tunnel;
+import dev.kvetch.config.file.ConfigException;
+import dev.kvetch.config.site.Access;
+import dev.kvetch.config.site.Address;
+import dev.kvetch.config.site.Target;
+import dev.kvetch.config.site.Tunnel;
+import dev.kvetch.model.cause.Problem;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.time.Duration;

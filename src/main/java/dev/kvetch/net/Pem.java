@@ -1,8 +1,8 @@
 package dev.kvetch.net;
 
-import dev.kvetch.model.Text;
-import dev.kvetch.profile.Access;
-import dev.kvetch.profile.ConfigException;
+import dev.kvetch.config.file.ConfigException;
+import dev.kvetch.config.site.Access;
+import dev.kvetch.model.text.Text;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;

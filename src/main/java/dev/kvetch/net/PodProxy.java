@@ -1,6 +1,6 @@
 package dev.kvetch.net;
 
-import dev.kvetch.model.Problem;
+import dev.kvetch.model.cause.Problem;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

@@ -1,6 +1,6 @@
 package dev.kvetch.net;
 
-import dev.kvetch.model.Problem;
+import dev.kvetch.model.cause.Problem;
 import java.io.IOException;
 
 /** A failure that is already put in the operator's words. */

@@ -1,8 +1,8 @@
 package dev.kvetch.net;
 
-import dev.kvetch.model.Problem;
-import dev.kvetch.profile.Quantities;
-import dev.kvetch.profile.Tunnel;
+import dev.kvetch.config.file.Quantities;
+import dev.kvetch.config.site.Tunnel;
+import dev.kvetch.model.cause.Problem;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InterruptedIOException;

@@ -1,9 +1,9 @@
 package dev.kvetch.net;
 
-import dev.kvetch.profile.Access;
-import dev.kvetch.profile.Address;
-import dev.kvetch.profile.ConfigException;
-import dev.kvetch.profile.Secret;
+import dev.kvetch.config.file.ConfigException;
+import dev.kvetch.config.site.Access;
+import dev.kvetch.config.site.Address;
+import dev.kvetch.config.site.Secret;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;

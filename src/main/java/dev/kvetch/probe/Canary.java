@@ -1,16 +1,16 @@
 package dev.kvetch.probe;
 
-import dev.kvetch.model.Exact;
-import dev.kvetch.model.Measure;
-import dev.kvetch.model.Pairing;
-import dev.kvetch.model.ProbeFinding;
-import dev.kvetch.model.ProbeResult;
-import dev.kvetch.model.ProbeRun;
-import dev.kvetch.model.ProbeSpec;
+import dev.kvetch.config.profile.Profiles;
+import dev.kvetch.config.site.CanaryPlan;
+import dev.kvetch.config.site.Target;
+import dev.kvetch.model.metric.Exact;
+import dev.kvetch.model.result.Measure;
+import dev.kvetch.model.result.Pairing;
+import dev.kvetch.model.result.ProbeFinding;
+import dev.kvetch.model.result.ProbeResult;
+import dev.kvetch.model.result.ProbeRun;
+import dev.kvetch.model.result.ProbeSpec;
 import dev.kvetch.net.Http;
-import dev.kvetch.profile.CanaryPlan;
-import dev.kvetch.profile.Profiles;
-import dev.kvetch.profile.Target;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.EnumMap;

@@ -1,13 +1,13 @@
 package dev.kvetch.probe;
 
-import dev.kvetch.model.Chunk;
-import dev.kvetch.model.Measure;
-import dev.kvetch.model.ProbeResult;
-import dev.kvetch.model.ProbeRun;
-import dev.kvetch.model.ProbeSpec;
+import dev.kvetch.config.site.ProbePlan;
+import dev.kvetch.model.result.Chunk;
+import dev.kvetch.model.result.Measure;
+import dev.kvetch.model.result.ProbeResult;
+import dev.kvetch.model.result.ProbeRun;
+import dev.kvetch.model.result.ProbeSpec;
 import dev.kvetch.net.Http;
 import dev.kvetch.net.ProblemException;
-import dev.kvetch.profile.ProbePlan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;

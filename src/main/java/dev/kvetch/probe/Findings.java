@@ -1,15 +1,15 @@
 package dev.kvetch.probe;
 
-import dev.kvetch.model.Chunk;
-import dev.kvetch.model.Exact;
-import dev.kvetch.model.Measure;
-import dev.kvetch.model.Pairing;
-import dev.kvetch.model.ProbeFinding;
-import dev.kvetch.model.ProbeFinding.Outcome;
-import dev.kvetch.model.ProbeResult;
-import dev.kvetch.model.ProbeRun.Side;
-import dev.kvetch.model.Text;
-import dev.kvetch.model.Unit;
+import dev.kvetch.model.metric.Exact;
+import dev.kvetch.model.metric.Unit;
+import dev.kvetch.model.result.Chunk;
+import dev.kvetch.model.result.Measure;
+import dev.kvetch.model.result.Pairing;
+import dev.kvetch.model.result.ProbeFinding;
+import dev.kvetch.model.result.ProbeFinding.Outcome;
+import dev.kvetch.model.result.ProbeResult;
+import dev.kvetch.model.result.ProbeRun.Side;
+import dev.kvetch.model.text.Text;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.DoubleStream;

@@ -1,10 +1,10 @@
 package dev.kvetch.probe;
 
-import dev.kvetch.model.Exact;
-import dev.kvetch.model.LoadKind;
-import dev.kvetch.model.Measure;
-import dev.kvetch.model.ProbeResult;
-import dev.kvetch.model.ProbeSpec;
+import dev.kvetch.model.metric.Exact;
+import dev.kvetch.model.result.LoadKind;
+import dev.kvetch.model.result.Measure;
+import dev.kvetch.model.result.ProbeResult;
+import dev.kvetch.model.result.ProbeSpec;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;

@@ -2,15 +2,15 @@ package dev.kvetch.probe;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.kvetch.model.Chunk;
-import dev.kvetch.model.ProbeResult;
-import dev.kvetch.model.ProbeSpec;
-import dev.kvetch.model.Text;
+import dev.kvetch.config.site.Target;
+import dev.kvetch.model.result.Chunk;
+import dev.kvetch.model.result.ProbeResult;
+import dev.kvetch.model.result.ProbeSpec;
+import dev.kvetch.model.text.Text;
 import dev.kvetch.net.Endpoint;
 import dev.kvetch.net.Http;
 import dev.kvetch.net.ProblemException;
 import dev.kvetch.net.Problems;
-import dev.kvetch.profile.Target;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Collections;

@@ -2,7 +2,7 @@ package dev.kvetch.probe;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.kvetch.model.ProbeSpec;
+import dev.kvetch.model.result.ProbeSpec;
 import java.util.List;
 import java.util.SplittableRandom;
 

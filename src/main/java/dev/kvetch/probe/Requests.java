@@ -1,12 +1,12 @@
 package dev.kvetch.probe;
 
-import dev.kvetch.model.ProbeResult;
-import dev.kvetch.model.ProbeSpec;
-import dev.kvetch.profile.Access;
-import dev.kvetch.profile.Address;
-import dev.kvetch.profile.Secret;
-import dev.kvetch.profile.Target;
-import dev.kvetch.profile.Tunnel;
+import dev.kvetch.config.site.Access;
+import dev.kvetch.config.site.Address;
+import dev.kvetch.config.site.Secret;
+import dev.kvetch.config.site.Target;
+import dev.kvetch.config.site.Tunnel;
+import dev.kvetch.model.result.ProbeResult;
+import dev.kvetch.model.result.ProbeSpec;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

@@ -1,6 +1,6 @@
 package dev.kvetch.probe;
 
-import dev.kvetch.model.Waterfall;
+import dev.kvetch.model.result.Waterfall;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.List;

@@ -1,12 +1,12 @@
 package dev.kvetch.probe;
 
-import dev.kvetch.model.Chunk;
-import dev.kvetch.model.Exact;
-import dev.kvetch.model.Measure;
-import dev.kvetch.model.ProbeResult;
-import dev.kvetch.model.ProbeSpec;
-import dev.kvetch.model.Text;
-import dev.kvetch.model.Waterfall;
+import dev.kvetch.model.metric.Exact;
+import dev.kvetch.model.result.Chunk;
+import dev.kvetch.model.result.Measure;
+import dev.kvetch.model.result.ProbeResult;
+import dev.kvetch.model.result.ProbeSpec;
+import dev.kvetch.model.result.Waterfall;
+import dev.kvetch.model.text.Text;
 import dev.kvetch.net.Endpoint;
 import dev.kvetch.net.Problems;
 import java.io.IOException;

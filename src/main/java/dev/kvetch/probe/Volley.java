@@ -1,6 +1,6 @@
 package dev.kvetch.probe;
 
-import dev.kvetch.model.ProbeResult;
+import dev.kvetch.model.result.ProbeResult;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -2,10 +2,10 @@ package dev.kvetch.probe;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.kvetch.model.ProbeSpec;
+import dev.kvetch.config.site.Address;
+import dev.kvetch.config.site.Target;
+import dev.kvetch.model.result.ProbeSpec;
 import dev.kvetch.net.Http;
-import dev.kvetch.profile.Address;
-import dev.kvetch.profile.Target;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetAddress;

@@ -6,7 +6,7 @@ import java.util.List;
 final class DcgmPage {
     private DcgmPage() {}
 
-    static String of(Rig rig, List<Replica> replicas) {
+    static String of(SimulatedHardware rig, List<Replica> replicas) {
         StringBuilder text = new StringBuilder();
         for (int field = 0; field < SimulatedGpu.FIELDS.size(); field++) {
             String name = "DCGM_FI_" + SimulatedGpu.FIELDS.get(field);

@@ -28,7 +28,7 @@ final class Engine {
     private final Random random;
     private final Experience.Tally users;
     private final KvPool pool = new KvPool();
-    private final Deque<Picture.Step> steps = new ArrayDeque<>();
+    private final Deque<EngineState.Step> steps = new ArrayDeque<>();
     private final Deque<Job> waiting = new ArrayDeque<>();
     private final List<Job> running = new ArrayList<>();
     private double time;
@@ -103,15 +103,15 @@ final class Engine {
         jobs().forEach(job -> users.waited(job, time));
     }
 
-    Picture picture() {
-        return new Picture(
+    EngineState picture() {
+        return new EngineState(
                 time,
                 get(Knob.STALLED) > 0,
                 waiting.stream().limit(MOST_PICTURED_WAITING).map(Job::picture).toList(),
                 waiting.size(),
                 running.stream().map(Job::picture).toList(),
                 (int) get(Knob.MAX_BATCH),
-                new Picture.Pool(pool.capacity(), pool.held(), pool.idle(), evicted, preemptions),
+                new EngineState.Pool(pool.capacity(), pool.held(), pool.idle(), evicted, preemptions),
                 List.copyOf(steps));
     }
 
@@ -191,7 +191,7 @@ final class Engine {
         if (running.isEmpty()) {
             metrics.gauges(0, waiting.size(), pool.usage());
         } else {
-            steps.add(new Picture.Step(
+            steps.add(new EngineState.Step(
                     time,
                     stepEnd - time,
                     running.stream()

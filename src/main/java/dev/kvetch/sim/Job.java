@@ -47,8 +47,8 @@ final class Job {
         return promptTokens + generated - computed;
     }
 
-    Picture.Request picture() {
-        return new Picture.Request(promptTokens, shared, computed, generated, preempted);
+    EngineState.Request picture() {
+        return new EngineState.Request(promptTokens, shared, computed, generated, preempted);
     }
 
     boolean decoding() {

@@ -1,9 +1,9 @@
 package dev.kvetch.sim;
 
-import dev.kvetch.profile.ConfigException;
-import dev.kvetch.profile.Quantities;
-import dev.kvetch.profile.Spelling;
-import dev.kvetch.profile.Yaml;
+import dev.kvetch.config.file.ConfigException;
+import dev.kvetch.config.file.Quantities;
+import dev.kvetch.config.file.Spelling;
+import dev.kvetch.config.file.Yaml;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;

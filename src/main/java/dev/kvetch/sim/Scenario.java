@@ -1,9 +1,9 @@
 package dev.kvetch.sim;
 
-import dev.kvetch.profile.Home;
-import dev.kvetch.profile.Quantities;
-import dev.kvetch.profile.Spelling;
-import dev.kvetch.profile.Yaml;
+import dev.kvetch.config.file.Home;
+import dev.kvetch.config.file.Quantities;
+import dev.kvetch.config.file.Spelling;
+import dev.kvetch.config.file.Yaml;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -22,7 +22,7 @@ public record Scenario(
         String id,
         String description,
         int replicas,
-        Rig rig,
+        SimulatedHardware rig,
         Dialect dialect,
         double duration,
         boolean repeats,
@@ -79,7 +79,7 @@ public record Scenario(
                 id,
                 yaml.text("description", ""),
                 replicas,
-                new Rig(
+                new SimulatedHardware(
                         yaml.get("gpu", Scenario::card).orElse(Card.L40S),
                         yaml.get("model", Scenario::model).orElse(ModelSize.B8)),
                 yaml.get("engine", Scenario::dialect).orElse(Dialect.VLLM),
@@ -121,7 +121,7 @@ public record Scenario(
         return faults.stream().mapToDouble(Fault::at).min();
     }
 
-    public Scenario on(Rig newRig, Dialect newDialect) {
+    public Scenario on(SimulatedHardware newRig, Dialect newDialect) {
         return new Scenario(
                 id,
                 description,

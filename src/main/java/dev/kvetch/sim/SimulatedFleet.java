@@ -74,7 +74,7 @@ public final class SimulatedFleet {
     }
 
     /** As far as the run has come; empty while the replica is down. */
-    public synchronized Optional<Picture> picture(int replica) {
+    public synchronized Optional<EngineState> picture(int replica) {
         return replicas.get(replica).engine().map(Engine::picture);
     }
 

@@ -31,7 +31,7 @@ final class SimulatedGpu {
     private static final int THERMAL_SLOWDOWN = 0x20;
     private static final int IDLE = 0x1;
 
-    final Rig rig;
+    final SimulatedHardware rig;
 
     private final Card card;
     private double reserved;
@@ -45,7 +45,7 @@ final class SimulatedGpu {
     private int xid;
     private List<Double> values = List.of();
 
-    SimulatedGpu(Rig rig) {
+    SimulatedGpu(SimulatedHardware rig) {
         this.rig = rig;
         this.card = rig.card();
     }
@@ -54,7 +54,7 @@ final class SimulatedGpu {
     double reserve(double poolBytes) {
         reserved = Math.min(
                 card.memoryBytes - DRIVER_BYTES,
-                Rig.ACTIVATION_BYTES + (rig.model().weightBytes() + poolBytes) / rig.cards());
+                SimulatedHardware.ACTIVATION_BYTES + (rig.model().weightBytes() + poolBytes) / rig.cards());
         return reserved / card.memoryBytes;
     }
 

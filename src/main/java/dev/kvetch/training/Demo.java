@@ -1,12 +1,12 @@
 package dev.kvetch.training;
 
-import dev.kvetch.monitor.Archive;
-import dev.kvetch.monitor.Pipeline;
-import dev.kvetch.profile.CanaryPlan;
-import dev.kvetch.profile.Home;
-import dev.kvetch.profile.Profiles;
-import dev.kvetch.profile.Site;
-import dev.kvetch.profile.Target;
+import dev.kvetch.config.file.Home;
+import dev.kvetch.config.profile.Profiles;
+import dev.kvetch.config.site.CanaryPlan;
+import dev.kvetch.config.site.Site;
+import dev.kvetch.config.site.Target;
+import dev.kvetch.runtime.pipeline.Pipeline;
+import dev.kvetch.runtime.query.SiteHistory;
 import dev.kvetch.sim.FleetServer;
 import dev.kvetch.sim.Pace;
 import dev.kvetch.sim.Scenario;
@@ -21,7 +21,7 @@ import java.util.OptionalDouble;
  *
  * @param archive a scratch one, where there are charts to draw; whoever takes the pipeline over closes it
  */
-public record Demo(Site site, Pipeline pipeline, Optional<Archive> archive, FleetServer server)
+public record Demo(Site site, Pipeline pipeline, Optional<SiteHistory> archive, FleetServer server)
         implements AutoCloseable {
     public static final String DEFAULT_SCENARIO = "tour";
     public static final long DEFAULT_SEED = 1;
@@ -47,7 +47,7 @@ public record Demo(Site site, Pipeline pipeline, Optional<Archive> archive, Flee
                         Optional.of(GATEWAY_CANARY).filter(plan -> target.name().equals(FleetServer.GATEWAY))))
                 .toList());
         Pipeline pipeline = new Pipeline(profiles, site, forCharts);
-        Optional<Archive> archive = forCharts ? Optional.of(Archive.scratch(site, true)) : Optional.empty();
+        Optional<SiteHistory> archive = forCharts ? Optional.of(SiteHistory.scratch(site, true)) : Optional.empty();
         archive.ifPresent(scratch -> scratch.follow(pipeline));
         // The past takes time to compute, so it is played in rounds until it has caught up with the present.
         for (double from = firstFault - PAST_SECONDS; from < pace.now() - 0.5; from++) {

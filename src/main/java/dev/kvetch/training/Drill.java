@@ -1,13 +1,13 @@
 package dev.kvetch.training;
 
-import dev.kvetch.model.Cause;
-import dev.kvetch.model.Incident;
-import dev.kvetch.model.Severity;
-import dev.kvetch.model.Text;
-import dev.kvetch.profile.ConfigException;
-import dev.kvetch.profile.Home;
-import dev.kvetch.profile.Spelling;
-import dev.kvetch.profile.Yaml;
+import dev.kvetch.config.file.ConfigException;
+import dev.kvetch.config.file.Home;
+import dev.kvetch.config.file.Spelling;
+import dev.kvetch.config.file.Yaml;
+import dev.kvetch.model.cause.Cause;
+import dev.kvetch.model.incident.Incident;
+import dev.kvetch.model.kpi.Severity;
+import dev.kvetch.model.text.Text;
 import dev.kvetch.sim.Remedy;
 import dev.kvetch.sim.Scenario;
 import java.nio.file.Files;
@@ -34,7 +34,7 @@ import tools.jackson.databind.json.JsonMapper;
  * @param truth what happened, in words
  * @param setup empty for a recording
  */
-public record Drill(String name, Set<Cause> causes, String truth, Optional<Classroom.Setup> setup) {
+public record Drill(String name, Set<Cause> causes, String truth, Optional<SimulatedSource.Setup> setup) {
     /** The trainee is paged this long after the fault. */
     private static final double LATE_SECONDS = 45;
 
@@ -61,7 +61,7 @@ public record Drill(String name, Set<Cause> causes, String truth, Optional<Class
                 name,
                 causes,
                 given.description(),
-                Optional.of(new Classroom.Setup(
+                Optional.of(new SimulatedSource.Setup(
                         given.with(given.gpuRefresh(), true, given.faults()).lasting(),
                         seed,
                         given.firstFault().orElse(0) + LATE_SECONDS)));

@@ -1,7 +1,7 @@
 package dev.kvetch.training;
 
-import dev.kvetch.model.Text;
-import dev.kvetch.profile.ConfigException;
+import dev.kvetch.config.file.ConfigException;
+import dev.kvetch.model.text.Text;
 import java.util.List;
 import java.util.Locale;
 import java.util.Random;

@@ -1,13 +1,13 @@
 package dev.kvetch.training;
 
-import dev.kvetch.model.Kpi;
-import dev.kvetch.model.Readings;
-import dev.kvetch.model.Stat;
-import dev.kvetch.profile.ConfigException;
-import dev.kvetch.profile.Home;
-import dev.kvetch.profile.Quantities;
-import dev.kvetch.profile.Spelling;
-import dev.kvetch.profile.Yaml;
+import dev.kvetch.config.file.ConfigException;
+import dev.kvetch.config.file.Home;
+import dev.kvetch.config.file.Quantities;
+import dev.kvetch.config.file.Spelling;
+import dev.kvetch.config.file.Yaml;
+import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.kpi.Readings;
+import dev.kvetch.model.metric.Stat;
 import dev.kvetch.sim.Knob;
 import dev.kvetch.sim.Scenario;
 import dev.kvetch.sim.SimulatedFleet;

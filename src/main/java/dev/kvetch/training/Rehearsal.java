@@ -2,9 +2,9 @@ package dev.kvetch.training;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.kvetch.model.Problem;
+import dev.kvetch.ingest.input.Scrape;
+import dev.kvetch.model.cause.Problem;
 import dev.kvetch.sim.SimulatedFleet;
-import dev.kvetch.source.Scrape;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;

@@ -2,8 +2,8 @@ package dev.kvetch.training;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.kvetch.model.Cause;
-import dev.kvetch.model.Unit;
+import dev.kvetch.model.cause.Cause;
+import dev.kvetch.model.metric.Unit;
 import dev.kvetch.sim.Remedy;
 import java.time.Duration;
 import java.util.Collection;
@@ -68,7 +68,7 @@ public record Score(Part cause, Part remedy, Part speed) {
                 : things.stream().map(thing -> "“" + label.apply(thing) + "”").collect(joining(" and "));
     }
 
-    private static Part tried(Drill drill, Classroom.Setup setup, Answer answer) {
+    private static Part tried(Drill drill, SimulatedSource.Setup setup, Answer answer) {
         boolean aimed = answer.remedies().stream().anyMatch(Remedy::actsOnOneReplica);
         String chosen = names(answer.remedies(), Remedy::label, "Waiting")
                 + (aimed ? " for " + setup.scenario().replicaName(answer.replica()) : "");

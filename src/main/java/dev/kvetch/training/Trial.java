@@ -1,7 +1,7 @@
 package dev.kvetch.training;
 
-import dev.kvetch.model.Text;
-import dev.kvetch.model.Unit;
+import dev.kvetch.model.metric.Unit;
+import dev.kvetch.model.text.Text;
 import dev.kvetch.sim.Experience;
 import dev.kvetch.sim.Remedy;
 import dev.kvetch.sim.Scenario;
@@ -28,7 +28,7 @@ public record Trial(Experience felt, Optional<String> complaint) {
     private static final double MOST_FAILED = 0.02;
 
     /** The remedies are applied at the moment when the trainee arrives. */
-    public static Trial of(Classroom.Setup setup, Collection<Remedy> remedies, int replica) {
+    public static Trial of(SimulatedSource.Setup setup, Collection<Remedy> remedies, int replica) {
         Scenario scenario = setup.scenario();
         Scenario faultless = scenario.with(scenario.gpuRefresh(), scenario.gateway(), List.of());
         Experience felt = run(setup, scenario, remedies, replica);
@@ -41,7 +41,8 @@ public record Trial(Experience felt, Optional<String> complaint) {
         return complaint.isEmpty();
     }
 
-    private static Experience run(Classroom.Setup setup, Scenario scenario, Collection<Remedy> remedies, int replica) {
+    private static Experience run(
+            SimulatedSource.Setup setup, Scenario scenario, Collection<Remedy> remedies, int replica) {
         SimulatedFleet fleet = setup.fleet(scenario, 0);
         fleet.advanceTo(setup.joinAt());
         remedies.forEach(remedy -> remedy.apply(fleet, replica));

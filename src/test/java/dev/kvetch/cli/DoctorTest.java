@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kvetch.Fixtures;
 import dev.kvetch.TestServer;
-import dev.kvetch.profile.Home;
+import dev.kvetch.config.file.Home;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;

@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kvetch.Fixtures;
 import dev.kvetch.TestServer;
-import dev.kvetch.profile.LabelMatcher;
-import dev.kvetch.source.RecordingReader;
-import dev.kvetch.source.Scrape;
+import dev.kvetch.config.profile.LabelMatcher;
+import dev.kvetch.ingest.input.Scrape;
+import dev.kvetch.storage.recording.RecordingReader;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;

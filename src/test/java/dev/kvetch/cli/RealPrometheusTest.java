@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.kvetch.Fixtures;
+import dev.kvetch.config.profile.LabelMatcher;
+import dev.kvetch.config.site.Target;
+import dev.kvetch.ingest.input.Input;
+import dev.kvetch.ingest.input.Scrape;
+import dev.kvetch.ingest.prometheus.PrometheusSource;
 import dev.kvetch.net.Http;
-import dev.kvetch.profile.LabelMatcher;
-import dev.kvetch.profile.Target;
-import dev.kvetch.source.Entry;
-import dev.kvetch.source.Scrape;
-import dev.kvetch.source.prometheus.PrometheusSource;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -213,7 +213,7 @@ class RealPrometheusTest {
                                 public void targets(List<Target> found, long time) {}
 
                                 @Override
-                                public void entry(Entry entry) {
+                                public void entry(Input entry) {
                                     if (entry instanceof Scrape scrape) {
                                         scrapes.add(scrape);
                                     }

@@ -6,11 +6,11 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.kvetch.Fixtures;
 import dev.kvetch.TestServer;
-import dev.kvetch.model.Bottleneck;
-import dev.kvetch.model.Capacity;
-import dev.kvetch.model.SweepRun;
-import dev.kvetch.profile.Yaml;
-import dev.kvetch.report.SweepText;
+import dev.kvetch.config.file.Yaml;
+import dev.kvetch.model.result.Bottleneck;
+import dev.kvetch.model.result.Capacity;
+import dev.kvetch.model.result.SweepRun;
+import dev.kvetch.present.document.SweepText;
 import dev.kvetch.sim.FleetServer;
 import dev.kvetch.sim.Pace;
 import dev.kvetch.sim.Scenario;

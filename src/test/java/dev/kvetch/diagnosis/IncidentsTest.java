@@ -3,11 +3,11 @@ package dev.kvetch.diagnosis;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kvetch.Script;
-import dev.kvetch.model.Cause;
-import dev.kvetch.model.Explanation;
-import dev.kvetch.model.Incident;
-import dev.kvetch.model.Severity;
-import dev.kvetch.monitor.Alerts;
+import dev.kvetch.model.cause.Cause;
+import dev.kvetch.model.cause.Explanation;
+import dev.kvetch.model.incident.Incident;
+import dev.kvetch.model.kpi.Severity;
+import dev.kvetch.runtime.alert.Alerts;
 import java.util.Arrays;
 import org.junit.jupiter.api.Test;
 

@@ -2,8 +2,8 @@ package dev.kvetch.diagnosis;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.kvetch.model.Frame;
-import dev.kvetch.model.WindowStats;
+import dev.kvetch.model.kpi.WindowStats;
+import dev.kvetch.model.metric.Frame;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;

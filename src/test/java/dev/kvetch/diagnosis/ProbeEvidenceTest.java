@@ -3,13 +3,13 @@ package dev.kvetch.diagnosis;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kvetch.Fixtures;
-import dev.kvetch.model.Incident;
-import dev.kvetch.model.Pairing;
-import dev.kvetch.model.ProbeFinding;
-import dev.kvetch.model.ProbeRun;
-import dev.kvetch.monitor.Pipeline;
+import dev.kvetch.ingest.input.Input;
+import dev.kvetch.model.incident.Incident;
+import dev.kvetch.model.result.Pairing;
+import dev.kvetch.model.result.ProbeFinding;
+import dev.kvetch.model.result.ProbeRun;
+import dev.kvetch.runtime.pipeline.Pipeline;
 import dev.kvetch.sim.SimulatedFleet;
-import dev.kvetch.source.Entry;
 import dev.kvetch.training.Rehearsal;
 import java.time.Duration;
 import java.util.List;
@@ -31,7 +31,7 @@ class ProbeEvidenceTest {
     }
 
     private void probed(ProbeFinding finding) {
-        pipeline.accept(new Entry.Probed(new ProbeRun(finding, List.of())));
+        pipeline.accept(new Input.Probed(new ProbeRun(finding, List.of())));
     }
 
     private void watch(SimulatedFleet fleet, double from, double to) {

@@ -1,6 +1,6 @@
 package dev.kvetch.diagnosis;
 
-import dev.kvetch.model.Cause;
+import dev.kvetch.model.cause.Cause;
 import java.util.EnumSet;
 import java.util.Optional;
 import java.util.StringJoiner;

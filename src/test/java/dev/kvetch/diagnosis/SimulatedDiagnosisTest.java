@@ -5,13 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kvetch.Fixtures;
 import dev.kvetch.diagnosis.Outcome.Setting;
-import dev.kvetch.model.Cause;
-import dev.kvetch.model.Event;
-import dev.kvetch.model.Incident;
-import dev.kvetch.model.Severity;
-import dev.kvetch.monitor.Pipeline;
+import dev.kvetch.ingest.input.Input;
+import dev.kvetch.model.cause.Cause;
+import dev.kvetch.model.incident.Incident;
+import dev.kvetch.model.kpi.Severity;
+import dev.kvetch.model.observation.Event;
+import dev.kvetch.runtime.pipeline.Pipeline;
 import dev.kvetch.sim.SimulatedFleet;
-import dev.kvetch.source.Entry;
 import dev.kvetch.training.Rehearsal;
 import java.time.Duration;
 import java.util.EnumSet;
@@ -192,7 +192,7 @@ class SimulatedDiagnosisTest {
                 Outcome.scenarioOf("faults: {at: 90, for: 2h, settings: {clock: 55%}}"), 1, -30, Outcome.EPOCH);
         Pipeline pipeline = new Pipeline(Fixtures.PROFILES, Fixtures.SITE, false);
         Rehearsal.run(fleet, Outcome.EPOCH, 0, 150, Duration.ofSeconds(1), pipeline::accept, time -> {});
-        pipeline.accept(new Entry.Marked(new Event(Outcome.EPOCH + 150_000, "vllm-0", Event.Kind.ACCEPTED, "")));
+        pipeline.accept(new Input.Marked(new Event(Outcome.EPOCH + 150_000, "vllm-0", Event.Kind.ACCEPTED, "")));
         Rehearsal.run(fleet, Outcome.EPOCH, 150, 400, Duration.ofSeconds(1), pipeline::accept, time -> {});
         assertThat(pipeline.incidents()).singleElement().matches(incident -> !incident.open());
     }

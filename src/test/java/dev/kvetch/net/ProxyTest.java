@@ -6,18 +6,18 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.kvetch.Fixtures;
 import dev.kvetch.TestServer;
-import dev.kvetch.model.Health;
-import dev.kvetch.model.Incident;
-import dev.kvetch.model.Snapshot;
-import dev.kvetch.monitor.Backend;
-import dev.kvetch.monitor.Monitor;
-import dev.kvetch.monitor.Pipeline;
-import dev.kvetch.profile.Access;
-import dev.kvetch.profile.Address;
-import dev.kvetch.profile.Secret;
-import dev.kvetch.profile.Site;
-import dev.kvetch.profile.Target;
-import dev.kvetch.profile.Tunnel;
+import dev.kvetch.config.site.Access;
+import dev.kvetch.config.site.Address;
+import dev.kvetch.config.site.Secret;
+import dev.kvetch.config.site.Site;
+import dev.kvetch.config.site.Target;
+import dev.kvetch.config.site.Tunnel;
+import dev.kvetch.model.incident.Incident;
+import dev.kvetch.model.kpi.Health;
+import dev.kvetch.model.status.Snapshot;
+import dev.kvetch.runtime.pipeline.Pipeline;
+import dev.kvetch.runtime.run.FeedFactory;
+import dev.kvetch.runtime.run.Runner;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
@@ -96,7 +96,7 @@ class ProxyTest {
                                 TestServer.metrics(Fixtures.bodies("vllm-09").get(0)));
                 Socks socks =
                         new Socks(Target.parse(engine.address()).server().base().port());
-                Backend backend = new Backend(Fixtures.PROFILES)) {
+                FeedFactory backend = new FeedFactory(Fixtures.PROFILES)) {
             Access through = Access.OPEN.withProxy(
                     Optional.of(Tunnel.setting("socks5://127.0.0.1:" + socks.server.getLocalPort())));
             Site site = Fixtures.SITE
@@ -108,7 +108,7 @@ class ProxyTest {
                                     Stream.of(Target.parse(engine.address())))
                             .toList());
             BlockingQueue<Snapshot> snapshots = new LinkedBlockingQueue<>();
-            try (Monitor unused = backend.watch(
+            try (Runner unused = backend.watch(
                     site, new Pipeline(Fixtures.PROFILES, site, false), latest -> snapshots.add(latest.get()))) {
                 Snapshot seen = snapshots.take();
                 while (!seen.replicas().stream().allMatch(replica -> replica.health() == Health.FINE)) {

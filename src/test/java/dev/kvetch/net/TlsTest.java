@@ -3,10 +3,10 @@ package dev.kvetch.net;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kvetch.Fixtures;
-import dev.kvetch.profile.Access;
-import dev.kvetch.profile.Target;
-import dev.kvetch.source.Fetcher;
-import dev.kvetch.source.Scrape;
+import dev.kvetch.config.site.Access;
+import dev.kvetch.config.site.Target;
+import dev.kvetch.ingest.input.Scrape;
+import dev.kvetch.ingest.scrape.Fetcher;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.file.Files;

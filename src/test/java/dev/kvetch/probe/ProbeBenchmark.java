@@ -2,7 +2,7 @@ package dev.kvetch.probe;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.kvetch.model.Exact;
+import dev.kvetch.model.metric.Exact;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kvetch.Fixtures;
 import dev.kvetch.Mutations;
-import dev.kvetch.model.ProbeResult;
-import dev.kvetch.model.ProbeSpec;
-import dev.kvetch.model.Waterfall;
+import dev.kvetch.model.result.ProbeResult;
+import dev.kvetch.model.result.ProbeSpec;
+import dev.kvetch.model.result.Waterfall;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;

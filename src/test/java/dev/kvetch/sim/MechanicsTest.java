@@ -5,14 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kvetch.Fixtures;
 import dev.kvetch.Script;
-import dev.kvetch.model.Cause;
-import dev.kvetch.model.Incident;
-import dev.kvetch.model.Kpi;
-import dev.kvetch.model.Reading;
-import dev.kvetch.model.Readings;
-import dev.kvetch.model.Signal;
-import dev.kvetch.monitor.Pipeline;
-import dev.kvetch.profile.Yaml;
+import dev.kvetch.config.file.Yaml;
+import dev.kvetch.model.cause.Cause;
+import dev.kvetch.model.incident.Incident;
+import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.kpi.Readings;
+import dev.kvetch.model.metric.Reading;
+import dev.kvetch.model.metric.Signal;
+import dev.kvetch.runtime.pipeline.Pipeline;
 import dev.kvetch.training.Demo;
 import dev.kvetch.training.Rehearsal;
 import java.time.Duration;
@@ -95,9 +95,11 @@ class MechanicsTest {
 
     @Test
     void theGpuAndTheModelSetThePoolAndTheStepTime() {
-        Rig small = new Rig(Card.L40S, ModelSize.B8);
-        assertThat(new Rig(Card.H200, ModelSize.B8).poolBytes(0.9)).isGreaterThan(4 * small.poolBytes(0.9));
-        assertThat(new Rig(Card.H200, ModelSize.B8).memorySeconds(0)).isLessThan(small.memorySeconds(0) / 5);
-        assertThat(new Rig(Card.H100, ModelSize.B70).cards()).isEqualTo(2);
+        SimulatedHardware small = new SimulatedHardware(Card.L40S, ModelSize.B8);
+        assertThat(new SimulatedHardware(Card.H200, ModelSize.B8).poolBytes(0.9))
+                .isGreaterThan(4 * small.poolBytes(0.9));
+        assertThat(new SimulatedHardware(Card.H200, ModelSize.B8).memorySeconds(0))
+                .isLessThan(small.memorySeconds(0) / 5);
+        assertThat(new SimulatedHardware(Card.H100, ModelSize.B70).cards()).isEqualTo(2);
     }
 }

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.kvetch.Fixtures;
-import dev.kvetch.model.Cause;
-import dev.kvetch.profile.Home;
+import dev.kvetch.config.file.Home;
+import dev.kvetch.model.cause.Cause;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

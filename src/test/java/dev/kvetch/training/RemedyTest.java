@@ -2,8 +2,8 @@ package dev.kvetch.training;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.kvetch.model.Cause;
-import dev.kvetch.profile.Home;
+import dev.kvetch.config.file.Home;
+import dev.kvetch.model.cause.Cause;
 import dev.kvetch.sim.Remedy;
 import java.time.Duration;
 import java.util.List;
@@ -41,7 +41,7 @@ class RemedyTest {
     void theRightRemedyHealsAndAWrongOneDoesNot(String scenario, Remedy wrong) {
         for (int seed = 1; seed <= 3; seed++) {
             Drill drill = drill(scenario, seed);
-            Classroom.Setup setup = drill.setup().orElseThrow();
+            SimulatedSource.Setup setup = drill.setup().orElseThrow();
             assertThat(Trial.of(setup, drill.key(), drill.culprit()).complaint())
                     .as("seed %d, right", seed)
                     .isEmpty();
@@ -57,7 +57,7 @@ class RemedyTest {
     @ParameterizedTest
     @CsvSource({"restart", "healthy", "busy-but-healthy"})
     void whereWaitingIsRightAMeddlerDoesHarm(String scenario) {
-        Classroom.Setup setup = drill(scenario, 1).setup().orElseThrow();
+        SimulatedSource.Setup setup = drill(scenario, 1).setup().orElseThrow();
         assertThat(Trial.of(setup, List.of(), 0).complaint()).isEmpty();
         assertThat(Trial.of(setup, List.of(Remedy.LOWER_BATCH_CAP, Remedy.LOWER_BATCH_CAP), 0)
                         .complaint())

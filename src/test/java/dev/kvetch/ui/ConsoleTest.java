@@ -4,15 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kvetch.Fixtures;
 import dev.kvetch.TestServer;
-import dev.kvetch.model.Scope;
-import dev.kvetch.model.Snapshot;
-import dev.kvetch.model.Span;
-import dev.kvetch.monitor.Past;
-import dev.kvetch.profile.Home;
-import dev.kvetch.profile.Preferences;
-import dev.kvetch.profile.Site;
-import dev.kvetch.profile.SiteFile;
-import dev.kvetch.profile.Target;
+import dev.kvetch.config.file.Home;
+import dev.kvetch.config.site.Preferences;
+import dev.kvetch.config.site.Site;
+import dev.kvetch.config.site.SiteFile;
+import dev.kvetch.config.site.Target;
+import dev.kvetch.model.metric.Span;
+import dev.kvetch.model.status.Snapshot;
+import dev.kvetch.model.topology.Scope;
+import dev.kvetch.runtime.run.ReplaySource;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -138,7 +138,7 @@ class ConsoleTest extends InWindow {
     void aRecordingIsPlayedAndScrubbed() {
         interact(() -> window.session()
                 .opener
-                .play(Past.of(Fixtures.resource("traces/vllm-07.jsonl.gz")), UnaryOperator.identity()));
+                .play(ReplaySource.of(Fixtures.resource("traces/vllm-07.jsonl.gz")), UnaryOperator.identity()));
         await("#verdict", "KV cache pressure on vllm-0");
         assertThat(text("#mode")).contains("REPLAY");
         interact(() -> lookup("#replay-scrubber").queryAs(Slider.class).setValue(40_000));

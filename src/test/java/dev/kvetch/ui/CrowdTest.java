@@ -3,7 +3,7 @@ package dev.kvetch.ui;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kvetch.TestServer;
-import dev.kvetch.model.Scope;
+import dev.kvetch.model.topology.Scope;
 import java.io.IOException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;

@@ -2,10 +2,10 @@ package dev.kvetch.ui;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.kvetch.profile.Home;
-import dev.kvetch.ui.session.Page;
+import dev.kvetch.config.file.Home;
 import dev.kvetch.ui.shell.ConsoleWindow;
 import dev.kvetch.ui.shell.Start;
+import dev.kvetch.ui.state.Page;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kvetch.Fixtures;
-import dev.kvetch.monitor.Backend;
-import dev.kvetch.profile.Home;
+import dev.kvetch.config.file.Home;
+import dev.kvetch.runtime.run.FeedFactory;
 import dev.kvetch.ui.shell.ConsoleWindow;
 import dev.kvetch.ui.shell.Start;
 import java.nio.file.Path;
@@ -27,7 +27,7 @@ abstract class InWindow extends ApplicationTest {
     @TempDir
     Path home;
 
-    final Backend backend = new Backend(Fixtures.PROFILES);
+    final FeedFactory backend = new FeedFactory(Fixtures.PROFILES);
     ConsoleWindow window;
     Stage stage;
 

@@ -3,7 +3,7 @@ package dev.kvetch.ui;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.kvetch.Processes;
-import dev.kvetch.model.Exact;
+import dev.kvetch.model.metric.Exact;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kvetch.Fixtures;
 import dev.kvetch.TestServer;
-import dev.kvetch.model.Cause;
-import dev.kvetch.profile.Target;
+import dev.kvetch.config.site.Target;
+import dev.kvetch.model.cause.Cause;
 import dev.kvetch.training.DrillCode;
 import dev.kvetch.training.Lesson;
 import dev.kvetch.ui.shell.Start;

@@ -1,7 +1,7 @@
 package dev.kvetch.storage.format;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import dev.kvetch.model.Event;
+import dev.kvetch.model.observation.Event;
 
 /** An event. One of an unknown kind is read as a note, which keeps its text. */
 public record EventV1(

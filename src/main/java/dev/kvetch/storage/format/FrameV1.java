@@ -3,10 +3,10 @@ package dev.kvetch.storage.format;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import dev.kvetch.model.Distribution;
-import dev.kvetch.model.Frame;
-import dev.kvetch.model.Histogram;
-import dev.kvetch.model.Signal;
+import dev.kvetch.model.metric.Distribution;
+import dev.kvetch.model.metric.Frame;
+import dev.kvetch.model.metric.Histogram;
+import dev.kvetch.model.metric.Signal;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -1,6 +1,6 @@
 package dev.kvetch.storage.format;
 
-import dev.kvetch.model.Text;
+import dev.kvetch.model.text.Text;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

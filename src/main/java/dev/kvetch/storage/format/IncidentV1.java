@@ -4,10 +4,10 @@ import static dev.kvetch.storage.format.FormatJson.each;
 import static dev.kvetch.storage.format.FormatJson.eachKnown;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import dev.kvetch.model.Cause;
-import dev.kvetch.model.Explanation;
-import dev.kvetch.model.Incident;
-import dev.kvetch.model.Stat;
+import dev.kvetch.model.cause.Cause;
+import dev.kvetch.model.cause.Explanation;
+import dev.kvetch.model.incident.Incident;
+import dev.kvetch.model.metric.Stat;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;

@@ -4,11 +4,11 @@ import static dev.kvetch.storage.format.FormatJson.each;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
-import dev.kvetch.model.Event;
-import dev.kvetch.model.Memory;
-import dev.kvetch.model.Observation;
-import dev.kvetch.model.Problem;
-import dev.kvetch.model.Subject;
+import dev.kvetch.model.cause.Problem;
+import dev.kvetch.model.observation.Event;
+import dev.kvetch.model.observation.Observation;
+import dev.kvetch.model.observation.SavedBaseline;
+import dev.kvetch.model.observation.Subject;
 import java.util.List;
 import java.util.Optional;
 
@@ -86,7 +86,7 @@ public sealed interface LineV1 extends StoredRecord {
             @JsonProperty("replica") String replica,
             @JsonProperty("baseline") BaselineV1 baseline)
             implements LineV1 {
-        public static BaselineLine from(long time, Memory memory, IdMapper ids) {
+        public static BaselineLine from(long time, SavedBaseline memory, IdMapper ids) {
             return new BaselineLine(
                     time,
                     "baseline",
@@ -97,8 +97,8 @@ public sealed interface LineV1 extends StoredRecord {
                             each(memory.longAgo(), frame -> FrameV1.from(frame, ids))));
         }
 
-        public Memory toModel() {
-            return new Memory(
+        public SavedBaseline toModel() {
+            return new SavedBaseline(
                     replica,
                     baseline.model(),
                     each(baseline.lately(), FrameV1::frame),

@@ -3,12 +3,12 @@ package dev.kvetch.storage.format;
 import static dev.kvetch.storage.format.FormatJson.each;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import dev.kvetch.model.Chunk;
-import dev.kvetch.model.ProbeFinding;
-import dev.kvetch.model.ProbeResult;
-import dev.kvetch.model.ProbeRun;
-import dev.kvetch.model.ProbeSpec;
-import dev.kvetch.model.Waterfall;
+import dev.kvetch.model.result.Chunk;
+import dev.kvetch.model.result.ProbeFinding;
+import dev.kvetch.model.result.ProbeResult;
+import dev.kvetch.model.result.ProbeRun;
+import dev.kvetch.model.result.ProbeSpec;
+import dev.kvetch.model.result.Waterfall;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

@@ -1,10 +1,10 @@
 package dev.kvetch.storage.format;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import dev.kvetch.model.Device;
-import dev.kvetch.model.Origin;
-import dev.kvetch.model.Reading;
-import dev.kvetch.model.Subject;
+import dev.kvetch.model.metric.Origin;
+import dev.kvetch.model.metric.Reading;
+import dev.kvetch.model.observation.Subject;
+import dev.kvetch.model.topology.Device;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -2,8 +2,8 @@ package dev.kvetch.storage.format;
 
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
-import dev.kvetch.model.SweepRun;
-import dev.kvetch.model.Text;
+import dev.kvetch.model.result.SweepRun;
+import dev.kvetch.model.text.Text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.FileSystemException;

@@ -1,11 +1,11 @@
 package dev.kvetch.ui.shell;
 
-import dev.kvetch.model.Health;
-import dev.kvetch.model.Incident;
-import dev.kvetch.model.Scope;
-import dev.kvetch.model.Severity;
-import dev.kvetch.ui.session.Page;
-import dev.kvetch.ui.session.Session;
+import dev.kvetch.model.incident.Incident;
+import dev.kvetch.model.kpi.Health;
+import dev.kvetch.model.kpi.Severity;
+import dev.kvetch.model.topology.Scope;
+import dev.kvetch.ui.state.Page;
+import dev.kvetch.ui.state.Session;
 import dev.kvetch.ui.widget.Ui;
 import java.util.OptionalLong;
 import java.util.stream.Stream;

@@ -3,10 +3,10 @@ package dev.kvetch.ui.shell;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.kvetch.model.Text;
-import dev.kvetch.monitor.Backend;
-import dev.kvetch.profile.ConfigException;
-import dev.kvetch.profile.Home;
+import dev.kvetch.config.file.ConfigException;
+import dev.kvetch.config.file.Home;
+import dev.kvetch.model.text.Text;
+import dev.kvetch.runtime.run.FeedFactory;
 import dev.kvetch.ui.theme.Theme;
 import java.io.OutputStream;
 import java.io.PrintStream;
@@ -32,7 +32,7 @@ public final class Console {
      * @param onFault gives what to tell the user, if anything
      */
     public static Optional<String> run(
-            Backend backend, Home home, Start start, Options options, Function<Throwable, String> onFault)
+            FeedFactory backend, Home home, Start start, Options options, Function<Throwable, String> onFault)
             throws InterruptedException {
 
         CompletableFuture<Optional<String>> closed = new CompletableFuture<>();

@@ -2,29 +2,29 @@ package dev.kvetch.ui.shell;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.kvetch.monitor.Backend;
-import dev.kvetch.profile.ConfigException;
-import dev.kvetch.profile.Home;
-import dev.kvetch.profile.Preferences;
-import dev.kvetch.profile.Target;
-import dev.kvetch.ui.capacity.CapacityScreen;
-import dev.kvetch.ui.connect.Welcome;
-import dev.kvetch.ui.fleet.FleetScreen;
-import dev.kvetch.ui.gpus.GpusScreen;
-import dev.kvetch.ui.incidents.IncidentsScreen;
-import dev.kvetch.ui.metrics.MetricsScreen;
-import dev.kvetch.ui.overview.OverviewScreen;
-import dev.kvetch.ui.probe.ProbeScreen;
-import dev.kvetch.ui.session.Page;
-import dev.kvetch.ui.session.Screen;
-import dev.kvetch.ui.session.Session;
-import dev.kvetch.ui.session.SiteStore;
-import dev.kvetch.ui.settings.SettingsScreen;
+import dev.kvetch.config.file.ConfigException;
+import dev.kvetch.config.file.Home;
+import dev.kvetch.config.site.Preferences;
+import dev.kvetch.config.site.Target;
+import dev.kvetch.runtime.run.FeedFactory;
+import dev.kvetch.ui.screen.capacity.CapacityScreen;
+import dev.kvetch.ui.screen.connect.Welcome;
+import dev.kvetch.ui.screen.fleet.FleetScreen;
+import dev.kvetch.ui.screen.gpus.GpusScreen;
+import dev.kvetch.ui.screen.incidents.IncidentsScreen;
+import dev.kvetch.ui.screen.metrics.MetricsScreen;
+import dev.kvetch.ui.screen.overview.OverviewScreen;
+import dev.kvetch.ui.screen.probe.ProbeScreen;
+import dev.kvetch.ui.screen.settings.SettingsScreen;
+import dev.kvetch.ui.screen.training.Course;
+import dev.kvetch.ui.screen.training.TrainingBar;
+import dev.kvetch.ui.screen.training.TrainingScreen;
+import dev.kvetch.ui.state.Page;
+import dev.kvetch.ui.state.Screen;
+import dev.kvetch.ui.state.Session;
+import dev.kvetch.ui.state.SiteStore;
 import dev.kvetch.ui.theme.Theme;
 import dev.kvetch.ui.theme.Token;
-import dev.kvetch.ui.training.Course;
-import dev.kvetch.ui.training.TrainingBar;
-import dev.kvetch.ui.training.TrainingScreen;
 import dev.kvetch.ui.widget.ChartEvent;
 import dev.kvetch.ui.widget.Ui;
 import java.util.ArrayList;
@@ -84,7 +84,7 @@ public final class ConsoleWindow implements AutoCloseable {
 
     private final javafx.beans.InvalidationListener backdrops = unused -> fillPopUps();
 
-    public ConsoleWindow(Stage stage, Backend backend, Home home, boolean keepsHistory) {
+    public ConsoleWindow(Stage stage, FeedFactory backend, Home home, boolean keepsHistory) {
         this.stage = stage;
         List<String> mistakes = new ArrayList<>();
         themes = Theme.all(home, mistakes::add);

@@ -1,13 +1,13 @@
 package dev.kvetch.ui.shell;
 
-import dev.kvetch.model.Event;
-import dev.kvetch.model.Text;
-import dev.kvetch.monitor.Past;
-import dev.kvetch.profile.AtomicFile;
-import dev.kvetch.profile.ConfigException;
-import dev.kvetch.report.IncidentText;
-import dev.kvetch.ui.connect.QuestionSheet;
-import dev.kvetch.ui.session.Session;
+import dev.kvetch.config.file.AtomicFile;
+import dev.kvetch.config.file.ConfigException;
+import dev.kvetch.model.observation.Event;
+import dev.kvetch.model.text.Text;
+import dev.kvetch.present.wording.IncidentText;
+import dev.kvetch.runtime.run.ReplaySource;
+import dev.kvetch.ui.screen.connect.QuestionSheet;
+import dev.kvetch.ui.state.Session;
 import dev.kvetch.ui.widget.ChartEvent;
 import dev.kvetch.ui.widget.Exports;
 import dev.kvetch.ui.widget.Ui;
@@ -75,7 +75,7 @@ final class FileActions {
     }
 
     void play(Path file) {
-        Runnable open = () -> session.opener.play(Past.of(file), UnaryOperator.identity());
+        Runnable open = () -> session.opener.play(ReplaySource.of(file), UnaryOperator.identity());
         if (session.mode().get() == Session.Mode.LIVE) {
             session.confirm(
                     "Stop watching, and open " + file.getFileName() + "?",

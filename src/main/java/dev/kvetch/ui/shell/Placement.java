@@ -1,7 +1,7 @@
 package dev.kvetch.ui.shell;
 
-import dev.kvetch.profile.Preferences;
-import dev.kvetch.ui.session.SiteStore;
+import dev.kvetch.config.site.Preferences;
+import dev.kvetch.ui.state.SiteStore;
 import java.util.Optional;
 import java.util.stream.Stream;
 import javafx.animation.PauseTransition;

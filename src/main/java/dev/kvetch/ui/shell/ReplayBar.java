@@ -1,10 +1,10 @@
 package dev.kvetch.ui.shell;
 
-import dev.kvetch.model.Health;
-import dev.kvetch.model.Incident;
-import dev.kvetch.model.Severity;
-import dev.kvetch.model.Span;
-import dev.kvetch.ui.session.Session;
+import dev.kvetch.model.incident.Incident;
+import dev.kvetch.model.kpi.Health;
+import dev.kvetch.model.kpi.Severity;
+import dev.kvetch.model.metric.Span;
+import dev.kvetch.ui.state.Session;
 import dev.kvetch.ui.widget.Ui;
 import java.time.Duration;
 import java.util.List;

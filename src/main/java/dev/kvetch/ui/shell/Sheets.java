@@ -1,6 +1,6 @@
 package dev.kvetch.ui.shell;
 
-import dev.kvetch.ui.session.Session;
+import dev.kvetch.ui.state.Session;
 import dev.kvetch.ui.widget.Ui;
 import javafx.scene.Node;
 import javafx.scene.control.Button;

@@ -1,8 +1,8 @@
 package dev.kvetch.ui.shell;
 
-import dev.kvetch.ui.session.Lookback;
-import dev.kvetch.ui.session.Page;
-import dev.kvetch.ui.session.Session;
+import dev.kvetch.ui.state.Page;
+import dev.kvetch.ui.state.Session;
+import dev.kvetch.ui.state.TimeSelection;
 import dev.kvetch.ui.widget.SearchBar;
 import dev.kvetch.ui.widget.Ui;
 import java.util.ArrayList;
@@ -42,7 +42,7 @@ final class Shortcuts {
     Shortcuts(Session session, Sheets sheets, SiteActions sites, FileActions files, Runnable pause) {
         this.session = session;
         this.sheets = sheets;
-        Lookback lookback = session.lookback;
+        TimeSelection lookback = session.lookback;
         BooleanSupplier showing = () -> session.shown().isPresent();
         BooleanSupplier charts =
                 () -> showing.getAsBoolean() && session.page.get().hasCharts();

@@ -1,9 +1,9 @@
 package dev.kvetch.ui.shell;
 
-import dev.kvetch.model.Health;
-import dev.kvetch.model.Incident;
-import dev.kvetch.ui.session.Page;
-import dev.kvetch.ui.session.Session;
+import dev.kvetch.model.incident.Incident;
+import dev.kvetch.model.kpi.Health;
+import dev.kvetch.ui.state.Page;
+import dev.kvetch.ui.state.Session;
 import dev.kvetch.ui.widget.Ui;
 import java.util.EnumMap;
 import java.util.List;

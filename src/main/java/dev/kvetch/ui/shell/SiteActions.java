@@ -1,15 +1,15 @@
 package dev.kvetch.ui.shell;
 
-import dev.kvetch.profile.ConfigException;
-import dev.kvetch.profile.Site;
-import dev.kvetch.profile.Target;
+import dev.kvetch.config.file.ConfigException;
+import dev.kvetch.config.site.Site;
+import dev.kvetch.config.site.Target;
 import dev.kvetch.training.Demo;
-import dev.kvetch.ui.connect.ConnectSheet;
-import dev.kvetch.ui.connect.QuestionSheet;
-import dev.kvetch.ui.connect.Welcome;
-import dev.kvetch.ui.session.Session;
-import dev.kvetch.ui.session.SiteStore;
-import dev.kvetch.ui.training.Course;
+import dev.kvetch.ui.screen.connect.ConnectSheet;
+import dev.kvetch.ui.screen.connect.QuestionSheet;
+import dev.kvetch.ui.screen.connect.Welcome;
+import dev.kvetch.ui.screen.training.Course;
+import dev.kvetch.ui.state.Session;
+import dev.kvetch.ui.state.SiteStore;
 import dev.kvetch.ui.widget.Ui;
 import java.nio.file.Files;
 import java.nio.file.Path;

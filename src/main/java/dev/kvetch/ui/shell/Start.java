@@ -1,7 +1,7 @@
 package dev.kvetch.ui.shell;
 
-import dev.kvetch.monitor.Past;
-import dev.kvetch.profile.Site;
+import dev.kvetch.config.site.Site;
+import dev.kvetch.runtime.run.ReplaySource;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -14,7 +14,7 @@ public sealed interface Start {
     /** @param file the site's file, when the site is just what that says */
     record Watch(Site site, Optional<Path> file) implements Start {}
 
-    record Play(Past recording, UnaryOperator<Site> overrides) implements Start {}
+    record Play(ReplaySource recording, UnaryOperator<Site> overrides) implements Start {}
 
     record Simulate(String scenario, long seed) implements Start {}
 

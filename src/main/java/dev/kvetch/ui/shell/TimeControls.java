@@ -1,8 +1,8 @@
 package dev.kvetch.ui.shell;
 
-import dev.kvetch.model.Unit;
-import dev.kvetch.profile.Quantities;
-import dev.kvetch.ui.session.Lookback;
+import dev.kvetch.config.file.Quantities;
+import dev.kvetch.model.metric.Unit;
+import dev.kvetch.ui.state.TimeSelection;
 import dev.kvetch.ui.widget.Ui;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -21,18 +21,18 @@ import org.kordamp.ikonli.feather.Feather;
 
 /** The range, the steps back and forth through history, and what the charts are set against. */
 final class TimeControls extends HBox {
-    private final Lookback lookback;
+    private final TimeSelection lookback;
     private final Map<Duration, ToggleButton> ranges = new LinkedHashMap<>();
     private final MenuButton compare = Ui.named("compare", Ui.whole(new MenuButton("Compare")));
     private final Button later;
     private final Label other = Ui.whole(Ui.label("", "mode"));
 
-    TimeControls(Lookback lookback) {
+    TimeControls(TimeSelection lookback) {
         super(4);
         this.lookback = lookback;
         setAlignment(Pos.CENTER_LEFT);
         SegmentedButton segments = Ui.whole(new SegmentedButton());
-        for (Duration range : Lookback.RANGES) {
+        for (Duration range : TimeSelection.RANGES) {
             ToggleButton button = Ui.whole(new ToggleButton(
                     range.toDays() > 1
                             ? range.toDays() + "d"
@@ -45,7 +45,7 @@ final class TimeControls extends HBox {
             ranges.put(range, button);
             segments.getButtons().add(button);
         }
-        Lookback.Comparison.USUAL.forEach(earlier -> compare.getItems()
+        TimeSelection.Comparison.USUAL.forEach(earlier -> compare.getItems()
                 .add(Ui.item("With " + earlier.label(), () -> lookback.comparison.set(Optional.of(earlier)))));
         compare.getItems()
                 .addAll(

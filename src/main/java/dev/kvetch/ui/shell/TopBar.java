@@ -1,16 +1,16 @@
 package dev.kvetch.ui.shell;
 
-import dev.kvetch.model.Health;
-import dev.kvetch.model.Reading;
-import dev.kvetch.model.Replica;
-import dev.kvetch.model.Scope;
-import dev.kvetch.model.Snapshot;
-import dev.kvetch.model.Text;
-import dev.kvetch.model.Unit;
-import dev.kvetch.profile.Quantities;
-import dev.kvetch.profile.Target;
-import dev.kvetch.report.IncidentText;
-import dev.kvetch.ui.session.Session;
+import dev.kvetch.config.file.Quantities;
+import dev.kvetch.config.site.Target;
+import dev.kvetch.model.kpi.Health;
+import dev.kvetch.model.metric.Reading;
+import dev.kvetch.model.metric.Unit;
+import dev.kvetch.model.status.ReplicaStatus;
+import dev.kvetch.model.status.Snapshot;
+import dev.kvetch.model.text.Text;
+import dev.kvetch.model.topology.Scope;
+import dev.kvetch.present.wording.IncidentText;
+import dev.kvetch.ui.state.Session;
 import dev.kvetch.ui.widget.Ui;
 import java.util.List;
 import java.util.Map;
@@ -182,7 +182,7 @@ final class TopBar extends HBox {
 
     private void show(Snapshot snapshot) {
         Map<String, Long> models = snapshot.replicas().stream()
-                .collect(Collectors.groupingBy(Replica::model, TreeMap::new, Collectors.counting()));
+                .collect(Collectors.groupingBy(ReplicaStatus::model, TreeMap::new, Collectors.counting()));
         Scope chosen = session.scope.get();
         List<Scope> scopes = Stream.of(
                         Stream.of(Scope.FLEET),
@@ -190,7 +190,7 @@ final class TopBar extends HBox {
                                 .filter(model -> !model.isEmpty() && models.size() > 1)
                                 .map(Scope::model),
                         snapshot.replicas().stream()
-                                .map(Replica::name)
+                                .map(ReplicaStatus::name)
                                 .sorted(Text.NAME_ORDER)
                                 .map(Scope::replica),
                         Stream.of(chosen))

@@ -4,11 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.kvetch.model.Health;
-import dev.kvetch.profile.ConfigException;
-import dev.kvetch.profile.Home;
-import dev.kvetch.profile.Quantities;
-import dev.kvetch.profile.Spelling;
+import dev.kvetch.config.file.ConfigException;
+import dev.kvetch.config.file.Home;
+import dev.kvetch.config.file.Quantities;
+import dev.kvetch.config.file.Spelling;
+import dev.kvetch.model.kpi.Health;
+import dev.kvetch.model.text.Text;
 import java.util.Base64;
 import java.util.Collections;
 import java.util.EnumMap;
@@ -87,8 +88,7 @@ public record Theme(String id, Map<Token, Color> colours, double scale) {
         Map<Token, Color> colours = new EnumMap<>(Token.class);
         colours.putAll(defaults);
         double scale = 1;
-        for (Matcher setting = SETTING.matcher(
-                        dev.kvetch.model.Text.decode(file.content()).replaceAll("(?s)/\\*.*?\\*/", ""));
+        for (Matcher setting = SETTING.matcher(Text.decode(file.content()).replaceAll("(?s)/\\*.*?\\*/", ""));
                 setting.find(); ) {
             try {
                 if (setting.group(1).equalsIgnoreCase(SCALE)) {
@@ -105,7 +105,7 @@ public record Theme(String id, Map<Token, Color> colours, double scale) {
                                 : setting.group(1) + " is not a colour"));
             }
         }
-        if (!SETTING.matcher(dev.kvetch.model.Text.decode(file.content())).find()) {
+        if (!SETTING.matcher(Text.decode(file.content())).find()) {
             onMistake.accept(file.origin() + ": it sets no -kv- colour");
         }
         return new Theme(file.id(), Collections.unmodifiableMap(colours), scale);

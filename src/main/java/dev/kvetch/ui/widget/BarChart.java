@@ -1,9 +1,9 @@
 package dev.kvetch.ui.widget;
 
-import dev.kvetch.model.Reading;
-import dev.kvetch.model.Stat;
-import dev.kvetch.model.Unit;
-import dev.kvetch.report.Scale;
+import dev.kvetch.model.metric.Reading;
+import dev.kvetch.model.metric.Stat;
+import dev.kvetch.model.metric.Unit;
+import dev.kvetch.present.view.Scale;
 import dev.kvetch.ui.theme.Theme;
 import dev.kvetch.ui.theme.Token;
 import java.util.ArrayList;

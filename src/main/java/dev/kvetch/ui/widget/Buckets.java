@@ -2,11 +2,11 @@ package dev.kvetch.ui.widget;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.kvetch.model.Distribution;
-import dev.kvetch.model.Histogram;
-import dev.kvetch.model.Reading;
-import dev.kvetch.model.Unit;
-import dev.kvetch.report.Scale;
+import dev.kvetch.model.metric.Distribution;
+import dev.kvetch.model.metric.Histogram;
+import dev.kvetch.model.metric.Reading;
+import dev.kvetch.model.metric.Unit;
+import dev.kvetch.present.view.Scale;
 import java.util.Collections;
 import java.util.List;
 import java.util.TreeSet;

@@ -1,6 +1,6 @@
 package dev.kvetch.ui.widget;
 
-import dev.kvetch.model.Span;
+import dev.kvetch.model.metric.Span;
 
 /** What the user did on a chart over time. It bubbles up to the window, which acts for all charts at once. */
 public final class ChartEvent extends javafx.event.Event {

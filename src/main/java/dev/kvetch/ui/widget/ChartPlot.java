@@ -1,8 +1,8 @@
 package dev.kvetch.ui.widget;
 
-import dev.kvetch.model.Health;
-import dev.kvetch.report.Chart;
-import dev.kvetch.report.Scale;
+import dev.kvetch.model.kpi.Health;
+import dev.kvetch.present.view.Chart;
+import dev.kvetch.present.view.Scale;
 import dev.kvetch.ui.theme.Theme;
 import dev.kvetch.ui.theme.Token;
 import java.util.Optional;

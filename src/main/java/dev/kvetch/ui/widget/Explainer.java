@@ -1,13 +1,13 @@
 package dev.kvetch.ui.widget;
 
-import dev.kvetch.model.Focus;
-import dev.kvetch.model.Kpi;
-import dev.kvetch.model.Provenance;
-import dev.kvetch.model.Reading;
-import dev.kvetch.model.Readings;
-import dev.kvetch.model.Stat;
-import dev.kvetch.model.Text;
-import dev.kvetch.model.Unit;
+import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.kpi.Provenance;
+import dev.kvetch.model.kpi.Readings;
+import dev.kvetch.model.metric.Reading;
+import dev.kvetch.model.metric.Stat;
+import dev.kvetch.model.metric.Unit;
+import dev.kvetch.model.status.Focus;
+import dev.kvetch.model.text.Text;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;

@@ -1,14 +1,14 @@
 package dev.kvetch.ui.widget;
 
-import dev.kvetch.model.Aliases;
-import dev.kvetch.model.Span;
-import dev.kvetch.model.Text;
-import dev.kvetch.monitor.Exporter;
-import dev.kvetch.profile.AtomicFile;
-import dev.kvetch.profile.ConfigException;
-import dev.kvetch.report.IncidentText;
-import dev.kvetch.ui.session.Background;
-import dev.kvetch.ui.session.Session;
+import dev.kvetch.config.file.AtomicFile;
+import dev.kvetch.config.file.ConfigException;
+import dev.kvetch.model.metric.Span;
+import dev.kvetch.model.text.Aliases;
+import dev.kvetch.model.text.Text;
+import dev.kvetch.present.wording.IncidentText;
+import dev.kvetch.runtime.query.Exporter;
+import dev.kvetch.ui.state.Background;
+import dev.kvetch.ui.state.Session;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.kvetch.ui.widget;
 
-import dev.kvetch.model.Health;
+import dev.kvetch.model.kpi.Health;
 import dev.kvetch.ui.theme.Theme;
 import dev.kvetch.ui.theme.Token;
 import eu.hansolo.tilesfx.Tile;

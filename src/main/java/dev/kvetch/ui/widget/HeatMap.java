@@ -1,13 +1,13 @@
 package dev.kvetch.ui.widget;
 
-import dev.kvetch.model.Focus;
-import dev.kvetch.model.Kpi;
-import dev.kvetch.model.Reading;
-import dev.kvetch.model.Readings;
-import dev.kvetch.model.Slo;
-import dev.kvetch.model.Stat;
-import dev.kvetch.report.Csv;
-import dev.kvetch.report.IncidentText;
+import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.kpi.Readings;
+import dev.kvetch.model.kpi.Slo;
+import dev.kvetch.model.metric.Reading;
+import dev.kvetch.model.metric.Stat;
+import dev.kvetch.model.status.Focus;
+import dev.kvetch.present.document.Csv;
+import dev.kvetch.present.wording.IncidentText;
 import dev.kvetch.ui.theme.Theme;
 import dev.kvetch.ui.theme.Token;
 import java.util.List;

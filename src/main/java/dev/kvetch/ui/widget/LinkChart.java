@@ -1,12 +1,12 @@
 package dev.kvetch.ui.widget;
 
-import dev.kvetch.model.Incident;
-import dev.kvetch.model.Kpi;
-import dev.kvetch.model.Scope;
-import dev.kvetch.model.Snapshot;
-import dev.kvetch.model.Span;
-import dev.kvetch.ui.session.Background;
-import dev.kvetch.ui.session.Session;
+import dev.kvetch.model.incident.Incident;
+import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.metric.Span;
+import dev.kvetch.model.status.Snapshot;
+import dev.kvetch.model.topology.Scope;
+import dev.kvetch.ui.state.Background;
+import dev.kvetch.ui.state.Session;
 import java.util.Optional;
 import java.util.OptionalLong;
 import javafx.beans.property.SimpleDoubleProperty;

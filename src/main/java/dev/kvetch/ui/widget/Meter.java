@@ -1,6 +1,6 @@
 package dev.kvetch.ui.widget;
 
-import dev.kvetch.model.Health;
+import dev.kvetch.model.kpi.Health;
 import javafx.scene.layout.Region;
 
 /** A thin bar for a share. */

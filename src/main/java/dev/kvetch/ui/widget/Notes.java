@@ -1,9 +1,9 @@
 package dev.kvetch.ui.widget;
 
-import dev.kvetch.model.Explanation;
-import dev.kvetch.model.Incident;
-import dev.kvetch.model.Kpi;
-import dev.kvetch.report.IncidentText;
+import dev.kvetch.model.cause.Explanation;
+import dev.kvetch.model.incident.Incident;
+import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.present.wording.IncidentText;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;

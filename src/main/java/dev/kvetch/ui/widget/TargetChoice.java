@@ -2,13 +2,13 @@ package dev.kvetch.ui.widget;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.kvetch.model.ProbeSpec;
-import dev.kvetch.model.Replica;
-import dev.kvetch.model.Snapshot;
-import dev.kvetch.profile.ConfigException;
-import dev.kvetch.profile.Target;
-import dev.kvetch.ui.session.Background;
-import dev.kvetch.ui.session.Session;
+import dev.kvetch.config.file.ConfigException;
+import dev.kvetch.config.site.Target;
+import dev.kvetch.model.result.ProbeSpec;
+import dev.kvetch.model.status.ReplicaStatus;
+import dev.kvetch.model.status.Snapshot;
+import dev.kvetch.ui.state.Background;
+import dev.kvetch.ui.state.Session;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -55,7 +55,7 @@ public final class TargetChoice {
                 .collect(Collectors.toSet());
         List<String> names = snapshot.replicas().stream()
                 .filter(known -> servers.contains(known.target()))
-                .map(Replica::name)
+                .map(ReplicaStatus::name)
                 .toList();
         if (!name.getItems().equals(names)) {
             String chosen = text();
@@ -78,7 +78,7 @@ public final class TargetChoice {
                 .strip();
     }
 
-    public Optional<Replica> replica() {
+    public Optional<ReplicaStatus> replica() {
         return session.shown().flatMap(snapshot -> snapshot.replica(text()));
     }
 
@@ -108,7 +108,7 @@ public final class TargetChoice {
     /** The server's list, with the replica's own model first. If there is no list, a probe will say why. */
     private void listModels() {
         String asked = text();
-        String own = replica().map(Replica::model).orElse("");
+        String own = replica().map(ReplicaStatus::model).orElse("");
         listedApi = ProbeSpec.Api.AUTO;
         model.getItems().clear();
         model.setValue("");

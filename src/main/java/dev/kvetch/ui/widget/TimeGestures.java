@@ -1,7 +1,7 @@
 package dev.kvetch.ui.widget;
 
-import dev.kvetch.model.Focus;
-import dev.kvetch.model.Span;
+import dev.kvetch.model.metric.Span;
+import dev.kvetch.model.status.Focus;
 import java.util.Optional;
 import javafx.scene.control.ContextMenu;
 import javafx.scene.input.MouseButton;

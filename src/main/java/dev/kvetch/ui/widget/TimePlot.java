@@ -1,16 +1,16 @@
 package dev.kvetch.ui.widget;
 
-import dev.kvetch.model.Event;
-import dev.kvetch.model.Focus;
-import dev.kvetch.model.Health;
-import dev.kvetch.model.Reading;
-import dev.kvetch.model.Readings;
-import dev.kvetch.model.Scope;
-import dev.kvetch.model.Severity;
-import dev.kvetch.model.Slo;
-import dev.kvetch.model.Snapshot;
-import dev.kvetch.model.Text;
-import dev.kvetch.report.IncidentText;
+import dev.kvetch.model.kpi.Health;
+import dev.kvetch.model.kpi.Readings;
+import dev.kvetch.model.kpi.Severity;
+import dev.kvetch.model.kpi.Slo;
+import dev.kvetch.model.metric.Reading;
+import dev.kvetch.model.observation.Event;
+import dev.kvetch.model.status.Focus;
+import dev.kvetch.model.status.Snapshot;
+import dev.kvetch.model.text.Text;
+import dev.kvetch.model.topology.Scope;
+import dev.kvetch.present.wording.IncidentText;
 import dev.kvetch.ui.theme.Theme;
 import dev.kvetch.ui.theme.Token;
 import java.util.BitSet;

@@ -1,9 +1,9 @@
 package dev.kvetch.ui.widget;
 
-import dev.kvetch.model.Kpi;
-import dev.kvetch.model.Reading;
-import dev.kvetch.model.Readings;
-import dev.kvetch.model.Stat;
+import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.kpi.Readings;
+import dev.kvetch.model.metric.Reading;
+import dev.kvetch.model.metric.Stat;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
 

@@ -1,12 +1,12 @@
 package dev.kvetch.ui.widget;
 
-import dev.kvetch.model.Health;
-import dev.kvetch.model.Kpi;
-import dev.kvetch.model.Reading;
-import dev.kvetch.model.Readings;
-import dev.kvetch.model.Stat;
-import dev.kvetch.profile.ConfigException;
-import dev.kvetch.profile.Quantities;
+import dev.kvetch.config.file.ConfigException;
+import dev.kvetch.config.file.Quantities;
+import dev.kvetch.model.kpi.Health;
+import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.kpi.Readings;
+import dev.kvetch.model.metric.Reading;
+import dev.kvetch.model.metric.Stat;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.List;

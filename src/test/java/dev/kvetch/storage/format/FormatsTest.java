@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.kvetch.Fixtures;
-import dev.kvetch.model.Cause;
-import dev.kvetch.model.LoadKind;
-import dev.kvetch.model.Measure;
-import dev.kvetch.model.SweepRun;
-import dev.kvetch.model.SweepStep;
+import dev.kvetch.model.cause.Cause;
+import dev.kvetch.model.result.LoadKind;
+import dev.kvetch.model.result.Measure;
+import dev.kvetch.model.result.SweepRun;
+import dev.kvetch.model.result.SweepStep;
 import java.io.IOException;
 import java.lang.reflect.Field;
 import java.lang.reflect.RecordComponent;

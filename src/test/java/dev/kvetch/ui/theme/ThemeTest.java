@@ -3,7 +3,7 @@ package dev.kvetch.ui.theme;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kvetch.Fixtures;
-import dev.kvetch.profile.Home;
+import dev.kvetch.config.file.Home;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,4 +1,0 @@
-@NullMarked
-package dev.kvetch.capacity;
-
-import org.jspecify.annotations.NullMarked;

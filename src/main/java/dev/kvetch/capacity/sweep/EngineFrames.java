@@ -1,0 +1,120 @@
+package dev.kvetch.capacity.sweep;
+
+import dev.kvetch.ingest.input.Input;
+import dev.kvetch.ingest.input.Scrape;
+import dev.kvetch.model.cause.Cause;
+import dev.kvetch.model.metric.Distribution;
+import dev.kvetch.model.metric.Frame;
+import dev.kvetch.model.metric.Recorded;
+import dev.kvetch.model.metric.Signal;
+import dev.kvetch.model.observation.Observation;
+import dev.kvetch.model.result.SweepStep;
+import dev.kvetch.runtime.pipeline.Subscriber;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.Predicate;
+import java.util.function.ToDoubleFunction;
+
+/** Keeps the frames of the replicas under load, so that each step can be set against the engine's own account. */
+public final class EngineFrames implements Subscriber {
+    private static final long KEPT_MILLIS = 2 * 3_600_000;
+
+    private final Predicate<String> replicas;
+    private final Map<String, Deque<Frame>> frames = new HashMap<>();
+    private Map<Cause, String> remedies = Map.of();
+    private long lastFailure;
+    private boolean tokensArePrompt = true;
+
+    /** @param replicas chooses them by name */
+    public EngineFrames(Predicate<String> replicas) {
+        this.replicas = replicas;
+    }
+
+    /**
+     * @param from when the frames that it rests on begin, in epoch milliseconds
+     * @param outputTokens NaN unless the engine counts them as they are made
+     */
+    record Account(
+            SweepStep.Engine engine,
+            long from,
+            long to,
+            double outputTokens,
+            double requests,
+            boolean restarted,
+            boolean fellSilent) {}
+
+    @Override
+    public synchronized void observed(Observation observation) {
+        // A canary alone is no account of the engine's.
+        if (replicas.test(observation.replica()) && !observation.recorded().isEmpty()) {
+            Deque<Frame> kept = frames.computeIfAbsent(observation.replica(), name -> new ArrayDeque<>());
+            kept.add(observation.frame());
+            while (kept.getFirst().time() < observation.frame().time() - KEPT_MILLIS) {
+                kept.removeFirst();
+            }
+            remedies = observation.remedies();
+            tokensArePrompt &=
+                    observation.recorded().getOrDefault(Signal.OUTPUT_TOKENS, Recorded.FINISH) != Recorded.FINISH;
+        }
+    }
+
+    @Override
+    public synchronized void entered(Input entry) {
+        // A scrape that merely timed out may have met an engine that is busy.
+        if (entry instanceof Scrape.Failure failure
+                && failure.seconds() < 4
+                && frames.keySet().stream()
+                        .anyMatch(name -> name.equals(failure.source()) || name.startsWith(failure.source() + "/"))) {
+            lastFailure = failure.time();
+        }
+    }
+
+    synchronized Map<Cause, String> remedies() {
+        return remedies;
+    }
+
+    synchronized Account between(long from, long to) {
+        List<Frame> spans = frames.values().stream()
+                .map(kept -> kept.stream()
+                        .filter(frame -> frame.time() - frame.seconds() * 1000 >= from && frame.time() <= to)
+                        .toList())
+                .filter(some -> !some.isEmpty())
+                .map(Frame::over)
+                .toList();
+        BiFunction<Signal.Merge, ToDoubleFunction<Frame>, Double> merged =
+                (how, figure) -> how.of(spans.stream().mapToDouble(figure).toArray());
+        ToDoubleFunction<Signal> rise = counter -> merged.apply(Signal.Merge.SUM, span -> span.value(counter));
+        SweepStep.Engine engine = new SweepStep.Engine(
+                merged.apply(Signal.Merge.SUM, span -> span.mean(Signal.RUNNING)),
+                merged.apply(Signal.Merge.SUM, span -> span.high(Signal.RUNNING)),
+                merged.apply(Signal.Merge.SUM, span -> span.mean(Signal.WAITING)),
+                merged.apply(Signal.Merge.MAX, span -> span.high(Signal.KV_USAGE)),
+                rise.applyAsDouble(Signal.PREEMPTIONS),
+                rise.applyAsDouble(Signal.PREFIX_HITS) / rise.applyAsDouble(Signal.PREFIX_QUERIES),
+                spans.stream()
+                        .map(span -> span.distribution(Signal.TTFT))
+                        .reduce(Distribution.EMPTY, Distribution::plus)
+                        .mean(),
+                merged.apply(Signal.Merge.MEAN, span -> span.mean(Signal.GPU_BANDWIDTH)),
+                spans.isEmpty()
+                        ? Double.NaN
+                        : spans.stream()
+                                .mapToDouble(span -> span.value(Signal.GPU_COUNT))
+                                .sum());
+        return new Account(
+                engine,
+                spans.stream()
+                        .mapToLong(span -> span.time() - Math.round(span.seconds() * 1000))
+                        .min()
+                        .orElse(from),
+                spans.stream().mapToLong(Frame::time).max().orElse(to),
+                tokensArePrompt ? rise.applyAsDouble(Signal.OUTPUT_TOKENS) : Double.NaN,
+                rise.applyAsDouble(Signal.REQUESTS),
+                spans.stream().anyMatch(Frame::restarted),
+                lastFailure >= from);
+    }
+}

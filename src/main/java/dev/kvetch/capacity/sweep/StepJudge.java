@@ -1,0 +1,197 @@
+package dev.kvetch.capacity.sweep;
+
+import dev.kvetch.model.kpi.Slo;
+import dev.kvetch.model.metric.Exact;
+import dev.kvetch.model.metric.Signal;
+import dev.kvetch.model.metric.Unit;
+import dev.kvetch.model.result.LoadKind;
+import dev.kvetch.model.result.Measure;
+import dev.kvetch.model.result.SweepRun;
+import dev.kvetch.model.result.SweepStep;
+import dev.kvetch.model.text.Text;
+import dev.kvetch.probe.LoadStep;
+import dev.kvetch.probe.LoadStep.Sample;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.ToDoubleFunction;
+
+/** Turns one step's requests, and the engine's account of them, into its figures. */
+final class StepJudge {
+    private static final double MOST_FAILED = 0.01;
+    private static final double MOST_HICCUP = 0.02;
+
+    private final SweepPlan plan;
+    private final LoadStep.Result result;
+    private final List<Sample> measured;
+    private final List<Sample> answered;
+    private final List<Slo.Limit> limits;
+    private final double seconds;
+
+    StepJudge(SweepPlan plan, LoadStep.Result result) {
+        this.plan = plan;
+        this.result = result;
+        this.measured = result.samples().stream()
+                .filter(sample -> sample.due() >= result.from() && sample.due() < result.to() && !sample.cutShort())
+                .sorted(Comparator.comparingDouble(Sample::due))
+                .toList();
+        this.answered =
+                measured.stream().filter(sample -> sample.error().isEmpty()).toList();
+        this.limits = SweepRun.limitsOf(plan.slo());
+        this.seconds = Math.max(0.001, result.to() - result.from());
+    }
+
+    SweepStep judge(double load, EngineFrames tap) {
+        EngineFrames.Account account = tap.between(millis(result.from()), millis(result.to()));
+        Map<Measure, SweepStep.Figures> latencies = new EnumMap<>(Measure.class);
+        for (Measure measure : Measure.values()) {
+            latencies.put(measure, SweepStep.Figures.of(over(answered, measure)));
+        }
+        // A request counts by the part of its output that came within the span, so that the span's ends cut nothing
+        // off.
+        double served = sum(sample -> sample.error().isEmpty() ? sample.shareWithin(result.from(), result.to()) : 0);
+        int good = (int) measured.stream().filter(this::isGood).count();
+        double goodput = served * good / Math.max(1, answered.size());
+        boolean overloaded = plan.kind() == LoadKind.RATE && (queueGrew() || result.aborted());
+        return new SweepStep(
+                load,
+                millis(result.from()),
+                seconds,
+                measured.size(),
+                measured.size() - answered.size(),
+                good,
+                served / seconds,
+                tokens(result.from(), result.to()) / seconds,
+                goodput / seconds,
+                inFlight(result.from(), result.to()),
+                Collections.unmodifiableMap(latencies),
+                account.engine(),
+                breaches(overloaded),
+                overloaded,
+                doubts(account, tap.between(result.origin(), millis(result.to()) + 2000)));
+    }
+
+    private boolean isGood(Sample sample) {
+        return sample.error().isEmpty()
+                && limits.stream()
+                        .noneMatch(limit -> Exact.of(sample.of(measure(limit))).at(limit.percentile()) > limit.first());
+    }
+
+    private List<String> breaches(boolean overloaded) {
+        List<String> breaches = new ArrayList<>();
+        int failed = measured.size() - answered.size();
+        if (measured.isEmpty()) {
+            breaches.add("no request could begin in the measured span");
+        }
+        if (failed > MOST_FAILED * measured.size()) {
+            breaches.add(failed + " of " + Text.count(measured.size(), "request") + " failed ("
+                    + Text.line(
+                            measured.stream()
+                                    .flatMap(sample -> sample.error().stream())
+                                    .findFirst()
+                                    .orElseThrow()
+                                    .replaceFirst("\\.$", ""),
+                            90)
+                    + ")");
+        }
+        for (Slo.Limit limit : limits) {
+            double figure = over(answered, measure(limit)).at(limit.percentile());
+            if (figure > limit.first()) {
+                breaches.add(limit.kpi().shortLabel() + " " + limit.percentileLabel() + " was "
+                        + Unit.SECONDS.format(figure) + ", past " + Unit.SECONDS.format(limit.first()));
+            }
+        }
+        if (overloaded && breaches.isEmpty()) {
+            breaches.add("the queue kept growing");
+        }
+        return List.copyOf(breaches);
+    }
+
+    /** A short step can end inside the SLO with a queue that would have broken it a minute later. */
+    private boolean queueGrew() {
+        int third = answered.size() / 3;
+        Exact early = over(answered.subList(0, third), Measure.E2E);
+        Exact late = over(answered.subList(answered.size() - third, answered.size()), Measure.E2E);
+        double span = (result.to() - result.from()) / 3;
+        return third >= 3
+                && late.median() - early.median() > 0.1 * seconds
+                && late.exceeds(early) >= 0.85
+                && inFlight(result.to() - span, result.to()) > 1.3 * inFlight(result.from(), result.from() + span);
+    }
+
+    private List<String> doubts(EngineFrames.Account account, EngineFrames.Account wholeStep) {
+        List<String> doubts = new ArrayList<>();
+        SweepStep.Engine engine = account.engine();
+        double from = (account.from() - result.origin()) / 1000.0;
+        double to = (account.to() - result.origin()) / 1000.0;
+        if (wholeStep.restarted() || wholeStep.fellSilent()) {
+            doubts.add(
+                    wholeStep.restarted() ? "the engine restarted" : "the engine stopped answering, and may have died");
+        }
+        result.samples().stream()
+                .flatMap(sample -> sample.error().stream())
+                .filter(why -> why.contains(LoadStep.Order.REFUSED) || why.startsWith("connection refused"))
+                .findFirst()
+                .ifPresent(why -> doubts.add(why.replaceFirst("\\.$", "")));
+        // Tokens on their way, and a canary's, are the slack.
+        boolean moreTokens =
+                account.outputTokens() > 1.15 * tokens(from, to) + 0.3 * tokens(from, to) / (to - from) + 40;
+        if (to > from
+                && !result.aborted()
+                && (moreTokens || engine.running() + engine.waiting() > 1.3 * inFlight(from, to) + 2)) {
+            doubts.add("the engine had other traffic");
+        }
+        double cached = answered.stream().mapToDouble(Sample::cachedTokens).sum()
+                / answered.stream().mapToDouble(Sample::promptTokens).sum();
+        double hits = Signal.Merge.MAX.of(
+                engine.outOfCache() ? Double.NaN : engine.hitRate(), Double.isFinite(cached) ? cached : Double.NaN);
+        // A chat template's first tokens are the same in every request.
+        double template = 48
+                / answered.stream().mapToDouble(Sample::promptTokens).average().orElse(Double.NaN);
+        if (hits > plan.workload().shared() + 0.1 + (Double.isFinite(template) ? template : 0.1)) {
+            doubts.add("the cache was warm: " + Unit.RATIO.format(hits)
+                    + " of the prompt tokens hit it, and the workload shares "
+                    + Unit.RATIO.format(plan.workload().shared()));
+        }
+        if (result.hiccup() > MOST_HICCUP
+                || measured.stream().anyMatch(sample -> sample.error().equals(Optional.of(LoadStep.NOT_SENT)))) {
+            doubts.add("this machine was saturated"
+                    + (result.hiccup() > MOST_HICCUP
+                            ? ", and ran " + Unit.SECONDS.format(result.hiccup()) + " late"
+                            : ""));
+        }
+        if (2 * answered.stream().filter(Sample::buffered).count() > answered.size()) {
+            doubts.add("a proxy buffered the streams, so their timings are not the engine's");
+        }
+        return List.copyOf(doubts);
+    }
+
+    private double tokens(double from, double to) {
+        return sum(sample -> sample.tokens() * sample.shareWithin(from, to));
+    }
+
+    private double inFlight(double from, double to) {
+        return sum(sample -> Math.max(0, Math.min(to, sample.end()) - Math.max(from, sample.due())))
+                / Math.max(0.001, to - from);
+    }
+
+    private double sum(ToDoubleFunction<Sample> figure) {
+        return result.samples().stream().mapToDouble(figure).sum();
+    }
+
+    private long millis(double offset) {
+        return result.origin() + Math.round(offset * 1000);
+    }
+
+    private static Exact over(List<Sample> samples, Measure measure) {
+        return Exact.of(samples.stream().flatMapToDouble(sample -> sample.of(measure)));
+    }
+
+    private static Measure measure(Slo.Limit limit) {
+        return Measure.of(limit.kpi()).orElseThrow();
+    }
+}

@@ -1,0 +1,203 @@
+package dev.kvetch.capacity.sweep;
+
+import dev.kvetch.config.site.ProbePlan;
+import dev.kvetch.model.result.Capacity;
+import dev.kvetch.model.result.LoadKind;
+import dev.kvetch.model.result.ProbeResult;
+import dev.kvetch.model.result.ProbeSpec;
+import dev.kvetch.model.result.SweepRun;
+import dev.kvetch.model.result.SweepStep;
+import dev.kvetch.model.text.Text;
+import dev.kvetch.probe.LoadStep;
+import dev.kvetch.probe.Pause;
+import dev.kvetch.probe.Prober;
+import dev.kvetch.runtime.run.FeedFactory;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.function.Consumer;
+import java.util.stream.DoubleStream;
+import org.jspecify.annotations.Nullable;
+
+/** Steps the load up until the server is saturated, and then closes in on its knee and on the SLO's edge. */
+public final class Sweep {
+    static final int CLOSER_LOOKS = 3;
+    private static final double QUIET_SECONDS = 3.2;
+    private static final double REST_SECONDS = 1.5;
+
+    private final FeedFactory backend;
+    private final SweepPlan plan;
+    private final EngineFrames tap;
+    private final Consumer<Progress> listener;
+    private final List<SweepStep> steps = new ArrayList<>();
+    private final List<String> doubts = new ArrayList<>();
+    private volatile boolean stopped;
+    private volatile @Nullable Prober prober;
+
+    /** @param share of the activity that is done */
+    public record Progress(SweepRun run, String activity, double share) {}
+
+    /** @param listener is called on the sweep's thread */
+    public Sweep(FeedFactory backend, SweepPlan plan, EngineFrames tap, Consumer<Progress> listener) {
+        this.backend = backend;
+        this.plan = plan;
+        this.tap = tap;
+        this.listener = listener;
+    }
+
+    /**
+     * Blocks until it ends. A run that is stopped keeps the steps that it completed.
+     *
+     * @throws IOException when a first, lone request fails; no load is then sent
+     */
+    public SweepRun run() throws IOException, InterruptedException {
+        SweepRun run = blank(plan.request().model());
+        listener.accept(new Progress(run, "Checking that " + plan.target().name() + " is idle", 0));
+        long quietFrom = System.currentTimeMillis();
+        Prober first = newProber();
+        Pause.seconds(QUIET_SECONDS, () -> stopped);
+        EngineFrames.Account idle = tap.between(quietFrom, System.currentTimeMillis());
+        // A canary's one short request is no traffic.
+        if (idle.engine().peakRunning() > 1 || idle.engine().running() > 0.7 || idle.requests() > 1) {
+            doubts.add("the engine had other traffic before the sweep began");
+        }
+        listener.accept(new Progress(run, "Trying one request", 0));
+        ProbeSpec request = first.resolve(plan.request());
+        LoadStep.Order order = plan.workload().next(request);
+        ProbeResult lone = first.fire(order.spec(), chunk -> {});
+        first.close();
+        if (order.failure(lone).isPresent() && !stopped) {
+            throw new IOException(
+                    plan.target().name() + ": " + order.failure(lone).orElseThrow());
+        }
+        run = blank(request.model());
+        // A step has to hold several whole requests before its batch is steady.
+        Duration warmUp = plan.warmUp().isZero()
+                ? Duration.ZERO
+                : Collections.max(List.of(
+                        plan.warmUp(),
+                        Duration.ofMillis(Math.min(plan.length().toMillis(), Math.round(1500 * lone.e2e())))));
+        String ending = climb(run, request, warmUp);
+        for (int look = 0; look < CLOSER_LOOKS && plan.steps().isEmpty() && !stopped; look++) {
+            OptionalDouble load = closerLook(Capacity.of(soFar(run, "")));
+            if (load.isPresent()) {
+                step(run, request, load.getAsDouble(), warmUp);
+            }
+        }
+        if (stopped) {
+            doubts.add(0, "the sweep was stopped before its end");
+        }
+        return soFar(run, stopped ? "It was stopped." : ending);
+    }
+
+    public void stop() {
+        stopped = true;
+        Optional.ofNullable(prober).ifPresent(Prober::close);
+    }
+
+    private String climb(SweepRun run, ProbeSpec request, Duration warmUp) throws InterruptedException {
+        for (double load : plan.ladder()) {
+            SweepStep step = step(run, request, load, warmUp).orElse(null);
+            if (step == null) {
+                break;
+            }
+            Capacity capacity = Capacity.of(soFar(run, ""));
+            long outside = steps.stream().filter(one -> !one.insideSlo()).count();
+            if (step.failed() > 0.2 * step.requests()) {
+                return "It ended at " + plan.kind().format(load) + ", where "
+                        + step.breaches().get(0) + ".";
+            }
+            boolean saturated = capacity.zone(step) == Capacity.Zone.SATURATED
+                    || step.engine().atBatchCap()
+                    || step.engine().outOfCache();
+            if ((saturated && outside >= (plan.steps().isEmpty() ? 1 : 2))
+                    || (outside >= 3 && plan.steps().isEmpty())) {
+                return "It ended at " + plan.kind().format(load) + ", " + (saturated ? "saturated and" : "far")
+                        + " outside the SLO.";
+            }
+        }
+        return "It reached its highest step.";
+    }
+
+    /** First the batch size that the engine stood at, and then halfway between the SLO's two sides. */
+    private OptionalDouble closerLook(Capacity capacity) {
+        boolean whole = plan.kind() == LoadKind.CONCURRENCY;
+        DoubleStream cap = SweepStep.batchCap(steps).stream().filter(found -> whole);
+        double inside = capacity.best().map(SweepStep::load).orElse(Double.NaN);
+        DoubleStream halfway = steps.stream().mapToDouble(SweepStep::load).filter(load -> load > inside).min().stream()
+                .filter(outside -> outside > 1.12 * inside)
+                .map(outside -> whole
+                        ? Math.floor((inside + outside) / 2)
+                        : BigDecimal.valueOf((inside + outside) / 2)
+                                .round(new MathContext(2))
+                                .doubleValue());
+        return DoubleStream.concat(cap, halfway)
+                .filter(load ->
+                        load > 0 && load <= plan.most() && steps.stream().noneMatch(step -> step.load() == load))
+                .findFirst();
+    }
+
+    /** Empty when it was stopped. */
+    private Optional<SweepStep> step(SweepRun run, ProbeSpec request, double load, Duration warmUp)
+            throws InterruptedException {
+        SweepRun before = soFar(run, "");
+        double warming = (double) warmUp.toMillis() / warmUp.plus(plan.length()).toMillis();
+        LoadStep.Result result = new LoadStep(newProber(), () -> plan.workload().next(request), warmUp, plan.length())
+                .run(
+                        plan.kind(),
+                        load,
+                        share -> listener.accept(new Progress(
+                                before,
+                                "Step " + (steps.size() + 1) + ", "
+                                        + plan.kind().format(load) + ": "
+                                        + (share < warming
+                                                ? "warming up"
+                                                : share < 1 ? "measuring" : "waiting for the last answers"),
+                                share)));
+        if (stopped) {
+            return Optional.empty();
+        }
+        // The engine drops what was cut short, and its last scrape comes in.
+        Pause.seconds(REST_SECONDS, () -> stopped);
+        SweepStep step = new StepJudge(plan, result).judge(load, tap);
+        steps.add(step);
+        listener.accept(new Progress(soFar(run, ""), "Step " + steps.size() + " is done", 1));
+        return Optional.of(step);
+    }
+
+    private Prober newProber() {
+        Prober fresh = backend.prober(plan.target(), ProbePlan.MOST_AT_ONCE);
+        prober = fresh;
+        if (stopped) {
+            fresh.close();
+        }
+        return fresh;
+    }
+
+    private SweepRun blank(String model) {
+        return new SweepRun(
+                System.currentTimeMillis(),
+                plan.target().name(),
+                Text.line(model, 200),
+                plan.kind(),
+                plan.workload().describe(plan.request()),
+                plan.slo(),
+                plan.gpuPrice(),
+                plan.gpus(),
+                List.of(),
+                Map.of(),
+                "",
+                List.of());
+    }
+
+    private SweepRun soFar(SweepRun run, String ending) {
+        return run.with(steps, tap.remedies(), ending, doubts);
+    }
+}

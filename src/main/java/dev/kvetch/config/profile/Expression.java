@@ -1,0 +1,48 @@
+package dev.kvetch.config.profile;
+
+import java.util.stream.Stream;
+
+/** Arithmetic over series, by which a profile says how to get a signal. */
+public sealed interface Expression {
+    Stream<Selector> selectors();
+
+    record Constant(double value) implements Expression {
+        @Override
+        public Stream<Selector> selectors() {
+            return Stream.empty();
+        }
+    }
+
+    /** When {@code optional}, a family that has no series with these labels yet counts as 0. */
+    record Select(Selector selector, boolean optional) implements Expression {
+        @Override
+        public Stream<Selector> selectors() {
+            return Stream.of(selector);
+        }
+    }
+
+    /** A number that stands in a label, as in info metrics. */
+    record Label(Selector selector, String label) implements Expression {
+        @Override
+        public Stream<Selector> selectors() {
+            return Stream.of(selector);
+        }
+    }
+
+    record Operation(Expression left, char operator, Expression right) implements Expression {
+        @Override
+        public Stream<Selector> selectors() {
+            return Stream.concat(left.selectors(), right.selectors());
+        }
+
+        public double apply(double a, double b) {
+            return switch (operator) {
+                case '+' -> a + b;
+                case '-' -> a - b;
+                case '*' -> a * b;
+                case '>' -> Math.max(0, Math.signum(a - b));
+                default -> a / b;
+            };
+        }
+    }
+}

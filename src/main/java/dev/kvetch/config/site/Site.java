@@ -1,0 +1,103 @@
+package dev.kvetch.config.site;
+
+import dev.kvetch.config.file.ConfigException;
+import dev.kvetch.config.file.Quantities;
+import dev.kvetch.config.file.Spelling;
+import dev.kvetch.config.profile.Profiles;
+import dev.kvetch.model.kpi.KpiReader;
+import dev.kvetch.model.kpi.Slo;
+import dev.kvetch.model.metric.Quantiles;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import okhttp3.HttpUrl;
+
+/**
+ * What to watch, and what to hold it to.
+ *
+ * @param window the span that rates and percentiles cover
+ * @param gpuPrice for one GPU for one hour
+ * @param webhook the URL that hears of new incidents; such URLs often hold a secret
+ */
+public record Site(
+        String name,
+        List<Target> targets,
+        Slo slo,
+        Duration interval,
+        Duration window,
+        OptionalDouble gpuPrice,
+        Quantiles.Method percentiles,
+        Optional<Secret> webhook) {
+    public static final String DEFAULT_SLO = "chat";
+
+    public static Site of(List<Target> targets, Profiles profiles) {
+        return new Site(
+                "",
+                Target.distinct(targets),
+                profiles.slo(DEFAULT_SLO),
+                Duration.ofSeconds(1),
+                Duration.ofSeconds(30),
+                OptionalDouble.empty(),
+                Quantiles.Method.FITTED,
+                Optional.empty());
+    }
+
+    public static Duration parseInterval(String text) {
+        return Quantities.duration(text, Duration.ofMillis(100), Duration.ofMinutes(5));
+    }
+
+    public static Duration parseWindow(String text) {
+        return Quantities.duration(text, Duration.ofSeconds(1), Duration.ofMinutes(10));
+    }
+
+    public static Quantiles.Method parsePercentiles(String text) {
+        return Spelling.choose(text, "method", List.of(Quantiles.Method.values()), Quantiles.Method::id);
+    }
+
+    public static Secret parseWebhook(String text) {
+        if (HttpUrl.parse(text.strip()) == null) {
+            throw new ConfigException("a webhook is a URL that begins with http:// or https://");
+        }
+        return new Secret.Open(text.strip());
+    }
+
+    /** A window holds the frames that end after this. Half an interval's slack keeps jitter from adding one. */
+    public long windowStart(long end) {
+        return end - window.toMillis() + Math.min(interval.toMillis(), window.toMillis()) / 2;
+    }
+
+    public KpiReader.Options readingOptions() {
+        return new KpiReader.Options(window, percentiles, gpuPrice);
+    }
+
+    public Site named(String newName) {
+        return new Site(newName, targets, slo, interval, window, gpuPrice, percentiles, webhook);
+    }
+
+    public Site withTargets(List<Target> newTargets) {
+        return new Site(name, Target.distinct(newTargets), slo, interval, window, gpuPrice, percentiles, webhook);
+    }
+
+    public Site withTiming(Duration newInterval, Duration newWindow) {
+        return new Site(name, targets, slo, newInterval, newWindow, gpuPrice, percentiles, webhook);
+    }
+
+    public Site withTerms(Slo newSlo, OptionalDouble newPrice) {
+        return new Site(name, targets, newSlo, interval, window, newPrice, percentiles, webhook);
+    }
+
+    public Site withPercentiles(Quantiles.Method method) {
+        return new Site(name, targets, slo, interval, window, gpuPrice, method, webhook);
+    }
+
+    public Site withWebhook(Optional<Secret> url) {
+        return new Site(name, targets, slo, interval, window, gpuPrice, percentiles, url);
+    }
+
+    public Optional<Target> target(String targetName) {
+        return targets.stream()
+                .filter(target -> target.name().equals(targetName))
+                .findFirst();
+    }
+}

@@ -1,0 +1,308 @@
+package dev.kvetch.config.site;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.kvetch.config.file.AtomicFile;
+import dev.kvetch.config.file.ConfigException;
+import dev.kvetch.config.file.Quantities;
+import dev.kvetch.config.file.Yaml;
+import dev.kvetch.config.profile.Profiles;
+import dev.kvetch.config.profile.SloFile;
+import dev.kvetch.model.metric.Unit;
+import dev.kvetch.model.text.Text;
+import java.math.BigDecimal;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalInt;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The YAML form of a site, described in docs/sites.md. It says where each secret is kept, and never holds one. */
+public final class SiteFile {
+    public static final int VERSION = 1;
+
+    private static final String ASK = "ask";
+    private static final Pattern SECRET_HEADER = Pattern.compile("(?i).*(auth|key|token|secret|cookie|password).*");
+
+    private SiteFile() {}
+
+    public static Site read(Path file, Profiles profiles) {
+        Yaml yaml = Yaml.read(file)
+                .version(VERSION)
+                .keys(
+                        "version",
+                        "name",
+                        "targets",
+                        "slo",
+                        "limits",
+                        "interval",
+                        "window",
+                        "gpu-price",
+                        "percentiles",
+                        "webhook",
+                        "proxy");
+        Path folder = requireNonNull(file.toAbsolutePath().getParent());
+        List<Target> targets = new ArrayList<>();
+        for (Yaml item : yaml.items("targets")) {
+            Target own = target(item, folder);
+            Target target =
+                    own.withAccess(own.access().withProxy(own.access().proxy().or(() -> proxy(yaml, folder))));
+            if (targets.stream()
+                    .anyMatch(other ->
+                            other.name().equals(target.name()) || other.page().equals(target.page()))) {
+                throw item.mistake("\"" + target.name() + "\" repeats the name or the address of an earlier target");
+            }
+            targets.add(target);
+        }
+        Site defaults = Site.of(List.of(), profiles);
+        return new Site(
+                Text.line(yaml.text("name", String.valueOf(file.getFileName()).replaceFirst("\\.[^.]*$", "")), 80),
+                List.copyOf(targets),
+                SloFile.override(yaml.get("slo", profiles::slo).orElse(defaults.slo()), yaml.entries("limits")),
+                yaml.get("interval", Site::parseInterval).orElse(defaults.interval()),
+                yaml.get("window", Site::parseWindow).orElse(defaults.window()),
+                yaml.get("gpu-price", Quantities::money).map(OptionalDouble::of).orElse(OptionalDouble.empty()),
+                yaml.get("percentiles", Site::parsePercentiles).orElse(defaults.percentiles()),
+                yaml.get("webhook").map(url -> url.isMap() ? secret(url, folder) : url.as(Site::parseWebhook)));
+    }
+
+    public static boolean suggestsSecret(String header) {
+        return SECRET_HEADER.matcher(header).matches();
+    }
+
+    public static void write(Site site, Path file, Profiles profiles) {
+        Path folder = requireNonNull(file.toAbsolutePath().getParent());
+        Map<String, Object> yaml = new LinkedHashMap<>();
+        yaml.put("version", VERSION);
+        put(yaml, "name", site.name());
+        yaml.put("slo", site.slo().id());
+        put(yaml, "limits", SloFile.differences(profiles.slo(site.slo().id()), site.slo()));
+        yaml.put("interval", Quantities.format(site.interval()));
+        yaml.put("window", Quantities.format(site.window()));
+        site.gpuPrice().ifPresent(price -> yaml.put("gpu-price", new BigDecimal(Quantities.format(Unit.MONEY, price))));
+        yaml.put("percentiles", site.percentiles().id());
+        site.webhook().ifPresent(url -> yaml.put("webhook", written(url, folder)));
+        yaml.put(
+                "targets",
+                site.targets().stream().map(target -> written(target, folder)).toList());
+        AtomicFile.writePrivately(file, Yaml.write(yaml));
+    }
+
+    private static Target target(Yaml yaml, Path folder) {
+        if (!yaml.isMap()) {
+            return yaml.as(SiteFile::address);
+        }
+        yaml.keys(
+                "name",
+                "url",
+                "token",
+                "user",
+                "password",
+                "headers",
+                "ca",
+                "cert",
+                "key",
+                "proxy",
+                "gpus",
+                "pod",
+                "gpu-count",
+                "kv-memory",
+                "canary",
+                "prometheus",
+                "kubernetes",
+                "dns",
+                "file-sd",
+                "selector",
+                "namespace",
+                "port",
+                "detail");
+        Target target = Stream.of(DiscoveryConfig.Kind.values())
+                .filter(kind -> yaml.get(kind.id()).isPresent())
+                .findFirst()
+                .map(kind -> yaml.require(kind.id())
+                        .as(where -> withoutPassword(DiscoveryConfig.target(
+                                kind,
+                                kind == DiscoveryConfig.Kind.FILE_SD
+                                        ? path(where, folder).toString()
+                                        : where,
+                                option -> yaml.get(option).map(Yaml::text)))))
+                .orElseGet(() -> yaml.require("url").as(SiteFile::address));
+        Target.Hardware hardware = new Target.Hardware(
+                yaml.texts("gpus"),
+                yaml.text("pod", ""),
+                yaml.get("gpu-count", text -> OptionalInt.of(Quantities.whole(text, 1, 100_000)))
+                        .orElse(OptionalInt.empty()),
+                yaml.get("kv-memory", text -> OptionalDouble.of(Quantities.bytes(text)))
+                        .orElse(OptionalDouble.empty()));
+        return new Target(
+                        Text.line(yaml.text("name", target.name()), 80),
+                        target.address(),
+                        access(yaml, folder),
+                        hardware,
+                        Optional.empty(),
+                        target.finder(),
+                        "")
+                .withCanary(canary(yaml));
+    }
+
+    private static Optional<CanaryPlan> canary(Yaml target) {
+        Yaml yaml = target.get("canary").orElse(null);
+        if (yaml == null || !yaml.isMap()) {
+            return Optional.of(CanaryPlan.USUAL).filter(usual -> target.flag("canary"));
+        }
+        yaml.keys("every", "tokens-per-hour", "model");
+        return Optional.of(new CanaryPlan(
+                yaml.get("every", CanaryPlan::parseEvery).orElse(CanaryPlan.USUAL.every()),
+                yaml.get("tokens-per-hour", CanaryPlan::parseBudget).orElse(CanaryPlan.USUAL.tokensPerHour()),
+                yaml.text("model", "")));
+    }
+
+    private static Optional<Secret> proxy(Yaml yaml, Path folder) {
+        return yaml.get("proxy").map(url -> url.isMap() ? secret(url, folder) : url.as(Tunnel::setting));
+    }
+
+    private static Target address(String text) {
+        return withoutPassword(Target.parse(text));
+    }
+
+    private static Target withoutPassword(Target target) {
+        if (target.access().secret().isPresent()) {
+            throw new ConfigException(
+                    "a site holds no password; give \"user\", and \"password\" as {env: NAME}, {file: PATH} or ask");
+        }
+        return target;
+    }
+
+    private static Access access(Yaml yaml, Path folder) {
+        String user = yaml.text("user", "");
+        if (yaml.get(user.isEmpty() ? "password" : "token").isPresent()) {
+            throw yaml.mistake("give either \"token\", or \"user\" with \"password\"");
+        }
+        Map<String, Secret> headers = new LinkedHashMap<>();
+        for (Yaml.Entry header : yaml.entries("headers")) {
+            String name = header.key().text();
+            if (!name.matches("[\\w!#$%&'*+.^`|~-]+")) {
+                throw header.key().mistake("\"" + Text.line(name, 60) + "\" cannot be a header's name");
+            }
+            Yaml value = header.value();
+            boolean open = !value.isMap() && !value.text().equalsIgnoreCase(ASK) && !suggestsSecret(name);
+            headers.put(name, open ? new Secret.Open(value.text()) : secret(value, folder));
+        }
+        Optional<Path> certificate = yaml.get("cert", text -> path(text, folder));
+        Optional<Path> key = yaml.get("key", text -> path(text, folder));
+        if (key.isPresent() && certificate.isEmpty()) {
+            throw yaml.require("key")
+                    .mistake(
+                            "\"key\" is the private key of a client certificate, and needs \"cert\"; an API key is \"token\"");
+        }
+        return new Access(
+                user,
+                user.isEmpty()
+                        ? yaml.get("token").map(token -> secret(token, folder))
+                        : Optional.of(secret(yaml.require("password"), folder)),
+                Collections.unmodifiableMap(headers),
+                yaml.get("ca", text -> path(text, folder)),
+                certificate.map(file -> new Access.ClientCertificate(file, key.orElse(file))),
+                proxy(yaml, folder));
+    }
+
+    /** The complaint does not quote the value, which is probably the secret itself. */
+    private static Secret secret(Yaml yaml, Path folder) {
+        if (!yaml.isMap() && yaml.text().equalsIgnoreCase(ASK)) {
+            return new Secret.Asked("");
+        }
+        if (!yaml.isMap() || yaml.keys("env", "file").entries().size() != 1) {
+            throw yaml.mistake("a site holds no secret; write {env: NAME}, {file: PATH} or ask");
+        }
+        return yaml.get("env")
+                .<Secret>map(name -> new Secret.FromEnvironment(name.text()))
+                .orElseGet(() -> new Secret.FromFile(yaml.require("file").as(text -> path(text, folder))));
+    }
+
+    private static Path path(String text, Path folder) {
+        try {
+            return (text.startsWith("~/")
+                            ? Path.of(System.getProperty("user.home"), text.substring(2))
+                            : folder.resolve(text))
+                    .normalize();
+        } catch (InvalidPathException wrong) {
+            throw new ConfigException("this is not a path: " + wrong.getReason(), wrong);
+        }
+    }
+
+    private static Map<String, Object> written(Target target, Path folder) {
+        Map<String, Object> yaml = new LinkedHashMap<>();
+        String url = target.typed();
+        put(yaml, "name", Target.parse(url).name().equals(target.name()) ? "" : target.name());
+        target.finder()
+                .ifPresentOrElse(
+                        finder -> {
+                            yaml.put(
+                                    finder.kind().id(),
+                                    finder.file()
+                                            .map(file -> written(file, folder))
+                                            .orElseGet(() -> target.server().url()));
+                            yaml.putAll(finder.options());
+                        },
+                        () -> yaml.put("url", url));
+        target.access().proxy().ifPresent(proxy -> yaml.put("proxy", written(proxy, folder)));
+        Access access = target.access();
+        put(yaml, "user", access.user());
+        access.secret()
+                .ifPresent(secret -> yaml.put(access.user().isEmpty() ? "token" : "password", written(secret, folder)));
+        Map<String, Object> headers = new LinkedHashMap<>();
+        access.headers().forEach((name, value) -> headers.put(name, written(value, folder)));
+        put(yaml, "headers", headers);
+        access.authority().ifPresent(file -> yaml.put("ca", written(file, folder)));
+        access.certificate().ifPresent(client -> {
+            yaml.put("cert", written(client.certificate(), folder));
+            yaml.put("key", written(client.key(), folder));
+        });
+        target.canary().ifPresent(plan -> {
+            Map<String, Object> canary = new LinkedHashMap<>();
+            canary.put("every", Quantities.format(plan.every()));
+            canary.put("tokens-per-hour", plan.tokensPerHour());
+            put(canary, "model", plan.model());
+            yaml.put("canary", canary);
+        });
+        Target.Hardware hardware = target.hardware();
+        put(yaml, "gpus", new ArrayList<>(hardware.gpus()));
+        put(yaml, "pod", hardware.pod());
+        hardware.gpuCount().ifPresent(count -> yaml.put("gpu-count", count));
+        hardware.kvBytes()
+                .ifPresent(bytes -> yaml.put(
+                        "kv-memory",
+                        bytes % 0x1p30 == 0 ? (long) (bytes / 0x1p30) + " GiB" : Math.round(bytes) + " B"));
+        return yaml;
+    }
+
+    private static Object written(Secret secret, Path folder) {
+        if (secret instanceof Secret.FromEnvironment environment) {
+            return Map.of("env", environment.variable());
+        }
+        if (secret instanceof Secret.FromFile file) {
+            return Map.of("file", written(file.file(), folder));
+        }
+        return secret instanceof Secret.Open open ? open.value() : ASK;
+    }
+
+    /** Relative when it lies beside the site, so that the folder can be carried to another machine. */
+    private static String written(Path file, Path folder) {
+        Path absolute = file.toAbsolutePath().normalize();
+        return (absolute.startsWith(folder.normalize()) ? folder.normalize().relativize(absolute) : absolute)
+                .toString();
+    }
+
+    private static void put(Map<String, Object> yaml, String key, Object value) {
+        if (!List.of("", List.of(), Map.of()).contains(value)) {
+            yaml.put(key, value);
+        }
+    }
+}

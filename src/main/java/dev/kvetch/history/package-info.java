@@ -1,4 +1,0 @@
-@NullMarked
-package dev.kvetch.history;
-
-import org.jspecify.annotations.NullMarked;

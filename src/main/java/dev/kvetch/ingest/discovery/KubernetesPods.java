@@ -1,0 +1,177 @@
+package dev.kvetch.ingest.discovery;
+
+import dev.kvetch.config.site.Address;
+import dev.kvetch.config.site.DiscoveryConfig;
+import dev.kvetch.config.site.Target;
+import dev.kvetch.model.cause.Problem;
+import dev.kvetch.net.Endpoint;
+import dev.kvetch.net.Http;
+import dev.kvetch.net.ProblemException;
+import dev.kvetch.net.Problems;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import okhttp3.HttpUrl;
+import okhttp3.Response;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/** The pods of a namespace, each scraped through the API server, so that no pod's own address need be reachable. */
+final class KubernetesPods implements Discovery {
+    private static final Duration TIMEOUT = Duration.ofSeconds(10);
+    private static final int PAGE = 250;
+    private static final int MOST_PAGES = 100;
+
+    private final Target source;
+    private final DiscoveryConfig finder;
+    private final Http http;
+    /** A pod that is still loading its model is no target yet. One that was ready and is not any more has a fault. */
+    private Set<String> onceReady = Set.of();
+
+    KubernetesPods(Target source, Http http) {
+        this.source = source;
+        this.finder = source.finder().orElseThrow();
+        this.http = http;
+    }
+
+    @Override
+    public List<Target> find() throws ProblemException {
+        Map<String, Target> found = new LinkedHashMap<>();
+        String next = "";
+        for (int page = 0; page < MOST_PAGES; page++) {
+            JsonNode list = list(next);
+            // The server forgets a listing after a few minutes, and then it has to begin again.
+            if (list.path("code").asInt(0) == 410) {
+                found.clear();
+                next = "";
+                continue;
+            }
+            list.path("items")
+                    .forEach(pod -> target(pod)
+                            .ifPresent(
+                                    target -> found.put(pod.at("/metadata/uid").asString(target.name()), target)));
+            next = list.at("/metadata/continue").asString("");
+            if (next.isEmpty()) {
+                onceReady = Set.copyOf(found.keySet());
+                return List.copyOf(found.values());
+            }
+        }
+        throw Discovery.problem("its list of pods has more than " + MOST_PAGES + " pages", "Give a narrower selector.");
+    }
+
+    @Override
+    public Duration every() {
+        return Duration.ofSeconds(5);
+    }
+
+    private JsonNode list(String next) throws ProblemException {
+        HttpUrl.Builder url = pods().addQueryParameter("limit", String.valueOf(PAGE));
+        Map.of("labelSelector", finder.selector(), "continue", next).forEach((name, value) -> {
+            if (!value.isEmpty()) {
+                url.addQueryParameter(name, value);
+            }
+        });
+        Endpoint endpoint = http.endpointOrProblem(source);
+        try (Response response = endpoint.get(url.build(), "application/json", TIMEOUT)) {
+            if (!response.isSuccessful() && (response.code() != 410 || next.isEmpty())) {
+                Problem problem = Problems.of(response, endpoint);
+                throw new ProblemException(
+                        problem.kind() != Problem.Kind.DENIED
+                                ? problem
+                                : new Problem(
+                                        problem.kind(),
+                                        problem.what(),
+                                        "Your login needs \"list\" on pods and \"get\" on pods/proxy in "
+                                                + finder.namespace() + "."));
+            }
+            JsonNode list = JsonMapper.shared().readTree(Endpoint.body(response));
+            if (response.isSuccessful() && !list.path("kind").asString("").equals("PodList")) {
+                throw notKubernetes();
+            }
+            return list;
+        } catch (JacksonException notJson) {
+            throw notKubernetes();
+        } catch (IOException failed) {
+            Problem problem = Problems.of(failed, endpoint, TIMEOUT);
+            throw new ProblemException(
+                    problem.what().equals("connection refused")
+                            ? new Problem(
+                                    problem.kind(),
+                                    problem.what(),
+                                    "Start kubectl proxy, which listens on 127.0.0.1:8001.")
+                            : problem);
+        }
+    }
+
+    private Optional<Target> target(JsonNode pod) {
+        JsonNode metadata = pod.path("metadata");
+        String name = metadata.path("name").asString("");
+        boolean ready = pod.at("/status/conditions")
+                .valueStream()
+                .anyMatch(condition -> condition.path("type").asString("").equals("Ready")
+                        && condition.path("status").asString("").equals("True"));
+        boolean crashed = pod.at("/status/containerStatuses")
+                .valueStream()
+                .anyMatch(container -> container.path("restartCount").asInt(0) > 0);
+        if (!name.matches("[a-z0-9][a-z0-9.-]*")
+                || metadata.hasNonNull("deletionTimestamp")
+                || !pod.at("/status/phase").asString("").equals("Running")
+                || !(ready || crashed || onceReady.contains(metadata.path("uid").asString(name)))) {
+            return Optional.empty();
+        }
+        JsonNode annotations = metadata.path("annotations");
+        String scheme = annotations.path("prometheus.io/scheme").asString("").equals("https") ? "https:" : "";
+        return port(pod, annotations.path("prometheus.io/port").asString(""))
+                .map(port -> source.found(
+                        name,
+                        new Address(
+                                        pods().addPathSegment(scheme + name + ":" + port)
+                                                .addPathSegments("proxy/")
+                                                .build(),
+                                        Optional.empty())
+                                .withMetricsAt(
+                                        annotations.path("prometheus.io/path").asString("/metrics")),
+                        source.access(),
+                        name));
+    }
+
+    /** The one asked for, else the annotation's, else one named for metrics or HTTP, else the first. */
+    private Optional<String> port(JsonNode pod, String annotated) {
+        List<JsonNode> ports = pod.at("/spec/containers")
+                .valueStream()
+                .flatMap(container -> container.path("ports").valueStream())
+                .toList();
+        Function<String, Stream<String>> named = wanted -> wanted.matches("\\d{1,5}")
+                ? Stream.of(wanted)
+                : ports.stream()
+                        .filter(port -> port.path("name").asString("").matches(wanted))
+                        .map(port -> String.valueOf(port.path("containerPort").asInt(0)));
+        return (finder.port().isEmpty()
+                        ? Stream.of(
+                                annotated.matches("\\d{1,5}") ? annotated : "(?!)", ".*metrics.*", "http", ".*", "8000")
+                        : Stream.of(finder.port()))
+                .flatMap(named)
+                .findFirst();
+    }
+
+    private HttpUrl.Builder pods() {
+        return source.server()
+                .resolve("/api/v1/namespaces")
+                .newBuilder()
+                .addPathSegment(finder.namespace())
+                .addPathSegment("pods");
+    }
+
+    private static ProblemException notKubernetes() {
+        return Discovery.problem(
+                "its answer is no list of pods",
+                "Give the address of kubectl proxy, which is 127.0.0.1:8001 unless you chose another.");
+    }
+}

@@ -1,0 +1,135 @@
+package dev.kvetch.ingest.exposition;
+
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads the scrapes of one target. A server writes mostly the same text each time, so each line is first compared with
+ * the one that stood at its place in the last scrape, and only its number is parsed. Not thread-safe.
+ *
+ * <p>A line that cannot be read is skipped and counted. Of a series that is repeated, the last value stands.
+ */
+public final class ExpositionParser {
+    /** Bounds the memory that one body can claim. A large real scrape has a few thousand. */
+    public static final int MAX_SERIES = 200_000;
+
+    /** A line's text up to its value. {@code series} is null when nobody wants it. */
+    private static final class Head {
+        final byte[] text;
+        final @Nullable Series series;
+
+        Head(byte[] text, @Nullable Series series) {
+            this.text = text;
+            this.series = series;
+        }
+
+        boolean opens(byte[] body, int start, int end) {
+            int after = start + text.length;
+            return after < end
+                    && LineReader.isBlank(body[after])
+                    && Arrays.equals(text, 0, text.length, body, start, after);
+        }
+    }
+
+    /** The lines that have been read before, for parsers on one thread to share. */
+    public static final class Heads {
+        private static final int MOST = 20_000;
+
+        private final Predicate<String> wanted;
+        private final Map<ByteBuffer, Head> known = new HashMap<>();
+
+        /** @param wanted is asked about folded metric names */
+        public Heads(Predicate<String> wanted) {
+            this.wanted = wanted;
+        }
+
+        private Head of(byte[] text, Series series) {
+            if (known.size() >= MOST) {
+                known.clear();
+            }
+            return known.computeIfAbsent(
+                    ByteBuffer.wrap(text), unused -> new Head(text, wanted.test(series.name()) ? series : null));
+        }
+    }
+
+    private final Heads shared;
+    private double[] numbers = new double[16];
+    private List<Head> heads = List.of();
+    private List<Series> series = List.of();
+    private int[] slots = {};
+
+    /** @param wanted is asked about folded metric names */
+    public ExpositionParser(Predicate<String> wanted) {
+        this(new Heads(wanted));
+    }
+
+    public ExpositionParser(Heads shared) {
+        this.shared = shared;
+    }
+
+    /** @throws TooManySeriesException past {@link #MAX_SERIES} */
+    public Samples parse(byte[] body) throws TooManySeriesException {
+        LineReader reader = new LineReader(body);
+        List<Head> seen = new ArrayList<>(heads.size());
+
+        boolean same = true;
+        int malformed = 0;
+        while (reader.nextSampleLine()) {
+            Head head = seen.size() < heads.size() ? heads.get(seen.size()) : null;
+            boolean expected = head != null && head.opens(body, reader.start(), reader.end());
+            if (!expected) {
+                head = readHead(body, reader);
+            }
+            boolean needsValue = head != null && (head.series != null || !expected);
+            if (head == null || (needsValue && !reader.readValue(head.text.length))) {
+                malformed++;
+                continue;
+            }
+            if (seen.size() == MAX_SERIES) {
+                throw new TooManySeriesException();
+            }
+            if (seen.size() == numbers.length) {
+                numbers = Arrays.copyOf(numbers, numbers.length * 2);
+            }
+            numbers[seen.size()] = reader.value();
+            seen.add(head);
+            same &= expected;
+        }
+        if (!same || seen.size() != heads.size()) {
+            index(seen);
+        }
+        double[] values = new double[series.size()];
+        for (int line = 0; line < slots.length; line++) {
+            if (slots[line] >= 0) {
+                values[slots[line]] = numbers[line];
+            }
+        }
+        return new Samples(series, values, malformed, seen.size());
+    }
+
+    private @Nullable Head readHead(byte[] body, LineReader reader) {
+        Series read = reader.readSeries();
+        return read == null ? null : shared.of(Arrays.copyOfRange(body, reader.start(), reader.position()), read);
+    }
+
+    private void index(List<Head> seen) {
+        Map<Series, Integer> distinct = new LinkedHashMap<>();
+        slots = new int[seen.size()];
+        for (int line = 0; line < slots.length; line++) {
+            Series found = seen.get(line).series;
+            slots[line] = found == null ? -1 : distinct.computeIfAbsent(found, unused -> distinct.size());
+        }
+        heads = seen;
+        List<Series> found = List.copyOf(distinct.keySet());
+        if (!found.equals(series)) {
+            series = found;
+        }
+    }
+}

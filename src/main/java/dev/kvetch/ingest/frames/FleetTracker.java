@@ -1,0 +1,302 @@
+package dev.kvetch.ingest.frames;
+
+import dev.kvetch.config.profile.Profiles;
+import dev.kvetch.config.site.Site;
+import dev.kvetch.config.site.Target;
+import dev.kvetch.model.cause.Problem;
+import dev.kvetch.model.kpi.Exposure;
+import dev.kvetch.model.metric.Reading;
+import dev.kvetch.model.observation.Event;
+import dev.kvetch.model.observation.Observation;
+import dev.kvetch.model.topology.Scope;
+import dev.kvetch.runtime.series.GroupSeries;
+import dev.kvetch.runtime.series.Timeline;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Everything that is being watched, from raw scrapes to frames. It reads no clock, and belongs to one thread. */
+public final class FleetTracker {
+    private static final int LARGE = 50;
+    private static final long LARGE_TIE_MILLIS = 500;
+    private static final long GATHERING_MILLIS = 10_000;
+
+    private final Profiles profiles;
+    private final LayoutCache shared;
+    private final boolean forCharts;
+    private final Map<String, TargetTracker> targets = new LinkedHashMap<>();
+    private final Map<Scope, GroupSeries> groups = new HashMap<>();
+    private Site site;
+    private GpuAssignment ties = new GpuAssignment(List.of(), List.of());
+    private boolean tiesAreOld;
+    private long tiedAt;
+    private OptionalLong firstTick = OptionalLong.empty();
+
+    /** What one scrape brought: a frame for each replica and any events, or the reason why it was of no use. */
+    public record Update(
+            List<Observation> observations, List<Observation> gpus, List<Event> events, Optional<Problem> problem) {}
+
+    /** @param forCharts whether to keep the past, and to merge the fleet's frames at each tick */
+    public FleetTracker(Profiles profiles, Site site, boolean forCharts) {
+        this.profiles = profiles;
+        this.shared = new LayoutCache(profiles);
+        this.forCharts = forCharts;
+        this.site = site;
+        configure(site);
+    }
+
+    /** Targets that stay in the site keep their past. */
+    public void configure(Site newSite) {
+        site = newSite;
+        Map<String, TargetTracker> known = new HashMap<>(targets);
+        targets.clear();
+        for (Target target : site.targets()) {
+            targets.computeIfAbsent(target.name(), name -> known.containsKey(name) ? known.get(name) : newTarget(name))
+                    .describe(target);
+        }
+        if (Collections.disjoint(known.keySet(), targets.keySet())) {
+            groups.clear();
+        }
+        tiesAreOld = true;
+    }
+
+    public Update accept(String source, long time, double seconds, byte[] body) {
+        TargetTracker target = targets.computeIfAbsent(source, this::newTarget);
+        double longestSpan = Math.max(site.window().toMillis(), 3 * target.cadence(Duration.ofMinutes(5))) / 1000.0;
+        target.attempted(time, seconds);
+        tiesAreOld |= target.read(time, body);
+        if (target.problem().isPresent()) {
+            return new Update(List.of(), List.of(), List.of(), target.problem());
+        }
+        // Tying looks at every replica and GPU. While a large fleet's first scrapes come in, they share one look.
+        if (tiesAreOld && (targets.size() <= LARGE || Math.abs(time - tiedAt) >= LARGE_TIE_MILLIS)) {
+            tiedAt = time;
+            retie();
+        }
+        List<Event> events = new ArrayList<>();
+        target.gpus()
+                .forEach(gpu -> events.addAll(gpu.advance(time, target.series().values())));
+        List<Observation> observations = new ArrayList<>();
+        for (ReplicaTracker replica : target.replicas()) {
+            if (target.isCurrent(replica)) {
+                Observation observation = replica.advance(time, target.series(), longestSpan, ties.of(replica));
+                observations.add(observation);
+                if (observation.frame().restarted()) {
+                    target.series().forgetDeparted();
+                    events.add(new Event(time, replica.name, Event.Kind.RESTART, "Restarted"));
+                }
+                events.addAll(observation.changes());
+            }
+        }
+        return new Update(
+                observations,
+                target.gpus().stream()
+                        .filter(gpu -> gpu.whyNoValues().isEmpty())
+                        .map(GpuTracker::observation)
+                        .toList(),
+                events,
+                Optional.empty());
+    }
+
+    /** @param engine the id of the profile that the server was recognised by all the same, or empty */
+    public Update fail(String source, long time, double seconds, Problem problem, String engine) {
+        TargetTracker target = targets.computeIfAbsent(source, this::newTarget);
+        target.attempted(time, seconds);
+        target.fail(problem, engine);
+        return new Update(List.of(), List.of(), List.of(), target.problem());
+    }
+
+    /** A finder has answered, and is no replica that has yet to. */
+    public void found(String source, String kind, int count) {
+        targets.computeIfAbsent(source, this::newTarget).found(kind, count);
+    }
+
+    /** @param afresh whether to forget its past too */
+    public void seam(String source, boolean afresh) {
+        TargetTracker target = targets.get(source);
+        if (target != null) {
+            target.seam(afresh);
+            tiesAreOld = true;
+        }
+    }
+
+    /** A frame from history has shown that the target answered. */
+    public void answered(String source) {
+        Optional.ofNullable(targets.get(source)).ifPresent(TargetTracker::recover);
+    }
+
+    /** The clock has jumped. */
+    public void interrupt() {
+        replicas().forEach(ReplicaTracker::interrupt);
+    }
+
+    /** Call it once an interval. It notices overdue targets, and adds a frame to the fleet's and each model's past. */
+    public void tick(long now) {
+        Set<String> failingFinders = site.targets().stream()
+                .filter(target -> target.finder().isPresent()
+                        && Optional.ofNullable(targets.get(target.name()))
+                                .flatMap(TargetTracker::problem)
+                                .isPresent())
+                .map(Target::page)
+                .collect(Collectors.toSet());
+        targets.values().forEach(target -> target.checkOverdue(now, site.interval(), failingFinders::contains));
+        if (!forCharts || isGathering(now)) {
+            return;
+        }
+        Map<Scope, List<ReplicaTracker>> members = new HashMap<>();
+        List<ReplicaTracker> answering = counted();
+        members.put(Scope.FLEET, answering);
+        answering.stream()
+                .filter(replica -> !replica.model().isEmpty())
+                .forEach(replica -> members.computeIfAbsent(Scope.model(replica.model()), unused -> new ArrayList<>())
+                        .add(replica));
+        members.forEach((scope, group) -> {
+            List<GpuTracker> tied = group.stream()
+                    .flatMap(replica -> tie(replica).gpus().stream())
+                    .distinct()
+                    .toList();
+            List<GpuTracker> shown = tied.isEmpty() && scope.equals(Scope.FLEET) ? gpus() : tied;
+            if (!group.isEmpty() || !shown.isEmpty()) {
+                Exposure ofGpus = shown.isEmpty()
+                        ? tie(group.get(0)).exposure()
+                        : GpuAssignment.Tie.of(shown, "").exposure();
+                groups.computeIfAbsent(
+                                scope, unused -> new GroupSeries(new Timeline(site.window(), true, Timeline.LONGEST)))
+                        .tick(now, site.interval().toMillis() / 1000.0, group, shown, ofGpus);
+            }
+        });
+    }
+
+    /** A large fleet's first scrapes can take a few ticks to come in, and totals of a part of it would draw a rise that never was. */
+    private boolean isGathering(long now) {
+        firstTick = OptionalLong.of(firstTick.orElse(now));
+        if (targets.size() <= LARGE || Math.abs(now - firstTick.getAsLong()) > GATHERING_MILLIS) {
+            return false;
+        }
+        long once = targets.values().stream()
+                .filter(target -> target.attempts() >= 1)
+                .count();
+        long twice = targets.values().stream()
+                .filter(target -> target.attempts() >= 2)
+                .count();
+        return (twice > 0 ? twice : once) < 0.9 * targets.size();
+    }
+
+    /** The names of the replicas behind a target; the target's own while it has none. */
+    public List<String> replicasAt(String source) {
+        TargetTracker target = targets.get(source);
+        return target == null || target.replicas().isEmpty()
+                ? List.of(source)
+                : target.replicas().stream().map(replica -> replica.name).toList();
+    }
+
+    /** Whether the replica's address has turned out to balance over several, so that its "restarts" were none. */
+    public boolean isBalanced(String source, String replica) {
+        TargetTracker target = targets.get(source);
+        return target != null && target.replicas().stream().anyMatch(one -> one.balanced() && one.name.equals(replica));
+    }
+
+    /** The name of every target and every replica. */
+    public Set<String> sources() {
+        return Stream.concat(targets.keySet().stream(), replicas().stream().map(replica -> replica.name))
+                .collect(Collectors.toSet());
+    }
+
+    public boolean isExporter(String source) {
+        TargetTracker target = targets.get(source);
+        return target != null && target.replicas().isEmpty() && !target.gpus().isEmpty();
+    }
+
+    public boolean allFailing() {
+        return targets.size() > 1
+                && targets.values().stream()
+                        .allMatch(target -> target.problem()
+                                .filter(problem -> problem.kind() == Problem.Kind.UNREACHABLE)
+                                .isPresent());
+    }
+
+    public Site site() {
+        return site;
+    }
+
+    public Collection<TargetTracker> targets() {
+        return targets.values();
+    }
+
+    public List<ReplicaTracker> replicas() {
+        return targets.values().stream()
+                .flatMap(target -> target.replicas().stream())
+                .toList();
+    }
+
+    /** A card that two exporters report counts once, from the one that says the most. */
+    public List<GpuTracker> gpus() {
+        Map<String, GpuTracker> byId = new LinkedHashMap<>();
+        targets.values()
+                .forEach(target -> target.gpus()
+                        .forEach(gpu -> byId.merge(
+                                gpu.device().card().length() > 8
+                                        ? gpu.device().id()
+                                        : target.name + "/" + gpu.device().id(),
+                                gpu,
+                                (a, b) -> b.signals() > a.signals() ? b : a)));
+        return List.copyOf(byId.values());
+    }
+
+    /** The replicas that answer, less any front end whose workers are among them, or that only a canary sees. */
+    public List<ReplicaTracker> counted() {
+        List<ReplicaTracker> answering = replicas().stream()
+                .filter(replica -> whyNoValues(replica).isEmpty())
+                .toList();
+        Set<String> kinds =
+                answering.stream().map(replica -> replica.profile().id()).collect(Collectors.toSet());
+        return answering.stream()
+                .filter(replica -> Collections.disjoint(replica.profile().inFrontOf(), kinds))
+                .filter(replica -> kinds.size() == 1
+                        || !replica.profile().id().equals(profiles.canary().id()))
+                .toList();
+    }
+
+    public Optional<GroupSeries> group(Scope scope) {
+        return Optional.ofNullable(groups.get(scope));
+    }
+
+    public GpuAssignment.Tie tie(ReplicaTracker replica) {
+        if (tiesAreOld) {
+            retie();
+        }
+        return ties.of(replica);
+    }
+
+    private void retie() {
+        ties = new GpuAssignment(replicas(), gpus());
+        tiesAreOld = false;
+    }
+
+    public static Optional<Reading.Missing> whyNoValues(ReplicaTracker replica) {
+        return replica.target
+                .whyNoValues()
+                .or(() -> replica.target.isCurrent(replica)
+                        ? Optional.empty()
+                        : Optional.of(new Reading.Missing(Reading.Reason.STALE, "its address no longer reports it")));
+    }
+
+    private TargetTracker newTarget(String name) {
+        return new TargetTracker(name, shared, this::newTimeline);
+    }
+
+    /** Enough for the shortest chart, or in a large fleet no more than diagnosis holds anyway. */
+    private Timeline newTimeline() {
+        return new Timeline(site.window(), forCharts, Duration.ofSeconds(targets.size() > LARGE ? 35 : 125));
+    }
+}

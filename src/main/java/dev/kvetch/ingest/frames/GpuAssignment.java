@@ -1,0 +1,135 @@
+package dev.kvetch.ingest.frames;
+
+import dev.kvetch.model.kpi.Exposure;
+import dev.kvetch.model.metric.Reading;
+import dev.kvetch.model.metric.Signal;
+import dev.kvetch.model.topology.Device;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
+
+/** Works out which GPUs serve which replica: by the site's word, else by pod, else by host. */
+final class GpuAssignment {
+
+    private static final Tie NO_EXPORTER =
+            Tie.of(List.of(), "add the GPU exporter's address as a target, such as host:9400");
+
+    /** @param count the GPUs that the replica pays for; 0 when that is not known */
+    public record Tie(List<GpuTracker> gpus, double count, Map<GpuTracker, Double> powerShares, String whyNone) {
+        static Tie of(List<GpuTracker> gpus, String whyNone) {
+            return new Tie(gpus, 0, Map.of(), whyNone);
+        }
+
+        /** Its part of what its cards draw; NaN unless all of them say. */
+        double power() {
+            return powerShares.isEmpty()
+                    ? Double.NaN
+                    : powerShares.entrySet().stream()
+                            .mapToDouble(share -> share.getKey().whyNoValues().isPresent()
+                                    ? Double.NaN
+                                    : share.getValue() * share.getKey().latest().value(Signal.GPU_POWER))
+                            .sum();
+        }
+
+        public Exposure exposure() {
+            return gpus.isEmpty()
+                    ? Exposure.withoutGpus(new Reading.Missing(Reading.Reason.NOT_EXPOSED, whyNone))
+                    : Exposure.union(gpus.stream().map(GpuTracker::exposure).toList());
+        }
+    }
+
+    private final Map<ReplicaTracker, Tie> ties = new HashMap<>();
+
+    GpuAssignment(List<ReplicaTracker> replicas, List<GpuTracker> gpus) {
+        GpuIndex index = new GpuIndex(gpus);
+        Map<ReplicaTracker, List<GpuTracker>> chosen = new HashMap<>();
+        for (ReplicaTracker replica : replicas) {
+            boolean listed = !replica.target.hardware().gpus().isEmpty();
+            chosen.put(
+                    replica,
+                    listed ? gpus.stream().filter(gpu -> isListed(replica, gpu)).toList() : index.ownedBy(replica));
+        }
+        Set<GpuTracker> claimed = chosen.values().stream().flatMap(List::stream).collect(Collectors.toSet());
+        List<ReplicaTracker> byHost = replicas.stream()
+                .filter(replica -> chosen.getOrDefault(replica, List.of()).isEmpty()
+                        && replica.target.hardware().gpus().isEmpty())
+                .toList();
+        Map<String, Long> enginesOnHost = byHost.stream()
+                .map(replica -> replica.target)
+                .distinct()
+                .collect(Collectors.groupingBy(target -> GpuIndex.host(target.host()), Collectors.counting()));
+        Set<ReplicaTracker> ambiguous = new HashSet<>();
+        for (ReplicaTracker replica : byHost) {
+            List<GpuTracker> local = index.on(replica.target.host()).stream()
+                    .filter(gpu -> !claimed.contains(gpu))
+                    .toList();
+            if (local.size() > 1 && enginesOnHost.getOrDefault(GpuIndex.host(replica.target.host()), 0L) > 1) {
+                ambiguous.add(replica);
+            } else {
+                chosen.put(replica, local);
+            }
+        }
+        Map<GpuTracker, Long> users = chosen.values().stream()
+                .flatMap(List::stream)
+                .collect(Collectors.groupingBy(Function.identity(), Collectors.counting()));
+        // Every MIG instance reports the whole card's power, which those in use then share.
+        Map<String, Double> sharesInUse = users.keySet().stream()
+                .filter(gpu -> !gpu.device().instance().isEmpty())
+                .collect(
+                        Collectors.groupingBy(gpu -> gpu.device().card(), Collectors.summingDouble(GpuTracker::share)));
+        ToDoubleFunction<GpuTracker> inUse = gpu -> gpu.device().instance().isEmpty()
+                ? 1
+                : sharesInUse.getOrDefault(gpu.device().card(), 1.0);
+        chosen.forEach((replica, own) -> {
+            OptionalInt declared = replica.target.hardware().gpuCount();
+            double count = declared.isPresent()
+                    ? declared.getAsInt() / (double) replica.target.replicas().size()
+                    : own.stream()
+                            .filter(gpu -> !isPartOfAnother(gpu, own))
+                            .mapToDouble(gpu -> gpu.share() / users.getOrDefault(gpu, 1L))
+                            .sum();
+            String why = gpus.isEmpty()
+                    ? NO_EXPORTER.whyNone()
+                    : ambiguous.contains(replica)
+                            ? "several engines share this host; say under \"gpus\" in the site which GPUs are whose"
+                            : !replica.target.hardware().gpus().isEmpty()
+                                    ? "no exporter reports the GPUs that the site lists for it"
+                                    : "no GPU is on its host or in its pod; name its GPUs under \"gpus\" in the site";
+            Map<GpuTracker, Double> powerShares = own.stream()
+                    .filter(gpu -> !isPartOfAnother(gpu, own))
+                    .collect(Collectors.toMap(
+                            Function.identity(),
+                            gpu -> gpu.share() / inUse.applyAsDouble(gpu) / users.getOrDefault(gpu, 1L)));
+            ties.put(replica, new Tie(own, count, powerShares, why));
+        });
+    }
+
+    Tie of(ReplicaTracker replica) {
+        return ties.getOrDefault(replica, NO_EXPORTER);
+    }
+
+    private static boolean isPartOfAnother(GpuTracker gpu, List<GpuTracker> others) {
+        return !gpu.device().instance().isEmpty()
+                && others.stream()
+                        .anyMatch(
+                                other -> other.device().id().equals(gpu.device().card()));
+    }
+
+    private static boolean isListed(ReplicaTracker replica, GpuTracker gpu) {
+        Device device = gpu.device();
+        return replica.target.hardware().gpus().stream().anyMatch(entry -> {
+            int slash = entry.lastIndexOf('/');
+            return entry.equalsIgnoreCase(device.id())
+                    || entry.equalsIgnoreCase(device.card())
+                    || (entry.substring(slash + 1).equals(device.index())
+                            && (GpuIndex.isOn(gpu, slash < 0 ? replica.target.host() : entry.substring(0, slash))
+                                    || entry.equals(gpu.target.name + "/" + device.index())));
+        });
+    }
+}

@@ -1,0 +1,80 @@
+package dev.kvetch.ingest.frames;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.kvetch.ingest.exposition.Samples;
+import dev.kvetch.ingest.exposition.Series;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** By how much each series of a target rose from one scrape to the next, while series come and go. */
+final class Increases {
+    private static final int MAX_DEPARTED = 10_000;
+
+    /** Sums from several processes are added in any order, and can differ in their last bit. */
+    private static final double ROUNDING = 1e-9;
+
+    /** A series that a damaged scrape left out must not count from zero when it returns. */
+    private final Map<Series, Double> departed = new HashMap<>();
+
+    private List<Series> series = List.of();
+    private double[] lastKnown = {};
+    private double[] values = {};
+    private double[] increases = {};
+
+    /** Each series' value before this scrape; NaN for a new one. */
+    private double[] before = {};
+
+    void advance(Samples samples) {
+        before = samples.series().equals(series) ? lastKnown : realigned(samples.series());
+        series = samples.series();
+        values = new double[before.length];
+        increases = new double[before.length];
+        lastKnown = new double[before.length];
+        for (int i = 0; i < values.length; i++) {
+            values[i] = samples.value(i);
+            boolean known = Double.isFinite(values[i]);
+            lastKnown[i] = known ? values[i] : before[i];
+            increases[i] = !known ? Double.NaN : isNew(i) ? values[i] : Math.max(0, values[i] - before[i]);
+        }
+    }
+
+    double[] values() {
+        return values;
+    }
+
+    double[] increases() {
+        return increases;
+    }
+
+    boolean isNew(int place) {
+        return Double.isNaN(before[place]);
+    }
+
+    boolean fell(int place) {
+        return values[place] < before[place] * (1 - ROUNDING);
+    }
+
+    /** Whether the series had counted something before, and goes on from there. */
+    boolean continues(int place) {
+        return before[place] > 0 && !fell(place);
+    }
+
+    /** After a restart, series that return do count from zero. */
+    void forgetDeparted() {
+        departed.clear();
+    }
+
+    private double[] realigned(List<Series> now) {
+        if (departed.size() > MAX_DEPARTED) {
+            departed.clear();
+        }
+        for (int i = 0; i < series.size(); i++) {
+            departed.put(series.get(i), lastKnown[i]);
+        }
+        return now.stream()
+                .mapToDouble(one -> requireNonNullElse(departed.remove(one), Double.NaN))
+                .toArray();
+    }
+}

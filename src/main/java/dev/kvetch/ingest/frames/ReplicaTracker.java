@@ -1,0 +1,264 @@
+package dev.kvetch.ingest.frames;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.kvetch.config.file.Quantities;
+import dev.kvetch.config.profile.Profile;
+import dev.kvetch.model.cause.Cause;
+import dev.kvetch.model.kpi.Exposure;
+import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.metric.Frame;
+import dev.kvetch.model.metric.Reading;
+import dev.kvetch.model.metric.Signal;
+import dev.kvetch.model.metric.Unit;
+import dev.kvetch.model.observation.Event;
+import dev.kvetch.model.observation.Observation;
+import dev.kvetch.model.observation.Subject;
+import dev.kvetch.model.text.Text;
+import dev.kvetch.runtime.series.Timeline;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Follows one replica from scrape to scrape, and turns each into a frame. */
+public final class ReplicaTracker {
+    private static final Reading.Missing BALANCED = new Reading.Missing(
+            Reading.Reason.NOT_EXPOSED,
+            "this address balances over several replicas, so its counters cannot be compared; give each replica's own address");
+
+    /** Linux works a process's start time out anew at each reading, and it can wobble. */
+    private static final double START_WOBBLE = 2;
+
+    public final String name;
+    public final TargetTracker target;
+    public final Timeline timeline;
+    private final ResetDetector resets = new ResetDetector();
+    private String model;
+    private Binding binding;
+    private Exposure exposure;
+    private Map<String, Double> settings = Map.of();
+    private Frame lifetime = new Frame.Builder(0, 0).build();
+    private boolean hadCounted;
+    private boolean rounded;
+    private double gpuSeconds;
+    private boolean interrupted;
+    private @Nullable Subject subject;
+    private List<Object> describedBy = List.of();
+
+    ReplicaTracker(String name, String model, Binding binding, TargetTracker target, Timeline timeline) {
+        this.name = name;
+        this.target = target;
+        this.timeline = timeline;
+        this.model = model;
+        this.binding = binding;
+        this.exposure = binding.exposure(false);
+    }
+
+    void rebind(String newModel, Binding newBinding) {
+        model = newModel;
+        binding = newBinding;
+        exposure = newBinding.exposure(false);
+    }
+
+    public String model() {
+        return model;
+    }
+
+    public Profile profile() {
+        return binding.profile();
+    }
+
+    public Exposure exposure() {
+        if (resets.balanced()) {
+            return exposure.withoutCounters(BALANCED);
+        }
+        return rounded ? exposure.withCountersAsEstimates() : exposure;
+    }
+
+    /** What the server had counted at first contact, or at its latest restart. */
+    public Frame lifetime() {
+        return lifetime;
+    }
+
+    public List<String> warnings() {
+        List<String> warnings = new ArrayList<>();
+        if (resets.balanced()) {
+            warnings.add(Text.capitalised(BALANCED.hint()) + ".");
+        }
+        if (rounded) {
+            warnings.add(profile().name() + " prints " + profile().digits()
+                    + " digits, so its large counters move in steps and rates are approximate.");
+        }
+        return warnings;
+    }
+
+    public boolean isSummarised() {
+        return subject != null && subject.summaryOnly();
+    }
+
+    boolean balanced() {
+        return resets.balanced();
+    }
+
+    /** The clock has jumped, so the time to the next scrape is not known. */
+    void interrupt() {
+        interrupted = true;
+    }
+
+    /** Its next scrape comes by another way, perhaps with other spellings, which is no restart. */
+    void seam() {
+        interrupted = true;
+        hadCounted = false;
+    }
+
+    /** With its GPUs, as of its latest scrape. */
+    public Exposure described() {
+        return requireNonNull(subject).exposure();
+    }
+
+    void failed() {
+        resets.failed();
+    }
+
+    /** @param longestSpan seconds; increases over a longer silence belong to no window, and are dropped */
+    Observation advance(long time, Increases series, double longestSpan, GpuAssignment.Tie tie) {
+        Frame before = timeline.latest().orElse(null);
+        Frame levels =
+                binding.readGauges(series.values(), new Frame.Builder(time, 0)).build();
+        boolean reset = before != null && wasReset(before, levels, series);
+        resets.scraped(
+                reset,
+                before != null && levels.value(Signal.START_TIME) < before.value(Signal.START_TIME) - START_WOBBLE);
+        hadCounted = binding.anyCounter(place -> series.values()[place] > 0);
+        rounded = profile().digits() > 0
+                && binding.anyCounter(place ->
+                        series.values()[place] >= Math.pow(10, profile().digits()));
+
+        double elapsed = before == null || interrupted ? 0 : (time - before.time()) / 1000.0;
+        interrupted = false;
+        boolean comparable = elapsed > 0 && elapsed <= longestSpan && !reset && !resets.balanced();
+        Frame.Builder frame = binding.readGauges(series.values(), new Frame.Builder(time, comparable ? elapsed : 0))
+                .restarted(reset && !resets.balanced());
+        if (comparable && before != null) {
+            binding.readCounters(series.increases(), series::isNew, frame);
+            frame.set(Signal.ARRIVALS, frame.get(Signal.REQUESTS) + inFlight(levels) - inFlight(before));
+        }
+        addHardware(frame, tie, elapsed > 0 && elapsed <= longestSpan ? elapsed : 0);
+        Frame built = frame.build();
+        timeline.add(built);
+        if (before == null || reset) {
+            lifetime = binding.readCounters(series.values(), place -> true, built.toBuilder())
+                    .build();
+        }
+        List<Event> changes = changes(time, series, before, built);
+        return new Observation(
+                subject(tie, built.has(Signal.GPU_UTIL)),
+                built,
+                before == null ? Optional.of(lifetime) : Optional.empty(),
+                changes);
+    }
+
+    /** The same object for as long as nothing about it changes, which spares its readers a comparison. */
+    private Subject subject(GpuAssignment.Tie tie, boolean gpusAnswer) {
+        List<Object> inputs = List.of(binding, model, tie, gpusAnswer, resets.balanced(), rounded, settings);
+        if (subject == null || !inputs.equals(describedBy)) {
+            describedBy = inputs;
+            Exposure withGpus = Exposure.union(List.of(exposure(), tie.exposure()));
+            Subject fresh = new Subject(
+                    name,
+                    target.name,
+                    profile().id(),
+                    profile().engine(),
+                    profile().name(),
+                    model,
+                    profile().inFrontOf(),
+                    Optional.empty(),
+                    tie.gpus().stream().map(gpu -> gpu.device().id()).toList(),
+                    withGpus.origins(),
+                    withGpus.possibleReasons(),
+                    exposure().recorded(),
+                    remedies());
+            subject = fresh.equals(subject) ? requireNonNull(subject) : fresh;
+        }
+        return subject;
+    }
+
+    private boolean wasReset(Frame before, Frame now, Increases series) {
+        boolean vanished = hadCounted && !binding.anyCounter(series::continues);
+        return vanished
+                || binding.anyCounter(series::fell)
+                || Math.abs(now.value(Signal.START_TIME) - before.value(Signal.START_TIME)) > START_WOBBLE
+                || now.value(Signal.UPTIME) < before.value(Signal.UPTIME);
+    }
+
+    private static boolean differs(Frame before, Frame now, Signal gauge) {
+        return Double.compare(before.value(gauge), now.value(gauge)) != 0;
+    }
+
+    private static double inFlight(Frame frame) {
+        return frame.value(Signal.RUNNING)
+                + frame.value(Signal.WAITING)
+                + (frame.has(Signal.SWAPPED) ? frame.value(Signal.SWAPPED) : 0);
+    }
+
+    private void addHardware(Frame.Builder frame, GpuAssignment.Tie tie, double elapsed) {
+        GpuTracker.merge(tie.gpus(), frame);
+        frame.set(Signal.GPU_OWN_POWER, tie.power());
+        target.hardware().kvBytes().ifPresent(bytes -> frame.set(Signal.KV_BYTES, bytes));
+        if (tie.count() > 0) {
+            gpuSeconds += tie.count() * elapsed;
+            frame.set(Signal.GPU_COUNT, tie.count()).set(Signal.GPU_SECONDS, gpuSeconds);
+        }
+    }
+
+    private List<Event> changes(long time, Increases series, @Nullable Frame before, Frame now) {
+        Map<String, Double> read = binding.readSettings(series.values());
+        List<Event> changes = new ArrayList<>();
+        if (before != null
+                && !resets.balanced()
+                && (!read.equals(settings)
+                        || differs(before, now, Signal.KV_CAPACITY)
+                        || differs(before, now, Signal.BATCH_LIMIT))) {
+            BiConsumer<String, List<String>> compare = (what, values) -> {
+                if (!values.get(0).equals(values.get(1))) {
+                    changes.add(new Event(
+                            time,
+                            name,
+                            Event.Kind.SETTING,
+                            what + " changed from " + values.get(0) + " to " + values.get(1)));
+                }
+            };
+            read.forEach((setting, value) -> compare.accept(
+                    setting,
+                    List.of(
+                            Quantities.format(Unit.COUNT, settings.getOrDefault(setting, value)),
+                            Quantities.format(Unit.COUNT, value))));
+            Map.of(Signal.KV_CAPACITY, Kpi.KV_CAPACITY, Signal.BATCH_LIMIT, Kpi.BATCH_LIMIT)
+                    .forEach((signal, kpi) -> {
+                        if (before.has(signal) && now.has(signal)) {
+                            compare.accept(
+                                    kpi.label(),
+                                    List.of(
+                                            kpi.unit().format(before.value(signal)),
+                                            kpi.unit().format(now.value(signal))));
+                        }
+                    });
+        }
+        settings = read;
+        return changes;
+    }
+
+    /** The profile's advice, with the present value behind each flag that the engine reports. */
+    private Map<Cause, String> remedies() {
+        Map<Cause, String> remedies = new EnumMap<>(Cause.class);
+        remedies.putAll(profile().remedies());
+        settings.forEach((flag, value) -> remedies.replaceAll((cause, text) -> text.contains(flag)
+                ? text.replace(flag, flag + " (now " + Quantities.format(Unit.COUNT, value) + ")")
+                : text));
+        return remedies;
+    }
+}

@@ -1,0 +1,32 @@
+package dev.kvetch.ingest.frames;
+
+/** Tells a restart from an address that balances over several replicas, whose counters fall again and again. */
+final class ResetDetector {
+    /** No engine starts, serves and starts again within so few scrapes without failing one. */
+    private static final int TOO_SOON = 10;
+
+    private static final int CALM_TO_TRUST = 30;
+
+    private int sinceFall = Integer.MAX_VALUE / 2;
+    private boolean balanced;
+
+    /** @param startedEarlier the start time went back, which no restart can do */
+    void scraped(boolean fell, boolean startedEarlier) {
+        sinceFall++;
+        if (fell) {
+            balanced |= startedEarlier || sinceFall <= TOO_SOON;
+            sinceFall = 0;
+        }
+        balanced &= sinceFall < CALM_TO_TRUST;
+    }
+
+    void failed() {
+        if (!balanced) {
+            sinceFall += TOO_SOON;
+        }
+    }
+
+    boolean balanced() {
+        return balanced;
+    }
+}

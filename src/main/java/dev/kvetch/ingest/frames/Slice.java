@@ -1,0 +1,82 @@
+package dev.kvetch.ingest.frames;
+
+import dev.kvetch.config.profile.LabelRole;
+import dev.kvetch.config.profile.Profile;
+import dev.kvetch.config.profile.Selector;
+import dev.kvetch.ingest.exposition.Numbers;
+import dev.kvetch.ingest.exposition.Series;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The series in one scrape that belong to one replica or GPU, under the names that its profile uses. */
+final class Slice {
+    /** {@code index} is the series' place in the scrape. */
+    record Member(int index, String name, Series series) {}
+
+    private final Profile profile;
+    private final List<Member> members;
+    private final List<Member> neighbours;
+
+    /** @param neighbours series of other models, which a selector reaches only by naming the model's label */
+    Slice(Profile profile, List<Member> members, List<Member> neighbours) {
+        this.profile = profile;
+        this.members = members;
+        this.neighbours = neighbours;
+    }
+
+    static List<Member> members(Profile profile, List<Series> series) {
+        return IntStream.range(0, series.size())
+                .mapToObj(i -> new Member(i, profile.canonical(series.get(i).name()), series.get(i)))
+                .toList();
+    }
+
+    static boolean any(List<Selector> selectors, Series series) {
+        return selectors.stream().anyMatch(selector -> selector.matches(series.name(), series.labels()));
+    }
+
+    Profile profile() {
+        return profile;
+    }
+
+    List<Member> select(Selector selector) {
+        boolean reaches = profile.labels(LabelRole.MODEL).stream().anyMatch(selector::mentions);
+        return Stream.concat(members.stream(), reaches ? neighbours.stream() : Stream.empty())
+                .filter(member ->
+                        selector.matches(member.name(), member.series().labels()))
+                .toList();
+    }
+
+    Optional<Member> anyNamed(Selector selector) {
+        return members.stream()
+                .filter(member -> selector.matchesName(member.name()))
+                .findFirst();
+    }
+
+    /**
+     * Sorts members into parts, which are added up. The members of a part are copies that ranks wrote of one series,
+     * the lowest rank first.
+     */
+    List<List<Member>> parts(List<Member> selected, String... alsoIgnoring) {
+        List<String> ranks = profile.labels(LabelRole.COPIES);
+        Comparator<Member> byRank = Comparator.comparing(Member::name);
+        for (String rank : ranks) {
+            byRank = byRank.thenComparingDouble(
+                    member -> Numbers.parseOrNaN(member.series().label(rank)));
+        }
+        Map<Map<String, String>, List<Member>> parts = new LinkedHashMap<>();
+        for (Member member : selected.stream().sorted(byRank).toList()) {
+            Map<String, String> identity = new HashMap<>(member.series().labels());
+            ranks.forEach(identity::remove);
+            List.of(alsoIgnoring).forEach(identity::remove);
+            parts.computeIfAbsent(identity, unused -> new ArrayList<>()).add(member);
+        }
+        return List.copyOf(parts.values());
+    }
+}

@@ -1,0 +1,356 @@
+package dev.kvetch.ingest.frames;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.stream.Collectors.joining;
+
+import dev.kvetch.config.profile.Profile;
+import dev.kvetch.config.profile.Profiles;
+import dev.kvetch.config.site.Target;
+import dev.kvetch.ingest.exposition.ExpositionParser;
+import dev.kvetch.ingest.exposition.Samples;
+import dev.kvetch.ingest.exposition.Series;
+import dev.kvetch.ingest.exposition.TooManySeriesException;
+import dev.kvetch.model.cause.Problem;
+import dev.kvetch.model.metric.Frame;
+import dev.kvetch.model.metric.Reading;
+import dev.kvetch.model.status.TargetStatus;
+import dev.kvetch.model.text.Text;
+import dev.kvetch.model.topology.Device;
+import dev.kvetch.runtime.series.Timeline;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Follows one address: whether it answers, what it is, and the replicas and GPUs behind it. */
+public final class TargetTracker {
+    /** A replica that an answering address has left out for this long has been removed, not lost. */
+    private static final long FORGET_MILLIS = 60_000;
+
+    /** A scrape that comes by way of Prometheus is some seconds old, and a summary comes twice a minute. */
+    private static final long RELAYED_SLACK = 35_000;
+
+    private static final Pattern METRICS_STORE =
+            Pattern.compile("\\n(?:(?:prometheus|thanos|cortex)_build_info|vm_app_version)\\{");
+    private static final Problem CUT_OFF = new Problem(
+            Problem.Kind.UNREACHABLE,
+            "its answer was cut off in the middle of a line",
+            "Check the server's log, and any proxy in between.");
+
+    public final String name;
+    private final Profiles profiles;
+    private final LayoutCache shared;
+    private final Supplier<Timeline> timelines;
+    private final ExpositionParser parser;
+    private final Increases series = new Increases();
+    private final Map<Layout.Key, ReplicaTracker> replicas = new LinkedHashMap<>();
+    private final Map<String, GpuTracker> gpus = new LinkedHashMap<>();
+    private final Deque<Long> gaps = new ArrayDeque<>();
+    private String host;
+    private Target.Hardware hardware = Target.Hardware.UNKNOWN;
+    private List<Series> laidOut = List.of();
+    private Layout layout = Layout.EMPTY;
+    private Optional<Profile> recognised = Optional.empty();
+    private Optional<Problem> problem = Optional.empty();
+    private OptionalLong lastAttempt = OptionalLong.empty();
+    private double scrapeSeconds;
+    private int completeLength;
+    private boolean overdue;
+    private String foundBy = "";
+    private String finderKind = "";
+    private int malformedNow;
+    private long malformedEver;
+
+    /** A recording gives only the name, which is host:port unless the user chose one. */
+    TargetTracker(String name, LayoutCache shared, Supplier<Timeline> timelines) {
+        this.name = name;
+        this.profiles = shared.profiles;
+        this.shared = shared;
+        this.timelines = timelines;
+        this.parser = shared.newParser();
+        this.host = name.replaceFirst("^\\w+://", "")
+                .replaceFirst(":\\d+(/.*)?$", "")
+                .replaceAll("[\\[\\]]", "");
+    }
+
+    void describe(Target target) {
+        host = target.host();
+        hardware = target.hardware();
+        foundBy = target.foundBy();
+    }
+
+    String host() {
+        return host;
+    }
+
+    Target.Hardware hardware() {
+        return hardware;
+    }
+
+    public Collection<ReplicaTracker> replicas() {
+        return replicas.values();
+    }
+
+    public Collection<GpuTracker> gpus() {
+        return gpus.values();
+    }
+
+    public Optional<Problem> problem() {
+        return problem;
+    }
+
+    /** The engine or exporter, when it is known by its metrics or by its greeting. */
+    public Optional<Profile> recognised() {
+        return recognised;
+    }
+
+    Increases series() {
+        return series;
+    }
+
+    boolean isCurrent(ReplicaTracker replica) {
+        for (Layout.Key key : layout.replicas().keySet()) {
+            if (replica.equals(replicas.get(key))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** The usual milliseconds between attempts. A recording does not say, so it is learnt. */
+    public long cadence(Duration configured) {
+        long[] sorted = new long[gaps.size()];
+        int filled = 0;
+        for (long gap : gaps) {
+            sorted[filled++] = gap;
+        }
+        Arrays.sort(sorted);
+        return gaps.isEmpty() ? configured.toMillis() : sorted[(sorted.length - 1) / 2];
+    }
+
+    /** A scrape may take its whole time-out and then back off, and only silence past that is a fault of ours. What a Prometheus relays is overdue as soon as that fails. */
+    void checkOverdue(long now, Duration interval, Predicate<String> fails) {
+        boolean relayed = !foundBy.isEmpty() && scrapeSeconds == 0;
+        overdue = lastAttempt.isPresent()
+                && ((relayed && fails.test(foundBy))
+                        || now - lastAttempt.getAsLong() > 2 * cadence(interval) + (relayed ? RELAYED_SLACK : 4000));
+    }
+
+    public Optional<Reading.Missing> whyNoValues() {
+        if (problem.isPresent()) {
+            boolean up = problem.get().kind() == Problem.Kind.NO_METRICS;
+            return Optional.of(new Reading.Missing(
+                    up ? Reading.Reason.NOT_EXPOSED : Reading.Reason.UNREACHABLE,
+                    problem.get().message()));
+        }
+        if (lastAttempt.isEmpty()) {
+            return Optional.of(new Reading.Missing(Reading.Reason.WARMING_UP, "waiting for the first scrape"));
+        }
+        return overdue
+                ? Optional.of(new Reading.Missing(Reading.Reason.STALE, "the latest scrape is overdue"))
+                : Optional.empty();
+    }
+
+    public TargetStatus status() {
+        List<String> warnings = new ArrayList<>();
+        if (malformedNow > 0 && problem.isEmpty()) {
+            warnings.add("Skipped " + Text.count(malformedNow, "malformed line") + ".");
+        }
+        if (layout.replicas().size() == Layout.MAX_SUBJECTS || layout.gpus().size() == Layout.MAX_SUBJECTS) {
+            warnings.add("Only the first " + Layout.MAX_SUBJECTS + " replicas or GPUs at this address are read.");
+        }
+        replicas.values().forEach(replica -> warnings.addAll(replica.warnings()));
+        return new TargetStatus(
+                name,
+                recognised.map(Profile::name).orElse(finderKind),
+                problem,
+                warnings.stream().distinct().toList(),
+                malformedEver,
+                scrapeSeconds);
+    }
+
+    /** None, one, or two for more. What a Prometheus relays comes all together, and needs no second. */
+    int attempts() {
+        return lastAttempt.isEmpty() ? 0 : gaps.isEmpty() && scrapeSeconds > 0 ? 1 : 2;
+    }
+
+    void attempted(long time, double seconds) {
+        if (lastAttempt.isPresent() && time > lastAttempt.getAsLong()) {
+            gaps.add(time - lastAttempt.getAsLong());
+            if (gaps.size() > 5) {
+                gaps.removeFirst();
+            }
+        }
+        lastAttempt = OptionalLong.of(time);
+        scrapeSeconds = seconds;
+        overdue = false;
+    }
+
+    void found(String kind, int count) {
+        finderKind = kind;
+        problem = count > 0
+                ? Optional.empty()
+                : Optional.of(new Problem(
+                        Problem.Kind.NO_METRICS,
+                        "it finds no engine or GPU exporter",
+                        "Check that they are running, and the selector or file that names them."));
+    }
+
+    /** One that finds others has a row of its own only while something is wrong with it. */
+    public boolean isQuietFinder() {
+        return !finderKind.isEmpty() && problem.isEmpty();
+    }
+
+    void seam(boolean afresh) {
+        replicas.values().forEach(ReplicaTracker::seam);
+        completeLength = 0;
+        gaps.clear();
+        lastAttempt = OptionalLong.empty();
+        if (afresh) {
+            replicas.clear();
+            laidOut = List.of();
+        }
+    }
+
+    void recover() {
+        problem = Optional.empty();
+    }
+
+    void fail(Problem why, String engine) {
+        problem = Optional.of(why);
+        // What comes back after an outage may be another server.
+        completeLength = why.equals(CUT_OFF) ? completeLength : 0;
+        replicas.values().forEach(ReplicaTracker::failed);
+        profiles.engines().stream()
+                .filter(profile -> profile.id().equals(engine))
+                .findFirst()
+                .ifPresent(profile -> recognised = Optional.of(profile));
+    }
+
+    /** Reads a body, or notes why it is of no use. Returns whether its replicas or GPUs changed. */
+    boolean read(long time, byte[] body) {
+        boolean complete = body.length > 0 && body[body.length - 1] == '\n';
+        // Without a Content-Length a cut is silent, and half a number would look like a counter reset.
+        if (!complete && body.length > 0 && body.length < completeLength) {
+            fail(CUT_OFF, "");
+            return false;
+        }
+        Samples samples;
+        try {
+            samples = parser.parse(body);
+        } catch (TooManySeriesException tooMany) {
+            fail(
+                    new Problem(
+                            Problem.Kind.UNREACHABLE,
+                            String.valueOf(tooMany.getMessage()),
+                            "Give an engine's own address, not a federation page."),
+                    "");
+            return false;
+        }
+        malformedNow = samples.malformed();
+        malformedEver += malformedNow;
+        boolean changed = !samples.series().equals(laidOut);
+        if (changed) {
+            laidOut = samples.series();
+            layout = shared.layoutOf(laidOut);
+            followLayout();
+        }
+        if (layout.replicas().isEmpty() && layout.gpus().isEmpty()) {
+            fail(unrecognised(samples, body), "");
+            return changed;
+        }
+        completeLength = complete ? body.length : 0;
+        problem = Optional.empty();
+        recognised = layout.engine().or(layout::exporter);
+        series.advance(samples);
+        return replicas.values()
+                        .removeIf(replica -> !isCurrent(replica)
+                                && time
+                                                - replica.timeline
+                                                        .latest()
+                                                        .map(Frame::time)
+                                                        .orElse(0L)
+                                        > FORGET_MILLIS)
+                || changed;
+    }
+
+    private Problem unrecognised(Samples samples, byte[] body) {
+        if (METRICS_STORE.matcher(new String(body, ISO_8859_1)).find()) {
+            return new Problem(
+                    Problem.Kind.NO_METRICS,
+                    "it is a Prometheus or its like, and no engine",
+                    "To read the engines that it holds, give it with --prometheus, or type prometheus+ before its address.");
+        }
+        if (samples.wellFormed() == 0 && samples.malformed() > 0) {
+            return new Problem(
+                    Problem.Kind.UNREACHABLE,
+                    "its answer is not Prometheus text",
+                    "Check that the address is the server's page of metrics.");
+        }
+        String advice = recognised
+                .map(Profile::enable)
+                .filter(enable -> !enable.isEmpty())
+                .orElseGet(() -> "If it is an engine, its metrics may be switched off. "
+                        + profiles.engines().stream()
+                                .filter(Profile::silentWhenOff)
+                                .map(Profile::enable)
+                                .collect(joining(" "))
+                        + " For another engine, add a profile.");
+        return new Problem(
+                Problem.Kind.NO_METRICS,
+                samples.wellFormed() == 0
+                        ? "its page of metrics is empty"
+                        : "none of its series belongs to an engine or GPU exporter that Kvetch knows",
+                advice);
+    }
+
+    private void followLayout() {
+        if (replicas.size() == 1 && layout.replicas().size() == 1) {
+            // The one replica at an address stays the same one when it comes back with another model.
+            ReplicaTracker only = replicas.values().iterator().next();
+            replicas.clear();
+            replicas.put(layout.replicas().keySet().iterator().next(), only);
+        }
+        layout.replicas().forEach((key, binding) -> {
+            String model = Text.line(key.model(), 200);
+            replicas.computeIfAbsent(
+                            key, unused -> new ReplicaTracker(nameOf(key), model, binding, this, timelines.get()))
+                    .rebind(model, binding);
+        });
+        if (!layout.gpus().isEmpty()) {
+            gpus.keySet()
+                    .retainAll(layout.gpus().keySet().stream().map(Device::id).toList());
+            layout.gpus()
+                    .forEach((device, binding) -> gpus.computeIfAbsent(
+                                    device.id(), unused -> new GpuTracker(device, binding, this))
+                            .rebind(device, binding));
+        } else if (!layout.replicas().isEmpty()) {
+            gpus.clear();
+        }
+    }
+
+    private String nameOf(Layout.Key key) {
+        if (replicas.isEmpty() && layout.replicas().size() == 1) {
+            return name;
+        }
+        boolean severalModels = key.worker().isEmpty()
+                || layout.replicas().keySet().stream()
+                        .anyMatch(other -> !other.model().equals(key.model()));
+        return Text.line(
+                Stream.of(name, severalModels ? key.model() : "", key.worker())
+                        .filter(part -> !part.isEmpty())
+                        .collect(joining("/")),
+                300);
+    }
+}

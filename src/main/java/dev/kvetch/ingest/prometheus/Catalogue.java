@@ -1,0 +1,247 @@
+package dev.kvetch.ingest.prometheus;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.kvetch.config.profile.LabelMatcher;
+import dev.kvetch.config.profile.LabelRole;
+import dev.kvetch.config.profile.Profile;
+import dev.kvetch.config.profile.Profiles;
+import dev.kvetch.config.profile.Selector;
+import dev.kvetch.ingest.prometheus.QueryApi.Series;
+import dev.kvetch.model.metric.Signal;
+import dev.kvetch.model.metric.Span;
+import dev.kvetch.net.ProblemException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The questions that are put to one Prometheus, in the spellings that it holds. */
+final class Catalogue {
+    private static final int LONGEST_SELECTOR = 6000;
+    private static final int MOST_AT_ONCE = 25;
+    private static final int MOST_DEAD = 2000;
+
+    private final QueryApi api;
+    private final Profiles profiles;
+    private final List<LabelMatcher> selector;
+    private final List<String> names;
+
+    Catalogue(QueryApi api, Profiles profiles, List<LabelMatcher> selector, Span span) throws ProblemException {
+        this.api = api;
+        this.profiles = profiles;
+        this.selector = selector;
+        this.names = api.metricNames(span).stream()
+                .filter(name -> name.matches("[\\w:]+") && profiles.wants(fold(name)))
+                .sorted()
+                .toList();
+    }
+
+    /** Each engine that it held in the span, with its profile. */
+    Map<Instance, Profile> engines(Span span) throws IOException {
+        Map<Instance, Profile> found = new LinkedHashMap<>();
+        for (Profile profile : profiles.engines()) {
+            holding(profile, span, Stream.empty()).forEach(instance -> found.putIfAbsent(instance, profile));
+        }
+        return found;
+    }
+
+    /** @param pods when given, only the exporters that report a GPU of one of these */
+    Set<Instance> exporters(Span span, Optional<Collection<String>> pods) throws IOException {
+        Set<Instance> found = new LinkedHashSet<>();
+        for (Profile profile : profiles.gpus()) {
+            if (pods.isEmpty()) {
+                found.addAll(holding(profile, span, Stream.empty()));
+                continue;
+            }
+            for (String label : pods.get().isEmpty() ? List.<String>of() : profile.spelledLabels(LabelRole.POD)) {
+                found.addAll(holding(profile, span, Stream.of(LabelMatcher.anyOf(label, pods.get()))));
+            }
+        }
+        return found;
+    }
+
+    /** The raw samples of the span. A question that the server finds too large is halved. */
+    List<Series> samples(List<Instance> instances, Span span) throws IOException {
+        List<Series> found = new ArrayList<>();
+        for (List<Instance> ofJob :
+                instances.stream().collect(Collectors.groupingBy(Instance::job)).values()) {
+            for (int from = 0; from < ofJob.size(); from += MOST_AT_ONCE) {
+                found.addAll(ofOneJob(ofJob.subList(from, Math.min(ofJob.size(), from + MOST_AT_ONCE)), span));
+            }
+        }
+        return found;
+    }
+
+    /**
+     * One metric for each instance and model, added up by the server: a gauge's level, or else its rate. */
+    List<Series> summed(Profile profile, Selector wanted, Signal signal, String rate, Moments moments)
+            throws IOException {
+        String each = names.stream()
+                .filter(name -> wanted.matchesName(profile.canonical(fold(name))))
+                .map(name -> name + LabelMatcher.selector(Stream.concat(selector.stream(), matchers(wanted))))
+                .map(series -> signal.kind() == Signal.Kind.GAUGE ? series : rate + "(" + series + "[2m])")
+                .collect(joining(" or "));
+        String by = Stream.concat(
+                        Stream.of("job", "instance", "pod", "le"), profile.spelledLabels(LabelRole.MODEL).stream())
+                .distinct()
+                .collect(joining(", "));
+        String copies = Stream.concat(
+                        profile.spelledLabels(LabelRole.COPIES).stream(), Stream.of("replica", "prometheus_replica"))
+                .collect(joining(", "));
+        return each.isEmpty()
+                ? List.of()
+                : api.query(
+                        (signal.merge() == Signal.Merge.MAX ? "max" : "sum") + " by (" + by + ") (max without ("
+                                + copies + ") (" + each + "))"
+                                + moments.suffix(),
+                        moments.span().to());
+    }
+
+    /** The instances that Prometheus could not scrape at its last try, of these jobs or of any. */
+    List<Series> down(Optional<Collection<String>> jobs, Moments moments) throws IOException {
+        return api.query(
+                "(up"
+                        + LabelMatcher.selector(Stream.concat(
+                                jobs.map(some -> LabelMatcher.anyOf("job", some)).stream(),
+                                selector.stream().map(LabelMatcher::orAbsent)))
+                        + " == 0)" + moments.suffix(),
+                moments.span().to());
+    }
+
+    /** The engines that it held in the span and cannot scrape at its end. */
+    Map<Instance, Profile> deadEngines(Span span) throws IOException {
+        List<Instance> down = down(Optional.empty(), Moments.only(span.to())).stream()
+                .map(Instance::of)
+                .distinct()
+                .limit(MOST_DEAD)
+                .toList();
+        Map<Instance, Profile> found = new LinkedHashMap<>();
+        for (int from = 0; from < down.size(); from += 4 * MOST_AT_ONCE) {
+            List<Instance> some = down.subList(from, Math.min(down.size(), from + 4 * MOST_AT_ONCE));
+            for (Profile profile : profiles.engines()) {
+                holding(
+                                profile,
+                                span,
+                                Stream.of(LabelMatcher.anyOf(
+                                        "instance",
+                                        some.stream().map(Instance::address).toList())))
+                        .stream()
+                        .filter(some::contains)
+                        .forEach(instance -> found.putIfAbsent(instance, profile));
+            }
+        }
+        return found;
+    }
+
+    private List<Instance> holding(Profile profile, Span span, Stream<LabelMatcher> more) throws IOException {
+        List<LabelMatcher> conditions = Stream.concat(selector.stream(), more).toList();
+        Set<Instance> found = new HashSet<>(withAny(
+                profile.detect().stream()
+                        .filter(all -> all.size() == 1)
+                        .map(all -> all.get(0))
+                        .toList(),
+                span,
+                conditions));
+        for (List<Selector> all :
+                profile.detect().stream().filter(several -> several.size() > 1).toList()) {
+            Set<Instance> withEach = withAny(all.subList(0, 1), span, conditions);
+            for (int i = 1; i < all.size() && !withEach.isEmpty(); i++) {
+                withEach.retainAll(withAny(all.subList(i, i + 1), span, conditions));
+            }
+            found.addAll(withEach);
+        }
+        return found.stream().sorted(Comparator.comparing(Instance::address)).toList();
+    }
+
+    /** Some engines differ only in their labels, as vLLM does from vLLM inside Triton. */
+    Set<Instance> withAny(List<Selector> signatures, Span span, List<LabelMatcher> conditions) throws IOException {
+        Set<Instance> found = new HashSet<>();
+        for (List<Selector> alike : signatures.stream()
+                .collect(Collectors.groupingBy(Selector::conditions))
+                .values()) {
+            found.addAll(withAnyName(
+                    alike,
+                    span,
+                    Stream.concat(conditions.stream(), matchers(alike.get(0))).toList()));
+        }
+        return found;
+    }
+
+    private static Stream<LabelMatcher> matchers(Selector selector) {
+        return LabelMatcher.parse(String.join(",", selector.conditions())).stream();
+    }
+
+    private Set<Instance> withAnyName(List<Selector> signatures, Span span, List<LabelMatcher> conditions)
+            throws IOException {
+        List<String> marks = names.stream()
+                .filter(name ->
+                        !name.endsWith("_bucket") && signatures.stream().anyMatch(one -> one.matchesName(fold(name))))
+                .limit(40)
+                .toList();
+        return marks.isEmpty()
+                ? new HashSet<>()
+                : api
+                        .query(
+                                "count " + Instance.BY + " (last_over_time(" + named(marks, conditions.stream())
+                                        + range(span) + "))",
+                                span.to())
+                        .stream()
+                        .map(Instance::of)
+                        .collect(Collectors.toCollection(HashSet::new));
+    }
+
+    private List<Series> ofOneJob(List<Instance> instances, Span span) throws IOException {
+        Supplier<Stream<LabelMatcher>> which = () -> Stream.concat(
+                Stream.of(
+                        new LabelMatcher("job", "=", instances.get(0).job()),
+                        LabelMatcher.anyOf(
+                                "instance",
+                                instances.stream().map(Instance::address).toList())),
+                selector.stream().map(LabelMatcher::orAbsent));
+        try {
+            List<Series> found = new ArrayList<>();
+            List<String> some = new ArrayList<>(List.of("up"));
+            for (int i = 0; i < names.size(); i++) {
+                some.add(names.get(i));
+                // VictoriaMetrics refuses a query of more than 16 KiB.
+                if (i == names.size() - 1 || String.join("|", some).length() > LONGEST_SELECTOR) {
+                    found.addAll(api.query(named(some, which.get()) + range(span), span.to()));
+                    some.clear();
+                }
+            }
+            return found;
+        } catch (QueryApi.TooLarge tooLarge) {
+            if (instances.size() == 1) {
+                throw tooLarge;
+            }
+            int half = instances.size() / 2;
+            return Stream.concat(
+                            ofOneJob(instances.subList(0, half), span).stream(),
+                            ofOneJob(instances.subList(half, instances.size()), span).stream())
+                    .toList();
+        }
+    }
+
+    private static String named(List<String> metrics, Stream<LabelMatcher> more) {
+        return LabelMatcher.selector(Stream.concat(Stream.of(LabelMatcher.anyOf("__name__", metrics)), more));
+    }
+
+    private static String range(Span span) {
+        return "[" + (span.length().toSeconds() + 1) + "s]";
+    }
+
+    private static String fold(String name) {
+        return dev.kvetch.ingest.exposition.Series.fold(name);
+    }
+}

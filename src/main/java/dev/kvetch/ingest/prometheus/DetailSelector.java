@@ -1,0 +1,70 @@
+package dev.kvetch.ingest.prometheus;
+
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Which of too many replicas are read whole: those that are needed, and then the worst. */
+final class DetailSelector {
+    /** A healthy one keeps its place so long, so that the choice is steady. */
+    private static final long KEPT_MILLIS = 300_000;
+
+    private final int places;
+    private final Map<Instance, Long> since = new LinkedHashMap<>();
+
+    DetailSelector(int places) {
+        this.places = places;
+    }
+
+    Set<Instance> chosen() {
+        return Collections.unmodifiableSet(since.keySet());
+    }
+
+    /**
+     * Those that are down have as many places again, so that they cannot crowd out the ill.
+     *
+     * @return those that came or went, and are still among {@code all}
+     */
+    List<Instance> choose(
+            Set<Instance> all,
+            Set<Instance> needed,
+            ToDoubleFunction<Instance> badness,
+            Predicate<Instance> down,
+            long now) {
+        Map<Instance, Double> claims = all.stream()
+                .collect(Collectors.toMap(
+                        Function.identity(),
+                        one -> (needed.contains(one) ? 1e9 : 0) + claim(one, badness.applyAsDouble(one), now)));
+        Set<Instance> chosen = Stream.of(down.negate(), down)
+                .flatMap(kind -> all.stream()
+                        .filter(kind)
+                        .sorted(Comparator.comparingDouble((Instance one) -> claims.getOrDefault(one, 0.0))
+                                .reversed())
+                        .limit(places))
+                .collect(Collectors.toCollection(LinkedHashSet::new));
+        List<Instance> changed = all.stream()
+                .filter(one -> chosen.contains(one) != since.containsKey(one))
+                .toList();
+        since.keySet().retainAll(chosen);
+        chosen.forEach(one -> since.putIfAbsent(one, now));
+        return changed;
+    }
+
+    /** Any ill one comes before any healthy one, and gives its place up only to one that is twice as ill. */
+    private double claim(Instance instance, double badness, long now) {
+        Long held = since.get(instance);
+        if (badness >= Summary.ILL) {
+            return 1 + (held == null ? badness : 2 * badness);
+        }
+        return badness + (held == null ? 0 : now - held < KEPT_MILLIS ? 0.9 : 0.3);
+    }
+}

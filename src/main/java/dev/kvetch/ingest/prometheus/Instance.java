@@ -1,0 +1,14 @@
+package dev.kvetch.ingest.prometheus;
+
+/** What Prometheus scrapes, by the two labels that every series of it carries. */
+record Instance(String job, String address) {
+    static final String BY = "by (job, instance)";
+
+    static Instance of(QueryApi.Series series) {
+        return new Instance(series.label("job"), series.label("instance"));
+    }
+
+    String host() {
+        return address.replaceFirst(":\\d+$", "");
+    }
+}

@@ -1,0 +1,346 @@
+package dev.kvetch.ingest.prometheus;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.kvetch.config.profile.LabelMatcher;
+import dev.kvetch.config.profile.Profile;
+import dev.kvetch.config.profile.Profiles;
+import dev.kvetch.config.site.DiscoveryConfig;
+import dev.kvetch.config.site.Target;
+import dev.kvetch.ingest.input.Input;
+import dev.kvetch.model.metric.Span;
+import dev.kvetch.net.Http;
+import dev.kvetch.net.ProblemException;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the engines and GPU exporters that a Prometheus holds, and gives their stored scrapes. One thread. */
+public final class PrometheusSource {
+    private static final long MINUTE = 60_000;
+    private static final long FILL_IN = 60 * MINUTE;
+    /** What one fill-in may pull. A large or finely scraped fleet gets less than the hour. */
+    private static final double MOST_SAMPLES = 4e6;
+
+    private static final double SAMPLES_AT_ONCE = 4e5;
+    private static final int SUMMARIES_AT_ONCE = 5000;
+    private static final long SURVEY_MILLIS = Summaries.EVERY;
+    /** A scrape is stamped when it begins, and stored when it ends. */
+    private static final long OVERLAP = 15_000;
+    /** An engine that died longer ago than this cannot be told from any other target that is down. */
+    private static final long DEAD_REMEMBERED = 6 * 60 * MINUTE;
+    /** A long span is summarised at about so many moments. */
+    private static final int MOST_MOMENTS = 120;
+
+    public interface Listener {
+        /** All that there are now. It comes before any scrape of a new one. */
+        void targets(List<Target> found, long time);
+
+        void entry(Input entry);
+    }
+
+    private final Profiles profiles;
+    private final DiscoveryConfig finder;
+    private final QueryApi api;
+    private final ScrapeMerger relay;
+    private final Listener listener;
+    private final Summaries summaries = new Summaries();
+    private final DetailSelector spotlight;
+    private Map<Instance, Profile> engines = Map.of();
+    private Set<Instance> exporters = Set.of();
+    private @Nullable Catalogue catalogue;
+    private UndiagnosedReplicas passedOver = new UndiagnosedReplicas(false, summaries::badness);
+    private long surveyed;
+    private long readUpTo;
+    private long failedAt;
+
+    /** @param direct the site's own targets. Their past is given under their names, and their present is left to them. */
+    public PrometheusSource(Target source, List<Target> direct, Http http, Profiles profiles, Listener listener)
+            throws ProblemException {
+        this.profiles = profiles;
+        this.finder = source.finder().orElseThrow();
+        this.api = new QueryApi(http.endpointOrProblem(source));
+        this.relay = new ScrapeMerger(source, direct, listener);
+        this.listener = listener;
+        this.spotlight = new DetailSelector(finder.detail());
+    }
+
+    /** Gives a past span whole. Of too many replicas, those that were worst in it, and a summary of the others. */
+    public void read(Span span) throws ProblemException {
+        try {
+            Catalogue found = find(span);
+            Map<Instance, Double> worst = new HashMap<>();
+            Set<Instance> everDown = new HashSet<>();
+            for (Moments part : tooMany() ? moments(span) : List.<Moments>of()) {
+                summaries.goThrough(
+                        found,
+                        engines,
+                        part,
+                        false,
+                        time -> engines.keySet().forEach(instance -> {
+                            worst.merge(instance, summaries.badness(instance), Math::max);
+                            if (summaries.isDown(instance)) {
+                                everDown.add(instance);
+                            }
+                        }));
+            }
+            passedOver = new UndiagnosedReplicas(true, instance -> worst.getOrDefault(instance, 0.0));
+            // One that was ill and then died needs a place among the ill.
+            choose(
+                    Set.of(),
+                    instance -> worst.getOrDefault(instance, 0.0),
+                    instance -> everDown.contains(instance) && worst.getOrDefault(instance, 0.0) < Summary.ILL,
+                    span);
+            pull(wanted(), span, samplesPerMilli(span.to()), () -> true);
+            fillInSummaries(span, () -> true);
+        } catch (IOException failed) {
+            throw api.problem(failed);
+        }
+    }
+
+    /** Gives the last hour, for as long as {@code inTime} holds, and then hands the site's own targets back. */
+    public void fillIn(long now, BooleanSupplier inTime) throws ProblemException {
+        try {
+            survey(new Span(now - 5 * MINUTE, now), name -> false);
+            double density = samplesPerMilli(now);
+            Span past = new Span(
+                    now
+                            - (long) Math.max(
+                                    5 * MINUTE,
+                                    Math.min(
+                                            FILL_IN,
+                                            MOST_SAMPLES
+                                                    / (density
+                                                            + (tooMany()
+                                                                    ? (double) engines.size()
+                                                                            * Summaries.SERIES_EACH
+                                                                            / SURVEY_MILLIS
+                                                                    : 0)))),
+                    now);
+            pull(wanted(), past, density, inTime);
+            fillInSummaries(past, inTime);
+            readUpTo = now;
+        } catch (IOException failed) {
+            throw api.problem(failed);
+        } finally {
+            relay.filledIn().forEach(name -> listener.entry(new Input.SourceChanged(now, name, false)));
+        }
+    }
+
+    /** Gives what is new. {@code needed} names the replicas that must have detail, such as the one on the screen */
+    public void poll(long now, Predicate<String> needed) throws ProblemException {
+        try {
+            boolean lacking = !spotlight
+                    .chosen()
+                    .containsAll(relay.instancesOf(needed).stream()
+                            .filter(engines::containsKey)
+                            .toList());
+            if (catalogue == null
+                    || Math.abs(now - surveyed) >= (engines.isEmpty() ? SURVEY_MILLIS / 10 : SURVEY_MILLIS)
+                    || lacking) {
+                Set<Instance> before = Set.copyOf(wanted());
+                survey(new Span(now - 5 * MINUTE, now), needed);
+                relay.summaries(summarised(), summaries, now);
+                pull(
+                        wanted().stream()
+                                .filter(instance -> !before.contains(instance) && !relay.isDirect(instance))
+                                .toList(),
+                        new Span(now - 10 * MINUTE, now - OVERLAP),
+                        0,
+                        () -> true);
+            }
+            // After an outage of Prometheus, or a sleep, the gap is read too.
+            pull(
+                    wanted().stream()
+                            .filter(instance -> !relay.isDirect(instance))
+                            .toList(),
+                    new Span(Math.max(now - 15 * MINUTE, Math.min(now, readUpTo) - OVERLAP), now),
+                    0,
+                    () -> true);
+            readUpTo = now;
+            long silentSince = now
+                    - Math.max(
+                            tooMany() ? 3 * SURVEY_MILLIS : 30_000,
+                            3 * relay.cadence().orElse(MINUTE) + OVERLAP);
+            // While Prometheus was down it scraped nothing, and that silence is no sign that a replica has left.
+            relay.retain(
+                    instance -> engines.containsKey(instance) || exporters.contains(instance),
+                    failedAt > silentSince ? 0 : silentSince,
+                    now);
+        } catch (IOException failed) {
+            failedAt = now;
+            throw api.problem(failed);
+        }
+    }
+
+    /** How long to wait before asking again: there is nothing new before the next scrape. */
+    public Duration pause(Duration least) {
+        return Duration.ofMillis(
+                Math.max(least.toMillis(), Math.min(10_000, relay.cadence().orElse(3000) / 3)));
+    }
+
+    public List<String> warnings() {
+        Stream<String> detail = tooMany()
+                ? Stream.of("It holds " + engines.size() + " replicas. The "
+                        + spotlight.chosen().size()
+                        + (spotlight.chosen().size() == 1
+                                ? " that is worst or on the screen is"
+                                : " that are worst or on the screen are")
+                        + " read whole and diagnosed."
+                        + passedOver.sentence(summarised(), summaries))
+                : Stream.empty();
+        return Stream.concat(api.takeWarnings().stream(), detail).toList();
+    }
+
+    private List<Instance> wanted() {
+        return Stream.concat(spotlight.chosen().stream(), exporters.stream())
+                .distinct()
+                .toList();
+    }
+
+    private boolean tooMany() {
+        return engines.size() > finder.detail();
+    }
+
+    private void survey(Span span, Predicate<String> needed) throws IOException {
+        Catalogue found = find(span);
+        if (tooMany()) {
+            summaries.update(found, engines, span.to());
+        }
+        choose(
+                relay.instancesOf(needed),
+                summaries::badness,
+                instance -> tooMany() && summaries.isDown(instance),
+                span);
+    }
+
+    private Catalogue find(Span span) throws IOException {
+        boolean first = catalogue == null;
+        Catalogue fresh = new Catalogue(
+                api,
+                profiles,
+                LabelMatcher.parse(finder.selector()),
+                span.widened(first ? DEAD_REMEMBERED : 10 * MINUTE, 0));
+        Map<Instance, Profile> found = new LinkedHashMap<>(fresh.engines(span));
+        // One that is down has no series of its own after a while, and must not vanish for that.
+        if (first) {
+            try {
+                fresh.deadEngines(new Span(Math.min(span.from(), span.to() - DEAD_REMEMBERED), span.to()))
+                        .forEach(found::putIfAbsent);
+            } catch (QueryApi.TooLarge tooLarge) {
+                // The living are still worth watching.
+            }
+        } else if (!engines.isEmpty()) {
+            fresh
+                    .down(
+                            Optional.of(engines.keySet().stream()
+                                    .map(Instance::job)
+                                    .distinct()
+                                    .toList()),
+                            Moments.only(span.to()))
+                    .stream()
+                    .map(Instance::of)
+                    .forEach(instance -> Optional.ofNullable(engines.get(instance))
+                            .ifPresent(profile -> found.putIfAbsent(instance, profile)));
+        }
+        if (api.wasPartial() || span.to() - failedAt < 2 * MINUTE) {
+            engines.forEach(found::putIfAbsent);
+        }
+        catalogue = fresh;
+        engines = found;
+        surveyed = span.to();
+        return fresh;
+    }
+
+    /** Chooses the replicas that are read whole, and with them the exporters of their GPUs. */
+    private void choose(Set<Instance> needed, ToDoubleFunction<Instance> badness, Predicate<Instance> down, Span span)
+            throws IOException {
+        spotlight.choose(engines.keySet(), needed, badness, down, span.to()).stream()
+                .filter(instance -> !relay.isDirect(instance))
+                .forEach(instance -> relay.startAfresh(instance, span.to()));
+        Catalogue known = requireNonNull(catalogue);
+        exporters = known.exporters(span, Optional.empty());
+        if (tooMany()) {
+            Set<String> hosts = spotlight.chosen().stream().map(Instance::host).collect(Collectors.toSet());
+            Set<Instance> ofPods = known.exporters(
+                    span,
+                    Optional.of(spotlight.chosen().stream()
+                            .map(summaries::pod)
+                            .filter(pod -> !pod.isEmpty())
+                            .toList()));
+            exporters = exporters.stream()
+                    .filter(exporter -> ofPods.contains(exporter) || hosts.contains(exporter.host()))
+                    .collect(Collectors.toSet());
+        }
+    }
+
+    private List<Moments> moments(Span span) {
+        long step = SURVEY_MILLIS * Math.max(1, span.length().toMillis() / SURVEY_MILLIS / MOST_MOMENTS);
+        return new Moments(span, step).slices(SUMMARIES_AT_ONCE / engines.size());
+    }
+
+    private List<Instance> summarised() {
+        Set<Instance> direct = relay.directInstances();
+        return engines.keySet().stream()
+                .filter(instance -> !spotlight.chosen().contains(instance) && !direct.contains(instance))
+                .toList();
+    }
+
+    /** With a past for the worst alone, the fleet's totals would seem to leap at the moment of connecting. */
+    private void fillInSummaries(Span past, BooleanSupplier inTime) throws IOException {
+        List<Instance> others = summarised();
+        if (others.isEmpty()) {
+            return;
+        }
+        Catalogue known = requireNonNull(catalogue);
+        try {
+            for (Moments part : moments(past.widened(0, -SURVEY_MILLIS / 2))) {
+                if (inTime.getAsBoolean()) {
+                    summaries.goThrough(known, engines, part, true, time -> relay.summaries(others, summaries, time));
+                }
+            }
+        } catch (QueryApi.TooLarge tooLarge) {
+            // The present is still worth having.
+        }
+        summaries.update(known, engines, past.to());
+        relay.summaries(others, summaries, past.to());
+    }
+
+    private double samplesPerMilli(long end) throws IOException {
+        List<Instance> few = wanted().stream().limit(3).toList();
+        double samples = requireNonNull(catalogue).samples(few, new Span(end - 2 * MINUTE, end)).stream()
+                .mapToDouble(series -> series.times().length)
+                .sum();
+        // Where that finds nothing, a vLLM that is scraped each second is assumed.
+        return (samples > 0 ? samples / few.size() / 2 / MINUTE : 0.25) * Math.max(1, wanted().size());
+    }
+
+    /** In slices of time, oldest first, so that memory stays flat and peers are seen side by side. */
+    private void pull(List<Instance> instances, Span span, double density, BooleanSupplier inTime) throws IOException {
+        long slice = density == 0 ? 2 * MINUTE : (long) Math.max(10_000, Math.min(FILL_IN, SAMPLES_AT_ONCE / density));
+        for (long from = span.from(); from < span.to() && !instances.isEmpty() && inTime.getAsBoolean(); ) {
+            Span part = new Span(from, Math.min(span.to(), from + slice));
+            try {
+                relay.samples(requireNonNull(catalogue).samples(instances, part), part, span.to());
+                from = part.to();
+            } catch (QueryApi.TooLarge tooLarge) {
+                if (slice < 2000) {
+                    throw tooLarge;
+                }
+                slice /= 2;
+            }
+        }
+    }
+}

@@ -1,0 +1,124 @@
+package dev.kvetch.ingest.prometheus;
+
+import dev.kvetch.config.profile.LabelMatcher;
+import dev.kvetch.config.profile.Profiles;
+import dev.kvetch.model.metric.Signal;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** One instance's figures as the server last worked them out: how ill it looks, and the scrape that they amount to. */
+final class Summary {
+    /** A counter's rate over its last two samples, which shows a stall long before the rate over two minutes does. */
+    static final String OUTPUT_LATELY = "output_lately";
+
+    static final String START_TIME = "start_time";
+
+    /** From here on, something is past a usual limit. */
+    static final double ILL = 1;
+
+    /** Whatever else is wrong counts for less than this, and so for less than half a stall. */
+    private static final double WORST_SHORT_OF_A_STALL = 20;
+
+    /** Long enough for it to be read whole, and for its incident to run its course. */
+    private static final double RESTART_SECONDS = 120;
+
+    /** @param bound a bucket's upper one; NaN for any other series */
+    private record Key(String series, double bound) {
+        static final Comparator<Key> ORDER = Comparator.comparing(Key::series).thenComparingDouble(Key::bound);
+    }
+
+    private final Map<Key, Double> now = new TreeMap<>(Key.ORDER);
+    /** The server gives rates, and a scrape holds counters. */
+    private final Map<Key, Double> totals = new HashMap<>();
+
+    private double startTime = Double.NaN;
+    private double secondsSinceRestart = Double.POSITIVE_INFINITY;
+    /** NaN while it makes tokens or has nothing to do. */
+    private double secondsStill = Double.NaN;
+
+    String engine = "";
+    String model = "";
+    String pod = "";
+    boolean down;
+
+    void clear() {
+        now.clear();
+        down = false;
+    }
+
+    void add(String series, double bound, double value, Signal.Merge merge) {
+        now.merge(new Key(series, bound), value, merge::with);
+    }
+
+    /** Lets the rates run for so long. */
+    void advance(double seconds) {
+        boolean still = get("running") > 0 && get(OUTPUT_LATELY) == 0;
+        secondsStill = !still ? Double.NaN : Double.isNaN(secondsStill) ? 0 : secondsStill + seconds;
+        // Linux works a start time out anew at each reading, and it can wobble.
+        secondsSinceRestart = get(START_TIME) > startTime + 2 ? 0 : secondsSinceRestart + seconds;
+        startTime = Double.isNaN(get(START_TIME)) ? startTime : get(START_TIME);
+
+        double below = 0;
+        for (Map.Entry<Key, Double> figure : now.entrySet()) {
+            Key key = figure.getKey();
+            if (key.series().matches(".*_(total|sum|count|bucket)")) {
+                // The server extrapolates each bucket's rate by itself, and so can put one below its neighbour.
+                double rate = Double.isNaN(key.bound()) ? figure.getValue() : Math.max(below, figure.getValue());
+                below = Double.isFinite(key.bound()) ? rate : 0;
+                totals.merge(key, rate * seconds, Double::sum);
+            }
+        }
+    }
+
+    /** Higher is worse. */
+    double badness() {
+        // One still moment may be a request's prefill, and must not take a place from an ill replica.
+        if ((get("running") > 0 && get("output_tokens_total") == 0) || secondsStill >= 20) {
+            return 2 * WORST_SHORT_OF_A_STALL + 1;
+        }
+        double failures = Signal.Merge.SUM.of(get("errors_total"), get("rejections_total"));
+        double worst = Signal.Merge.MAX.of(
+                0,
+                secondsStill >= 0 ? 3 : 0,
+                secondsSinceRestart < RESTART_SECONDS ? ILL : 0,
+                failures / Signal.Merge.MAX.of(failures, get("requests_total")) / 0.05,
+                get("preemptions_total") > 0 ? ILL : 0,
+                get("waiting") / 2,
+                get("kv_usage") / 0.9,
+                get("ttft_sum") / get("ttft_count") / 0.5,
+                get("itl_sum") / get("itl_count") / 0.06);
+        // This keeps their order, and leaves ILL where it is.
+        return Double.isInfinite(worst)
+                ? WORST_SHORT_OF_A_STALL
+                : WORST_SHORT_OF_A_STALL * worst / (WORST_SHORT_OF_A_STALL - ILL + worst);
+    }
+
+    /** Empty when the server knows nothing of it now. */
+    Optional<ScrapeBuilder.Page> page(long time) {
+        if (down || now.isEmpty()) {
+            return down ? Optional.of(new ScrapeBuilder.Page(time, 0, Optional.empty())) : Optional.empty();
+        }
+        StringBuilder text =
+                new StringBuilder(Profiles.SUMMARY_SERIES + "{engine=" + LabelMatcher.quoted(engine) + "} 1\n");
+        String whose = "{model=" + LabelMatcher.quoted(model);
+        now.forEach((key, value) -> {
+            if (!key.series().equals(OUTPUT_LATELY) && !key.series().equals(START_TIME)) {
+                text.append("kvetch_summary_").append(key.series()).append(whose);
+                if (!Double.isNaN(key.bound())) {
+                    text.append(",le=\"")
+                            .append(Double.isFinite(key.bound()) ? key.bound() : "+Inf")
+                            .append('"');
+                }
+                text.append("} ").append(totals.getOrDefault(key, value)).append('\n');
+            }
+        });
+        return Optional.of(new ScrapeBuilder.Page(time, 0, Optional.of(text.toString())));
+    }
+
+    private double get(String series) {
+        return now.getOrDefault(new Key(series, Double.NaN), Double.NaN);
+    }
+}

@@ -1,0 +1,35 @@
+package dev.kvetch.ingest.prometheus;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.kvetch.model.text.Text;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.ToDoubleFunction;
+
+/**
+ * Tells of the replicas that look ill and have no place among those read whole.
+ *
+ * @param past whether {@code badness} is the worst of a span, and not the present
+ */
+record UndiagnosedReplicas(boolean past, ToDoubleFunction<Instance> badness) {
+    private static final int MOST_NAMED = 3;
+
+    /** It begins with a space, and is empty when there are none. */
+    String sentence(List<Instance> summarised, Summaries summaries) {
+        List<Instance> ill = summarised.stream()
+                .filter(instance -> badness.applyAsDouble(instance) >= Summary.ILL)
+                .sorted(Comparator.comparingDouble(badness).reversed())
+                .toList();
+        if (ill.isEmpty()) {
+            return "";
+        }
+        String names = ill.stream()
+                .limit(MOST_NAMED)
+                .map(instance -> summaries.pod(instance).isEmpty() ? instance.address() : summaries.pod(instance))
+                .map(name -> Text.line(name, 120))
+                .collect(joining(", ", "(", ill.size() > MOST_NAMED ? ", …)" : ")"));
+        return " " + ill.size() + " more " + (past ? "looked" : ill.size() == 1 ? "looks" : "look") + " ill " + names
+                + "; a larger --detail takes " + (ill.size() == 1 ? "it" : "them") + " in.";
+    }
+}

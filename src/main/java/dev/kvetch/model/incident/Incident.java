@@ -1,0 +1,135 @@
+package dev.kvetch.model.incident;
+
+import dev.kvetch.model.cause.Cause;
+import dev.kvetch.model.cause.Explanation;
+import dev.kvetch.model.kpi.Severity;
+import dev.kvetch.model.result.ProbeFinding;
+import dev.kvetch.model.text.Text;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/**
+ * One spell of trouble, with its consequences folded in.
+ *
+ * @param sources the replicas or targets that it affects
+ * @param verdicts what the operator was told, and when; never empty
+ * @param probes what probes of its sources showed while it was open
+ */
+public record Incident(
+        int id,
+        List<String> sources,
+        long opened,
+        OptionalLong closed,
+        List<Verdict> verdicts,
+        Explanation explanation,
+        List<ProbeFinding> probes) {
+
+    /** With a finder's name after it, the source of the note that its replicas are being replaced. */
+    public static final String ROLLOUT = "rollout on ";
+
+    public boolean isRollout() {
+        return source().startsWith(ROLLOUT);
+    }
+
+    private static final String CUT_OFF = "It was still open when watching stopped, so its end is not known.";
+
+    public record Verdict(long at, Cause cause, Severity severity) {}
+
+    public String source() {
+        return sources.size() == 1 ? sources.get(0) : "fleet";
+    }
+
+    public Cause cause() {
+        return explanation.cause();
+    }
+
+    public boolean open() {
+        return closed.isEmpty();
+    }
+
+    /** The worst severity reached. */
+    public Severity severity() {
+        return verdicts.stream().map(Verdict::severity).reduce(Severity.INFO, Severity::worse);
+    }
+
+    public Severity currentSeverity() {
+        return verdicts.get(verdicts.size() - 1).severity();
+    }
+
+    public String summary() {
+        String where = sources.size() == 1
+                ? sources.get(0)
+                : sources.size() + (cause() == Cause.UNREACHABLE ? " targets" : " replicas");
+        if (cause() == Cause.UNREACHABLE) {
+            return "Cannot scrape " + where + ": " + explanation.harm();
+        }
+        if (isRollout()) {
+            return Text.capitalised(source()) + ": " + explanation.harm();
+        }
+        if (cause() == Cause.GATEWAY) {
+            return cause().label() + (where.equals(cause().id()) ? "" : " at " + where) + ": " + explanation.harm();
+        }
+        String also = explanation
+                .also()
+                .map(second -> " and " + second.label().substring(0, 1).toLowerCase(Locale.ROOT)
+                        + second.label().substring(1))
+                .orElse("");
+        return cause().label() + also
+                + (cause() == Cause.RESTART ? " of " : " on ") + where + ": "
+                + explanation.harm();
+    }
+
+    /** When its worst verdict had been given for a while, and it had not begun to fade. */
+    public long height() {
+        long worst = verdicts.stream()
+                .filter(verdict -> verdict.severity() == severity() && verdict.cause() == cause())
+                .mapToLong(Verdict::at)
+                .findFirst()
+                .orElse(opened);
+        return worst + Math.max(0, Math.min(25_000, (closed.orElse(Long.MAX_VALUE) - worst) / 2));
+    }
+
+    /** For one that was open when it was last seen, at {@code end}. */
+    public Incident cutOff(int newId, long end) {
+        Explanation why = explanation;
+        return new Incident(
+                newId,
+                sources,
+                opened,
+                OptionalLong.of(end),
+                verdicts,
+                new Explanation(
+                        why.cause(),
+                        why.confidence(),
+                        why.harm(),
+                        why.story(),
+                        why.chain(),
+                        why.ruledOut(),
+                        why.notChecked(),
+                        why.actions(),
+                        why.also(),
+                        Optional.of(CUT_OFF
+                                + why.caveat().map(caveat -> " " + caveat).orElse(""))),
+                probes);
+    }
+
+    public boolean wasCutOff() {
+        return explanation.caveat().filter(caveat -> caveat.startsWith(CUT_OFF)).isPresent();
+    }
+
+    public Incident as(int newId, OptionalLong end) {
+        return new Incident(newId, sources, opened, end, verdicts, explanation, probes);
+    }
+
+    /** Whether two consoles that watch one fleet would mean the same by them. */
+    public boolean repeats(Incident other) {
+        return cause() == other.cause()
+                && Math.abs(opened - other.opened) < 30_000
+                && opened <= other.closed.orElse(Long.MAX_VALUE)
+                && other.opened <= closed.orElse(Long.MAX_VALUE)
+                && !Collections.disjoint(sources, other.sources);
+    }
+}

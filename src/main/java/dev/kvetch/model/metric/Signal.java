@@ -1,0 +1,162 @@
+package dev.kvetch.model.metric;
+
+import java.util.List;
+
+/**
+ * A raw quantity in the same terms for every engine. Profiles map series to signals, frames carry them, and KPIs are
+ * worked out from them. The ids are the keys under {@code signals} in a profile.
+ */
+public enum Signal {
+    TTFT("ttft", Kind.DISTRIBUTION),
+    QUEUE_TIME("queue_time", Kind.DISTRIBUTION),
+    PREFILL_TIME("prefill_time", Kind.DISTRIBUTION),
+    DECODE_TIME("decode_time", Kind.DISTRIBUTION),
+    ITL("itl", Kind.DISTRIBUTION),
+    TPOT("tpot", Kind.DISTRIBUTION),
+    E2E("e2e", Kind.DISTRIBUTION),
+    PROMPT_LENGTH("prompt_length", Kind.DISTRIBUTION),
+    OUTPUT_LENGTH("output_length", Kind.DISTRIBUTION),
+
+    REQUESTS("requests", Kind.COUNTER),
+    COMPLETED("completed", Kind.COUNTER),
+    TRUNCATED("truncated", Kind.COUNTER),
+    ABORTED("aborted", Kind.COUNTER),
+    FAILED("failed", Kind.COUNTER),
+    ERRORS("errors", Kind.COUNTER),
+    REJECTIONS("rejections", Kind.COUNTER),
+    PROMPT_TOKENS("prompt_tokens", Kind.COUNTER),
+    OUTPUT_TOKENS("output_tokens", Kind.COUNTER),
+    PREFILL_SECONDS("prefill_seconds", Kind.COUNTER),
+    PREEMPTIONS("preemptions", Kind.COUNTER),
+    STEPS("steps", Kind.COUNTER),
+    PREFIX_HITS("prefix_hits", Kind.COUNTER),
+    PREFIX_QUERIES("prefix_queries", Kind.COUNTER),
+    DRAFT_TOKENS("draft_tokens", Kind.COUNTER),
+    ACCEPTED_TOKENS("accepted_tokens", Kind.COUNTER),
+
+    RUNNING("running", Kind.GAUGE),
+    WAITING("waiting", Kind.GAUGE),
+    SWAPPED("swapped", Kind.GAUGE),
+    BATCH_SIZE("batch_size", Kind.GAUGE, Merge.MEAN),
+    BATCH_LIMIT("batch_limit", Kind.GAUGE),
+    KV_USAGE("kv_usage", Kind.GAUGE, Merge.MAX),
+    KV_CAPACITY("kv_capacity", Kind.GAUGE),
+    KV_BYTES("kv_bytes", Kind.GAUGE),
+    PREFIX_HIT_RATE("prefix_hit_rate", Kind.GAUGE, Merge.MEAN),
+    SPEC_ACCEPTANCE("spec_acceptance", Kind.GAUGE, Merge.MEAN),
+    START_TIME("start_time", Kind.GAUGE, Merge.MAX),
+    UPTIME("uptime", Kind.GAUGE, Merge.MIN),
+
+    GPU_UTIL("gpu_util", Kind.GAUGE, Merge.MEAN),
+    GPU_SM_ACTIVE("gpu_sm_active", Kind.GAUGE, Merge.MEAN),
+    GPU_TENSOR_ACTIVE("gpu_tensor_active", Kind.GAUGE, Merge.MEAN),
+    GPU_MEMORY_USED("gpu_memory_used", Kind.GAUGE),
+    GPU_MEMORY_TOTAL("gpu_memory_total", Kind.GAUGE),
+    GPU_BANDWIDTH("gpu_bandwidth", Kind.GAUGE, Merge.MEAN),
+    GPU_POWER("gpu_power", Kind.GAUGE),
+    GPU_POWER_LIMIT("gpu_power_limit", Kind.GAUGE),
+    GPU_ENERGY("gpu_energy", Kind.GAUGE),
+    GPU_TEMPERATURE("gpu_temperature", Kind.GAUGE, Merge.MAX),
+    GPU_CLOCK("gpu_clock", Kind.GAUGE, Merge.MIN),
+    GPU_THROTTLE("gpu_throttle", Kind.GAUGE, Merge.BITS),
+    GPU_XID("gpu_xid", Kind.GAUGE, Merge.MAX),
+    GPU_ECC("gpu_ecc", Kind.GAUGE),
+    GPU_NVLINK("gpu_nvlink", Kind.GAUGE),
+    GPU_PCIE("gpu_pcie", Kind.GAUGE),
+
+    // Kvetch works these out; a profile cannot map them.
+    ARRIVALS("arrivals", Kind.COUNTER),
+    GPU_AGE("gpu_age", Kind.GAUGE, Merge.MAX),
+    GPU_COUNT("gpu_count", Kind.GAUGE),
+    GPU_OWN_POWER("gpu_own_power", Kind.GAUGE),
+    GPU_SECONDS("gpu_seconds", Kind.GAUGE);
+
+    public static final List<Signal> ALL = List.of(values());
+    public static final int DISTRIBUTIONS = OUTPUT_LENGTH.ordinal() + 1;
+
+    public enum Kind {
+        DISTRIBUTION,
+        COUNTER,
+        GAUGE
+    }
+
+    /** How the values of several ranks, replicas or GPUs become one. */
+    public enum Merge {
+        SUM,
+        MEAN,
+        MAX,
+        MIN,
+        BITS;
+
+        /** Passes over NaN, which stands for "absent"; gives NaN when every value is. */
+        public double of(double... values) {
+            double merged = Double.NaN;
+            int count = 0;
+            for (double value : values) {
+                if (!Double.isNaN(value)) {
+                    merged = count++ == 0 ? value : combine(merged, value);
+                }
+            }
+            return this == MEAN ? merged / count : merged;
+        }
+
+        /** One step of {@link #of}. A mean is left as a sum. */
+        public double with(double soFar, double value) {
+            if (Double.isNaN(soFar)) {
+                return value;
+            }
+            return Double.isNaN(value) ? soFar : combine(soFar, value);
+        }
+
+        private double combine(double a, double b) {
+            return switch (this) {
+                case SUM, MEAN -> a + b;
+                case MAX -> Math.max(a, b);
+                case MIN -> Math.min(a, b);
+                case BITS -> (double) ((long) a | (long) b);
+            };
+        }
+    }
+
+    private final String id;
+    private final Kind kind;
+    private final Merge merge;
+
+    Signal(String id, Kind kind) {
+        this(id, kind, Merge.SUM);
+    }
+
+    Signal(String id, Kind kind, Merge merge) {
+        this.id = id;
+        this.kind = kind;
+        this.merge = merge;
+    }
+
+    public String id() {
+        return id;
+    }
+
+    public Kind kind() {
+        return kind;
+    }
+
+    public Merge merge() {
+        return merge;
+    }
+
+    public boolean mappable() {
+        return ordinal() < ARRIVALS.ordinal();
+    }
+
+    public boolean ofGpu() {
+        return ordinal() >= GPU_UTIL.ordinal() && this != ARRIVALS;
+    }
+
+    /** Every MIG instance of a card repeats these, so they count once for the card. */
+    public boolean ofWholeCard() {
+        return switch (this) {
+            case GPU_POWER, GPU_POWER_LIMIT, GPU_ENERGY, GPU_ECC, GPU_NVLINK, GPU_PCIE -> true;
+            default -> false;
+        };
+    }
+}

@@ -1,0 +1,46 @@
+package dev.kvetch.model.result;
+
+import dev.kvetch.model.text.Text;
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * What a run of probes showed. It holds no prompt and no answer, so it can join an incident, a recording or a report.
+ *
+ * @param targets the one under suspicion, and then any that it was set against
+ * @param headline a clause, such as "it adds 400 ms to first tokens"
+ * @param ttft the median under suspicion; NaN when unknown
+ */
+public record ProbeFinding(
+        long time,
+        Pairing pairing,
+        List<String> targets,
+        Outcome outcome,
+        String headline,
+        String detail,
+        double ttft) {
+
+    public enum Outcome {
+        /** The fault that the pair looks for is there. A single probe looks for a buffered stream. */
+        CONFIRMED,
+        CLEARED,
+        INCONCLUSIVE;
+
+        public String id() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    public String subject() {
+        return targets.get(0);
+    }
+
+    /** A target's name keeps its case. */
+    public String sentence() {
+        return headline.startsWith(subject() + " ") ? headline : Text.capitalised(headline);
+    }
+
+    public String text() {
+        return sentence() + "." + (detail.isEmpty() ? "" : " " + detail);
+    }
+}

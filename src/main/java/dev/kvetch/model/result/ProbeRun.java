@@ -1,0 +1,67 @@
+package dev.kvetch.model.result;
+
+import dev.kvetch.model.metric.Exact;
+import java.util.List;
+
+/** Probes that were fired together, and what they showed. A pair's first side is the one under suspicion. */
+public record ProbeRun(ProbeFinding finding, List<Side> sides) {
+    private static final int MOST_STORED = 256;
+
+    public record Side(String label, String target, String address, ProbeSpec spec, List<ProbeResult> results) {
+        public Exact over(Measure measure) {
+            return measure.over(results);
+        }
+
+        public long failed() {
+            return results.stream().filter(result -> !result.ok()).count();
+        }
+
+        public boolean buffered() {
+            return 2 * results.stream().filter(ProbeResult::buffered).count() > results.size();
+        }
+    }
+
+    public List<ProbeResult> results() {
+        return sides.stream().flatMap(side -> side.results().stream()).toList();
+    }
+
+    /** Its timings, with no prompt, answer or address, and with few enough requests to be stored. */
+    public ProbeRun withoutText() {
+        return new ProbeRun(
+                finding,
+                sides.stream()
+                        .map(side -> new Side(
+                                side.label(),
+                                side.target(),
+                                "",
+                                side.spec().withPrompt("", side.spec().promptTokens()),
+                                side.results().stream()
+                                        .limit(MOST_STORED)
+                                        .map(ProbeResult::withoutText)
+                                        .toList()))
+                        .toList());
+    }
+
+    /** @throws IllegalArgumentException for one, from a file, that no probe could have given */
+    public ProbeRun checked() {
+        if (finding.targets().isEmpty()
+                || sides.stream().anyMatch(side -> side.results().isEmpty())) {
+            throw new IllegalArgumentException("a probe needs a target and a result");
+        }
+        return this;
+    }
+
+    /** For a simulator, whose clock is not the probe's. */
+    public ProbeRun at(long time) {
+        return new ProbeRun(
+                new ProbeFinding(
+                        time,
+                        finding.pairing(),
+                        finding.targets(),
+                        finding.outcome(),
+                        finding.headline(),
+                        finding.detail(),
+                        finding.ttft()),
+                sides);
+    }
+}

@@ -1,0 +1,60 @@
+package dev.kvetch.model.status;
+
+import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.kpi.Readings;
+import dev.kvetch.model.metric.Reading;
+import dev.kvetch.model.metric.Span;
+import dev.kvetch.model.topology.Scope;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+
+/**
+ * The figures of the scope that the console is looking at.
+ *
+ * @param trend readings over the span, oldest first; a gap holds missing ones
+ * @param members the replicas in the scope
+ * @param gpuAge seconds since the oldest of its GPU values was refreshed
+ */
+public record Focus(
+        Scope scope,
+        Span span,
+        Readings now,
+        List<Readings> trend,
+        List<ReplicaStatus> members,
+        OptionalDouble gpuAge,
+        Optional<Overlay> overlay) {
+    /** Another time's trend, to be drawn {@code shift} milliseconds later than it was. */
+    public record Overlay(String label, long shift, List<Readings> trend) {}
+
+    public Focus with(Span newSpan, List<Readings> newTrend, Optional<Overlay> other) {
+        return new Focus(scope, newSpan, now, newTrend, members, gpuAge, other);
+    }
+
+    /** Why there is no figure, in words. The few replicas that are read whole do not speak for a summarised fleet. */
+    public String whyNot(Kpi kpi, Reading.Missing missing) {
+        return kpi.group() != Kpi.Group.GPU && members.stream().anyMatch(member -> member.isUnread(kpi))
+                ? ReplicaStatus.UNREAD
+                : missing.reason().words();
+    }
+
+    /** Such as "11 of 12" when only some members count towards the KPI; empty when all do, or none. Where the others are only summarised, those that count are no fair sample, and it says so. */
+    public Optional<String> partial(Kpi kpi) {
+        // A gateway that only a canary sees is no part of the fleet's figures.
+        List<ReplicaStatus> engines = members.stream()
+                .filter(member -> !member.isProxy())
+                .filter(member -> !member.engine().equals(ReplicaStatus.UNKNOWN_ENGINE)
+                        || member.engineName().isEmpty())
+                .toList();
+        long giving = engines.stream()
+                .filter(member -> !(member.readings().get(kpi) instanceof Reading.Missing missing)
+                        || missing.reason() == Reading.Reason.NO_REQUESTS)
+                .filter(member -> !(now.get(kpi) instanceof Reading.Spread
+                        && member.readings().get(kpi) instanceof Reading.Mean))
+                .count();
+        return giving == 0 || giving == engines.size()
+                ? Optional.empty()
+                : Optional.of((engines.stream().anyMatch(member -> member.isUnread(kpi)) ? "worst " : "") + giving
+                        + " of " + engines.size());
+    }
+}

@@ -1,0 +1,102 @@
+package dev.kvetch.model.status;
+
+import dev.kvetch.model.cause.Problem;
+import dev.kvetch.model.kpi.Health;
+import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.kpi.Readings;
+import dev.kvetch.model.kpi.Sources;
+import dev.kvetch.model.metric.Reading;
+import dev.kvetch.model.metric.Signal;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * One model served at one address, as it stands now. A target that has never answered is one too, of engine "unknown".
+ *
+ * @param model empty when the engine does not name it
+ * @param gpus the ids of the GPUs tied to it
+ * @param summarised whether only a summary of it is read from a Prometheus, which is not diagnosed
+ */
+public record ReplicaStatus(
+        String name,
+        String target,
+        String engine,
+        String engineName,
+        String model,
+        Health health,
+        Readings readings,
+        Sources sources,
+        List<String> gpus,
+        Optional<Problem> problem,
+        List<String> warnings,
+        boolean summarised) {
+    public static final String UNKNOWN_ENGINE = "unknown";
+    public static final String UNREAD = "not read";
+
+    /** Its health in a word. With no traffic, nothing is wrong and nothing has been shown to be right. */
+    public String state() {
+        if (problem.filter(found -> found.kind() == Problem.Kind.NO_METRICS).isPresent()) {
+            return "No metrics";
+        }
+        return isOnlySummarised()
+                ? suspicion().orElse("Summarised")
+                : health == Health.FINE && readings.idle() ? "Idle" : health.word();
+    }
+
+    /** A breakdown that its summary shows and no limit does. It is no verdict. */
+    public Optional<String> suspicion() {
+        if (!isOnlySummarised()) {
+            return Optional.empty();
+        }
+        double failures = Signal.Merge.SUM.of(
+                readings.get(Kpi.ERRORS).figure(), readings.get(Kpi.REJECTIONS).figure());
+        return readings.get(Kpi.RUNNING).figure() > 0
+                        && readings.get(Kpi.OUTPUT_TOKENS).figure() == 0
+                ? Optional.of("Looks stalled")
+                : failures > 0.05 * readings.get(Kpi.REQUEST_RATE).figure()
+                        ? Optional.of("Requests fail")
+                        : Optional.empty();
+    }
+
+    /** Its health for ranking, where one that nobody has looked at comes after those with something to show. */
+    public Health concern() {
+        return suspicion().isPresent() ? Health.WARNING : isOnlySummarised() ? Health.FINE : health;
+    }
+
+    /** Whether its summary leaves the KPI out. The engine may well expose it. */
+    public boolean isUnread(Kpi kpi) {
+        return summarised
+                && readings.get(kpi) instanceof Reading.Missing missing
+                && missing.reason() == Reading.Reason.NOT_EXPOSED;
+    }
+
+    /** It has figures, and no verdict only because nobody has looked. */
+    public boolean isOnlySummarised() {
+        return summarised && health == Health.UNKNOWN && problem.isEmpty() && !isStale();
+    }
+
+    public boolean isStale() {
+        return readings.get(Kpi.RUNNING) instanceof Reading.Missing missing && missing.reason() == Reading.Reason.STALE;
+    }
+
+    /** A gateway is listed so that it can be probed, and is no part of the fleet. */
+    public boolean isProxy() {
+        return problem.equals(Optional.of(Problem.ONLY_A_PROXY));
+    }
+
+    ReplicaStatus unjudged() {
+        return new ReplicaStatus(
+                name,
+                target,
+                engine,
+                engineName,
+                model,
+                Health.UNKNOWN,
+                readings,
+                sources,
+                gpus,
+                problem,
+                warnings,
+                summarised);
+    }
+}

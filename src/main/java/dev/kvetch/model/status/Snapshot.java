@@ -1,0 +1,81 @@
+package dev.kvetch.model.status;
+
+import dev.kvetch.model.incident.Incident;
+import dev.kvetch.model.kpi.Slo;
+import dev.kvetch.model.observation.Event;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+
+/**
+ * Everything that the pipeline knows at one moment.
+ *
+ * @param incidents open and recently closed ones, oldest first
+ * @param focus present once a console has said what it looks at
+ * @param warnings about Kvetch itself, such as a full disk
+ */
+public record Snapshot(
+        long time,
+        long scrapes,
+        long failedScrapes,
+        List<TargetStatus> targets,
+        List<ReplicaStatus> replicas,
+        List<GpuStatus> gpus,
+        List<Incident> incidents,
+        List<Event> events,
+        Slo slo,
+        Optional<Focus> focus,
+        List<String> warnings) {
+    public Snapshot with(List<Incident> allIncidents, List<Event> allEvents, Focus newFocus) {
+        return new Snapshot(
+                time,
+                scrapes,
+                failedScrapes,
+                targets,
+                replicas,
+                gpus,
+                allIncidents,
+                allEvents,
+                slo,
+                Optional.of(newFocus),
+                warnings);
+    }
+
+    /** Worst first; of equals, the oldest. */
+    public List<Incident> openIncidents() {
+        return incidents.stream()
+                .filter(Incident::open)
+                .sorted(Comparator.comparing(Incident::currentSeverity).reversed())
+                .toList();
+    }
+
+    public Optional<ReplicaStatus> replica(String name) {
+        return replicas.stream().filter(replica -> replica.name().equals(name)).findFirst();
+    }
+
+    /** The figures alone, with no incident, no judgement of health and no note that might tell. */
+    public Snapshot withoutVerdicts() {
+        UnaryOperator<List<ReplicaStatus>> unjudged =
+                all -> all.stream().map(ReplicaStatus::unjudged).toList();
+        return new Snapshot(
+                time,
+                scrapes,
+                failedScrapes,
+                targets,
+                unjudged.apply(replicas),
+                gpus,
+                List.of(),
+                events.stream().filter(event -> event.kind() != Event.Kind.NOTE).toList(),
+                slo,
+                focus.map(seen -> new Focus(
+                        seen.scope(),
+                        seen.span(),
+                        seen.now(),
+                        seen.trend(),
+                        unjudged.apply(seen.members()),
+                        seen.gpuAge(),
+                        seen.overlay())),
+                warnings);
+    }
+}

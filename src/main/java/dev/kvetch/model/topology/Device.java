@@ -1,0 +1,20 @@
+package dev.kvetch.model.topology;
+
+import java.util.Set;
+
+/**
+ * A GPU, or a MIG instance of one, as its exporter names it. Whatever the exporter leaves out is empty.
+ *
+ * @param card the physical GPU's id, which its MIG instances share
+ */
+public record Device(
+        String card, String instance, String index, String model, String host, String slice, Set<String> pods) {
+    public String id() {
+        return instance.isEmpty() ? card : card + "/" + instance;
+    }
+
+    public String label() {
+        return (index.isEmpty() ? card : "GPU " + index)
+                + (instance.isEmpty() ? "" : (slice.isEmpty() ? " · part " : " · MIG ") + instance);
+    }
+}

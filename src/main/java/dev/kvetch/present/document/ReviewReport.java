@@ -1,0 +1,313 @@
+package dev.kvetch.present.document;
+
+import dev.kvetch.model.cause.Cause;
+import dev.kvetch.model.cause.Explanation;
+import dev.kvetch.model.incident.Incident;
+import dev.kvetch.model.kpi.Health;
+import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.kpi.Readings;
+import dev.kvetch.model.kpi.Severity;
+import dev.kvetch.model.metric.Reading;
+import dev.kvetch.model.metric.Span;
+import dev.kvetch.model.metric.Stat;
+import dev.kvetch.model.metric.Unit;
+import dev.kvetch.model.observation.Event;
+import dev.kvetch.model.status.ReplicaStatus;
+import dev.kvetch.model.status.Review;
+import dev.kvetch.model.text.Aliases;
+import dev.kvetch.model.text.Text;
+import dev.kvetch.present.view.Attainment;
+import dev.kvetch.present.view.Document;
+import dev.kvetch.present.view.ReviewCharts;
+import dev.kvetch.present.wording.IncidentText;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** A span of the past as a file, in the format that its name asks for. */
+public final class ReviewReport {
+    public static final List<String> ENDINGS = List.of("html", "md", "csv");
+    private static final int MOST_IN_FULL = 20;
+    private static final int MOST_ROWS = 200;
+
+    private record Moment(long time, String what) {}
+
+    private ReviewReport() {}
+
+    /** @param ending one of {@link #ENDINGS} */
+    public static String of(Review review, String ending, Aliases aliases) {
+        return switch (ending) {
+            case "csv" -> csv(review, aliases);
+            case "md" -> write(review, new Markdown(aliases));
+            default ->
+                write(
+                        review,
+                        new Html(
+                                "Kvetch report, "
+                                        + IncidentText.date(review.span().from() + 1),
+                                aliases));
+        };
+    }
+
+    private static String write(Review review, Document page) {
+        List<Incident> worstFirst = review.incidents().stream()
+                .sorted(Comparator.comparing(Incident::severity)
+                        .thenComparingLong(incident -> incident.sources().size()
+                                * (incident.closed().orElse(review.span().to()) - incident.opened()))
+                        .reversed())
+                .toList();
+        Optional<Incident> worst = worstFirst.stream()
+                .filter(incident -> incident.severity() != Severity.INFO)
+                .findFirst();
+        Attainment attainment = new Attainment(review);
+        boolean judged = !Double.isNaN(attainment.overall());
+        page.aside("Kvetch report" + (review.title().isEmpty() ? "" : " · " + review.title())
+                + (review.simulated() ? " · SIMULATED" : "") + " · "
+                + IncidentText.span(
+                        new Span(review.span().from() + 1, review.span().to())));
+        page.heading(
+                1,
+                worst.map(Incident::summary)
+                        .orElse(
+                                review.replicas().isEmpty()
+                                        ? "Nothing was recorded in this span"
+                                        : judged ? "No incident" : "No incident, but no latency was measured"),
+                worst.map(incident -> Health.of(incident.severity())).orElse(Health.FINE));
+        worst.ifPresent(incident -> page.paragraph(incident.explanation().story()
+                + (worstFirst.size() > 1
+                        ? " Of the " + worstFirst.size()
+                                + " incidents, this one held the most replicas longest at its severity."
+                        : "")));
+        review.omissions()
+                .forEach(warning ->
+                        page.heading(3, "Incomplete: " + warning.replaceFirst("^\\S*[/\\\\]", ""), Health.WARNING));
+        page.tiles(tiles(review, attainment)).charts(ReviewCharts.of(review));
+        worstFirst.stream()
+                .limit(MOST_IN_FULL)
+                .sorted(Comparator.comparingLong(Incident::opened))
+                .forEach(incident -> incident(incident, page, worstFirst.size() == 1 && worst.isPresent()));
+        timeline(review, page);
+        page.section("SLO attainment: " + review.slo().name())
+                .table(attainment.rows(), 1)
+                .aside(
+                        "All replicas together. A range is given where the limit falls inside one of the engine's buckets. Time counts while latency was measured, and against every limit while nobody was served. The rates cover the "
+                                + Unit.SECONDS.format(review.watchedSeconds()) + " of the span's "
+                                + Unit.SECONDS.format(review.span().length().toMillis() / 1000.0)
+                                + " that have figures.");
+        page.section("Cost").paragraph(cost(review));
+        page.section("Replicas")
+                .table(
+                        Stream.concat(
+                                        Stream.of(List.of(
+                                                "Replica",
+                                                "Model",
+                                                "At worst",
+                                                "TTFT p95",
+                                                "TPOT mean",
+                                                "Completions",
+                                                "Output")),
+                                        review.replicas().stream()
+                                                .sorted(Comparator.comparing(ReplicaStatus::concern)
+                                                        .reversed())
+                                                .limit(MOST_ROWS)
+                                                .map(ReviewReport::row))
+                                .toList(),
+                        3);
+        return page.finish();
+    }
+
+    private static List<List<String>> tiles(Review review, Attainment attainment) {
+        Readings whole = review.whole();
+        double cost = review.gpuPrice().orElse(Double.NaN) * review.gpuSeconds() / 3600;
+        return List.of(
+                List.of("Time inside the SLO", Attainment.percent(attainment.overall())),
+                List.of("Availability", Attainment.percent(attainment.availability())),
+                List.of(
+                        "Incidents",
+                        String.valueOf(review.incidents().stream()
+                                .filter(incident -> incident.severity() != Severity.INFO)
+                                .count())),
+                List.of(
+                        "TTFT " + whole.best(Kpi.TTFT, Stat.P95).label(),
+                        whole.format(Kpi.TTFT, whole.best(Kpi.TTFT, Stat.P95))),
+                List.of("Output", whole.format(Kpi.OUTPUT_TOKENS, Stat.MEAN)),
+                List.of("GPU cost", Double.isFinite(cost) ? Unit.MONEY.format(cost) : "unknown"));
+    }
+
+    private static void incident(Incident incident, Document page, boolean toldAbove) {
+        Explanation why = incident.explanation();
+        page.heading(
+                        2,
+                        toldAbove ? "The incident" : incident.summary(),
+                        toldAbove ? Health.FINE : Health.of(incident.severity()))
+                .aside(Text.capitalised(incident.severity().id()) + " · "
+                        + (incident.open()
+                                ? "since " + IncidentText.date(incident.opened()) + ", and open at the end"
+                                : IncidentText.span(new Span(
+                                        incident.opened(), incident.closed().getAsLong())))
+                        + " · cause " + incident.cause().id() + ", "
+                        + why.confidence().id() + " confidence"
+                        + (incident.sources().size() > 1
+                                ? " · " + Text.line(String.join(", ", incident.sources()), 600)
+                                : ""));
+        if (!toldAbove) {
+            page.paragraph(why.story());
+        }
+        if (!why.chain().isEmpty()) {
+            page.table(
+                    Stream.concat(
+                                    Stream.of(List.of("Onset", "The chain")),
+                                    IncidentText.byOnset(why).stream()
+                                            .map(link -> List.of(
+                                                    IncidentText.zonedClock(link.since()),
+                                                    link.describe()
+                                                            .replace("; now ", "; later ")
+                                                            .replace(" is at ", " stood at "))))
+                            .toList(),
+                    2);
+        }
+        why.caveat().ifPresent(page::aside);
+        incident.probes()
+                .forEach(probe ->
+                        page.paragraph("Probed at " + IncidentText.zonedClock(probe.time()) + ": " + probe.text()));
+        page.heading(3, "What to do", Health.FINE).list(why.actions());
+        List<List<String>> others = Stream.concat(
+                        why.ruledOut().stream()
+                                .map(note -> List.of(note.cause().label(), "Ruled out: " + note.reason())),
+                        why.notChecked().stream()
+                                .map(note -> List.of(note.cause().label(), "Not checked: " + note.reason())))
+                .toList();
+        if (!others.isEmpty()) {
+            page.table(
+                    Stream.concat(Stream.of(List.of("Other causes", "")), others.stream())
+                            .toList(),
+                    2);
+        }
+    }
+
+    private static void timeline(Review review, Document page) {
+        List<Moment> moments = new ArrayList<>();
+        for (Incident incident : review.incidents()) {
+            incident.verdicts()
+                    .forEach(verdict -> moments.add(new Moment(
+                            verdict.at(),
+                            incident.source() + ": " + verdict.cause().label() + ", "
+                                    + verdict.severity().id())));
+            incident.closed()
+                    .ifPresent(time -> moments.add(new Moment(
+                            time,
+                            incident.source()
+                                    + (incident.wasCutOff()
+                                            ? ": watching stopped, with the incident still open"
+                                            : ": the incident closed"))));
+        }
+        review.events().stream()
+                .filter(event ->
+                        event.kind() != Event.Kind.PROBE || review.probes().isEmpty())
+                .forEach(event -> moments.add(new Moment(
+                        event.time(),
+                        (event.source().isEmpty() ? "Note" : event.source()) + ": " + event.text() + " ("
+                                + event.kind().name().charAt(0) + " on the charts)")));
+        review.probes().forEach(probe -> moments.add(new Moment(probe.time(), "Probe: " + probe.text())));
+        if (!moments.isEmpty()) {
+            page.section("Timeline")
+                    .table(
+                            Stream.concat(
+                                            Stream.of(List.of("Time", "What happened")),
+                                            moments.stream()
+                                                    .sorted(Comparator.comparingLong(Moment::time))
+                                                    .limit(MOST_ROWS)
+                                                    .map(moment ->
+                                                            List.of(IncidentText.date(moment.time()), moment.what())))
+                                    .toList(),
+                            2);
+            if (moments.size() > MOST_ROWS) {
+                page.aside("The first " + MOST_ROWS + " of " + moments.size() + " entries are shown.");
+            }
+        }
+    }
+
+    private static String cost(Review review) {
+        double hours = review.gpuSeconds() / 3600;
+        if (!(hours > 0) || review.gpuPrice().isEmpty()) {
+            return "Unknown: "
+                    + (hours > 0
+                            ? ""
+                            : "the number of GPUs is not known; watch a GPU exporter, or set gpu-count in the site. ")
+                    + (review.gpuPrice().isEmpty()
+                            ? (hours > 0 ? "no" : "No") + " price of a GPU-hour is set; give --gpu-price."
+                            : "");
+        }
+        double cost = hours * review.gpuPrice().getAsDouble();
+        return "The GPUs were held for " + Unit.SECONDS.format(review.gpuSeconds()) + " in all. At "
+                + Unit.MONEY.format(review.gpuPrice().getAsDouble()) + " an hour they cost " + Unit.MONEY.format(cost)
+                + (review.outputTokens() > 0
+                        ? ", and gave " + Unit.COUNT.format(review.outputTokens()) + " output tokens: "
+                                + Unit.MONEY.format(cost / review.outputTokens() * 1e6) + " a million."
+                        : ".");
+    }
+
+    private static List<String> row(ReplicaStatus replica) {
+        Readings whole = replica.readings();
+        Stat stat = whole.best(Kpi.TTFT, Stat.P95);
+        return List.of(
+                replica.name(),
+                replica.model(),
+                replica.isOnlySummarised() ? replica.state() : replica.health().word(),
+                whole.format(Kpi.TTFT, stat) + (stat == Stat.MEAN ? " mean" : ""),
+                whole.format(Kpi.TPOT, Stat.MEAN),
+                whole.format(Kpi.REQUEST_RATE, Stat.MEAN),
+                whole.format(Kpi.OUTPUT_TOKENS, Stat.MEAN));
+    }
+
+    /** A row for each replica at each point of its trend, in base units. */
+    private static String csv(Review review, Aliases aliases) {
+        List<Map.Entry<Kpi, Stat>> columns = Stream.of(Kpi.values())
+                .filter(kpi -> review.replicas().stream()
+                        .anyMatch(replica -> !(replica.readings().get(kpi) instanceof Reading.Missing)))
+                .flatMap(kpi -> (review.replicas().stream()
+                                        .anyMatch(replica -> replica.readings().get(kpi) instanceof Reading.Spread)
+                                ? Stream.of(Stat.MEAN, Stat.P50, Stat.P95, Stat.P99)
+                                : Stream.of(Stat.MEAN))
+                        .map(stat -> Map.entry(kpi, stat)))
+                .toList();
+        Csv csv = new Csv().text("time", "t", "replica", "model", "cause");
+        columns.forEach(column -> csv.text(column.getKey().id()
+                + (column.getValue() == Stat.MEAN ? "" : "_" + column.getValue().label())));
+        csv.endRow();
+        for (ReplicaStatus replica : review.replicas()) {
+            // An outage has no point of its own, and gets a row without figures.
+            Stream<Readings> outages = review.incidents().stream()
+                    .filter(incident -> incident.sources().contains(replica.name()))
+                    .flatMap(incident -> incident.verdicts().stream())
+                    .filter(verdict -> verdict.cause() == Cause.UNREACHABLE
+                            && review.span().holds(verdict.at()))
+                    .map(verdict -> new Readings(verdict.at(), 0, Map.of()));
+            for (Readings point : Stream.concat(
+                            review.trends().getOrDefault(replica.name(), List.of()).stream(), outages)
+                    .sorted(Comparator.comparingLong(Readings::time))
+                    .toList()) {
+                String cause = review.incidents().stream()
+                        .filter(incident -> incident.sources().contains(replica.name())
+                                && incident.closed().orElse(Long.MAX_VALUE) > point.time())
+                        .flatMap(incident -> incident.verdicts().stream())
+                        .filter(verdict -> verdict.at() <= point.time())
+                        .reduce((earlier, later) -> later)
+                        .map(verdict -> verdict.cause().id())
+                        .orElse("");
+                csv.text(IncidentText.iso(point.time()))
+                        .numbers((double) point.time())
+                        .text(aliases.apply(replica.name()), replica.model(), cause)
+                        .numbers(columns.stream()
+                                .mapToDouble(
+                                        column -> point.get(column.getKey()).figure(column.getValue()))
+                                .toArray())
+                        .endRow();
+            }
+        }
+        return csv.toString();
+    }
+}

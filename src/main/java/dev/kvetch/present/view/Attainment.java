@@ -1,0 +1,176 @@
+package dev.kvetch.present.view;
+
+import dev.kvetch.model.cause.Cause;
+import dev.kvetch.model.incident.Incident;
+import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.kpi.Readings;
+import dev.kvetch.model.kpi.Severity;
+import dev.kvetch.model.kpi.Slo;
+import dev.kvetch.model.metric.Distribution;
+import dev.kvetch.model.metric.Exact;
+import dev.kvetch.model.metric.Reading;
+import dev.kvetch.model.metric.Span;
+import dev.kvetch.model.metric.Unit;
+import dev.kvetch.model.status.Review;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** How well the SLO was met over a span. Time in which nobody was served counts against every limit. */
+public final class Attainment {
+    private static final int SAMPLES = 2000;
+
+    /** One moment. It has no readings when nothing was scraped then. */
+    private record Sample(Optional<Readings> readings, boolean unserved) {}
+
+    private final Review review;
+    private final List<Slo.Limit> limits;
+    /** The moments of which anything can be said. */
+    private final List<Sample> judged = new ArrayList<>();
+
+    public Attainment(Review review) {
+        this.review = review;
+        this.limits = review.slo().limits().stream()
+                .filter(limit -> Double.isFinite(limit.first()))
+                .toList();
+        NavigableMap<Long, Readings> points = new TreeMap<>();
+        review.trend().stream().filter(point -> point.seconds() > 0).forEach(point -> points.put(point.time(), point));
+        double spacing = Exact.of(IntStream.range(1, review.trend().size())
+                        .mapToDouble(i -> (double) (review.trend().get(i).time()
+                                - review.trend().get(i - 1).time())))
+                .median();
+        List<Span> outages = review.incidents().stream()
+                .flatMap(incident -> outages(incident, Set.of(Cause.UNREACHABLE, Cause.STALL)))
+                .toList();
+        for (int i = 0; i < SAMPLES; i++) {
+            long time = review.span().from() + review.span().length().toMillis() * (2 * i + 1) / (2 * SAMPLES);
+            Optional<Readings> readings = Optional.ofNullable(points.ceilingEntry(time))
+                    .filter(next -> !(next.getKey() - time > 1.5 * spacing))
+                    .map(Map.Entry::getValue);
+            // One replica that is down breaks no SLO while the others serve.
+            boolean unserved = outages.stream().anyMatch(outage -> outage.holds(time))
+                    && (review.replicas().size() <= 1
+                            || readings.filter(known ->
+                                            known.get(Kpi.OUTPUT_TOKENS).figure() > 0)
+                                    .isEmpty());
+            if (unserved
+                    || readings.filter(known ->
+                                    latencies().anyMatch(limit -> !(known.get(limit.kpi()) instanceof Reading.Missing)))
+                            .isPresent()) {
+                judged.add(new Sample(readings, unserved));
+            }
+        }
+    }
+
+    /** The share of the time in which every latency limit held; NaN when none was measured. */
+    public double overall() {
+        return timeMet(latencies().toList());
+    }
+
+    /** The share of the replicas' watched time in which they answered and were not stalled. */
+    public double availability() {
+        ToDoubleFunction<Cause> lost = cause -> review.incidents().stream()
+                .mapToDouble(incident -> incident.sources().size()
+                        * outages(incident, Set.of(cause))
+                                .mapToDouble(outage -> outage.length().toMillis() / 1000.0)
+                                .sum())
+                .sum();
+        double answering = review.replicas().stream()
+                .mapToDouble(replica -> replica.readings().seconds())
+                .sum();
+        return Math.max(0, answering - lost.applyAsDouble(Cause.STALL))
+                / (answering + lost.applyAsDouble(Cause.UNREACHABLE));
+    }
+
+    /** With a row of titles first. */
+    public List<List<String>> rows() {
+        return Stream.concat(
+                        Stream.of(List.of("Figure", "Limit", "Over the span", "Observations inside", "Time inside")),
+                        limits.stream().map(this::row))
+                .toList();
+    }
+
+    /** Rounded down, so that a miss never reads as 100%. */
+    public static String percent(double share) {
+        return Double.isNaN(share)
+                ? "–"
+                : BigDecimal.valueOf(Math.floor(share * 1000 + 1e-9) / 10)
+                                .stripTrailingZeros()
+                                .toPlainString() + "%";
+    }
+
+    private Stream<Slo.Limit> latencies() {
+        return limits.stream().filter(limit -> limit.kpi().unit() == Unit.SECONDS);
+    }
+
+    private double timeMet(List<Slo.Limit> some) {
+        return judged.stream()
+                .mapToDouble(sample -> sample.unserved()
+                                || some.stream()
+                                        .anyMatch(limit -> sample.readings()
+                                                .filter(known -> limit.figure(known.get(limit.kpi())) > limit.first())
+                                                .isPresent())
+                        ? 0
+                        : 1)
+                .average()
+                .orElse(Double.NaN);
+    }
+
+    private List<String> row(Slo.Limit limit) {
+        Unit unit = limit.kpi().unit();
+        Reading whole = review.whole().get(limit.kpi());
+        double figure = unit == Unit.SECONDS
+                ? limit.figure(whole)
+                : review.trend().stream()
+                        .mapToDouble(point ->
+                                point.get(limit.kpi()) instanceof Reading.Value level ? level.high() : Double.NaN)
+                        .filter(Double::isFinite)
+                        .max()
+                        .orElse(Double.NaN);
+        String inside = "–";
+        if (whole instanceof Reading.Spread spread) {
+            Distribution all = spread.observed();
+            String certainly = percent(all.parts().stream()
+                            .flatMapToDouble(part -> IntStream.range(0, part.buckets())
+                                    .filter(bucket -> part.high(bucket) <= limit.first())
+                                    .mapToDouble(part::count))
+                            .sum()
+                    / all.count());
+            String perhaps = percent(1 - all.countAbove(limit.first()) / all.count());
+            inside = certainly.equals(perhaps) ? certainly : certainly + " to " + perhaps;
+        }
+        return List.of(
+                limit.kpi().label()
+                        + (unit == Unit.SECONDS
+                                ? " " + (whole instanceof Reading.Mean ? "mean" : limit.percentileLabel())
+                                : ", highest"),
+                unit.format(limit.first()),
+                Double.isFinite(figure) ? unit.format(figure) : "unknown",
+                inside,
+                Double.isFinite(figure) ? percent(timeMet(List.of(limit))) : "–");
+    }
+
+    /** Only critical ones: a lost GPU exporter is a warning, and hurts no user. */
+    private Stream<Span> outages(Incident incident, Set<Cause> causes) {
+        List<Incident.Verdict> verdicts = incident.verdicts();
+        return IntStream.range(0, verdicts.size())
+                .filter(i -> causes.contains(verdicts.get(i).cause())
+                        && verdicts.get(i).severity() == Severity.CRITICAL)
+                .mapToObj(i -> new Span(
+                        Math.max(review.span().from(), verdicts.get(i).at()),
+                        Math.min(
+                                review.span().to(),
+                                i + 1 < verdicts.size()
+                                        ? verdicts.get(i + 1).at()
+                                        : incident.closed().orElse(Long.MAX_VALUE))))
+                .filter(outage -> outage.to() > outage.from());
+    }
+}

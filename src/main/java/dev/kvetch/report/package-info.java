@@ -1,5 +1,0 @@
-/** Snapshots, incidents and probes as JSON and as text. */
-@NullMarked
-package dev.kvetch.report;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,163 @@
+package dev.kvetch.runtime.query;
+
+import dev.kvetch.config.site.Target;
+import dev.kvetch.ingest.input.Input;
+import dev.kvetch.ingest.input.Scrape;
+import dev.kvetch.model.cause.Cause;
+import dev.kvetch.model.cause.Problem;
+import dev.kvetch.model.incident.Incident;
+import dev.kvetch.model.metric.Frame;
+import dev.kvetch.model.metric.Span;
+import dev.kvetch.model.observation.Event;
+import dev.kvetch.model.observation.Observation;
+import dev.kvetch.model.observation.Subject;
+import dev.kvetch.model.text.Aliases;
+import dev.kvetch.storage.history.History;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
+/** A span of history as the entries that would bring a pipeline to the same verdicts. */
+public final class HistoryExport {
+    public static final String BACK = "it answers again";
+    private static final long CHUNK = 120_000;
+    /** An outage left no frames. It is told as a failed scrape this often, once it has been told twice. */
+    private static final long FAILURE_EVERY = 30_000;
+
+    private final SiteHistory archive;
+    private final Span span;
+
+    public HistoryExport(SiteHistory archive, Span span) {
+        this.archive = archive;
+        this.span = span;
+    }
+
+    public void write(Consumer<Input> sink) {
+        sink.accept(new Input.SiteChanged(span.from(), archive.site(), archive.simulated()));
+        List<Subject> replicas = subjects().stream()
+                .filter(subject -> subject.device().isEmpty())
+                .toList();
+        BaselineLoader recall = new BaselineLoader(archive, replicas, span.from());
+        replicas.forEach(subject -> recall.of(subject, span.from()).ifPresent(sink));
+        List<Input> sparse = sparse(replicas.stream().map(Subject::name).collect(Collectors.toSet()));
+        List<Event> settings = archive.events(span).stream()
+                .filter(event -> event.kind() == Event.Kind.SETTING)
+                .toList();
+        Map<List<Object>, Frame> lifetimes = new HashMap<>();
+        archive.history
+                .lifetimes(archive::holds, span)
+                .forEach(first -> lifetimes.put(
+                        List.of(first.replica(), first.counted().time()),
+                        first.counted().frame()));
+        for (long from = span.from(); from < span.to(); from += CHUNK) {
+            Span chunk = new Span(from, Math.min(span.to(), from + CHUNK));
+            List<Input> entries = new ArrayList<>();
+            archive.frames(
+                    name -> true,
+                    chunk,
+                    History.Detail.WHOLE,
+                    stored -> stored.forEach(one -> entries.add(new Input.StoredFrame(new Observation(
+                            one.subject(),
+                            one.frame(),
+                            Optional.ofNullable(lifetimes.get(
+                                    List.<Object>of(one.replica(), one.frame().time()))),
+                            settings.stream()
+                                    .filter(event -> event.time() == one.frame().time()
+                                            && event.source().equals(one.replica()))
+                                    .toList())))));
+            sparse.stream().filter(entry -> chunk.holds(entry.time())).forEach(entries::add);
+            entries.stream().sorted(Comparator.comparingLong(Input::time)).forEach(sink);
+        }
+    }
+
+    /** Every name by which a host could be known. Models keep theirs. */
+    Aliases aliases() {
+        Map<String, String> aliases = new LinkedHashMap<>();
+        Map<String, Integer> counts = new HashMap<>();
+        BiConsumer<String, String> hide = (kind, name) -> {
+            if (!name.isEmpty()) {
+                aliases.computeIfAbsent(name, unused -> kind + "-" + counts.merge(kind, 1, Integer::sum));
+            }
+        };
+        List<Subject> subjects = subjects();
+        List<Target> targets = archive.site().targets();
+        Stream.of(
+                        targets.stream().map(Target::name),
+                        subjects.stream().map(Subject::target),
+                        archive.incidents(span, 2000).stream().flatMap(incident -> incident.sources().stream()),
+                        subjects.stream()
+                                .filter(subject -> subject.device().isEmpty())
+                                .map(Subject::name),
+                        archive.probes(span, 2000).stream().flatMap(run -> run.finding().targets().stream()))
+                .flatMap(Function.identity())
+                .forEach(name -> hide.accept("target", name));
+        // A recording without a header knows its hosts only from its targets' names.
+        List<String> hosts = Stream.concat(
+                        targets.stream().map(Target::host),
+                        aliases.keySet().stream()
+                                .filter(name -> name.matches(".+:\\d+.*"))
+                                .map(name -> name.replaceFirst("^\\w+://", "").replaceFirst(":\\d+(/.*)?$", "")))
+                .toList();
+        hosts.forEach(host -> hide.accept("host", host));
+        targets.forEach(target -> hide.accept("pod", target.hardware().pod()));
+        subjects.stream().flatMap(subject -> subject.device().stream()).forEach(device -> {
+            hide.accept("host", device.host());
+            device.pods().forEach(pod -> hide.accept("pod", pod));
+            hide.accept("gpu", device.card().length() > 8 ? device.card() : "");
+        });
+        hide.accept("site", archive.site().name());
+        return new Aliases(aliases);
+    }
+
+    private List<Subject> subjects() {
+        return archive.history.subjects(archive::holds, span);
+    }
+
+    private List<Input> sparse(Set<String> replicas) {
+        List<Input> entries = new ArrayList<>();
+        archive.events(span).forEach(event -> entries.add(new Input.Marked(event)));
+        archive.history.probes(archive::holds, span, 10_000).forEach(run -> entries.add(new Input.Probed(run)));
+        for (Incident incident : archive.incidents(span, 2000)) {
+            List<Incident.Verdict> verdicts = incident.verdicts();
+            for (int i = 0; i < verdicts.size(); i++) {
+                if (verdicts.get(i).cause() == Cause.UNREACHABLE) {
+                    Span down = new Span(
+                            Math.max(span.from() + 2001, verdicts.get(i).at()),
+                            i + 1 < verdicts.size()
+                                    ? verdicts.get(i + 1).at()
+                                    : incident.closed().orElse(span.to() + 1));
+                    Problem problem = new Problem(
+                            Problem.Kind.UNREACHABLE,
+                            incident.cause() == Cause.UNREACHABLE
+                                    ? incident.explanation().harm()
+                                    : "no answer",
+                            "");
+                    for (String source : down.from() < down.to() ? incident.sources() : List.<String>of()) {
+                        LongStream.concat(
+                                        LongStream.of(down.from() - 1950),
+                                        LongStream.iterate(
+                                                down.from(), time -> time < down.to(), time -> time + FAILURE_EVERY))
+                                .forEach(time -> entries.add(new Scrape.Failure(time, source, 0, problem, "")));
+                        // A replica's next frame says that it is back. Others have none to say it with.
+                        if (!replicas.contains(source)) {
+                            entries.add(new Scrape.Failure(
+                                    down.to(), source, 0, new Problem(Problem.Kind.NO_METRICS, BACK, ""), ""));
+                        }
+                    }
+                }
+            }
+        }
+        return entries;
+    }
+}

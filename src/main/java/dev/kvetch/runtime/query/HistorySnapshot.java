@@ -1,0 +1,264 @@
+package dev.kvetch.runtime.query;
+
+import dev.kvetch.config.site.Site;
+import dev.kvetch.model.cause.Cause;
+import dev.kvetch.model.cause.Problem;
+import dev.kvetch.model.incident.Incident;
+import dev.kvetch.model.kpi.Health;
+import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.kpi.Readings;
+import dev.kvetch.model.kpi.Severity;
+import dev.kvetch.model.metric.Frame;
+import dev.kvetch.model.metric.Span;
+import dev.kvetch.model.observation.Observation;
+import dev.kvetch.model.observation.Subject;
+import dev.kvetch.model.status.Focus;
+import dev.kvetch.model.status.ReplicaStatus;
+import dev.kvetch.model.status.Snapshot;
+import dev.kvetch.model.topology.Scope;
+import dev.kvetch.runtime.series.HistoryReadings;
+import dev.kvetch.storage.history.History;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** A snapshot of the past, as the screens take one of the present. */
+final class HistorySnapshot {
+    private static final int POINTS = 400;
+    private static final long MINUTE = 60_000;
+    /** More frames than this take too long to read, and their roll-ups are used. */
+    private static final long MOST_FRAMES = 100_000;
+
+    private static final List<Long> STEPS = Stream.of(
+                    1, 2, 5, 10, 15, 30, 60, 120, 240, 600, 1200, 1800, 3600, 7200, 14_400, 86_400)
+            .map(seconds -> seconds * 1000L)
+            .toList();
+
+    private final SiteHistory archive;
+    private final Site site;
+    private final Scope scope;
+    private final Span span;
+
+    HistorySnapshot(SiteHistory archive, Scope scope, Span span) {
+        this.archive = archive;
+        this.site = archive.site();
+        this.scope = scope;
+        this.span = span;
+    }
+
+    Snapshot snapshot(long moment) {
+        List<Incident> incidents = archive.history.incidents(
+                archive::holds, span.widened(Duration.ofDays(1).toMillis(), 0), OptionalLong.of(moment), 300);
+        List<Incident> open = incidents.stream().filter(Incident::open).toList();
+        Map<String, ReplicaStatus> replicas = new LinkedHashMap<>();
+        List<Observation> gpus = new ArrayList<>();
+        List<List<Observation>> windows = new ArrayList<>();
+        archive.frames(
+                name -> true,
+                new Span(moment - site.window().toMillis() - 2 * MINUTE, moment),
+                History.Detail.WHOLE,
+                stored -> {
+                    Observation last = stored.get(stored.size() - 1);
+                    Subject subject = last.subject();
+                    boolean current = moment - last.frame().time()
+                            <= Math.max(
+                                    subject.device().isPresent() ? 15_000 : 4000,
+                                    Math.max(
+                                            2 * HistoryReadings.cadence(frames(stored)),
+                                            Math.round(last.frame().seconds() * 1000)));
+                    List<Observation> window = current
+                            ? stored.stream()
+                                    .filter(one -> one.frame().time()
+                                            > site.windowStart(last.frame().time()))
+                                    .toList()
+                            : List.of();
+                    if (subject.device().isEmpty()) {
+                        Optional<Problem> down = down(subject.name(), open);
+                        replicas.put(
+                                subject.name(),
+                                HistoryReadings.replica(
+                                        site,
+                                        subject,
+                                        down.isPresent() ? List.of() : frames(window),
+                                        moment,
+                                        health(
+                                                subject.name(),
+                                                open,
+                                                current && last.frame().seconds() > 0 && !subject.summaryOnly()),
+                                        down));
+                    } else if (current) {
+                        gpus.add(last);
+                    }
+                    if (current) {
+                        windows.add(window);
+                    }
+                });
+        // A target that was down all the while left an incident and no frame.
+        open.stream()
+                .filter(incident -> incident.cause() == Cause.UNREACHABLE)
+                .flatMap(incident -> incident.sources().stream())
+                .forEach(name -> replicas.computeIfAbsent(
+                        name,
+                        unused -> HistoryReadings.replica(
+                                site,
+                                new Subject(
+                                        name,
+                                        name,
+                                        "",
+                                        ReplicaStatus.UNKNOWN_ENGINE,
+                                        "",
+                                        "",
+                                        List.of(),
+                                        Optional.empty(),
+                                        List.of(),
+                                        Map.of(),
+                                        Map.of(),
+                                        Map.of(),
+                                        Map.of()),
+                                List.of(),
+                                moment,
+                                health(name, open, false),
+                                down(name, open))));
+        List<ReplicaStatus> members =
+                replicas.values().stream().filter(scope::includes).toList();
+        HistoryReadings now =
+                new HistoryReadings(site, new Span(moment - site.window().toMillis() - 2 * MINUTE, moment), MINUTE);
+        Predicate<Subject> counted =
+                counted(windows.stream().map(window -> window.get(0).subject()).toList());
+        windows.stream().filter(window -> counted.test(window.get(0).subject())).forEach(now::add);
+        Focus focus = new Focus(
+                scope,
+                span,
+                members.size() == 1 ? members.get(0).readings() : now.whole(),
+                trend(),
+                members,
+                OptionalDouble.empty(),
+                Optional.empty());
+        return new Snapshot(
+                moment,
+                0,
+                0,
+                List.of(),
+                List.copyOf(replicas.values()),
+                gpus.stream()
+                        .map(gpu -> HistoryReadings.gpu(
+                                site,
+                                gpu,
+                                replicas.values().stream()
+                                        .filter(replica -> replica.gpus().contains(gpu.replica()))
+                                        .map(ReplicaStatus::name)
+                                        .toList()))
+                        .toList(),
+                incidents,
+                archive.events(span),
+                site.slo(),
+                Optional.of(focus),
+                List.of());
+    }
+
+    List<Readings> trend() {
+        List<Readings> points = over(span, stored -> {}).trend();
+        // Readings are worked out when first asked for, and these are too dear to leave to the thread that draws.
+        points.forEach(point -> Stream.of(Kpi.TTFT, Kpi.ITL).forEach(point::get));
+        return points;
+    }
+
+    /** @param each also hears every replica's frames */
+    HistoryReadings over(Span whole, Consumer<List<Observation>> each) {
+        List<Subject> subjects = archive.history.subjects(archive::holds, whole);
+        Predicate<Subject> counted = counted(subjects);
+        Set<String> left =
+                subjects.stream().filter(counted.negate()).map(Subject::name).collect(Collectors.toSet());
+        boolean coarse = step() >= MINUTE
+                || (subjects.size() - left.size()) * whole.length().toSeconds() > MOST_FRAMES;
+        HistoryReadings sum = new HistoryReadings(site, whole, coarse ? Math.max(MINUTE, step()) : step());
+        archive.frames(
+                name -> scope.kind() == Scope.Kind.REPLICA ? name.equals(scope.name()) : !left.contains(name),
+                whole.widened(Math.max(site.window().toMillis(), step()), 0),
+                coarse ? History.Detail.MINUTES : History.Detail.WHOLE,
+                stored -> {
+                    if (counted.test(stored.get(stored.size() - 1).subject())) {
+                        sum.add(stored);
+                        each.accept(stored);
+                    }
+                });
+        return sum;
+    }
+
+    long step() {
+        return STEPS.stream()
+                .filter(step -> step * POINTS >= span.length().toMillis())
+                .findFirst()
+                .orElse(STEPS.get(STEPS.size() - 1));
+    }
+
+    /** As in the present: no front end beside its workers, and GPUs by themselves only where there is no engine. */
+    private Predicate<Subject> counted(List<Subject> all) {
+        Set<String> profiles = all.stream()
+                .filter(subject -> subject.device().isEmpty())
+                .map(Subject::profile)
+                .collect(Collectors.toSet());
+        return subject -> switch (scope.kind()) {
+            case REPLICA -> subject.name().equals(scope.name());
+            case MODEL, FLEET ->
+                subject.device().isPresent()
+                        ? profiles.isEmpty()
+                        : (scope.kind() == Scope.Kind.FLEET || subject.model().equals(scope.name()))
+                                && Collections.disjoint(subject.inFrontOf(), profiles)
+                                && (profiles.size() <= 1 || !subject.engine().equals(ReplicaStatus.UNKNOWN_ENGINE));
+        };
+    }
+
+    /** Empty when an incident is open at the span's end, or none lies in it. */
+    Optional<Long> height() {
+        List<Incident> within = archive.incidents(span, 300).stream()
+                .filter(incident -> incident.severity() != Severity.INFO
+                        && incident.closed().orElse(span.to()) > span.from()
+                        && (scope.kind() != Scope.Kind.REPLICA
+                                || incident.sources().contains(scope.name())))
+                .toList();
+        if (within.stream().anyMatch(incident -> incident.closed().orElse(Long.MAX_VALUE) - 20_000 > span.to())) {
+            return Optional.empty();
+        }
+        return within.stream()
+                .max(Comparator.comparing(Incident::severity).thenComparingLong(Incident::opened))
+                .map(incident -> span.holds(incident.height())
+                        ? incident.height()
+                        : Math.max(
+                                span.from() + 1,
+                                Math.min(span.to(), incident.closed().orElse(span.to()) - 1)));
+    }
+
+    static Health health(String name, List<Incident> incidents, boolean judged) {
+        return incidents.stream()
+                .filter(incident -> incident.sources().contains(name))
+                .map(incident -> Health.of(incident.open() ? incident.currentSeverity() : incident.severity()))
+                .max(Comparator.naturalOrder())
+                .orElse(judged ? Health.FINE : Health.UNKNOWN);
+    }
+
+    private static Optional<Problem> down(String name, List<Incident> open) {
+        return open.stream()
+                .filter(incident -> incident.cause() == Cause.UNREACHABLE
+                        && incident.sources().contains(name))
+                .findFirst()
+                .map(incident -> new Problem(
+                        Problem.Kind.UNREACHABLE, incident.explanation().harm(), ""));
+    }
+
+    static List<Frame> frames(List<Observation> stored) {
+        return stored.stream().map(Observation::frame).toList();
+    }
+}

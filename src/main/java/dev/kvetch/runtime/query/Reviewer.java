@@ -1,0 +1,110 @@
+package dev.kvetch.runtime.query;
+
+import dev.kvetch.config.site.Site;
+import dev.kvetch.model.incident.Incident;
+import dev.kvetch.model.kpi.Readings;
+import dev.kvetch.model.metric.Frame;
+import dev.kvetch.model.metric.Span;
+import dev.kvetch.model.observation.Subject;
+import dev.kvetch.model.result.ProbeRun;
+import dev.kvetch.model.status.ReplicaStatus;
+import dev.kvetch.model.status.Review;
+import dev.kvetch.model.topology.Scope;
+import dev.kvetch.runtime.series.HistoryReadings;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** Sums a span of history up. */
+final class Reviewer {
+    private static final int MOST_LISTED = 500;
+
+    private final SiteHistory archive;
+    private final Span span;
+
+    Reviewer(SiteHistory archive, Span span) {
+        this.archive = archive;
+        this.span = span;
+    }
+
+    Review review(boolean trendOfEach) {
+        Site site = archive.site();
+        List<Incident> incidents = archive.incidents(span, MOST_LISTED).stream()
+                .filter(incident -> incident.closed().orElse(span.to()) > span.from())
+                .map(this::asOfTheEnd)
+                .toList();
+        List<ReplicaStatus> replicas = new ArrayList<>();
+        Map<String, List<Readings>> trends = new LinkedHashMap<>();
+        HistorySnapshot view = new HistorySnapshot(archive, Scope.FLEET, span);
+        HistoryReadings fleet = view.over(span, stored -> {
+            Subject subject = stored.get(stored.size() - 1).subject();
+            List<Frame> within = HistorySnapshot.frames(stored).stream()
+                    .filter(frame -> span.holds(frame.time()))
+                    .toList();
+            if (subject.device().isEmpty() && !within.isEmpty()) {
+                Frame all = Frame.over(within);
+                replicas.add(HistoryReadings.replica(
+                        site,
+                        subject,
+                        List.of(all),
+                        span.to(),
+                        HistorySnapshot.health(
+                                subject.name(),
+                                incidents.stream()
+                                        .map(incident -> incident.as(incident.id(), OptionalLong.of(span.to())))
+                                        .toList(),
+                                all.seconds() > 0
+                                        && stored.stream()
+                                                .noneMatch(one -> one.subject().summaryOnly())),
+                        Optional.empty()));
+                if (trendOfEach) {
+                    trends.put(
+                            subject.name(),
+                            new HistoryReadings(site, span, view.step())
+                                    .add(stored)
+                                    .trend());
+                }
+            }
+        });
+        trends.put("", fleet.trend());
+        Readings whole = fleet.whole();
+        return new Review(
+                site.name(),
+                archive.simulated(),
+                span,
+                site.slo(),
+                site.gpuPrice(),
+                whole,
+                replicas,
+                whole.seconds(),
+                fleet.outputTokens(),
+                fleet.gpuSeconds(),
+                trends,
+                incidents,
+                archive.events(span),
+                archive.probes(span, MOST_LISTED).stream()
+                        .map(ProbeRun::finding)
+                        .toList(),
+                archive.omissions());
+    }
+
+    /** A report must not quote what came after its span. */
+    private Incident asOfTheEnd(Incident incident) {
+        return incident.closed().orElse(archive.latest() - 2000) <= span.to()
+                ? incident
+                : archive
+                        .history
+                        .incidents(
+                                archive::holds,
+                                new Span(span.to() - 1, span.to()),
+                                OptionalLong.of(span.to()),
+                                MOST_LISTED)
+                        .stream()
+                        .filter(then -> then.id() == incident.id())
+                        .findFirst()
+                        .orElse(incident);
+    }
+}

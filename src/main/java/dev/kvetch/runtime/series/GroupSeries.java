@@ -1,0 +1,69 @@
+package dev.kvetch.runtime.series;
+
+import dev.kvetch.ingest.frames.GpuTracker;
+import dev.kvetch.ingest.frames.ReplicaTracker;
+import dev.kvetch.model.kpi.Exposure;
+import dev.kvetch.model.metric.Frame;
+import dev.kvetch.model.metric.Signal;
+import java.util.List;
+import java.util.Map;
+import java.util.WeakHashMap;
+
+/** The frames of several replicas merged into one: the fleet, or all that serve one model. */
+public final class GroupSeries {
+    final Timeline timeline;
+    private final Map<ReplicaTracker, Long> mergedUpTo = new WeakHashMap<>();
+    private Exposure exposure = Exposure.NONE;
+    private long withRates;
+    private long grewAt;
+
+    public GroupSeries(Timeline timeline) {
+        this.timeline = timeline;
+    }
+
+    Exposure exposure() {
+        return exposure;
+    }
+
+    /** When more members last began to give rates than had before. */
+    long grewAt() {
+        return grewAt;
+    }
+
+    /** @param members those that answer */
+    public void tick(
+            long now, double usualSeconds, List<ReplicaTracker> members, List<GpuTracker> gpus, Exposure gpuExposure) {
+        double elapsed = timeline.latest()
+                .map(before -> (now - before.time()) / 1000.0)
+                .filter(gap -> gap > 0 && gap < 3 * usualSeconds)
+                .orElse(usualSeconds);
+        FrameSum sum = new FrameSum();
+        for (ReplicaTracker member : members) {
+            Frame latest = member.timeline.latest().orElseThrow();
+            List<Frame> unmerged =
+                    member.timeline.since(Math.min(latest.time(), mergedUpTo.getOrDefault(member, latest.time() - 1)));
+            mergedUpTo.put(member, latest.time());
+            if (member.isSummarised() && latest.seconds() > 0) {
+                sum.observeShare(latest, elapsed / latest.seconds());
+            } else {
+                unmerged.forEach(sum::observe);
+            }
+            sum.add(unmerged.isEmpty() ? latest : Frame.over(unmerged), latest, true);
+        }
+        long giving = members.stream()
+                .filter(member -> member.timeline.latest().orElseThrow().seconds() > 0)
+                .count();
+        grewAt = withRates > 0 && giving > withRates ? now : grewAt;
+        withRates = giving;
+
+        Frame.Builder frame = sum.builder(now, sum.seconds() > 0 ? elapsed : 0);
+        // From the GPUs themselves, since two replicas may share one.
+        Signal.ALL.stream()
+                .filter(signal -> signal.ofGpu() && signal.mappable())
+                .forEach(signal -> frame.set(signal, Double.NaN));
+        GpuTracker.merge(gpus, frame);
+        timeline.add(frame.build());
+        exposure =
+                Exposure.ofGroup(members.stream().map(ReplicaTracker::exposure).toList(), gpuExposure);
+    }
+}

@@ -1,0 +1,202 @@
+package dev.kvetch.runtime.series;
+
+import dev.kvetch.config.site.Site;
+import dev.kvetch.model.cause.Problem;
+import dev.kvetch.model.kpi.Exposure;
+import dev.kvetch.model.kpi.Health;
+import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.kpi.KpiReader;
+import dev.kvetch.model.kpi.Readings;
+import dev.kvetch.model.kpi.Sources;
+import dev.kvetch.model.metric.Exact;
+import dev.kvetch.model.metric.Frame;
+import dev.kvetch.model.metric.Reading;
+import dev.kvetch.model.metric.Signal;
+import dev.kvetch.model.metric.Span;
+import dev.kvetch.model.observation.Observation;
+import dev.kvetch.model.observation.Subject;
+import dev.kvetch.model.status.GpuStatus;
+import dev.kvetch.model.status.ReplicaStatus;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Readings from stored frames: of one replica, or of several added up, over one span. */
+public final class HistoryReadings {
+    private static final Reading.Missing UNWATCHED =
+            new Reading.Missing(Reading.Reason.STALE, "nothing was recorded at this time");
+
+    private final Site site;
+    private final Span span;
+    private final long step;
+    private final NavigableMap<Long, FrameSum> slots = new TreeMap<>();
+    private final FrameSum whole = new FrameSum();
+    private final List<Exposure> exposures = new ArrayList<>();
+    private List<Frame> first = List.of();
+    private String engine = "";
+    private long cadence;
+    /** Before it, only the members that are scraped more often have a frame, and a total would read low. */
+    private long firstWholeSlot = Long.MIN_VALUE;
+
+    private double gpuSeconds;
+
+    /** @param step the milliseconds that one point of the trend stands for, at the least */
+    public HistoryReadings(Site site, Span span, long step) {
+        this.site = site;
+        this.span = span;
+        this.step = Math.max(1, step);
+    }
+
+    /** Takes one replica's frames, in time order. They may begin a window before the span, for its first points. */
+    public HistoryReadings add(List<Observation> member) {
+        List<Frame> frames = member.stream().map(Observation::frame).toList();
+        List<Frame> coarse = inSlots(frames);
+        Set<Long> summaries = member.stream()
+                .filter(one -> one.subject().summaryOnly())
+                .map(one -> one.frame().time())
+                .collect(Collectors.toSet());
+        // Its frames may be further apart than the step, and then stand for the slots between them too.
+        long own = cadence(frames);
+        cadence = Math.max(cadence, own);
+        coarse.stream()
+                .findFirst()
+                .filter(frame -> frame.time() <= span.from())
+                .ifPresent(frame -> firstWholeSlot = Math.max(firstWholeSlot, slotOf(frame.time())));
+        for (int i = 0; i < coarse.size(); i++) {
+            Frame frame = coarse.get(i);
+            long slot = slotOf(frame.time());
+            long next = i + 1 < coarse.size() ? slotOf(coarse.get(i + 1).time()) : slotOf(span.to()) + step;
+            boolean spread = frame.seconds() * 1000 > step && summaries.contains(frame.time());
+            if (!spread) {
+                slots.computeIfAbsent(slot, unused -> new FrameSum()).observe(frame);
+            }
+            for (long filled = slot;
+                    filled == slot || (filled < next && next - slot <= step + 2 * own);
+                    filled += step) {
+                FrameSum sum = slots.computeIfAbsent(filled, unused -> new FrameSum());
+                sum.add(frame, frame, frame.seconds() * 1000 >= step - 1.5 * own);
+                if (spread) {
+                    sum.observeShare(frame, step / 1000.0 / frame.seconds());
+                }
+            }
+        }
+        Frame all = Frame.over(
+                frames.stream().filter(frame -> span.holds(frame.time())).toList());
+        whole.observe(all);
+        whole.add(all, all, false);
+        gpuSeconds += all.seconds() == 0 ? 0 : all.mean(Signal.GPU_COUNT) * all.seconds();
+        first = exposures.isEmpty() ? coarse : List.of();
+        engine = exposures.isEmpty() ? member.get(0).subject().engineName() : "the engine";
+        IdentityHashMap<Subject, Exposure> distinct = new IdentityHashMap<>();
+        member.forEach(observation -> distinct.computeIfAbsent(observation.subject(), Subject::exposure));
+        exposures.add(Exposure.union(List.copyOf(distinct.values())));
+        return this;
+    }
+
+    public List<Readings> trend() {
+        List<Frame> frames = exposures.size() == 1
+                ? first
+                : slots.tailMap(firstWholeSlot, true).entrySet().stream()
+                        .map(slot -> slot.getValue()
+                                .builder(
+                                        Math.min(slot.getKey(), span.to()),
+                                        Math.min(step / 1000.0, slot.getValue().seconds()))
+                                .build())
+                        .toList();
+        Deque<Readings> points = new ArrayDeque<>();
+        long spacing = Math.max(step, cadence);
+        Trend.extend(points, frames, span.from() - spacing, spacing, reader(), site);
+        return List.copyOf(points);
+    }
+
+    /** With the whole span as the window. */
+    public Readings whole() {
+        Frame all = whole.builder(span.to(), whole.seconds()).build();
+        return exposures.isEmpty() ? Readings.missing(span.to(), UNWATCHED) : reader().read(all, all, kpi -> true);
+    }
+
+    public double outputTokens() {
+        return whole.builder(span.to(), 0).get(Signal.OUTPUT_TOKENS);
+    }
+
+    /** NaN when any member's GPUs are not known. */
+    public double gpuSeconds() {
+        return exposures.isEmpty() ? Double.NaN : gpuSeconds;
+    }
+
+    /** @param frames the window that the readings cover; empty for a replica that had none then */
+    public static ReplicaStatus replica(
+            Site site, Subject subject, List<Frame> frames, long time, Health health, Optional<Problem> problem) {
+        KpiReader reader = new KpiReader(subject.exposure(), site.readingOptions(), subject.engineName());
+        Optional<Frame> latest = frames.stream().reduce((earlier, later) -> later);
+        Readings readings = latest.map(frame -> reader.read(Frame.over(frames), frame, kpi -> true))
+                .orElseGet(() -> Readings.missing(
+                        time,
+                        problem.map(why -> new Reading.Missing(Reading.Reason.UNREACHABLE, why.message()))
+                                .orElse(UNWATCHED)));
+        return new ReplicaStatus(
+                subject.name(),
+                subject.target(),
+                subject.engine(),
+                subject.engineName(),
+                subject.model(),
+                health,
+                readings,
+                latest.map(reader::sources).orElse(Sources.NONE),
+                subject.gpus(),
+                problem,
+                List.of(),
+                subject.summaryOnly());
+    }
+
+    public static GpuStatus gpu(Site site, Observation latest, List<String> replicas) {
+        KpiReader reader = new KpiReader(latest.subject().exposure(), site.readingOptions(), "");
+        Frame frame = latest.frame();
+        return new GpuStatus(
+                latest.subject().device().orElseThrow(),
+                latest.subject().target(),
+                replicas,
+                reader.read(frame, frame, kpi -> kpi.group() == Kpi.Group.GPU),
+                reader.sources(frame),
+                LiveReadings.level(frame, Signal.GPU_AGE),
+                LiveReadings.level(frame, Signal.GPU_POWER_LIMIT));
+    }
+
+    /** The usual milliseconds from one frame to the next. */
+    public static long cadence(List<Frame> frames) {
+        return frames.size() < 2
+                ? Math.max(1000, frames.isEmpty() ? 0 : Math.round(frames.get(0).seconds() * 1000))
+                : (long) Exact.of(IntStream.range(1, frames.size()).mapToDouble(i -> (double)
+                                (frames.get(i).time() - frames.get(i - 1).time())))
+                        .median();
+    }
+
+    private KpiReader reader() {
+        return new KpiReader(Exposure.ofGroup(exposures, Exposure.NONE), site.readingOptions(), engine);
+    }
+
+    private List<Frame> inSlots(List<Frame> frames) {
+        List<Frame> merged = new ArrayList<>();
+        for (int from = 0, to = 1; from < frames.size(); to++) {
+            if (to == frames.size()
+                    || slotOf(frames.get(to).time()) != slotOf(frames.get(from).time())) {
+                merged.add(Frame.over(frames.subList(from, to)));
+                from = to;
+            }
+        }
+        return merged;
+    }
+
+    /** When the slot ends. Slots lie on a fixed grid, so that a curve keeps its shape as it is panned. */
+    private long slotOf(long time) {
+        return Math.floorDiv(time, step) * step + step;
+    }
+}

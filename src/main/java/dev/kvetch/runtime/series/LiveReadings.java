@@ -1,0 +1,272 @@
+package dev.kvetch.runtime.series;
+
+import dev.kvetch.config.profile.Profile;
+import dev.kvetch.config.site.Site;
+import dev.kvetch.ingest.frames.FleetTracker;
+import dev.kvetch.ingest.frames.GpuTracker;
+import dev.kvetch.ingest.frames.ReplicaTracker;
+import dev.kvetch.ingest.frames.TargetTracker;
+import dev.kvetch.model.kpi.Exposure;
+import dev.kvetch.model.kpi.Health;
+import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.kpi.KpiReader;
+import dev.kvetch.model.kpi.Readings;
+import dev.kvetch.model.kpi.Sources;
+import dev.kvetch.model.metric.Frame;
+import dev.kvetch.model.metric.Reading;
+import dev.kvetch.model.metric.Signal;
+import dev.kvetch.model.metric.Span;
+import dev.kvetch.model.status.Focus;
+import dev.kvetch.model.status.GpuStatus;
+import dev.kvetch.model.status.ReplicaStatus;
+import dev.kvetch.model.status.TargetStatus;
+import dev.kvetch.model.topology.Scope;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a fleet's present state into the immutable form that screens and commands take. Same thread as the fleet. */
+public final class LiveReadings {
+    private static final Reading.Missing NO_ENGINE =
+            new Reading.Missing(Reading.Reason.NOT_EXPOSED, "add an engine's address as a target");
+
+    private final FleetTracker fleet;
+    private @Nullable Trend trend;
+    private @Nullable Site trendSite;
+
+    public LiveReadings(FleetTracker fleet) {
+        this.fleet = fleet;
+    }
+
+    public List<TargetStatus> targets() {
+        return fleet.targets().stream().map(TargetTracker::status).toList();
+    }
+
+    /** @param health says how a replica that answers stands, by its name */
+    public List<ReplicaStatus> replicas(long now, Function<String, Health> health) {
+        return replicas(
+                now,
+                health,
+                (replica, reader) -> reader.read(replica.timeline.window(fleet.site()), latest(replica), kpi -> true));
+    }
+
+    /**
+     * Counters as totals. They cover the span between the last two scrapes, or the server's whole life when there was
+     * only one, or when it restarted in between.
+     */
+    public List<ReplicaStatus> totals(long now) {
+        return replicas(
+                now,
+                name -> Health.UNKNOWN,
+                (replica, reader) ->
+                        reader.totals(latest(replica).seconds() > 0 ? latest(replica) : replica.lifetime()));
+    }
+
+    public List<GpuStatus> gpus(long now) {
+        Map<GpuTracker, List<String>> users = new HashMap<>();
+        fleet.replicas()
+                .forEach(replica -> fleet.tie(replica)
+                        .gpus()
+                        .forEach(gpu -> users.computeIfAbsent(gpu, unused -> new ArrayList<>())
+                                .add(replica.name)));
+        return fleet.gpus().stream()
+                .map(gpu -> {
+                    Frame latest = gpu.latest();
+                    KpiReader reader =
+                            new KpiReader(gpu.exposure(), fleet.site().readingOptions(), "");
+                    Readings readings = gpu.whyNoValues()
+                            .map(why -> Readings.missing(now, why))
+                            .orElseGet(() -> reader.read(latest, latest, kpi -> kpi.group() == Kpi.Group.GPU));
+                    return new GpuStatus(
+                            gpu.device(),
+                            gpu.target.name,
+                            List.copyOf(users.getOrDefault(gpu, List.of())),
+                            readings,
+                            reader.sources(latest),
+                            level(latest, Signal.GPU_AGE),
+                            level(latest, Signal.GPU_POWER_LIMIT));
+                })
+                .toList();
+    }
+
+    public Focus focus(long now, Scope scope, Duration range, List<ReplicaStatus> replicas) {
+        List<ReplicaStatus> members = replicas.stream().filter(scope::includes).toList();
+        // A fleet of one is that replica, to the digit.
+        Optional<ReplicaTracker> single = members.size() == 1
+                ? fleet.replicas().stream()
+                        .filter(replica -> replica.name.equals(members.get(0).name()))
+                        .findFirst()
+                : Optional.empty();
+        if (single.isPresent()
+                && (scope.kind() == Scope.Kind.REPLICA
+                        || !fleet.tie(single.get()).gpus().isEmpty()
+                        || fleet.gpus().isEmpty())) {
+            ReplicaTracker replica = single.get();
+            return new Focus(
+                    scope,
+                    Span.ending(now, range),
+                    members.get(0).readings(),
+                    trend(
+                            now,
+                            replica.timeline,
+                            range,
+                            reader(replica),
+                            replica.target.cadence(fleet.site().interval())),
+                    members,
+                    level(latest(replica), Signal.GPU_AGE),
+                    Optional.empty());
+        }
+        List<Reading.Missing> reasons = members.stream()
+                .flatMap(member -> member.readings().get(Kpi.RUNNING) instanceof Reading.Missing why
+                        ? Stream.of(why)
+                        : Stream.empty())
+                .toList();
+        Reading.Missing silent = reasons.size() < members.size()
+                ? new Reading.Missing(Reading.Reason.WARMING_UP, "waiting for the other replicas' scrapes")
+                : reasons.stream().findFirst().orElse(NO_ENGINE);
+        GroupSeries group = fleet.group(scope).orElse(null);
+        if (group == null) {
+            return new Focus(
+                    scope,
+                    Span.ending(now, range),
+                    Readings.missing(now, silent),
+                    List.of(),
+                    members,
+                    OptionalDouble.empty(),
+                    Optional.empty());
+        }
+        KpiReader reader = new KpiReader(group.exposure(), fleet.site().readingOptions(), "the engine");
+        Frame latest = group.timeline.latest().orElseThrow();
+        boolean current = now - latest.time() < fleet.site().interval().toMillis() * 0.9;
+        boolean anyEngine = !fleet.counted().isEmpty();
+        Map<Kpi, Reading> readings = new EnumMap<>(Readings.missing(now, silent).byKpi());
+        if (current) {
+            readings.putAll(reader.read(
+                            group.timeline.window(fleet.site()),
+                            latest,
+                            kpi -> anyEngine || kpi.group() == Kpi.Group.GPU)
+                    .byKpi());
+            if (now - group.grewAt() < fleet.site().window().toMillis()) {
+                addUpAfresh(members, readings);
+            }
+        }
+        return new Focus(
+                scope,
+                Span.ending(now, range),
+                new Readings(now, group.timeline.window(fleet.site()).seconds(), Collections.unmodifiableMap(readings)),
+                trend(
+                        now,
+                        group.timeline,
+                        range,
+                        reader,
+                        fleet.site().interval().toMillis()),
+                members,
+                level(latest, Signal.GPU_AGE),
+                Optional.empty());
+    }
+
+    /** The group's own window holds seconds in which some members did not answer, and would read low for those that count now. */
+    private void addUpAfresh(List<ReplicaStatus> members, Map<Kpi, Reading> readings) {
+        Set<String> counted =
+                fleet.counted().stream().map(replica -> replica.name).collect(Collectors.toSet());
+        for (Kpi kpi : List.of(Kpi.ARRIVAL_RATE, Kpi.REQUEST_RATE, Kpi.PROMPT_TOKENS, Kpi.OUTPUT_TOKENS)) {
+            if (readings.get(kpi) instanceof Reading.Value) {
+                readings.put(
+                        kpi,
+                        new Reading.Value(
+                                members.stream()
+                                        .filter(member -> counted.contains(member.name()))
+                                        .mapToDouble(member ->
+                                                member.readings().get(kpi).figure())
+                                        .filter(Double::isFinite)
+                                        .sum(),
+                                true));
+            }
+        }
+    }
+
+    private List<Readings> trend(long now, Timeline timeline, Duration range, KpiReader reader, long cadence) {
+        if (trend == null || !trend.covers(timeline, range) || !fleet.site().equals(trendSite)) {
+            trend = new Trend(timeline, range);
+            trendSite = fleet.site();
+        }
+        return trend.update(now, reader, fleet.site(), cadence);
+    }
+
+    private List<ReplicaStatus> replicas(
+            long now, Function<String, Health> health, BiFunction<ReplicaTracker, KpiReader, Readings> read) {
+        List<ReplicaStatus> replicas = new ArrayList<>();
+        for (TargetTracker target : fleet.targets()) {
+            if (target.replicas().isEmpty() && target.gpus().isEmpty() && !target.isQuietFinder()) {
+                replicas.add(new ReplicaStatus(
+                        target.name,
+                        target.name,
+                        target.recognised().map(Profile::engine).orElse(ReplicaStatus.UNKNOWN_ENGINE),
+                        target.recognised().map(Profile::name).orElse(""),
+                        "",
+                        silent(health.apply(target.name)),
+                        Readings.missing(now, target.whyNoValues().orElse(NO_ENGINE)),
+                        Sources.NONE,
+                        List.of(),
+                        target.problem(),
+                        List.of(),
+                        false));
+            }
+            for (ReplicaTracker replica : target.replicas()) {
+                KpiReader reader = reader(replica);
+                Frame latest = latest(replica);
+                Optional<Reading.Missing> silent = FleetTracker.whyNoValues(replica);
+                replicas.add(new ReplicaStatus(
+                        replica.name,
+                        target.name,
+                        replica.profile().engine(),
+                        replica.profile().name(),
+                        replica.model(),
+                        silent.isPresent() ? silent(health.apply(replica.name)) : health.apply(replica.name),
+                        silent.map(why -> Readings.missing(now, why)).orElseGet(() -> read.apply(replica, reader)),
+                        reader.sources(latest),
+                        fleet.tie(replica).gpus().stream()
+                                .map(gpu -> gpu.device().id())
+                                .toList(),
+                        target.problem(),
+                        List.copyOf(replica.warnings()),
+                        replica.isSummarised()));
+            }
+        }
+        return List.copyOf(replicas);
+    }
+
+    private static Health silent(Health judged) {
+        return judged.abnormal() ? judged : Health.UNKNOWN;
+    }
+
+    private KpiReader reader(ReplicaTracker replica) {
+        return new KpiReader(
+                fleet.tie(replica).gpus().isEmpty()
+                        ? replica.described()
+                        : Exposure.union(
+                                List.of(replica.exposure(), fleet.tie(replica).exposure())),
+                fleet.site().readingOptions(),
+                replica.profile().name());
+    }
+
+    private static Frame latest(ReplicaTracker replica) {
+        return replica.timeline.latest().orElseThrow();
+    }
+
+    static OptionalDouble level(Frame frame, Signal signal) {
+        return frame.has(signal) ? OptionalDouble.of(frame.value(signal)) : OptionalDouble.empty();
+    }
+}

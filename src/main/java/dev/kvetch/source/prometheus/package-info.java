@@ -1,4 +1,0 @@
-@NullMarked
-package dev.kvetch.source.prometheus;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,4 +1,0 @@
-@NullMarked
-package dev.kvetch.ui.capacity;
-
-import org.jspecify.annotations.NullMarked;

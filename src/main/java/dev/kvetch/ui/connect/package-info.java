@@ -1,5 +1,0 @@
-/** The welcome screen, and the sheets that connect to targets and save sites. */
-@NullMarked
-package dev.kvetch.ui.connect;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The first screen: the verdict, its causal chain, gauges and charts. */
-@NullMarked
-package dev.kvetch.ui.overview;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,252 @@
+package dev.kvetch.ui.screen.capacity;
+
+import dev.kvetch.capacity.sweep.EngineFrames;
+import dev.kvetch.capacity.sweep.Sweep;
+import dev.kvetch.capacity.sweep.SweepPlan;
+import dev.kvetch.config.file.ConfigException;
+import dev.kvetch.model.cause.Cause;
+import dev.kvetch.model.kpi.Health;
+import dev.kvetch.model.observation.Event;
+import dev.kvetch.model.result.Pairing;
+import dev.kvetch.model.result.ProbeFinding;
+import dev.kvetch.model.result.ProbeRun;
+import dev.kvetch.model.result.SweepRun;
+import dev.kvetch.model.status.Snapshot;
+import dev.kvetch.model.text.Text;
+import dev.kvetch.present.document.SweepReport;
+import dev.kvetch.present.document.SweepText;
+import dev.kvetch.runtime.alert.Alerts;
+import dev.kvetch.storage.recording.SweepStore;
+import dev.kvetch.ui.state.Background;
+import dev.kvetch.ui.state.Screen;
+import dev.kvetch.ui.state.Session;
+import dev.kvetch.ui.widget.Exports;
+import dev.kvetch.ui.widget.Ui;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import javafx.application.Platform;
+import javafx.scene.Node;
+import javafx.scene.control.Button;
+import javafx.scene.control.ComboBox;
+import javafx.scene.control.Label;
+import javafx.scene.control.MenuButton;
+import javafx.scene.input.KeyCode;
+import javafx.scene.input.KeyEvent;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.StackPane;
+import javafx.scene.layout.VBox;
+
+/** Runs a sweep, and shows, compares and exports the runs. */
+public final class CapacityScreen implements Screen {
+    private final Session session;
+    private final Button start = Ui.named("sweep-start", Ui.button("Start…", this::prepare, "accent"));
+    private final Button stop = Ui.named("sweep-stop", Ui.button("Stop (Esc)", this::stop));
+    private final Label complaint =
+            Ui.named("sweep-complaint", Ui.tone(Ui.paragraph("", "toned", "small"), Health.CRITICAL));
+    private final SweepForm form;
+    private final SweepView view;
+    private final ComboBox<SweepRun> runs = new ComboBox<>();
+    private final ComboBox<Optional<SweepRun>> against = Ui.named("sweep-against", new ComboBox<>());
+    private final MenuButton export = new MenuButton("Export");
+    private final VBox results;
+    private final Node empty = Ui.emptyState(
+            "How much does it carry?",
+            "A sweep raises the load step by step, draws the saturation curve, and finds the highest load inside the SLO and the limit behind it. Run it on a replica that has no other traffic.");
+    private final HBox root = new HBox(Ui.GAP);
+    private Optional<SweepStore> store = Optional.empty();
+    private Optional<Sweep> sweep = Optional.empty();
+    private Optional<Sweep.Progress> progress = Optional.empty();
+
+    public CapacityScreen(Session session) {
+        this.session = session;
+        Ui.growing(start).setMaxWidth(Double.MAX_VALUE);
+        form = new SweepForm(session, new VBox(6, Ui.row(8, start, stop), complaint));
+        view = new SweepView(root.heightProperty());
+        runs.setConverter(Ui.naming(SweepText::title));
+        runs.setAccessibleText("Run");
+        runs.setPromptText("This run");
+        against.setConverter(Ui.naming(
+                other -> other.map(run -> "Against " + SweepText.title(run)).orElse("No comparison")));
+        against.setAccessibleText("Compare with");
+        Stream.of(runs.valueProperty(), against.valueProperty())
+                .forEach(choice -> choice.addListener((unused, before, now) -> refresh()));
+        SweepReport.ENDINGS.forEach(ending -> export.getItems()
+                .add(Ui.item(
+                        ending.equals("html") ? "HTML report…" : ending.toUpperCase(Locale.ROOT) + "…",
+                        () -> export(ending))));
+        results = new VBox(
+                Ui.GAP, Ui.row(8, runs, against, Ui.spacer(), Ui.whole(export)), Ui.growing(Ui.scrolling(view)));
+        StackPane right = Ui.growing(new StackPane(results, empty));
+        right.setPrefWidth(0);
+        right.setMinWidth(0);
+        root.getChildren().addAll(Ui.formCard(form), right);
+        root.addEventFilter(KeyEvent.KEY_PRESSED, event -> {
+            if (event.getCode() == KeyCode.ESCAPE) {
+                stop();
+            }
+        });
+        session.onLeave(() -> {
+            stop();
+            store = Optional.empty();
+        });
+        complain("");
+    }
+
+    @Override
+    public Node node() {
+        return root;
+    }
+
+    @Override
+    public void show(Snapshot snapshot) {
+        form.show(snapshot);
+        if (store.isEmpty()) {
+            store = Optional.of(new SweepStore(session.dataFolder().resolve("sweeps")));
+            list(store.get().list(session.notice::set));
+        }
+        refresh();
+    }
+
+    private void prepare() {
+        try {
+            Predicate<String> engines = form.engines(session.shown().orElseThrow());
+            Background.whenDone(
+                    session.backend().later(form.plan()),
+                    plan -> {
+                        complain("");
+                        session.confirm(
+                                "Send load to " + plan.target().name() + "?",
+                                plan.warning(),
+                                "Send the load",
+                                () -> run(plan, engines));
+                    },
+                    this::complain);
+        } catch (ConfigException wrong) {
+            complain(wrong.getMessage());
+        }
+    }
+
+    private void run(SweepPlan plan, Predicate<String> engines) {
+        EngineFrames tap = new EngineFrames(engines);
+        Alerts alerts = session.alerts();
+        alerts.expectTrouble(engines);
+        Sweep started = new Sweep(
+                session.backend(),
+                plan,
+                tap,
+                latest -> Platform.runLater(() -> {
+                    progress = Optional.of(latest).filter(still -> sweep.isPresent());
+                    ownUp(engines);
+                    refresh();
+                }));
+        Runnable unlisten = session.listen(tap);
+        Optional<SweepStore> into = store;
+        sweep = Optional.of(started);
+        complain("");
+        session.mark(new Event(System.currentTimeMillis(), plan.target().name(), Event.Kind.PROBE, "Sweep"));
+        Consumer<String> ended = why -> {
+            unlisten.run();
+            alerts.expectTrouble(replica -> false);
+            sweep = Optional.empty();
+            progress = Optional.empty();
+            complain(why);
+            refresh();
+        };
+        Background.whenDone(
+                session.backend().later(started::run),
+                run -> {
+                    if (!run.steps().isEmpty()) {
+                        into.ifPresent(kept -> Background.whenDone(
+                                session.backend().later(() -> {
+                                    kept.save(run);
+                                    return run;
+                                }),
+                                saved -> {},
+                                why -> session.notice.set(Text.capitalised(why) + ". Export the run to keep it.")));
+                        if (into.equals(store)) {
+                            list(Stream.concat(Stream.of(run), runs.getItems().stream())
+                                    .toList());
+                        }
+                    }
+                    ended.accept("");
+                },
+                ended);
+    }
+
+    /** An incident that the sweep brings about says so, and needs nobody's attention. */
+    private void ownUp(Predicate<String> engines) {
+        session.newest().stream()
+                .flatMap(snapshot -> snapshot.openIncidents().stream())
+                .filter(incident -> sweep.isPresent()
+                        && incident.sources().stream().allMatch(engines)
+                        && incident.cause() != Cause.UNREACHABLE
+                        && !session.alerts().isAcknowledged(incident))
+                .forEach(incident -> {
+                    session.alerts().acknowledge(incident);
+                    session.probes.handIn(new ProbeRun(
+                            new ProbeFinding(
+                                    System.currentTimeMillis(),
+                                    Pairing.NONE,
+                                    incident.sources(),
+                                    ProbeFinding.Outcome.INCONCLUSIVE,
+                                    "a capacity sweep from this console is sending load to it",
+                                    "",
+                                    Double.NaN),
+                            List.of()));
+                });
+    }
+
+    private void stop() {
+        sweep.ifPresent(Sweep::stop);
+    }
+
+    private void list(List<SweepRun> all) {
+        runs.getItems().setAll(all);
+        runs.getSelectionModel().selectFirst();
+        against.getItems()
+                .setAll(Stream.concat(
+                                Stream.of(Optional.<SweepRun>empty()),
+                                all.stream().map(Optional::of))
+                        .toList());
+        against.getSelectionModel().selectFirst();
+    }
+
+    private Optional<SweepRun> other() {
+        return Optional.ofNullable(against.getValue())
+                .flatMap(Function.identity())
+                .filter(run -> progress.isPresent() || !run.equals(runs.getValue()));
+    }
+
+    private void refresh() {
+        Optional<SweepRun> run = progress.map(Sweep.Progress::run).or(() -> Optional.ofNullable(runs.getValue()));
+        results.setVisible(run.isPresent());
+        empty.setVisible(run.isEmpty());
+        Stream.of(runs, export).forEach(control -> control.setDisable(progress.isPresent()));
+        run.ifPresent(shown -> view.show(shown, progress, other(), session.theme.get()));
+    }
+
+    private void export(String ending) {
+        SweepRun run = runs.getValue();
+        Optional<SweepRun> other = other();
+        Exports.text(
+                session,
+                root,
+                Exports.name("capacity", run.target(), run.started()) + "." + ending,
+                () -> SweepReport.of(run, other, ending));
+    }
+
+    private void complain(String text) {
+        complaint.setText(text.isEmpty() ? "" : Text.capitalised(text).replaceFirst("\\.?$", "."));
+        Ui.present(complaint, !text.isEmpty());
+        start.setDisable(sweep.isPresent());
+        stop.setDisable(sweep.isEmpty());
+        if (sweep.isPresent()) {
+            stop.requestFocus();
+        }
+    }
+}

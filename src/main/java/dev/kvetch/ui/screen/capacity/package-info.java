@@ -1,0 +1,4 @@
+@NullMarked
+package dev.kvetch.ui.screen.capacity;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,63 @@
+package dev.kvetch.ui.screen.connect;
+
+import dev.kvetch.ui.widget.Ui;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Consumer;
+import javafx.geometry.Insets;
+import javafx.geometry.Pos;
+import javafx.scene.control.Button;
+import javafx.scene.layout.FlowPane;
+import javafx.scene.layout.GridPane;
+import javafx.scene.layout.VBox;
+
+/** What the console shows when it watches nothing. */
+public final class Welcome extends VBox {
+    public Welcome(
+            Runnable connect,
+            Runnable demo,
+            Runnable train,
+            Runnable browse,
+            Runnable replay,
+            List<Path> sites,
+            Consumer<Path> open) {
+        super(14);
+        setAlignment(Pos.CENTER);
+        GridPane choices = Ui.columns(
+                3,
+                List.of(
+                        choice(
+                                "Your servers",
+                                "Give the addresses of your engines and GPU exporters. Kvetch works out what each is, and contacts nothing else.",
+                                Ui.named("welcome-connect", Ui.button("Connect…", connect, "accent"))),
+                        choice(
+                                "A simulated fleet",
+                                "Four replicas on this machine meet one fault after another. No GPU and no network needed.",
+                                Ui.named("welcome-demo", Ui.button("Start the demo", demo))),
+                        choice(
+                                "Training",
+                                "A fleet that you may break and mend, seven short lessons, and blind drills for a class.",
+                                Ui.named("welcome-train", Ui.button("Start training", train)))));
+        choices.setMaxWidth(960);
+        VBox.setMargin(choices, new Insets(14, 0, 4, 0));
+        FlowPane saved = new FlowPane(18, 6);
+        saved.setAlignment(Pos.CENTER);
+        saved.setMaxWidth(680);
+        sites.forEach(
+                site -> saved.getChildren().add(Ui.link(String.valueOf(site.getFileName()), () -> open.accept(site))));
+        saved.getChildren().addAll(Ui.link("Open a site file…", browse), Ui.link("Open a recording…", replay));
+        getChildren()
+                .addAll(
+                        Ui.label("Kvetch", "hero"),
+                        Ui.label("See why your LLM inference servers are slow.", "muted"),
+                        choices,
+                        saved);
+    }
+
+    private static VBox choice(String title, String text, Button action) {
+        return Ui.styled(
+                new VBox(10, Ui.label(title, "title"), Ui.paragraph(text, "muted"), Ui.spacer(), action),
+                "card",
+                "roomy");
+    }
+}

@@ -1,0 +1,187 @@
+package dev.kvetch.ui.screen.fleet;
+
+import dev.kvetch.model.kpi.Health;
+import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.kpi.Slo;
+import dev.kvetch.model.metric.Stat;
+import dev.kvetch.model.metric.Unit;
+import dev.kvetch.model.status.ReplicaStatus;
+import dev.kvetch.model.status.Snapshot;
+import dev.kvetch.model.text.Text;
+import dev.kvetch.ui.widget.Ui;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** The Fleet table's content: replicas by model, the worst first, with outliers found and one scale for each column. */
+final class FleetRows {
+    /** An outlier is at least twice or half its peers' median, and {@code noticeable} away from it. */
+    record Column(String title, Kpi kpi, Stat stat, double noticeable) {
+        double of(ReplicaStatus replica) {
+            return replica.readings().get(kpi).figure(replica.readings().best(kpi, stat));
+        }
+    }
+
+    static final List<Column> COLUMNS = List.of(
+            new Column("TTFT p95", Kpi.TTFT, Stat.P95, 0.1),
+            new Column("TPOT", Kpi.TPOT, Stat.MEAN, 0.01),
+            new Column("Arrivals", Kpi.ARRIVAL_RATE, Stat.MEAN, 1),
+            new Column("Running", Kpi.RUNNING, Stat.MEAN, 10),
+            new Column("Waiting", Kpi.WAITING, Stat.MEAN, 3),
+            new Column("KV cache", Kpi.KV_USAGE, Stat.MEAN, 0.3),
+            new Column("Prefix hits", Kpi.PREFIX_HIT_RATE, Stat.MEAN, 0.2),
+            new Column("Output/s", Kpi.OUTPUT_TOKENS, Stat.MEAN, 100),
+            new Column("Compute", Kpi.GPU_UTIL, Stat.MEAN, 0.3));
+
+    private static final int FEWEST_PEERS = 3;
+    private static final String HIDDEN = "Hidden";
+
+    /**
+     * @param text worded only once the cell is on the screen, as few of a large fleet's are
+     * @param outlier 1 when far above its peers, -1 when far below, else 0
+     */
+    record Cell(Supplier<String> text, double figure, double share, Health health, int outlier) {}
+
+    /** A model's row has no replica and no cells. */
+    record Row(String name, String state, Health health, Optional<ReplicaStatus> replica, List<Cell> cells) {
+        /** What a search looks through. */
+        String words() {
+            return name + " " + state + " " + health.word()
+                    + replica.map(one -> " " + one.model() + " " + one.engineName())
+                            .orElse("");
+        }
+
+        boolean isSameAs(Row other) {
+            return name.equals(other.name) && replica.isPresent() == other.replica.isPresent();
+        }
+    }
+
+    record Group(Row model, List<Row> replicas) {}
+
+    static final Comparator<Row> WORST_FIRST = Comparator.comparing(Row::health)
+            .reversed()
+            // Those that are down all read the same, and would push the others that are as ill off the screen.
+            .thenComparing(row -> row.replica().flatMap(ReplicaStatus::problem).isPresent())
+            .thenComparing(Row::name, Text.NAME_ORDER);
+
+    private FleetRows() {}
+
+    /** @param blind whether a drill hides the states */
+    static List<Group> of(Snapshot snapshot, boolean blind) {
+        List<Double> largest = COLUMNS.stream()
+                .map(column -> column.kpi().unit() == Unit.RATIO
+                        ? 1
+                        : snapshot.replicas().stream()
+                                .mapToDouble(column::of)
+                                .filter(value -> value > 0)
+                                .max()
+                                .orElse(1))
+                .toList();
+        Map<String, String> causes = new HashMap<>();
+        snapshot.openIncidents()
+                .forEach(incident -> incident.sources()
+                        .forEach(source -> causes.put(source, incident.cause().label())));
+        if (blind) {
+            snapshot.replicas().forEach(replica -> causes.put(replica.name(), HIDDEN));
+        }
+        return snapshot.replicas().stream()
+                .filter(replica -> !replica.isProxy())
+                .collect(Collectors.groupingBy(ReplicaStatus::model))
+                .entrySet()
+                .stream()
+                .map(model -> group(model.getKey(), model.getValue(), largest, causes, snapshot.slo()))
+                .sorted(Comparator.comparing(Group::model, WORST_FIRST))
+                .toList();
+    }
+
+    /** How many replicas are in each state, the worst first. */
+    static String tally(List<Group> groups) {
+        return groups.stream()
+                .flatMap(group -> group.replicas().stream())
+                .sorted(Comparator.comparing(Row::health).reversed())
+                .collect(Collectors.groupingBy(Row::state, LinkedHashMap::new, Collectors.counting()))
+                .entrySet()
+                .stream()
+                .map(state -> state.getKey() + ": " + state.getValue())
+                .collect(Collectors.joining("  ·  "));
+    }
+
+    private static Group group(
+            String model, List<ReplicaStatus> replicas, List<Double> largest, Map<String, String> causes, Slo slo) {
+        List<Double> medians = COLUMNS.stream()
+                .map(column -> {
+                    double[] values = replicas.stream()
+                            .mapToDouble(column::of)
+                            .filter(Double::isFinite)
+                            .sorted()
+                            .toArray();
+                    return model.isEmpty() || values.length < FEWEST_PEERS
+                            ? Double.NaN
+                            : (values[values.length / 2] + values[(values.length - 1) / 2]) / 2;
+                })
+                .toList();
+        List<Row> rows = replicas.stream()
+                .map(replica -> {
+                    List<Cell> cells = IntStream.range(0, COLUMNS.size())
+                            .mapToObj(i -> cell(COLUMNS.get(i), replica, largest.get(i), medians.get(i), slo))
+                            .toList();
+                    boolean suspect = replica.suspicion().isPresent();
+                    boolean over = !suspect
+                            && replica.isOnlySummarised()
+                            && cells.stream().anyMatch(cell -> cell.health().abnormal());
+                    return new Row(
+                            replica.name(),
+                            causes.getOrDefault(replica.name(), over ? "Over a limit, not diagnosed" : replica.state()),
+                            over || suspect ? Health.WARNING : replica.health(),
+                            Optional.of(replica),
+                            cells);
+                })
+                .sorted(WORST_FIRST)
+                .toList();
+        long unjudged = rows.stream()
+                .filter(row -> row.health() == Health.UNKNOWN
+                        && row.replica().orElseThrow().isOnlySummarised())
+                .count();
+        long fine = rows.stream().filter(row -> row.health() == Health.FINE).count();
+        return new Group(
+                new Row(
+                        model.isEmpty() ? "Model not named" : model,
+                        rows.get(0).state().equals(HIDDEN)
+                                ? ""
+                                : unjudged == rows.size()
+                                        ? unjudged + " summarised"
+                                        : fine + " of " + (rows.size() - unjudged) + " fine"
+                                                + (unjudged > 0 ? " · " + unjudged + " summarised" : ""),
+                        rows.get(0).health(),
+                        Optional.empty(),
+                        List.of()),
+                rows);
+    }
+
+    private static Cell cell(Column column, ReplicaStatus replica, double largest, double median, Slo slo) {
+        double figure = column.of(replica);
+        boolean far = Math.abs(figure - median) >= column.noticeable();
+        // With no verdict to say whether a queue lasts, a short one is passed over.
+        Health health = replica.health().abnormal()
+                        || (replica.isOnlySummarised()
+                                && (column.kpi() != Kpi.WAITING || figure >= column.noticeable()))
+                ? slo.shown(column.kpi()).map(limit -> limit.judge(figure)).orElse(Health.FINE)
+                : Health.FINE;
+        Supplier<String> text = () -> replica.isUnread(column.kpi())
+                ? ReplicaStatus.UNREAD
+                : Ui.figure(replica.readings(), column.kpi(), column.stat()).replace(" tok/s", " tok")
+                        + (replica.readings().best(column.kpi(), column.stat()) == column.stat() ? "" : " mean");
+        return new Cell(
+                text,
+                figure,
+                figure / largest,
+                Double.isNaN(figure) ? Health.UNKNOWN : health,
+                far && figure >= 2 * median ? 1 : far && figure <= median / 2 ? -1 : 0);
+    }
+}

@@ -1,0 +1,79 @@
+package dev.kvetch.ui.screen.gpus;
+
+import dev.kvetch.model.kpi.Health;
+import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.kpi.Readings;
+import dev.kvetch.model.metric.Reading;
+import dev.kvetch.model.metric.Throttle;
+import dev.kvetch.model.metric.Xid;
+import dev.kvetch.model.status.GpuStatus;
+import dev.kvetch.model.text.Text;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** What stands out about a GPU. */
+record GpuState(GpuStatus gpu, long throttle, int xid, Optional<Reading.Reason> silence) {
+    /** An XID may be old, so it comes after what is known to be wrong now. */
+    static final Comparator<GpuState> FAULTS_FIRST = Comparator.comparingInt(
+            state -> state.isThrottled() ? 0 : state.silence.isPresent() ? 1 : state.xid > 0 ? 2 : 3);
+
+    static GpuState of(GpuStatus gpu) {
+        Readings readings = gpu.readings();
+        return new GpuState(
+                gpu,
+                (long) readings.get(Kpi.GPU_THROTTLE).figure(),
+                (int) readings.get(Kpi.GPU_XID).figure(),
+                readings.get(Kpi.GPU_UTIL) instanceof Reading.Missing missing
+                                && missing.reason() != Reading.Reason.NOT_EXPOSED
+                        ? Optional.of(missing.reason())
+                        : Optional.empty());
+    }
+
+    /** Such as "Throttled: 2 · Fine: 510". */
+    static String tally(List<GpuState> states) {
+        return states.stream()
+                .sorted(FAULTS_FIRST)
+                .collect(Collectors.groupingBy(GpuState::word, LinkedHashMap::new, Collectors.counting()))
+                .entrySet()
+                .stream()
+                .map(state -> state.getKey() + ": " + state.getValue())
+                .collect(Collectors.joining("  ·  "));
+    }
+
+    boolean isThrottled() {
+        return Throttle.serious(throttle);
+    }
+
+    Health health() {
+        return silence.isPresent() ? Health.UNKNOWN : isThrottled() ? Health.WARNING : Health.FINE;
+    }
+
+    /** What a search looks through. */
+    String words() {
+        return String.join(
+                " ",
+                gpu.name(),
+                gpu.device().model(),
+                gpu.device().slice(),
+                String.join(" ", gpu.replicas()),
+                word(),
+                xid > 0 ? "XID " + xid : "");
+    }
+
+    /** An XID stays set after recovery, so one with no event is of unknown age. */
+    Stream<String> standingFaults() {
+        return Stream.of(
+                        isThrottled() ? "Throttled: " + Throttle.describe(throttle) : "",
+                        xid > 0 ? Xid.describe(xid) + ". It may be old." : "")
+                .filter(fault -> !fault.isEmpty());
+    }
+
+    private String word() {
+        return silence.map(reason -> Text.capitalised(reason.words()))
+                .orElse(isThrottled() ? "Throttled" : xid > 0 ? "XID set" : "Fine");
+    }
+}

@@ -1,0 +1,229 @@
+package dev.kvetch.ui.screen.overview;
+
+import dev.kvetch.model.cause.Explanation;
+import dev.kvetch.model.incident.Incident;
+import dev.kvetch.model.kpi.Health;
+import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.kpi.Readings;
+import dev.kvetch.model.kpi.Severity;
+import dev.kvetch.model.metric.Reading;
+import dev.kvetch.model.metric.Stat;
+import dev.kvetch.model.metric.Unit;
+import dev.kvetch.present.wording.IncidentText;
+import dev.kvetch.ui.screen.overview.GraphLayout.Edge;
+import dev.kvetch.ui.screen.overview.GraphLayout.Place;
+import dev.kvetch.ui.theme.Theme;
+import dev.kvetch.ui.theme.Token;
+import dev.kvetch.ui.widget.Surface;
+import dev.kvetch.ui.widget.Ui;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import javafx.geometry.Pos;
+import javafx.scene.Node;
+import javafx.scene.canvas.GraphicsContext;
+import javafx.scene.control.Label;
+import javafx.scene.layout.Region;
+import org.jspecify.annotations.Nullable;
+
+/** The KPIs from demand to what users feel, with the explaining chain lit and numbered in order of onset. */
+final class CausalGraphPane extends Region {
+    private static final double MARGIN = 14;
+    private static final double TOP = 30;
+
+    private static final class Box extends Region {
+        final Label name = Ui.label("", "name");
+        final Label value = Ui.label("", "value");
+        final Label before = Ui.label("", "muted", "small");
+        final Label order = Ui.label("", "badge");
+        Kpi kpi = Kpi.TTFT;
+
+        Box() {
+            getStyleClass().add("graph-node");
+            before.setAlignment(Pos.CENTER_RIGHT);
+            getChildren().addAll(name, value, before, order);
+        }
+
+        @Override
+        protected void layoutChildren() {
+            double top = Math.rint((getHeight() - 35) / 2);
+            name.resizeRelocate(9, top, getWidth() - (order.isVisible() ? 30 : 12), 16);
+            value.resizeRelocate(9, top + 16, getWidth() - 12, 19);
+            double room = getWidth() - 20 - value.prefWidth(-1);
+            before.resizeRelocate(getWidth() - 8 - room, top + 18, room, 16);
+            before.setVisible(before.prefWidth(-1) <= room);
+            order.resizeRelocate(getWidth() - 23, Math.max(3, top - 2), 18, 18);
+        }
+    }
+
+    private final Surface canvas = new Surface();
+    private final List<Label> headings =
+            GraphLayout.COLUMNS.stream().map(Ui::heading).toList();
+    private final Map<Place, Box> boxes = new EnumMap<>(Place.class);
+    private List<Edge> lit = List.of();
+    private Health health = Health.FINE;
+    private @Nullable Theme theme;
+
+    CausalGraphPane(BiConsumer<Node, Kpi> onSelect) {
+        getStyleClass().add("card");
+        getChildren().add(canvas);
+        getChildren().addAll(headings);
+        for (Place place : Place.values()) {
+            Box box = Ui.named("node-" + place.name().toLowerCase(Locale.ROOT), new Box());
+            boxes.put(place, Ui.clickable(box, () -> onSelect.accept(box, box.kpi)));
+            getChildren().add(box);
+        }
+    }
+
+    /** @param subject whose numbers these are, when that is not the whole scope; else empty */
+    void show(Readings readings, Optional<Incident> incident, String subject, Theme newTheme) {
+        List<Explanation.Link> chain =
+                incident.map(open -> open.explanation().chain()).orElse(List.of());
+        List<Explanation.Link> byOnset =
+                incident.map(open -> IncidentText.byOnset(open.explanation())).orElse(List.of());
+        Health newHealth = incident.filter(open -> open.currentSeverity() == Severity.CRITICAL)
+                        .isPresent()
+                ? Health.CRITICAL
+                : Health.WARNING;
+        headings.get(0).setText("DEMAND" + (subject.isEmpty() ? "" : " ON " + subject));
+        boxes.forEach((place, box) -> {
+            Optional<Explanation.Link> link = chain.stream()
+                    .filter(one -> Place.of(one.kpi()).equals(Optional.of(place)))
+                    .findFirst();
+            Kpi kpi = link.map(Explanation.Link::kpi).orElse(place.kpi(readings));
+            Stat stat = link.map(Explanation.Link::stat)
+                    .orElse(kpi == Kpi.TTFT || kpi == Kpi.ITL ? readings.best(kpi, Stat.P95) : Stat.MEAN);
+            box.kpi = kpi;
+            box.name.setText(kpi.shortLabel()
+                    + (stat != Stat.MEAN ? " " + stat.label() : kpi.unit() == Unit.SECONDS ? " mean" : ""));
+            // A chain's lengths are those of requests still running, which the histograms do not have yet.
+            boolean ahead =
+                    link.isPresent() && (kpi.unit() == Unit.TOKENS || readings.get(kpi) instanceof Reading.Missing);
+            box.value.setText(ahead ? "≈ " + kpi.unit().format(link.get().now()) : Ui.figure(readings, kpi, stat));
+            box.before.setText(link.map(Explanation.Link::before)
+                    .filter(Double::isFinite)
+                    .map(before -> "was " + kpi.unit().format(before).replaceFirst(" (tok/s|tok|/s)$", ""))
+                    .orElse(""));
+            box.order.setText(link.map(found -> String.valueOf(byOnset.indexOf(found) + 1))
+                    .orElse(""));
+            box.order.setVisible(link.isPresent());
+            box.setAccessibleText(box.name.getText() + " " + box.value.getText() + " " + box.before.getText());
+            Ui.tone(box.order, newHealth);
+            Ui.tone(
+                    box,
+                    link.isPresent()
+                            ? newHealth
+                            : readings.get(kpi) instanceof Reading.Missing ? Health.UNKNOWN : Health.FINE);
+        });
+        if (getStyleClass().contains("explaining") == chain.isEmpty()) {
+            if (!getStyleClass().remove("explaining")) {
+                getStyleClass().add("explaining");
+            }
+        }
+        List<Edge> newLit = GraphLayout.lit(
+                chain.stream().flatMap(link -> Place.of(link.kpi()).stream()).toList());
+        if (!newLit.equals(lit) || newHealth != health || !newTheme.equals(theme)) {
+            lit = newLit;
+            health = newHealth;
+            theme = newTheme;
+            paint();
+        }
+    }
+
+    @Override
+    protected double computePrefWidth(double height) {
+        return 600;
+    }
+
+    @Override
+    protected double computePrefHeight(double width) {
+        return 260;
+    }
+
+    @Override
+    protected void layoutChildren() {
+        for (int column = 0; column < headings.size(); column++) {
+            headings.get(column).resizeRelocate(x(column), 9, boxWidth() + gutter() - 4, 16);
+        }
+        boxes.forEach((place, box) -> box.resizeRelocate(x(place.column), y(place.row), boxWidth(), boxHeight()));
+        if (canvas.place(0, 0, getWidth(), getHeight())) {
+            paint();
+        }
+    }
+
+    private void paint() {
+        GraphicsContext pen = canvas.clear();
+        if (theme == null) {
+            return;
+        }
+        pen.setStroke(theme.get(Token.BORDER).interpolate(theme.get(Token.MUTED), 0.25));
+        pen.setLineWidth(1);
+        GraphLayout.EDGES.stream().filter(edge -> !lit.contains(edge)).forEach(edge -> trace(pen, edge, false));
+        pen.setStroke(theme.of(health));
+        pen.setFill(theme.of(health));
+        pen.setLineWidth(2);
+        lit.forEach(edge -> trace(pen, edge, true));
+    }
+
+    private void trace(GraphicsContext pen, Edge edge, boolean arrow) {
+        double fromY = y(edge.from().row) + boxHeight() / 2;
+        double toY = y(edge.to().row) + boxHeight() / 2;
+        if (edge.from().column == edge.to().column) {
+            double x = Math.rint(x(edge.to().column) + boxWidth() / 2);
+            double tip = toY + boxHeight() / 2;
+            pen.strokeLine(x, fromY, x, tip + (arrow ? 4 : 0));
+            if (arrow) {
+                pen.fillPolygon(new double[] {x, x - 4.5, x + 4.5}, new double[] {tip, tip + 6, tip + 6}, 3);
+            }
+            return;
+        }
+        double fromX = x(edge.from().column) + boxWidth();
+        double tip = x(edge.to().column);
+        double toX = tip - (arrow ? 6 : 0);
+        double half = gutter() / 2;
+        pen.beginPath();
+        pen.moveTo(fromX, fromY);
+        if (edge.to().column - edge.from().column > 1) {
+            // A long edge runs between the rows, so that it never seems to pass through a box.
+            double lane = Math.rint(y(edge.from().row)
+                            + (edge.to().row < edge.from().row ? -rowGap() / 2 : boxHeight() + rowGap() / 2))
+                    + (arrow ? 0 : 0.5);
+            pen.bezierCurveTo(fromX + half, fromY, fromX + half, lane, fromX + gutter(), lane);
+            pen.lineTo(tip - gutter(), lane);
+            fromX = tip - gutter();
+            fromY = lane;
+        }
+        pen.bezierCurveTo(fromX + half, fromY, toX - half, toY, toX, toY);
+        pen.stroke();
+        if (arrow) {
+            pen.fillPolygon(new double[] {tip, tip - 7, tip - 7}, new double[] {toY, toY - 4.5, toY + 4.5}, 3);
+        }
+    }
+
+    private double gutter() {
+        return Math.rint(Math.max(22, getWidth() / 30));
+    }
+
+    private double rowGap() {
+        return getHeight() < 260 ? 9 : 14;
+    }
+
+    private double boxWidth() {
+        return Math.floor((getWidth() - 2 * MARGIN + gutter()) / headings.size() - gutter());
+    }
+
+    private double boxHeight() {
+        return 2 * Math.floor(((getHeight() - TOP - MARGIN + rowGap()) / GraphLayout.ROWS - rowGap()) / 2);
+    }
+
+    private double x(int column) {
+        return MARGIN + column * (boxWidth() + gutter());
+    }
+
+    private double y(int row) {
+        return TOP + row * (boxHeight() + rowGap());
+    }
+}

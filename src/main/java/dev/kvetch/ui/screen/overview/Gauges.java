@@ -1,0 +1,148 @@
+package dev.kvetch.ui.screen.overview;
+
+import dev.kvetch.model.kpi.Health;
+import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.kpi.Readings;
+import dev.kvetch.model.kpi.Slo;
+import dev.kvetch.model.metric.Reading;
+import dev.kvetch.model.metric.Signal;
+import dev.kvetch.model.metric.Stat;
+import dev.kvetch.model.metric.Unit;
+import dev.kvetch.model.status.Focus;
+import dev.kvetch.ui.widget.Gauge;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** What each of the ten gauges shows. */
+final class Gauges {
+    static final List<Kpi> KPIS = List.of(
+            Kpi.TTFT,
+            Kpi.TPOT,
+            Kpi.KV_USAGE,
+            Kpi.WAITING,
+            Kpi.RUNNING,
+            Kpi.OUTPUT_TOKENS,
+            Kpi.PREFIX_HIT_RATE,
+            Kpi.GPU_MEMORY_USAGE,
+            Kpi.GPU_BANDWIDTH,
+            Kpi.FINISH_REASONS);
+
+    /** Where the limit sits on an arc that has no natural end. */
+    private static final double HEADROOM = 1.25;
+
+    private Gauges() {}
+
+    static Gauge.Face face(Kpi kpi, Focus focus, Slo slo) {
+        Readings now = focus.now();
+        Reading reading = now.get(kpi);
+        Optional<Slo.Limit> limit = slo.shown(kpi);
+        String title = switch (kpi) {
+            case TTFT, TPOT ->
+                kpi.shortLabel() + " "
+                        + (reading instanceof Reading.Mean
+                                ? "mean"
+                                : limit.map(Slo.Limit::percentileLabel).orElse("p95"));
+            case KV_USAGE -> focus.members().size() > 1 ? "KV, fullest" : kpi.label();
+            case OUTPUT_TOKENS -> "Output tok/s";
+            case GPU_MEMORY_USAGE -> "GPU memory";
+            case FINISH_REASONS -> "Completed";
+            default -> kpi.label();
+        };
+        if (reading instanceof Reading.Missing missing) {
+            return new Gauge.Face(title, "–", focus.whyNot(kpi, missing), Double.NaN, Health.UNKNOWN);
+        }
+        Stat stat = now.best(kpi, Stat.P95);
+        double figure = limit.map(found -> found.figure(reading)).orElse(reading.figure(stat));
+        String value = figure == reading.figure(stat)
+                ? reading.format(kpi.unit(), stat)
+                : kpi.unit().format(figure);
+        Health health = limit.map(found -> found.judge(figure)).orElse(Health.FINE);
+        // One request caught between two steps is no queue. Diagnosis knows whether it lasts.
+        if (kpi == Kpi.WAITING
+                && focus.members().stream().noneMatch(member -> member.health().abnormal())
+                && figure <= 2 * focus.members().size()) {
+            health = Health.FINE;
+        }
+        return new Gauge.Face(
+                title,
+                value.replace(" tok/s", ""),
+                focus.partial(kpi).orElse(caption(kpi, focus, limit, health)),
+                figure / fullScale(kpi, focus, limit),
+                health);
+    }
+
+    private static double fullScale(Kpi kpi, Focus focus, Optional<Slo.Limit> limit) {
+        if (kpi.unit() == Unit.RATIO) {
+            return 1;
+        }
+        double known = kpi == Kpi.RUNNING
+                ? focus.now().get(Kpi.BATCH_LIMIT).figure()
+                : limit.map(found -> Double.isFinite(found.critical()) ? found.critical() : HEADROOM * found.warning())
+                        .orElse(Double.NaN);
+        return known > 0 && Double.isFinite(known) ? known : Math.max(Double.MIN_NORMAL, HEADROOM * peak(kpi, focus));
+    }
+
+    private static String caption(Kpi kpi, Focus focus, Optional<Slo.Limit> limit, Health health) {
+        Readings now = focus.now();
+        if (limit.isPresent()) {
+            boolean critical = health == Health.CRITICAL
+                    || limit.get().warning() == 0
+                    || Double.isInfinite(limit.get().warning());
+            double level = critical ? limit.get().critical() : limit.get().warning();
+            return kpi == Kpi.WAITING && health == Health.WARNING
+                    ? "queueing"
+                    : Double.isInfinite(level)
+                            ? "no limit"
+                            : (health.abnormal() ? "over " : kpi.unit() == Unit.SECONDS ? "SLO " : "limit ")
+                                    + kpi.unit().format(level);
+        }
+        return switch (kpi) {
+            case RUNNING ->
+                now.get(Kpi.BATCH_LIMIT) instanceof Reading.Missing
+                        ? "peak " + Unit.COUNT.format(peak(kpi, focus))
+                        : "of " + now.format(Kpi.BATCH_LIMIT, Stat.MEAN);
+            case OUTPUT_TOKENS ->
+                now.get(Kpi.COST_PER_MILLION_TOKENS) instanceof Reading.Value cost
+                        ? Unit.MONEY.format(cost.value()) + " / M tok"
+                        : trend(kpi, focus);
+            case GPU_MEMORY_USAGE -> "of " + now.format(Kpi.GPU_MEMORY_TOTAL, Stat.MEAN);
+            case GPU_BANDWIDTH ->
+                focus.gpuAge().isPresent() ? Math.round(focus.gpuAge().getAsDouble()) + " s old" : "age unknown";
+            case FINISH_REASONS -> worstOutcome((Reading.Outcomes) now.get(kpi));
+            default -> trend(kpi, focus);
+        };
+    }
+
+    private static String worstOutcome(Reading.Outcomes outcomes) {
+        return Stream.of(Signal.FAILED, Signal.ABORTED, Signal.TRUNCATED)
+                .filter(outcome -> outcomes.share(outcome) > 0)
+                .map(outcome -> Unit.RATIO.format(outcomes.share(outcome)) + " " + outcome.id())
+                .findFirst()
+                .orElse("of " + Math.round(outcomes.count()));
+    }
+
+    /** Against a minute ago. */
+    private static String trend(Kpi kpi, Focus focus) {
+        double before = focus.trend().stream()
+                .filter(point -> point.time() >= focus.now().time() - 60_000)
+                .mapToDouble(point -> point.get(kpi).figure(Stat.P50))
+                .filter(Double::isFinite)
+                .findFirst()
+                .orElse(Double.NaN);
+        double now = focus.now().get(kpi).figure(Stat.P50);
+        return Double.isNaN(before + now)
+                ? ""
+                : now > 1.25 * before ? "↑ rising" : now < 0.8 * before ? "↓ falling" : "steady";
+    }
+
+    private static double peak(Kpi kpi, Focus focus) {
+        return Stream.concat(focus.trend().stream(), Stream.of(focus.now()))
+                .mapToDouble(point -> point.get(kpi) instanceof Reading.Value value
+                        ? value.high()
+                        : point.get(kpi).figure(point.best(kpi, Stat.P95)))
+                .filter(Double::isFinite)
+                .max()
+                .orElse(0);
+    }
+}

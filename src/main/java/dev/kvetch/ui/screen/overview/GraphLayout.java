@@ -1,0 +1,104 @@
+package dev.kvetch.ui.screen.overview;
+
+import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.kpi.Readings;
+import dev.kvetch.model.metric.Reading;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+
+/** Where each KPI sits in the causal graph, and which edges join them. */
+final class GraphLayout {
+    static final List<String> COLUMNS = List.of("Demand", "Engine", "Memory and GPU", "Phases", "Users feel");
+    static final int ROWS = 4;
+
+    /** A place shows its first KPI, or another of them when that one is in the chain, or the only one reported. */
+    enum Place {
+        ARRIVALS(0, 0, Kpi.ARRIVAL_RATE),
+        ANSWERS(0, 1, Kpi.OUTPUT_LENGTH),
+        PROMPTS(0, 3, Kpi.PROMPT_LENGTH, Kpi.PROMPT_TOKENS),
+        RUNNING(1, 1, Kpi.RUNNING),
+        DRAFTS(1, 2, Kpi.SPEC_ACCEPTANCE),
+        PREFIX(1, 3, Kpi.PREFIX_HIT_RATE),
+        PREEMPTIONS(2, 0, Kpi.PREEMPTIONS),
+        CACHE(2, 1, Kpi.KV_USAGE),
+        BANDWIDTH(2, 2, Kpi.GPU_BANDWIDTH),
+        DEVICE(2, 3, Kpi.GPU_CLOCK, Kpi.GPU_UTIL),
+        WAITING(3, 0, Kpi.WAITING),
+        STEPS(3, 2, Kpi.STEPS),
+        PREFILL(3, 3, Kpi.PREFILL_TIME),
+        FIRST_TOKEN(4, 0, Kpi.TTFT),
+        ERRORS(4, 1, Kpi.ERRORS),
+        PACE(4, 2, Kpi.ITL, Kpi.TPOT),
+        THROUGHPUT(4, 3, Kpi.OUTPUT_TOKENS);
+
+        final int column;
+        final int row;
+        private final Kpi usual;
+        private final Kpi other;
+
+        Place(int column, int row, Kpi usual) {
+            this(column, row, usual, usual);
+        }
+
+        Place(int column, int row, Kpi usual, Kpi other) {
+            this.column = column;
+            this.row = row;
+            this.usual = usual;
+            this.other = other;
+        }
+
+        static Optional<Place> of(Kpi kpi) {
+            return Arrays.stream(values())
+                    .filter(place -> place.usual == kpi || place.other == kpi)
+                    .findFirst();
+        }
+
+        Kpi kpi(Readings readings) {
+            return readings.get(usual) instanceof Reading.Missing && !(readings.get(other) instanceof Reading.Missing)
+                    ? other
+                    : usual;
+        }
+    }
+
+    record Edge(Place from, Place to) {}
+
+    static final List<Edge> EDGES = List.of(
+            new Edge(Place.ARRIVALS, Place.RUNNING),
+            new Edge(Place.ANSWERS, Place.RUNNING),
+            new Edge(Place.DRAFTS, Place.RUNNING),
+            new Edge(Place.RUNNING, Place.CACHE),
+            new Edge(Place.RUNNING, Place.BANDWIDTH),
+            new Edge(Place.CACHE, Place.PREEMPTIONS),
+            new Edge(Place.PREEMPTIONS, Place.WAITING),
+            new Edge(Place.CACHE, Place.WAITING),
+            new Edge(Place.BANDWIDTH, Place.STEPS),
+            new Edge(Place.DEVICE, Place.STEPS),
+            new Edge(Place.DEVICE, Place.PREFILL),
+            new Edge(Place.PROMPTS, Place.PREFILL),
+            new Edge(Place.PREFIX, Place.PREFILL),
+            new Edge(Place.WAITING, Place.FIRST_TOKEN),
+            new Edge(Place.PREFILL, Place.FIRST_TOKEN),
+            new Edge(Place.PREFILL, Place.PACE),
+            new Edge(Place.STEPS, Place.PACE),
+            new Edge(Place.STEPS, Place.THROUGHPUT));
+
+    private GraphLayout() {}
+
+    /** The graph's own edges between lit places. A place whose usual cause did not move is joined to an earlier link. */
+    static List<Edge> lit(List<Place> chain) {
+        List<Edge> lit = new ArrayList<>(EDGES.stream()
+                .filter(edge -> chain.contains(edge.from()) && chain.contains(edge.to()))
+                .toList());
+        for (int i = 1; i < chain.size(); i++) {
+            Place place = chain.get(i);
+            for (int earlier = i - 1; earlier >= 0 && lit.stream().noneMatch(edge -> edge.to() == place); earlier--) {
+                if (chain.get(earlier).column < place.column) {
+                    lit.add(new Edge(chain.get(earlier), place));
+                }
+            }
+        }
+        return lit;
+    }
+}

@@ -1,0 +1,340 @@
+package dev.kvetch.ui.screen.overview;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.kvetch.config.site.DiscoveryConfig;
+import dev.kvetch.model.cause.Cause;
+import dev.kvetch.model.cause.Problem;
+import dev.kvetch.model.incident.Incident;
+import dev.kvetch.model.kpi.Health;
+import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.kpi.Readings;
+import dev.kvetch.model.kpi.Severity;
+import dev.kvetch.model.kpi.Slo;
+import dev.kvetch.model.metric.Reading;
+import dev.kvetch.model.metric.Stat;
+import dev.kvetch.model.metric.Unit;
+import dev.kvetch.model.status.Focus;
+import dev.kvetch.model.status.ReplicaStatus;
+import dev.kvetch.model.status.Snapshot;
+import dev.kvetch.model.text.Text;
+import dev.kvetch.model.topology.Scope;
+import dev.kvetch.present.wording.IncidentText;
+import dev.kvetch.ui.widget.Notes;
+import dev.kvetch.ui.widget.Ui;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * What the Overview says about the scope in view. Unknown is never called healthy.
+ *
+ * @param others how many more incidents are open in the scope
+ */
+record Verdict(
+        Health health,
+        String headline,
+        String detail,
+        Optional<Incident> incident,
+        int others,
+        List<Notes.Section> notes) {
+    private static final List<Kpi> WATCHED =
+            List.of(Kpi.TTFT, Kpi.ITL, Kpi.WAITING, Kpi.KV_USAGE, Kpi.PREFIX_HIT_RATE, Kpi.GPU_BANDWIDTH);
+    private static final int MOST_NOTICES = 8;
+    private static final long FOLLOWS_MILLIS = 120_000;
+
+    /** For a drill. */
+    static Verdict hidden(Snapshot snapshot, Focus focus) {
+        return unknown(
+                "The verdict is hidden",
+                "This is a drill. Find the cause from the gauges, the charts and the other screens.",
+                List.of(
+                        new Notes.Section(
+                                "Ask yourself",
+                                Stream.of(
+                                                "What hurts: the wait, the pace, or the outcome?",
+                                                "Is it one replica, or all?",
+                                                "What moved first? Did demand change, or is the same work done more slowly?",
+                                                "Does a probe through the gateway see what the engines see?")
+                                        .map(Notes.Line::of)
+                                        .toList()),
+                        limits(snapshot.slo(), focus.now())));
+    }
+
+    static Verdict of(Snapshot snapshot, Focus focus, boolean past) {
+        if (!past) {
+            return of(snapshot, focus);
+        }
+        String then = IncidentText.date(snapshot.time());
+        if (snapshot.openIncidents().isEmpty()
+                && focus.members().stream().allMatch(ReplicaStatus::isStale)
+                && snapshot.gpus().isEmpty()) {
+            return unknown("Nothing was recorded at this time", "Kvetch was not watching at " + then + ".", List.of());
+        }
+        Verdict verdict = of(snapshot, focus);
+        return new Verdict(
+                verdict.health,
+                verdict.headline,
+                "At " + then + " · " + verdict.detail,
+                verdict.incident,
+                verdict.others,
+                verdict.notes);
+    }
+
+    private static Verdict of(Snapshot snapshot, Focus focus) {
+        Predicate<String> inScope = source -> focus.scope().equals(Scope.FLEET)
+                || focus.members().stream()
+                        .anyMatch(member ->
+                                member.name().equals(source) || member.target().equals(source));
+        List<Incident> open = snapshot.openIncidents().stream()
+                .filter(incident -> incident.sources().stream().anyMatch(inScope))
+                .toList();
+        if (open.isEmpty()) {
+            return quiet(snapshot, focus, inScope, notices(snapshot, inScope, List.of()));
+        }
+        Incident incident = blinding(snapshot, focus, open).orElseGet(() -> foremost(open));
+        long fine = snapshot.replicas().stream()
+                .filter(replica ->
+                        replica.health() == Health.FINE && !incident.sources().contains(replica.name()))
+                .count();
+        long rest = snapshot.replicas().stream()
+                .filter(replica -> !replica.isProxy() && !incident.sources().contains(replica.name()))
+                .count();
+        String peers = rest == 0
+                        || fine == 0
+                        || incident.isRollout()
+                        || snapshot.replicas().stream().anyMatch(ReplicaStatus::isOnlySummarised)
+                ? ""
+                : fine < rest
+                        ? " " + fine + " of the other " + rest + (fine == 1 ? " is fine." : " are fine.")
+                        : rest == 1 ? " The other replica is fine." : " The other " + rest + " replicas are fine.";
+        String state = incident.currentSeverity() == Severity.INFO
+                ? "Noted"
+                : Health.of(incident.currentSeverity()).word();
+        return new Verdict(
+                Health.of(incident.currentSeverity()),
+                incident.summary(),
+                state + " · since " + IncidentText.clock(incident.opened()) + " · "
+                        + incident.explanation().story() + peers,
+                Optional.of(incident),
+                open.size() - 1,
+                Stream.concat(Notes.of(incident).stream(), Stream.of(notices(snapshot, inScope, incident.sources())))
+                        .toList());
+    }
+
+    /** The loss of a Prometheus through which all replicas in view are read. Every other verdict is then an old one. */
+    private static Optional<Incident> blinding(Snapshot snapshot, Focus focus, List<Incident> open) {
+        return open.stream()
+                .filter(incident -> focus.members().stream()
+                        .noneMatch(member -> member.problem().isEmpty() && !member.isStale()))
+                .filter(incident -> incident.cause() == Cause.UNREACHABLE
+                        && snapshot.targets().stream()
+                                .anyMatch(target -> target.kind().equals(DiscoveryConfig.Kind.PROMETHEUS.label())
+                                        && incident.sources().contains(target.name())))
+                .findFirst();
+    }
+
+    /**
+     * The worst, and of equals the oldest. A lost replica explains the trouble that soon follows, but one that has long been
+     * down must not hide what hurts users now.
+     */
+    private static Incident foremost(List<Incident> worstFirst) {
+        Incident first = worstFirst.get(0);
+        return worstFirst.stream()
+                .filter(other ->
+                        other.currentSeverity() == first.currentSeverity() && other.cause() != Cause.UNREACHABLE)
+                .findFirst()
+                .filter(harm -> harm.opened() - first.opened() > FOLLOWS_MILLIS)
+                .orElse(first);
+    }
+
+    private static Verdict quiet(Snapshot snapshot, Focus focus, Predicate<String> inScope, Notes.Section notices) {
+        List<ReplicaStatus> members = focus.members().stream()
+                .filter(member -> !member.isProxy() || focus.members().size() == 1)
+                .toList();
+        long fine = members.stream()
+                .filter(member -> member.health() == Health.FINE)
+                .count();
+        Readings now = focus.now();
+        List<Notes.Section> notes = List.of(
+                notices, limits(snapshot.slo(), now), remarks(now), unchecked(focus), recent(snapshot, inScope));
+        if (fine == 0) {
+            Optional<ReplicaStatus> troubled = members.stream()
+                    .filter(member -> member.problem().isPresent())
+                    .findFirst();
+            if (troubled.isPresent()) {
+                Problem problem = troubled.get().problem().orElseThrow();
+                return unknown(
+                        "Cannot judge " + troubled.get().name() + ": "
+                                + problem.what().replaceFirst(" \\(.*", ""),
+                        problem.advice(),
+                        notes);
+            }
+            if (members.isEmpty()) {
+                return unknown(
+                        "Watching " + Text.count(snapshot.gpus().size(), "GPU") + ", and no engine",
+                        "Add an engine's address under Targets to see its KPIs and get a verdict.",
+                        notes);
+            }
+            String these = members.size() == 1 ? members.get(0).name() : "these replicas";
+            if (members.stream().allMatch(ReplicaStatus::isStale)) {
+                return unknown(
+                        "Cannot judge " + these,
+                        "No scrape has come lately."
+                                + snapshot.openIncidents().stream()
+                                        .filter(incident -> incident.cause() == Cause.UNREACHABLE)
+                                        .findFirst()
+                                        .map(incident -> " " + incident.summary() + ".")
+                                        .orElse(""),
+                        notes);
+            }
+            if (members.stream().allMatch(ReplicaStatus::isOnlySummarised)) {
+                return unknown(
+                        "Only a summary of " + these + " has been read",
+                        "A replica is read whole and diagnosed once it is on the screen, or looks ill.",
+                        notes);
+            }
+            Optional<String> warning = members.stream()
+                    .flatMap(member -> member.warnings().stream())
+                    .findFirst();
+            return now.get(Kpi.OUTPUT_TOKENS) instanceof Reading.Missing missing
+                            && missing.reason() == Reading.Reason.WARMING_UP
+                    ? unknown("Warming up", "Rates and percentiles need two scrapes.", notes)
+                    : unknown(
+                            "Cannot judge " + these,
+                            warning.orElse("No latency and no queue are being reported."),
+                            notes);
+        }
+        boolean idle = now.idle();
+        String who = members.size() == 1
+                ? members.get(0).name() + " is"
+                : fine < members.size()
+                        ? fine + " of " + members.size() + " replicas " + (fine == 1 ? "is" : "are")
+                        : (fine == 2 ? "Both" : "All " + fine) + " replicas are";
+        String headline = who
+                + (idle ? " up and idle" : " serving normally")
+                + (fine == members.size()
+                        ? ""
+                        : members.stream()
+                                                .filter(ReplicaStatus::isOnlySummarised)
+                                                .count()
+                                        == members.size() - fine
+                                ? "; the others are only summarised"
+                                : "; " + (members.size() - fine) + " cannot be judged");
+        String detail = idle ? "No request has come lately, so latency is unknown. A probe measures it." : figures(now);
+        return new Verdict(
+                fine < members.size() ? Health.UNKNOWN : Health.FINE, headline, detail, Optional.empty(), 0, notes);
+    }
+
+    private static String figures(Readings now) {
+        return Stream.of(Kpi.TTFT, Kpi.TPOT, Kpi.REQUEST_RATE, Kpi.OUTPUT_TOKENS)
+                .filter(kpi -> !(now.get(kpi) instanceof Reading.Missing))
+                .map(kpi -> kpi.shortLabel()
+                        + (kpi.unit() == Unit.SECONDS
+                                ? " " + now.best(kpi, Stat.P95).label()
+                                : "") + " " + Ui.figure(now, kpi, Stat.P95))
+                .collect(joining("  ·  "));
+    }
+
+    private static Verdict unknown(String headline, String detail, List<Notes.Section> notes) {
+        return new Verdict(Health.UNKNOWN, headline, detail, Optional.empty(), 0, notes);
+    }
+
+    private static Notes.Section notices(Snapshot snapshot, Predicate<String> inScope, List<String> told) {
+        return new Notes.Section(
+                "Targets",
+                snapshot.targets().stream()
+                        .filter(target -> inScope.test(target.name()) && !told.contains(target.name()))
+                        .flatMap(target -> Stream.concat(
+                                        target.problem().map(Problem::message).stream(), target.warnings().stream())
+                                .map(text -> Notes.Line.of(target.name() + ": " + text)))
+                        .limit(MOST_NOTICES)
+                        .toList());
+    }
+
+    private static Notes.Section limits(Slo slo, Readings now) {
+        List<Notes.Line> lines = new ArrayList<>();
+        for (Slo.Limit limit : slo.limits()) {
+            Kpi kpi = limit.kpi();
+            if (!(now.get(kpi) instanceof Reading.Missing)) {
+                String name = kpi.shortLabel()
+                        + (now.get(kpi) instanceof Reading.Spread
+                                ? " " + limit.percentileLabel()
+                                : now.get(kpi) instanceof Reading.Mean ? " mean" : "");
+                String level = kpi.unit().format(limit.first());
+                lines.add(new Notes.Line(
+                        "",
+                        name + " is " + kpi.unit().format(limit.figure(now.get(kpi)))
+                                + (limit.warning() == 0 ? "; any that lasts is a warning" : "; the limit is " + level),
+                        false,
+                        Optional.of(kpi)));
+            }
+        }
+        return new Notes.Section("Checked against the " + slo.name() + " SLO", lines);
+    }
+
+    /** What deserves a look and no alarm. */
+    private static Notes.Section remarks(Readings now) {
+        List<Notes.Line> lines = new ArrayList<>();
+        double acceptance = now.get(Kpi.SPEC_ACCEPTANCE).figure();
+        if (acceptance < 0.7) {
+            lines.add(new Notes.Line(
+                    "",
+                    "Draft acceptance is " + Unit.RATIO.format(acceptance)
+                            + (acceptance < 0.5
+                                    ? ": speculation may cost more than it gives."
+                                    : ", which is marginal but common."),
+                    false,
+                    Optional.of(Kpi.SPEC_ACCEPTANCE)));
+        }
+        if (now.get(Kpi.QUEUE_TIME) instanceof Reading.Spread queue
+                && queue.p99().low() >= 0.1) {
+            lines.add(new Notes.Line(
+                    "",
+                    queue.p50().low() >= 0.1
+                            ? "Most requests queue: the fleet is undersized."
+                            : "Only a few requests queue: traffic comes in bursts.",
+                    false,
+                    Optional.of(Kpi.QUEUE_TIME)));
+        }
+        return new Notes.Section("Worth knowing", lines);
+    }
+
+    private static Notes.Section unchecked(Focus focus) {
+        Map<String, List<String>> byHint = new LinkedHashMap<>();
+        for (Kpi kpi : WATCHED) {
+            if (focus.now().get(kpi) instanceof Reading.Missing missing
+                    && missing.reason() == Reading.Reason.NOT_EXPOSED
+                    && focus.members().stream()
+                            .anyMatch(member -> member.problem().isEmpty())) {
+                byHint.computeIfAbsent(missing.hint(), unused -> new ArrayList<>())
+                        .add(kpi.shortLabel());
+            }
+        }
+        return new Notes.Section(
+                "Not checked",
+                byHint.entrySet().stream()
+                        .map(entry ->
+                                Notes.Line.muted(String.join(", ", entry.getValue()) + ": " + entry.getKey() + "."))
+                        .toList());
+    }
+
+    private static Notes.Section recent(Snapshot snapshot, Predicate<String> inScope) {
+        return new Notes.Section(
+                "Earlier",
+                snapshot.incidents().stream()
+                        .filter(incident -> !incident.open()
+                                && incident.opened() <= snapshot.time()
+                                && incident.sources().stream().anyMatch(inScope))
+                        .sorted(Comparator.comparingLong(Incident::opened).reversed())
+                        .limit(3)
+                        .map(incident -> new Notes.Line(
+                                IncidentText.moment(incident.opened()), incident.summary(), true, Optional.empty()))
+                        .toList());
+    }
+}

@@ -1,0 +1,233 @@
+package dev.kvetch.ui.screen.settings;
+
+import dev.kvetch.config.file.ConfigException;
+import dev.kvetch.config.file.Quantities;
+import dev.kvetch.config.profile.SloFile;
+import dev.kvetch.config.site.Secret;
+import dev.kvetch.config.site.Site;
+import dev.kvetch.model.kpi.Health;
+import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.kpi.Slo;
+import dev.kvetch.model.metric.Quantiles;
+import dev.kvetch.model.metric.Unit;
+import dev.kvetch.model.status.Snapshot;
+import dev.kvetch.model.text.Text;
+import dev.kvetch.ui.state.Screen;
+import dev.kvetch.ui.state.Session;
+import dev.kvetch.ui.theme.Theme;
+import dev.kvetch.ui.widget.Ui;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import javafx.scene.Node;
+import javafx.scene.control.Button;
+import javafx.scene.control.ComboBox;
+import javafx.scene.control.Label;
+import javafx.scene.control.ScrollPane;
+import javafx.scene.control.TextField;
+import javafx.scene.input.KeyCode;
+import javafx.scene.layout.GridPane;
+import javafx.scene.layout.Priority;
+import javafx.scene.layout.VBox;
+import org.jspecify.annotations.Nullable;
+
+public final class SettingsScreen implements Screen {
+    private static final List<Kpi> LIMITED =
+            List.of(Kpi.TTFT, Kpi.ITL, Kpi.TPOT, Kpi.E2E, Kpi.QUEUE_TIME, Kpi.KV_USAGE, Kpi.WAITING);
+
+    private record LimitRow(Kpi kpi, TextField percentile, TextField warning, TextField critical) {
+        Optional<Slo.Limit> read() {
+            if (warning.getText().isBlank() && critical.getText().isBlank()) {
+                return Optional.empty();
+            }
+            double rank = kpi.unit() == Unit.SECONDS ? Ui.read(kpi.label(), percentile, SloFile::percentile) : 0.95;
+            return Optional.of(SloFile.limit(kpi, rank, level(warning), level(critical)));
+        }
+
+        private double level(TextField field) {
+            return field.getText().isBlank()
+                    ? Double.POSITIVE_INFINITY
+                    : Ui.read(kpi.label(), field, text -> Quantities.of(kpi.unit(), text));
+        }
+    }
+
+    private final Session session;
+    private final ComboBox<Slo> profile;
+    private final GridPane limits = new GridPane(10, 6);
+    private final List<LimitRow> rows = new ArrayList<>();
+    private final TextField window = Ui.named("settings-window", new TextField());
+    private final TextField interval = new TextField();
+    private final TextField price = Ui.named("settings-price", new TextField());
+    private final TextField webhook = new TextField();
+    private final ComboBox<Quantiles.Method> method = Ui.choice(
+            List.of(Quantiles.Method.values()),
+            one -> one == Quantiles.Method.FITTED ? "Fitted to the exact sum" : "Linear, as in Prometheus");
+    private final Label outcome = Ui.named("settings-outcome", Ui.paragraph("", "muted", "toned"));
+    private final ScrollPane root;
+    private @Nullable Site filledFrom;
+
+    public SettingsScreen(Session session, List<Theme> themes) {
+        this.session = session;
+        profile = Ui.choice(session.backend().profiles().slos(), Slo::name);
+        profile.setOnAction(event -> fillLimits(profile.getValue()));
+        ComboBox<Theme> theme = Ui.named("settings-theme", Ui.choice(themes, one -> Text.capitalised(one.id())));
+        theme.valueProperty().bindBidirectional(session.theme);
+        price.setPromptText("Not set");
+        VBox slo = Ui.styled(
+                new VBox(
+                        12,
+                        Ui.label("Service level", "strong"),
+                        Ui.field("Start from", profile),
+                        limits,
+                        Ui.paragraph(
+                                "A figure past a limit raises an incident once it lasts. Leave a limit empty for none.",
+                                "muted",
+                                "small")),
+                "card",
+                "roomy");
+        VBox figures = Ui.styled(
+                new VBox(
+                        12,
+                        Ui.label("Figures", "strong"),
+                        Ui.columns(
+                                2,
+                                List.of(
+                                        Ui.field("Window for rates and percentiles", window),
+                                        Ui.field("Scrape every", interval),
+                                        Ui.field("Price of a GPU-hour, in $", price),
+                                        Ui.field("Percentiles", method)))),
+                "card",
+                "roomy");
+        VBox alerts = Ui.styled(
+                new VBox(
+                        12,
+                        Ui.label("Alerts", "strong"),
+                        Ui.field("Webhook that gets each new incident as JSON", webhook)),
+                "card",
+                "roomy");
+        VBox look = Ui.growing(
+                Ui.styled(new VBox(12, Ui.label("Look", "strong"), Ui.field("Theme", theme)), "card", "roomy"));
+        Button apply = Ui.named("settings-apply", Ui.button("Apply", this::apply, "accent"));
+        VBox page = new VBox(
+                12,
+                Ui.columns(2, List.of(slo, new VBox(Ui.GAP, figures, alerts, look))),
+                Ui.row(10, apply, Ui.button("Revert", () -> fill(session.site().get())), outcome));
+        page.setMaxWidth(1120);
+        page.setOnKeyPressed(event -> {
+            if (event.getCode() == KeyCode.ENTER) {
+                apply.fire();
+            }
+        });
+        root = Ui.scrolling(new VBox(page));
+    }
+
+    @Override
+    public Node node() {
+        return root;
+    }
+
+    @Override
+    public void show(Snapshot snapshot) {
+        if (!session.site().get().equals(filledFrom)) {
+            fill(session.site().get());
+        }
+    }
+
+    private void fill(Site site) {
+        filledFrom = site;
+        profile.setValue(session.backend().profiles().slo(site.slo().id()));
+        fillLimits(site.slo());
+        window.setText(Quantities.format(site.window()));
+        interval.setText(Quantities.format(site.interval()));
+        price.setText(
+                site.gpuPrice().isPresent()
+                        ? Quantities.format(Unit.MONEY, site.gpuPrice().getAsDouble())
+                        : "");
+        method.setValue(site.percentiles());
+        webhook.setDisable(session.training());
+        webhook.setText(site.webhook().orElse(null) instanceof Secret.Open open ? open.value() : "");
+        webhook.setPromptText(
+                keptElsewhere(site).isPresent() ? "Read from the variable or file that the site names" : "None");
+        outcome.setText("");
+    }
+
+    private void fillLimits(Slo slo) {
+        rows.clear();
+        limits.getChildren().clear();
+        limits.addRow(
+                0,
+                new Label(),
+                Ui.label("Percentile", "muted", "small"),
+                Ui.label("Warning above", "muted", "small"),
+                Ui.label("Critical above", "muted", "small"));
+        for (Kpi kpi : LIMITED) {
+            List<Slo.Limit> own = slo.on(kpi).isEmpty()
+                    ? List.of(new Slo.Limit(kpi, 0.95, Double.POSITIVE_INFINITY, Double.POSITIVE_INFINITY))
+                    : slo.on(kpi);
+            for (Slo.Limit limit : own) {
+                LimitRow row = new LimitRow(
+                        kpi,
+                        new TextField(limit.percentileLabel()),
+                        Ui.named("limit-" + kpi.id(), level(kpi, limit.warning())),
+                        level(kpi, limit.critical()));
+                row.percentile().setPrefColumnCount(4);
+                row.percentile().setAccessibleText(kpi.label() + ", percentile");
+                row.warning().setAccessibleText(kpi.label() + ", warning above");
+                row.critical().setAccessibleText(kpi.label() + ", critical above");
+                row.percentile().setVisible(kpi.unit() == Unit.SECONDS);
+                rows.add(row);
+                limits.addRow(
+                        rows.size(), Ui.whole(Ui.label(kpi.label())), row.percentile(), row.warning(), row.critical());
+            }
+        }
+    }
+
+    private void apply() {
+        Site site = session.site().get();
+        try {
+            Slo slo = new Slo(
+                    profile.getValue().id(),
+                    profile.getValue().name(),
+                    rows.stream()
+                            .flatMap(row -> row.read().stream())
+                            .sorted(Comparator.comparing(Slo.Limit::kpi))
+                            .toList());
+            Site changed = site.withTerms(
+                            slo,
+                            price.getText().isBlank()
+                                    ? OptionalDouble.empty()
+                                    : OptionalDouble.of(Ui.read("Price", price, Quantities::money)))
+                    .withTiming(
+                            Ui.read("Scrape every", interval, Site::parseInterval),
+                            Ui.read("Window", window, Site::parseWindow))
+                    .withPercentiles(method.getValue())
+                    .withWebhook(
+                            webhook.getText().isBlank()
+                                    ? keptElsewhere(site)
+                                    : Optional.of(Ui.read("Webhook", webhook, Site::parseWebhook)));
+            session.configure(changed);
+            fill(changed);
+            Ui.tone(outcome, Health.FINE)
+                    .setText(
+                            session.mode().get() == Session.Mode.LIVE
+                                            && !site.name().isEmpty()
+                                    ? "Applied. Save the site to keep it."
+                                    : "Applied.");
+        } catch (ConfigException wrong) {
+            Ui.tone(outcome, Health.CRITICAL).setText(Text.capitalised(wrong.getMessage()) + ".");
+        }
+    }
+
+    private static Optional<Secret> keptElsewhere(Site site) {
+        return site.webhook().filter(url -> !(url instanceof Secret.Open));
+    }
+
+    private static TextField level(Kpi kpi, double value) {
+        TextField field = new TextField(Double.isFinite(value) ? Quantities.format(kpi.unit(), value) : "");
+        field.setPrefColumnCount(6);
+        GridPane.setHgrow(field, Priority.ALWAYS);
+        return field;
+    }
+}

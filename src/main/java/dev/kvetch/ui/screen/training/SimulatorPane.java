@@ -1,0 +1,203 @@
+package dev.kvetch.ui.screen.training;
+
+import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.status.Snapshot;
+import dev.kvetch.model.text.Text;
+import dev.kvetch.sim.InjectedFault;
+import dev.kvetch.sim.Remedy;
+import dev.kvetch.sim.SimulatedFleet;
+import dev.kvetch.training.SimulatedSource;
+import dev.kvetch.ui.state.Screen;
+import dev.kvetch.ui.state.Session;
+import dev.kvetch.ui.widget.TimeChart;
+import dev.kvetch.ui.widget.Ui;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import javafx.animation.Animation;
+import javafx.animation.KeyFrame;
+import javafx.animation.Timeline;
+import javafx.scene.Node;
+import javafx.scene.control.Button;
+import javafx.scene.control.ButtonBase;
+import javafx.scene.control.ComboBox;
+import javafx.scene.control.Label;
+import javafx.scene.control.ToggleButton;
+import javafx.scene.control.Tooltip;
+import javafx.scene.layout.FlowPane;
+import javafx.scene.layout.GridPane;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.Region;
+import javafx.scene.layout.StackPane;
+import javafx.scene.layout.VBox;
+import javafx.stage.Stage;
+
+/** The inside of one replica, between the controls that upset it and those that mend it. */
+final class SimulatorPane implements Screen {
+    /** Below this height there is no room for the charts, which the Overview has too. */
+    private static final double TALL = 620;
+
+    private final Course course;
+    private final Session session;
+    private final ComboBox<String> replica = Ui.named("sim-replica", Ui.styled(Ui.whole(new ComboBox<>()), "slim"));
+    private final ReplicaView view = Ui.named("replica-view", new ReplicaView(replica));
+    private final FleetForm form;
+    private final Map<InjectedFault, ToggleButton> mishaps = new EnumMap<>(InjectedFault.class);
+    private final Label mishapNote = Ui.label("", "muted", "small");
+    private final Label remedyNote = Ui.named("remedy-note", Ui.label("", "muted", "small"));
+    private final List<TimeChart> charts;
+    private final GridPane chartRow;
+    private final HBox cockpit;
+    private final Node notRunning;
+    private final Node hidden = Ui.emptyState(
+            "Hidden during a drill",
+            "The controls would give the fault away. Use the screens that a real fleet would give you.");
+    private final StackPane root;
+    private final Timeline frames = new Timeline(new KeyFrame(javafx.util.Duration.millis(100), event -> animate()));
+
+    SimulatorPane(Course course) {
+        this.course = course;
+        this.session = course.session;
+        form = new FleetForm(course);
+        replica.setAccessibleText("Replica");
+        replica.setOnAction(event -> showControls());
+        for (InjectedFault mishap : InjectedFault.values()) {
+            ToggleButton button =
+                    Ui.named("fault-" + Ui.id(mishap.name()), Ui.styled(new ToggleButton(mishap.label()), "chip"));
+            button.setOnAction(event -> turn(mishap, button.isSelected()));
+            mishaps.put(mishap, button);
+        }
+        List<Button> remedies = Arrays.stream(Remedy.values())
+                .map(remedy -> {
+                    Button button = Ui.named(
+                            "remedy-" + Ui.id(remedy.name()), Ui.button(remedy.label(), () -> apply(remedy), "chip"));
+                    button.setTooltip(new Tooltip(remedy.effect()));
+                    return button;
+                })
+                .toList();
+        charts = List.of(
+                TimeChart.of(Kpi.TTFT, session.crosshair),
+                TimeChart.of(Kpi.ITL, session.crosshair),
+                TimeChart.of(Kpi.OUTPUT_TOKENS, session.crosshair));
+        charts.forEach(chart -> chart.setPrefHeight(168));
+        chartRow = Ui.columns(charts.size(), charts);
+        chartRow.setMinHeight(168);
+        GridPane actions = Ui.columns(
+                2, List.of(group("faults", mishapNote, mishaps.values()), group("remedies", remedyNote, remedies)));
+        actions.setMinHeight(Region.USE_PREF_SIZE);
+        VBox right = Ui.growing(new VBox(Ui.GAP, Ui.growing(view), chartRow, actions));
+        right.setPrefWidth(0);
+        right.setMinWidth(0);
+        Region side = Ui.formCard(form);
+        side.setMinWidth(264);
+        side.setPrefWidth(264);
+        cockpit = new HBox(Ui.GAP, side, right);
+        notRunning = Ui.emptyState(
+                "A fleet that you may break",
+                "Turn up its traffic, inject faults and try remedies, and watch every request pass through a replica. It needs no GPU and no network.",
+                Ui.named("training-start", Ui.button("Start the simulator", course::startSandbox, "accent")));
+        root = new StackPane(cockpit, notRunning, hidden);
+        root.heightProperty()
+                .addListener((unused, before, height) -> Ui.present(chartRow, height.doubleValue() >= TALL));
+        frames.setCycleCount(Animation.INDEFINITE);
+        session.onLeave(() -> remedyNote.setText(""));
+    }
+
+    @Override
+    public Node node() {
+        return root;
+    }
+
+    @Override
+    public void show(Snapshot snapshot) {
+        hidden.setVisible(session.blind.get());
+        Ui.present(cockpit, room().isPresent());
+        notRunning.setVisible(!hidden.isVisible() && !cockpit.isVisible());
+        room().ifPresent(room -> {
+            if (!replica.getItems().equals(room.fleet().replicas())) {
+                int chosen = replica.getSelectionModel().getSelectedIndex();
+                replica.getItems().setAll(room.fleet().replicas());
+                replica.getSelectionModel()
+                        .select(chosen >= 0 && chosen < replica.getItems().size() ? chosen : 0);
+            }
+            showControls();
+            if (chartRow.isVisible()) {
+                charts.forEach(chart -> chart.show(snapshot, session.theme.get()));
+            }
+            frames.play();
+        });
+    }
+
+    private static VBox group(String name, Label note, Collection<? extends ButtonBase> buttons) {
+        FlowPane flow = new FlowPane(5, 5);
+        flow.getChildren().addAll(buttons);
+        return Ui.named(
+                name,
+                Ui.styled(
+                        new VBox(
+                                7,
+                                Ui.row(10, Ui.whole(Ui.label(Text.capitalised(name), "strong")), Ui.spacer(), note),
+                                flow),
+                        "card"));
+    }
+
+    private void showControls() {
+        room().map(SimulatedSource::fleet).ifPresent(fleet -> {
+            mishaps.forEach((mishap, button) -> {
+                button.setSelected(mishap.isOn(fleet, chosen(fleet)));
+                Ui.present(button, mishap.canStrike(fleet));
+                button.setText(mishap.label()
+                        + (mishap.strikesOneReplica() && fleet.replicas().size() > 1 ? " ¹" : ""));
+            });
+            mishapNote.setText(
+                    fleet.replicas().size() > 1
+                            ? "¹ strikes " + fleet.replicas().get(chosen(fleet)) + " alone"
+                            : "");
+            form.show(fleet);
+        });
+    }
+
+    private void turn(InjectedFault mishap, boolean on) {
+        room().ifPresent(room -> {
+            mishap.turn(on, room.fleet(), chosen(room.fleet()));
+            room.note(mishap.label() + (on ? "" : " ends"));
+            showControls();
+        });
+    }
+
+    private void apply(Remedy remedy) {
+        room().ifPresent(room -> {
+            remedyNote.setText(room.apply(remedy, chosen(room.fleet()))
+                    .map(why -> "No change: " + why)
+                    .orElse(remedy.label() + (remedy.actsOnOneReplica() ? " " + replica.getValue() : "") + ": done"));
+            showControls();
+        });
+    }
+
+    /** It stops when it is out of sight, and the next snapshot that it is shown starts it again. */
+    private void animate() {
+        if (room().isEmpty()
+                || root.getScene() == null
+                || (root.getScene().getWindow() instanceof Stage stage
+                        && (stage.isIconified() || !stage.isShowing()))) {
+            frames.stop();
+        } else {
+            room().map(SimulatedSource::fleet)
+                    .ifPresent(fleet -> view.show(fleet.picture(chosen(fleet)), session.theme.get()));
+        }
+    }
+
+    private int chosen(SimulatedFleet fleet) {
+        return Math.max(
+                0,
+                Math.min(
+                        fleet.replicas().size() - 1, replica.getSelectionModel().getSelectedIndex()));
+    }
+
+    private Optional<SimulatedSource> room() {
+        return course.session.classroom().filter(room -> !session.blind.get());
+    }
+}

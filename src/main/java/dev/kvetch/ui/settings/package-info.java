@@ -1,5 +1,0 @@
-/** The SLO, the window, the price and the look. */
-@NullMarked
-package dev.kvetch.ui.settings;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,53 @@
+package dev.kvetch.ui.state;
+
+import dev.kvetch.runtime.run.FeedFactory;
+import java.util.concurrent.Callable;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Does work away from the window's thread, one piece at a time. Of those that come meanwhile, only the newest is done. */
+public final class Latest<T> {
+    private final FeedFactory backend;
+    private final Consumer<T> onResult;
+    private final Consumer<String> onFailure;
+    private @Nullable Callable<T> waiting;
+    private boolean busy;
+    private boolean dropped;
+
+    public Latest(FeedFactory backend, Consumer<T> onResult, Consumer<String> onFailure) {
+        this.backend = backend;
+        this.onResult = onResult;
+        this.onFailure = onFailure;
+    }
+
+    public void start(Callable<T> work) {
+        if (busy) {
+            waiting = work;
+            return;
+        }
+        busy = true;
+        dropped = false;
+        waiting = null;
+        Background.whenDone(
+                backend.later(work),
+                result -> finish(() -> onResult.accept(result)),
+                why -> finish(() -> onFailure.accept(why)));
+    }
+
+    /** Nothing that was started before is reported. */
+    public void drop() {
+        dropped = true;
+        waiting = null;
+    }
+
+    private void finish(Runnable report) {
+        boolean wanted = !dropped;
+        busy = false;
+        if (waiting != null) {
+            start(waiting);
+        }
+        if (wanted) {
+            report.run();
+        }
+    }
+}

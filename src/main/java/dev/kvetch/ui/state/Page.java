@@ -1,0 +1,37 @@
+package dev.kvetch.ui.state;
+
+/** The screens, in the order of the sidebar. */
+public enum Page {
+    OVERVIEW("Overview"),
+    METRICS("Metrics"),
+    FLEET("Fleet"),
+    GPUS("GPUs"),
+    PROBE("Probe"),
+    CAPACITY("Capacity"),
+    INCIDENTS("Incidents"),
+    TRAINING("Training"),
+    SETTINGS("Settings");
+
+    private final String title;
+
+    Page(String title) {
+        this.title = title;
+    }
+
+    public String title() {
+        return title;
+    }
+
+    public boolean actsNow() {
+        return this == PROBE || this == CAPACITY || this == TRAINING;
+    }
+
+    public boolean showsOnWall() {
+        return compareTo(GPUS) <= 0 || this == INCIDENTS;
+    }
+
+    /** Whether it shows one scope over a range of time. */
+    public boolean hasCharts() {
+        return this == OVERVIEW || this == METRICS;
+    }
+}

@@ -1,5 +1,0 @@
-/** The Training screen: the simulator's controls, lessons, blind drills and the glossary. */
-@NullMarked
-package dev.kvetch.ui.training;
-
-import org.jspecify.annotations.NullMarked;

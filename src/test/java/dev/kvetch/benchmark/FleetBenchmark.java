@@ -1,0 +1,113 @@
+package dev.kvetch.benchmark;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.kvetch.Processes;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * Runs {@code kvetch watch}, with diagnosis and history, beside Prometheus on the same replicas at 1 Hz, and prints what
+ * each costs. Arguments: the command that serves a fleet from a port on, the seconds to warm up and to measure, and the
+ * sizes. In the command, PORT and REPLICAS are filled in.
+ */
+public final class FleetBenchmark {
+    private static final int PORT = 21_000;
+
+    private FleetBenchmark() {}
+
+    public static void main(String[] args) throws Exception {
+        System.out.println(
+                "| Replicas | Kvetch CPU | Prometheus CPU | Ratio | Kvetch memory | Prometheus memory | Ratio | Scrapes missed |\n|---|---|---|---|---|---|---|---|");
+        for (int i = 3; i < args.length; i++) {
+            run(args[0], Integer.parseInt(args[1]), Integer.parseInt(args[2]), Integer.parseInt(args[i]));
+        }
+    }
+
+    private static void run(String fleet, int warmUp, int seconds, int replicas) throws Exception {
+        Path folder =
+                Files.createTempDirectory(Path.of("target"), "fleet-benchmark").toAbsolutePath();
+        List<String> targets = IntStream.range(0, replicas)
+                .mapToObj(i -> "127.0.0.1:" + (PORT + i))
+                .toList();
+        Files.writeString(
+                folder.resolve("prometheus.yml"),
+                "scrape_configs: [{job_name: llm, scrape_interval: 1s, static_configs: [{targets: ['"
+                        + String.join("', '", targets) + "']}]}]");
+        List<Process> started = new ArrayList<>();
+        try {
+            started.add(Processes.start(
+                    List.of(fleet.replace("PORT", "" + PORT)
+                            .replace("REPLICAS", "" + replicas)
+                            .split(" ", -1)),
+                    folder));
+            started.get(0).inputReader(UTF_8).readLine();
+            Process prometheus = Processes.start(
+                    List.of(
+                            "prometheus",
+                            "--config.file=" + folder.resolve("prometheus.yml"),
+                            "--storage.tsdb.path=" + folder.resolve("tsdb"),
+                            "--web.listen-address=127.0.0.1:" + (PORT - 1)),
+                    folder);
+            started.add(prometheus);
+            Process kvetch = Processes.start(
+                    Stream.concat(Stream.of("./kvetch", "watch", "--json", "--every", "10s"), targets.stream())
+                            .toList(),
+                    folder);
+            started.add(kvetch);
+            BufferedReader lines = kvetch.inputReader(UTF_8);
+            JsonNode before = await(lines, warmUp);
+            double[] cpu = {cpu(kvetch), cpu(prometheus)};
+            JsonNode after = await(lines, seconds);
+            double elapsed = (after.path("t").asLong() - before.path("t").asLong()) / 1000.0;
+            double ours = (cpu(kvetch) - cpu[0]) / elapsed;
+            double theirs = (cpu(prometheus) - cpu[1]) / elapsed;
+            double[] memory = {
+                Processes.megabytes(kvetch.toHandle(), "VmRSS"), Processes.megabytes(prometheus.toHandle(), "VmRSS")
+            };
+            ToLongFunction<String> rise =
+                    field -> after.path(field).asLong() - before.path(field).asLong();
+            long due = Math.round(elapsed) * replicas;
+            System.out.printf(
+                    Locale.ROOT,
+                    "| %d | %.1f%% | %.1f%% | %.2f | %.0f MB | %.0f MB | %.2f | %d of %d |%n",
+                    replicas,
+                    100 * ours,
+                    100 * theirs,
+                    ours / theirs,
+                    memory[0],
+                    memory[1],
+                    memory[0] / memory[1],
+                    due - rise.applyAsLong("scrapes") + rise.applyAsLong("failed_scrapes"),
+                    due);
+        } finally {
+            for (Process process : started) {
+                process.destroyForcibly().waitFor();
+            }
+        }
+    }
+
+    /** The first line that comes so many seconds from now. */
+    private static JsonNode await(BufferedReader lines, int seconds) throws IOException {
+        long until = System.currentTimeMillis() + 1000L * seconds - 2000;
+        String line = lines.readLine();
+        while (System.currentTimeMillis() < until) {
+            line = lines.readLine();
+        }
+        return JsonMapper.shared().readTree(line);
+    }
+
+    private static double cpu(Process process) {
+        return process.info().totalCpuDuration().orElseThrow().toMillis() / 1000.0;
+    }
+}

@@ -1,0 +1,200 @@
+package dev.kvetch.benchmark;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.kvetch.Fixtures;
+import dev.kvetch.Processes;
+import dev.kvetch.cli.Main;
+import dev.kvetch.config.file.Home;
+import dev.kvetch.config.site.Site;
+import dev.kvetch.config.site.Target;
+import dev.kvetch.ingest.input.Scrape;
+import dev.kvetch.model.cause.Problem;
+import dev.kvetch.model.status.Snapshot;
+import dev.kvetch.model.topology.Scope;
+import dev.kvetch.runtime.pipeline.Pipeline;
+import dev.kvetch.runtime.pipeline.Traces;
+import dev.kvetch.runtime.query.SiteHistory;
+import dev.kvetch.runtime.run.FeedFactory;
+import dev.kvetch.ui.screen.fleet.FleetScreen;
+import dev.kvetch.ui.screen.gpus.GpusScreen;
+import dev.kvetch.ui.screen.incidents.IncidentsScreen;
+import dev.kvetch.ui.screen.metrics.MetricsScreen;
+import dev.kvetch.ui.screen.overview.OverviewScreen;
+import dev.kvetch.ui.shell.Console;
+import dev.kvetch.ui.shell.ConsoleWindow;
+import dev.kvetch.ui.shell.Start;
+import dev.kvetch.ui.state.Page;
+import dev.kvetch.ui.state.Screen;
+import dev.kvetch.ui.state.Session;
+import dev.kvetch.ui.state.TimeSelection;
+import dev.kvetch.ui.theme.Theme;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import javafx.application.Platform;
+import javafx.scene.Scene;
+import javafx.scene.layout.StackPane;
+import javafx.stage.Stage;
+
+/**
+ * Runs the console on 50 replicas that flap and fall ill, while its screens are switched and its window is minimised, and
+ * fails if heap, threads or file handles grow. It needs a display with a window manager. Arguments: {@code real} and the
+ * minutes, or {@code virtual} and the days.
+ */
+public final class Soak {
+    private static final int REPLICAS = 50;
+    private static final int SAMPLES = 30;
+    private static final Duration VIRTUAL_INTERVAL = Duration.ofMinutes(1);
+    private static final Problem REFUSED = new Problem(Problem.Kind.UNREACHABLE, "connection refused", "");
+
+    private static final String FLEET = """
+            replicas: 50
+            duration: 4 min
+            repeat: true
+            settings: {rate: 0.7}
+            faults:
+              - {at: 10 s, for: 8 s, replica: 0, settings: {down: true}}
+              - {at: 70 s, for: 8 s, replica: 0, settings: {down: true}}
+              - {at: 40 s, for: 60 s, replica: 1, settings: {down: true}}
+              - {at: 130 s, for: 3 s, replica: 2, settings: {down: true}}
+              - {at: 100 s, for: 50 s, replica: 3, settings: {clock: 35%}}
+              - {at: 150 s, for: 30 s, replica: 4, settings: {stalled: true}}
+              - {at: 180 s, for: 40 s, replica: 5, settings: {user-tokens: 6000}}
+            """;
+
+    private final Footprint footprint = new Footprint();
+    private final Home home =
+            new Home(Files.createTempDirectory(Path.of("target"), "soak").toAbsolutePath());
+    private final FeedFactory backend = new FeedFactory(Fixtures.PROFILES);
+    private final Stage stage = onFx(Stage::new);
+
+    private Soak() throws IOException {}
+
+    public static void main(String[] args) throws Exception {
+        AtomicInteger faults = new AtomicInteger();
+        Thread.setDefaultUncaughtExceptionHandler((thread, fault) -> {
+            faults.incrementAndGet();
+            fault.printStackTrace(System.out);
+        });
+        System.setProperty("prism.order", "sw");
+        Console.startToolkit().ifPresent(why -> {
+            throw new IllegalStateException(why);
+        });
+        Soak soak = new Soak();
+        if (args[0].equals("real")) {
+            soak.real(Duration.ofMinutes(Integer.parseInt(args[1])));
+        } else {
+            soak.virtual(Duration.ofDays(Integer.parseInt(args[1])));
+        }
+        System.out.println(faults + " unexpected errors");
+        System.exit(soak.footprint.stayedFlat() && faults.get() == 0 ? 0 : 1);
+    }
+
+    /** The whole window, against the simulator in a process of its own. */
+    private void real(Duration length) throws Exception {
+        Path scenario = Files.writeString(home.config().resolve("fleet.yaml"), FLEET);
+        Process fleet = Processes.start(
+                Processes.java(Main.class, "simulate", scenario.toString(), "--for", (length.toMinutes() + 5) + "m"),
+                home.config());
+        try {
+            Site site = Fixtures.SITE.withTargets(
+                    Stream.of(fleet.inputReader(UTF_8).readLine().split(" ", -1))
+                            .map(Target::parse)
+                            .toList());
+            Session session = onFx(() -> {
+                ConsoleWindow window = new ConsoleWindow(stage, backend, home, true);
+                window.open(new Start.Watch(site, Optional.empty()));
+                return window.session();
+            });
+            long turns = length.toSeconds() / 5;
+            for (int turn = 1; turn <= turns; turn++) {
+                int step = turn;
+                TimeUnit.SECONDS.sleep(5);
+                Platform.runLater(() -> {
+                    session.page.set(List.of(Page.values()).get(step % Page.values().length));
+                    session.lookback.range.set(TimeSelection.RANGES.get(step % 4));
+                    session.scope.set(step % 7 < 4 ? Scope.FLEET : Scope.replica("vllm-" + step % REPLICAS));
+                    stage.setIconified(step % 20 >= 14);
+                });
+                if (turn % Math.max(1, turns / SAMPLES) == 0) {
+                    footprint.sample("Minute " + turn / 12);
+                }
+            }
+        } finally {
+            fleet.destroy();
+        }
+    }
+
+    /** The pipeline, its history and the screens that show them, on real vLLM scrapes as fast as they can be taken. */
+    private void virtual(Duration length) throws IOException {
+        List<byte[]> bodies = Traces.bodies(Path.of("src/test/resources/traces"));
+        Site site = Fixtures.SITE
+                .withTargets(IntStream.range(0, REPLICAS)
+                        .mapToObj(i -> Target.parse("r" + i + "=r" + i + ":1"))
+                        .toList())
+                .withTiming(VIRTUAL_INTERVAL, Duration.ofMinutes(3));
+        Theme theme = Theme.all(home, mistake -> {}).get(0);
+        StackPane page = new StackPane();
+        List<Screen> screens = onFx(() -> {
+            Session session = new Session(backend, home, theme, false);
+            stage.setScene(new Scene(page, 1440, 830));
+            theme.applyTo(stage.getScene(), 1);
+            stage.show();
+            return List.of(
+                    new OverviewScreen(session),
+                    new MetricsScreen(session),
+                    new FleetScreen(session),
+                    new GpusScreen(session),
+                    new IncidentsScreen(session));
+        });
+        try (SiteHistory archive = SiteHistory.of(home, site)) {
+            Pipeline pipeline = new Pipeline(Fixtures.PROFILES, site, true);
+            pipeline.look(new Pipeline.View(Scope.FLEET, Duration.ofHours(1)));
+            archive.follow(pipeline);
+            long rounds = length.dividedBy(VIRTUAL_INTERVAL);
+            long start = System.currentTimeMillis() - length.toMillis();
+            for (int round = 1; round <= rounds; round++) {
+                long now = start + round * VIRTUAL_INTERVAL.toMillis();
+                for (int replica = 0; replica < REPLICAS; replica++) {
+                    boolean down = replica < 5 && (round + 9 * replica) % 50 < 3;
+                    pipeline.accept(
+                            down
+                                    ? new Scrape.Failure(now, "r" + replica, 0, REFUSED, "")
+                                    : new Scrape.Body(
+                                            now, "r" + replica, 0, bodies.get((round + 17 * replica) % bodies.size())));
+                }
+                pipeline.tick(now);
+                archive.history.keepUp();
+                if (round % 30 == 0) {
+                    show(screens.get(round / 30 % screens.size()), page, pipeline.snapshot(now), round % 330 < 90);
+                }
+                if (round % (rounds / SAMPLES) == 0) {
+                    footprint.sample("Hour " + (now - start) / 3_600_000);
+                }
+            }
+        }
+    }
+
+    private void show(Screen screen, StackPane page, Snapshot snapshot, boolean minimised) {
+        var unused = onFx(() -> {
+            stage.setIconified(minimised);
+            page.getChildren().setAll(screen.node());
+            screen.show(snapshot);
+            return screen;
+        });
+    }
+
+    private static <T> T onFx(Supplier<T> work) {
+        return CompletableFuture.supplyAsync(work, Platform::runLater).join();
+    }
+}

@@ -1,0 +1,196 @@
+package dev.kvetch.capacity.sweep;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.kvetch.Fixtures;
+import dev.kvetch.config.site.Target;
+import dev.kvetch.ingest.input.Scrape;
+import dev.kvetch.model.cause.Problem;
+import dev.kvetch.model.metric.Frame;
+import dev.kvetch.model.metric.Recorded;
+import dev.kvetch.model.metric.Signal;
+import dev.kvetch.model.observation.Observation;
+import dev.kvetch.model.observation.Subject;
+import dev.kvetch.model.result.LoadKind;
+import dev.kvetch.model.result.ProbeResult;
+import dev.kvetch.model.result.ProbeSpec;
+import dev.kvetch.model.result.SweepStep;
+import dev.kvetch.model.result.Waterfall;
+import dev.kvetch.probe.LoadStep;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalInt;
+import java.util.function.DoubleFunction;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** Steps of 20 s, made of requests with known times. */
+class StepJudgeTest {
+    private static final long ORIGIN = 1_800_000_000_000L;
+
+    private final EngineFrames tap = new EngineFrames(replica -> true);
+
+    /** Ten tokens, 50 ms apart. */
+    private static LoadStep.Sample request(double due, double ttft) {
+        return new LoadStep.Sample(
+                due,
+                IntStream.range(0, 10).mapToDouble(i -> due + ttft + 0.05 * i).toArray(),
+                due + ttft + 0.45,
+                10,
+                1000,
+                0,
+                false,
+                Optional.empty());
+    }
+
+    private static List<LoadStep.Sample> fourASecond(DoubleFunction<LoadStep.Sample> request) {
+        return IntStream.range(0, 100).mapToObj(i -> request.apply(i / 4.0)).toList();
+    }
+
+    private SweepStep judge(List<LoadStep.Sample> samples, double hiccup) {
+        SweepPlan plan = new SweepPlan(
+                Target.parse("a:1"),
+                null,
+                Workload.generated(1000, 0),
+                LoadKind.RATE,
+                List.of(),
+                4,
+                Duration.ofSeconds(5),
+                Duration.ofSeconds(20),
+                Fixtures.SITE.slo(),
+                OptionalDouble.empty(),
+                OptionalDouble.empty());
+        return new StepJudge(plan, new LoadStep.Result(ORIGIN, 5, 25, samples, hiccup, false)).judge(4, tap);
+    }
+
+    private void engine(double tokensASecond, double hitRate, boolean restarts) {
+        for (int second = 1; second <= 25; second++) {
+            tap.observed(new Observation(
+                    new Subject(
+                            "a",
+                            "a",
+                            "",
+                            "",
+                            "",
+                            "m",
+                            List.of(),
+                            Optional.empty(),
+                            List.of(),
+                            Map.of(),
+                            Map.of(),
+                            Map.of(Signal.OUTPUT_TOKENS, Recorded.STEP),
+                            Map.of()),
+                    new Frame.Builder(ORIGIN + 1000L * second, 1)
+                            .restarted(restarts && second == 9)
+                            .set(Signal.RUNNING, 2)
+                            .set(Signal.WAITING, 0)
+                            .set(Signal.OUTPUT_TOKENS, tokensASecond)
+                            .set(Signal.PREFIX_QUERIES, 4000)
+                            .set(Signal.PREFIX_HITS, 4000 * hitRate)
+                            .build()));
+        }
+    }
+
+    @Test
+    void aCleanStepGivesItsRatesAndNoDoubt() {
+        engine(40, 0.02, false);
+        SweepStep step = judge(fourASecond(due -> request(due, 0.11)), 0.001);
+        assertThat(new double[] {step.requestRate(), step.goodput(), step.tokenRate(), step.inFlight()})
+                .containsExactly(new double[] {4, 4, 40, 2.24}, within(0.01));
+        assertThat(step.breaches()).isEmpty();
+        assertThat(step.doubts()).isEmpty();
+    }
+
+    @Test
+    void failuresAndSlowRequestsCountAgainstGoodput() {
+        SweepStep step = judge(
+                fourASecond(due -> due % 1 == 0
+                        ? new LoadStep.Sample(due, new double[0], due, 0, 0, 0, false, Optional.of("HTTP 429"))
+                        : request(due, due % 1 == 0.5 ? 1.51 : 0.11)),
+                0);
+        assertThat(new double[] {step.requestRate(), step.goodput()})
+                .containsExactly(new double[] {3, 2}, within(0.01));
+        assertThat(step.breaches())
+                .containsExactly("20 of 80 requests failed (HTTP 429)", "TTFT p95 was 1.5 s, past 1 s");
+    }
+
+    @Test
+    void anEngineThatDiesOrRefusesAPromptSpoilsAStep() {
+        engine(40, 0, false);
+        tap.entered(new Scrape.Failure(
+                ORIGIN + 24_000, "a", 0, new Problem(Problem.Kind.UNREACHABLE, "connection refused", ""), ""));
+        ProbeResult refused = new ProbeResult(
+                0,
+                0,
+                "",
+                Waterfall.NONE,
+                List.of(),
+                0,
+                OptionalInt.empty(),
+                OptionalInt.empty(),
+                0,
+                Optional.empty(),
+                Optional.empty(),
+                List.of());
+        LoadStep.Order order = new LoadStep.Order(null, "p.jsonl, line 7");
+        assertThat(order.failure(refused)).contains("the answer had no output");
+        assertThat(judge(
+                                fourASecond(due -> due == 9
+                                        ? new LoadStep.Sample(
+                                                due,
+                                                new double[0],
+                                                due,
+                                                0,
+                                                0,
+                                                0,
+                                                false,
+                                                order.failure(refused.failing("HTTP 400: too long")))
+                                        : request(due, 0.11)),
+                                0)
+                        .doubts())
+                .containsExactly(
+                        "the engine stopped answering, and may have died",
+                        "p.jsonl, line 7 is refused as it stands: HTTP 400: too long");
+    }
+
+    @Test
+    void aGrowingQueueIsOverload() {
+        assertThat(judge(fourASecond(due -> request(due, 0.1 + 0.3 * due)), 0).overloaded())
+                .isTrue();
+        assertThat(judge(fourASecond(due -> request(due, 3)), 0).overloaded()).isFalse();
+    }
+
+    @Test
+    void case19AWarmCacheSpoilsAStep() {
+        engine(40, 0.97, false);
+        assertThat(judge(fourASecond(due -> request(due, 0.11)), 0).doubts())
+                .singleElement()
+                .asString()
+                .startsWith("the cache was warm: 97%");
+    }
+
+    @Test
+    void case19NoTwoRequestsOrRunsShareMoreThanTheyShould() {
+        ProbeSpec base = new ProbeSpec(ProbeSpec.Api.CHAT, "m", "", 1, 1, Duration.ZERO);
+        Workload half = Workload.generated(200, 0.5);
+        assertThat(half.next(base).spec().prompt())
+                .isEqualTo(half.next(base).spec().prompt())
+                .isNotEqualTo(Workload.generated(200, 0.5).next(base).spec().prompt());
+        assertThat(half.next(base).spec().promptTokens()).isEqualTo(100);
+        assertThat(Workload.generated(200, 0).next(base).spec().prompt()).isEmpty();
+    }
+
+    @Test
+    void otherTrafficARestartAndABusyClientEachSpoilAStep() {
+        engine(90, 0, true);
+        assertThat(judge(fourASecond(due -> request(due, 0.11)), 0.08).doubts())
+                .containsExactly(
+                        "the engine restarted",
+                        "the engine had other traffic",
+                        "this machine was saturated, and ran 80 ms late");
+    }
+}

@@ -1,0 +1,50 @@
+package dev.kvetch.ui.screen.overview;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.kvetch.Script;
+import dev.kvetch.model.status.Focus;
+import dev.kvetch.model.topology.Scope;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+
+class VerdictTest {
+    /** One replica is down from the start, and the other's first tokens take seconds from the given second on. */
+    private static Verdict withSlowdownAt(int onset) {
+        Script script = new Script();
+        for (int second = 0; second < onset + 40; second++) {
+            int quick = 3 * Math.min(second, onset);
+            int all = 3 * second;
+            script.after(1)
+                    .fail("dead")
+                    .scrape(Script.histogram(
+                            "vllm:time_to_first_token_seconds",
+                            "model_name=\"m\"",
+                            0.05 * quick + 4.0 * (all - quick),
+                            0.1,
+                            quick,
+                            2.5,
+                            quick,
+                            5,
+                            all,
+                            all));
+        }
+        Focus focus = script.focus(Scope.FLEET, Duration.ofMinutes(5));
+        return Verdict.of(script.snapshot(), focus, false);
+    }
+
+    @Test
+    void aLostReplicaHeadsTheTroubleThatSoonFollows() {
+        Verdict verdict = withSlowdownAt(20);
+        assertThat(verdict.headline()).startsWith("Cannot scrape dead");
+        assertThat(verdict.others()).isEqualTo(1);
+    }
+
+    @Test
+    void oneThatHasLongBeenDownGivesWayToWhatHurtsUsers() {
+        Verdict verdict = withSlowdownAt(200);
+        assertThat(verdict.headline()).startsWith("Unexplained slowdown on a");
+        assertThat(verdict.others()).isEqualTo(1);
+        assertThat(verdict.notes().toString()).contains("dead: ");
+    }
+}
