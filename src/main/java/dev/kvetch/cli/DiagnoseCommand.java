@@ -5,6 +5,7 @@ import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.metric.Unit;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.text.Text;
+import dev.kvetch.present.document.IncidentPlainText;
 import dev.kvetch.present.json.Json;
 import dev.kvetch.present.wording.IncidentText;
 import dev.kvetch.runtime.pipeline.Pipeline;
@@ -68,7 +69,7 @@ final class DiagnoseCommand implements Callable<Integer> {
                     + IncidentText.date(run.span().from() + 1) + " over "
                     + Unit.SECONDS.format(run.span().length().toMillis() / 1000.0) + ": "
                     + (incidents.isEmpty() ? "no incident" : Text.count(incidents.size(), "incident")) + ".");
-            incidents.forEach(incident -> shell.say("\n" + IncidentText.of(incident, true)));
+            incidents.forEach(incident -> shell.say("\n" + IncidentPlainText.of(incident, true)));
         }
         return status.applyAsInt(incidents);
     }

@@ -2,6 +2,7 @@ package dev.kvetch.cli;
 
 import dev.kvetch.config.file.ConfigException;
 import dev.kvetch.config.profile.Profiles;
+import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.runtime.query.Exporter;
 import dev.kvetch.runtime.run.Replay;
 import java.io.IOException;
@@ -44,8 +45,11 @@ final class ReportCommand implements Callable<Integer> {
                 && Files.isSameFile(export.output, recording)) {
             throw new ConfigException("-o names the recording itself");
         }
-        try (Replay replay =
-                Replay.open(source.past(export.span, terms, profiles, shell), profiles, terms.overrides(profiles))) {
+        try (Replay replay = Replay.open(
+                source.past(export.span, terms, profiles, shell),
+                profiles,
+                terms.overrides(profiles),
+                IncidentWording::sentences)) {
             replay.warnings().forEach(shell::warn);
             export.write(replay.archive(), replay.span(), recording == null, shell);
         }

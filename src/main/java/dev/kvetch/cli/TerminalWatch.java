@@ -8,6 +8,7 @@ import dev.kvetch.model.cause.Problem;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.status.TargetStatus;
 import dev.kvetch.present.document.SnapshotText;
+import dev.kvetch.present.json.IncidentJson;
 import dev.kvetch.present.json.Json;
 import dev.kvetch.runtime.alert.Alerts;
 import dev.kvetch.runtime.pipeline.Pipeline;
@@ -55,8 +56,8 @@ final class TerminalWatch {
             pastIsIn.countDown();
             if (site.webhook().isPresent()) {
                 alerts.news(snapshots.get())
-                        .forEach(incident ->
-                                backend.callWebhook(site, Json.announcement(site.name(), incident), shell::warn));
+                        .forEach(incident -> backend.callWebhook(
+                                site, IncidentJson.webhookBody(site.name(), incident), shell::warn));
             }
             long now = System.nanoTime();
             // A line just before the last would only repeat it.

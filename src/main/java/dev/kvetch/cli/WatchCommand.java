@@ -5,6 +5,7 @@ import dev.kvetch.config.profile.Profiles;
 import dev.kvetch.config.site.Site;
 import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.status.Snapshot;
+import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.runtime.pipeline.Pipeline;
 import dev.kvetch.runtime.query.SiteHistory;
 import dev.kvetch.runtime.run.FeedFactory;
@@ -70,7 +71,7 @@ final class WatchCommand implements Callable<Integer> {
                 .ifPresent(old -> shell.warn("the earlier " + recording + " is now " + old));
         Optional<SiteHistory> archive =
                 options.noHistory ? Optional.empty() : Optional.of(SiteHistory.of(shell.home(), site));
-        archive.ifPresent(history -> history.follow(pipeline));
+        archive.ifPresent(history -> history.follow(pipeline, IncidentWording::sentences));
         return Interruption.during(terminal::stop, () -> {
             Snapshot last;
             try (FeedFactory backend = new FeedFactory(profiles)) {

@@ -96,7 +96,7 @@ public final class Diagnoser {
                 .ifPresentOrElse(
                         found -> log.report(name, observation.model(), found, now), () -> leaveToProbes(name, now));
         gateways.lapse(now).forEach(source -> settle(source, now));
-        rollouts.ended(now).forEach(finder -> log.clear(Incident.ROLLOUT + finder, now));
+        rollouts.ended(now).forEach(finder -> log.clear(IncidentLog.rolloutSource(finder), now));
     }
 
     /** It takes effect with the replica's next frame. */
@@ -111,8 +111,7 @@ public final class Diagnoser {
     }
 
     public void rosterChanged(String finder, int joined, int left, long now) {
-        rollouts.changed(finder, joined, left, now)
-                .ifPresent(note -> log.report(Incident.ROLLOUT + finder, "", note, now));
+        rollouts.changed(finder, joined, left, now).ifPresent(note -> log.reportRollout(finder, note, now));
     }
 
     /** It may be meant, as when a service is scaled to nothing, so it is no more than a warning. */

@@ -16,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -42,6 +43,7 @@ final class IncidentLog {
         final Set<String> everAffected = new LinkedHashSet<>();
         final List<Incident.Verdict> verdicts = new ArrayList<>();
         final List<ProbeFinding> probes = new ArrayList<>();
+        Optional<String> rolloutOf = Optional.empty();
         Opinion worstEver;
         long causeSince;
         private Map.@Nullable Entry<String, Opinion> worst;
@@ -118,6 +120,15 @@ final class IncidentLog {
         judge(entry, now);
     }
 
+    void reportRollout(String finder, Opinion opinion, long now) {
+        report(rolloutSource(finder), "", opinion, now);
+        Objects.requireNonNull(bySource.get(rolloutSource(finder))).rolloutOf = Optional.of(finder);
+    }
+
+    static String rolloutSource(String finder) {
+        return "rollout on " + finder;
+    }
+
     void clear(String source, long now) {
         Entry entry = bySource.remove(source);
         if (entry == null) {
@@ -136,7 +147,8 @@ final class IncidentLog {
                 OptionalLong.of(Math.max(now, entry.opened)),
                 List.copyOf(entry.verdicts),
                 entry.worstEver.explanation(),
-                List.copyOf(entry.probes)));
+                List.copyOf(entry.probes),
+                entry.rolloutOf));
         if (closed.size() > mostClosed) {
             closed.removeFirst();
         }
@@ -181,7 +193,8 @@ final class IncidentLog {
                         OptionalLong.empty(),
                         List.copyOf(entry.verdicts),
                         (atTheirWorst ? entry.worstEver : entry.worst().getValue()).explanation(),
-                        List.copyOf(entry.probes)));
+                        List.copyOf(entry.probes),
+                        entry.rolloutOf));
         return Stream.concat(closed.stream(), open)
                 .sorted(Comparator.comparingInt(Incident::id))
                 .toList();

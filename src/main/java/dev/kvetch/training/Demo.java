@@ -5,6 +5,7 @@ import dev.kvetch.config.profile.Profiles;
 import dev.kvetch.config.site.CanaryPlan;
 import dev.kvetch.config.site.Site;
 import dev.kvetch.config.site.Target;
+import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.runtime.pipeline.Pipeline;
 import dev.kvetch.runtime.query.SiteHistory;
 import dev.kvetch.sim.FleetServer;
@@ -48,7 +49,7 @@ public record Demo(Site site, Pipeline pipeline, Optional<SiteHistory> archive, 
                 .toList());
         Pipeline pipeline = new Pipeline(profiles, site, forCharts);
         Optional<SiteHistory> archive = forCharts ? Optional.of(SiteHistory.scratch(site, true)) : Optional.empty();
-        archive.ifPresent(scratch -> scratch.follow(pipeline));
+        archive.ifPresent(scratch -> scratch.follow(pipeline, IncidentWording::sentences));
         // The past takes time to compute, so it is played in rounds until it has caught up with the present.
         for (double from = firstFault - PAST_SECONDS; from < pace.now() - 0.5; from++) {
             Rehearsal.run(fleet, epoch, from, from + 0.5, site.interval(), pipeline::accept, pipeline::tick);

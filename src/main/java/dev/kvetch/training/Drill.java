@@ -8,6 +8,7 @@ import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.kpi.Severity;
 import dev.kvetch.model.text.Text;
+import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.sim.Remedy;
 import dev.kvetch.sim.Scenario;
 import java.nio.file.Files;
@@ -98,7 +99,7 @@ public record Drill(String name, Set<Cause> causes, String truth, Optional<Simul
                 "A recording",
                 causes,
                 "No answer came with it, so this is Kvetch's own verdict: "
-                        + worst.map(Incident::summary).orElse("nothing was wrong") + ".",
+                        + worst.map(IncidentWording::headline).orElse("nothing was wrong") + ".",
                 Optional.empty());
     }
 

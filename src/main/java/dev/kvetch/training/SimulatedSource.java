@@ -10,6 +10,7 @@ import dev.kvetch.model.cause.Problem;
 import dev.kvetch.model.observation.Event;
 import dev.kvetch.model.result.ProbeRun;
 import dev.kvetch.model.status.Snapshot;
+import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.runtime.feed.Feed;
 import dev.kvetch.runtime.pipeline.Pipeline;
 import dev.kvetch.runtime.pipeline.Subscriber;
@@ -88,7 +89,7 @@ public final class SimulatedSource implements Feed {
         site = Demo.siteOf(server, profiles).named("Training");
         pipeline = new Pipeline(profiles, site, true);
         archive = SiteHistory.scratch(site, true);
-        archive.follow(pipeline);
+        archive.follow(pipeline, IncidentWording::sentences);
         nextScrape = setup.firstScrape();
         catchUp();
     }

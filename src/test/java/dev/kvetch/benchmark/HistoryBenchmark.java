@@ -10,6 +10,7 @@ import dev.kvetch.model.metric.Exact;
 import dev.kvetch.model.metric.Span;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.topology.Scope;
+import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.runtime.pipeline.Pipeline;
 import dev.kvetch.runtime.pipeline.Traces;
 import dev.kvetch.runtime.query.SiteHistory;
@@ -52,7 +53,7 @@ public final class HistoryBenchmark {
         Site site = Fixtures.SITE.withTargets(List.of(Target.parse("a=a:1")));
         try (SiteHistory archive = SiteHistory.of(new Home(folder), site)) {
             Pipeline pipeline = new Pipeline(Fixtures.PROFILES, site, false);
-            archive.follow(pipeline);
+            archive.follow(pipeline, IncidentWording::sentences);
             for (int second = 0; second < DAY; second++) {
                 pipeline.accept(scrape.apply(second));
                 archive.history.keepUp();

@@ -7,6 +7,7 @@ import dev.kvetch.config.site.Site;
 import dev.kvetch.config.site.Target;
 import dev.kvetch.ingest.input.Scrape;
 import dev.kvetch.model.metric.Span;
+import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.runtime.pipeline.Pipeline;
 import dev.kvetch.runtime.pipeline.Traces;
 import dev.kvetch.runtime.query.SiteHistory;
@@ -45,7 +46,7 @@ public final class PanBenchmark {
         List<byte[]> bodies = Traces.bodies(Path.of("src/test/resources/traces"));
         try (SiteHistory archive = SiteHistory.of(home, site)) {
             Pipeline pipeline = new Pipeline(Fixtures.PROFILES, site, false);
-            archive.follow(pipeline);
+            archive.follow(pipeline, IncidentWording::sentences);
             int scrapes = (int) (2 * DAY.toMillis() / SCRAPE_MILLIS);
             for (int i = 0; i < scrapes; i++) {
                 pipeline.accept(new Scrape.Body(

@@ -12,6 +12,7 @@ import dev.kvetch.ingest.input.Scrape;
 import dev.kvetch.model.cause.Problem;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.topology.Scope;
+import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.runtime.pipeline.Pipeline;
 import dev.kvetch.runtime.pipeline.Traces;
 import dev.kvetch.runtime.query.SiteHistory;
@@ -160,7 +161,7 @@ public final class Soak {
         try (SiteHistory archive = SiteHistory.of(home, site)) {
             Pipeline pipeline = new Pipeline(Fixtures.PROFILES, site, true);
             pipeline.look(new Pipeline.View(Scope.FLEET, Duration.ofHours(1)));
-            archive.follow(pipeline);
+            archive.follow(pipeline, IncidentWording::sentences);
             long rounds = length.dividedBy(VIRTUAL_INTERVAL);
             long start = System.currentTimeMillis() - length.toMillis();
             for (int round = 1; round <= rounds; round++) {

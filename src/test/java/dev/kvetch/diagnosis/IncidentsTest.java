@@ -7,6 +7,7 @@ import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.cause.Explanation;
 import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.kpi.Severity;
+import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.runtime.alert.Alerts;
 import java.util.Arrays;
 import org.junit.jupiter.api.Test;
@@ -29,7 +30,7 @@ class IncidentsTest {
         assertThat(script.snapshot().incidents()).isEmpty();
         outage(4, "a");
         assertThat(script.snapshot().openIncidents())
-                .extracting(Incident::summary)
+                .extracting(IncidentWording::headline)
                 .containsExactly("Cannot scrape a: connection refused");
         assertThat(script.after(1).scrape(UP).snapshot().incidents())
                 .singleElement()
@@ -42,7 +43,7 @@ class IncidentsTest {
         outage(4, "a", "b", "c");
         assertThat(script.snapshot().openIncidents())
                 .singleElement()
-                .extracting(Incident::summary)
+                .extracting(IncidentWording::headline)
                 .isEqualTo("Cannot scrape 3 targets: connection refused");
     }
 

@@ -8,6 +8,7 @@ import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.result.Pairing;
 import dev.kvetch.model.result.ProbeFinding;
 import dev.kvetch.model.result.ProbeRun;
+import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.runtime.pipeline.Pipeline;
 import dev.kvetch.sim.SimulatedFleet;
 import dev.kvetch.training.Rehearsal;
@@ -47,7 +48,7 @@ class ProbeEvidenceTest {
         assertThat(pipeline.incidents())
                 .singleElement()
                 .matches(Incident::open)
-                .extracting(Incident::summary)
+                .extracting(IncidentWording::headline)
                 .isEqualTo("Slow gateway at edge: it adds 400 ms to first tokens");
 
         probed(finding(30, Pairing.GATEWAY, ProbeFinding.Outcome.CLEARED, "edge", "vllm-0"));

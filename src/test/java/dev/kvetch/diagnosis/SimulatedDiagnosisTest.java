@@ -10,6 +10,7 @@ import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.kpi.Severity;
 import dev.kvetch.model.observation.Event;
+import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.runtime.pipeline.Pipeline;
 import dev.kvetch.sim.SimulatedFleet;
 import dev.kvetch.training.Rehearsal;
@@ -232,7 +233,7 @@ class SimulatedDiagnosisTest {
             assertThat(incident.verdicts())
                     .extracting(Incident.Verdict::cause)
                     .containsSubsequence(Cause.UNREACHABLE, Cause.RESTART, Cause.KV_PRESSURE);
-            assertThat(incident.explanation().story()).contains("KV pool shrank");
+            assertThat(IncidentWording.story(incident.explanation())).contains("KV pool shrank");
         });
     }
 

@@ -12,9 +12,9 @@ import dev.kvetch.config.site.Secret;
 import dev.kvetch.config.site.Site;
 import dev.kvetch.config.site.Target;
 import dev.kvetch.config.site.Tunnel;
-import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.kpi.Health;
 import dev.kvetch.model.status.Snapshot;
+import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.runtime.pipeline.Pipeline;
 import dev.kvetch.runtime.run.FeedFactory;
 import dev.kvetch.runtime.run.Runner;
@@ -124,7 +124,7 @@ class ProxyTest {
                 }
                 assertThat(seen.incidents())
                         .singleElement()
-                        .extracting(Incident::summary)
+                        .extracting(IncidentWording::headline)
                         .isEqualTo("Cannot scrape 12 targets: the proxy 127.0.0.1:" + socks.server.getLocalPort()
                                 + " is down");
             }

@@ -2,6 +2,7 @@ package dev.kvetch.model.cause;
 
 import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.metric.Stat;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -54,27 +55,13 @@ public record Explanation(
             double healthy = Double.isNaN(before) ? 0 : before;
             return (now - healthy) / (worst - healthy) < 0.4;
         }
-
-        public String label() {
-            return kpi.shortLabel() + (stat == Stat.MEAN ? "" : " " + stat.label());
-        }
-
-        public String describe() {
-            String after = easing()
-                    ? kpi.unit().format(worst) + "; now " + kpi.unit().format(now)
-                    : kpi.unit().format(now);
-            if (Double.isNaN(before)) {
-                return label() + (easing() ? " reached " : " is at ") + after;
-            }
-            return label() + (worst >= before ? " rose from " : " fell from ")
-                    + kpi.unit().format(before) + " to " + after;
-        }
     }
 
     /** Why another cause was set aside, or could not be judged. */
-    public record Note(Cause cause, String reason) {
-        public String text() {
-            return cause.label() + ": " + reason + ".";
-        }
+    public record Note(Cause cause, String reason) {}
+
+    /** The chain in order of onset. Links that began together keep their causal order. */
+    public List<Link> byOnset() {
+        return chain.stream().sorted(Comparator.comparingLong(Link::since)).toList();
     }
 }

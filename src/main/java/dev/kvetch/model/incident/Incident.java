@@ -4,10 +4,8 @@ import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.cause.Explanation;
 import dev.kvetch.model.kpi.Severity;
 import dev.kvetch.model.result.ProbeFinding;
-import dev.kvetch.model.text.Text;
 import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalLong;
 
@@ -17,6 +15,7 @@ import java.util.OptionalLong;
  * @param sources the replicas or targets that it affects
  * @param verdicts what the operator was told, and when; never empty
  * @param probes what probes of its sources showed while it was open
+ * @param rolloutOf the discovery source whose replicas are being replaced, when it only notes that
  */
 public record Incident(
         int id,
@@ -25,13 +24,11 @@ public record Incident(
         OptionalLong closed,
         List<Verdict> verdicts,
         Explanation explanation,
-        List<ProbeFinding> probes) {
-
-    /** With a finder's name after it, the source of the note that its replicas are being replaced. */
-    public static final String ROLLOUT = "rollout on ";
+        List<ProbeFinding> probes,
+        Optional<String> rolloutOf) {
 
     public boolean isRollout() {
-        return source().startsWith(ROLLOUT);
+        return rolloutOf.isPresent();
     }
 
     private static final String CUT_OFF = "It was still open when watching stopped, so its end is not known.";
@@ -57,29 +54,6 @@ public record Incident(
 
     public Severity currentSeverity() {
         return verdicts.get(verdicts.size() - 1).severity();
-    }
-
-    public String summary() {
-        String where = sources.size() == 1
-                ? sources.get(0)
-                : sources.size() + (cause() == Cause.UNREACHABLE ? " targets" : " replicas");
-        if (cause() == Cause.UNREACHABLE) {
-            return "Cannot scrape " + where + ": " + explanation.harm();
-        }
-        if (isRollout()) {
-            return Text.capitalised(source()) + ": " + explanation.harm();
-        }
-        if (cause() == Cause.GATEWAY) {
-            return cause().label() + (where.equals(cause().id()) ? "" : " at " + where) + ": " + explanation.harm();
-        }
-        String also = explanation
-                .also()
-                .map(second -> " and " + second.label().substring(0, 1).toLowerCase(Locale.ROOT)
-                        + second.label().substring(1))
-                .orElse("");
-        return cause().label() + also
-                + (cause() == Cause.RESTART ? " of " : " on ") + where + ": "
-                + explanation.harm();
     }
 
     /** When its worst verdict had been given for a while, and it had not begun to fade. */
@@ -113,7 +87,8 @@ public record Incident(
                         why.also(),
                         Optional.of(CUT_OFF
                                 + why.caveat().map(caveat -> " " + caveat).orElse(""))),
-                probes);
+                probes,
+                rolloutOf);
     }
 
     public boolean wasCutOff() {
@@ -121,7 +96,7 @@ public record Incident(
     }
 
     public Incident as(int newId, OptionalLong end) {
-        return new Incident(newId, sources, opened, end, verdicts, explanation, probes);
+        return new Incident(newId, sources, opened, end, verdicts, explanation, probes, rolloutOf);
     }
 
     /** Whether two consoles that watch one fleet would mean the same by them. */

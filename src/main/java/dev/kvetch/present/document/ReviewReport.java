@@ -1,7 +1,6 @@
 package dev.kvetch.present.document;
 
 import dev.kvetch.model.cause.Cause;
-import dev.kvetch.model.cause.Explanation;
 import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.kpi.Health;
 import dev.kvetch.model.kpi.Kpi;
@@ -18,8 +17,10 @@ import dev.kvetch.model.text.Aliases;
 import dev.kvetch.model.text.Text;
 import dev.kvetch.present.view.Attainment;
 import dev.kvetch.present.view.Document;
+import dev.kvetch.present.view.IncidentView;
 import dev.kvetch.present.view.ReviewCharts;
 import dev.kvetch.present.wording.IncidentText;
+import dev.kvetch.present.wording.IncidentWording;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -70,13 +71,13 @@ public final class ReviewReport {
                         new Span(review.span().from() + 1, review.span().to())));
         page.heading(
                 1,
-                worst.map(Incident::summary)
+                worst.map(IncidentWording::headline)
                         .orElse(
                                 review.replicas().isEmpty()
                                         ? "Nothing was recorded in this span"
                                         : judged ? "No incident" : "No incident, but no latency was measured"),
                 worst.map(incident -> Health.of(incident.severity())).orElse(Health.FINE));
-        worst.ifPresent(incident -> page.paragraph(incident.explanation().story()
+        worst.ifPresent(incident -> page.paragraph(IncidentWording.story(incident.explanation())
                 + (worstFirst.size() > 1
                         ? " Of the " + worstFirst.size()
                                 + " incidents, this one held the most replicas longest at its severity."
@@ -138,53 +139,46 @@ public final class ReviewReport {
     }
 
     private static void incident(Incident incident, Document page, boolean toldAbove) {
-        Explanation why = incident.explanation();
-        page.heading(
-                        2,
-                        toldAbove ? "The incident" : incident.summary(),
-                        toldAbove ? Health.FINE : Health.of(incident.severity()))
-                .aside(Text.capitalised(incident.severity().id()) + " · "
-                        + (incident.open()
-                                ? "since " + IncidentText.date(incident.opened()) + ", and open at the end"
-                                : IncidentText.span(new Span(
-                                        incident.opened(), incident.closed().getAsLong())))
-                        + " · cause " + incident.cause().id() + ", "
-                        + why.confidence().id() + " confidence"
-                        + (incident.sources().size() > 1
-                                ? " · " + Text.line(String.join(", ", incident.sources()), 600)
-                                : ""));
+        IncidentView view = IncidentView.of(incident, IncidentWording.Tense.PAST);
+        if (toldAbove) {
+            page.heading(2, "The incident", Health.FINE);
+        } else {
+            page.heading(2, view.headline(), Health.of(incident.severity()));
+        }
+        String when = incident.open()
+                ? "since " + IncidentText.date(incident.opened()) + ", and open at the end"
+                : IncidentText.span(
+                        new Span(incident.opened(), incident.closed().getAsLong()));
+        page.aside(Text.capitalised(incident.severity().id()) + " · " + when + " · cause "
+                + incident.cause().id() + ", " + view.confidence()
+                + (incident.sources().size() > 1 ? " · " + Text.line(String.join(", ", incident.sources()), 600) : ""));
         if (!toldAbove) {
-            page.paragraph(why.story());
+            page.paragraph(view.story());
         }
-        if (!why.chain().isEmpty()) {
-            page.table(
-                    Stream.concat(
-                                    Stream.of(List.of("Onset", "The chain")),
-                                    IncidentText.byOnset(why).stream()
-                                            .map(link -> List.of(
-                                                    IncidentText.zonedClock(link.since()),
-                                                    link.describe()
-                                                            .replace("; now ", "; later ")
-                                                            .replace(" is at ", " stood at "))))
-                            .toList(),
-                    2);
-        }
-        why.caveat().ifPresent(page::aside);
-        incident.probes()
-                .forEach(probe ->
-                        page.paragraph("Probed at " + IncidentText.zonedClock(probe.time()) + ": " + probe.text()));
-        page.heading(3, "What to do", Health.FINE).list(why.actions());
-        List<List<String>> others = Stream.concat(
-                        why.ruledOut().stream()
-                                .map(note -> List.of(note.cause().label(), "Ruled out: " + note.reason())),
-                        why.notChecked().stream()
-                                .map(note -> List.of(note.cause().label(), "Not checked: " + note.reason())))
-                .toList();
-        if (!others.isEmpty()) {
-            page.table(
-                    Stream.concat(Stream.of(List.of("Other causes", "")), others.stream())
-                            .toList(),
-                    2);
+        pairs(
+                page,
+                List.of("Onset", "The chain"),
+                view.evidence().stream().map(line -> List.of(IncidentText.zonedClock(line.time()), line.text())));
+        view.caveat().ifPresent(page::aside);
+        view.probes()
+                .forEach(line ->
+                        page.paragraph("Probed at " + IncidentText.zonedClock(line.time()) + ": " + line.text()));
+        page.heading(3, "What to do", Health.FINE).list(view.actions());
+        pairs(
+                page,
+                List.of("Other causes", ""),
+                Stream.concat(
+                        view.ruledOut().stream()
+                                .map(other -> List.of(other.cause().label(), "Ruled out: " + other.reason())),
+                        view.notChecked().stream()
+                                .map(other -> List.of(other.cause().label(), "Not checked: " + other.reason()))));
+    }
+
+    /** A table of two columns, or nothing when it has no rows. */
+    private static void pairs(Document page, List<String> head, Stream<List<String>> rows) {
+        List<List<String>> table = Stream.concat(Stream.of(head), rows).toList();
+        if (table.size() > 1) {
+            page.table(table, 2);
         }
     }
 

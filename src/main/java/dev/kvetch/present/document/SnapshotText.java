@@ -113,7 +113,7 @@ public final class SnapshotText {
             blocks.add(String.join("\n", notes));
         }
         snapshot.openIncidents()
-                .forEach(incident -> blocks.add(IncidentText.of(incident, incident.cause() == Cause.UNEXPLAINED)));
+                .forEach(incident -> blocks.add(IncidentPlainText.of(incident, incident.cause() == Cause.UNEXPLAINED)));
         if (snapshot.openIncidents().isEmpty()
                 && snapshot.replicas().stream().anyMatch(replica -> replica.health() == Health.FINE)) {
             blocks.add("No incident.");

@@ -1,7 +1,5 @@
 package dev.kvetch.present.json;
 
-import dev.kvetch.model.cause.Cause;
-import dev.kvetch.model.cause.Explanation;
 import dev.kvetch.model.cause.Problem;
 import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.kpi.Kpi;
@@ -118,56 +116,8 @@ public final class Json {
                 .set("kpis", readings(gpu.readings(), Kpi.in(Kpi.Group.GPU)));
     }
 
-    public static ObjectNode incident(Incident incident) {
-        Explanation why = incident.explanation();
-        return object().put("source", incident.source())
-                .set("sources", texts(incident.sources()))
-                .put("opened", incident.opened())
-                .set(
-                        "closed",
-                        incident.open()
-                                ? NODES.nullNode()
-                                : NODES.numberNode(incident.closed().getAsLong()))
-                .put("severity", incident.severity().id())
-                .put("cause", incident.cause().id())
-                .put("also", why.also().map(Cause::id).orElse(null))
-                .put("confidence", why.confidence().id())
-                .put("summary", incident.summary() + ". " + why.story())
-                .set(
-                        "verdicts",
-                        array(
-                                incident.verdicts(),
-                                verdict -> object().put("at", verdict.at())
-                                        .put("cause", verdict.cause().id())
-                                        .put("severity", verdict.severity().id())))
-                .set(
-                        "chain",
-                        array(
-                                why.chain(),
-                                link -> object().put("kpi", link.kpi().id())
-                                        .put("stat", link.stat().label())
-                                        .set("before", number(link.before()))
-                                        .set("now", number(link.now()))
-                                        .set("worst", number(link.worst()))
-                                        .put("since", link.since())))
-                .put("caveat", why.caveat().orElse(null))
-                .set("ruled_out", array(why.ruledOut(), Json::note))
-                .set("not_checked", array(why.notChecked(), Json::note))
-                .set("actions", texts(why.actions()))
-                .set("probes", array(incident.probes(), ProbeJson::finding));
-    }
-
-    /** For a webhook. Chat tools show {@code text}, and take angle brackets in it for mentions and links. */
-    public static String announcement(String site, Incident incident) {
-        String text = (incident.currentSeverity() + " " + incident.summary())
-                .replace("&", "&amp;")
-                .replace("<", "&lt;")
-                .replace(">", "&gt;");
-        return line(object().put("text", text).put("site", orNull(site)).set("incident", incident(incident)));
-    }
-
-    private static ObjectNode note(Explanation.Note note) {
-        return object().put("cause", note.cause().id()).put("reason", note.reason());
+    public static JsonNode incident(Incident incident) {
+        return MAPPER.valueToTree(IncidentJson.of(incident));
     }
 
     private static ObjectNode event(Event event) {

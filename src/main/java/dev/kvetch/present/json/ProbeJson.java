@@ -160,10 +160,6 @@ public final class ProbeJson {
                 .valueToTree(new Run(requests, Summary.of(run.sides().get(0), false), pair));
     }
 
-    public static JsonNode finding(ProbeFinding finding) {
-        return JsonMapper.shared().valueToTree(Finding.of(finding, List.of()));
-    }
-
     private static String id(ProbeRun.Side side) {
         return side.label().toLowerCase(Locale.ROOT).replace(' ', '-');
     }

@@ -1,32 +1,19 @@
 package dev.kvetch.present.wording;
 
-import dev.kvetch.model.cause.Explanation;
-import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.metric.Span;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.List;
 import java.util.Locale;
 import java.util.TimeZone;
-import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 
-/** An incident as plain text, for a terminal or a ticket. */
+/** Times as text. */
 public final class IncidentText {
-    private static final int MOST_NAMED = 40;
+
     private static final TimeZone LOCAL = TimeZone.getDefault();
 
     private IncidentText() {}
-
-    /** Its sources, or the first of a great many. */
-    public static String affected(Incident incident) {
-        int more = incident.sources().size() - MOST_NAMED;
-        return incident.sources().stream().limit(MOST_NAMED).collect(Collectors.joining(", "))
-                + (more > 0 ? " and " + more + " more" : "");
-    }
 
     /** For every time that this process shows or reads from now on. */
     public static void useUtc(boolean utc) {
@@ -88,43 +75,5 @@ public final class IncidentText {
 
     public static String date(long time) {
         return format("yyyy-MM-dd HH:mm:ss zzz", time);
-    }
-
-    /** The chain in order of onset; links that began together keep their causal order. */
-    public static List<Explanation.Link> byOnset(Explanation explanation) {
-        return explanation.chain().stream()
-                .sorted(Comparator.comparingLong(Explanation.Link::since))
-                .toList();
-    }
-
-    /** @param whole whether to list what was ruled out and what could not be checked */
-    public static String of(Incident incident, boolean whole) {
-        Explanation why = incident.explanation();
-        List<String> lines = new ArrayList<>();
-        lines.add(incident.severity()
-                + (incident.open() && incident.currentSeverity() != incident.severity()
-                        ? " (now " + incident.currentSeverity().id() + ")"
-                        : "")
-                + "  " + incident.summary());
-        lines.add("  "
-                + (incident.open()
-                        ? "Since " + date(incident.opened())
-                        : "From "
-                                + span(new Span(
-                                        incident.opened(), incident.closed().getAsLong())))
-                + ". Cause: " + incident.cause().id() + ", " + why.confidence().id() + " confidence.");
-        if (incident.sources().size() > 1) {
-            lines.add("  Affects " + affected(incident) + ".");
-        }
-        lines.add("  " + why.story());
-        byOnset(why).forEach(link -> lines.add("    " + clock(link.since()) + "  " + link.describe()));
-        why.caveat().ifPresent(caveat -> lines.add("    " + caveat));
-        incident.probes().forEach(probe -> lines.add("  Probed at " + clock(probe.time()) + ": " + probe.text()));
-        why.actions().forEach(action -> lines.add("  Do: " + action));
-        if (whole) {
-            why.ruledOut().forEach(note -> lines.add("  Ruled out: " + note.text()));
-            why.notChecked().forEach(note -> lines.add("  Not checked: " + note.text()));
-        }
-        return String.join("\n", lines);
     }
 }

@@ -7,6 +7,7 @@ import dev.kvetch.config.site.Preferences;
 import dev.kvetch.config.site.Site;
 import dev.kvetch.config.site.Target;
 import dev.kvetch.ingest.scrape.Poller;
+import dev.kvetch.model.cause.Wording;
 import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.kpi.Readings;
 import dev.kvetch.model.metric.Span;
@@ -84,8 +85,8 @@ public final class SiteHistory implements AutoCloseable {
     }
 
     /** From now on, all that the pipeline sees is kept. Call it on the pipeline's thread, or before that starts. */
-    public void follow(Pipeline pipeline) {
-        HistoryWriter scribe = new HistoryWriter(this, history, first -> {
+    public void follow(Pipeline pipeline, Wording wording) {
+        HistoryWriter scribe = new HistoryWriter(this, history, wording, first -> {
             if (!wholeFile && !recalls.isShutdown()) {
                 toRecall.add(first);
                 recalls.execute(() -> recall(pipeline));

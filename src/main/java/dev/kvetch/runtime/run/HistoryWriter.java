@@ -1,6 +1,7 @@
 package dev.kvetch.runtime.run;
 
 import dev.kvetch.ingest.input.Input;
+import dev.kvetch.model.cause.Wording;
 import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.metric.Frame;
 import dev.kvetch.model.metric.Signal;
@@ -26,6 +27,7 @@ public final class HistoryWriter implements Subscriber {
 
     private final SiteHistory archive;
     private final History history;
+    private final Wording wording;
     private final Consumer<Observation> onFirstContact;
     private final Map<String, String> targets = new HashMap<>();
     private final Map<String, Long> gpusNoted = new HashMap<>();
@@ -33,7 +35,8 @@ public final class HistoryWriter implements Subscriber {
     private int lastClosed;
     private long lastJudged;
 
-    public HistoryWriter(SiteHistory archive, History history, Consumer<Observation> onFirstContact) {
+    public HistoryWriter(SiteHistory archive, History history, Wording wording, Consumer<Observation> onFirstContact) {
+        this.wording = wording;
         this.archive = archive;
         this.history = history;
         this.onFirstContact = onFirstContact;
@@ -96,7 +99,7 @@ public final class HistoryWriter implements Subscriber {
         int newest = lastClosed;
         for (Incident incident : now.get()) {
             String origin = incident.open() || incident.id() > lastClosed || open.containsKey(incident.id())
-                    ? origin(incident.sources().get(0))
+                    ? origin(incident.rolloutOf().orElse(incident.sources().get(0)))
                     : null;
             newest = Math.max(newest, incident.id());
             if (origin == null) {
@@ -104,7 +107,7 @@ public final class HistoryWriter implements Subscriber {
             }
             if (!incident.open()) {
                 open.remove(incident.id());
-                history.add(origin, time, incident, Optional.empty());
+                history.add(origin, time, incident, Optional.empty(), wording);
             } else if (isDue(incident, time)) {
                 open.put(
                         incident.id(),
@@ -120,7 +123,8 @@ public final class HistoryWriter implements Subscriber {
                                 .filter(same -> same.id() == incident.id())
                                 .findFirst()
                                 .orElse(incident),
-                        Optional.of(incident));
+                        Optional.of(incident),
+                        wording);
             } else {
                 history.stillOpen(incident, time);
             }
@@ -144,6 +148,6 @@ public final class HistoryWriter implements Subscriber {
     }
 
     private String origin(String source) {
-        return archive.origin(targets.getOrDefault(source, source.replace(Incident.ROLLOUT, "")));
+        return archive.origin(targets.getOrDefault(source, source));
     }
 }

@@ -5,6 +5,7 @@ import dev.kvetch.config.site.Site;
 import dev.kvetch.ingest.input.Input;
 import dev.kvetch.ingest.input.Scrape;
 import dev.kvetch.model.cause.Problem;
+import dev.kvetch.model.cause.Wording;
 import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.metric.Span;
 import dev.kvetch.model.status.Snapshot;
@@ -31,11 +32,12 @@ public record Replay(SiteHistory archive, Span span, List<Incident> incidents, L
      * @param overrides changes the settings that the recording holds
      * @throws IOException with a message for the user
      */
-    public static Replay open(ReplaySource past, Profiles profiles, UnaryOperator<Site> overrides) throws IOException {
+    public static Replay open(ReplaySource past, Profiles profiles, UnaryOperator<Site> overrides, Wording wording)
+            throws IOException {
         Site site = overrides.apply(Site.of(List.of(), profiles));
         Pipeline pipeline = new Pipeline(profiles, site, false);
         SiteHistory archive = SiteHistory.ofRecording(site);
-        archive.follow(pipeline);
+        archive.follow(pipeline, wording);
         pipeline.add(new Subscriber() {
             @Override
             public void entered(Input entry) {

@@ -6,11 +6,13 @@ import static dev.kvetch.storage.format.FormatJson.eachKnown;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.cause.Explanation;
+import dev.kvetch.model.cause.Wording;
 import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.metric.Stat;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.stream.IntStream;
 
 /**
  * An incident, or one state of it. A verdict with an unknown cause is read as unexplained, and keeps its wording. A link
@@ -28,6 +30,9 @@ public record IncidentV1(
         @JsonProperty("probes") List<ProbeV1.FindingV1> probes,
         @JsonProperty("rollout") Optional<Boolean> rollout)
         implements StoredRecord {
+    /** Version 1 names the discovery source of a rollout only in the incident's source, after these words. */
+    private static final String ROLLOUT = "rollout on ";
+
     record VerdictV1(
             @JsonProperty("at") long at,
             @JsonProperty("cause") String cause,
@@ -54,18 +59,18 @@ public record IncidentV1(
             @JsonProperty("actions") List<String> actions,
             @JsonProperty("also") Optional<String> also,
             @JsonProperty("caveat") Optional<String> caveat) {
-        static ExplanationV1 from(Explanation why, IdMapper ids) {
+        static ExplanationV1 from(Explanation why, Wording.Sentences words, IdMapper ids) {
             return new ExplanationV1(
                     ids.id(IdTable.CAUSE, why.cause()),
                     ids.id(IdTable.CONFIDENCE, why.confidence()),
-                    why.harm(),
-                    why.story(),
+                    words.symptom(),
+                    words.story(),
                     each(why.chain(), link -> LinkV1.from(link, ids)),
-                    each(why.ruledOut(), note -> NoteV1.from(note, ids)),
-                    each(why.notChecked(), note -> NoteV1.from(note, ids)),
-                    why.actions(),
+                    NoteV1.from(why.ruledOut(), words.ruledOut(), ids),
+                    NoteV1.from(why.notChecked(), words.notChecked(), ids),
+                    words.actions(),
                     why.also().map(second -> ids.id(IdTable.CAUSE, second)),
-                    why.caveat());
+                    words.caveat());
         }
 
         Explanation toModel(IdMapper ids) {
@@ -110,8 +115,10 @@ public record IncidentV1(
     record NoteV1(
             @JsonProperty("cause") String cause,
             @JsonProperty("reason") String reason) {
-        static NoteV1 from(Explanation.Note note, IdMapper ids) {
-            return new NoteV1(ids.id(IdTable.CAUSE, note.cause()), note.reason());
+        static List<NoteV1> from(List<Explanation.Note> notes, List<String> reasons, IdMapper ids) {
+            return IntStream.range(0, notes.size())
+                    .mapToObj(i -> new NoteV1(ids.id(IdTable.CAUSE, notes.get(i).cause()), reasons.get(i)))
+                    .toList();
         }
 
         Optional<Explanation.Note> toModel(IdMapper ids) {
@@ -119,14 +126,14 @@ public record IncidentV1(
         }
     }
 
-    public static IncidentV1 from(Incident incident, IdMapper ids) {
+    public static IncidentV1 from(Incident incident, Wording wording, IdMapper ids) {
         return new IncidentV1(
                 incident.id(),
                 incident.sources(),
                 incident.opened(),
                 incident.closed(),
                 each(incident.verdicts(), verdict -> VerdictV1.from(verdict, ids)),
-                ExplanationV1.from(incident.explanation(), ids),
+                ExplanationV1.from(incident.explanation(), wording.of(incident.explanation()), ids),
                 each(incident.probes(), finding -> ProbeV1.FindingV1.from(finding, ids)),
                 Optional.of(incident.isRollout()));
     }
@@ -142,6 +149,9 @@ public record IncidentV1(
                 closed,
                 each(verdicts, verdict -> verdict.toModel(ids)),
                 explanation.toModel(ids),
-                eachKnown(probes, finding -> finding.toModel(ids)));
+                eachKnown(probes, finding -> finding.toModel(ids)),
+                Optional.of(sources.get(0))
+                        .filter(source -> source.startsWith(ROLLOUT))
+                        .map(source -> source.substring(ROLLOUT.length())));
     }
 }

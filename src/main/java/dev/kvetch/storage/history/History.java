@@ -1,5 +1,6 @@
 package dev.kvetch.storage.history;
 
+import dev.kvetch.model.cause.Wording;
 import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.metric.Span;
 import dev.kvetch.model.observation.Event;
@@ -130,9 +131,9 @@ public final class History implements AutoCloseable {
     }
 
     /** @param state as it stands at this moment, while it is open */
-    public void add(String origin, long time, Incident atWorst, Optional<Incident> state) {
+    public void add(String origin, long time, Incident atWorst, Optional<Incident> state, Wording wording) {
         later(tables -> {
-            tables.log().note(run, origin, time, atWorst, state);
+            tables.log().note(run, origin, time, atWorst, state, wording);
             return true;
         });
     }

@@ -1,5 +1,6 @@
 package dev.kvetch.storage.history;
 
+import dev.kvetch.model.cause.Wording;
 import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.metric.Span;
 import dev.kvetch.storage.format.IdMapper;
@@ -40,7 +41,8 @@ final class LogTables {
     }
 
     /** @param state as it stands at this moment, where {@code atWorst} is as it will be remembered */
-    void note(long run, String origin, long time, Incident atWorst, Optional<Incident> state) throws SQLException {
+    void note(long run, String origin, long time, Incident atWorst, Optional<Incident> state, Wording wording)
+            throws SQLException {
         sql.update(
                 "INSERT INTO incidents(run, number, origin, opened, seen, body) VALUES(?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT DO UPDATE SET seen = ?5, body = ?6",
                 run,
@@ -48,14 +50,14 @@ final class LogTables {
                 origin,
                 atWorst.opened(),
                 atWorst.closed().orElse(time),
-                Packed.of(IncidentV1.from(atWorst, ids)));
+                Packed.of(IncidentV1.from(atWorst, wording, ids)));
         if (state.isPresent()) {
             long id = sql.number("SELECT id FROM incidents WHERE run = ? AND number = ?", run, atWorst.id());
             sql.update(
                     "INSERT INTO states VALUES(?, ?, ?)",
                     id,
                     time,
-                    Packed.of(IncidentV1.from(state.get(), ids), firstState(id)));
+                    Packed.of(IncidentV1.from(state.get(), wording, ids), firstState(id)));
         }
     }
 

@@ -4,6 +4,7 @@ import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.kpi.Health;
 import dev.kvetch.model.kpi.Severity;
 import dev.kvetch.model.topology.Scope;
+import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.ui.state.Page;
 import dev.kvetch.ui.state.Session;
 import dev.kvetch.ui.widget.Ui;
@@ -22,7 +23,7 @@ record Announcer(Session session, Stage stage) {
             return;
         }
         Health health = Health.of(incident.currentSeverity());
-        Label text = Ui.paragraph(incident.summary());
+        Label text = Ui.paragraph(IncidentWording.headline(incident));
         // A pop-up lies outside the window's zoom.
         double zoom = stage.getScene().getRoot() instanceof Zoom zoomed ? zoomed.factor.get() : 1;
         Label title = Ui.label(

@@ -2,6 +2,7 @@ package dev.kvetch.ui.state;
 
 import dev.kvetch.config.file.Home;
 import dev.kvetch.config.site.Site;
+import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.runtime.pipeline.Pipeline;
 import dev.kvetch.runtime.query.SiteHistory;
 import dev.kvetch.runtime.run.FeedFactory;
@@ -38,7 +39,7 @@ public final class Opener {
         var unused = session.expect(Session.Mode.LIVE, false, false);
         Pipeline pipeline = new Pipeline(backend.profiles(), site, true);
         SiteHistory archive = keepsHistory ? SiteHistory.of(home, site) : SiteHistory.scratch(site, false);
-        archive.follow(pipeline);
+        archive.follow(pipeline, IncidentWording::sentences);
         watch(site, pipeline, archive, () -> {});
     }
 
@@ -86,7 +87,7 @@ public final class Opener {
         session.opening.set(true);
         Background.whenDone(
                 backend.later(() -> {
-                    Replay replay = Replay.open(past, backend.profiles(), overrides);
+                    Replay replay = Replay.open(past, backend.profiles(), overrides, IncidentWording::sentences);
                     try {
                         return new Opened(replay, preparation.apply(replay));
                     } catch (RuntimeException failure) {

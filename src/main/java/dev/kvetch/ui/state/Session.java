@@ -9,7 +9,7 @@ import dev.kvetch.model.observation.Event;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.text.Text;
 import dev.kvetch.model.topology.Scope;
-import dev.kvetch.present.json.Json;
+import dev.kvetch.present.json.IncidentJson;
 import dev.kvetch.present.wording.IncidentText;
 import dev.kvetch.runtime.alert.Alerts;
 import dev.kvetch.runtime.feed.Feed;
@@ -399,7 +399,7 @@ public final class Session implements AutoCloseable {
             announcer.accept(incident);
             backend.callWebhook(
                     site.get(),
-                    Json.announcement(site.get().name(), incident),
+                    IncidentJson.webhookBody(site.get().name(), incident),
                     why -> Platform.runLater(() -> notice.set(Text.capitalised(why) + ".")));
         }
         if (!inThePast()) {

@@ -1,9 +1,10 @@
 package dev.kvetch.ui.widget;
 
-import dev.kvetch.model.cause.Explanation;
 import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.present.view.IncidentView;
 import dev.kvetch.present.wording.IncidentText;
+import dev.kvetch.present.wording.IncidentWording;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -41,44 +42,29 @@ public final class Notes extends VBox {
 
     /** Why it is this cause, what to do, what was ruled out and what could not be checked. */
     public static List<Section> of(Incident incident) {
-        Explanation why = incident.explanation();
-        List<Line> evidence = new ArrayList<>(IncidentText.byOnset(why).stream()
-                .map(link ->
-                        new Line(IncidentText.clock(link.since()), link.describe(), false, Optional.of(link.kpi())))
-                .toList());
-        why.caveat().ifPresent(caveat -> evidence.add(Line.muted(caveat)));
+        IncidentView view = IncidentView.of(incident, IncidentWording.Tense.PRESENT);
+        List<Line> evidence = new ArrayList<>(timed(view.evidence()));
+        view.caveat().ifPresent(caveat -> evidence.add(Line.muted(caveat)));
         return List.of(
                 new Section(
-                        "Why · " + why.confidence().id() + " confidence",
-                        evidence.isEmpty() && !incident.isRollout() ? List.of(Line.of(why.story())) : evidence),
-                new Section(
-                        "Probes",
-                        incident.probes().stream()
-                                .map(probe -> new Line(
-                                        IncidentText.clock(probe.time()), probe.text(), false, Optional.empty()))
-                                .toList()),
-                new Section("Do this", why.actions().stream().map(Line::of).toList()),
-                new Section(
-                        "What this means",
-                        Stream.concat(Stream.of(why.cause()), why.also().stream())
-                                .filter(cause -> !incident.isRollout())
-                                .map(cause -> Line.muted(cause.meaning()))
-                                .toList()),
-                new Section(
-                        "Affects",
-                        incident.sources().size() > 1
-                                ? List.of(Line.muted(IncidentText.affected(incident)))
-                                : List.of()),
-                new Section(
-                        "Ruled out",
-                        why.ruledOut().stream()
-                                .map(note -> Line.muted(note.text()))
-                                .toList()),
-                new Section(
-                        "Not checked",
-                        why.notChecked().stream()
-                                .map(note -> Line.muted(note.text()))
-                                .toList()));
+                        "Why · " + view.confidence(),
+                        evidence.isEmpty() && !incident.isRollout() ? List.of(Line.of(view.story())) : evidence),
+                new Section("Probes", timed(view.probes())),
+                new Section("Do this", view.actions().stream().map(Line::of).toList()),
+                muted("What this means", view.meanings().stream()),
+                muted("Affects", view.affected().stream()),
+                muted("Ruled out", view.ruledOut().stream().map(IncidentView.OtherCause::text)),
+                muted("Not checked", view.notChecked().stream().map(IncidentView.OtherCause::text)));
+    }
+
+    private static List<Line> timed(List<IncidentView.Line> lines) {
+        return lines.stream()
+                .map(line -> new Line(IncidentText.clock(line.time()), line.text(), false, line.kpi()))
+                .toList();
+    }
+
+    private static Section muted(String heading, Stream<String> texts) {
+        return new Section(heading, texts.map(Line::muted).toList());
     }
 
     public void show(List<Section> all) {

@@ -14,12 +14,12 @@ import dev.kvetch.config.site.Target;
 import dev.kvetch.config.site.Tunnel;
 import dev.kvetch.ingest.input.Input;
 import dev.kvetch.ingest.scrape.Fetcher;
-import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.kpi.Health;
 import dev.kvetch.model.kpi.Severity;
 import dev.kvetch.model.status.ReplicaStatus;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.net.Http;
+import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.runtime.pipeline.Pipeline;
 import dev.kvetch.runtime.run.FeedFactory;
 import dev.kvetch.runtime.run.Runner;
@@ -187,7 +187,7 @@ class DiscoveryTest {
             assertThat(seen.incidents())
                     .singleElement()
                     .matches(incident -> incident.severity() == Severity.INFO)
-                    .extracting(Incident::summary)
+                    .extracting(IncidentWording::headline)
                     .asString()
                     .startsWith("Rollout on kubernetes llm")
                     .endsWith("1 replica joined and 1 left");

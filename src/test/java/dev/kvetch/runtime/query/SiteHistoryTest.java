@@ -25,6 +25,7 @@ import dev.kvetch.model.observation.Observation;
 import dev.kvetch.model.status.ReplicaStatus;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.topology.Scope;
+import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.runtime.pipeline.Pipeline;
 import dev.kvetch.runtime.pipeline.Subscriber;
 import dev.kvetch.runtime.run.ClockJumpDetector;
@@ -72,7 +73,7 @@ class SiteHistoryTest {
     private Pipeline watch(List<Input> entries) {
         Pipeline pipeline = new Pipeline(Fixtures.PROFILES, SITE, true);
         try (SiteHistory archive = SiteHistory.of(new Home(folder), SITE)) {
-            archive.follow(pipeline);
+            archive.follow(pipeline, IncidentWording::sentences);
             entries.forEach(pipeline::accept);
         }
         return pipeline;
@@ -162,7 +163,7 @@ class SiteHistoryTest {
 
         Pipeline restarted = new Pipeline(Fixtures.PROFILES, SITE, false);
         try (SiteHistory archive = SiteHistory.of(new Home(folder), SITE)) {
-            archive.follow(restarted);
+            archive.follow(restarted, IncidentWording::sentences);
             restarted.accept(after.get(0));
             archive.awaitRecalls();
             after.stream().skip(1).forEach(restarted::accept);
@@ -254,7 +255,7 @@ class SiteHistoryTest {
                 .toList();
         Pipeline live = new Pipeline(Fixtures.PROFILES, SITE, false);
         try (SiteHistory archive = SiteHistory.scratch(SITE, false)) {
-            archive.follow(live);
+            archive.follow(live, IncidentWording::sentences);
             entries.subList(0, 88).forEach(live::accept);
             try (Recorder recorder = Recorder.midway(folder.resolve("midway.jsonl"), archive)) {
                 live.add(recorder);
@@ -263,7 +264,8 @@ class SiteHistoryTest {
         }
         assertThat(diagnosed(folder.resolve("midway.jsonl"))).singleElement().satisfies(incident -> {
             assertThat(incident.verdicts()).isEqualTo(live.review().get(0).verdicts());
-            assertThat(incident.summary()).isEqualTo(live.review().get(0).summary());
+            assertThat(IncidentWording.headline(incident))
+                    .isEqualTo(IncidentWording.headline(live.review().get(0)));
         });
     }
 
@@ -284,7 +286,8 @@ class SiteHistoryTest {
                                     : ((Scrape) entries.get(i))
                                             .at(entries.get(i).time() + (i == 20 ? 86_400_000 : 0))));
         }
-        try (Replay replay = Replay.open(ReplaySource.of(file), Fixtures.PROFILES, UnaryOperator.identity())) {
+        try (Replay replay = Replay.open(
+                ReplaySource.of(file), Fixtures.PROFILES, UnaryOperator.identity(), IncidentWording::sentences)) {
             Exporter.write(replay.archive(), replay.span(), folder.resolve("down.md"), false);
         }
         assertThat(Fixtures.text(folder.resolve("down.md")))
@@ -307,7 +310,7 @@ class SiteHistoryTest {
             long begins = archive.begins().orElseThrow();
             assertThat(archive.at(Scope.FLEET, new Span(begins, begins + 200_000), begins + 85_000)
                             .openIncidents())
-                    .extracting(Incident::summary)
+                    .extracting(IncidentWording::headline)
                     .containsExactly("Overload on vllm-0: first tokens take 3.6 s, up from 64 ms");
             assertThat(archive.warnings()).isEmpty();
         }
@@ -318,7 +321,8 @@ class SiteHistoryTest {
         try (Replay replay = Replay.open(
                 ReplaySource.of(Fixtures.resource("formats/export-v1.jsonl.gz")),
                 Fixtures.PROFILES,
-                UnaryOperator.identity())) {
+                UnaryOperator.identity(),
+                IncidentWording::sentences)) {
             assertThat(replay.warnings()).isEmpty();
             holdsTheFixture(replay.archive(), replay.span());
         }

@@ -11,6 +11,7 @@ import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.metric.Frame;
 import dev.kvetch.model.metric.Signal;
 import dev.kvetch.model.metric.Span;
+import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.storage.format.EventV1;
 import dev.kvetch.storage.format.FormatJson;
 import dev.kvetch.storage.format.FrameV1;
@@ -113,7 +114,7 @@ class HistoryVersionsTest {
                     "incidents UNION ALL SELECT body FROM states",
                     first,
                     IncidentV1.class,
-                    row -> IncidentV1.from(row.toModel(ids), ids));
+                    row -> IncidentV1.from(row.toModel(ids), IncidentWording::sentences, ids));
             survive(
                     sql,
                     "items WHERE kind = 'event'",
@@ -211,7 +212,7 @@ class HistoryVersionsTest {
             assertThat(incidents(
                             history,
                             OptionalLong.of(history.begins(origin -> true).orElseThrow() + 85_000)))
-                    .extracting(Incident::summary)
+                    .extracting(IncidentWording::headline)
                     .containsExactly("Overload on vllm-0: first tokens take 4.2 s, up from 64 ms");
             assertThat(history.warnings()).singleElement().asString().contains("cannot be read (incidents)");
         }
@@ -238,7 +239,7 @@ class HistoryVersionsTest {
             Incident overload = incidents(history, OptionalLong.empty()).get(0);
             try (Sql other = connect()) {
                 assertThat(other.number("PRAGMA user_version")).isEqualTo(1);
-                history.add("", overload.opened(), overload, Optional.of(overload));
+                history.add("", overload.opened(), overload, Optional.of(overload), IncidentWording::sentences);
                 assertThat(incidents(history, OptionalLong.empty())).hasSize(1);
                 assertThat(history.warnings()).singleElement().asString().contains("needs an upgrade");
                 assertThat(other.number("PRAGMA user_version")).isEqualTo(1);

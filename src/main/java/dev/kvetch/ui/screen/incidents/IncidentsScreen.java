@@ -11,7 +11,9 @@ import dev.kvetch.model.metric.Unit;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.text.Text;
 import dev.kvetch.model.topology.Scope;
+import dev.kvetch.present.document.IncidentPlainText;
 import dev.kvetch.present.wording.IncidentText;
+import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.runtime.alert.Alerts;
 import dev.kvetch.ui.state.Page;
 import dev.kvetch.ui.state.ProbeWish;
@@ -119,7 +121,7 @@ public final class IncidentsScreen implements Screen {
                                 open,
                                 export,
                                 Ui.copyButton(() -> selected()
-                                        .map(incident -> IncidentText.of(incident, true))
+                                        .map(incident -> IncidentPlainText.of(incident, true))
                                         .orElse("")),
                                 accept),
                         story,
@@ -183,10 +185,10 @@ public final class IncidentsScreen implements Screen {
 
     private void describe(Incident incident) {
         Ui.tone(glyph, health(incident));
-        headline.setText(incident.summary());
+        headline.setText(IncidentWording.headline(incident));
         state.setText(Text.capitalised(incident.severity().id()) + " · opened " + IncidentText.date(incident.opened())
                 + " · " + status(incident));
-        story.setText(incident.explanation().story());
+        story.setText(IncidentWording.story(incident.explanation()));
         boolean now = !session.inThePast();
         boolean diagnosed = incident.cause() != Cause.UNREACHABLE && !incident.isRollout();
         Ui.present(acknowledge, now && incident.open());

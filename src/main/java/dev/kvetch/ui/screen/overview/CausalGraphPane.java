@@ -9,7 +9,6 @@ import dev.kvetch.model.kpi.Severity;
 import dev.kvetch.model.metric.Reading;
 import dev.kvetch.model.metric.Stat;
 import dev.kvetch.model.metric.Unit;
-import dev.kvetch.present.wording.IncidentText;
 import dev.kvetch.ui.screen.overview.GraphLayout.Edge;
 import dev.kvetch.ui.screen.overview.GraphLayout.Place;
 import dev.kvetch.ui.theme.Theme;
@@ -83,7 +82,7 @@ final class CausalGraphPane extends Region {
         List<Explanation.Link> chain =
                 incident.map(open -> open.explanation().chain()).orElse(List.of());
         List<Explanation.Link> byOnset =
-                incident.map(open -> IncidentText.byOnset(open.explanation())).orElse(List.of());
+                incident.map(open -> open.explanation().byOnset()).orElse(List.of());
         Health newHealth = incident.filter(open -> open.currentSeverity() == Severity.CRITICAL)
                         .isPresent()
                 ? Health.CRITICAL

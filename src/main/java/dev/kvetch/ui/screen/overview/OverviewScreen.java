@@ -9,7 +9,7 @@ import dev.kvetch.model.status.Focus;
 import dev.kvetch.model.status.ReplicaStatus;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.topology.Scope;
-import dev.kvetch.present.wording.IncidentText;
+import dev.kvetch.present.document.IncidentPlainText;
 import dev.kvetch.ui.state.Page;
 import dev.kvetch.ui.state.ProbeWish;
 import dev.kvetch.ui.state.Screen;
@@ -82,7 +82,7 @@ public final class OverviewScreen implements Screen {
             session.repaint();
         });
         copy = Ui.copyButton(
-                () -> incident.map(open -> IncidentText.of(open, true)).orElse(""));
+                () -> incident.map(open -> IncidentPlainText.of(open, true)).orElse(""));
         detail.setWrapText(true);
         detail.setMaxHeight(36);
         VBox words = Ui.growing(new VBox(2, headline, detail));

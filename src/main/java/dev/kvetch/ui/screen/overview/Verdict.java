@@ -20,6 +20,7 @@ import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.text.Text;
 import dev.kvetch.model.topology.Scope;
 import dev.kvetch.present.wording.IncidentText;
+import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.ui.widget.Notes;
 import dev.kvetch.ui.widget.Ui;
 import java.util.ArrayList;
@@ -118,9 +119,9 @@ record Verdict(
                 : Health.of(incident.currentSeverity()).word();
         return new Verdict(
                 Health.of(incident.currentSeverity()),
-                incident.summary(),
+                IncidentWording.headline(incident),
                 state + " · since " + IncidentText.clock(incident.opened()) + " · "
-                        + incident.explanation().story() + peers,
+                        + IncidentWording.story(incident.explanation()) + peers,
                 Optional.of(incident),
                 open.size() - 1,
                 Stream.concat(Notes.of(incident).stream(), Stream.of(notices(snapshot, inScope, incident.sources())))
@@ -189,7 +190,7 @@ record Verdict(
                                 + snapshot.openIncidents().stream()
                                         .filter(incident -> incident.cause() == Cause.UNREACHABLE)
                                         .findFirst()
-                                        .map(incident -> " " + incident.summary() + ".")
+                                        .map(incident -> " " + IncidentWording.headline(incident) + ".")
                                         .orElse(""),
                         notes);
             }
@@ -334,7 +335,10 @@ record Verdict(
                         .sorted(Comparator.comparingLong(Incident::opened).reversed())
                         .limit(3)
                         .map(incident -> new Notes.Line(
-                                IncidentText.moment(incident.opened()), incident.summary(), true, Optional.empty()))
+                                IncidentText.moment(incident.opened()),
+                                IncidentWording.headline(incident),
+                                true,
+                                Optional.empty()))
                         .toList());
     }
 }

@@ -8,6 +8,7 @@ import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.kpi.Health;
 import dev.kvetch.model.kpi.Severity;
 import dev.kvetch.model.status.Snapshot;
+import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.sim.Remedy;
 import dev.kvetch.training.Drill;
 import dev.kvetch.training.DrillCode;
@@ -188,7 +189,7 @@ final class DrillsPane implements Screen {
                                                 ? "Nothing: only a probe through the gateway shows it."
                                                 : "It raised nothing."))
                                 : found.stream()
-                                        .map(Incident::summary)
+                                        .map(IncidentWording::headline)
                                         .distinct()
                                         .limit(2)
                                         .map(Notes.Line::muted)

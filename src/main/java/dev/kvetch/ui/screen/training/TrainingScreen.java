@@ -4,6 +4,7 @@ import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.kpi.Health;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.text.Text;
+import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.ui.state.Page;
 import dev.kvetch.ui.state.Screen;
 import dev.kvetch.ui.widget.Ui;
@@ -78,7 +79,7 @@ public final class TrainingScreen implements Screen {
         Health health =
                 worst.map(incident -> Health.of(incident.currentSeverity())).orElse(Health.FINE);
         verdict.setVisible(course.session.classroom().isPresent() && !course.session.blind.get());
-        verdict.setText(worst.map(Incident::summary).orElse("No open incident"));
+        verdict.setText(worst.map(IncidentWording::headline).orElse("No open incident"));
         Ui.tone(verdict, health);
         Ui.tone(glyph, health);
     }

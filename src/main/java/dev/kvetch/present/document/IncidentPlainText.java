@@ -1,0 +1,40 @@
+package dev.kvetch.present.document;
+
+import dev.kvetch.model.incident.Incident;
+import dev.kvetch.model.metric.Span;
+import dev.kvetch.present.view.IncidentView;
+import dev.kvetch.present.wording.IncidentText;
+import dev.kvetch.present.wording.IncidentWording;
+import java.util.ArrayList;
+import java.util.List;
+
+/** An incident as plain text, for a terminal or a ticket. */
+public final class IncidentPlainText {
+    private IncidentPlainText() {}
+
+    /** @param whole whether to list what was ruled out and what could not be checked */
+    public static String of(Incident incident, boolean whole) {
+        IncidentView view = IncidentView.of(incident, IncidentWording.Tense.PRESENT);
+        boolean eased = incident.open() && incident.currentSeverity() != incident.severity();
+        String when = incident.open()
+                ? "Since " + IncidentText.date(incident.opened())
+                : "From "
+                        + IncidentText.span(
+                                new Span(incident.opened(), incident.closed().getAsLong()));
+        List<String> lines = new ArrayList<>();
+        lines.add(incident.severity()
+                + (eased ? " (now " + incident.currentSeverity().id() + ")" : "") + "  " + view.headline());
+        lines.add("  " + when + ". Cause: " + incident.cause().id() + ", " + view.confidence() + ".");
+        view.affected().ifPresent(names -> lines.add("  Affects " + names + "."));
+        lines.add("  " + view.story());
+        view.evidence().forEach(line -> lines.add("    " + IncidentText.clock(line.time()) + "  " + line.text()));
+        view.caveat().ifPresent(caveat -> lines.add("    " + caveat));
+        view.probes().forEach(line -> lines.add("  Probed at " + IncidentText.clock(line.time()) + ": " + line.text()));
+        view.actions().forEach(action -> lines.add("  Do: " + action));
+        if (whole) {
+            view.ruledOut().forEach(other -> lines.add("  Ruled out: " + other.text()));
+            view.notChecked().forEach(other -> lines.add("  Not checked: " + other.text()));
+        }
+        return String.join("\n", lines);
+    }
+}
