@@ -40,7 +40,7 @@ final class Approved {
         Files.writeString(file, text);
     }
 
-    static String diff(String expected, String actual) {
+    private static String diff(String expected, String actual) {
         List<String> lines = new ArrayList<>();
         for (Delta<String> delta : DiffUtils.diff(List.of(expected.split("\n", -1)), List.of(actual.split("\n", -1)))
                 .getDeltas()) {

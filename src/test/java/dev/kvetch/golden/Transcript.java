@@ -15,6 +15,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TimeZone;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -28,6 +30,7 @@ final class Transcript {
     private final Path folder;
     private final StringBuilder text = new StringBuilder();
     private final Map<String, String> addresses = new HashMap<>();
+    private UnaryOperator<String> mask = UnaryOperator.identity();
 
     /** The folder is also Kvetch's home. */
     Transcript(Path folder) {
@@ -36,17 +39,30 @@ final class Transcript {
 
     /** Words are split at spaces. One that begins with {@code ~/} is a file of the scratch folder, and with {@code @/} a fixture. */
     InProcess.Output execute(String command) {
+        return inFixedZone(() -> InProcess.run(folder, words(command)));
+    }
+
+    static <T> T inFixedZone(Supplier<T> work) {
         TimeZone zone = TimeZone.getDefault();
         Locale locale = Locale.getDefault();
         TimeZone.setDefault(ZONE);
         Locale.setDefault(Locale.US);
         try {
-            return InProcess.run(
-                    folder, Stream.of(command.split(" ", -1)).map(this::expand).toList());
+            return work.get();
         } finally {
             TimeZone.setDefault(zone);
             Locale.setDefault(locale);
         }
+    }
+
+    private List<String> words(String command) {
+        return Stream.of(command.split(" ", -1)).map(this::expand).toList();
+    }
+
+    /** The mask hides what timing changes in all that is printed from here on. */
+    Transcript masking(UnaryOperator<String> mask) {
+        this.mask = mask;
+        return this;
     }
 
     /** In commands and in what they print, the name stands for the server's address. */
@@ -69,7 +85,19 @@ final class Transcript {
         return add(command, execute(command));
     }
 
-    Transcript add(String command, InProcess.Output output) {
+    /** Adds only the first page that is wanted, and ends the command there. */
+    Transcript runUntil(String command, Predicate<String> wanted) {
+        return add(command, inFixedZone(() -> InProcess.runUntil(folder, words(command), wanted)));
+    }
+
+    /** Adds what a server was sent. */
+    Transcript request(TestServer.Seen seen) {
+        return section(
+                seen.path() + " was sent " + seen.headers().getFirst("Content-Type"),
+                Layouts.json(portable(seen.body())) + "\n\n");
+    }
+
+    private Transcript add(String command, InProcess.Output output) {
         text.append("$ kvetch ").append(command).append('\n').append(Layouts.json(portable(output.out())));
         if (!output.err().isEmpty()) {
             section("stderr", portable(output.err()));
@@ -113,18 +141,14 @@ final class Transcript {
         for (Map.Entry<String, String> address : addresses.entrySet()) {
             printed = printed.replaceAll(Pattern.quote(address.getValue()) + "(?!\\d)", address.getKey());
         }
-        return printed.replace(System.lineSeparator(), "\n")
+        return mask.apply(printed.replace(System.lineSeparator(), "\n")
                 .replace(folder + File.separator, "~/")
                 .replace(folder.toString(), "~")
-                .replace(Fixtures.resource("") + File.separator, "@/");
+                .replace(Fixtures.resource("") + File.separator, "@/"));
     }
 
     void verify(String name) throws IOException {
-        verify(name, UnaryOperator.identity());
-    }
-
-    void verify(String name, UnaryOperator<String> mask) throws IOException {
-        Approved.verify(name, mask.apply(text.toString()));
+        Approved.verify(name, text.toString());
     }
 
     /** The names in a folder that have this ending, without it. */
