@@ -3,8 +3,20 @@ package dev.kvetch.diagnosis;
 import dev.kvetch.config.site.DiscoveryConfig;
 import dev.kvetch.config.site.Site;
 import dev.kvetch.config.site.Target;
+import dev.kvetch.diagnosis.correlate.GatewayFaults;
+import dev.kvetch.diagnosis.correlate.Group;
+import dev.kvetch.diagnosis.correlate.IncidentLog;
+import dev.kvetch.diagnosis.correlate.Rollouts;
+import dev.kvetch.diagnosis.episode.Assessment;
+import dev.kvetch.diagnosis.episode.ReplicaState;
+import dev.kvetch.diagnosis.feature.Peers;
+import dev.kvetch.diagnosis.threshold.Delays;
+import dev.kvetch.diagnosis.threshold.FleetLimits;
+import dev.kvetch.model.cause.Advice;
 import dev.kvetch.model.cause.Cause;
+import dev.kvetch.model.cause.Condition;
 import dev.kvetch.model.cause.Explanation;
+import dev.kvetch.model.cause.Fact;
 import dev.kvetch.model.cause.Problem;
 import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.kpi.Health;
@@ -21,28 +33,13 @@ import java.util.function.Supplier;
 
 /** Takes each scrape's outcome in time order, and keeps the incidents. It never looks ahead. Not thread-safe. */
 public final class Diagnoser {
-    /** The span over which replicas are compared with each other. */
-    static final int PEER_SECONDS = 20;
 
-    /** A sample tells as much as all would, and keeps the cost of a fleet-wide incident in proportion to the fleet. */
-    private static final int MOST_PEERS = 12;
-
-    /** In a fleet larger than this, each replica is judged less often than it is scraped, though still on every frame. */
-    private static final int LARGE_FLEET = 50;
-
-    private static final long LARGE_FLEET_PAUSE_MILLIS = 2_400;
-
-    /** One lost scrape is no outage. */
-    private static final long DOWN_MILLIS = 1_900;
-    /** So many that fail together in one way have one cause, such as a rack or a missing right. */
-    private static final int CROWD = 4;
-
-    private final Map<String, ReplicaCase> cases = new HashMap<>();
+    private final Map<String, ReplicaState> replicas = new HashMap<>();
     private final Map<String, Long> failingSince = new HashMap<>();
     private final Map<String, String> summarisedModels = new HashMap<>();
     private final IncidentLog log = new IncidentLog();
-    private final GatewayCases gateways = new GatewayCases();
-    private final Map<String, SavedBaseline> recalled = new HashMap<>();
+    private final GatewayFaults gateways = new GatewayFaults();
+    private final Map<String, SavedBaseline> savedBaselines = new HashMap<>();
     private final Rollouts rollouts = new Rollouts();
     private Site site;
 
@@ -53,7 +50,7 @@ public final class Diagnoser {
     /** Forgets the sources that are no longer watched, and closes their incidents. */
     public void configure(Site newSite, Predicate<String> watched, long now) {
         site = newSite;
-        cases.keySet().removeIf(watched.negate());
+        replicas.keySet().removeIf(watched.negate());
         failingSince.keySet().removeIf(watched.negate());
         summarisedModels.keySet().removeIf(watched.negate());
         gateways.retain(watched);
@@ -69,45 +66,47 @@ public final class Diagnoser {
             return;
         }
         summarisedModels.remove(name);
-        // Another model has another normal.
-        ReplicaCase own = cases.compute(
+        // A baseline holds only for the model that it was learnt on.
+        ReplicaState own = replicas.compute(
                 name,
                 (key, known) -> known != null && known.model.equals(observation.model())
                         ? known
-                        : new ReplicaCase(observation.model()));
+                        : new ReplicaState(name, observation.model()));
         Supplier<Peers> peers = () -> new Peers(
-                cases.values().stream()
+                replicas.values().stream()
                         .filter(other -> !other.equals(own) && !own.model.isEmpty() && other.model.equals(own.model))
                         .flatMap(other -> other.asPeer(now).stream())
-                        .limit(MOST_PEERS)
+                        .limit(FleetLimits.COMPARED_REPLICAS)
                         .toList(),
                 !own.model.isEmpty() && summarisedModels.containsValue(own.model));
-        Optional<Opinion> opinion = own.observe(
+        Optional<Assessment> assessment = own.observe(
                 observation,
-                Optional.ofNullable(recalled.remove(name))
-                        .filter(memory -> memory.model().equals(own.model)),
+                Optional.ofNullable(savedBaselines.remove(name))
+                        .filter(saved -> saved.model().equals(own.model)),
                 failingSince.remove(name) != null,
                 peers,
                 site,
-                cases.size() > LARGE_FLEET ? LARGE_FLEET_PAUSE_MILLIS : 0);
-        // Slow canaries that no chain explains are what a slow gateway looks like from here.
-        opinion.filter(found -> found.explanation().cause() != Cause.UNEXPLAINED
-                        || gateways.opinion(name).isEmpty())
+                replicas.size() > FleetLimits.LARGE_FLEET_REPLICAS ? FleetLimits.LARGE_FLEET_PAUSE_MILLIS : 0);
+        // Slow canaries with no cause are what a slow gateway looks like, so its own incident comes first.
+        assessment
+                .filter(found -> found.explanation().cause() != Cause.UNEXPLAINED
+                        || gateways.assessment(name).isEmpty())
                 .ifPresentOrElse(
-                        found -> log.report(name, observation.model(), found, now), () -> leaveToProbes(name, now));
+                        found -> log.report(name, Group.ofModel(observation.model()), found, now),
+                        () -> leaveToProbes(name, now));
         gateways.lapse(now).forEach(source -> settle(source, now));
-        rollouts.ended(now).forEach(finder -> log.clear(IncidentLog.rolloutSource(finder), now));
+        rollouts.ended(now).forEach(finder -> log.clearRollout(finder, now));
     }
 
     /** It takes effect with the replica's next frame. */
-    public void recall(SavedBaseline memory) {
-        recalled.put(memory.replica(), memory);
+    public void recall(SavedBaseline saved) {
+        savedBaselines.put(saved.replica(), saved);
     }
 
     /** The clock has jumped, so nothing that came before may count towards how long something has lasted. */
     public void interrupt() {
         failingSince.replaceAll((source, since) -> Long.MAX_VALUE);
-        cases.values().forEach(ReplicaCase::interrupt);
+        replicas.values().forEach(ReplicaState::interrupt);
     }
 
     public void rosterChanged(String finder, int joined, int left, long now) {
@@ -118,29 +117,16 @@ public final class Diagnoser {
     public void allLeft(String finder, long now) {
         log.report(
                 finder,
-                "",
-                new Opinion(
+                new Group.Alone(),
+                new Assessment(
                         Severity.WARNING,
                         1,
-                        unreachable(
-                                "all that it found have left",
-                                "Nothing is left to watch, and perhaps nothing to serve users.",
-                                "Check that this was meant, and the selector or file that names them.")),
+                        Explanation.observed(
+                                Cause.UNREACHABLE,
+                                Condition.ALL_REPLICAS_LEFT,
+                                Condition.ALL_REPLICAS_LEFT,
+                                Advice.Step.CHECK_DISCOVERY)),
                 now);
-    }
-
-    private static Explanation unreachable(String what, String story, String advice) {
-        return new Explanation(
-                Cause.UNREACHABLE,
-                Explanation.Confidence.HIGH,
-                what,
-                story,
-                List.of(),
-                List.of(),
-                List.of(),
-                List.of(advice),
-                Optional.empty(),
-                Optional.empty());
     }
 
     public void keepAllIncidents() {
@@ -148,7 +134,7 @@ public final class Diagnoser {
     }
 
     public void probed(ProbeFinding finding) {
-        boolean enginesTroubled = cases.entrySet().stream()
+        boolean enginesTroubled = replicas.entrySet().stream()
                 .anyMatch(one -> !one.getKey().equals(finding.subject())
                         && one.getValue().troubled());
         log.attach(finding);
@@ -160,73 +146,75 @@ public final class Diagnoser {
 
     /** A replica's own verdict comes first, and is given again at its next scrape. */
     private void settle(String source, long now) {
-        ReplicaCase own = cases.get(source);
+        ReplicaState own = replicas.get(source);
         if (!failingSince.containsKey(source) && (own == null || !own.troubled())) {
             leaveToProbes(source, now);
         }
     }
 
     private void leaveToProbes(String source, long now) {
-        gateways.opinion(source)
-                .ifPresentOrElse(opinion -> log.report(source, "", opinion, now), () -> log.clear(source, now));
+        gateways.assessment(source)
+                .ifPresentOrElse(
+                        assessment -> log.report(source, new Group.Alone(), assessment, now),
+                        () -> log.clear(source, now));
     }
 
     /** For a target that answers and is no replica, such as a GPU exporter, or a server without metrics. */
     public void answered(String source, long now) {
         failingSince.remove(source);
-        cases.remove(source);
+        replicas.remove(source);
         leaveToProbes(source, now);
         gateways.lapse(now).forEach(lapsed -> settle(lapsed, now));
     }
 
     /**
      * @param serving false for a GPU exporter, whose loss hurts no user
-     * @param allFailing whether every target fails, which points at the way to them and not at each
+     * @param allFailing whether every target fails, which points at the network and not at each of them
      */
     public void failed(String source, Problem problem, boolean serving, boolean allFailing, double took, long now) {
         // One time-out of a replica that has answered before can mean busy. From one that never has, it is enough.
         long since =
-                failingSince.merge(source, cases.containsKey(source) ? now : now - (long) (took * 1000), Math::min);
-        if (now - since < DOWN_MILLIS) {
+                failingSince.merge(source, replicas.containsKey(source) ? now : now - (long) (took * 1000), Math::min);
+        if (now - since < Delays.UNREACHABLE_MILLIS) {
             return;
         }
-        boolean tunnel = problem.kind() == Problem.Kind.TUNNEL;
-        String story = tunnel
-                ? "The way there is cut. The replicas may be well, and nothing is known about them meanwhile."
-                : allFailing
-                        ? "Every target fails at once, so look first at your network, VPN or tunnel."
-                        : meanwhile(source, serving);
-        Explanation explanation = unreachable(
-                problem.what(),
-                story,
-                problem.advice().isEmpty() ? "Check that the server is running, and the way to it." : problem.advice());
-        log.report(
-                source,
-                tunnel || allFailing || problem.kind() == Problem.Kind.DENIED || failingSince.size() >= CROWD
-                        ? problem.what()
-                        : "",
-                new Opinion(serving ? Severity.CRITICAL : Severity.WARNING, 1, explanation),
-                now);
+        boolean shared = allFailing
+                || problem.kind() == Problem.Kind.TUNNEL
+                || problem.kind() == Problem.Kind.DENIED
+                || failingSince.size() >= FleetLimits.SHARED_FAILURE_TARGETS;
+        Group group = shared ? new Group.Failure(new Problem(problem.kind(), problem.what(), "")) : new Group.Alone();
+        Explanation explanation = Explanation.observed(
+                Cause.UNREACHABLE,
+                new Fact.ScrapeFailed(problem),
+                whatIsDown(source, problem, serving, allFailing),
+                new Advice.FixScrape(problem));
+        log.report(source, group, new Assessment(serving ? Severity.CRITICAL : Severity.WARNING, 1, explanation), now);
     }
 
-    private String meanwhile(String source, boolean serving) {
-        return site.target(source)
-                .flatMap(Target::finder)
-                .map(finder -> finder.kind() == DiscoveryConfig.Kind.PROMETHEUS
-                        ? "The replicas that it holds may be well, and nothing is known about them meanwhile."
-                        : "Whatever it found before is still watched, but no replica is seen to join or leave.")
-                .orElse("Scrapes keep failing, so nothing is known about "
-                        + (serving ? "the users there." : "those GPUs."));
+    private Condition whatIsDown(String source, Problem problem, boolean serving, boolean allFailing) {
+        if (problem.kind() == Problem.Kind.TUNNEL) {
+            return Condition.TUNNEL_DOWN;
+        }
+        if (allFailing) {
+            return Condition.ALL_TARGETS_DOWN;
+        }
+        Optional<DiscoveryConfig> discovery = site.target(source).flatMap(Target::finder);
+        if (discovery.isPresent()) {
+            return discovery.get().kind() == DiscoveryConfig.Kind.PROMETHEUS
+                    ? Condition.PROMETHEUS_DOWN
+                    : Condition.DISCOVERY_DOWN;
+        }
+        return serving ? Condition.REPLICA_DOWN : Condition.GPU_EXPORTER_DOWN;
     }
 
     /** Takes the present as the new normal: the replica's past is forgotten, and learnt afresh. The SLO still holds. */
     public void relearn(String replica, long now) {
-        cases.remove(replica);
+        replicas.remove(replica);
         leaveToProbes(replica, now);
     }
 
     public Health health(String replica) {
-        ReplicaCase known = cases.get(replica);
+        ReplicaState known = replicas.get(replica);
         return log.severity(replica)
                 .map(Health::of)
                 .orElse(known != null && known.canJudge() ? Health.FINE : Health.UNKNOWN);

@@ -1,9 +1,4 @@
-/**
- * Frames to incidents. Pure: time is an argument, and nothing depends on which engine gave the frames.
- *
- * <p>{@link dev.kvetch.diagnosis.HarmCheck} asks whether users are hurt, each {@link dev.kvetch.diagnosis.Rule} whether
- * its cause explains that, and {@link dev.kvetch.diagnosis.Spell} keeps the verdict steady.
- */
+/** Frames to incidents. Pure: time is an argument, and nothing depends on which engine gave the frames. {@link dev.kvetch.diagnosis.Diagnoser} is the way in. The sub-packages each import only those before them: threshold, baseline, feature, symptom, rule, episode, correlate. */
 @NullMarked
 package dev.kvetch.diagnosis;
 

@@ -10,6 +10,7 @@ import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.cause.Explanation;
 import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.kpi.Severity;
+import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.runtime.pipeline.Pipeline;
 import dev.kvetch.sim.Scenario;
 import dev.kvetch.sim.SimulatedFleet;
@@ -79,7 +80,7 @@ record Outcome(
             for (Incident incident : pipeline.incidents()) {
                 if (incident.open() && incident.currentSeverity() != Severity.INFO) {
                     outcome.shownFor.merge(incident.cause(), (double) interval.toSeconds(), Double::sum);
-                    outcome.harms.add(incident.explanation().harm());
+                    outcome.harms.add(IncidentWording.symptom(incident.explanation()));
                     incident.explanation().also().ifPresent(outcome.secondCauses::add);
                     if (incident.explanation().confidence() == Explanation.Confidence.HIGH) {
                         outcome.confident.add(incident.cause());

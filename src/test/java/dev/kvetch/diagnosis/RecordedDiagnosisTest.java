@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kvetch.Fixtures;
 import dev.kvetch.model.cause.Cause;
+import dev.kvetch.model.cause.Condition;
 import dev.kvetch.model.cause.Explanation;
 import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.kpi.Severity;
+import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.runtime.pipeline.Pipeline;
 import dev.kvetch.storage.recording.RecordingReader;
 import java.io.IOException;
@@ -76,7 +78,7 @@ class RecordedDiagnosisTest {
                 .containsExactly(Kpi.OUTPUT_LENGTH, Kpi.RUNNING, Kpi.KV_USAGE, Kpi.PREEMPTIONS, Kpi.WAITING, Kpi.TTFT);
         assertThat(why.chain()).allMatch(link -> link.worst() > link.before());
         assertThat(why.ruledOut()).extracting(Explanation.Note::cause).contains(Cause.LOAD, Cause.LONG_PROMPTS);
-        assertThat(why.actions().get(1)).contains("--gpu-memory-utilization (now 0.43)");
+        assertThat(IncidentWording.sentences(why).actions().get(1)).contains("--gpu-memory-utilization (now 0.43)");
     }
 
     @Test
@@ -98,7 +100,7 @@ class RecordedDiagnosisTest {
                 .satisfies(incident -> {
                     assertThat(incident.cause()).isEqualTo(Cause.LOAD);
                     assertThat(incident.explanation().confidence()).isNotEqualTo(Explanation.Confidence.HIGH);
-                    assertThat(incident.explanation().caveat().orElseThrow()).startsWith("Order unclear");
+                    assertThat(incident.explanation().caveats()).containsExactly(Condition.NOT_SEEN_HEALTHY);
                 });
     }
 }

@@ -6,28 +6,63 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * The case for one cause at one moment.
  *
- * @param harm what users feel, such as "first tokens take 19 s, up from 80 ms"
- * @param story how the cause leads to the harm, in a sentence or two
+ * @param symptom what users feel most
+ * @param story how the cause leads to that
  * @param chain the KPIs that moved, from the root to what users feel
  * @param actions the mitigation first, then the lasting fix
- * @param caveat says so when the order of the links cannot be told
  * @param also a second cause that is at work beside the first
+ * @param caveats what makes the times uncertain
  */
 public record Explanation(
         Cause cause,
         Confidence confidence,
-        String harm,
-        String story,
+        List<Fact> symptom,
+        List<Fact> story,
         List<Link> chain,
         List<Note> ruledOut,
         List<Note> notChecked,
-        List<String> actions,
+        List<Advice> actions,
         Optional<Cause> also,
-        Optional<String> caveat) {
+        List<Fact> caveats) {
+
+    /** For what is seen directly, with no other cause to weigh it against. */
+    public static Explanation observed(Cause cause, Fact symptom, Fact story, Advice advice) {
+        return new Explanation(
+                cause,
+                Confidence.HIGH,
+                List.of(symptom),
+                List.of(story),
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of(advice),
+                Optional.empty(),
+                List.of());
+    }
+
+    public Explanation withCaveat(Fact first) {
+        return new Explanation(
+                cause,
+                confidence,
+                symptom,
+                story,
+                chain,
+                ruledOut,
+                notChecked,
+                actions,
+                also,
+                Stream.concat(Stream.of(first), caveats.stream()).toList());
+    }
+
+    /** The symptom as history keeps it. Empty for one that has not been stored. */
+    public String storedSymptom() {
+        return symptom.get(0) instanceof Fact.Text text ? text.sentence() : "";
+    }
 
     public enum Confidence {
         LOW,
@@ -58,7 +93,7 @@ public record Explanation(
     }
 
     /** Why another cause was set aside, or could not be judged. */
-    public record Note(Cause cause, String reason) {}
+    public record Note(Cause cause, Fact reason) {}
 
     /** The chain in order of onset. Links that began together keep their causal order. */
     public List<Link> byOnset() {

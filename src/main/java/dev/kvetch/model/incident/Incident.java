@@ -1,6 +1,7 @@
 package dev.kvetch.model.incident;
 
 import dev.kvetch.model.cause.Cause;
+import dev.kvetch.model.cause.Condition;
 import dev.kvetch.model.cause.Explanation;
 import dev.kvetch.model.kpi.Severity;
 import dev.kvetch.model.result.ProbeFinding;
@@ -10,7 +11,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 
 /**
- * One spell of trouble, with its consequences folded in.
+ * One episode of trouble, with its consequences.
  *
  * @param sources the replicas or targets that it affects
  * @param verdicts what the operator was told, and when; never empty
@@ -30,8 +31,6 @@ public record Incident(
     public boolean isRollout() {
         return rolloutOf.isPresent();
     }
-
-    private static final String CUT_OFF = "It was still open when watching stopped, so its end is not known.";
 
     public record Verdict(long at, Cause cause, Severity severity) {}
 
@@ -68,31 +67,20 @@ public record Incident(
 
     /** For one that was open when it was last seen, at {@code end}. */
     public Incident cutOff(int newId, long end) {
-        Explanation why = explanation;
+
         return new Incident(
                 newId,
                 sources,
                 opened,
                 OptionalLong.of(end),
                 verdicts,
-                new Explanation(
-                        why.cause(),
-                        why.confidence(),
-                        why.harm(),
-                        why.story(),
-                        why.chain(),
-                        why.ruledOut(),
-                        why.notChecked(),
-                        why.actions(),
-                        why.also(),
-                        Optional.of(CUT_OFF
-                                + why.caveat().map(caveat -> " " + caveat).orElse(""))),
+                explanation.withCaveat(Condition.WATCHING_STOPPED),
                 probes,
                 rolloutOf);
     }
 
     public boolean wasCutOff() {
-        return explanation.caveat().filter(caveat -> caveat.startsWith(CUT_OFF)).isPresent();
+        return explanation.caveats().contains(Condition.WATCHING_STOPPED);
     }
 
     public Incident as(int newId, OptionalLong end) {

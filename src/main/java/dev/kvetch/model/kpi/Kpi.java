@@ -19,7 +19,7 @@ import java.util.function.ToDoubleFunction;
  * The figures that Kvetch shows, each with its one definition. Their ids are public: profiles, JSON and stored data use
  * them. Of several formulas, the first whose signals exist is used.
  */
-public enum Kpi {
+public enum Kpi implements Quantity {
     TTFT(define("ttft", Group.LATENCY, "Time to first token", Unit.SECONDS)
             .abbreviated("TTFT")
             .meaning("From a request's arrival to its first token: queue, prefill and overhead.")
@@ -294,6 +294,7 @@ public enum Kpi {
         return Arrays.stream(values()).filter(kpi -> kpi.group() == group).toList();
     }
 
+    @Override
     public String id() {
         return definition.id;
     }
@@ -302,6 +303,7 @@ public enum Kpi {
         return definition.group;
     }
 
+    @Override
     public String label() {
         return definition.label;
     }
@@ -311,6 +313,7 @@ public enum Kpi {
         return definition.shortLabel;
     }
 
+    @Override
     public Unit unit() {
         return definition.unit;
     }

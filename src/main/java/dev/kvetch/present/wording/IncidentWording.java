@@ -9,6 +9,7 @@ import dev.kvetch.model.metric.Unit;
 import dev.kvetch.model.text.Text;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** The sentences about an incident. */
@@ -23,20 +24,24 @@ public final class IncidentWording {
                 story(why),
                 reasons(why.ruledOut()),
                 reasons(why.notChecked()),
-                why.actions(),
-                why.caveat());
+                why.actions().stream().map(FactWording::of).toList(),
+                Optional.of(why.caveats())
+                        .filter(caveats -> !caveats.isEmpty())
+                        .map(caveats -> FactWording.of(why.cause(), FactWording.Role.CAVEAT, caveats)));
     }
 
     public static String symptom(Explanation why) {
-        return why.harm();
+        return FactWording.of(why.cause(), FactWording.Role.SYMPTOM, why.symptom());
     }
 
     public static String story(Explanation why) {
-        return why.story();
+        return FactWording.of(why.cause(), FactWording.Role.STORY, why.story());
     }
 
     private static List<String> reasons(List<Explanation.Note> notes) {
-        return notes.stream().map(Explanation.Note::reason).toList();
+        return notes.stream()
+                .map(note -> FactWording.of(note.cause(), FactWording.Role.REASON, List.of(note.reason())))
+                .toList();
     }
 
     /** The cause, the place and what users feel, with no full stop. */

@@ -140,7 +140,7 @@ public final class HistoryExport {
                     Problem problem = new Problem(
                             Problem.Kind.UNREACHABLE,
                             incident.cause() == Cause.UNREACHABLE
-                                    ? incident.explanation().harm()
+                                    ? incident.explanation().storedSymptom()
                                     : "no answer",
                             "");
                     for (String source : down.from() < down.to() ? incident.sources() : List.<String>of()) {

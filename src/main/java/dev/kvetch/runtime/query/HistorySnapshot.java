@@ -255,7 +255,7 @@ final class HistorySnapshot {
                         && incident.sources().contains(name))
                 .findFirst()
                 .map(incident -> new Problem(
-                        Problem.Kind.UNREACHABLE, incident.explanation().harm(), ""));
+                        Problem.Kind.UNREACHABLE, incident.explanation().storedSymptom(), ""));
     }
 
     static List<Frame> frames(List<Observation> stored) {

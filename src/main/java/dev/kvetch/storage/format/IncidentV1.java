@@ -6,6 +6,7 @@ import static dev.kvetch.storage.format.FormatJson.eachKnown;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.cause.Explanation;
+import dev.kvetch.model.cause.Fact;
 import dev.kvetch.model.cause.Wording;
 import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.metric.Stat;
@@ -77,14 +78,14 @@ public record IncidentV1(
             return new Explanation(
                     ids.find(IdTable.CAUSE, cause).orElse(Cause.UNEXPLAINED),
                     ids.get(IdTable.CONFIDENCE, confidence),
-                    harm,
-                    story,
+                    List.of(new Fact.Text(harm)),
+                    List.of(new Fact.Text(story)),
                     eachKnown(chain, link -> link.toModel(ids)),
                     eachKnown(ruledOut, note -> note.toModel(ids)),
                     eachKnown(notChecked, note -> note.toModel(ids)),
-                    List.copyOf(actions),
+                    each(actions, Fact.Text::new),
                     also.flatMap(second -> ids.find(IdTable.CAUSE, second)),
-                    caveat);
+                    caveat.stream().<Fact>map(Fact.Text::new).toList());
         }
     }
 
@@ -122,7 +123,7 @@ public record IncidentV1(
         }
 
         Optional<Explanation.Note> toModel(IdMapper ids) {
-            return ids.find(IdTable.CAUSE, cause).map(known -> new Explanation.Note(known, reason));
+            return ids.find(IdTable.CAUSE, cause).map(known -> new Explanation.Note(known, new Fact.Text(reason)));
         }
     }
 

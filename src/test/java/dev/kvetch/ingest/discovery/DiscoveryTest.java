@@ -139,7 +139,7 @@ class DiscoveryTest {
 
         assertThat(pipeline.incidents()).singleElement().satisfies(incident -> {
             assertThat(incident.sources()).hasSameElementsAs(names);
-            assertThat(incident.explanation().actions())
+            assertThat(IncidentWording.sentences(incident.explanation()).actions())
                     .singleElement()
                     .asString()
                     .contains(advice);

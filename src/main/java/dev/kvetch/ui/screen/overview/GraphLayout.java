@@ -1,5 +1,6 @@
 package dev.kvetch.ui.screen.overview;
 
+import dev.kvetch.model.cause.CausalGraph;
 import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.kpi.Readings;
 import dev.kvetch.model.metric.Reading;
@@ -8,7 +9,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 
-/** Where each KPI sits in the causal graph, and which edges join them. */
+/** Where each KPI sits in the causal graph on the screen. */
 final class GraphLayout {
     static final List<String> COLUMNS = List.of("Demand", "Engine", "Memory and GPU", "Phases", "Users feel");
     static final int ROWS = 4;
@@ -64,25 +65,10 @@ final class GraphLayout {
 
     record Edge(Place from, Place to) {}
 
-    static final List<Edge> EDGES = List.of(
-            new Edge(Place.ARRIVALS, Place.RUNNING),
-            new Edge(Place.ANSWERS, Place.RUNNING),
-            new Edge(Place.DRAFTS, Place.RUNNING),
-            new Edge(Place.RUNNING, Place.CACHE),
-            new Edge(Place.RUNNING, Place.BANDWIDTH),
-            new Edge(Place.CACHE, Place.PREEMPTIONS),
-            new Edge(Place.PREEMPTIONS, Place.WAITING),
-            new Edge(Place.CACHE, Place.WAITING),
-            new Edge(Place.BANDWIDTH, Place.STEPS),
-            new Edge(Place.DEVICE, Place.STEPS),
-            new Edge(Place.DEVICE, Place.PREFILL),
-            new Edge(Place.PROMPTS, Place.PREFILL),
-            new Edge(Place.PREFIX, Place.PREFILL),
-            new Edge(Place.WAITING, Place.FIRST_TOKEN),
-            new Edge(Place.PREFILL, Place.FIRST_TOKEN),
-            new Edge(Place.PREFILL, Place.PACE),
-            new Edge(Place.STEPS, Place.PACE),
-            new Edge(Place.STEPS, Place.THROUGHPUT));
+    static final List<Edge> EDGES = CausalGraph.EDGES.stream()
+            .map(edge -> new Edge(
+                    Place.of(edge.from()).orElseThrow(), Place.of(edge.to()).orElseThrow()))
+            .toList();
 
     private GraphLayout() {}
 

@@ -1,0 +1,94 @@
+package dev.kvetch.diagnosis.feature;
+
+import dev.kvetch.diagnosis.baseline.RecentFrames;
+import dev.kvetch.diagnosis.baseline.Shift;
+import dev.kvetch.diagnosis.baseline.Statistics;
+import dev.kvetch.diagnosis.threshold.CauseLimits;
+import dev.kvetch.diagnosis.threshold.SampleSizes;
+import dev.kvetch.diagnosis.threshold.Windows;
+import dev.kvetch.model.cause.Condition;
+import dev.kvetch.model.cause.Derived;
+import dev.kvetch.model.cause.Fact;
+import dev.kvetch.model.cause.SymptomKind;
+import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.kpi.WindowStats;
+import dev.kvetch.model.metric.Signal;
+
+/** The KV pool, the prefix cache, and the prefill that the cache does not save. */
+public final class CacheFeatures {
+
+    public static final Feature<Fact.Level> KV_USAGE =
+            Feature.level("KV use", replica -> replica.recent.level(Kpi.KV_USAGE, Signal.KV_USAGE));
+
+    public static final Feature<Boolean> KV_FULL = Feature.of(
+            "KV cache full",
+            replica -> replica.symptoms.contains(SymptomKind.KV)
+                    || replica.now().frame().high(Signal.KV_USAGE) >= CauseLimits.FULL_KV_SHARE);
+
+    public static final Feature<Shift> KV_CAPACITY = Feature.shift(
+            "KV capacity", Kpi.KV_CAPACITY, replica -> replica.gauge(Kpi.KV_CAPACITY, Signal.KV_CAPACITY));
+
+    public static final Feature<Boolean> PREEMPTING =
+            Feature.of("preempting", replica -> replica.now().frame().value(Signal.PREEMPTIONS) > 0);
+
+    public static final Feature<Boolean> REPORTS_HITS = Feature.of(
+            "reports prefix hits",
+            replica -> replica.now().recorded().containsKey(Signal.PREFIX_HITS)
+                    || replica.now().recorded().containsKey(Signal.PREFIX_HIT_RATE));
+
+    /** The share of prompt tokens that miss the prefix cache. */
+    public static final Feature<Shift> MISS_SHARE = Feature.shift(
+                    "prefix cache misses",
+                    Kpi.PREFIX_HIT_RATE,
+                    replica -> replica.perRequest(
+                            Derived.MISS_SHARE,
+                            span -> complement(span.hitRate()),
+                            seconds -> withRoom(replica.recent, seconds)))
+            .missingWhen(
+                    (replica, misses) -> !misses.known() && replica.baseline.isPresent() && replica.get(KV_FULL),
+                    replica -> Condition.KV_FULL);
+
+    /** The tokens that a request had to prefill in the baseline. */
+    public static final Feature<Double> USUAL_PREFILL =
+            Feature.of("usual prefill", replica -> replica.usual(past -> Math.max(1, prefillPerRequest(past))));
+
+    /** Whether the typical request needs more prefill. One cold prefix does not make it so. */
+    public static final Feature<Boolean> PREFILL_GREW = Feature.of("prefill grew", CacheFeatures::prefillGrew);
+
+    private CacheFeatures() {}
+
+    /** Turns a hit rate into a share of misses, and back. */
+    public static double complement(double share) {
+        return 1 + CauseLimits.MISS_FLOOR_SHARE - share;
+    }
+
+    /** A full cache repeats its look-ups, so those frames are left out. */
+    private static WindowStats withRoom(RecentFrames recent, int seconds) {
+        return recent.of(recent.frames(seconds - Windows.JITTER_SECONDS).stream()
+                .filter(frame -> !(frame.value(Signal.KV_USAGE) >= CauseLimits.FULL_KV_SHARE))
+                .toList());
+    }
+
+    private static double prefillPerRequest(WindowStats span) {
+        return span.computedTokens() / span.requests();
+    }
+
+    private static boolean prefillGrew(ReplicaFeatures replica) {
+        RecentFrames recent = replica.recent;
+        WindowStats brief = withRoom(recent, Windows.SHORT_SECONDS);
+        WindowStats lately =
+                brief.requests() >= SampleSizes.PREFILL_REQUESTS ? brief : withRoom(recent, Windows.LONG_SECONDS);
+        double[] scrapes = recent.frames(lately.seconds()).stream()
+                .map(recent::of)
+                .mapToDouble(CacheFeatures::prefillPerRequest)
+                .filter(Double::isFinite)
+                .toArray();
+        double typical =
+                scrapes.length >= SampleSizes.MEDIAN_SCRAPES ? Statistics.median(scrapes) : prefillPerRequest(lately);
+        double usual = replica.get(USUAL_PREFILL);
+        double added = lately.promptLength()
+                - replica.get(DemandFeatures.PROMPT_LENGTH).before().value();
+        return !(typical < CauseLimits.MORE_DEMAND_FACTOR * usual
+                || typical - usual < CauseLimits.ADDED_PREFILL_SHARE * added);
+    }
+}

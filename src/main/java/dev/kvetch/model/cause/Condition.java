@@ -1,0 +1,57 @@
+package dev.kvetch.model.cause;
+
+/** The facts that have no figure. */
+public enum Condition implements Fact {
+    // The replica's state
+    QUEUEING,
+    QUEUE_BELOW_BATCH_LIMIT,
+    BATCH_FULL,
+    STEPS_FIT_BATCH,
+    KV_FULL,
+    KV_FILLING,
+    KV_POOL_TOO_SMALL,
+    PREEMPTING,
+    PREFILL_GREW,
+    ADDED_TOKENS_CACHED,
+    HUGE_PROMPTS,
+    NO_HUGE_PROMPTS,
+    NO_FREEZE,
+    OTHER_BOTTLENECK,
+    GPU_IDLE,
+    POWER_CAPPED,
+    ONLY_FAILURES,
+    COLD_CACHE,
+    NO_RESTART,
+    WARM_BEFORE_ONSET,
+    STALL_MAY_BE_PREFILL,
+
+    // What limits the diagnosis
+    NO_BASELINE,
+    NOT_SEEN_HEALTHY,
+    GPU_METRICS_STALE,
+    PEERS_SUMMARISED,
+    PEERS_UNHEALTHY,
+    ONSETS_TOGETHER,
+    WATCHING_STOPPED,
+
+    // The course of an episode
+    WARMING_UP,
+    RECOVERING,
+    NO_CAUSE_FITS,
+    MINOR_CAUSE,
+    BACKLOG_CLEARING,
+    ONLY_LARGER_BATCH,
+
+    // Targets and gateways
+    TUNNEL_DOWN,
+    ALL_TARGETS_DOWN,
+    PROMETHEUS_DOWN,
+    DISCOVERY_DOWN,
+    REPLICA_DOWN,
+    GPU_EXPORTER_DOWN,
+    ALL_REPLICAS_LEFT,
+    GATEWAY_BUFFERS,
+    STREAM_BUFFERED,
+    DELAY_BEFORE_ENGINE,
+    REPLICA_HAS_INCIDENT
+}

@@ -1,0 +1,66 @@
+package dev.kvetch.model.cause;
+
+import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.kpi.Quantity;
+import dev.kvetch.model.metric.Span;
+import java.util.List;
+import java.util.Optional;
+
+/** One thing that diagnosis found. Only {@code present.wording} turns it into a sentence. */
+public sealed interface Fact
+        permits Condition,
+                Fact.Moved,
+                Fact.Held,
+                Fact.Level,
+                Fact.AgainstPeers,
+                Fact.SlowLatency,
+                Fact.Missing,
+                Fact.ScrapeFailed,
+                Fact.Replaced,
+                Fact.Text {
+    /** A value, with the replica or target and the span that it was measured on. A baseline's span may have holes. */
+    record Figure(String part, Span span, double value) {}
+
+    /** It changed by more than chance explains. */
+    record Moved(Quantity quantity, Figure before, Figure now) implements Fact {}
+
+    /** It did not rise by enough to matter. */
+    record Held(Quantity quantity, Figure before, Figure now) implements Fact {}
+
+    record Level(Quantity quantity, Figure now) implements Fact {
+        public double value() {
+            return now.value();
+        }
+    }
+
+    record AgainstPeers(Quantity quantity, Figure own, List<Figure> peers) implements Fact {}
+
+    /**
+     * A latency that is past its SLO, or far above its baseline.
+     *
+     * @param quantile NaN for the mean
+     * @param before empty when it is unknown, or was about as slow
+     * @param atLeast whether it lies past the histogram's top bucket, so that the figure is a lower bound
+     * @param onGauges false while only a span shorter than the gauges' window shows it
+     * @param limit NaN when it is inside the SLO
+     */
+    record SlowLatency(
+            Kpi kpi,
+            double quantile,
+            Optional<Figure> before,
+            Figure now,
+            boolean atLeast,
+            boolean onGauges,
+            double limit)
+            implements Fact {}
+
+    record Missing(Quantity quantity) implements Fact {}
+
+    record ScrapeFailed(Problem problem) implements Fact {}
+
+    /** Replicas joined and left one discovery source. */
+    record Replaced(int joined, int left) implements Fact {}
+
+    /** Words that come from outside diagnosis: from history, a profile or an event. They are shown as they are. */
+    record Text(String sentence) implements Fact, Advice {}
+}

@@ -1,0 +1,220 @@
+package dev.kvetch.present.wording;
+
+import dev.kvetch.model.cause.Advice;
+import dev.kvetch.model.cause.Cause;
+import dev.kvetch.model.cause.Condition;
+import dev.kvetch.model.cause.Derived;
+import dev.kvetch.model.cause.Fact;
+import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.kpi.Quantity;
+import dev.kvetch.model.metric.Unit;
+import dev.kvetch.model.metric.Xid;
+import dev.kvetch.model.text.Text;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Properties;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Words facts and advice from the templates in {@code facts.properties}, whose head explains the keys. */
+final class FactWording {
+    /** Where a fact stands. A symptom and a reason are clauses; a story and a caveat are sentences. */
+    enum Role {
+        SYMPTOM,
+        STORY,
+        REASON,
+        CAVEAT
+    }
+
+    static final Map<String, String> TEMPLATES = load();
+
+    private static final Pattern PLACEHOLDER = Pattern.compile("\\{(\\w+)}");
+    /** A larger ratio comes from a baseline near zero, and its digits mean nothing. */
+    private static final double HUGE_RATIO = 20;
+    /** Older frames are merged, so a longer stall's length is not exact. */
+    private static final double EXACT_STALL_SECONDS = 170;
+
+    /** @param keys the most specific first */
+    private record Phrase(List<String> keys, Map<String, String> values) {}
+
+    private FactWording() {}
+
+    static String of(Cause cause, Role role, List<Fact> facts) {
+        String text = "";
+        for (Fact fact : facts) {
+            if (fact instanceof Fact.Text given) {
+                text = join(text, given.sentence());
+                continue;
+            }
+            Phrase phrase = phrase(fact);
+            String template = template(cause, role, phrase.keys());
+            String words = PLACEHOLDER
+                    .matcher(template)
+                    .replaceAll(name ->
+                            Matcher.quoteReplacement(phrase.values().getOrDefault(name.group(1), name.group())));
+            boolean sentences = role == Role.STORY || role == Role.CAVEAT;
+            if (template.startsWith("+")) {
+                text = text.substring(0, text.length() - (sentences ? 1 : 0)) + words.substring(1);
+            } else {
+                text = join(text, sentences ? Text.capitalised(words) : words);
+            }
+            text += sentences ? "." : "";
+        }
+        return text;
+    }
+
+    static String of(Advice advice) {
+        if (advice instanceof Fact.Text given) {
+            return given.sentence();
+        }
+        if (advice instanceof Advice.FixScrape fix && !fix.problem().advice().isEmpty()) {
+            return fix.problem().advice();
+        }
+        String key = Cause.UNREACHABLE.id();
+        if (advice instanceof Advice.Mitigate mitigate) {
+            key = mitigate.cause().id();
+        } else if (advice instanceof Advice.Step step) {
+            key = id(step);
+        }
+        return TEMPLATES.getOrDefault("advice." + key, key);
+    }
+
+    private static String join(String text, String more) {
+        return text.isEmpty() ? more : text + " " + more;
+    }
+
+    private static String template(Cause cause, Role role, List<String> keys) {
+        return keys.stream()
+                .flatMap(key -> Stream.of(cause.id() + "." + id(role) + "." + key, id(role) + "." + key, key))
+                .map(TEMPLATES::get)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(keys.get(0));
+    }
+
+    private static Phrase phrase(Fact fact) {
+        if (fact instanceof Fact.Moved moved) {
+            return comparison(
+                    "moved",
+                    moved.quantity(),
+                    moved.before().value(),
+                    moved.now().value());
+        }
+        if (fact instanceof Fact.Held held) {
+            return comparison(
+                    "held", held.quantity(), held.before().value(), held.now().value());
+        }
+        if (fact instanceof Fact.AgainstPeers against) {
+            double mean = against.peers().stream()
+                    .mapToDouble(Fact.Figure::value)
+                    .average()
+                    .orElse(Double.NaN);
+            return comparison("peers", against.quantity(), mean, against.own().value());
+        }
+        if (fact instanceof Fact.Level level) {
+            return new Phrase(
+                    List.of("level." + level.quantity().id(), "level"),
+                    Map.of("label", level.quantity().label(), "now", amount(level)));
+        }
+        if (fact instanceof Fact.Missing missing) {
+            return new Phrase(
+                    List.of("missing." + missing.quantity().id(), "missing"),
+                    Map.of("label", missing.quantity().label()));
+        }
+        if (fact instanceof Fact.SlowLatency slow) {
+            return new Phrase(List.of("slow." + slow.kpi().id(), "slow"), latency(slow));
+        }
+        if (fact instanceof Fact.ScrapeFailed failed) {
+            return new Phrase(
+                    List.of("scrape_failed"), Map.of("problem", failed.problem().what()));
+        }
+        if (fact instanceof Fact.Replaced replaced) {
+            return new Phrase(
+                    List.of("replaced"),
+                    Map.of(
+                            "joined",
+                            Text.count(replaced.joined(), "replica"),
+                            "left",
+                            String.valueOf(replaced.left())));
+        }
+        return new Phrase(List.of(id((Condition) fact)), Map.of());
+    }
+
+    private static Phrase comparison(String kind, Quantity quantity, double before, double now) {
+        boolean huge = now / before >= HUGE_RATIO;
+        String key = kind + "." + quantity.id();
+        return new Phrase(
+                huge ? List.of(key + ".huge", key, kind) : List.of(key, kind),
+                Map.of(
+                        "label",
+                        quantity.label(),
+                        "before",
+                        quantity.unit().format(before),
+                        "now",
+                        quantity.unit().format(now),
+                        "times",
+                        (huge ? "over " + Unit.COUNT.format(HUGE_RATIO) : Unit.COUNT.format(now / before)) + " times"));
+    }
+
+    /** Forecasts are rounded, so that they do not seem exact or change at every scrape. */
+    private static String amount(Fact.Level level) {
+        Quantity quantity = level.quantity();
+        double value = level.value();
+        if (quantity == Kpi.WAITING) {
+            return Text.count(Math.round(value), "request") + (value == 1 ? " is" : " are");
+        } else if (quantity == Kpi.RUNNING) {
+            return Text.count(Math.round(value), "request");
+        } else if (quantity == Kpi.GPU_XID) {
+            return Xid.describe((int) value);
+        } else if (quantity == Derived.QUEUE_GROWTH) {
+            return String.valueOf(Math.round(value * 60 / 10) * 10);
+        } else if (quantity == Derived.TIME_TO_FULL) {
+            return Math.max(5, Math.round(value / 5) * 5) + " s";
+        } else if (quantity == Derived.STALL_TIME && value > EXACT_STALL_SECONDS) {
+            return "minutes";
+        }
+        return quantity.unit().format(value);
+    }
+
+    private static Map<String, String> latency(Fact.SlowLatency slow) {
+        String now =
+                (slow.atLeast() ? "> " : "") + Unit.SECONDS.format(slow.now().value());
+        String limit = Double.isNaN(slow.limit()) ? "" : ", past the SLO of " + Unit.SECONDS.format(slow.limit());
+        String against = slow.before()
+                .map(before -> ", up from " + Unit.SECONDS.format(before.value()))
+                .orElse(limit);
+        if (slow.onGauges()) {
+            return Map.of("takes", "takes", "now", now + against);
+        }
+        if (Double.isNaN(slow.quantile())) {
+            String span = Unit.SECONDS.format(slow.now().span().length().toMillis() / 1000.0);
+            return Map.of("takes", "took", "now", now + " in the last " + span + against);
+        }
+        return Map.of("takes", "takes", "now", now + " just now" + against);
+    }
+
+    private static String id(Enum<?> constant) {
+        return constant.name().toLowerCase(Locale.ROOT);
+    }
+
+    private static Map<String, String> load() {
+        Properties file = new Properties();
+        try (Reader reader = new InputStreamReader(
+                Objects.requireNonNull(FactWording.class.getResourceAsStream("facts.properties")),
+                StandardCharsets.UTF_8)) {
+            file.load(reader);
+        } catch (IOException unreadable) {
+            throw new UncheckedIOException(unreadable);
+        }
+        return file.stringPropertyNames().stream().collect(Collectors.toUnmodifiableMap(key -> key, file::getProperty));
+    }
+}
