@@ -9,6 +9,7 @@ import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.metric.Reading;
 import dev.kvetch.model.status.Focus;
 import dev.kvetch.model.status.Snapshot;
+import dev.kvetch.model.status.View;
 import dev.kvetch.model.topology.Scope;
 import dev.kvetch.runtime.pipeline.Pipeline;
 import java.time.Duration;
@@ -66,7 +67,7 @@ public final class Script {
     }
 
     public Focus focus(Scope scope, Duration range) {
-        pipeline.look(new Pipeline.View(scope, range));
+        pipeline.look(new View(scope, range));
         return snapshot().focus().orElseThrow();
     }
 

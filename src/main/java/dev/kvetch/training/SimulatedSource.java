@@ -1,5 +1,6 @@
 package dev.kvetch.training;
 
+import dev.kvetch.model.status.View;
 import dev.kvetch.config.profile.Profiles;
 import dev.kvetch.config.site.Site;
 import dev.kvetch.config.site.Target;
@@ -152,7 +153,7 @@ public final class SimulatedSource implements Feed {
     }
 
     @Override
-    public void look(Pipeline.View view) {
+    public void look(View view) {
         run(() -> {
             pipeline.look(view);
             publish();

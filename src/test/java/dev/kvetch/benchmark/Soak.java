@@ -2,6 +2,7 @@ package dev.kvetch.benchmark;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.kvetch.model.status.View;
 import dev.kvetch.Fixtures;
 import dev.kvetch.Processes;
 import dev.kvetch.cli.Main;
@@ -160,7 +161,7 @@ public final class Soak {
         });
         try (SiteHistory archive = SiteHistory.of(home, site)) {
             Pipeline pipeline = new Pipeline(Fixtures.PROFILES, site, true);
-            pipeline.look(new Pipeline.View(Scope.FLEET, Duration.ofHours(1)));
+            pipeline.look(new View(Scope.FLEET, Duration.ofHours(1)));
             archive.follow(pipeline, IncidentWording::sentences);
             long rounds = length.dividedBy(VIRTUAL_INTERVAL);
             long start = System.currentTimeMillis() - length.toMillis();

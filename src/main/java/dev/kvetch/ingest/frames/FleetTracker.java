@@ -4,23 +4,16 @@ import dev.kvetch.config.profile.Profiles;
 import dev.kvetch.config.site.Site;
 import dev.kvetch.config.site.Target;
 import dev.kvetch.model.cause.Problem;
-import dev.kvetch.model.kpi.Exposure;
-import dev.kvetch.model.metric.Reading;
 import dev.kvetch.model.observation.Event;
 import dev.kvetch.model.observation.Observation;
-import dev.kvetch.model.topology.Scope;
-import dev.kvetch.runtime.series.GroupSeries;
-import dev.kvetch.runtime.series.Timeline;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -29,28 +22,25 @@ import java.util.stream.Stream;
 public final class FleetTracker {
     private static final int LARGE = 50;
     private static final long LARGE_TIE_MILLIS = 500;
-    private static final long GATHERING_MILLIS = 10_000;
 
     private final Profiles profiles;
     private final LayoutCache shared;
-    private final boolean forCharts;
+
     private final Map<String, TargetTracker> targets = new LinkedHashMap<>();
-    private final Map<Scope, GroupSeries> groups = new HashMap<>();
+
     private Site site;
     private GpuAssignment ties = new GpuAssignment(List.of(), List.of());
     private boolean tiesAreOld;
     private long tiedAt;
-    private OptionalLong firstTick = OptionalLong.empty();
 
     /** What one scrape brought: a frame for each replica and any events, or the reason why it was of no use. */
     public record Update(
             List<Observation> observations, List<Observation> gpus, List<Event> events, Optional<Problem> problem) {}
 
-    /** @param forCharts whether to keep the past, and to merge the fleet's frames at each tick */
-    public FleetTracker(Profiles profiles, Site site, boolean forCharts) {
+    public FleetTracker(Profiles profiles, Site site) {
         this.profiles = profiles;
         this.shared = new LayoutCache(profiles);
-        this.forCharts = forCharts;
+
         this.site = site;
         configure(site);
     }
@@ -64,9 +54,7 @@ public final class FleetTracker {
             targets.computeIfAbsent(target.name(), name -> known.containsKey(name) ? known.get(name) : newTarget(name))
                     .describe(target);
         }
-        if (Collections.disjoint(known.keySet(), targets.keySet())) {
-            groups.clear();
-        }
+
         tiesAreOld = true;
     }
 
@@ -79,7 +67,7 @@ public final class FleetTracker {
             return new Update(List.of(), List.of(), List.of(), target.problem());
         }
         // Tying looks at every replica and GPU. While a large fleet's first scrapes come in, they share one look.
-        if (tiesAreOld && (targets.size() <= LARGE || Math.abs(time - tiedAt) >= LARGE_TIE_MILLIS)) {
+        if (tiesAreOld && (!isLarge() || Math.abs(time - tiedAt) >= LARGE_TIE_MILLIS)) {
             tiedAt = time;
             retie();
         }
@@ -140,7 +128,7 @@ public final class FleetTracker {
         replicas().forEach(ReplicaTracker::interrupt);
     }
 
-    /** Call it once an interval. It notices overdue targets, and adds a frame to the fleet's and each model's past. */
+    /** Call it once an interval. It notices overdue targets. */
     public void tick(long now) {
         Set<String> failingFinders = site.targets().stream()
                 .filter(target -> target.finder().isPresent()
@@ -150,46 +138,6 @@ public final class FleetTracker {
                 .map(Target::page)
                 .collect(Collectors.toSet());
         targets.values().forEach(target -> target.checkOverdue(now, site.interval(), failingFinders::contains));
-        if (!forCharts || isGathering(now)) {
-            return;
-        }
-        Map<Scope, List<ReplicaTracker>> members = new HashMap<>();
-        List<ReplicaTracker> answering = counted();
-        members.put(Scope.FLEET, answering);
-        answering.stream()
-                .filter(replica -> !replica.model().isEmpty())
-                .forEach(replica -> members.computeIfAbsent(Scope.model(replica.model()), unused -> new ArrayList<>())
-                        .add(replica));
-        members.forEach((scope, group) -> {
-            List<GpuTracker> tied = group.stream()
-                    .flatMap(replica -> tie(replica).gpus().stream())
-                    .distinct()
-                    .toList();
-            List<GpuTracker> shown = tied.isEmpty() && scope.equals(Scope.FLEET) ? gpus() : tied;
-            if (!group.isEmpty() || !shown.isEmpty()) {
-                Exposure ofGpus = shown.isEmpty()
-                        ? tie(group.get(0)).exposure()
-                        : GpuAssignment.Tie.of(shown, "").exposure();
-                groups.computeIfAbsent(
-                                scope, unused -> new GroupSeries(new Timeline(site.window(), true, Timeline.LONGEST)))
-                        .tick(now, site.interval().toMillis() / 1000.0, group, shown, ofGpus);
-            }
-        });
-    }
-
-    /** A large fleet's first scrapes can take a few ticks to come in, and totals of a part of it would draw a rise that never was. */
-    private boolean isGathering(long now) {
-        firstTick = OptionalLong.of(firstTick.orElse(now));
-        if (targets.size() <= LARGE || Math.abs(now - firstTick.getAsLong()) > GATHERING_MILLIS) {
-            return false;
-        }
-        long once = targets.values().stream()
-                .filter(target -> target.attempts() >= 1)
-                .count();
-        long twice = targets.values().stream()
-                .filter(target -> target.attempts() >= 2)
-                .count();
-        return (twice > 0 ? twice : once) < 0.9 * targets.size();
     }
 
     /** The names of the replicas behind a target; the target's own while it has none. */
@@ -225,6 +173,19 @@ public final class FleetTracker {
                                 .isPresent());
     }
 
+    /** A large fleet shares work that a small one does for each replica. */
+    public boolean isLarge() {
+        return targets.size() > LARGE;
+    }
+
+    /** The replicas that the target's latest scrape held. */
+    public List<ReplicaTracker> currentAt(String source) {
+        TargetTracker target = targets.get(source);
+        return target == null
+                ? List.of()
+                : target.replicas().stream().filter(target::isCurrent).toList();
+    }
+
     public Site site() {
         return site;
     }
@@ -253,24 +214,6 @@ public final class FleetTracker {
         return List.copyOf(byId.values());
     }
 
-    /** The replicas that answer, less any front end whose workers are among them, or that only a canary sees. */
-    public List<ReplicaTracker> counted() {
-        List<ReplicaTracker> answering = replicas().stream()
-                .filter(replica -> whyNoValues(replica).isEmpty())
-                .toList();
-        Set<String> kinds =
-                answering.stream().map(replica -> replica.profile().id()).collect(Collectors.toSet());
-        return answering.stream()
-                .filter(replica -> Collections.disjoint(replica.profile().inFrontOf(), kinds))
-                .filter(replica -> kinds.size() == 1
-                        || !replica.profile().id().equals(profiles.canary().id()))
-                .toList();
-    }
-
-    public Optional<GroupSeries> group(Scope scope) {
-        return Optional.ofNullable(groups.get(scope));
-    }
-
     public GpuAssignment.Tie tie(ReplicaTracker replica) {
         if (tiesAreOld) {
             retie();
@@ -283,20 +226,7 @@ public final class FleetTracker {
         tiesAreOld = false;
     }
 
-    public static Optional<Reading.Missing> whyNoValues(ReplicaTracker replica) {
-        return replica.target
-                .whyNoValues()
-                .or(() -> replica.target.isCurrent(replica)
-                        ? Optional.empty()
-                        : Optional.of(new Reading.Missing(Reading.Reason.STALE, "its address no longer reports it")));
-    }
-
     private TargetTracker newTarget(String name) {
-        return new TargetTracker(name, shared, this::newTimeline);
-    }
-
-    /** Enough for the shortest chart, or in a large fleet no more than diagnosis holds anyway. */
-    private Timeline newTimeline() {
-        return new Timeline(site.window(), forCharts, Duration.ofSeconds(targets.size() > LARGE ? 35 : 125));
+        return new TargetTracker(name, shared);
     }
 }

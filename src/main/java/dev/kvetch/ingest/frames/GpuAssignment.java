@@ -15,14 +15,14 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 
 /** Works out which GPUs serve which replica: by the site's word, else by pod, else by host. */
-final class GpuAssignment {
+public final class GpuAssignment {
 
     private static final Tie NO_EXPORTER =
             Tie.of(List.of(), "add the GPU exporter's address as a target, such as host:9400");
 
     /** @param count the GPUs that the replica pays for; 0 when that is not known */
     public record Tie(List<GpuTracker> gpus, double count, Map<GpuTracker, Double> powerShares, String whyNone) {
-        static Tie of(List<GpuTracker> gpus, String whyNone) {
+        public static Tie of(List<GpuTracker> gpus, String whyNone) {
             return new Tie(gpus, 0, Map.of(), whyNone);
         }
 

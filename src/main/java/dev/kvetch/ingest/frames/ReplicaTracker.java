@@ -15,7 +15,6 @@ import dev.kvetch.model.observation.Event;
 import dev.kvetch.model.observation.Observation;
 import dev.kvetch.model.observation.Subject;
 import dev.kvetch.model.text.Text;
-import dev.kvetch.runtime.series.Timeline;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -35,13 +34,14 @@ public final class ReplicaTracker {
 
     public final String name;
     public final TargetTracker target;
-    public final Timeline timeline;
+
     private final ResetDetector resets = new ResetDetector();
     private String model;
     private Binding binding;
     private Exposure exposure;
     private Map<String, Double> settings = Map.of();
     private Frame lifetime = new Frame.Builder(0, 0).build();
+    private @Nullable Frame latest;
     private boolean hadCounted;
     private boolean rounded;
     private double gpuSeconds;
@@ -49,10 +49,10 @@ public final class ReplicaTracker {
     private @Nullable Subject subject;
     private List<Object> describedBy = List.of();
 
-    ReplicaTracker(String name, String model, Binding binding, TargetTracker target, Timeline timeline) {
+    ReplicaTracker(String name, String model, Binding binding, TargetTracker target) {
         this.name = name;
         this.target = target;
-        this.timeline = timeline;
+
         this.model = model;
         this.binding = binding;
         this.exposure = binding.exposure(false);
@@ -115,9 +115,21 @@ public final class ReplicaTracker {
         hadCounted = false;
     }
 
+    public Frame latest() {
+        return requireNonNull(latest, "a replica is tracked from its first scrape");
+    }
+
     /** With its GPUs, as of its latest scrape. */
-    public Exposure described() {
-        return requireNonNull(subject).exposure();
+    public Subject subject() {
+        return requireNonNull(subject);
+    }
+
+    /** Why it gives no figures now, if it does not. */
+    public Optional<Reading.Missing> whyNoValues() {
+        if (target.whyNoValues().isPresent() || target.isCurrent(this)) {
+            return target.whyNoValues();
+        }
+        return Optional.of(new Reading.Missing(Reading.Reason.STALE, "its address no longer reports it"));
     }
 
     void failed() {
@@ -126,7 +138,7 @@ public final class ReplicaTracker {
 
     /** @param longestSpan seconds; increases over a longer silence belong to no window, and are dropped */
     Observation advance(long time, Increases series, double longestSpan, GpuAssignment.Tie tie) {
-        Frame before = timeline.latest().orElse(null);
+        Frame before = latest;
         Frame levels =
                 binding.readGauges(series.values(), new Frame.Builder(time, 0)).build();
         boolean reset = before != null && wasReset(before, levels, series);
@@ -149,7 +161,7 @@ public final class ReplicaTracker {
         }
         addHardware(frame, tie, elapsed > 0 && elapsed <= longestSpan ? elapsed : 0);
         Frame built = frame.build();
-        timeline.add(built);
+        latest = built;
         if (before == null || reset) {
             lifetime = binding.readCounters(series.values(), place -> true, built.toBuilder())
                     .build();

@@ -11,12 +11,10 @@ import dev.kvetch.ingest.exposition.Samples;
 import dev.kvetch.ingest.exposition.Series;
 import dev.kvetch.ingest.exposition.TooManySeriesException;
 import dev.kvetch.model.cause.Problem;
-import dev.kvetch.model.metric.Frame;
 import dev.kvetch.model.metric.Reading;
 import dev.kvetch.model.status.TargetStatus;
 import dev.kvetch.model.text.Text;
 import dev.kvetch.model.topology.Device;
-import dev.kvetch.runtime.series.Timeline;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -29,7 +27,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -51,7 +48,7 @@ public final class TargetTracker {
     public final String name;
     private final Profiles profiles;
     private final LayoutCache shared;
-    private final Supplier<Timeline> timelines;
+
     private final ExpositionParser parser;
     private final Increases series = new Increases();
     private final Map<Layout.Key, ReplicaTracker> replicas = new LinkedHashMap<>();
@@ -73,11 +70,11 @@ public final class TargetTracker {
     private long malformedEver;
 
     /** A recording gives only the name, which is host:port unless the user chose one. */
-    TargetTracker(String name, LayoutCache shared, Supplier<Timeline> timelines) {
+    TargetTracker(String name, LayoutCache shared) {
         this.name = name;
         this.profiles = shared.profiles;
         this.shared = shared;
-        this.timelines = timelines;
+
         this.parser = shared.newParser();
         this.host = name.replaceFirst("^\\w+://", "")
                 .replaceFirst(":\\d+(/.*)?$", "")
@@ -181,7 +178,7 @@ public final class TargetTracker {
     }
 
     /** None, one, or two for more. What a Prometheus relays comes all together, and needs no second. */
-    int attempts() {
+    public int attempts() {
         return lastAttempt.isEmpty() ? 0 : gaps.isEmpty() && scrapeSeconds > 0 ? 1 : 2;
     }
 
@@ -275,13 +272,8 @@ public final class TargetTracker {
         recognised = layout.engine().or(layout::exporter);
         series.advance(samples);
         return replicas.values()
-                        .removeIf(replica -> !isCurrent(replica)
-                                && time
-                                                - replica.timeline
-                                                        .latest()
-                                                        .map(Frame::time)
-                                                        .orElse(0L)
-                                        > FORGET_MILLIS)
+                        .removeIf(replica ->
+                                !isCurrent(replica) && time - replica.latest().time() > FORGET_MILLIS)
                 || changed;
     }
 
@@ -324,8 +316,7 @@ public final class TargetTracker {
         }
         layout.replicas().forEach((key, binding) -> {
             String model = Text.line(key.model(), 200);
-            replicas.computeIfAbsent(
-                            key, unused -> new ReplicaTracker(nameOf(key), model, binding, this, timelines.get()))
+            replicas.computeIfAbsent(key, unused -> new ReplicaTracker(nameOf(key), model, binding, this))
                     .rebind(model, binding);
         });
         if (!layout.gpus().isEmpty()) {

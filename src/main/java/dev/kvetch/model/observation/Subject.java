@@ -45,4 +45,9 @@ public record Subject(
     public boolean summaryOnly() {
         return profile.equals("summary");
     }
+
+    /** Whether it has no metrics of its own, and only a canary measures it. */
+    public boolean canaryOnly() {
+        return profile.equals("canary");
+    }
 }

@@ -7,6 +7,7 @@ import dev.kvetch.model.kpi.Readings;
 import dev.kvetch.model.kpi.Sources;
 import dev.kvetch.model.metric.Reading;
 import dev.kvetch.model.metric.Signal;
+import dev.kvetch.model.topology.Scope;
 import java.util.List;
 import java.util.Optional;
 
@@ -73,6 +74,10 @@ public record ReplicaStatus(
     /** It has figures, and no verdict only because nobody has looked. */
     public boolean isOnlySummarised() {
         return summarised && health == Health.UNKNOWN && problem.isEmpty() && !isStale();
+    }
+
+    public boolean isIn(Scope scope) {
+        return scope.includes(name, model);
     }
 
     public boolean isStale() {

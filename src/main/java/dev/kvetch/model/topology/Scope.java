@@ -1,7 +1,5 @@
 package dev.kvetch.model.topology;
 
-import dev.kvetch.model.status.ReplicaStatus;
-
 /** What the screens are looking at. */
 public record Scope(Kind kind, String name) {
     public static final Scope FLEET = new Scope(Kind.FLEET, "");
@@ -20,11 +18,11 @@ public record Scope(Kind kind, String name) {
         return new Scope(Kind.MODEL, name);
     }
 
-    public boolean includes(ReplicaStatus replica) {
+    public boolean includes(String replica, String model) {
         return switch (kind) {
             case FLEET -> true;
-            case MODEL -> replica.model().equals(name);
-            case REPLICA -> replica.name().equals(name);
+            case MODEL -> model.equals(name);
+            case REPLICA -> replica.equals(name);
         };
     }
 }

@@ -3,7 +3,7 @@ package dev.kvetch.runtime.feed;
 import dev.kvetch.config.site.Site;
 import dev.kvetch.model.observation.Event;
 import dev.kvetch.model.result.ProbeRun;
-import dev.kvetch.runtime.pipeline.Pipeline;
+import dev.kvetch.model.status.View;
 import dev.kvetch.runtime.pipeline.Subscriber;
 import java.util.concurrent.CompletableFuture;
 
@@ -17,7 +17,7 @@ public interface Feed extends AutoCloseable {
 
     void configure(Site newSite, boolean simulated);
 
-    void look(Pipeline.View view);
+    void look(View view);
 
     /** Done once every earlier command has been carried out. */
     CompletableFuture<Boolean> settled();

@@ -13,10 +13,10 @@ import dev.kvetch.model.observation.Observation;
 import dev.kvetch.model.status.Focus;
 import dev.kvetch.model.status.ReplicaStatus;
 import dev.kvetch.model.status.Snapshot;
+import dev.kvetch.model.status.View;
 import dev.kvetch.model.text.Text;
-import dev.kvetch.model.topology.Scope;
 import dev.kvetch.runtime.series.LiveReadings;
-import java.time.Duration;
+import dev.kvetch.runtime.series.RecentFrames;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -34,6 +34,7 @@ public final class Pipeline {
     private static final int MOST_EVENTS = 500;
 
     private final FleetTracker fleet;
+    private final RecentFrames frames;
     private final LiveReadings reader;
     private final Diagnoser diagnoser;
     private final Deque<Event> events = new ArrayDeque<>();
@@ -47,14 +48,12 @@ public final class Pipeline {
     private long failedScrapes;
     private volatile long latestTime;
 
-    /** What a console is looking at. */
-    public record View(Scope scope, Duration range) {}
-
     /** @param forCharts whether to keep the recent past that charts draw */
     public Pipeline(Profiles profiles, Site site, boolean forCharts) {
         this.site = site;
-        this.fleet = new FleetTracker(profiles, site, forCharts);
-        this.reader = new LiveReadings(fleet);
+        this.fleet = new FleetTracker(profiles, site);
+        this.frames = new RecentFrames(fleet, forCharts);
+        this.reader = new LiveReadings(fleet, frames);
         this.diagnoser = new Diagnoser(site);
     }
 
@@ -91,6 +90,7 @@ public final class Pipeline {
     /** Call it once an interval. */
     public void tick(long now) {
         fleet.tick(now);
+        frames.tick(now);
     }
 
     public void look(View newView) {
@@ -117,7 +117,7 @@ public final class Pipeline {
 
     public Snapshot snapshot(long now) {
         List<ReplicaStatus> replicas = reader.replicas(now, diagnoser::health);
-        return snapshot(now, replicas, view.map(chosen -> reader.focus(now, chosen.scope(), chosen.range(), replicas)));
+        return snapshot(now, replicas, view.map(chosen -> reader.focus(now, chosen, replicas)));
     }
 
     /** With totals in place of rates: over the last two scrapes, or the server's whole life when there was one. */
@@ -155,6 +155,10 @@ public final class Pipeline {
     private void configure(Site newSite, long now) {
         Set<String> before = fleet.sources();
         site = newSite;
+        if (fleet.targets().stream()
+                .allMatch(target -> newSite.target(target.name).isEmpty())) {
+            frames.forgetTotals();
+        }
         fleet.configure(newSite);
         Set<String> watched = fleet.sources();
         Predicate<String> kept = source -> watched.contains(source) || !before.contains(source);
@@ -175,6 +179,9 @@ public final class Pipeline {
                         ((Scrape.Failure) scrape).engine());
         scrapes++;
         failedScrapes += update.problem().isPresent() ? 1 : 0;
+        if (update.problem().isEmpty()) {
+            frames.scraped(source);
+        }
         update.events().forEach(this::mark);
         Problem problem = update.problem()
                 .filter(found -> found.kind() != Problem.Kind.NO_METRICS)

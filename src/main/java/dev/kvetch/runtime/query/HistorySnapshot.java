@@ -1,6 +1,7 @@
 package dev.kvetch.runtime.query;
 
 import dev.kvetch.config.site.Site;
+import dev.kvetch.ingest.deployment.DeploymentBuilder;
 import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.cause.Problem;
 import dev.kvetch.model.incident.Incident;
@@ -15,12 +16,12 @@ import dev.kvetch.model.observation.Subject;
 import dev.kvetch.model.status.Focus;
 import dev.kvetch.model.status.ReplicaStatus;
 import dev.kvetch.model.status.Snapshot;
+import dev.kvetch.model.topology.Deployment;
 import dev.kvetch.model.topology.Scope;
 import dev.kvetch.runtime.series.HistoryReadings;
 import dev.kvetch.storage.history.History;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -131,8 +132,9 @@ final class HistorySnapshot {
                                 moment,
                                 health(name, open, false),
                                 down(name, open))));
-        List<ReplicaStatus> members =
-                replicas.values().stream().filter(scope::includes).toList();
+        List<ReplicaStatus> members = replicas.values().stream()
+                .filter(replica -> replica.isIn(scope))
+                .toList();
         HistoryReadings now =
                 new HistoryReadings(site, new Span(moment - site.window().toMillis() - 2 * MINUTE, moment), MINUTE);
         Predicate<Subject> counted =
@@ -204,20 +206,17 @@ final class HistorySnapshot {
                 .orElse(STEPS.get(STEPS.size() - 1));
     }
 
-    /** As in the present: no front end beside its workers, and GPUs by themselves only where there is no engine. */
+    /** GPUs count by themselves only where there is no engine, whose frames would hold their values. */
     private Predicate<Subject> counted(List<Subject> all) {
-        Set<String> profiles = all.stream()
-                .filter(subject -> subject.device().isEmpty())
-                .map(Subject::profile)
-                .collect(Collectors.toSet());
-        return subject -> switch (scope.kind()) {
-            case REPLICA -> subject.name().equals(scope.name());
-            case MODEL, FLEET ->
-                subject.device().isPresent()
-                        ? profiles.isEmpty()
-                        : (scope.kind() == Scope.Kind.FLEET || subject.model().equals(scope.name()))
-                                && Collections.disjoint(subject.inFrontOf(), profiles)
-                                && (profiles.size() <= 1 || !subject.engine().equals(ReplicaStatus.UNKNOWN_ENGINE));
+        Deployment deployment = DeploymentBuilder.of(all);
+        Set<String> counted = deployment.countedNames(scope);
+        return subject -> {
+            if (subject.device().isEmpty()) {
+                return counted.contains(subject.name());
+            }
+            return scope.kind() == Scope.Kind.REPLICA
+                    ? subject.name().equals(scope.name())
+                    : deployment.replicas().isEmpty();
         };
     }
 

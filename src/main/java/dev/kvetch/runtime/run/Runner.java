@@ -12,6 +12,7 @@ import dev.kvetch.model.cause.Problem;
 import dev.kvetch.model.observation.Event;
 import dev.kvetch.model.result.ProbeRun;
 import dev.kvetch.model.status.Snapshot;
+import dev.kvetch.model.status.View;
 import dev.kvetch.model.topology.Scope;
 import dev.kvetch.net.Http;
 import dev.kvetch.probe.Canary;
@@ -132,7 +133,7 @@ public final class Runner implements Feed {
     }
 
     @Override
-    public void look(Pipeline.View view) {
+    public void look(View view) {
         run(() -> {
             onScreen = view.scope();
             pipeline.look(view);

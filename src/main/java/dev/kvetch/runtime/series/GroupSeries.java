@@ -8,16 +8,19 @@ import dev.kvetch.model.metric.Signal;
 import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
+import java.util.function.Function;
 
 /** The frames of several replicas merged into one: the fleet, or all that serve one model. */
-public final class GroupSeries {
+final class GroupSeries {
     final Timeline timeline;
+    private final Function<ReplicaTracker, Timeline> timelines;
     private final Map<ReplicaTracker, Long> mergedUpTo = new WeakHashMap<>();
     private Exposure exposure = Exposure.NONE;
     private long withRates;
     private long grewAt;
 
-    public GroupSeries(Timeline timeline) {
+    GroupSeries(Timeline timeline, Function<ReplicaTracker, Timeline> timelines) {
+        this.timelines = timelines;
         this.timeline = timeline;
     }
 
@@ -31,7 +34,7 @@ public final class GroupSeries {
     }
 
     /** @param members those that answer */
-    public void tick(
+    void tick(
             long now, double usualSeconds, List<ReplicaTracker> members, List<GpuTracker> gpus, Exposure gpuExposure) {
         double elapsed = timeline.latest()
                 .map(before -> (now - before.time()) / 1000.0)
@@ -39,9 +42,10 @@ public final class GroupSeries {
                 .orElse(usualSeconds);
         FrameSum sum = new FrameSum();
         for (ReplicaTracker member : members) {
-            Frame latest = member.timeline.latest().orElseThrow();
-            List<Frame> unmerged =
-                    member.timeline.since(Math.min(latest.time(), mergedUpTo.getOrDefault(member, latest.time() - 1)));
+            Frame latest = member.latest();
+            List<Frame> unmerged = timelines
+                    .apply(member)
+                    .since(Math.min(latest.time(), mergedUpTo.getOrDefault(member, latest.time() - 1)));
             mergedUpTo.put(member, latest.time());
             if (member.isSummarised() && latest.seconds() > 0) {
                 sum.observeShare(latest, elapsed / latest.seconds());
@@ -50,9 +54,8 @@ public final class GroupSeries {
             }
             sum.add(unmerged.isEmpty() ? latest : Frame.over(unmerged), latest, true);
         }
-        long giving = members.stream()
-                .filter(member -> member.timeline.latest().orElseThrow().seconds() > 0)
-                .count();
+        long giving =
+                members.stream().filter(member -> member.latest().seconds() > 0).count();
         grewAt = withRates > 0 && giving > withRates ? now : grewAt;
         withRates = giving;
 

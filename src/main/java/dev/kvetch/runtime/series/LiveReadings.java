@@ -20,12 +20,14 @@ import dev.kvetch.model.status.Focus;
 import dev.kvetch.model.status.GpuStatus;
 import dev.kvetch.model.status.ReplicaStatus;
 import dev.kvetch.model.status.TargetStatus;
+import dev.kvetch.model.status.View;
 import dev.kvetch.model.topology.Scope;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -42,11 +44,19 @@ public final class LiveReadings {
     private static final Reading.Missing NO_ENGINE =
             new Reading.Missing(Reading.Reason.NOT_EXPOSED, "add an engine's address as a target");
 
+    private static final int MOST_TRENDS = 4;
+
     private final FleetTracker fleet;
-    private @Nullable Trend trend;
+
+    private final RecentFrames frames;
+
+    /** One for each view that a client has had lately, the least lately used first. */
+    private final Map<View, Trend> trends = new LinkedHashMap<>(MOST_TRENDS, 1, true);
+
     private @Nullable Site trendSite;
 
-    public LiveReadings(FleetTracker fleet) {
+    public LiveReadings(FleetTracker fleet, RecentFrames frames) {
+        this.frames = frames;
         this.fleet = fleet;
     }
 
@@ -59,7 +69,8 @@ public final class LiveReadings {
         return replicas(
                 now,
                 health,
-                (replica, reader) -> reader.read(replica.timeline.window(fleet.site()), latest(replica), kpi -> true));
+                (replica, reader) ->
+                        reader.read(frames.of(replica).window(fleet.site()), replica.latest(), kpi -> true));
     }
 
     /**
@@ -71,7 +82,7 @@ public final class LiveReadings {
                 now,
                 name -> Health.UNKNOWN,
                 (replica, reader) ->
-                        reader.totals(latest(replica).seconds() > 0 ? latest(replica) : replica.lifetime()));
+                        reader.totals(replica.latest().seconds() > 0 ? replica.latest() : replica.lifetime()));
     }
 
     public List<GpuStatus> gpus(long now) {
@@ -101,8 +112,11 @@ public final class LiveReadings {
                 .toList();
     }
 
-    public Focus focus(long now, Scope scope, Duration range, List<ReplicaStatus> replicas) {
-        List<ReplicaStatus> members = replicas.stream().filter(scope::includes).toList();
+    public Focus focus(long now, View view, List<ReplicaStatus> replicas) {
+        Scope scope = view.scope();
+        Duration range = view.range();
+        List<ReplicaStatus> members =
+                replicas.stream().filter(replica -> replica.isIn(scope)).toList();
         // A fleet of one is that replica, to the digit.
         Optional<ReplicaTracker> single = members.size() == 1
                 ? fleet.replicas().stream()
@@ -120,12 +134,12 @@ public final class LiveReadings {
                     members.get(0).readings(),
                     trend(
                             now,
-                            replica.timeline,
-                            range,
+                            frames.of(replica),
+                            view,
                             reader(replica),
                             replica.target.cadence(fleet.site().interval())),
                     members,
-                    level(latest(replica), Signal.GPU_AGE),
+                    level(replica.latest(), Signal.GPU_AGE),
                     Optional.empty());
         }
         List<Reading.Missing> reasons = members.stream()
@@ -136,7 +150,7 @@ public final class LiveReadings {
         Reading.Missing silent = reasons.size() < members.size()
                 ? new Reading.Missing(Reading.Reason.WARMING_UP, "waiting for the other replicas' scrapes")
                 : reasons.stream().findFirst().orElse(NO_ENGINE);
-        GroupSeries group = fleet.group(scope).orElse(null);
+        GroupSeries group = frames.group(scope).orElse(null);
         if (group == null) {
             return new Focus(
                     scope,
@@ -150,7 +164,7 @@ public final class LiveReadings {
         KpiReader reader = new KpiReader(group.exposure(), fleet.site().readingOptions(), "the engine");
         Frame latest = group.timeline.latest().orElseThrow();
         boolean current = now - latest.time() < fleet.site().interval().toMillis() * 0.9;
-        boolean anyEngine = !fleet.counted().isEmpty();
+        boolean anyEngine = !frames.counted().isEmpty();
         Map<Kpi, Reading> readings = new EnumMap<>(Readings.missing(now, silent).byKpi());
         if (current) {
             readings.putAll(reader.read(
@@ -166,12 +180,7 @@ public final class LiveReadings {
                 scope,
                 Span.ending(now, range),
                 new Readings(now, group.timeline.window(fleet.site()).seconds(), Collections.unmodifiableMap(readings)),
-                trend(
-                        now,
-                        group.timeline,
-                        range,
-                        reader,
-                        fleet.site().interval().toMillis()),
+                trend(now, group.timeline, view, reader, fleet.site().interval().toMillis()),
                 members,
                 level(latest, Signal.GPU_AGE),
                 Optional.empty());
@@ -180,7 +189,7 @@ public final class LiveReadings {
     /** The group's own window holds seconds in which some members did not answer, and would read low for those that count now. */
     private void addUpAfresh(List<ReplicaStatus> members, Map<Kpi, Reading> readings) {
         Set<String> counted =
-                fleet.counted().stream().map(replica -> replica.name).collect(Collectors.toSet());
+                frames.counted().stream().map(replica -> replica.name).collect(Collectors.toSet());
         for (Kpi kpi : List.of(Kpi.ARRIVAL_RATE, Kpi.REQUEST_RATE, Kpi.PROMPT_TOKENS, Kpi.OUTPUT_TOKENS)) {
             if (readings.get(kpi) instanceof Reading.Value) {
                 readings.put(
@@ -197,10 +206,16 @@ public final class LiveReadings {
         }
     }
 
-    private List<Readings> trend(long now, Timeline timeline, Duration range, KpiReader reader, long cadence) {
-        if (trend == null || !trend.covers(timeline, range) || !fleet.site().equals(trendSite)) {
-            trend = new Trend(timeline, range);
+    private List<Readings> trend(long now, Timeline timeline, View view, KpiReader reader, long cadence) {
+        if (!fleet.site().equals(trendSite)) {
+            trends.clear();
             trendSite = fleet.site();
+        }
+        Trend known = trends.get(view);
+        Trend trend = known != null && known.follows(timeline) ? known : new Trend(timeline, view.range());
+        trends.put(view, trend);
+        if (trends.size() > MOST_TRENDS) {
+            trends.remove(trends.keySet().iterator().next());
         }
         return trend.update(now, reader, fleet.site(), cadence);
     }
@@ -226,8 +241,8 @@ public final class LiveReadings {
             }
             for (ReplicaTracker replica : target.replicas()) {
                 KpiReader reader = reader(replica);
-                Frame latest = latest(replica);
-                Optional<Reading.Missing> silent = FleetTracker.whyNoValues(replica);
+                Frame latest = replica.latest();
+                Optional<Reading.Missing> silent = replica.whyNoValues();
                 replicas.add(new ReplicaStatus(
                         replica.name,
                         target.name,
@@ -255,15 +270,11 @@ public final class LiveReadings {
     private KpiReader reader(ReplicaTracker replica) {
         return new KpiReader(
                 fleet.tie(replica).gpus().isEmpty()
-                        ? replica.described()
+                        ? replica.subject().exposure()
                         : Exposure.union(
                                 List.of(replica.exposure(), fleet.tie(replica).exposure())),
                 fleet.site().readingOptions(),
                 replica.profile().name());
-    }
-
-    private static Frame latest(ReplicaTracker replica) {
-        return replica.timeline.latest().orElseThrow();
     }
 
     static OptionalDouble level(Frame frame, Signal signal) {

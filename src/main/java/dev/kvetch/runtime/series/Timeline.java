@@ -12,9 +12,9 @@ import java.util.List;
 import java.util.Optional;
 
 /** A subject's frames in memory: the recent ones whole, and older ones rolled up, which keeps extremes and buckets. */
-public final class Timeline {
+final class Timeline {
     /** The longest range that a chart can show. */
-    public static final Duration LONGEST = Duration.ofHours(24);
+    static final Duration LONGEST = Duration.ofHours(24);
 
     /** Frames of at least {@code step} each, for {@code span} milliseconds. */
     private static final class Tier {
@@ -66,7 +66,7 @@ public final class Timeline {
     private final List<Tier> tiers;
 
     /** @param kept how far back charts are drawn from memory; history gives the rest. Without charts, only the window is kept. */
-    public Timeline(Duration window, boolean forCharts, Duration kept) {
+    Timeline(Duration window, boolean forCharts, Duration kept) {
         Duration all = kept.plus(window);
         tiers = forCharts
                 ? List.of(
@@ -76,7 +76,7 @@ public final class Timeline {
                 : List.of(new Tier(Duration.ZERO, window, window));
     }
 
-    public void add(Frame frame) {
+    void add(Frame frame) {
         for (Tier tier : tiers) {
             // After the clock was set back, what now lies in the future would hide the present.
             while (!tier.frames.isEmpty() && tier.frames.getLast().time() > frame.time()) {
@@ -86,7 +86,7 @@ public final class Timeline {
         }
     }
 
-    public Optional<Frame> latest() {
+    Optional<Frame> latest() {
         return Optional.ofNullable(tiers.get(0).frames.peekLast());
     }
 

@@ -23,8 +23,8 @@ final class Trend {
         this.range = range;
     }
 
-    boolean covers(Timeline other, Duration otherRange) {
-        return timeline.equals(other) && range.equals(otherRange);
+    boolean follows(Timeline other) {
+        return timeline.equals(other);
     }
 
     /** @param cadence the usual milliseconds from one frame to the next; a longer silence is a gap */

@@ -7,13 +7,13 @@ import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.metric.Span;
 import dev.kvetch.model.observation.Event;
 import dev.kvetch.model.status.Snapshot;
+import dev.kvetch.model.status.View;
 import dev.kvetch.model.text.Text;
 import dev.kvetch.model.topology.Scope;
 import dev.kvetch.present.json.IncidentJson;
 import dev.kvetch.present.wording.IncidentText;
 import dev.kvetch.runtime.alert.Alerts;
 import dev.kvetch.runtime.feed.Feed;
-import dev.kvetch.runtime.pipeline.Pipeline;
 import dev.kvetch.runtime.pipeline.Subscriber;
 import dev.kvetch.runtime.query.SiteHistory;
 import dev.kvetch.runtime.run.FeedFactory;
@@ -378,8 +378,8 @@ public final class Session implements AutoCloseable {
         return feed.flatMap(running -> running.monitor);
     }
 
-    Pipeline.View view() {
-        return new Pipeline.View(scope.get(), lookback.range.get());
+    View view() {
+        return new View(scope.get(), lookback.range.get());
     }
 
     private void receive(Snapshot snapshot) {
@@ -391,7 +391,7 @@ public final class Session implements AutoCloseable {
         newestArrived = System.nanoTime();
         if (!inThePast()
                 && !scope.get().equals(Scope.FLEET)
-                && snapshot.replicas().stream().noneMatch(scope.get()::includes)) {
+                && snapshot.replicas().stream().noneMatch(replica -> replica.isIn(scope.get()))) {
             scope.set(Scope.FLEET);
         }
         snapshot.warnings().stream().filter(warned::add).forEach(notice::set);

@@ -7,6 +7,7 @@ import dev.kvetch.Mutations;
 import dev.kvetch.Script;
 import dev.kvetch.ingest.input.Scrape;
 import dev.kvetch.model.status.Snapshot;
+import dev.kvetch.model.status.View;
 import dev.kvetch.model.topology.Scope;
 import dev.kvetch.present.document.SnapshotText;
 import dev.kvetch.present.json.Json;
@@ -28,7 +29,7 @@ class DamagedScrapesTest {
                 Fixtures.resource("traces/vllm-07.jsonl.gz"), scrape -> bodies.add(((Scrape.Body) scrape).text()));
         Random random = new Random(7);
         Pipeline pipeline = new Pipeline(Fixtures.PROFILES, Fixtures.SITE, true);
-        pipeline.look(new Pipeline.View(Scope.FLEET, Duration.ofMinutes(2)));
+        pipeline.look(new View(Scope.FLEET, Duration.ofMinutes(2)));
         for (int round = 0; round < 1200; round++) {
             long time = Script.START + round * 1000L;
             pipeline.accept(new Scrape.Body(time, "a", 0, Mutations.of(bodies.get(round % bodies.size()), random)));

@@ -1,0 +1,122 @@
+package dev.kvetch.runtime.series;
+
+import dev.kvetch.config.site.Site;
+import dev.kvetch.ingest.deployment.DeploymentBuilder;
+import dev.kvetch.ingest.frames.FleetTracker;
+import dev.kvetch.ingest.frames.GpuAssignment;
+import dev.kvetch.ingest.frames.GpuTracker;
+import dev.kvetch.ingest.frames.ReplicaTracker;
+import dev.kvetch.model.kpi.Exposure;
+import dev.kvetch.model.topology.Scope;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.WeakHashMap;
+import java.util.stream.Collectors;
+
+/** The frames in memory of each replica, of each model and of the whole fleet. Same thread as the fleet's tracker. */
+public final class RecentFrames {
+    private static final long GATHERING_MILLIS = 10_000;
+
+    /** Enough for the shortest chart. */
+    private static final Duration KEPT = Duration.ofSeconds(125);
+
+    /** No more than diagnosis holds anyway. */
+    private static final Duration KEPT_IN_A_LARGE_FLEET = Duration.ofSeconds(35);
+
+    private final FleetTracker fleet;
+    private final boolean forCharts;
+    private final Map<ReplicaTracker, Timeline> timelines = new WeakHashMap<>();
+    private final Map<Scope, GroupSeries> groups = new HashMap<>();
+    private OptionalLong firstTick = OptionalLong.empty();
+
+    /** @param forCharts whether to keep more than the window, and to add up the fleet's frames at each tick */
+    public RecentFrames(FleetTracker fleet, boolean forCharts) {
+        this.fleet = fleet;
+        this.forCharts = forCharts;
+    }
+
+    /** Takes the frames that the target's scrape has just given. */
+    public void scraped(String source) {
+        fleet.currentAt(source).forEach(replica -> of(replica).add(replica.latest()));
+    }
+
+    /** For when none of the targets that they were made of is left. */
+    public void forgetTotals() {
+        groups.clear();
+    }
+
+    /** Adds a frame to the fleet's and to each model's totals. */
+    public void tick(long now) {
+        if (!forCharts || isGathering(now)) {
+            return;
+        }
+        List<ReplicaTracker> counted = counted();
+        add(now, Scope.FLEET, counted);
+        counted.stream()
+                .filter(replica -> !replica.model().isEmpty())
+                .collect(Collectors.groupingBy(ReplicaTracker::model))
+                .forEach((model, members) -> add(now, Scope.model(model), members));
+    }
+
+    Timeline of(ReplicaTracker replica) {
+        return timelines.computeIfAbsent(
+                replica,
+                unused ->
+                        new Timeline(fleet.site().window(), forCharts, fleet.isLarge() ? KEPT_IN_A_LARGE_FLEET : KEPT));
+    }
+
+    Optional<GroupSeries> group(Scope scope) {
+        return Optional.ofNullable(groups.get(scope));
+    }
+
+    /** The replicas that answer and count in the fleet's totals. */
+    List<ReplicaTracker> counted() {
+        List<ReplicaTracker> answering = fleet.replicas().stream()
+                .filter(replica -> replica.whyNoValues().isEmpty())
+                .toList();
+        Set<String> names = DeploymentBuilder.of(
+                        answering.stream().map(ReplicaTracker::subject).toList())
+                .countedNames(Scope.FLEET);
+        return answering.stream()
+                .filter(replica -> names.contains(replica.name))
+                .toList();
+    }
+
+    private void add(long now, Scope scope, List<ReplicaTracker> members) {
+        List<GpuTracker> assigned = members.stream()
+                .flatMap(replica -> fleet.tie(replica).gpus().stream())
+                .distinct()
+                .toList();
+        List<GpuTracker> gpus = assigned.isEmpty() && scope.equals(Scope.FLEET) ? fleet.gpus() : assigned;
+        if (members.isEmpty() && gpus.isEmpty()) {
+            return;
+        }
+        Exposure ofGpus = gpus.isEmpty()
+                ? fleet.tie(members.get(0)).exposure()
+                : GpuAssignment.Tie.of(gpus, "").exposure();
+        Site site = fleet.site();
+        groups.computeIfAbsent(
+                        scope, unused -> new GroupSeries(new Timeline(site.window(), true, Timeline.LONGEST), this::of))
+                .tick(now, site.interval().toMillis() / 1000.0, members, gpus, ofGpus);
+    }
+
+    /** A large fleet's first scrapes take a few ticks to come in, and totals of a part of it would show a false rise. */
+    private boolean isGathering(long now) {
+        firstTick = OptionalLong.of(firstTick.orElse(now));
+        if (!fleet.isLarge() || Math.abs(now - firstTick.getAsLong()) > GATHERING_MILLIS) {
+            return false;
+        }
+        long once = fleet.targets().stream()
+                .filter(target -> target.attempts() >= 1)
+                .count();
+        long twice = fleet.targets().stream()
+                .filter(target -> target.attempts() >= 2)
+                .count();
+        return (twice > 0 ? twice : once) < 0.9 * fleet.targets().size();
+    }
+}
