@@ -67,8 +67,8 @@ public final class Script {
     }
 
     public Focus focus(Scope scope, Duration range) {
-        pipeline.look(new View(scope, range));
-        return snapshot().focus().orElseThrow();
+        pipeline.tick(now);
+        return pipeline.snapshot(now, new View(scope, range)).focus().orElseThrow();
     }
 
     /** Of the first replica. */

@@ -14,7 +14,8 @@ import dev.kvetch.model.cause.Problem;
 import dev.kvetch.model.metric.Unit;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.text.Text;
-import dev.kvetch.runtime.pipeline.Inspection;
+import dev.kvetch.present.wording.IncidentWording;
+import dev.kvetch.runtime.feed.Inspection;
 import dev.kvetch.runtime.run.FeedFactory;
 import dev.kvetch.ui.theme.Theme;
 import java.io.IOException;
@@ -142,7 +143,7 @@ final class Checkup {
         List<Target> all = site.targets().stream()
                 .flatMap(target -> attempt(target.name(), () -> SiteOptions.answered(target, shell)).stream())
                 .toList();
-        try (FeedFactory backend = new FeedFactory(profiles)) {
+        try (FeedFactory backend = new FeedFactory(profiles, IncidentWording::sentences)) {
             for (int first = 0; first < all.size(); first += TARGETS_AT_ONCE) {
                 all.stream()
                         .skip(first)
@@ -156,12 +157,13 @@ final class Checkup {
 
     private static CompletableFuture<Result> examine(Target target, FeedFactory backend) {
         CompletableFuture<Result> result = target.finder().isPresent()
-                ? backend.find(target)
+                ? backend.jobs()
+                        .find(target)
                         .thenApply(names -> new Result(
                                 names.isEmpty() ? State.WARN : State.OK,
                                 target.name(),
                                 "It finds " + Text.count(names.size(), "target") + "."))
-                : backend.inspect(target).thenApply(inspection -> judge(target.name(), inspection));
+                : backend.jobs().inspect(target).thenApply(inspection -> judge(target.name(), inspection));
         return result.exceptionally(failure -> new Result(
                 State.FAIL,
                 target.name(),

@@ -6,6 +6,7 @@ import dev.kvetch.config.profile.Profiles;
 import dev.kvetch.config.site.Site;
 import dev.kvetch.config.site.SiteFile;
 import dev.kvetch.present.wording.IncidentText;
+import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.runtime.run.FeedFactory;
 import dev.kvetch.ui.shell.Console;
 import dev.kvetch.ui.shell.Start;
@@ -66,7 +67,7 @@ final class ConsoleCommand implements Callable<Integer> {
         Start start = site.targets().isEmpty() && options.terms.siteFile == null
                 ? new Start.Resume(last -> options.applyTo(last, profiles))
                 : new Start.Watch(site, file);
-        try (FeedFactory backend = new FeedFactory(profiles)) {
+        try (FeedFactory backend = new FeedFactory(profiles, IncidentWording::sentences)) {
             desktop.open(backend, start, new Console.Options(!options.noHistory, wall))
                     .ifPresent(obstacle -> {
                         throw new CommandFailure(obstacle + ". In a terminal, use: kvetch watch TARGET...");

@@ -1,7 +1,9 @@
 package dev.kvetch.cli;
 
 import dev.kvetch.config.profile.Profiles;
+import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.runtime.run.FeedFactory;
+import dev.kvetch.runtime.run.Runner;
 import dev.kvetch.sim.Scenario;
 import dev.kvetch.training.Demo;
 import dev.kvetch.ui.shell.Console;
@@ -51,7 +53,7 @@ final class DemoCommand implements Callable<Integer> {
         Profiles profiles = Profiles.load(shell.home());
         String id = Scenario.named(scenario, shell.home()).id();
         TerminalWatch terminal = new TerminalWatch(shell, output, "SIMULATED");
-        try (FeedFactory backend = new FeedFactory(profiles)) {
+        try (FeedFactory backend = new FeedFactory(profiles, IncidentWording::sentences)) {
             if (desktop.isPresent()) {
                 Optional<String> obstacle =
                         desktop.get().open(backend, new Start.Simulate(id, seed), new Console.Options(true, wall));
@@ -60,12 +62,12 @@ final class DemoCommand implements Callable<Integer> {
                 }
                 shell.warn(obstacle.get() + ", so the demo runs in the terminal");
             }
-            try (Demo demo = Demo.start(id, seed, shell.home(), profiles, false)) {
-                return Interruption.during(terminal::stop, () -> {
-                    terminal.run(backend, demo.site(), demo.pipeline());
-                    return 0;
-                });
-            }
+            Runner runner =
+                    backend.runner(new Demo(Scenario.named(id, shell.home()), seed, backend), Optional.empty(), false);
+            return Interruption.during(terminal::stop, () -> {
+                terminal.run(backend, runner);
+                return 0;
+            });
         }
     }
 }

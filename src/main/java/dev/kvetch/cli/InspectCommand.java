@@ -13,7 +13,7 @@ import dev.kvetch.model.text.Text;
 import dev.kvetch.net.Http;
 import dev.kvetch.present.document.InspectionText;
 import dev.kvetch.present.json.Json;
-import dev.kvetch.runtime.pipeline.Inspection;
+import dev.kvetch.runtime.feed.Inspection;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;

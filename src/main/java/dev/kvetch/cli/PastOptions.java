@@ -4,6 +4,7 @@ import dev.kvetch.config.file.ConfigException;
 import dev.kvetch.config.profile.Profiles;
 import dev.kvetch.config.site.Target;
 import dev.kvetch.model.metric.Span;
+import dev.kvetch.present.wording.IncidentText;
 import dev.kvetch.runtime.run.ReplaySource;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -44,10 +45,8 @@ final class PastOptions {
         if (wanted.from() >= wanted.to()) {
             throw new ConfigException("--from lies in the future");
         }
-        return ReplaySource.of(
-                SiteOptions.answered(source, shell),
-                span.from == null ? Span.ending(wanted.to(), USUAL_SPAN) : wanted,
-                profiles);
+        Span read = span.from == null ? Span.ending(wanted.to(), USUAL_SPAN) : wanted;
+        return ReplaySource.of(SiteOptions.answered(source, shell), read, IncidentText.span(read), profiles);
     }
 
     void refuseSpanOfRecording(SpanOptions span) {

@@ -1,6 +1,7 @@
 package dev.kvetch.cli;
 
 import dev.kvetch.config.profile.Profiles;
+import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.runtime.run.FeedFactory;
 import dev.kvetch.ui.shell.Console;
 import dev.kvetch.ui.shell.Start;
@@ -41,7 +42,7 @@ final class ReplayCommand implements Callable<Integer> {
         if (recording != null && (!Files.isReadable(recording) || Files.isDirectory(recording))) {
             throw new CommandFailure(recording + (Files.exists(recording) ? " cannot be read" : ": no such file"));
         }
-        try (FeedFactory backend = new FeedFactory(profiles)) {
+        try (FeedFactory backend = new FeedFactory(profiles, IncidentWording::sentences)) {
             desktop.open(
                             backend,
                             new Start.Play(source.past(span, terms, profiles, shell), terms.overrides(profiles)),

@@ -15,7 +15,7 @@ import dev.kvetch.sim.SimulatedHardware;
 import dev.kvetch.storage.recording.RecordingWriter;
 import dev.kvetch.training.Demo;
 import dev.kvetch.training.Drill;
-import dev.kvetch.training.Rehearsal;
+import dev.kvetch.training.VirtualScraper;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -117,7 +117,7 @@ final class SimulateCommand implements Callable<Integer> {
         }
 
         SimulatedFleet fleet =
-                new SimulatedFleet(scenario, seed, -Rehearsal.WARM_UP_SECONDS, System.currentTimeMillis());
+                new SimulatedFleet(scenario, seed, -VirtualScraper.WARM_UP_SECONDS, System.currentTimeMillis());
         int firstPort = Flags.parse("--port", port, text -> Quantities.whole(text, 1, 65_534 - scenario.replicas()))
                 .orElse(0);
         try (FleetServer server = new FleetServer(fleet, new Pace(0), firstPort)) {
@@ -130,10 +130,10 @@ final class SimulateCommand implements Callable<Integer> {
 
     private void record(Scenario scenario, Path file, double seconds) throws IOException {
         Duration step = Flags.parse("--interval", interval, Site::parseInterval).orElse(Duration.ofSeconds(1));
-        SimulatedFleet fleet = new SimulatedFleet(scenario, seed, -Rehearsal.WARM_UP_SECONDS, RECORDING_EPOCH);
+        SimulatedFleet fleet = new SimulatedFleet(scenario, seed, -VirtualScraper.WARM_UP_SECONDS, RECORDING_EPOCH);
         try (RecordingWriter writer = new RecordingWriter(file)) {
             writer.write(new Input.SiteChanged(RECORDING_EPOCH, Site.of(List.of(), Profiles.load(shell.home())), true));
-            Rehearsal.run(fleet, RECORDING_EPOCH, 0, seconds, step, writer::write, time -> {});
+            VirtualScraper.run(fleet, RECORDING_EPOCH, 0, seconds, step, writer::write, time -> {});
         } catch (IOException | UncheckedIOException failed) {
             IOException cause =
                     failed instanceof UncheckedIOException unchecked ? unchecked.getCause() : (IOException) failed;

@@ -2,30 +2,30 @@ package dev.kvetch.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.kvetch.capacity.sweep.EngineFrames;
-import dev.kvetch.capacity.sweep.PromptFile;
-import dev.kvetch.capacity.sweep.Sweep;
-import dev.kvetch.capacity.sweep.SweepPlan;
-import dev.kvetch.capacity.sweep.Workload;
 import dev.kvetch.config.file.AtomicFile;
 import dev.kvetch.config.file.ConfigException;
 import dev.kvetch.config.file.ExportFile;
 import dev.kvetch.config.file.Quantities;
 import dev.kvetch.config.profile.Profiles;
+import dev.kvetch.config.site.PromptFile;
 import dev.kvetch.config.site.Site;
+import dev.kvetch.config.site.SweepPlan;
 import dev.kvetch.config.site.Target;
+import dev.kvetch.config.site.Workload;
 import dev.kvetch.model.metric.Unit;
 import dev.kvetch.model.result.LoadKind;
 import dev.kvetch.model.result.Measure;
 import dev.kvetch.model.result.ProbeSpec;
+import dev.kvetch.model.result.SweepProgress;
 import dev.kvetch.model.result.SweepRun;
 import dev.kvetch.present.document.ProbeText;
 import dev.kvetch.present.document.SweepReport;
 import dev.kvetch.present.document.SweepText;
 import dev.kvetch.present.json.Json;
-import dev.kvetch.runtime.pipeline.Pipeline;
+import dev.kvetch.present.wording.IncidentWording;
+import dev.kvetch.runtime.feed.Feed;
+import dev.kvetch.runtime.feed.Jobs;
 import dev.kvetch.runtime.run.FeedFactory;
-import dev.kvetch.runtime.run.Runner;
 import dev.kvetch.storage.format.SweepFile;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -37,6 +37,7 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -159,13 +160,24 @@ final class SweepCommand implements Callable<Integer> {
                         .map(target -> target.withCanary(Optional.empty()))
                         .toList())
                 .withTiming(Duration.ofMillis(plan.length().toSeconds() < 10 ? 500 : 1000), site.window());
-        EngineFrames tap = new EngineFrames(replica -> true);
-        Pipeline pipeline = new Pipeline(profiles, scraped, false);
-        pipeline.add(tap);
-        try (FeedFactory backend = new FeedFactory(profiles);
-                Runner unused = backend.watch(scraped, pipeline, snapshots -> {})) {
-            Sweep sweep = new Sweep(backend, plan, tap, new Teller()::tell);
-            return Interruption.during(sweep::stop, () -> finish(sweep.run(), earlier));
+        try (FeedFactory feeds = new FeedFactory(profiles, IncidentWording::sentences);
+                Feed feed = feeds.runner(scraped)) {
+            feed.start();
+            Jobs.Job<SweepRun> sweep = feeds.jobs().sweep(plan, feed, Optional.empty(), new ProgressLines()::tell);
+            return Interruption.during(sweep.stop(), () -> finish(resultOf(sweep), earlier));
+        }
+    }
+
+    private static SweepRun resultOf(Jobs.Job<SweepRun> sweep) throws InterruptedException {
+        try {
+            return sweep.result().get();
+        } catch (ExecutionException failed) {
+            if (failed.getCause() instanceof IOException refused) {
+                throw new CommandFailure(String.valueOf(refused.getMessage()));
+            }
+            throw failed.getCause() instanceof RuntimeException unchecked
+                    ? unchecked
+                    : new IllegalStateException(failed);
         }
     }
 
@@ -195,7 +207,7 @@ final class SweepCommand implements Callable<Integer> {
                 target,
                 spec,
                 prompts == null
-                        ? Workload.generated(
+                        ? new Workload.Generated(
                                 spec.promptTokens(),
                                 Flags.parse("--shared-prefix", shared, Quantities::ratio)
                                         .orElse(0.0))
@@ -231,11 +243,11 @@ final class SweepCommand implements Callable<Integer> {
     }
 
     /** Says on stderr what the sweep is at, and how each step came out. */
-    private final class Teller {
+    private final class ProgressLines {
         private final Set<Double> told = new HashSet<>();
         private String activity = "";
 
-        void tell(Sweep.Progress progress) {
+        void tell(SweepProgress progress) {
             if (!progress.activity().equals(activity)
                     && progress.share() < 1
                     && (shell.interactive() || !progress.activity().endsWith("measuring"))) {

@@ -2,18 +2,17 @@ package dev.kvetch.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.kvetch.config.site.Site;
 import dev.kvetch.config.site.Target;
 import dev.kvetch.model.cause.Problem;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.status.TargetStatus;
 import dev.kvetch.present.document.SnapshotText;
-import dev.kvetch.present.json.IncidentJson;
 import dev.kvetch.present.json.Json;
-import dev.kvetch.runtime.alert.Alerts;
-import dev.kvetch.runtime.pipeline.Pipeline;
 import dev.kvetch.runtime.run.FeedFactory;
 import dev.kvetch.runtime.run.Runner;
+import dev.kvetch.runtime.run.ThreadWorker;
+import dev.kvetch.runtime.run.Worker;
+import dev.kvetch.service.paging.WebhookSubscriber;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -21,10 +20,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
-/** Prints a monitor's snapshots until the time is up, the user interrupts, or nobody reads the output any more. */
+/** Prints a runner's snapshots until the time is up, the user interrupts, or nobody reads the output any more. */
 final class TerminalWatch {
     private static final String REDRAW = "\u001B[H\u001B[2J";
 
@@ -34,11 +34,10 @@ final class TerminalWatch {
     private final Optional<Duration> duration;
     private final Duration every;
     private final CountDownLatch finished = new CountDownLatch(1);
-    private final CountDownLatch pastIsIn = new CountDownLatch(1);
+
+    private final CompletableFuture<Void> stopped = new CompletableFuture<>();
     private final Map<String, String> told = new HashMap<>();
     private final Set<String> warned = new HashSet<>();
-    private final Alerts alerts = new Alerts();
-    private long nextPrint = System.nanoTime();
 
     TerminalWatch(Shell shell, OutputOptions options, String mode) {
         this.shell = shell;
@@ -48,40 +47,44 @@ final class TerminalWatch {
         this.every = Flags.duration("--every", options.every).orElse(Duration.ZERO);
     }
 
-    /** @return the last snapshot, which is always printed */
-    Snapshot run(FeedFactory backend, Site site, Pipeline pipeline) throws InterruptedException {
-        long slack = site.interval().toNanos() / 2;
+    /**
+     * Closes the runner before the last snapshot is printed, so that all is stored even if nobody reads the output.
+     *
+     * @return the last snapshot, which is always printed
+     */
+    Snapshot run(FeedFactory feeds, Runner runner) throws InterruptedException {
+        long slack = runner.site().interval().toNanos() / 2;
         long end = System.nanoTime() + duration.map(Duration::toNanos).orElse(Long.MAX_VALUE / 2);
-        try (Runner monitor = backend.watch(site, pipeline, snapshots -> {
-            pastIsIn.countDown();
-            if (site.webhook().isPresent()) {
-                alerts.news(snapshots.get())
-                        .forEach(incident -> backend.callWebhook(
-                                site, IncidentJson.webhookBody(site.name(), incident), shell::warn));
-            }
-            long now = System.nanoTime();
-            // A line just before the last would only repeat it.
-            if (now - nextPrint >= -slack && end - now > slack && finished.getCount() > 0) {
-                nextPrint = now + every.toNanos();
-                print(snapshots.get());
-            }
-        })) {
-
-            var unused = finished.await(end - System.nanoTime(), TimeUnit.NANOSECONDS);
-            finished.countDown();
+        Worker printer = new ThreadWorker("kvetch-print");
+        Snapshot last;
+        try (runner) {
+            var unusedAlerts =
+                    runner.events(WebhookSubscriber.of(feeds, why -> printer.execute(() -> shell.warn(why))));
+            var unusedView = runner.snapshots(every, printer, snapshot -> {
+                // A line just before the last would only repeat it.
+                if (end - System.nanoTime() > slack && finished.getCount() > 0) {
+                    print(snapshot);
+                }
+            });
+            runner.start();
             // Half of a past would give a part of the fleet, as it was a while ago.
-            if (site.targets().stream().anyMatch(Target::isPrometheus)) {
-                pastIsIn.await();
+            boolean hasPast = runner.site().targets().stream().anyMatch(Target::isPrometheus);
+            var unusedStop = stopped.thenRun(runner::skipPast);
+            var unusedEnd = finished.await(end - System.nanoTime(), TimeUnit.NANOSECONDS);
+            finished.countDown();
+            if (!hasPast) {
+                runner.skipPast();
             }
-            Snapshot last = monitor.snapshot();
-            print(last);
-            return last;
+            last = runner.snapshot().join();
         }
+        printer.stop(Duration.ofSeconds(1));
+        print(last);
+        return last;
     }
 
     void stop() {
         finished.countDown();
-        pastIsIn.countDown();
+        stopped.complete(null);
     }
 
     /** Says each once. */

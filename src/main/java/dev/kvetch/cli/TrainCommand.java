@@ -2,6 +2,7 @@ package dev.kvetch.cli;
 
 import dev.kvetch.config.file.ConfigException;
 import dev.kvetch.config.profile.Profiles;
+import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.runtime.run.FeedFactory;
 import dev.kvetch.training.Drill;
 import dev.kvetch.training.DrillCode;
@@ -40,7 +41,7 @@ final class TrainCommand implements Callable<Integer> {
                 ? drill
                 : DrillCode.parse(drill).text();
         Desktop desktop = new Desktop(shell);
-        try (FeedFactory backend = new FeedFactory(Profiles.load(shell.home()))) {
+        try (FeedFactory backend = new FeedFactory(Profiles.load(shell.home()), IncidentWording::sentences)) {
             desktop.open(backend, new Start.Train(checked), new Console.Options(true, false))
                     .ifPresent(obstacle -> {
                         throw new CommandFailure(obstacle + ". In a terminal, use: kvetch demo SCENARIO");

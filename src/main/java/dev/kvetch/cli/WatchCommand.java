@@ -6,10 +6,10 @@ import dev.kvetch.config.site.Site;
 import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.present.wording.IncidentWording;
-import dev.kvetch.runtime.pipeline.Pipeline;
 import dev.kvetch.runtime.query.SiteHistory;
 import dev.kvetch.runtime.run.FeedFactory;
 import dev.kvetch.runtime.run.Recorder;
+import dev.kvetch.runtime.run.Runner;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -63,22 +63,20 @@ final class WatchCommand implements Callable<Integer> {
                 .toList());
         ToIntFunction<List<Incident>> status = failOn.status();
         TerminalWatch terminal = new TerminalWatch(shell, output, "LIVE");
-        Pipeline pipeline = new Pipeline(profiles, site, false);
-        Optional<Recorder> recorder =
-                Optional.ofNullable(recording).map(file -> Recorder.fromTheStart(file, site, false));
-        recorder.ifPresent(pipeline::add);
+
+        Optional<Recorder> recorder = Optional.ofNullable(recording)
+                .map(file -> Recorder.fromTheStart(file, site, System.currentTimeMillis()));
         recorder.flatMap(Recorder::movedAside)
                 .ifPresent(old -> shell.warn("the earlier " + recording + " is now " + old));
         Optional<SiteHistory> archive =
                 options.noHistory ? Optional.empty() : Optional.of(SiteHistory.of(shell.home(), site));
-        archive.ifPresent(history -> history.follow(pipeline, IncidentWording::sentences));
+
         return Interruption.during(terminal::stop, () -> {
             Snapshot last;
-            try (FeedFactory backend = new FeedFactory(profiles)) {
-                last = terminal.run(backend, site, pipeline);
-            } finally {
-                recorder.ifPresent(Recorder::close);
-                archive.ifPresent(SiteHistory::close);
+            try (FeedFactory backend = new FeedFactory(profiles, IncidentWording::sentences)) {
+                Runner runner = backend.runner(backend.source(site, false), archive, false);
+                recorder.ifPresent(runner::events);
+                last = terminal.run(backend, runner);
             }
             recorder.ifPresent(done -> terminal.warn(done.warnings()));
             return status.applyAsInt(last.incidents());

@@ -6,6 +6,7 @@ import dev.kvetch.config.file.ConfigException;
 import dev.kvetch.config.site.Access;
 import dev.kvetch.config.site.Address;
 import dev.kvetch.config.site.Secret;
+import dev.kvetch.config.site.Target;
 import dev.kvetch.config.site.Tunnel;
 import dev.kvetch.model.cause.Problem;
 import dev.kvetch.model.text.Text;
@@ -24,8 +25,6 @@ import okhttp3.Response;
 
 /** One target's server, with its credentials. No request that it makes goes to another origin. */
 public final class Endpoint {
-    /** After decompression. */
-    public static final int MAX_BODY = 32 * 1024 * 1024;
 
     private static final int MAX_REDIRECTS = 4;
     private static final int EXCERPT = 16 * 1024;
@@ -69,16 +68,16 @@ public final class Endpoint {
                 .execute();
     }
 
-    /** The whole body, unless it is larger than {@link #MAX_BODY}. */
+    /** The whole body, unless it is larger than {@link Target#MAX_BODY}. */
     public static byte[] body(Response response) throws IOException {
         long length = response.body().contentLength();
-        if (length >= 0 && length <= MAX_BODY) {
+        if (length >= 0 && length <= Target.MAX_BODY) {
             // Read as it comes, so that it is not first gathered in a second buffer.
             byte[] body = new byte[(int) length];
             response.body().byteStream().readNBytes(body, 0, body.length);
             return body;
         }
-        if (length > MAX_BODY || response.body().source().request(MAX_BODY + 1L)) {
+        if (length > Target.MAX_BODY || response.body().source().request(Target.MAX_BODY + 1L)) {
             throw new ProblemException(new Problem(
                     Problem.Kind.UNREACHABLE,
                     "its answer is larger than 32 MB, or never ends",

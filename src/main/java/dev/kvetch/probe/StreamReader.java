@@ -1,5 +1,6 @@
 package dev.kvetch.probe;
 
+import dev.kvetch.config.site.Target;
 import dev.kvetch.model.metric.Exact;
 import dev.kvetch.model.result.Chunk;
 import dev.kvetch.model.result.Measure;
@@ -7,7 +8,6 @@ import dev.kvetch.model.result.ProbeResult;
 import dev.kvetch.model.result.ProbeSpec;
 import dev.kvetch.model.result.Waterfall;
 import dev.kvetch.model.text.Text;
-import dev.kvetch.net.Endpoint;
 import dev.kvetch.net.Problems;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -60,7 +60,7 @@ final class StreamReader {
             total += end + 1;
             if ((end < 0 && stream.getBuffer().size() >= LONGEST_EVENT)
                     || data.length() > LONGEST_EVENT
-                    || total > Endpoint.MAX_BODY) {
+                    || total > Target.MAX_BODY) {
                 error = Optional.of("the stream is too large to be an answer");
                 return;
             }

@@ -1,7 +1,7 @@
 package dev.kvetch.sim;
 
 /** A request on its way through an engine. Times are simulated seconds. */
-final class Job {
+public final class Job {
     static final int NO_PREFIX = -1;
 
     final double arrived;

@@ -1,13 +1,11 @@
 package dev.kvetch.training;
 
-import dev.kvetch.config.file.Home;
 import dev.kvetch.config.profile.Profiles;
 import dev.kvetch.config.site.CanaryPlan;
 import dev.kvetch.config.site.Site;
 import dev.kvetch.config.site.Target;
-import dev.kvetch.present.wording.IncidentWording;
-import dev.kvetch.runtime.pipeline.Pipeline;
-import dev.kvetch.runtime.query.SiteHistory;
+import dev.kvetch.runtime.run.FeedFactory;
+import dev.kvetch.runtime.run.InputSource;
 import dev.kvetch.sim.FleetServer;
 import dev.kvetch.sim.Pace;
 import dev.kvetch.sim.Scenario;
@@ -16,49 +14,73 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.concurrent.CompletableFuture;
 
-/**
- * A simulated fleet on loopback, with a pipeline that has already watched it for some minutes.
- *
- * @param archive a scratch one, where there are charts to draw; whoever takes the pipeline over closes it
- */
-public record Demo(Site site, Pipeline pipeline, Optional<SiteHistory> archive, FleetServer server)
-        implements AutoCloseable {
+/** A simulated fleet on loopback that is scraped like a real one, with some minutes of past behind it. */
+public final class Demo implements InputSource {
     public static final String DEFAULT_SCENARIO = "tour";
     public static final long DEFAULT_SEED = 1;
     private static final double PAST_SECONDS = 180;
     private static final double GPU_PRICE = 1.2;
+
     /** A gateway has no metrics, so only probes see it. */
     private static final CanaryPlan GATEWAY_CANARY = new CanaryPlan(Duration.ofSeconds(3), 100_000, "");
 
-    /** Joins the scenario just as its first fault strikes. Takes a second or two. */
-    public static Demo start(String scenarioName, long seed, Home home, Profiles profiles, boolean forCharts)
-            throws IOException {
-        Scenario scenario = Scenario.named(scenarioName, home);
-        double firstFault = scenario.firstFault().orElse(0);
-        long epoch = System.currentTimeMillis() - Math.round(firstFault * 1000);
-        Pace pace = new Pace(firstFault);
-        SimulatedFleet fleet =
-                new SimulatedFleet(scenario, seed, firstFault - PAST_SECONDS - Rehearsal.WARM_UP_SECONDS, epoch);
+    private final double firstFault;
+    private final long epoch;
+    private final Pace pace;
+    private final SimulatedFleet fleet;
+    private final FleetServer server;
+    private final InputSource live;
 
-        FleetServer server = new FleetServer(fleet, pace, 0);
-        Site plain = siteOf(server, profiles).named("Demo");
-        Site site = plain.withTargets(plain.targets().stream()
-                .map(target -> target.withCanary(
-                        Optional.of(GATEWAY_CANARY).filter(plan -> target.name().equals(FleetServer.GATEWAY))))
-                .toList());
-        Pipeline pipeline = new Pipeline(profiles, site, forCharts);
-        Optional<SiteHistory> archive = forCharts ? Optional.of(SiteHistory.scratch(site, true)) : Optional.empty();
-        archive.ifPresent(scratch -> scratch.follow(pipeline, IncidentWording::sentences));
-        // The past takes time to compute, so it is played in rounds until it has caught up with the present.
+    /** Joins the scenario just as its first fault strikes. */
+    public Demo(Scenario scenario, long seed, FeedFactory feeds) throws IOException {
+        firstFault = scenario.firstFault().orElse(0);
+        epoch = System.currentTimeMillis() - Math.round(firstFault * 1000);
+        pace = new Pace(firstFault);
+        fleet = new SimulatedFleet(scenario, seed, firstFault - PAST_SECONDS - VirtualScraper.WARM_UP_SECONDS, epoch);
+        server = new FleetServer(fleet, pace, 0);
+        Site site = siteOf(server, feeds.profiles()).named("Demo");
+        live = feeds.source(
+                site.withTargets(site.targets().stream()
+                        .map(target -> target.withCanary(Optional.of(GATEWAY_CANARY)
+                                .filter(plan -> target.name().equals(FleetServer.GATEWAY))))
+                        .toList()),
+                true);
+    }
+
+    /** The past takes a second or two to compute, so it is played in rounds until it has caught up with the present. */
+    @Override
+    public void playPast(Sink sink) {
         for (double from = firstFault - PAST_SECONDS; from < pace.now() - 0.5; from++) {
-            Rehearsal.run(fleet, epoch, from, from + 0.5, site.interval(), pipeline::accept, pipeline::tick);
+            VirtualScraper.run(fleet, epoch, from, from + 0.5, site().interval(), sink::accept, sink::tick);
+            sink.awaitSubscribers();
         }
-        return new Demo(site, pipeline, archive, server);
+    }
+
+    @Override
+    public Site site() {
+        return live.site();
+    }
+
+    @Override
+    public long now() {
+        return live.now();
+    }
+
+    @Override
+    public void start(Sink sink) {
+        live.start(sink);
+    }
+
+    @Override
+    public CompletableFuture<Void> configure(Site site) {
+        return live.configure(site);
     }
 
     @Override
     public void close() {
+        live.close();
         server.close();
     }
 

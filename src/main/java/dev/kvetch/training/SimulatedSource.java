@@ -1,21 +1,17 @@
 package dev.kvetch.training;
 
-import dev.kvetch.model.status.View;
+import static java.util.Objects.requireNonNull;
+
 import dev.kvetch.config.profile.Profiles;
 import dev.kvetch.config.site.Site;
 import dev.kvetch.config.site.Target;
 import dev.kvetch.ingest.input.Input;
 import dev.kvetch.ingest.input.Scrape;
-import dev.kvetch.ingest.scrape.Poller;
 import dev.kvetch.model.cause.Problem;
 import dev.kvetch.model.observation.Event;
-import dev.kvetch.model.result.ProbeRun;
-import dev.kvetch.model.status.Snapshot;
-import dev.kvetch.present.wording.IncidentWording;
-import dev.kvetch.runtime.feed.Feed;
-import dev.kvetch.runtime.pipeline.Pipeline;
-import dev.kvetch.runtime.pipeline.Subscriber;
-import dev.kvetch.runtime.query.SiteHistory;
+import dev.kvetch.runtime.run.InputSource;
+import dev.kvetch.runtime.run.ThreadWorker;
+import dev.kvetch.runtime.run.Worker;
 import dev.kvetch.sim.FleetServer;
 import dev.kvetch.sim.Pace;
 import dev.kvetch.sim.Remedy;
@@ -23,19 +19,15 @@ import dev.kvetch.sim.Scenario;
 import dev.kvetch.sim.SimulatedFleet;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executors;
-import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
-import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** A simulated fleet that can be steered, paused and sped up, and the pipeline that watches it by its clock. */
-public final class SimulatedSource implements Feed {
+/** A simulated fleet that can be steered, paused and sped up, and that is scraped by its own clock. */
+public final class SimulatedSource implements InputSource {
     private static final double PAST_SECONDS = 135;
-    private static final long BEAT_MILLIS = 50;
+    private static final Duration BEAT = Duration.ofMillis(50);
 
     /** However fast or slow the simulation runs, the console hears of it no more and no less often than this. */
     private static final int FEWEST_BEATS_BETWEEN_SNAPSHOTS = 5;
@@ -63,24 +55,18 @@ public final class SimulatedSource implements Feed {
         }
     }
 
-    private final ScheduledExecutorService thread =
-            Executors.newSingleThreadScheduledExecutor(Poller.daemon("kvetch-classroom"));
-    private final Object lock = new Object();
+    private final Worker worker = new ThreadWorker("kvetch-simulator");
     private final long epoch;
     private final SimulatedFleet fleet;
     private final Pace pace;
     private final FleetServer server;
-    private final Pipeline pipeline;
-    private final SiteHistory archive;
     private volatile Site site;
-    private Consumer<Supplier<Snapshot>> onTick = snapshots -> {};
+    private volatile @Nullable Sink sink;
     private double nextScrape;
     private long lastScrape;
     private long lastPublished;
     private int quietBeats;
-    private boolean closed;
 
-    /** Plays the healthy past first, which takes a second or two. */
     public SimulatedSource(Setup setup, Profiles profiles) throws IOException {
         epoch = System.currentTimeMillis() / 1000 * 1000 - Math.round(setup.joinAt() * 1000);
         fleet = setup.fleet(setup.scenario(), epoch);
@@ -88,19 +74,21 @@ public final class SimulatedSource implements Feed {
         pace.pause(true);
         server = new FleetServer(fleet, pace, 0);
         site = Demo.siteOf(server, profiles).named("Training");
-        pipeline = new Pipeline(profiles, site, true);
-        archive = SiteHistory.scratch(site, true);
-        archive.follow(pipeline, IncidentWording::sentences);
         nextScrape = setup.firstScrape();
+    }
+
+    /** The healthy past takes a second or two. */
+    @Override
+    public void playPast(Sink newSink) {
+        sink = newSink;
         catchUp();
     }
 
-    /** @param listener called on the classroom's thread; a snapshot is made if it asks */
-    public SimulatedSource start(Consumer<Supplier<Snapshot>> listener) {
-        run(() -> onTick = listener);
+    @Override
+    public void start(Sink newSink) {
+        newSink.caughtUp();
         pace.pause(false);
-        var unused = thread.scheduleWithFixedDelay(() -> locked(this::beat), 0, BEAT_MILLIS, TimeUnit.MILLISECONDS);
-        return this;
+        var unused = worker.every(Duration.ZERO, BEAT, this::beat);
     }
 
     public SimulatedFleet fleet() {
@@ -111,11 +99,6 @@ public final class SimulatedSource implements Feed {
         return pace;
     }
 
-    /** A scratch one. Whoever shows it closes it. */
-    public SiteHistory archive() {
-        return archive;
-    }
-
     /** @return why there was nothing to do, if there was not */
     public Optional<String> apply(Remedy remedy, int replica) {
         Optional<String> pointless = remedy.apply(fleet, replica);
@@ -124,14 +107,15 @@ public final class SimulatedSource implements Feed {
             // Without drafts the old pace is out of reach, so it must no longer be the measure.
             if (remedy == Remedy.SPECULATION_OFF) {
                 fleet.replicas()
-                        .forEach(name -> mark(new Event(now(), name, Event.Kind.ACCEPTED, "Accepted as normal")));
+                        .forEach(name -> sink().accept(new Input.Marked(
+                                new Event(now(), name, Event.Kind.ACCEPTED, "Accepted as normal"))));
             }
         }
         return pointless;
     }
 
     public void note(String text) {
-        mark(new Event(now(), "", Event.Kind.NOTE, text));
+        sink().accept(new Input.Marked(new Event(now(), "", Event.Kind.NOTE, text)));
     }
 
     @Override
@@ -145,49 +129,18 @@ public final class SimulatedSource implements Feed {
     }
 
     @Override
-    public void configure(Site newSite, boolean simulated) {
-        run(() -> {
-            adopt(newSite);
-            publish();
-        });
-    }
-
-    @Override
-    public void look(View view) {
-        run(() -> {
-            pipeline.look(view);
-            publish();
-        });
-    }
-
-    @Override
-    public CompletableFuture<Boolean> settled() {
-        CompletableFuture<Boolean> done = new CompletableFuture<>();
-        run(() -> done.complete(true));
-        return done;
-    }
-
-    @Override
-    public void probed(ProbeRun probes) {
-        run(() -> pipeline.accept(new Input.Probed(probes)));
-    }
-
-    @Override
-    public void mark(Event event) {
-        run(() -> pipeline.accept(new Input.Marked(event)));
-    }
-
-    @Override
-    public Runnable add(Subscriber witness) {
-        run(() -> pipeline.add(witness));
-        return () -> run(() -> pipeline.remove(witness));
+    public CompletableFuture<Void> configure(Site newSite) {
+        return CompletableFuture.runAsync(() -> adopt(newSite), worker);
     }
 
     @Override
     public void close() {
-        locked(() -> closed = true);
-        thread.shutdownNow();
+        worker.stop(Duration.ofSeconds(1));
         server.close();
+    }
+
+    private Sink sink() {
+        return requireNonNull(sink, "its past is played first");
     }
 
     private void beat() {
@@ -202,54 +155,30 @@ public final class SimulatedSource implements Feed {
         catchUp();
         if (++quietBeats
                 >= (lastScrape > lastPublished ? FEWEST_BEATS_BETWEEN_SNAPSHOTS : MOST_BEATS_BETWEEN_SNAPSHOTS)) {
-            publish();
+            quietBeats = 0;
+            lastPublished = lastScrape;
+            sink().publish();
         }
     }
 
     /** Whatever targets were asked for, they stay the simulator's own. */
-    private void adopt(Site terms) {
-        site = terms.withTargets(server.targets().stream().map(Target::parse).toList());
-        pipeline.accept(new Input.SiteChanged(lastScrape, site, true));
+    private void adopt(Site settings) {
+        site = settings.withTargets(server.targets().stream().map(Target::parse).toList());
+        sink().accept(new Input.SiteChanged(lastScrape, site, true));
     }
 
     private void catchUp() {
         double now = pace.now();
         for (; nextScrape <= now; nextScrape += site.interval().toMillis() / 1000.0) {
-            Rehearsal.run(fleet, epoch, nextScrape, nextScrape + 0.01, site.interval(), pipeline::accept, time -> {
+            VirtualScraper.run(fleet, epoch, nextScrape, nextScrape + 0.01, site.interval(), sink()::accept, time -> {
                 if (fleet.scenario().gateway()) {
-                    pipeline.accept(new Scrape.Failure(time, FleetServer.GATEWAY, 0, Problem.ONLY_A_PROXY, ""));
+                    sink().accept(new Scrape.Failure(time, FleetServer.GATEWAY, 0, Problem.ONLY_A_PROXY, ""));
                 }
-                pipeline.tick(time);
+                sink().tick(time);
                 lastScrape = time;
             });
+            sink().awaitSubscribers();
         }
         fleet.advanceTo(now);
-    }
-
-    private void publish() {
-        quietBeats = 0;
-        lastPublished = lastScrape;
-        onTick.accept(() -> pipeline.snapshot(lastScrape));
-    }
-
-    private void run(Runnable command) {
-        try {
-            thread.execute(() -> locked(command));
-        } catch (RejectedExecutionException stopped) {
-            // A command that comes after close() has nothing left to act on.
-        }
-    }
-
-    /** An executor would swallow a failure and stop the clock. */
-    private void locked(Runnable task) {
-        synchronized (lock) {
-            try {
-                if (!closed) {
-                    task.run();
-                }
-            } catch (RuntimeException fault) {
-                Thread.currentThread().getUncaughtExceptionHandler().uncaughtException(Thread.currentThread(), fault);
-            }
-        }
     }
 }

@@ -9,6 +9,7 @@ import dev.kvetch.config.site.Site;
 import dev.kvetch.config.site.Target;
 import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.status.Snapshot;
+import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.runtime.run.FeedFactory;
 import dev.kvetch.ui.shell.Console;
 import dev.kvetch.ui.shell.ConsoleWindow;
@@ -61,7 +62,7 @@ public final class CrowdBenchmark {
                         .toList(),
                 Fixtures.PROFILES);
         Process fleet = Processes.start(Processes.java(SteadyFleet.class, "" + PORT, args[0]), folder);
-        try (FeedFactory backend = new FeedFactory(Fixtures.PROFILES)) {
+        try (FeedFactory backend = new FeedFactory(Fixtures.PROFILES, IncidentWording::sentences)) {
             fleet.inputReader(UTF_8).readLine();
             Console.startToolkit().ifPresent(why -> {
                 throw new IllegalStateException(why);

@@ -15,6 +15,7 @@ import dev.kvetch.runtime.pipeline.Pipeline;
 import dev.kvetch.runtime.pipeline.Traces;
 import dev.kvetch.runtime.query.SiteHistory;
 import dev.kvetch.runtime.run.FeedFactory;
+import dev.kvetch.runtime.run.HistoryWriter;
 import dev.kvetch.storage.recording.RecordingWriter;
 import dev.kvetch.ui.screen.overview.OverviewScreen;
 import dev.kvetch.ui.state.Session;
@@ -53,10 +54,9 @@ public final class HistoryBenchmark {
         Site site = Fixtures.SITE.withTargets(List.of(Target.parse("a=a:1")));
         try (SiteHistory archive = SiteHistory.of(new Home(folder), site)) {
             Pipeline pipeline = new Pipeline(Fixtures.PROFILES, site, false);
-            archive.follow(pipeline, IncidentWording::sentences);
+            HistoryWriter.follow(pipeline, archive, IncidentWording::sentences);
             for (int second = 0; second < DAY; second++) {
                 pipeline.accept(scrape.apply(second));
-                archive.history.keepUp();
             }
         }
         System.out.printf(Locale.ROOT, "A replica-day: %.1f MB%n", Files.size(folder.resolve("history.db")) / 1e6);
@@ -77,7 +77,7 @@ public final class HistoryBenchmark {
                 .forEach(System::setProperty);
         org.testfx.api.FxToolkit.registerPrimaryStage();
         try (SiteHistory archive = SiteHistory.of(home, site);
-                FeedFactory backend = new FeedFactory(Fixtures.PROFILES)) {
+                FeedFactory backend = new FeedFactory(Fixtures.PROFILES, IncidentWording::sentences)) {
             Theme theme = Theme.all(home, mistake -> {}).get(0);
             OverviewScreen screen = WaitForAsyncUtils.waitForAsyncFx(
                     60_000, () -> new OverviewScreen(new Session(backend, home, theme, false)));

@@ -12,6 +12,7 @@ import dev.kvetch.runtime.pipeline.Pipeline;
 import dev.kvetch.runtime.pipeline.Traces;
 import dev.kvetch.runtime.query.SiteHistory;
 import dev.kvetch.runtime.run.FeedFactory;
+import dev.kvetch.runtime.run.HistoryWriter;
 import dev.kvetch.ui.shell.Console;
 import dev.kvetch.ui.shell.ConsoleWindow;
 import dev.kvetch.ui.shell.Start;
@@ -46,16 +47,15 @@ public final class PanBenchmark {
         List<byte[]> bodies = Traces.bodies(Path.of("src/test/resources/traces"));
         try (SiteHistory archive = SiteHistory.of(home, site)) {
             Pipeline pipeline = new Pipeline(Fixtures.PROFILES, site, false);
-            archive.follow(pipeline, IncidentWording::sentences);
+            HistoryWriter.follow(pipeline, archive, IncidentWording::sentences);
             int scrapes = (int) (2 * DAY.toMillis() / SCRAPE_MILLIS);
             for (int i = 0; i < scrapes; i++) {
                 pipeline.accept(new Scrape.Body(
                         end - (long) (scrapes - i) * SCRAPE_MILLIS, "a", 0, bodies.get(i % bodies.size())));
-                archive.history.keepUp();
             }
         }
         CompletableFuture<double[]> frames = new CompletableFuture<>();
-        try (FeedFactory backend = new FeedFactory(Fixtures.PROFILES)) {
+        try (FeedFactory backend = new FeedFactory(Fixtures.PROFILES, IncidentWording::sentences)) {
             Console.startToolkit().ifPresent(why -> {
                 throw new IllegalStateException(why);
             });

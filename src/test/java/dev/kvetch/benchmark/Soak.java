@@ -2,7 +2,6 @@ package dev.kvetch.benchmark;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.kvetch.model.status.View;
 import dev.kvetch.Fixtures;
 import dev.kvetch.Processes;
 import dev.kvetch.cli.Main;
@@ -12,12 +11,14 @@ import dev.kvetch.config.site.Target;
 import dev.kvetch.ingest.input.Scrape;
 import dev.kvetch.model.cause.Problem;
 import dev.kvetch.model.status.Snapshot;
+import dev.kvetch.model.status.View;
 import dev.kvetch.model.topology.Scope;
 import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.runtime.pipeline.Pipeline;
 import dev.kvetch.runtime.pipeline.Traces;
 import dev.kvetch.runtime.query.SiteHistory;
 import dev.kvetch.runtime.run.FeedFactory;
+import dev.kvetch.runtime.run.HistoryWriter;
 import dev.kvetch.ui.screen.fleet.FleetScreen;
 import dev.kvetch.ui.screen.gpus.GpusScreen;
 import dev.kvetch.ui.screen.incidents.IncidentsScreen;
@@ -77,7 +78,7 @@ public final class Soak {
     private final Footprint footprint = new Footprint();
     private final Home home =
             new Home(Files.createTempDirectory(Path.of("target"), "soak").toAbsolutePath());
-    private final FeedFactory backend = new FeedFactory(Fixtures.PROFILES);
+    private final FeedFactory backend = new FeedFactory(Fixtures.PROFILES, IncidentWording::sentences);
     private final Stage stage = onFx(Stage::new);
 
     private Soak() throws IOException {}
@@ -161,8 +162,8 @@ public final class Soak {
         });
         try (SiteHistory archive = SiteHistory.of(home, site)) {
             Pipeline pipeline = new Pipeline(Fixtures.PROFILES, site, true);
-            pipeline.look(new View(Scope.FLEET, Duration.ofHours(1)));
-            archive.follow(pipeline, IncidentWording::sentences);
+            View view = new View(Scope.FLEET, Duration.ofHours(1));
+            HistoryWriter.follow(pipeline, archive, IncidentWording::sentences);
             long rounds = length.dividedBy(VIRTUAL_INTERVAL);
             long start = System.currentTimeMillis() - length.toMillis();
             for (int round = 1; round <= rounds; round++) {
@@ -176,9 +177,13 @@ public final class Soak {
                                             now, "r" + replica, 0, bodies.get((round + 17 * replica) % bodies.size())));
                 }
                 pipeline.tick(now);
-                archive.history.keepUp();
+
                 if (round % 30 == 0) {
-                    show(screens.get(round / 30 % screens.size()), page, pipeline.snapshot(now), round % 330 < 90);
+                    show(
+                            screens.get(round / 30 % screens.size()),
+                            page,
+                            pipeline.snapshot(now, view),
+                            round % 330 < 90);
                 }
                 if (round % (rounds / SAMPLES) == 0) {
                     footprint.sample("Hour " + (now - start) / 3_600_000);

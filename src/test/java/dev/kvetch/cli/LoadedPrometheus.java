@@ -3,6 +3,7 @@ package dev.kvetch.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.kvetch.Fixtures;
 import dev.kvetch.TestServer;
@@ -13,6 +14,7 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -50,14 +52,11 @@ final class LoadedPrometheus {
                 .redirectErrorStream(true)
                 .redirectOutput(ProcessBuilder.Redirect.DISCARD)
                 .start();
-        for (int attempt = 0;
-                attempt < 240
-                        && Run.of("diagnose", "--prometheus", url, "--selector", "job=live", "--from", "1m", "--json")
-                                .out()
-                                .matches("(?s)|.*\"scrapes\":\\d,.*");
-                attempt++) {
-            Thread.sleep(500);
-        }
+        await().atMost(Duration.ofMinutes(2))
+                .pollInterval(Duration.ofMillis(500))
+                .until(() -> Run.of("diagnose", "--prometheus", url, "--selector", "job=live", "--from", "1m", "--json")
+                        .out()
+                        .matches("(?s).*\"scrapes\":\\d\\d.*"));
     }
 
     void stop() throws InterruptedException {

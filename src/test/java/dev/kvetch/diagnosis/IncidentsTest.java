@@ -74,13 +74,19 @@ class IncidentsTest {
     void anIncidentIsAnnouncedOnceAndASilenceCoversItsReturnUntilItRunsOut() {
         Alerts alerts = new Alerts();
         outage(4, "a");
-        Incident first = alerts.news(script.snapshot()).get(0);
-        assertThat(alerts.news(script.snapshot())).isEmpty();
+        Incident first = alerts.raise(
+                        script.pipeline.incidents(), script.snapshot().time())
+                .get(0);
+        assertThat(alerts.raise(script.pipeline.incidents(), script.snapshot().time()))
+                .isEmpty();
         alerts.silence(first, Script.START + 20_000);
         script.after(1).scrape(UP);
         outage(4, "a");
-        assertThat(alerts.news(script.snapshot())).isEmpty();
+        assertThat(alerts.raise(script.pipeline.incidents(), script.snapshot().time()))
+                .isEmpty();
         outage(15, "a");
-        assertThat(alerts.news(script.snapshot())).singleElement().matches(incident -> incident.id() != first.id());
+        assertThat(alerts.raise(script.pipeline.incidents(), script.snapshot().time()))
+                .singleElement()
+                .matches(incident -> incident.id() != first.id());
     }
 }

@@ -14,7 +14,7 @@ import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.runtime.pipeline.Pipeline;
 import dev.kvetch.sim.Scenario;
 import dev.kvetch.sim.SimulatedFleet;
-import dev.kvetch.training.Rehearsal;
+import dev.kvetch.training.VirtualScraper;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -75,8 +75,9 @@ record Outcome(
                 new LinkedHashSet<>());
         // Slow scrapes need a longer past to learn from.
         double from = setting == Setting.SLOW_SCRAPES ? -120 : connectAt;
-        SimulatedFleet fleet = new SimulatedFleet(scenario, seed, Math.min(0, from) - Rehearsal.WARM_UP_SECONDS, EPOCH);
-        Rehearsal.run(fleet, EPOCH, from, scenario.duration(), interval, pipeline::accept, time -> {
+        SimulatedFleet fleet =
+                new SimulatedFleet(scenario, seed, Math.min(0, from) - VirtualScraper.WARM_UP_SECONDS, EPOCH);
+        VirtualScraper.run(fleet, EPOCH, from, scenario.duration(), interval, pipeline::accept, time -> {
             for (Incident incident : pipeline.incidents()) {
                 if (incident.open() && incident.currentSeverity() != Severity.INFO) {
                     outcome.shownFor.merge(incident.cause(), (double) interval.toSeconds(), Double::sum);

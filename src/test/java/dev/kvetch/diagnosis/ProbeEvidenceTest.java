@@ -11,7 +11,7 @@ import dev.kvetch.model.result.ProbeRun;
 import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.runtime.pipeline.Pipeline;
 import dev.kvetch.sim.SimulatedFleet;
-import dev.kvetch.training.Rehearsal;
+import dev.kvetch.training.VirtualScraper;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -36,7 +36,7 @@ class ProbeEvidenceTest {
     }
 
     private void watch(SimulatedFleet fleet, double from, double to) {
-        Rehearsal.run(fleet, Outcome.EPOCH, from, to, Duration.ofSeconds(1), pipeline::accept, time -> {});
+        VirtualScraper.run(fleet, Outcome.EPOCH, from, to, Duration.ofSeconds(1), pipeline::accept, time -> {});
     }
 
     @Test

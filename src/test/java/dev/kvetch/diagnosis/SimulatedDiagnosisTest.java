@@ -13,7 +13,7 @@ import dev.kvetch.model.observation.Event;
 import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.runtime.pipeline.Pipeline;
 import dev.kvetch.sim.SimulatedFleet;
-import dev.kvetch.training.Rehearsal;
+import dev.kvetch.training.VirtualScraper;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.HashSet;
@@ -192,9 +192,9 @@ class SimulatedDiagnosisTest {
         SimulatedFleet fleet = new SimulatedFleet(
                 Outcome.scenarioOf("faults: {at: 90, for: 2h, settings: {clock: 55%}}"), 1, -30, Outcome.EPOCH);
         Pipeline pipeline = new Pipeline(Fixtures.PROFILES, Fixtures.SITE, false);
-        Rehearsal.run(fleet, Outcome.EPOCH, 0, 150, Duration.ofSeconds(1), pipeline::accept, time -> {});
+        VirtualScraper.run(fleet, Outcome.EPOCH, 0, 150, Duration.ofSeconds(1), pipeline::accept, time -> {});
         pipeline.accept(new Input.Marked(new Event(Outcome.EPOCH + 150_000, "vllm-0", Event.Kind.ACCEPTED, "")));
-        Rehearsal.run(fleet, Outcome.EPOCH, 150, 400, Duration.ofSeconds(1), pipeline::accept, time -> {});
+        VirtualScraper.run(fleet, Outcome.EPOCH, 150, 400, Duration.ofSeconds(1), pipeline::accept, time -> {});
         assertThat(pipeline.incidents()).singleElement().matches(incident -> !incident.open());
     }
 

@@ -15,9 +15,8 @@ import dev.kvetch.config.site.Tunnel;
 import dev.kvetch.model.kpi.Health;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.present.wording.IncidentWording;
-import dev.kvetch.runtime.pipeline.Pipeline;
+import dev.kvetch.runtime.feed.Feed;
 import dev.kvetch.runtime.run.FeedFactory;
-import dev.kvetch.runtime.run.Runner;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
@@ -96,7 +95,7 @@ class ProxyTest {
                                 TestServer.metrics(Fixtures.bodies("vllm-09").get(0)));
                 Socks socks =
                         new Socks(Target.parse(engine.address()).server().base().port());
-                FeedFactory backend = new FeedFactory(Fixtures.PROFILES)) {
+                FeedFactory backend = new FeedFactory(Fixtures.PROFILES, IncidentWording::sentences)) {
             Access through = Access.OPEN.withProxy(
                     Optional.of(Tunnel.setting("socks5://127.0.0.1:" + socks.server.getLocalPort())));
             Site site = Fixtures.SITE
@@ -108,8 +107,9 @@ class ProxyTest {
                                     Stream.of(Target.parse(engine.address())))
                             .toList());
             BlockingQueue<Snapshot> snapshots = new LinkedBlockingQueue<>();
-            try (Runner unused = backend.watch(
-                    site, new Pipeline(Fixtures.PROFILES, site, false), latest -> snapshots.add(latest.get()))) {
+            try (Feed feed = backend.runner(site)) {
+                feed.snapshots(Duration.ZERO, Runnable::run, snapshots::add);
+                feed.start();
                 Snapshot seen = snapshots.take();
                 while (!seen.replicas().stream().allMatch(replica -> replica.health() == Health.FINE)) {
                     seen = snapshots.take();

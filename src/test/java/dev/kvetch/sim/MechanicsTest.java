@@ -14,7 +14,7 @@ import dev.kvetch.model.metric.Reading;
 import dev.kvetch.model.metric.Signal;
 import dev.kvetch.runtime.pipeline.Pipeline;
 import dev.kvetch.training.Demo;
-import dev.kvetch.training.Rehearsal;
+import dev.kvetch.training.VirtualScraper;
 import java.time.Duration;
 import java.util.function.ToDoubleFunction;
 import org.junit.jupiter.api.Test;
@@ -25,7 +25,7 @@ class MechanicsTest {
         Scenario scenario = Scenario.read("test", Yaml.read("test", ("settings: {" + settings + "}").getBytes(UTF_8)));
         Pipeline pipeline = new Pipeline(
                 Fixtures.PROFILES, Fixtures.SITE.withTiming(Duration.ofSeconds(1), Duration.ofSeconds(100)), false);
-        Rehearsal.run(
+        VirtualScraper.run(
                 new SimulatedFleet(scenario, 1, -30, Script.START),
                 Script.START,
                 0,
@@ -82,7 +82,7 @@ class MechanicsTest {
         Scenario tour = Scenario.named(Demo.DEFAULT_SCENARIO, Fixtures.NO_HOME);
         double opens = tour.firstFault().orElseThrow();
         Pipeline pipeline = new Pipeline(Fixtures.PROFILES, Fixtures.SITE, false);
-        Rehearsal.run(
+        VirtualScraper.run(
                 new SimulatedFleet(tour, Demo.DEFAULT_SEED, opens - 210, Script.START),
                 Script.START,
                 opens - 180,

@@ -100,7 +100,7 @@ public final class Fidelity {
                     scrapes.stream().filter(Scrape.Failure.class::isInstance).count();
             Scenario scenario = scenario(episode, onset, (double) outage);
             List<List<Readings>> runs = IntStream.rangeClosed(1, SEEDS)
-                    .mapToObj(seed -> readings(sink -> Rehearsal.run(
+                    .mapToObj(seed -> readings(sink -> VirtualScraper.run(
                             new SimulatedFleet(scenario, seed, -WARM_UP, start),
                             start,
                             0,

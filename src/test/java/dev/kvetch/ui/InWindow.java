@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kvetch.Fixtures;
 import dev.kvetch.config.file.Home;
+import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.runtime.run.FeedFactory;
 import dev.kvetch.ui.shell.ConsoleWindow;
 import dev.kvetch.ui.shell.Start;
@@ -27,7 +28,7 @@ abstract class InWindow extends ApplicationTest {
     @TempDir
     Path home;
 
-    final FeedFactory backend = new FeedFactory(Fixtures.PROFILES);
+    final FeedFactory backend = new FeedFactory(Fixtures.PROFILES, IncidentWording::sentences);
     ConsoleWindow window;
     Stage stage;
 

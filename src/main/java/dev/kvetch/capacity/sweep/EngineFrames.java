@@ -1,7 +1,5 @@
 package dev.kvetch.capacity.sweep;
 
-import dev.kvetch.ingest.input.Input;
-import dev.kvetch.ingest.input.Scrape;
 import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.metric.Distribution;
 import dev.kvetch.model.metric.Frame;
@@ -9,7 +7,6 @@ import dev.kvetch.model.metric.Recorded;
 import dev.kvetch.model.metric.Signal;
 import dev.kvetch.model.observation.Observation;
 import dev.kvetch.model.result.SweepStep;
-import dev.kvetch.runtime.pipeline.Subscriber;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -20,7 +17,7 @@ import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
 
 /** Keeps the frames of the replicas under load, so that each step can be set against the engine's own account. */
-public final class EngineFrames implements Subscriber {
+public final class EngineFrames {
     private static final long KEPT_MILLIS = 2 * 3_600_000;
 
     private final Predicate<String> replicas;
@@ -47,7 +44,6 @@ public final class EngineFrames implements Subscriber {
             boolean restarted,
             boolean fellSilent) {}
 
-    @Override
     public synchronized void observed(Observation observation) {
         // A canary alone is no account of the engine's.
         if (replicas.test(observation.replica()) && !observation.recorded().isEmpty()) {
@@ -62,14 +58,12 @@ public final class EngineFrames implements Subscriber {
         }
     }
 
-    @Override
-    public synchronized void entered(Input entry) {
+    /** @param seconds how long the scrape took to fail */
+    public synchronized void scrapeFailed(String target, long time, double seconds) {
         // A scrape that merely timed out may have met an engine that is busy.
-        if (entry instanceof Scrape.Failure failure
-                && failure.seconds() < 4
-                && frames.keySet().stream()
-                        .anyMatch(name -> name.equals(failure.source()) || name.startsWith(failure.source() + "/"))) {
-            lastFailure = failure.time();
+        if (seconds < 4
+                && frames.keySet().stream().anyMatch(name -> name.equals(target) || name.startsWith(target + "/"))) {
+            lastFailure = time;
         }
     }
 

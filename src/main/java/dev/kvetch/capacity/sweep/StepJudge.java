@@ -1,5 +1,6 @@
 package dev.kvetch.capacity.sweep;
 
+import dev.kvetch.config.site.SweepPlan;
 import dev.kvetch.model.kpi.Slo;
 import dev.kvetch.model.metric.Exact;
 import dev.kvetch.model.metric.Signal;

@@ -1,17 +1,17 @@
 package dev.kvetch.capacity.sweep;
 
-import dev.kvetch.config.site.ProbePlan;
+import dev.kvetch.config.site.SweepPlan;
 import dev.kvetch.model.result.Capacity;
 import dev.kvetch.model.result.LoadKind;
 import dev.kvetch.model.result.ProbeResult;
 import dev.kvetch.model.result.ProbeSpec;
+import dev.kvetch.model.result.SweepProgress;
 import dev.kvetch.model.result.SweepRun;
 import dev.kvetch.model.result.SweepStep;
 import dev.kvetch.model.text.Text;
 import dev.kvetch.probe.LoadStep;
 import dev.kvetch.probe.Pause;
 import dev.kvetch.probe.Prober;
-import dev.kvetch.runtime.run.FeedFactory;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -23,30 +23,30 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 
 /** Steps the load up until the server is saturated, and then closes in on its knee and on the SLO's edge. */
 public final class Sweep {
-    static final int CLOSER_LOOKS = 3;
+
     private static final double QUIET_SECONDS = 3.2;
     private static final double REST_SECONDS = 1.5;
 
-    private final FeedFactory backend;
+    private final Supplier<Prober> probers;
+    private final WorkloadRequests requests;
     private final SweepPlan plan;
     private final EngineFrames tap;
-    private final Consumer<Progress> listener;
+    private final Consumer<SweepProgress> listener;
     private final List<SweepStep> steps = new ArrayList<>();
     private final List<String> doubts = new ArrayList<>();
     private volatile boolean stopped;
     private volatile @Nullable Prober prober;
 
-    /** @param share of the activity that is done */
-    public record Progress(SweepRun run, String activity, double share) {}
-
     /** @param listener is called on the sweep's thread */
-    public Sweep(FeedFactory backend, SweepPlan plan, EngineFrames tap, Consumer<Progress> listener) {
-        this.backend = backend;
+    public Sweep(Supplier<Prober> probers, SweepPlan plan, EngineFrames tap, Consumer<SweepProgress> listener) {
+        this.probers = probers;
+        this.requests = new WorkloadRequests(plan.workload());
         this.plan = plan;
         this.tap = tap;
         this.listener = listener;
@@ -59,7 +59,7 @@ public final class Sweep {
      */
     public SweepRun run() throws IOException, InterruptedException {
         SweepRun run = blank(plan.request().model());
-        listener.accept(new Progress(run, "Checking that " + plan.target().name() + " is idle", 0));
+        listener.accept(new SweepProgress(run, "Checking that " + plan.target().name() + " is idle", 0));
         long quietFrom = System.currentTimeMillis();
         Prober first = newProber();
         Pause.seconds(QUIET_SECONDS, () -> stopped);
@@ -68,9 +68,9 @@ public final class Sweep {
         if (idle.engine().peakRunning() > 1 || idle.engine().running() > 0.7 || idle.requests() > 1) {
             doubts.add("the engine had other traffic before the sweep began");
         }
-        listener.accept(new Progress(run, "Trying one request", 0));
+        listener.accept(new SweepProgress(run, "Trying one request", 0));
         ProbeSpec request = first.resolve(plan.request());
-        LoadStep.Order order = plan.workload().next(request);
+        LoadStep.Order order = requests.next(request);
         ProbeResult lone = first.fire(order.spec(), chunk -> {});
         first.close();
         if (order.failure(lone).isPresent() && !stopped) {
@@ -85,7 +85,7 @@ public final class Sweep {
                         plan.warmUp(),
                         Duration.ofMillis(Math.min(plan.length().toMillis(), Math.round(1500 * lone.e2e())))));
         String ending = climb(run, request, warmUp);
-        for (int look = 0; look < CLOSER_LOOKS && plan.steps().isEmpty() && !stopped; look++) {
+        for (int look = 0; look < SweepPlan.CLOSER_LOOKS && plan.steps().isEmpty() && !stopped; look++) {
             OptionalDouble load = closerLook(Capacity.of(soFar(run, "")));
             if (load.isPresent()) {
                 step(run, request, load.getAsDouble(), warmUp);
@@ -149,11 +149,11 @@ public final class Sweep {
             throws InterruptedException {
         SweepRun before = soFar(run, "");
         double warming = (double) warmUp.toMillis() / warmUp.plus(plan.length()).toMillis();
-        LoadStep.Result result = new LoadStep(newProber(), () -> plan.workload().next(request), warmUp, plan.length())
+        LoadStep.Result result = new LoadStep(newProber(), () -> requests.next(request), warmUp, plan.length())
                 .run(
                         plan.kind(),
                         load,
-                        share -> listener.accept(new Progress(
+                        share -> listener.accept(new SweepProgress(
                                 before,
                                 "Step " + (steps.size() + 1) + ", "
                                         + plan.kind().format(load) + ": "
@@ -168,12 +168,12 @@ public final class Sweep {
         Pause.seconds(REST_SECONDS, () -> stopped);
         SweepStep step = new StepJudge(plan, result).judge(load, tap);
         steps.add(step);
-        listener.accept(new Progress(soFar(run, ""), "Step " + steps.size() + " is done", 1));
+        listener.accept(new SweepProgress(soFar(run, ""), "Step " + steps.size() + " is done", 1));
         return Optional.of(step);
     }
 
     private Prober newProber() {
-        Prober fresh = backend.prober(plan.target(), ProbePlan.MOST_AT_ONCE);
+        Prober fresh = probers.get();
         prober = fresh;
         if (stopped) {
             fresh.close();

@@ -31,6 +31,10 @@ public record Target(
         Optional<DiscoveryConfig> finder,
         String foundBy) {
     public static final String LOCAL_GPUS = "nvidia-smi";
+
+    /** The largest answer or saved scrape that is read, in bytes after decompression. */
+    public static final int MAX_BODY = 32 * 1024 * 1024;
+
     private static final Pattern NAMED = Pattern.compile("([^=:/?@]+)=(.*)", Pattern.DOTALL);
 
     /**

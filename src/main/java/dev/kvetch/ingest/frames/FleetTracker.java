@@ -23,7 +23,6 @@ public final class FleetTracker {
     private static final int LARGE = 50;
     private static final long LARGE_TIE_MILLIS = 500;
 
-    private final Profiles profiles;
     private final LayoutCache shared;
 
     private final Map<String, TargetTracker> targets = new LinkedHashMap<>();
@@ -38,7 +37,7 @@ public final class FleetTracker {
             List<Observation> observations, List<Observation> gpus, List<Event> events, Optional<Problem> problem) {}
 
     public FleetTracker(Profiles profiles, Site site) {
-        this.profiles = profiles;
+
         this.shared = new LayoutCache(profiles);
 
         this.site = site;

@@ -3,10 +3,10 @@ package dev.kvetch.ingest.scrape;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import dev.kvetch.config.site.Target;
 import dev.kvetch.ingest.input.Scrape;
 import dev.kvetch.model.cause.Problem;
 import dev.kvetch.model.text.Text;
-import dev.kvetch.net.Endpoint;
 import dev.kvetch.net.ProblemException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -123,7 +123,7 @@ public final class NvidiaSmi implements Fetcher {
                         "nvidia-smi hangs",
                         "The driver may be stuck; check dmesg for XID errors."));
             }
-            String text = new String(output.readNBytes(Endpoint.MAX_BODY), UTF_8);
+            String text = new String(output.readNBytes(Target.MAX_BODY), UTF_8);
             if (process.exitValue() != 0 || !isCsv(text)) {
                 throw new ProblemException(new Problem(
                         Problem.Kind.UNREACHABLE,

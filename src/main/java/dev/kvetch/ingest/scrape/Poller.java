@@ -2,6 +2,7 @@ package dev.kvetch.ingest.scrape;
 
 import dev.kvetch.config.site.Target;
 import dev.kvetch.ingest.input.Scrape;
+import dev.kvetch.net.DaemonThreads;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -13,7 +14,6 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -50,8 +50,9 @@ public final class Poller implements AutoCloseable {
         }
     }
 
-    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(daemon("kvetch-poll"));
-    private final ExecutorService workers = Executors.newCachedThreadPool(daemon("kvetch-scrape"));
+    private final ScheduledExecutorService timer =
+            Executors.newSingleThreadScheduledExecutor(new DaemonThreads("kvetch-poll"));
+    private final ExecutorService workers = Executors.newCachedThreadPool(new DaemonThreads("kvetch-scrape"));
     private final long interval;
     private final Consumer<Scrape> sink;
     private final Map<Target, Job> jobs = new LinkedHashMap<>();
@@ -88,14 +89,6 @@ public final class Poller implements AutoCloseable {
                     TimeUnit.NANOSECONDS);
         }
         started = true;
-    }
-
-    public static ThreadFactory daemon(String name) {
-        return task -> {
-            Thread thread = new Thread(task, name);
-            thread.setDaemon(true);
-            return thread;
-        };
     }
 
     /** Whole intervals from one scrape's start to the next, such that the target is left alone half of the time. */

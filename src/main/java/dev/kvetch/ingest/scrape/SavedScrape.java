@@ -3,9 +3,9 @@ package dev.kvetch.ingest.scrape;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.kvetch.config.file.ConfigException;
+import dev.kvetch.config.site.Target;
 import dev.kvetch.ingest.input.Scrape;
 import dev.kvetch.model.text.Text;
-import dev.kvetch.net.Endpoint;
 import java.io.BufferedInputStream;
 import java.io.FileInputStream;
 import java.io.FileNotFoundException;
@@ -26,7 +26,7 @@ public final class SavedScrape {
             raw.mark(2);
             boolean gzipped = raw.read() == 0x1F && raw.read() == 0x8B;
             raw.reset();
-            bytes = (gzipped ? new GZIPInputStream(raw) : raw).readNBytes(Endpoint.MAX_BODY + 1);
+            bytes = (gzipped ? new GZIPInputStream(raw) : raw).readNBytes(Target.MAX_BODY + 1);
         } catch (FileNotFoundException unopened) {
             throw new IOException(
                     file + ": "
@@ -37,7 +37,7 @@ public final class SavedScrape {
         } catch (IOException unreadable) {
             throw new IOException(file + ": " + ConfigException.reason(unreadable), unreadable);
         }
-        if (bytes.length > Endpoint.MAX_BODY) {
+        if (bytes.length > Target.MAX_BODY) {
             throw new IOException(file + " is larger than 32 MB, the limit for a scrape");
         }
         String text = Text.decode(bytes).replace("\r\n", "\n").replace('\r', '\n');

@@ -1,5 +1,6 @@
 package dev.kvetch.model.status;
 
+import dev.kvetch.model.incident.AlertState;
 import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.kpi.Slo;
 import dev.kvetch.model.observation.Event;
@@ -23,6 +24,7 @@ public record Snapshot(
         List<ReplicaStatus> replicas,
         List<GpuStatus> gpus,
         List<Incident> incidents,
+        AlertState alerts,
         List<Event> events,
         Slo slo,
         Optional<Focus> focus,
@@ -36,10 +38,27 @@ public record Snapshot(
                 replicas,
                 gpus,
                 allIncidents,
+                alerts,
                 allEvents,
                 slo,
                 Optional.of(newFocus),
                 warnings);
+    }
+
+    public Snapshot withWarnings(List<String> newWarnings) {
+        return new Snapshot(
+                time,
+                scrapes,
+                failedScrapes,
+                targets,
+                replicas,
+                gpus,
+                incidents,
+                alerts,
+                events,
+                slo,
+                focus,
+                newWarnings);
     }
 
     /** Worst first; of equals, the oldest. */
@@ -66,6 +85,7 @@ public record Snapshot(
                 unjudged.apply(replicas),
                 gpus,
                 List.of(),
+                AlertState.NONE,
                 events.stream().filter(event -> event.kind() != Event.Kind.NOTE).toList(),
                 slo,
                 focus.map(seen -> new Focus(

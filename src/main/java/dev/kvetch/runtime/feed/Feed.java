@@ -1,35 +1,55 @@
 package dev.kvetch.runtime.feed;
 
 import dev.kvetch.config.site.Site;
-import dev.kvetch.model.observation.Event;
-import dev.kvetch.model.result.ProbeRun;
+import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.status.View;
-import dev.kvetch.runtime.pipeline.Subscriber;
+import dev.kvetch.runtime.query.HistoryReader;
+import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
 
-/** A pipeline that is running, on live targets or on a simulated fleet's own clock. Any thread may call it; none is blocked. */
+/** A running pipeline, as every front end sees it. Any thread may call it, and only {@link #close} blocks. */
 public interface Feed extends AutoCloseable {
+    interface Subscription {
+        /** The result is done once the subscriber has had its last event, and has finished. */
+        CompletableFuture<Void> cancel();
+    }
+
+    interface Snapshots {
+        /** From now on each snapshot holds this view's figures and charts. The first comes at once. */
+        void look(View view);
+    }
+
+    /** Subscribe first, or the first events may be missed. */
+    void start();
+
     /** With the targets that have been found. */
     Site site();
 
-    /** The present, in epoch milliseconds. */
+    /** The present, in epoch milliseconds. A simulated fleet has a clock of its own. */
     long now();
 
-    void configure(Site newSite, boolean simulated);
+    /** Empty when nothing is stored. */
+    Optional<HistoryReader> history();
 
-    void look(View view);
+    /** The result is done once the command has been carried out, and history shows it. */
+    CompletableFuture<Void> send(Command command);
 
-    /** Done once every earlier command has been carried out. */
-    CompletableFuture<Boolean> settled();
+    Subscription events(Subscriber subscriber);
 
-    void probed(ProbeRun probes);
+    /**
+     * Gives the newest snapshot after each round of scrapes and each command. A consumer that is busy skips some.
+     *
+     * @param every the least time between two, which saves making those that nobody reads
+     */
+    Snapshots snapshots(Duration every, Executor deliverOn, Consumer<Snapshot> newest);
 
-    void mark(Event event);
+    /** One that is made now, as soon as any past has been read. */
+    CompletableFuture<Snapshot> snapshot();
 
-    /** The witness hears the pipeline until the result is run. */
-    Runnable add(Subscriber witness);
-
-    /** Once it returns, the pipeline is no longer touched. */
+    /** Waits until the subscribers have written what they hold. */
     @Override
     void close();
 }

@@ -15,38 +15,41 @@ import dev.kvetch.model.status.ReplicaStatus;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.status.View;
 import dev.kvetch.model.text.Text;
+import dev.kvetch.runtime.alert.Alerts;
 import dev.kvetch.runtime.series.LiveReadings;
 import dev.kvetch.runtime.series.RecentFrames;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Queue;
 import java.util.Set;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 
-/** Entries in, snapshots out. Live, recorded and simulated data all pass through it. It reads no clock; one thread. */
+/** Inputs in, events and snapshots out. Live, recorded and simulated data all pass through it. It reads no clock, and belongs to one thread. */
 public final class Pipeline {
     private static final int MOST_EVENTS = 500;
+    private static final long JUDGED_EVERY_MILLIS = 500;
 
     private final FleetTracker fleet;
     private final RecentFrames frames;
     private final LiveReadings reader;
     private final Diagnoser diagnoser;
     private final Deque<Event> events = new ArrayDeque<>();
-    private final List<Subscriber> witnesses = new CopyOnWriteArrayList<>();
-    private final Queue<Input.BaselineLoaded> offered = new ConcurrentLinkedQueue<>();
+    private final Alerts alerts = new Alerts();
+    private final List<Consumer<PipelineEvent>> listeners = new ArrayList<>();
+
     private final Map<String, List<String>> remarks = new HashMap<>();
     private final Map<String, Long> framedUpTo = new HashMap<>();
     private Site site;
-    private Optional<View> view = Optional.empty();
+
     private long scrapes;
     private long failedScrapes;
-    private volatile long latestTime;
+    private long latestTime;
+    private long lastJudged;
 
     /** @param forCharts whether to keep the recent past that charts draw */
     public Pipeline(Profiles profiles, Site site, boolean forCharts) {
@@ -57,24 +60,38 @@ public final class Pipeline {
         this.diagnoser = new Diagnoser(site);
     }
 
-    public void add(Subscriber witness) {
-        witnesses.add(witness);
+    /** The listener is called on the pipeline's thread. A runner's only queues the event. */
+    public void listen(Consumer<PipelineEvent> listener) {
+        listeners.add(listener);
     }
 
-    public void remove(Subscriber witness) {
-        witnesses.remove(witness);
-    }
-
-    /** From any thread. It enters before the next entry, so that a recording holds it at the moment it took effect. */
-    public void offer(Input.BaselineLoaded recalled) {
-        offered.add(recalled);
-    }
-
-    public void accept(Input entry) {
-        for (Input.BaselineLoaded recalled; (recalled = offered.poll()) != null; ) {
-            enter(new Input.BaselineLoaded(entry.time(), recalled.memory()));
+    public void accept(Input input) {
+        latestTime = input.time();
+        emit(new PipelineEvent.Entered(input));
+        if (input instanceof Scrape scrape) {
+            scraped(scrape);
+        } else if (input instanceof Input.StoredFrame framed) {
+            framed(framed.observation());
+        } else if (input instanceof Input.SiteChanged terms) {
+            configure(terms.site(), terms.time());
+        } else if (input instanceof Input.BaselineLoaded recalled) {
+            diagnoser.recall(recalled.memory());
+        } else if (input instanceof Input.Probed probed) {
+            diagnoser.probed(probed.run().finding());
+        } else if (input instanceof Input.Marked marked) {
+            mark(marked.event());
+        } else if (input instanceof Input.SourceChanged seam) {
+            seam(seam);
+        } else if (input instanceof Input.Discovered found) {
+            found(found);
+        } else {
+            framedUpTo.clear();
+            fleet.interrupt();
+            diagnoser.interrupt();
         }
-        enter(entry);
+        if (Math.abs(latestTime - lastJudged) >= JUDGED_EVERY_MILLIS) {
+            reportIncidents();
+        }
     }
 
     /** Shown among the target's warnings until it is replaced. */
@@ -82,19 +99,10 @@ public final class Pipeline {
         remarks.put(target, warnings);
     }
 
-    /** For one who enters faster than real time. Called from any thread, and without any lock, since it may wait for a disk. */
-    public void letWitnessesCatchUp() {
-        witnesses.forEach(Subscriber::catchUp);
-    }
-
     /** Call it once an interval. */
     public void tick(long now) {
         fleet.tick(now);
         frames.tick(now);
-    }
-
-    public void look(View newView) {
-        view = Optional.of(newView);
     }
 
     public long latestTime() {
@@ -115,41 +123,37 @@ public final class Pipeline {
         diagnoser.keepAllIncidents();
     }
 
+    /** Raises the alerts that are due. The past raises none, so it is called only once the present has been reached. */
+    public void raiseAlerts(long now) {
+        alerts.raise(diagnoser.incidents(), now)
+                .forEach(incident -> emit(new PipelineEvent.AlertRaised(site, incident)));
+    }
+
+    public Alerts alerts() {
+        return alerts;
+    }
+
+    /** Tells the listeners how the incidents stand now, as at the very end. */
+    public void reportIncidents() {
+        lastJudged = latestTime;
+        if (!listeners.isEmpty()) {
+            emit(new PipelineEvent.Judged(latestTime, diagnoser.incidents(), diagnoser.review()));
+        }
+    }
+
     public Snapshot snapshot(long now) {
+        return snapshot(now, reader.replicas(now, diagnoser::health), Optional.empty());
+    }
+
+    /** With the figures and charts of one view. */
+    public Snapshot snapshot(long now, View view) {
         List<ReplicaStatus> replicas = reader.replicas(now, diagnoser::health);
-        return snapshot(now, replicas, view.map(chosen -> reader.focus(now, chosen, replicas)));
+        return snapshot(now, replicas, Optional.of(reader.focus(now, view, replicas)));
     }
 
     /** With totals in place of rates: over the last two scrapes, or the server's whole life when there was one. */
     public Snapshot totals(long now) {
         return snapshot(now, reader.totals(now), Optional.empty());
-    }
-
-    private void enter(Input entry) {
-        latestTime = entry.time();
-        witnesses.forEach(witness -> witness.entered(entry));
-        if (entry instanceof Scrape scrape) {
-            scraped(scrape);
-        } else if (entry instanceof Input.StoredFrame framed) {
-            framed(framed.observation());
-        } else if (entry instanceof Input.SiteChanged terms) {
-            configure(terms.site(), terms.time());
-        } else if (entry instanceof Input.BaselineLoaded recalled) {
-            diagnoser.recall(recalled.memory());
-        } else if (entry instanceof Input.Probed probed) {
-            diagnoser.probed(probed.run().finding());
-        } else if (entry instanceof Input.Marked marked) {
-            mark(marked.event());
-        } else if (entry instanceof Input.SourceChanged seam) {
-            seam(seam);
-        } else if (entry instanceof Input.Discovered found) {
-            found(found);
-        } else {
-            framedUpTo.clear();
-            fleet.interrupt();
-            diagnoser.interrupt();
-        }
-        witnesses.forEach(witness -> witness.judged(entry.time(), diagnoser::incidents, diagnoser::review));
     }
 
     private void configure(Site newSite, long now) {
@@ -192,13 +196,13 @@ public final class Pipeline {
                     name, problem, !fleet.isExporter(source), allFailing, scrape.seconds(), scrape.time()));
             return;
         }
-        update.gpus().forEach(gpu -> witnesses.forEach(witness -> witness.observed(gpu)));
+        update.gpus().forEach(gpu -> emit(new PipelineEvent.Observed(gpu)));
         for (Observation observation : update.observations()) {
             // Where a recording goes over from frames to scrapes, the first scrape only sets the counters' start.
             if (observation.frame().time() <= framedUpTo.getOrDefault(observation.replica(), Long.MIN_VALUE)) {
                 continue;
             }
-            witnesses.forEach(witness -> witness.observed(observation));
+            emit(new PipelineEvent.Observed(observation));
             if (fleet.isBalanced(source, observation.replica())) {
                 events.removeIf(event ->
                         event.kind() == Event.Kind.RESTART && event.source().equals(observation.replica()));
@@ -247,7 +251,7 @@ public final class Pipeline {
         scrapes++;
         framedUpTo.put(observation.replica(), observation.frame().time());
         fleet.answered(observation.subject().target());
-        witnesses.forEach(witness -> witness.observed(observation));
+        emit(new PipelineEvent.Observed(observation));
         if (observation.subject().device().isEmpty() && !observation.subject().summaryOnly()) {
             diagnoser.observe(observation);
         }
@@ -257,7 +261,7 @@ public final class Pipeline {
         if (event.kind() == Event.Kind.ACCEPTED) {
             diagnoser.relearn(event.source(), event.time());
         }
-        witnesses.forEach(witness -> witness.happened(event));
+        emit(new PipelineEvent.Marked(event));
         events.add(event);
         if (events.size() > MOST_EVENTS) {
             events.removeFirst();
@@ -275,11 +279,16 @@ public final class Pipeline {
                 replicas,
                 reader.gpus(now),
                 diagnoser.incidents(),
+                alerts.state(),
                 List.copyOf(events),
                 site.slo(),
                 focus,
-                witnesses.stream()
-                        .flatMap(witness -> witness.warnings().stream())
-                        .toList());
+                List.of());
+    }
+
+    private void emit(PipelineEvent event) {
+        for (Consumer<PipelineEvent> listener : listeners) {
+            listener.accept(event);
+        }
     }
 }

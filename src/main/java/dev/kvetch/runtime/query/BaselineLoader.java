@@ -21,7 +21,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /** Finds a replica's healthy past in history: what lies outside every incident, and after anything accepted as normal. */
-final class BaselineLoader {
+public final class BaselineLoader {
     private static final long WEEK = Duration.ofDays(7).toMillis();
     private static final long HOUR = Duration.ofHours(1).toMillis();
     /** A fault shows its first symptom up to this long after it begins, and is named a little later still. */
@@ -124,5 +124,19 @@ final class BaselineLoader {
             }
         }
         return List.copyOf(blocks);
+    }
+
+    /** The baseline from before each of these first frames, where history has one. */
+    public static List<SavedBaseline> before(List<Observation> firsts, SiteHistory history) {
+        long latest = firsts.stream()
+                .mapToLong(first -> first.frame().time() - 1)
+                .max()
+                .orElse(0);
+        BaselineLoader loader = new BaselineLoader(
+                history, firsts.stream().map(Observation::subject).toList(), latest);
+        return firsts.stream()
+                .flatMap(first -> loader.of(first.subject(), first.frame().time() - 1).stream())
+                .map(Input.BaselineLoaded::memory)
+                .toList();
     }
 }

@@ -4,6 +4,7 @@ import dev.kvetch.config.site.Site;
 import dev.kvetch.ingest.deployment.DeploymentBuilder;
 import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.cause.Problem;
+import dev.kvetch.model.incident.AlertState;
 import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.kpi.Health;
 import dev.kvetch.model.kpi.Kpi;
@@ -164,6 +165,7 @@ final class HistorySnapshot {
                                         .toList()))
                         .toList(),
                 incidents,
+                AlertState.NONE,
                 archive.events(span),
                 site.slo(),
                 Optional.of(focus),

@@ -2,23 +2,23 @@ package dev.kvetch.runtime.query;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.kvetch.config.file.AtomicFile;
 import dev.kvetch.config.file.Home;
 import dev.kvetch.config.site.Preferences;
 import dev.kvetch.config.site.Site;
 import dev.kvetch.config.site.Target;
-import dev.kvetch.ingest.scrape.Poller;
-import dev.kvetch.model.cause.Wording;
 import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.kpi.Readings;
 import dev.kvetch.model.metric.Span;
 import dev.kvetch.model.observation.Event;
 import dev.kvetch.model.observation.Observation;
 import dev.kvetch.model.result.ProbeRun;
+import dev.kvetch.model.status.Review;
 import dev.kvetch.model.status.Snapshot;
+import dev.kvetch.model.text.Aliases;
 import dev.kvetch.model.topology.Scope;
-import dev.kvetch.runtime.pipeline.Pipeline;
-import dev.kvetch.runtime.run.HistoryWriter;
 import dev.kvetch.storage.history.History;
+import dev.kvetch.storage.recording.RecordingWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,31 +27,23 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.UUID;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.Consumer;
-import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** One site's part of a history, or all of one that a recording was read into. Its readers block. Thread-safe. */
-public final class SiteHistory implements AutoCloseable {
+public final class SiteHistory implements HistoryReader, AutoCloseable {
     private static final long SCRATCH_CAP = 200_000_000;
 
     public final History history;
     private final boolean wholeFile;
-    private final ExecutorService recalls = Executors.newSingleThreadExecutor(Poller.daemon("kvetch-recall"));
-    private final BlockingQueue<Observation> toRecall = new LinkedBlockingQueue<>();
+
     private volatile Site site;
     private volatile Map<String, String> origins = Map.of();
     private volatile Set<String> originSet = Set.of();
     private volatile boolean simulated;
-    private volatile LongSupplier latest = () -> 0;
+    private volatile long latest;
     private volatile List<String> omissions = List.of();
-    private volatile Runnable lastWords = () -> {};
 
     private SiteHistory(History history, Site site, boolean wholeFile, boolean simulated) {
         this.history = history;
@@ -84,30 +76,6 @@ public final class SiteHistory implements AutoCloseable {
         return new SiteHistory(History.scratch(OptionalLong.empty()), site, true, false);
     }
 
-    /** From now on, all that the pipeline sees is kept. Call it on the pipeline's thread, or before that starts. */
-    public void follow(Pipeline pipeline, Wording wording) {
-        HistoryWriter scribe = new HistoryWriter(this, history, wording, first -> {
-            if (!wholeFile && !recalls.isShutdown()) {
-                toRecall.add(first);
-                recalls.execute(() -> recall(pipeline));
-            }
-        });
-        pipeline.add(scribe);
-        latest = pipeline::latestTime;
-        lastWords = () -> scribe.note(pipeline.latestTime(), pipeline::incidents, pipeline::review);
-    }
-
-    private void recall(Pipeline pipeline) {
-        List<Observation> contacts = new ArrayList<>();
-        toRecall.drainTo(contacts);
-        contacts.stream().mapToLong(first -> first.frame().time() - 1).max().ifPresent(latest -> {
-            BaselineLoader recall = new BaselineLoader(
-                    this, contacts.stream().map(Observation::subject).toList(), latest);
-            contacts.forEach(first ->
-                    recall.of(first.subject(), first.frame().time() - 1).ifPresent(pipeline::offer));
-        });
-    }
-
     public Site site() {
         return site;
     }
@@ -116,39 +84,63 @@ public final class SiteHistory implements AutoCloseable {
         return simulated;
     }
 
-    /** What was known at the end of the span, or at the height of an incident that lies within it. */
+    @Override
     public Snapshot at(Scope scope, Span span, boolean preferIncident) {
         HistorySnapshot view = new HistorySnapshot(this, scope, span);
         return view.snapshot(preferIncident ? view.height().orElse(span.to()) : span.to());
     }
 
+    @Override
     public Snapshot at(Scope scope, Span span, long moment) {
         return new HistorySnapshot(this, scope, span).snapshot(moment);
     }
 
+    @Override
     public List<Readings> trend(Scope scope, Span span) {
         return new HistorySnapshot(this, scope, span).trend();
     }
 
+    @Override
     public boolean isEmpty(Span span) {
         List<Observation> found = new ArrayList<>();
         frames(name -> true, span.widened(0, 60_000), History.Detail.MINUTES, stored -> found.add(stored.get(0)));
         return found.isEmpty() && incidents(span, 1).isEmpty();
     }
 
+    @Override
     public List<Incident> incidents(Span span, int most) {
         return history.incidents(this::holds, span, OptionalLong.empty(), most);
     }
 
+    @Override
     public List<Event> events(Span span) {
         return history.events(this::holds, span, 2000);
     }
 
-    /** Oldest first, without the canary's. */
+    @Override
     public List<ProbeRun> probes(Span span, int most) {
         return history.probes(this::holds, span, 20 * most).stream()
                 .filter(run -> !run.sides().isEmpty())
                 .toList();
+    }
+
+    @Override
+    public Review review(Span span, boolean trendOfEach) {
+        return new Reviewer(this, span).review(trendOfEach);
+    }
+
+    @Override
+    public Aliases aliases(Span span) {
+        return new HistoryExport(this, span).aliases();
+    }
+
+    @Override
+    public void writeRecording(Span span, Aliases aliases, Path file) {
+        AtomicFile.write(file, out -> {
+            try (RecordingWriter writer = new RecordingWriter(out, RecordingWriter.gzips(file), aliases)) {
+                new HistoryExport(this, span).write(writer::write);
+            }
+        });
     }
 
     public OptionalLong begins() {
@@ -164,27 +156,24 @@ public final class SiteHistory implements AutoCloseable {
         return history.warnings();
     }
 
-    /** The pipeline that it follows must have stopped. */
+    /** Whatever writes to it must have stopped. */
     @Override
     public void close() {
-        recalls.shutdownNow();
-        settle();
+
         history.close();
-    }
-
-    /** Blocks until the baselines that were asked for have been offered. */
-    void awaitRecalls() {
-        CompletableFuture.runAsync(() -> {}, recalls).join();
-    }
-
-    /** Notes how the incidents stand at the very end. */
-    public void settle() {
-        lastWords.run();
     }
 
     /** The time of the newest thing that it has seen in this run. */
     long latest() {
-        return latest.getAsLong();
+        return latest;
+    }
+
+    public void advanceTo(long time) {
+        latest = time;
+    }
+
+    public void markSimulated(boolean isSimulated) {
+        simulated = isSimulated;
     }
 
     /** What was left out when its recording was read. */
@@ -194,10 +183,6 @@ public final class SiteHistory implements AutoCloseable {
 
     public void omitted(List<String> warnings) {
         omissions = warnings;
-    }
-
-    public void markSimulated(boolean isSimulated) {
-        simulated = isSimulated;
     }
 
     public void adopt(Site newSite) {

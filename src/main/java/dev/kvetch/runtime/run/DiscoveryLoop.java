@@ -8,9 +8,9 @@ import dev.kvetch.config.site.Site;
 import dev.kvetch.config.site.Target;
 import dev.kvetch.ingest.discovery.Discovery;
 import dev.kvetch.ingest.prometheus.PrometheusSource;
-import dev.kvetch.ingest.scrape.Poller;
 import dev.kvetch.model.cause.Problem;
 import dev.kvetch.model.text.Text;
+import dev.kvetch.net.DaemonThreads;
 import dev.kvetch.net.Http;
 import dev.kvetch.net.ProblemException;
 import java.time.Duration;
@@ -45,7 +45,7 @@ final class DiscoveryLoop implements AutoCloseable {
 
     DiscoveryLoop(Target finder, Site site, Http http, Profiles profiles, Listener listener) {
         this.listener = listener;
-        thread = Poller.daemon("kvetch-find").newThread(() -> {
+        thread = new DaemonThreads("kvetch-find").newThread(() -> {
             if (finder.finder().orElseThrow().kind() == DiscoveryConfig.Kind.PROMETHEUS) {
                 follow(finder, site, http, profiles);
             } else {

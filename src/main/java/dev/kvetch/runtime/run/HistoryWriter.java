@@ -1,22 +1,29 @@
 package dev.kvetch.runtime.run;
 
 import dev.kvetch.ingest.input.Input;
+import dev.kvetch.ingest.input.Scrape;
 import dev.kvetch.model.cause.Wording;
 import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.metric.Frame;
 import dev.kvetch.model.metric.Signal;
-import dev.kvetch.model.observation.Event;
 import dev.kvetch.model.observation.Observation;
+import dev.kvetch.model.observation.SavedBaseline;
 import dev.kvetch.model.observation.Subject;
-import dev.kvetch.runtime.pipeline.Subscriber;
+import dev.kvetch.runtime.feed.Subscriber;
+import dev.kvetch.runtime.pipeline.Pipeline;
+import dev.kvetch.runtime.pipeline.PipelineEvent;
+import dev.kvetch.runtime.query.BaselineLoader;
 import dev.kvetch.runtime.query.SiteHistory;
 import dev.kvetch.storage.history.History;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 
 /** Writes what a pipeline sees into history, and brings each replica's healthy past back to it. */
 public final class HistoryWriter implements Subscriber {
@@ -28,31 +35,79 @@ public final class HistoryWriter implements Subscriber {
     private final SiteHistory archive;
     private final History history;
     private final Wording wording;
-    private final Consumer<Observation> onFirstContact;
+    private final Worker loader;
+    private final Consumer<SavedBaseline> onBaseline;
+    private final BlockingQueue<Observation> firstFrames = new LinkedBlockingQueue<>();
     private final Map<String, String> targets = new HashMap<>();
     private final Map<String, Long> gpusNoted = new HashMap<>();
     private final Map<Integer, Noted> open = new HashMap<>();
     private int lastClosed;
-    private long lastJudged;
 
-    public HistoryWriter(SiteHistory archive, History history, Wording wording, Consumer<Observation> onFirstContact) {
-        this.wording = wording;
+    /** @param onBaseline is called on the loader's thread */
+    public HistoryWriter(SiteHistory archive, Wording wording, Worker loader, Consumer<SavedBaseline> onBaseline) {
         this.archive = archive;
-        this.history = history;
-        this.onFirstContact = onFirstContact;
+        this.history = archive.history;
+        this.wording = wording;
+        this.loader = loader;
+        this.onBaseline = onBaseline;
     }
 
     @Override
-    public void entered(Input entry) {
-        if (entry instanceof Input.SiteChanged terms) {
-            archive.adopt(terms.site());
-        } else if (entry instanceof Input.Probed probed) {
-            history.add(origin(probed.run().finding().subject()), probed.run());
+    public boolean wants(PipelineEvent event) {
+        return !(event instanceof PipelineEvent.Entered entered && entered.input() instanceof Scrape);
+    }
+
+    @Override
+    public void accept(PipelineEvent event) {
+        if (event instanceof PipelineEvent.Observed observed) {
+            observed(observed.observation());
+        } else if (event instanceof PipelineEvent.Marked marked) {
+            history.add(origin(marked.event().source()), marked.event());
+        } else if (event instanceof PipelineEvent.Judged judged) {
+            archive.advanceTo(judged.time());
+            note(judged.time(), judged.incidents(), judged.atWorst());
+        } else if (event instanceof PipelineEvent.Entered entered) {
+            entered(entered.input());
         }
     }
 
     @Override
-    public void observed(Observation observation) {
+    public void afterBatch() {
+        history.keepUp();
+        if (!firstFrames.isEmpty()) {
+            loader.execute(this::loadBaselines);
+        }
+    }
+
+    @Override
+    public String name() {
+        return "The history";
+    }
+
+    @Override
+    public void finish() {
+        firstFrames.clear();
+        loader.stop(Duration.ZERO);
+    }
+
+    /** For all that wait at once, since a fleet's replicas share most of the work. */
+    private void loadBaselines() {
+        List<Observation> firsts = new ArrayList<>();
+        firstFrames.drainTo(firsts);
+        if (!firsts.isEmpty()) {
+            BaselineLoader.before(firsts, archive).forEach(onBaseline);
+        }
+    }
+
+    private void entered(Input input) {
+        if (input instanceof Input.SiteChanged changed) {
+            archive.adopt(changed.site());
+        } else if (input instanceof Input.Probed probed) {
+            history.add(origin(probed.run().finding().subject()), probed.run());
+        }
+    }
+
+    private void observed(Observation observation) {
         Subject subject = observation.subject();
         Frame frame = observation.frame();
         if (!subject.name().equals(subject.target())) {
@@ -67,26 +122,9 @@ public final class HistoryWriter implements Subscriber {
             gpusNoted.put(subject.name(), frame.time());
         }
         history.add(archive.origin(subject.target()), observation);
-        if (observation.lifetime().isPresent() && !subject.summaryOnly()) {
-            onFirstContact.accept(observation);
+        if (observation.lifetime().isPresent() && !subject.summaryOnly() && !archive.isScratch()) {
+            firstFrames.add(observation);
         }
-    }
-
-    @Override
-    public void happened(Event event) {
-        history.add(origin(event.source()), event);
-    }
-
-    @Override
-    public void judged(long time, Supplier<List<Incident>> now, Supplier<List<Incident>> atWorst) {
-        if (Math.abs(time - lastJudged) >= 500) {
-            note(time, now, atWorst);
-        }
-    }
-
-    @Override
-    public void catchUp() {
-        history.keepUp();
     }
 
     @Override
@@ -94,10 +132,10 @@ public final class HistoryWriter implements Subscriber {
         return history.warnings();
     }
 
-    public void note(long time, Supplier<List<Incident>> now, Supplier<List<Incident>> atWorst) {
-        lastJudged = time;
+    private void note(long time, List<Incident> now, List<Incident> atWorst) {
+
         int newest = lastClosed;
-        for (Incident incident : now.get()) {
+        for (Incident incident : now) {
             String origin = incident.open() || incident.id() > lastClosed || open.containsKey(incident.id())
                     ? origin(incident.rolloutOf().orElse(incident.sources().get(0)))
                     : null;
@@ -119,7 +157,7 @@ public final class HistoryWriter implements Subscriber {
                 history.add(
                         origin,
                         time,
-                        atWorst.get().stream()
+                        atWorst.stream()
                                 .filter(same -> same.id() == incident.id())
                                 .findFirst()
                                 .orElse(incident),
@@ -149,5 +187,15 @@ public final class HistoryWriter implements Subscriber {
 
     private String origin(String source) {
         return archive.origin(targets.getOrDefault(source, source));
+    }
+
+    /** Stores all that the pipeline sees on the caller's own thread, so that nothing is dropped. It loads no baseline. */
+    public static void follow(Pipeline pipeline, SiteHistory history, Wording wording) {
+        HistoryWriter writer =
+                new HistoryWriter(history, wording, new ThreadWorker("kvetch-baselines"), baseline -> {});
+        pipeline.listen(event -> {
+            writer.accept(event);
+            history.history.keepUp();
+        });
     }
 }

@@ -11,7 +11,7 @@ import java.util.function.Predicate;
 
 /**
  * Brings live entries to a pipeline in time order, which a recording needs, and tells it when the clock jumps. Scrapes
- * queue as they end: had they raced for the pipeline's lock, the losers would have to be given later times than their own.
+ * queue as they end: had they raced for a lock, the losers would have to be given later times than their own.
  */
 final class InputQueue {
     private final Queue<Scrape> arrived = new ConcurrentLinkedQueue<>();

@@ -1,7 +1,7 @@
 package dev.kvetch.runtime.run;
 
 import dev.kvetch.ingest.input.Input;
-import dev.kvetch.ingest.scrape.Poller;
+import dev.kvetch.net.DaemonThreads;
 import dev.kvetch.storage.recording.RecordingReader;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -30,7 +30,7 @@ public final class ReadAhead {
                 hand(Optional.empty(), queue);
             }
         });
-        Poller.daemon("kvetch-read").newThread(reading).start();
+        new DaemonThreads("kvetch-read").newThread(reading).start();
         try {
             for (Optional<Input> next = queue.take(); next.isPresent(); next = queue.take()) {
                 sink.accept(next.get());

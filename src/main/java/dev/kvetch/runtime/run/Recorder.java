@@ -1,14 +1,15 @@
 package dev.kvetch.runtime.run;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.kvetch.config.file.ConfigException;
 import dev.kvetch.config.site.Site;
 import dev.kvetch.ingest.input.Input;
 import dev.kvetch.ingest.input.Scrape;
-import dev.kvetch.ingest.scrape.Poller;
 import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.metric.Span;
-import dev.kvetch.probe.Pause;
-import dev.kvetch.runtime.pipeline.Subscriber;
+import dev.kvetch.runtime.feed.Subscriber;
+import dev.kvetch.runtime.pipeline.PipelineEvent;
 import dev.kvetch.runtime.query.HistoryExport;
 import dev.kvetch.runtime.query.SiteHistory;
 import dev.kvetch.storage.recording.RecordingWriter;
@@ -18,78 +19,55 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.ArrayBlockingQueue;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
-import java.util.function.BiConsumer;
-import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
 
-/** Writes what enters a pipeline to a recording, on a thread of its own. A failing disk ends the recording and nothing else. */
-public final class Recorder implements Subscriber, AutoCloseable {
-    private static final long FLUSH_MILLIS = 400;
-    private static final int MOST_WAITING = 3000;
+/** Writes what enters a pipeline to a recording. A failing disk ends the recording and nothing else. */
+public final class Recorder implements Subscriber {
     private static final long LEAD_IN = Duration.ofMinutes(5).toMillis();
     private static final long LONGEST_LEAD_IN = Duration.ofHours(1).toMillis();
 
-    private final Path file;
-    private final BlockingQueue<Input> waiting = new ArrayBlockingQueue<>(MOST_WAITING);
-    private final Thread thread;
-    private final Optional<Path> movedAside;
-    private volatile boolean closing;
-    private volatile String trouble = "";
-    private volatile boolean failed;
+    /** The minutes from history that a recording begins with. {@code awaitStored} waits until history is up to date. */
+    private record LeadIn(SiteHistory history, LongSupplier clock, Runnable awaitStored) {}
 
-    /**
-     * @param leadIn writes the header, and anything that is to come before the first entry
-     * @throws ConfigException when the file cannot be made
-     */
-    private Recorder(Path file, BiConsumer<Recorder, Consumer<Input>> leadIn) {
+    private final Path file;
+    private final Optional<Path> movedAside;
+    private final RecordingWriter writer;
+
+    /** The inputs that came while the lead-in was still to be written. */
+    private final Deque<Input> held = new ArrayDeque<>();
+
+    private Optional<LeadIn> leadIn;
+    private volatile Optional<String> failure = Optional.empty();
+
+    private Recorder(Path file, Optional<LeadIn> leadIn) {
         this.file = file;
+        this.leadIn = leadIn;
         try {
             movedAside = moveAside(file);
-            RecordingWriter writer = new RecordingWriter(file);
-            thread = Poller.daemon("kvetch-record").newThread(() -> write(writer, leadIn));
+            writer = new RecordingWriter(file);
         } catch (IOException unwritable) {
             throw new ConfigException("cannot write " + file + ": " + ConfigException.reason(unwritable), unwritable);
         }
-        thread.start();
     }
 
-    /** For a pipeline that has seen nothing yet. */
-    public static Recorder fromTheStart(Path file, Site site, boolean simulated) {
-        long now = System.currentTimeMillis();
-        return new Recorder(file, (recorder, sink) -> sink.accept(new Input.SiteChanged(now, site, simulated)));
+    /**
+     * For a feed that has not started yet.
+     *
+     * @throws ConfigException when the file cannot be made
+     */
+    public static Recorder fromTheStart(Path file, Site site, long now) {
+        Recorder recorder = new Recorder(file, Optional.empty());
+        recorder.accept(new PipelineEvent.Entered(new Input.SiteChanged(now, site, false)));
+        return recorder;
     }
 
-    /** It begins with the last minutes, and any incident that is open, so that a replay knows what the console knew. */
-    public static Recorder midway(Path file, SiteHistory archive) {
-        return new Recorder(file, (recorder, sink) -> {
-            // Frames and scrapes overlap by a round, because a first scrape gives no increases.
-            Pause.seconds(Math.min(1.5, 1.2 * archive.site().interval().toMillis() / 1000), () -> recorder.closing);
-            long now = System.currentTimeMillis();
-            long onset = archive.incidents(new Span(now - 1, now), 100).stream()
-                    .mapToLong(Incident::opened)
-                    .min()
-                    .orElse(now);
-            new HistoryExport(archive, new Span(Math.max(now - LONGEST_LEAD_IN, onset - LEAD_IN), now)).write(entry -> {
-                recorder.writeScrapesBefore(entry.time(), sink);
-                sink.accept(entry);
-            });
-            recorder.writeScrapesBefore(now + 1, sink);
-        });
-    }
-
-    /** Whatever else waits from that time is in the lead-in already. */
-    private void writeScrapesBefore(long time, Consumer<Input> sink) {
-        for (Input next; (next = waiting.peek()) != null && next.time() < time; waiting.remove()) {
-            if (next instanceof Scrape) {
-                sink.accept(next);
-            }
-        }
+    static Recorder midway(Path file, SiteHistory history, LongSupplier clock, Runnable awaitStored) {
+        return new Recorder(file, Optional.of(new LeadIn(history, clock, awaitStored)));
     }
 
     public Path file() {
@@ -101,59 +79,104 @@ public final class Recorder implements Subscriber, AutoCloseable {
         return movedAside;
     }
 
-    public boolean failed() {
-        return failed;
+    @Override
+    public boolean wants(PipelineEvent event) {
+        return event instanceof PipelineEvent.Entered;
+    }
+
+    /** Each may hold a scrape's text. */
+    @Override
+    public int capacity() {
+        return 3000;
     }
 
     @Override
-    public void entered(Input entry) {
-        if (!failed && !waiting.offer(entry)) {
-            trouble = "The recording " + file + " has gaps: the disk cannot keep up.";
-        }
+    public String name() {
+        return "The recording " + file;
     }
 
     @Override
-    public void catchUp() {
-        while (waiting.size() > MOST_WAITING / 10 && !failed && !closing) {
-            LockSupport.parkNanos(5_000_000);
-        }
+    public void accept(PipelineEvent event) {
+        Input input = ((PipelineEvent.Entered) event).input();
+        attempt(() -> {
+            if (leadIn.isPresent() && overlapsByARound(input.time())) {
+                writeLeadIn(input.time() - 1);
+            }
+            if (leadIn.isPresent()) {
+                held.add(input);
+            } else {
+                writer.write(input);
+            }
+        });
+    }
+
+    @Override
+    public void afterBatch() {
+        attempt(writer::flush);
     }
 
     @Override
     public List<String> warnings() {
-        return trouble.isEmpty() ? List.of() : List.of(trouble);
+        return failure.stream().toList();
     }
 
-    /** Waits until all is written. */
     @Override
-    public void close() {
-        closing = true;
+    public void finish() {
+        attempt(() -> leadIn.ifPresent(pending -> writeLeadIn(pending.clock().getAsLong())));
         try {
-            thread.join(30_000);
-        } catch (InterruptedException impatient) {
-            Thread.currentThread().interrupt();
+            writer.close();
+        } catch (IOException unwritable) {
+            fail(unwritable);
         }
     }
 
-    private void write(RecordingWriter writer, BiConsumer<Recorder, Consumer<Input>> leadIn) {
-        try (writer) {
-            leadIn.accept(this, writer::write);
-            for (long flushed = 0; !closing || !waiting.isEmpty(); ) {
-                Optional.ofNullable(waiting.poll(FLUSH_MILLIS / 4, TimeUnit.MILLISECONDS))
-                        .ifPresent(writer::write);
-                if (Math.abs(System.nanoTime() - flushed) > FLUSH_MILLIS * 1_000_000) {
-                    writer.flush();
-                    flushed = System.nanoTime();
-                }
+    /** The lead-in's frames and the scrapes overlap by a round, because a first scrape gives no increases. */
+    private boolean overlapsByARound(long time) {
+        long round =
+                Math.min(1500, leadIn.orElseThrow().history().site().interval().toMillis() * 6 / 5);
+        return !held.isEmpty() && time - held.getFirst().time() > round;
+    }
+
+    /** It reaches back to before any incident that is open. Of the held inputs, only the scrapes are not in it already. */
+    private void writeLeadIn(long end) {
+        LeadIn pending = leadIn.orElseThrow();
+        leadIn = Optional.empty();
+        pending.awaitStored().run();
+        long onset = pending.history().incidents(new Span(end - 1, end), 100).stream()
+                .mapToLong(Incident::opened)
+                .min()
+                .orElse(end);
+        held.removeIf(input -> !(input instanceof Scrape));
+        new HistoryExport(pending.history(), new Span(Math.max(end - LONGEST_LEAD_IN, onset - LEAD_IN), end))
+                .write(stored -> {
+                    while (!held.isEmpty() && held.getFirst().time() < stored.time()) {
+                        writer.write(held.removeFirst());
+                    }
+                    writer.write(stored);
+                });
+        held.forEach(writer::write);
+        held.clear();
+    }
+
+    private interface Write {
+        void run() throws IOException;
+    }
+
+    private void attempt(Write write) {
+        try {
+            if (failure.isEmpty()) {
+                write.run();
             }
-        } catch (IOException | UncheckedIOException | InterruptedException stopped) {
-            Throwable cause = stopped instanceof UncheckedIOException unchecked ? unchecked.getCause() : stopped;
-            trouble = "The recording " + file + " has stopped: "
-                    + (cause instanceof IOException io ? ConfigException.reason(io) : "it was interrupted")
-                    + ". Monitoring goes on.";
-            failed = true;
-            waiting.clear();
+        } catch (IOException unwritable) {
+            fail(unwritable);
+        } catch (UncheckedIOException unwritable) {
+            fail(requireNonNull(unwritable.getCause()));
         }
+    }
+
+    private void fail(IOException cause) {
+        failure = Optional.of(
+                failure.orElse(name() + " has stopped: " + ConfigException.reason(cause) + ". Monitoring goes on."));
     }
 
     /** A command that is run again, as after a crash, must not erase what the first run recorded. */

@@ -12,7 +12,7 @@ import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.status.TargetStatus;
 import dev.kvetch.model.text.Text;
 import dev.kvetch.runtime.pipeline.Pipeline;
-import dev.kvetch.runtime.pipeline.Subscriber;
+import dev.kvetch.runtime.pipeline.PipelineEvent;
 import dev.kvetch.runtime.query.HistoryExport;
 import dev.kvetch.runtime.query.SiteHistory;
 import java.io.IOException;
@@ -37,19 +37,16 @@ public record Replay(SiteHistory archive, Span span, List<Incident> incidents, L
         Site site = overrides.apply(Site.of(List.of(), profiles));
         Pipeline pipeline = new Pipeline(profiles, site, false);
         SiteHistory archive = SiteHistory.ofRecording(site);
-        archive.follow(pipeline, wording);
-        pipeline.add(new Subscriber() {
-            @Override
-            public void entered(Input entry) {
-                archive.history.keepUp();
-                if (entry instanceof Input.SiteChanged terms) {
-                    archive.markSimulated(terms.simulated());
-                }
+        HistoryWriter.follow(pipeline, archive, wording);
+        pipeline.listen(event -> {
+            if (event instanceof PipelineEvent.Entered entered
+                    && entered.input() instanceof Input.SiteChanged changed) {
+                archive.markSimulated(changed.simulated());
             }
         });
         try {
             Run run = run(past, pipeline, overrides);
-            archive.settle();
+            pipeline.reportIncidents();
             archive.omitted(run.warnings());
             archive.begins();
             if (!archive.warnings().isEmpty()) {

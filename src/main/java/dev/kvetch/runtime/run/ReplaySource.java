@@ -9,7 +9,6 @@ import dev.kvetch.ingest.prometheus.PrometheusSource;
 import dev.kvetch.model.metric.Span;
 import dev.kvetch.net.Http;
 import dev.kvetch.net.ProblemException;
-import dev.kvetch.present.wording.IncidentText;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -40,7 +39,8 @@ public interface ReplaySource {
         };
     }
 
-    static ReplaySource of(Target prometheus, Span span, Profiles profiles) {
+    /** @param spanInWords for the message when the span holds nothing */
+    static ReplaySource of(Target prometheus, Span span, String spanInWords, Profiles profiles) {
         return new ReplaySource() {
             @Override
             public List<String> read(Consumer<Input> sink) throws IOException {
@@ -62,7 +62,7 @@ public interface ReplaySource {
                     source.read(span);
                     if (!any.get()) {
                         throw new IOException(name() + " holds no engine or GPU exporter from "
-                                + IncidentText.span(span)
+                                + spanInWords
                                 + (prometheus.finder().orElseThrow().selector().isEmpty()
                                         ? ""
                                         : " that the selector matches"));

@@ -1,367 +1,300 @@
 package dev.kvetch.runtime.run;
 
-import dev.kvetch.config.profile.Profiles;
 import dev.kvetch.config.site.Site;
-import dev.kvetch.config.site.Target;
-import dev.kvetch.ingest.discovery.TargetSet;
 import dev.kvetch.ingest.input.Input;
-import dev.kvetch.ingest.input.Scrape;
-import dev.kvetch.ingest.scrape.Fetcher;
-import dev.kvetch.ingest.scrape.Poller;
-import dev.kvetch.model.cause.Problem;
-import dev.kvetch.model.observation.Event;
-import dev.kvetch.model.result.ProbeRun;
+import dev.kvetch.model.cause.Wording;
+import dev.kvetch.model.observation.SavedBaseline;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.status.View;
 import dev.kvetch.model.topology.Scope;
-import dev.kvetch.net.Http;
-import dev.kvetch.probe.Canary;
+import dev.kvetch.runtime.feed.Command;
 import dev.kvetch.runtime.feed.Feed;
+import dev.kvetch.runtime.feed.Subscriber;
 import dev.kvetch.runtime.pipeline.Pipeline;
-import dev.kvetch.runtime.pipeline.Subscriber;
-import java.time.InstantSource;
-import java.util.HashMap;
-import java.util.HashSet;
+import dev.kvetch.runtime.query.HistoryReader;
+import dev.kvetch.runtime.query.SiteHistory;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
+import java.util.OptionalLong;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 
 /**
- * Runs a pipeline against live targets. Its methods may be called from any thread, and do not block. One lock guards the
- * pipeline: a scrape is handed over on the thread that fetched it, since a wake-up costs more than reading it does.
+ * Runs a pipeline on a source. Its one thread owns the pipeline, and takes inputs and commands in batches. That thread
+ * does no I/O and runs no subscriber's code, so a full disk or a full pipe never stops the watching.
  */
 public final class Runner implements Feed {
-    private final ScheduledExecutorService thread =
-            Executors.newSingleThreadScheduledExecutor(Poller.daemon("kvetch-monitor"));
-    private final ReentrantLock lock = new ReentrantLock();
-    private final Profiles profiles;
-    private final Http http;
-    private final InstantSource clock = InstantSource.system();
+    /** Scrapes wait this long for company, since a wake-up costs more than reading a scrape does. */
+    private static final Duration BATCH = Duration.ofMillis(40);
+
+    /** Each may hold a scrape's text. With half as many waiting, the runner is woken at once. */
+    private static final int MOST_WAITING = 128;
+
+    private static final Duration GRACE = Duration.ofSeconds(10);
+    private static final long PAUSE_NANOS = 2_000_000;
+
     private final Pipeline pipeline;
-    private final Consumer<Supplier<Snapshot>> onTick;
-    private final TargetSet roster;
-    private final InputQueue intake;
-    /** Kept when they are switched off, since counters that began anew would read as a restart. */
-    private final Map<String, Canary> canaries = new HashMap<>();
+    private final InputSource source;
+    private final Optional<SiteHistory> history;
+    private final Worker.Factory workers;
+    private final Worker worker;
+    private final Sink sink = new Sink();
+    private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
+    private final AtomicInteger waiting = new AtomicInteger();
+    private final AtomicBoolean batchIsDue = new AtomicBoolean();
+    private final List<EventQueue> queues = new CopyOnWriteArrayList<>();
+    private final List<SnapshotMailbox> mailboxes = new CopyOnWriteArrayList<>();
+    private final Optional<EventQueue> toHistory;
+    private final CompletableFuture<Void> caughtUp = new CompletableFuture<>();
+    private OptionalLong lastTick = OptionalLong.empty();
+    private volatile boolean closed;
 
-    private final Map<Target, DiscoveryLoop> scouts = new HashMap<>();
-    /** The finders whose first answer, with the past that it brings, is still awaited. */
-    private final Set<Target> awaited = new HashSet<>();
-
-    private Optional<Poller> poller = Optional.empty();
-    private Optional<Future<?>> ticks = Optional.empty();
-    private volatile Site whole;
-
-    private volatile Scope onScreen = Scope.FLEET;
-    private boolean simulated;
-    private boolean closed;
-    private long lastTick;
-
-    Runner(Profiles profiles, Http http, Site site, Pipeline pipeline, Consumer<Supplier<Snapshot>> onTick) {
-        this.profiles = profiles;
-        this.http = http;
-        this.roster = new TargetSet(site);
-        this.whole = site;
+    /**
+     * Blocks while the source plays any past that it has at hand.
+     *
+     * @param history is written by the runner, and closed with it
+     */
+    public Runner(
+            Pipeline pipeline,
+            InputSource source,
+            Optional<SiteHistory> history,
+            Wording wording,
+            Worker.Factory workers) {
         this.pipeline = pipeline;
-        this.onTick = onTick;
-        this.intake = new InputQueue(
-                clock,
-                () -> System.nanoTime() / 1_000_000,
-                scrape -> roster.has(scrape.source()) && roster.admits(scrape),
-                pipeline::accept);
-    }
-
-    Runner start() {
-        run(() -> {
-            scout(true);
-            poll();
-        });
-        var unused = thread.schedule(
-                () -> locked(() -> stopAwaiting(List.copyOf(awaited))),
-                DiscoveryLoop.FILL_IN_LIMIT.toMillis(),
-                TimeUnit.MILLISECONDS);
-        return this;
+        this.source = source;
+        this.history = history;
+        this.workers = workers;
+        this.worker = workers.start("kvetch-runner");
+        this.toHistory = history.map(stored -> new EventQueue(
+                new HistoryWriter(stored, wording, workers.start("kvetch-baselines"), this::restore),
+                workers.start("kvetch-store")));
+        toHistory.ifPresent(queues::add);
+        pipeline.listen(event -> queues.forEach(queue -> queue.offer(event)));
+        source.playPast(sink);
     }
 
     @Override
-    public long now() {
-        return clock.millis();
+    public void start() {
+        source.start(sink);
     }
 
     @Override
     public Site site() {
-        return whole;
-    }
-
-    /** Blocks until the monitor's thread has made one. */
-    public Snapshot snapshot() {
-        CompletableFuture<Snapshot> made = new CompletableFuture<>();
-        run(() -> {
-            try {
-                made.complete(pipeline.snapshot(clock.millis()));
-            } catch (RuntimeException fault) {
-                made.completeExceptionally(fault);
-            }
-        });
-        return made.join();
+        return source.site();
     }
 
     @Override
-    public void configure(Site newSite, boolean isSimulated) {
-        run(() -> {
-            simulated = isSimulated;
-            boolean samePace = newSite.interval().equals(whole.interval());
-            roster.configure(newSite);
-            intake.enter(new Input.SiteChanged(clock.millis(), roster.whole(), simulated));
-            if (!samePace) {
-                stopPolling();
-            }
-            scout(false);
-            poll();
-            publish();
-        });
+    public long now() {
+        return source.now();
     }
 
     @Override
-    public void look(View view) {
-        run(() -> {
-            onScreen = view.scope();
-            pipeline.look(view);
-            publish();
-        });
+    public Optional<HistoryReader> history() {
+        return history.map(HistoryReader.class::cast);
     }
 
     @Override
-    public CompletableFuture<Boolean> settled() {
-        CompletableFuture<Boolean> done = new CompletableFuture<>();
-        run(() -> done.complete(true));
-        return done;
+    public CompletableFuture<Void> send(Command command) {
+        CompletableFuture<Void> done = command instanceof Command.Configure configure
+                ? source.configure(configure.site()).thenRunAsync(this::publish, this::runNow)
+                : CompletableFuture.runAsync(
+                        () -> {
+                            carryOut(command);
+                            publish();
+                        },
+                        this::runNow);
+        return done.thenCompose(unused -> stored());
     }
 
     @Override
-    public void probed(ProbeRun probes) {
-        run(() -> intake.enter(new Input.Probed(probes)));
+    public Subscription events(Subscriber subscriber) {
+        EventQueue queue = new EventQueue(subscriber, workers.start("kvetch-subscriber"));
+        queues.add(queue);
+        return () -> {
+            queues.remove(queue);
+            return queue.finish();
+        };
     }
 
     @Override
-    public void mark(Event event) {
-        run(() -> intake.enter(new Input.Marked(event)));
+    public Snapshots snapshots(Duration every, Executor deliverOn, Consumer<Snapshot> newest) {
+        SnapshotMailbox mailbox = new SnapshotMailbox(every, deliverOn, newest);
+        mailboxes.add(mailbox);
+        return view -> {
+            mailbox.view = Optional.of(view);
+            runNow(() -> publish(mailbox));
+        };
     }
 
     @Override
-    public Runnable add(Subscriber witness) {
-        run(() -> pipeline.add(witness));
-        return () -> run(() -> pipeline.remove(witness));
+    public CompletableFuture<Snapshot> snapshot() {
+        return caughtUp.thenApplyAsync(unused -> withWarnings(pipeline.snapshot(source.now())), this::runNow);
+    }
+
+    /** For one who will not wait for the rest of the past, as after Ctrl+C. */
+    public void skipPast() {
+        sink.caughtUp();
+    }
+
+    /** A recording that begins with the last minutes, so that a replay knows what the console knew. */
+    public Recorder recordFromNow(Path file) {
+        return Recorder.midway(file, history.orElseThrow(), this::now, () -> stored().join());
     }
 
     @Override
     public void close() {
-        locked(() -> {
-            stopPolling();
-            scouts.values().forEach(DiscoveryLoop::close);
-            closed = true;
-        });
-        thread.shutdownNow();
+        source.close();
+        runNow(pipeline::reportIncidents);
+        closed = true;
+        worker.stop(GRACE);
+        CompletableFuture.allOf(queues.stream().map(EventQueue::finish).toArray(CompletableFuture[]::new))
+                .completeOnTimeout(null, GRACE.toMillis(), TimeUnit.MILLISECONDS)
+                .join();
+        history.ifPresent(SiteHistory::close);
     }
 
-    /** @param atStart only then can a target be given a past, since later it has a present already */
-    private void scout(boolean atStart) {
-        List<Target> finders = roster.given().targets().stream()
-                .filter(target -> target.finder().isPresent())
-                .toList();
-        scouts.entrySet().removeIf(scout -> {
-            boolean gone = !finders.contains(scout.getKey());
-            if (gone) {
-                scout.getValue().close();
-            }
-            return gone;
-        });
-        awaited.retainAll(finders);
-        awaited.addAll(atStart ? finders : List.of());
-        finders.forEach(finder -> scouts.computeIfAbsent(
-                finder, unused -> new DiscoveryLoop(finder, roster.given(), http, profiles, new Reports(finder))));
-    }
-
-    private void stopAwaiting(List<Target> finders) {
-        if (awaited.removeAll(finders)) {
-            poll();
+    private void carryOut(Command command) {
+        if (command instanceof Command.Mark mark) {
+            pipeline.accept(new Input.Marked(mark.event()));
+        } else if (command instanceof Command.AddProbe probe) {
+            pipeline.accept(new Input.Probed(probe.run()));
+        } else if (command instanceof Command.Acknowledge acknowledge) {
+            pipeline.alerts().acknowledge(acknowledge.incident());
+        } else if (command instanceof Command.Silence silence) {
+            pipeline.alerts().silence(silence.incident(), silence.until());
+        } else if (command instanceof Command.ExpectLoad load) {
+            pipeline.alerts().expectLoad(load.replicas());
         }
     }
 
-    /** Brings the poller in line with the roster. */
-    private void poll() {
-        whole = roster.whole();
-        if (!awaited.isEmpty()) {
-            return;
-        }
-        if (poller.isEmpty()) {
-            poller = Optional.of(new Poller(whole.interval(), scrape -> {
-                intake.offer(scrape);
-                locked(() -> {});
-            }));
-            // The first tick comes when the spread-out first scrapes are in.
-            long interval = whole.interval().toMillis();
-            ticks = Optional.of(thread.scheduleAtFixedRate(
-                    () -> locked(this::tick), Math.min(interval, 1000) * 4 / 5, interval, TimeUnit.MILLISECONDS));
-        }
-        poller.orElseThrow().follow(roster.scraped(), this::fetcher);
-        canaries.forEach((name, canary) -> {
-            if (whole.target(name).flatMap(Target::canary).isEmpty()) {
-                canary.close();
-                pipeline.remark(name, List.of());
-            }
-        });
+    /** It gets the time at which it takes effect, so that a recording holds it at that place. */
+    private void restore(SavedBaseline baseline) {
+        runSoon(() -> pipeline.accept(new Input.BaselineLoaded(pipeline.latestTime(), baseline)));
     }
 
-    private Fetcher fetcher(Target target) {
-        Fetcher scrapes = Fetcher.of(target, http, profiles, clock);
-        return target.canary().isEmpty()
-                ? scrapes
-                : new CanaryFetcher(
-                        scrapes,
-                        canaries.computeIfAbsent(
-                                target.name(), name -> new Canary(finding -> probed(new ProbeRun(finding, List.of())))),
-                        http,
-                        target);
+    private CompletableFuture<Void> stored() {
+        return toHistory.map(EventQueue::delivered).orElseGet(() -> CompletableFuture.completedFuture(null));
     }
 
-    private void tick() {
-        long now = clock.millis();
-        // A fixed-rate schedule makes up for missed ticks in a burst, which would say nothing new.
-        if (Math.abs(now - lastTick) < whole.interval().toMillis() / 2) {
-            return;
-        }
-        lastTick = now;
-        canaries.forEach((name, canary) -> pipeline.remark(
-                name,
-                canary
-                        .failure(1)
-                        .filter(why ->
-                                whole.target(name).flatMap(Target::canary).isPresent())
-                        .map(why -> "Its canary failed: " + why)
-                        .stream()
-                        .toList()));
-
-        pipeline.tick(now);
-        publish();
-    }
-
-    /** While the past comes in, its incidents are no news. */
     private void publish() {
-        if (awaited.isEmpty()) {
-            onTick.accept(() -> pipeline.snapshot(lastTick == 0 ? clock.millis() : lastTick));
+        mailboxes.forEach(this::publish);
+    }
+
+    private void publish(SnapshotMailbox mailbox) {
+        long time = lastTick.orElseGet(source::now);
+        if (caughtUp.isDone() && mailbox.isDue(time, source.site().interval())) {
+            mailbox.put(withWarnings(
+                    mailbox.view.map(view -> pipeline.snapshot(time, view)).orElseGet(() -> pipeline.snapshot(time))));
         }
     }
 
-    private void stopPolling() {
-        canaries.values().forEach(Canary::close);
-        poller.ifPresent(Poller::close);
-        poller = Optional.empty();
-        ticks.ifPresent(schedule -> schedule.cancel(false));
+    private Snapshot withWarnings(Snapshot snapshot) {
+        return snapshot.withWarnings(
+                queues.stream().flatMap(EventQueue::warnings).toList());
     }
 
-    private void run(Runnable command) {
-        try {
-            thread.execute(() -> locked(command));
-        } catch (RejectedExecutionException stopped) {
-            // A command that comes after close() has nothing left to act on.
+    private void runSoon(Runnable task) {
+        if (enqueue(task) == MOST_WAITING / 2) {
+            worker.execute(this::runBatch);
+        } else if (!batchIsDue.getAndSet(true)) {
+            worker.after(BATCH, () -> {
+                batchIsDue.set(false);
+                runBatch();
+            });
         }
     }
 
-    /** Scrapes that wait come before the task, as they did in time. */
-    private void locked(Runnable task) {
-        lock.lock();
-        try {
-            attempt(intake::enterOffered);
-            attempt(task);
-        } finally {
-            lock.unlock();
-        }
+    /** After the inputs that wait, as it came after them in time. */
+    private void runNow(Runnable task) {
+        enqueue(task);
+        worker.execute(this::runBatch);
     }
 
-    /** An executor would swallow a failure and stop ticking. Watching must go on, and the fault must be seen. */
-    private void attempt(Runnable task) {
-        try {
-            if (!closed) {
-                task.run();
+    private int enqueue(Runnable task) {
+        tasks.add(task);
+        return waiting.incrementAndGet();
+    }
+
+    private void runBatch() {
+        int done = 0;
+        for (Runnable task; (task = tasks.poll()) != null; ) {
+            ThreadWorker.attempt(task);
+            waiting.decrementAndGet();
+            // Under a steady stream a batch never ends, and the subscribers must not wait for that.
+            if (++done % MOST_WAITING == 0) {
+                queues.forEach(EventQueue::wake);
             }
-        } catch (RuntimeException fault) {
-            Thread.currentThread().getUncaughtExceptionHandler().uncaughtException(Thread.currentThread(), fault);
         }
+        queues.forEach(EventQueue::wake);
     }
 
-    /** What one finder's scout reports. */
-    private final class Reports implements DiscoveryLoop.Listener {
-        private final Target finder;
-        private List<Target> known = List.of();
-        private boolean answered;
-
-        Reports(Target finder) {
-            this.finder = finder;
+    private final class Sink implements InputSource.Sink {
+        @Override
+        public void accept(Input input) {
+            runSoon(() -> pipeline.accept(input));
         }
 
         @Override
-        public void targets(List<Target> found, long time) {
-            known = found;
-            locked(() -> {
-                List<Input> news = roster.found(finder, found, time, !answered, simulated);
-                news.forEach(intake::enter);
-                if (!news.isEmpty()) {
-                    poll();
-                }
-            });
-            answered |= !finder.isPrometheus();
-        }
-
-        /** A stored scrape keeps its own time. One of a target that is scraped from here is taken only before that begins. */
-        @Override
-        public void entry(Input entry) {
-            String source = entry instanceof Scrape scrape ? scrape.source() : ((Input.SourceChanged) entry).source();
-            locked(() -> {
-                if (roster.has(source)
-                        && (awaited.contains(finder)
-                                || roster.given().target(source).isEmpty())) {
-                    pipeline.accept(entry);
-                }
-            });
-            pipeline.letWitnessesCatchUp();
+        public void warn(String target, List<String> warnings) {
+            runSoon(() -> pipeline.remark(target, warnings));
         }
 
         @Override
-        public void failed(Problem problem, double seconds) {
-            locked(() -> {
-                if (roster.has(finder.name())) {
-                    roster.failed(finder);
-                    intake.enter(new Scrape.Failure(clock.millis(), finder.name(), seconds, problem, ""));
+        public void tick(long now) {
+            runNow(() -> {
+                lastTick = OptionalLong.of(now);
+                pipeline.tick(now);
+                if (caughtUp.isDone()) {
+                    pipeline.raiseAlerts(now);
                 }
             });
         }
 
         @Override
-        public void warnings(List<String> warnings) {
-            targets(known, clock.millis());
-            answered = true;
-            locked(() -> pipeline.remark(finder.name(), warnings));
+        public void publish() {
+            runNow(Runner.this::publish);
         }
 
         @Override
         public void caughtUp() {
-            locked(() -> stopAwaiting(List.of(finder)));
+            runNow(() -> {
+                if (caughtUp.complete(null)) {
+                    mailboxes.stream()
+                            .filter(mailbox -> mailbox.view.isPresent())
+                            .forEach(Runner.this::publish);
+                }
+            });
         }
 
         @Override
-        public boolean needsDetail(String replica) {
-            return onScreen.equals(Scope.replica(replica));
+        public void awaitRoom() {
+            while (waiting.get() >= MOST_WAITING && !closed) {
+                LockSupport.parkNanos(PAUSE_NANOS);
+            }
+        }
+
+        @Override
+        public void awaitSubscribers() {
+            awaitRoom();
+            while (queues.stream().anyMatch(EventQueue::isFarBehind) && !closed) {
+                LockSupport.parkNanos(PAUSE_NANOS);
+            }
+        }
+
+        @Override
+        public boolean isOnScreen(Scope scope) {
+            return mailboxes.stream()
+                    .anyMatch(mailbox -> mailbox.view.map(View::scope).equals(Optional.of(scope)));
         }
     }
 }

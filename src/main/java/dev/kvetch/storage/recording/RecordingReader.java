@@ -3,10 +3,10 @@ package dev.kvetch.storage.recording;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.kvetch.config.file.ConfigException;
+import dev.kvetch.config.site.Target;
 import dev.kvetch.ingest.input.Input;
 import dev.kvetch.ingest.input.Scrape;
 import dev.kvetch.model.text.Text;
-import dev.kvetch.net.Endpoint;
 import dev.kvetch.storage.format.LineV1;
 import java.io.EOFException;
 import java.io.IOException;
@@ -31,7 +31,7 @@ import tools.jackson.databind.node.ObjectNode;
  */
 public final class RecordingReader {
     /** A body at the limit, with room for JSON's escapes. */
-    private static final int LONGEST_LINE = Endpoint.MAX_BODY * 3 / 2;
+    private static final int LONGEST_LINE = Target.MAX_BODY * 3 / 2;
 
     private static final long LEAP_MILLIS = 60_000;
     private static final int MOST_NAMED = 5;

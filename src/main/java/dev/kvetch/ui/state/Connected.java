@@ -1,50 +1,64 @@
 package dev.kvetch.ui.state;
 
 import dev.kvetch.runtime.feed.Feed;
-import dev.kvetch.runtime.query.SiteHistory;
+import dev.kvetch.runtime.query.HistoryReader;
 import dev.kvetch.runtime.run.Recorder;
+import dev.kvetch.runtime.run.Replay;
+import dev.kvetch.runtime.run.Runner;
+import dev.kvetch.training.SimulatedSource;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 
-/** What the console is fed from: live targets, a simulated fleet or a recording, with the archive of its past. */
+/** What the console is fed from: a running feed with its history, or a recording's history alone. */
 final class Connected implements AutoCloseable {
-    final SiteHistory archive;
-    final Optional<Feed> monitor;
-    private final Runnable onClose;
-    private Optional<Recorder> recorder = Optional.empty();
-    private Runnable stopListening = () -> {};
+    private record Recording(Recorder recorder, Feed.Subscription subscription) {}
 
-    Connected(SiteHistory archive, Optional<Feed> monitor, Runnable onClose) {
-        this.archive = archive;
-        this.monitor = monitor;
-        this.onClose = onClose;
+    final HistoryReader history;
+    final Optional<Runner> runner;
+    final Optional<SimulatedSource> simulator;
+    private final Runnable onClose;
+    private Optional<Recording> recording = Optional.empty();
+
+    Connected(Runner runner, Optional<SimulatedSource> simulator) {
+        this.history = runner.history().orElseThrow();
+        this.runner = Optional.of(runner);
+        this.simulator = simulator;
+        this.onClose = runner::close;
+    }
+
+    Connected(Replay replay) {
+        this.history = replay.archive();
+        this.runner = Optional.empty();
+        this.simulator = Optional.empty();
+        this.onClose = replay::close;
     }
 
     Optional<Path> recording() {
-        return recorder.filter(running -> !running.failed()).map(Recorder::file);
+        return recording
+                .map(Recording::recorder)
+                .filter(recorder -> recorder.warnings().isEmpty())
+                .map(Recorder::file);
     }
 
     /** @throws ConfigException when the file cannot be made */
     void record(Path file) {
-        stopRecording().ifPresent(Recorder::close);
-        Recorder started = Recorder.midway(file, archive);
-        recorder = Optional.of(started);
-        stopListening = monitor.orElseThrow().add(started);
+        stopRecording().ifPresent(CompletableFuture::join);
+        Recorder recorder = runner.orElseThrow().recordFromNow(file);
+        recording = Optional.of(new Recording(recorder, runner.orElseThrow().events(recorder)));
     }
 
-    /** The caller closes it, which may take a moment. */
-    Optional<Recorder> stopRecording() {
-        Optional<Recorder> running = recorder;
-        stopListening.run();
-        recorder = Optional.empty();
-        return running;
+    /** The result is done once all is written. */
+    Optional<CompletableFuture<Recorder>> stopRecording() {
+        Optional<Recording> running = recording;
+        recording = Optional.empty();
+        return running.map(ending -> ending.subscription().cancel().thenApply(done -> ending.recorder()));
     }
 
+    /** The recording ends first, since its lead-in may still need the history. */
     @Override
     public void close() {
-        monitor.ifPresent(Feed::close);
-        stopRecording().ifPresent(Recorder::close);
-        archive.close();
+        stopRecording().ifPresent(CompletableFuture::join);
         onClose.run();
     }
 }

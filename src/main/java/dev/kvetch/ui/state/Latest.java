@@ -1,21 +1,20 @@
 package dev.kvetch.ui.state;
 
-import dev.kvetch.runtime.run.FeedFactory;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Does work away from the window's thread, one piece at a time. Of those that come meanwhile, only the newest is done. */
 public final class Latest<T> {
-    private final FeedFactory backend;
+
     private final Consumer<T> onResult;
     private final Consumer<String> onFailure;
     private @Nullable Callable<T> waiting;
     private boolean busy;
     private boolean dropped;
 
-    public Latest(FeedFactory backend, Consumer<T> onResult, Consumer<String> onFailure) {
-        this.backend = backend;
+    public Latest(Consumer<T> onResult, Consumer<String> onFailure) {
+
         this.onResult = onResult;
         this.onFailure = onFailure;
     }
@@ -29,7 +28,7 @@ public final class Latest<T> {
         dropped = false;
         waiting = null;
         Background.whenDone(
-                backend.later(work),
+                Background.run(work),
                 result -> finish(() -> onResult.accept(result)),
                 why -> finish(() -> onFailure.accept(why)));
     }

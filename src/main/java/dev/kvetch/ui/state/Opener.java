@@ -3,13 +3,16 @@ package dev.kvetch.ui.state;
 import dev.kvetch.config.file.Home;
 import dev.kvetch.config.site.Site;
 import dev.kvetch.present.wording.IncidentWording;
-import dev.kvetch.runtime.pipeline.Pipeline;
 import dev.kvetch.runtime.query.SiteHistory;
 import dev.kvetch.runtime.run.FeedFactory;
+import dev.kvetch.runtime.run.InputSource;
 import dev.kvetch.runtime.run.Replay;
 import dev.kvetch.runtime.run.ReplaySource;
+import dev.kvetch.runtime.run.Runner;
+import dev.kvetch.sim.Scenario;
 import dev.kvetch.training.Demo;
 import dev.kvetch.training.SimulatedSource;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -37,36 +40,33 @@ public final class Opener {
             return;
         }
         var unused = session.expect(Session.Mode.LIVE, false, false);
-        Pipeline pipeline = new Pipeline(backend.profiles(), site, true);
+
         SiteHistory archive = keepsHistory ? SiteHistory.of(home, site) : SiteHistory.scratch(site, false);
-        archive.follow(pipeline, IncidentWording::sentences);
-        watch(site, pipeline, archive, () -> {});
+        session.follow(backend.runner(backend.source(site, false), Optional.of(archive), true), Optional.empty());
     }
 
     public void startDemo(String scenario, long seed) {
         prepare(
                 session.expect(Session.Mode.SIMULATED, false, false),
-                () -> Demo.start(scenario, seed, home, backend.profiles(), true),
-                demo -> watch(demo.site(), demo.pipeline(), demo.archive().orElseThrow(), demo::close),
-                demo -> {
-                    demo.archive().ifPresent(SiteHistory::close);
-                    demo.close();
-                });
+                () -> simulated(new Demo(Scenario.named(scenario, home), seed, backend)),
+                runner -> session.follow(runner, Optional.empty()),
+                Runner::close);
     }
 
     /** @param onReady run before the first snapshot is shown */
     public void train(SimulatedSource.Setup setup, boolean hideVerdict, Runnable onReady) {
+        record Ready(SimulatedSource simulator, Runner runner) {}
         prepare(
                 session.expect(Session.Mode.SIMULATED, true, hideVerdict),
-                () -> new SimulatedSource(setup, backend.profiles()),
-                room -> {
-                    session.follow(room.site(), room.archive(), room::start, () -> {});
+                () -> {
+                    SimulatedSource simulator = new SimulatedSource(setup, backend.profiles());
+                    return new Ready(simulator, simulated(simulator));
+                },
+                ready -> {
+                    session.follow(ready.runner(), Optional.of(ready.simulator()));
                     onReady.run();
                 },
-                room -> {
-                    room.close();
-                    room.archive().close();
-                });
+                ready -> ready.runner().close());
     }
 
     public void play(ReplaySource past, UnaryOperator<Site> overrides) {
@@ -86,7 +86,7 @@ public final class Opener {
         session.notice.set("Reading " + (asDrill ? "the recording" : past.name()) + "…");
         session.opening.set(true);
         Background.whenDone(
-                backend.later(() -> {
+                Background.run(() -> {
                     Replay replay = Replay.open(past, backend.profiles(), overrides, IncidentWording::sentences);
                     try {
                         return new Opened(replay, preparation.apply(replay));
@@ -114,7 +114,7 @@ public final class Opener {
     private <T> void prepare(
             BooleanSupplier wanted, Callable<T> preparation, Consumer<T> onReady, Consumer<T> onTooLate) {
         Background.whenDone(
-                backend.later(preparation),
+                Background.run(preparation),
                 ready -> (wanted.getAsBoolean() ? onReady : onTooLate).accept(ready),
                 why -> {
                     if (wanted.getAsBoolean()) {
@@ -124,8 +124,7 @@ public final class Opener {
                 });
     }
 
-    private void watch(Site site, Pipeline pipeline, SiteHistory archive, Runnable onClose) {
-        pipeline.look(session.view());
-        session.follow(site, archive, onTick -> backend.watch(site, pipeline, onTick), onClose);
+    private Runner simulated(InputSource source) {
+        return backend.runner(source, Optional.of(SiteHistory.scratch(source.site(), true)), true);
     }
 }

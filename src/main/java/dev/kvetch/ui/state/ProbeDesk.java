@@ -3,7 +3,8 @@ package dev.kvetch.ui.state;
 import dev.kvetch.model.metric.Span;
 import dev.kvetch.model.result.ProbeResult;
 import dev.kvetch.model.result.ProbeRun;
-import dev.kvetch.runtime.query.SiteHistory;
+import dev.kvetch.runtime.feed.Command;
+import dev.kvetch.runtime.query.HistoryReader;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.BooleanSupplier;
@@ -44,16 +45,16 @@ public final class ProbeDesk {
         ProbeRun run = session.classroom().map(room -> timed.at(room.now())).orElse(timed);
         runs.setAll(
                 Stream.concat(Stream.of(run), runs.stream()).limit(MOST_RUNS).toList());
-        session.monitor()
-                .filter(running -> run.results().stream().noneMatch(ProbeResult::stopped))
-                .ifPresent(running -> running.probed(run));
+        if (run.results().stream().noneMatch(ProbeResult::stopped)) {
+            session.send(new Command.AddProbe(run));
+        }
     }
 
     /** Lists the stored ones from before this time, under any that are run meanwhile. */
-    void recall(SiteHistory archive, long before) {
+    void recall(HistoryReader archive, long before) {
         BooleanSupplier current = session.unchanged();
         Background.whenDone(
-                session.backend().later(() -> archive.probes(new Span(0, before), MOST_RUNS)),
+                Background.run(() -> archive.probes(new Span(0, before), MOST_RUNS)),
                 earlier -> {
                     for (int i = earlier.size() - 1; i >= 0 && current.getAsBoolean() && runs.size() < MOST_RUNS; i--) {
                         runs.add(earlier.get(i));

@@ -3,6 +3,7 @@ package dev.kvetch.ui.state;
 import dev.kvetch.config.file.Home;
 import dev.kvetch.config.site.Site;
 import dev.kvetch.config.site.Target;
+import dev.kvetch.model.incident.AlertState;
 import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.metric.Span;
 import dev.kvetch.model.observation.Event;
@@ -10,28 +11,29 @@ import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.status.View;
 import dev.kvetch.model.text.Text;
 import dev.kvetch.model.topology.Scope;
-import dev.kvetch.present.json.IncidentJson;
 import dev.kvetch.present.wording.IncidentText;
-import dev.kvetch.runtime.alert.Alerts;
+import dev.kvetch.runtime.feed.Command;
 import dev.kvetch.runtime.feed.Feed;
-import dev.kvetch.runtime.pipeline.Subscriber;
-import dev.kvetch.runtime.query.SiteHistory;
+import dev.kvetch.runtime.feed.Jobs;
+import dev.kvetch.runtime.feed.Subscriber;
+import dev.kvetch.runtime.query.HistoryReader;
 import dev.kvetch.runtime.run.FeedFactory;
 import dev.kvetch.runtime.run.Replay;
+import dev.kvetch.runtime.run.Runner;
+import dev.kvetch.service.paging.WebhookSubscriber;
 import dev.kvetch.training.SimulatedSource;
 import dev.kvetch.ui.theme.Theme;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.Executor;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import javafx.application.Platform;
 import javafx.beans.property.BooleanProperty;
@@ -94,7 +96,6 @@ public final class Session implements AutoCloseable {
     private final FeedFactory backend;
     private final Home home;
 
-    private Alerts alerts = new Alerts();
     private Consumer<Incident> announcer = incident -> {};
     private Consumer<Question> asker = question -> {};
     private Optional<Snapshot> newest = Optional.empty();
@@ -105,6 +106,7 @@ public final class Session implements AutoCloseable {
     private int generation;
 
     private boolean training;
+    private Feed.Snapshots snapshots = view -> {};
 
     public Session(FeedFactory backend, Home home, Theme theme, boolean keepsHistory) {
         this.backend = backend;
@@ -112,14 +114,13 @@ public final class Session implements AutoCloseable {
         this.opener = new Opener(this, backend, home, keepsHistory);
         this.theme = new SimpleObjectProperty<>(theme);
         this.site = new ReadOnlyObjectWrapper<>(Site.of(List.of(), backend.profiles()));
-        this.lookback = new TimeSelection(backend, this::now, this::compose, notice::set);
+        this.lookback = new TimeSelection(this::now, this::compose, notice::set);
         this.scope = lookback.scope;
         // A paused picture holds one scope and span, so choosing another goes on again.
         Stream.of(scope, lookback.range, lookback.end)
                 .forEach(choice -> choice.addListener((unused, before, now) -> paused.set(false)));
         Stream.of(scope, lookback.range)
-                .forEach(choice -> choice.addListener(
-                        (unused, before, now) -> monitor().ifPresent(running -> running.look(view()))));
+                .forEach(choice -> choice.addListener((unused, before, now) -> snapshots.look(view())));
         Stream.of(paused, blind).forEach(state -> state.addListener((unused, before, now) -> compose()));
         this.theme.addListener((unused, before, now) -> repaint());
         utc.addListener((unused, before, now) -> {
@@ -132,8 +133,17 @@ public final class Session implements AutoCloseable {
         return backend;
     }
 
-    public Alerts alerts() {
-        return alerts;
+    public Jobs jobs() {
+        return backend.jobs();
+    }
+
+    public AlertState alerts() {
+        return newest.map(Snapshot::alerts).orElse(AlertState.NONE);
+    }
+
+    /** Does nothing while a recording is open, or nothing at all. */
+    public void send(Command command) {
+        monitor().ifPresent(running -> Background.whenDone(running.send(command), done -> {}, notice::set));
     }
 
     public ReadOnlyObjectProperty<Mode> mode() {
@@ -170,7 +180,7 @@ public final class Session implements AutoCloseable {
     }
 
     public Optional<SimulatedSource> classroom() {
-        return monitor().filter(SimulatedSource.class::isInstance).map(SimulatedSource.class::cast);
+        return feed.flatMap(running -> running.simulator);
     }
 
     /** Whether the screens show a time at which nothing can be done any more. */
@@ -201,8 +211,8 @@ public final class Session implements AutoCloseable {
                 .filter(target -> target.finder().isEmpty());
     }
 
-    public Optional<SiteHistory> archive() {
-        return feed.map(running -> running.archive);
+    public Optional<HistoryReader> archive() {
+        return feed.map(running -> running.history);
     }
 
     public void onRepaint(Runnable repaint) {
@@ -246,15 +256,14 @@ public final class Session implements AutoCloseable {
     public void configure(Site newSite) {
         site.set(newSite);
         paused.set(false);
-        monitor().ifPresent(running -> {
-            running.configure(newSite, mode.get() == Mode.SIMULATED);
-            Background.whenDone(running.settled(), done -> lookback.ask(), notice::set);
-        });
+        monitor()
+                .ifPresent(running -> Background.whenDone(
+                        running.send(new Command.Configure(newSite)), done -> lookback.ask(), notice::set));
     }
 
     public void disconnect() {
         close();
-        alerts = new Alerts();
+
         probes.runs.clear();
         warned.clear();
         newest = Optional.empty();
@@ -280,28 +289,23 @@ public final class Session implements AutoCloseable {
 
     public void stopRecording() {
         feed.flatMap(Connected::stopRecording)
-                .ifPresent(recorder -> Background.whenDone(
-                        backend.later(() -> {
-                            recorder.close();
-                            return recorder;
-                        }),
+                .ifPresent(ending -> Background.whenDone(
+                        ending,
                         done -> notice.set(done.warnings().stream().findFirst().orElse("Recorded as " + done.file())),
                         notice::set));
         repaint();
     }
 
-    /** The witness hears the pipeline on the monitor's thread, until the result is run. */
-    public Runnable listen(Subscriber witness) {
-        return monitor().map(running -> running.add(witness)).orElse(() -> {});
-    }
-
     public void mark(Event event) {
-        monitor().ifPresent(running -> {
-            running.mark(event);
-            if (inThePast()) {
-                Background.whenDone(running.settled(), done -> lookback.ask(), notice::set);
-            }
-        });
+        monitor()
+                .ifPresent(running -> Background.whenDone(
+                        running.send(new Command.Mark(event)),
+                        done -> {
+                            if (inThePast()) {
+                                lookback.ask();
+                            }
+                        },
+                        notice::set));
     }
 
     /** For a change that was meant, such as a longer system prompt. */
@@ -319,6 +323,7 @@ public final class Session implements AutoCloseable {
         generation++;
         leavings.forEach(Runnable::run);
         lookback.detach();
+        snapshots = view -> {};
         feed.ifPresent(Connected::close);
         feed = Optional.empty();
     }
@@ -340,29 +345,30 @@ public final class Session implements AutoCloseable {
         return () -> now == generation;
     }
 
-    /** @param starter starts the watch, which calls its argument on a thread of its own */
-    void follow(
-            Site newSite, SiteHistory archive, Function<Consumer<Supplier<Snapshot>>, Feed> starter, Runnable onClose) {
-        site.set(newSite);
+    void follow(Runner runner, Optional<SimulatedSource> simulator) {
+        site.set(runner.site());
         BooleanSupplier current = unchanged();
-        AtomicReference<Optional<Snapshot>> mailbox = new AtomicReference<>(Optional.empty());
-        // A busy window skips snapshots, and never has more than one waiting.
-        Feed monitor = starter.apply(snapshots -> {
-            Snapshot made = snapshots.get();
-            if (made.focus().isPresent() && mailbox.getAndSet(Optional.of(made)).isEmpty()) {
-                Platform.runLater(() -> mailbox.getAndSet(Optional.empty())
-                        .filter(snapshot -> current.getAsBoolean())
-                        .ifPresent(this::receive));
+        Executor whileCurrent = task -> Platform.runLater(() -> {
+            if (current.getAsBoolean()) {
+                task.run();
             }
         });
-        use(new Connected(archive, Optional.of(monitor), onClose), Optional.empty());
-        monitor.look(view());
+        if (!training) {
+            var unusedWebhook = runner.events(WebhookSubscriber.of(
+                    backend, why -> whileCurrent.execute(() -> notice.set(Text.capitalised(why) + "."))));
+            var unusedAlerts = runner.events(
+                    Subscriber.ofAlerts(alert -> whileCurrent.execute(() -> announcer.accept(alert.incident()))));
+        }
+        snapshots = runner.snapshots(Duration.ZERO, whileCurrent, this::receive);
+        use(new Connected(runner, simulator), Optional.empty());
+        snapshots.look(view());
+        runner.start();
     }
 
     void show(Replay replay, String name) {
         site.set(replay.archive().site().withTargets(List.of()));
         notice.set(String.join("\n", replay.warnings()));
-        use(new Connected(replay.archive(), Optional.empty(), () -> {}), Optional.of(replay.span()));
+        use(new Connected(replay), Optional.of(replay.span()));
         page.set(Page.OVERVIEW);
         tape.set(Optional.of(new Tape(
                 name, replay.span(), replay.incidents(), replay.archive().simulated())));
@@ -370,12 +376,12 @@ public final class Session implements AutoCloseable {
 
     private void use(Connected newFeed, Optional<Span> recording) {
         feed = Optional.of(newFeed);
-        lookback.use(Optional.of(newFeed.archive), recording);
-        probes.recall(newFeed.archive, recording.map(Span::to).orElseGet(this::now));
+        lookback.use(Optional.of(newFeed.history), recording);
+        probes.recall(newFeed.history, recording.map(Span::to).orElseGet(this::now));
     }
 
-    Optional<Feed> monitor() {
-        return feed.flatMap(running -> running.monitor);
+    public Optional<Feed> monitor() {
+        return feed.flatMap(running -> running.runner);
     }
 
     View view() {
@@ -387,6 +393,7 @@ public final class Session implements AutoCloseable {
         if (newest.isEmpty()) {
             lookback.ask();
         }
+        boolean alertsChanged = !snapshot.alerts().equals(alerts());
         newest = Optional.of(snapshot);
         newestArrived = System.nanoTime();
         if (!inThePast()
@@ -395,15 +402,11 @@ public final class Session implements AutoCloseable {
             scope.set(Scope.FLEET);
         }
         snapshot.warnings().stream().filter(warned::add).forEach(notice::set);
-        for (Incident incident : training ? List.<Incident>of() : alerts.news(snapshot)) {
-            announcer.accept(incident);
-            backend.callWebhook(
-                    site.get(),
-                    IncidentJson.webhookBody(site.get().name(), incident),
-                    why -> Platform.runLater(() -> notice.set(Text.capitalised(why) + ".")));
-        }
-        if (!inThePast()) {
+
+        if (!inThePast() && !paused.get()) {
             compose();
+        } else if (alertsChanged) {
+            repaint();
         }
     }
 

@@ -9,8 +9,7 @@ import dev.kvetch.model.status.Focus;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.topology.Scope;
 import dev.kvetch.present.wording.IncidentText;
-import dev.kvetch.runtime.query.SiteHistory;
-import dev.kvetch.runtime.run.FeedFactory;
+import dev.kvetch.runtime.query.HistoryReader;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -78,11 +77,10 @@ public final class TimeSelection {
 
     public final ObjectProperty<Optional<Comparison>> comparison = new SimpleObjectProperty<>(Optional.empty());
 
-    private final FeedFactory backend;
     private final LongSupplier clock;
     private final Runnable onChange;
     private final Consumer<String> onFailure;
-    private Optional<SiteHistory> archive = Optional.empty();
+    private Optional<HistoryReader> archive = Optional.empty();
     private Optional<Span> bounds = Optional.empty();
     private Optional<Answer> answer = Optional.empty();
     /** From a moment that was chosen to the end of the span that it was chosen for. */
@@ -94,8 +92,8 @@ public final class TimeSelection {
     private long movedNanos = System.nanoTime();
     private long answeredNanos = movedNanos;
 
-    TimeSelection(FeedFactory backend, LongSupplier clock, Runnable onChange, Consumer<String> onFailure) {
-        this.backend = backend;
+    TimeSelection(LongSupplier clock, Runnable onChange, Consumer<String> onFailure) {
+
         this.clock = clock;
         this.onChange = onChange;
         this.onFailure = onFailure;
@@ -151,7 +149,7 @@ public final class TimeSelection {
     }
 
     /** @param recording its span, when the archive is a recording's, which has no present */
-    void use(Optional<SiteHistory> newArchive, Optional<Span> recording) {
+    void use(Optional<HistoryReader> newArchive, Optional<Span> recording) {
         archive = Optional.empty();
         answer = Optional.empty();
         bounds = recording;
@@ -211,7 +209,7 @@ public final class TimeSelection {
     /** For when history has changed, as by a note. */
     void ask() {
         stale = true;
-        SiteHistory source = archive.orElse(null);
+        HistoryReader source = archive.orElse(null);
         if (asking || source == null) {
             return;
         }
@@ -225,7 +223,7 @@ public final class TimeSelection {
         Optional<Long> chosen = moment.filter(held -> held.to() == span.to() && span.holds(held.from()))
                 .map(Span::from);
         Background.whenDone(
-                backend.later(() -> {
+                Background.run(() -> {
                     List<Readings> compared = against.map(other -> source.trend(
                                     wantedScope,
                                     Span.ending(span.to() - other.shift(span.to()), span.length())

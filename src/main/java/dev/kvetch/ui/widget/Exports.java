@@ -6,7 +6,7 @@ import dev.kvetch.model.metric.Span;
 import dev.kvetch.model.text.Aliases;
 import dev.kvetch.model.text.Text;
 import dev.kvetch.present.wording.IncidentText;
-import dev.kvetch.runtime.query.Exporter;
+import dev.kvetch.service.export.Exporter;
 import dev.kvetch.ui.state.Background;
 import dev.kvetch.ui.state.Session;
 import java.io.File;
@@ -49,7 +49,7 @@ public final class Exports {
 
     public static void write(Session session, Path file, Callable<?> work) {
         Background.whenDone(
-                session.backend().later(work),
+                Background.run(work),
                 done -> session.notice.set("Saved as " + file
                         + (done instanceof Aliases names && !names.isEmpty() ? "\n" + names.key() : "")),
                 why -> session.notice.set(Text.capitalised(why) + "."));

@@ -29,7 +29,7 @@ public final class LinkChart {
                 new Span(Math.min(end - 2 * LEAD, incident.map(Incident::opened).orElse(end) - LEAD), end);
         session.archive()
                 .ifPresent(archive -> Background.whenDone(
-                        session.backend().later(() -> archive.at(scope, span, end < now)),
+                        Background.run(() -> archive.at(scope, span, end < now)),
                         stored -> {
                             // Without history, as on a full disk, what is on the screen has to do.
                             Snapshot snapshot =

@@ -114,7 +114,7 @@ public final class TargetChoice {
         model.setValue("");
         ofSite().filter(target -> withModels)
                 .ifPresent(target -> Background.whenDone(
-                        session.backend().models(target, api.getValue()),
+                        session.jobs().models(target, api.getValue()),
                         listed -> {
                             if (asked.equals(text())) {
                                 String typed = model.getEditor().getText();

@@ -3,6 +3,7 @@ package dev.kvetch.capacity.sweep;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.kvetch.config.site.PromptFile;
 import dev.kvetch.model.result.ProbeSpec;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -29,8 +30,9 @@ class PromptFileTest {
     void sharedHeadsStayAndARepeatMissesTheCache() throws IOException {
         PromptFile file = read(
                 "\uFEFF{\"Prompt\": \"You are kind. Apples?\", \"max_tokens\": 7}\r\n\r\n{\"messages\": [{\"role\": \"user\", \"content\": [{\"type\": \"text\", \"text\": \"You are kind. Pears?\"}]}]}\r\n");
+        WorkloadRequests requests = new WorkloadRequests(file);
         List<ProbeSpec> sent =
-                Stream.generate(() -> file.next(BASE).spec()).limit(3).toList();
+                Stream.generate(() -> requests.next(BASE).spec()).limit(3).toList();
         assertThat(sent).extracting(ProbeSpec::maxTokens).containsExactly(7, 50, 7);
         assertThat(sent)
                 .extracting(ProbeSpec::prompt)

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.kvetch.Fixtures;
+import dev.kvetch.config.site.SweepPlan;
 import dev.kvetch.config.site.Target;
-import dev.kvetch.ingest.input.Scrape;
-import dev.kvetch.model.cause.Problem;
+import dev.kvetch.config.site.Workload;
 import dev.kvetch.model.metric.Frame;
 import dev.kvetch.model.metric.Recorded;
 import dev.kvetch.model.metric.Signal;
@@ -55,7 +55,7 @@ class StepJudgeTest {
         SweepPlan plan = new SweepPlan(
                 Target.parse("a:1"),
                 null,
-                Workload.generated(1000, 0),
+                new Workload.Generated(1000, 0),
                 LoadKind.RATE,
                 List.of(),
                 4,
@@ -121,8 +121,7 @@ class StepJudgeTest {
     @Test
     void anEngineThatDiesOrRefusesAPromptSpoilsAStep() {
         engine(40, 0, false);
-        tap.entered(new Scrape.Failure(
-                ORIGIN + 24_000, "a", 0, new Problem(Problem.Kind.UNREACHABLE, "connection refused", ""), ""));
+        tap.scrapeFailed("a", ORIGIN + 24_000, 0);
         ProbeResult refused = new ProbeResult(
                 0,
                 0,
@@ -176,12 +175,19 @@ class StepJudgeTest {
     @Test
     void case19NoTwoRequestsOrRunsShareMoreThanTheyShould() {
         ProbeSpec base = new ProbeSpec(ProbeSpec.Api.CHAT, "m", "", 1, 1, Duration.ZERO);
-        Workload half = Workload.generated(200, 0.5);
+        WorkloadRequests half = new WorkloadRequests(new Workload.Generated(200, 0.5));
         assertThat(half.next(base).spec().prompt())
                 .isEqualTo(half.next(base).spec().prompt())
-                .isNotEqualTo(Workload.generated(200, 0.5).next(base).spec().prompt());
+                .isNotEqualTo(new WorkloadRequests(new Workload.Generated(200, 0.5))
+                        .next(base)
+                        .spec()
+                        .prompt());
         assertThat(half.next(base).spec().promptTokens()).isEqualTo(100);
-        assertThat(Workload.generated(200, 0).next(base).spec().prompt()).isEmpty();
+        assertThat(new WorkloadRequests(new Workload.Generated(200, 0))
+                        .next(base)
+                        .spec()
+                        .prompt())
+                .isEmpty();
     }
 
     @Test

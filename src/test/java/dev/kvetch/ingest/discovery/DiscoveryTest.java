@@ -20,9 +20,9 @@ import dev.kvetch.model.status.ReplicaStatus;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.net.Http;
 import dev.kvetch.present.wording.IncidentWording;
+import dev.kvetch.runtime.feed.Feed;
 import dev.kvetch.runtime.pipeline.Pipeline;
 import dev.kvetch.runtime.run.FeedFactory;
-import dev.kvetch.runtime.run.Runner;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.file.Files;
@@ -170,9 +170,10 @@ class DiscoveryTest {
         Site site =
                 Fixtures.SITE.withTargets(List.of(finder)).withTiming(Duration.ofMillis(250), Duration.ofSeconds(30));
         BlockingQueue<Snapshot> snapshots = new LinkedBlockingQueue<>();
-        try (FeedFactory backend = new FeedFactory(Fixtures.PROFILES);
-                Runner unused = backend.watch(
-                        site, new Pipeline(Fixtures.PROFILES, site, false), latest -> snapshots.add(latest.get()))) {
+        try (FeedFactory backend = new FeedFactory(Fixtures.PROFILES, IncidentWording::sentences);
+                Feed feed = backend.runner(site)) {
+            feed.snapshots(Duration.ZERO, Runnable::run, snapshots::add);
+            feed.start();
             Snapshot seen = snapshots.take();
             for (String awaited : List.of("old", "new")) {
                 while (seen.replica(awaited)

@@ -29,14 +29,15 @@ class DamagedScrapesTest {
                 Fixtures.resource("traces/vllm-07.jsonl.gz"), scrape -> bodies.add(((Scrape.Body) scrape).text()));
         Random random = new Random(7);
         Pipeline pipeline = new Pipeline(Fixtures.PROFILES, Fixtures.SITE, true);
-        pipeline.look(new View(Scope.FLEET, Duration.ofMinutes(2)));
+        View view = new View(Scope.FLEET, Duration.ofMinutes(2));
         for (int round = 0; round < 1200; round++) {
             long time = Script.START + round * 1000L;
             pipeline.accept(new Scrape.Body(time, "a", 0, Mutations.of(bodies.get(round % bodies.size()), random)));
             pipeline.tick(time);
-            Snapshot snapshot = pipeline.snapshot(time);
+            Snapshot snapshot = pipeline.snapshot(time, view);
             assertThat(Json.line(Json.snapshot(snapshot)) + SnapshotText.of(snapshot, "LIVE"))
-                    .doesNotContain(":NaN", "Infinity");
+                    // A damaged name may hold these words too, but never as a whole value.
+                    .doesNotContainPattern("[:\" ]-?(NaN|Infinity)[\"%, }]");
         }
     }
 }

@@ -21,22 +21,23 @@ import dev.kvetch.model.metric.Signal;
 import dev.kvetch.model.metric.Span;
 import dev.kvetch.model.metric.Stat;
 import dev.kvetch.model.observation.Event;
-import dev.kvetch.model.observation.Observation;
 import dev.kvetch.model.status.ReplicaStatus;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.topology.Scope;
 import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.runtime.pipeline.Pipeline;
-import dev.kvetch.runtime.pipeline.Subscriber;
+import dev.kvetch.runtime.pipeline.PipelineEvent;
 import dev.kvetch.runtime.run.ClockJumpDetector;
-import dev.kvetch.runtime.run.Recorder;
+import dev.kvetch.runtime.run.HistoryWriter;
 import dev.kvetch.runtime.run.Replay;
 import dev.kvetch.runtime.run.ReplaySource;
+import dev.kvetch.runtime.run.VirtualFeed;
+import dev.kvetch.service.export.Exporter;
 import dev.kvetch.sim.Scenario;
 import dev.kvetch.sim.SimulatedFleet;
 import dev.kvetch.storage.recording.RecordingReader;
 import dev.kvetch.storage.recording.RecordingWriter;
-import dev.kvetch.training.Rehearsal;
+import dev.kvetch.training.VirtualScraper;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -73,8 +74,9 @@ class SiteHistoryTest {
     private Pipeline watch(List<Input> entries) {
         Pipeline pipeline = new Pipeline(Fixtures.PROFILES, SITE, true);
         try (SiteHistory archive = SiteHistory.of(new Home(folder), SITE)) {
-            archive.follow(pipeline, IncidentWording::sentences);
+            HistoryWriter.follow(pipeline, archive, IncidentWording::sentences);
             entries.forEach(pipeline::accept);
+            pipeline.reportIncidents();
         }
         return pipeline;
     }
@@ -151,8 +153,8 @@ class SiteHistoryTest {
                 EPOCH);
         List<Input> before = new ArrayList<>();
         List<Input> after = new ArrayList<>();
-        Rehearsal.run(fleet, EPOCH, 0, 240, Duration.ofSeconds(1), before::add, time -> {});
-        Rehearsal.run(fleet, EPOCH, 7200, 7260, Duration.ofSeconds(1), after::add, time -> {});
+        VirtualScraper.run(fleet, EPOCH, 0, 240, Duration.ofSeconds(1), before::add, time -> {});
+        VirtualScraper.run(fleet, EPOCH, 7200, 7260, Duration.ofSeconds(1), after::add, time -> {});
         Stream.of(before, after)
                 .forEach(entries ->
                         entries.removeIf(entry -> !((Scrape) entry).source().equals("vllm-0")));
@@ -161,13 +163,11 @@ class SiteHistoryTest {
         after.forEach(forgetful::accept);
         assertThat(forgetful.incidents()).isEmpty();
 
-        Pipeline restarted = new Pipeline(Fixtures.PROFILES, SITE, false);
-        try (SiteHistory archive = SiteHistory.of(new Home(folder), SITE)) {
-            archive.follow(restarted, IncidentWording::sentences);
-            restarted.accept(after.get(0));
-            archive.awaitRecalls();
-            after.stream().skip(1).forEach(restarted::accept);
-            Exporter.write(archive, spanOf(after), folder.resolve("out.jsonl"), false);
+        Pipeline restarted;
+        try (VirtualFeed feed = new VirtualFeed(SITE, SiteHistory.of(new Home(folder), SITE))) {
+            after.forEach(feed::give);
+            restarted = feed.pipeline;
+            Exporter.write(feed.runner.history().orElseThrow(), spanOf(after), folder.resolve("out.jsonl"), false);
         }
         assertThat(restarted.incidents()).extracting(Incident::cause).containsExactly(Cause.SLOW_DEVICE);
         assertThat(verdicts(diagnosed(folder.resolve("out.jsonl")))).isEqualTo(verdicts(restarted.incidents()));
@@ -195,10 +195,9 @@ class SiteHistoryTest {
             }
             List<Frame> frames = new ArrayList<>();
             Pipeline pipeline = new Pipeline(Fixtures.PROFILES, SITE, false);
-            pipeline.add(new Subscriber() {
-                @Override
-                public void observed(Observation observation) {
-                    frames.add(observation.frame());
+            pipeline.listen(event -> {
+                if (event instanceof PipelineEvent.Observed observed) {
+                    frames.add(observed.observation().frame());
                 }
             });
             assertThat(Replay.run(ReplaySource.of(file), pipeline, UnaryOperator.identity())
@@ -248,19 +247,13 @@ class SiteHistoryTest {
 
     @Test
     void aRecordingThatBeginsMidwayGivesTheLiveVerdicts() throws IOException {
-        List<Input> all = recorded("vllm-07");
-        long shift = System.currentTimeMillis() - all.get(90).time();
-        List<Input> entries = all.stream()
-                .<Input>map(entry -> ((Scrape) entry).at(entry.time() + shift))
-                .toList();
-        Pipeline live = new Pipeline(Fixtures.PROFILES, SITE, false);
-        try (SiteHistory archive = SiteHistory.scratch(SITE, false)) {
-            archive.follow(live, IncidentWording::sentences);
-            entries.subList(0, 88).forEach(live::accept);
-            try (Recorder recorder = Recorder.midway(folder.resolve("midway.jsonl"), archive)) {
-                live.add(recorder);
-                entries.stream().skip(88).forEach(live::accept);
-            }
+        List<Input> entries = recorded("vllm-07");
+        Pipeline live;
+        try (VirtualFeed feed = new VirtualFeed(SITE, SiteHistory.scratch(SITE, false))) {
+            live = feed.pipeline;
+            entries.subList(0, 88).forEach(feed::give);
+            feed.runner.events(feed.runner.recordFromNow(folder.resolve("midway.jsonl")));
+            entries.stream().skip(88).forEach(feed::give);
         }
         assertThat(diagnosed(folder.resolve("midway.jsonl"))).singleElement().satisfies(incident -> {
             assertThat(incident.verdicts()).isEqualTo(live.review().get(0).verdicts());

@@ -8,7 +8,6 @@ import dev.kvetch.Processes;
 import dev.kvetch.model.metric.Frame;
 import dev.kvetch.model.metric.Signal;
 import dev.kvetch.model.metric.Span;
-import dev.kvetch.probe.Pause;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -88,7 +87,8 @@ class HistoryTest {
             try (BufferedReader lines = writer.inputReader(UTF_8)) {
                 committed = Long.parseLong(
                         lines.lines().skip(random.nextInt(20)).findFirst().orElseThrow());
-                Pause.seconds(random.nextDouble() / 200, () -> false);
+                // Some work of a random length, so that the kill meets the next commit at any stage.
+                random.nextBytes(new byte[random.nextInt(2_000_000)]);
             } finally {
                 writer.destroyForcibly().waitFor();
             }

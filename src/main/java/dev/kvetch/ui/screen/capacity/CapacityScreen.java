@@ -1,33 +1,29 @@
 package dev.kvetch.ui.screen.capacity;
 
-import dev.kvetch.capacity.sweep.EngineFrames;
-import dev.kvetch.capacity.sweep.Sweep;
-import dev.kvetch.capacity.sweep.SweepPlan;
 import dev.kvetch.config.file.ConfigException;
-import dev.kvetch.model.cause.Cause;
+import dev.kvetch.config.site.SweepPlan;
 import dev.kvetch.model.kpi.Health;
 import dev.kvetch.model.observation.Event;
-import dev.kvetch.model.result.Pairing;
-import dev.kvetch.model.result.ProbeFinding;
-import dev.kvetch.model.result.ProbeRun;
+import dev.kvetch.model.result.SweepProgress;
 import dev.kvetch.model.result.SweepRun;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.text.Text;
 import dev.kvetch.present.document.SweepReport;
 import dev.kvetch.present.document.SweepText;
-import dev.kvetch.runtime.alert.Alerts;
-import dev.kvetch.storage.recording.SweepStore;
+import dev.kvetch.runtime.feed.Feed;
+import dev.kvetch.runtime.feed.Jobs;
 import dev.kvetch.ui.state.Background;
 import dev.kvetch.ui.state.Screen;
 import dev.kvetch.ui.state.Session;
 import dev.kvetch.ui.widget.Exports;
 import dev.kvetch.ui.widget.Ui;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import javafx.application.Platform;
 import javafx.scene.Node;
@@ -58,9 +54,9 @@ public final class CapacityScreen implements Screen {
             "How much does it carry?",
             "A sweep raises the load step by step, draws the saturation curve, and finds the highest load inside the SLO and the limit behind it. Run it on a replica that has no other traffic.");
     private final HBox root = new HBox(Ui.GAP);
-    private Optional<SweepStore> store = Optional.empty();
-    private Optional<Sweep> sweep = Optional.empty();
-    private Optional<Sweep.Progress> progress = Optional.empty();
+    private Optional<Path> folder = Optional.empty();
+    private Optional<Jobs.Job<SweepRun>> sweep = Optional.empty();
+    private Optional<SweepProgress> progress = Optional.empty();
 
     public CapacityScreen(Session session) {
         this.session = session;
@@ -92,7 +88,7 @@ public final class CapacityScreen implements Screen {
         });
         session.onLeave(() -> {
             stop();
-            store = Optional.empty();
+            folder = Optional.empty();
         });
         complain("");
     }
@@ -105,18 +101,21 @@ public final class CapacityScreen implements Screen {
     @Override
     public void show(Snapshot snapshot) {
         form.show(snapshot);
-        if (store.isEmpty()) {
-            store = Optional.of(new SweepStore(session.dataFolder().resolve("sweeps")));
-            list(store.get().list(session.notice::set));
+        if (folder.isEmpty()) {
+            folder = Optional.of(session.dataFolder().resolve("sweeps"));
+            Background.whenDone(
+                    session.jobs().savedSweeps(folder.get(), why -> Platform.runLater(() -> session.notice.set(why))),
+                    this::list,
+                    session.notice::set);
         }
         refresh();
     }
 
     private void prepare() {
         try {
-            Predicate<String> engines = form.engines(session.shown().orElseThrow());
+            Set<String> engines = form.engines(session.shown().orElseThrow());
             Background.whenDone(
-                    session.backend().later(form.plan()),
+                    Background.run(form.plan()),
                     plan -> {
                         complain("");
                         session.confirm(
@@ -131,44 +130,39 @@ public final class CapacityScreen implements Screen {
         }
     }
 
-    private void run(SweepPlan plan, Predicate<String> engines) {
-        EngineFrames tap = new EngineFrames(engines);
-        Alerts alerts = session.alerts();
-        alerts.expectTrouble(engines);
-        Sweep started = new Sweep(
-                session.backend(),
-                plan,
-                tap,
-                latest -> Platform.runLater(() -> {
-                    progress = Optional.of(latest).filter(still -> sweep.isPresent());
-                    ownUp(engines);
-                    refresh();
-                }));
-        Runnable unlisten = session.listen(tap);
-        Optional<SweepStore> into = store;
+    private void run(SweepPlan plan, Set<String> engines) {
+        Feed feed = session.monitor().orElse(null);
+        if (feed == null) {
+            return;
+        }
+        Optional<Path> into = folder;
+        Jobs.Job<SweepRun> started = session.jobs()
+                .sweep(
+                        plan,
+                        feed,
+                        Optional.of(engines),
+                        latest -> Platform.runLater(() -> {
+                            progress = Optional.of(latest).filter(still -> sweep.isPresent());
+                            refresh();
+                        }));
         sweep = Optional.of(started);
         complain("");
-        session.mark(new Event(System.currentTimeMillis(), plan.target().name(), Event.Kind.PROBE, "Sweep"));
+        session.mark(new Event(session.now(), plan.target().name(), Event.Kind.PROBE, "Sweep"));
         Consumer<String> ended = why -> {
-            unlisten.run();
-            alerts.expectTrouble(replica -> false);
             sweep = Optional.empty();
             progress = Optional.empty();
             complain(why);
             refresh();
         };
         Background.whenDone(
-                session.backend().later(started::run),
+                started.result(),
                 run -> {
                     if (!run.steps().isEmpty()) {
                         into.ifPresent(kept -> Background.whenDone(
-                                session.backend().later(() -> {
-                                    kept.save(run);
-                                    return run;
-                                }),
+                                session.jobs().save(run, kept),
                                 saved -> {},
                                 why -> session.notice.set(Text.capitalised(why) + ". Export the run to keep it.")));
-                        if (into.equals(store)) {
+                        if (into.equals(folder)) {
                             list(Stream.concat(Stream.of(run), runs.getItems().stream())
                                     .toList());
                         }
@@ -178,31 +172,8 @@ public final class CapacityScreen implements Screen {
                 ended);
     }
 
-    /** An incident that the sweep brings about says so, and needs nobody's attention. */
-    private void ownUp(Predicate<String> engines) {
-        session.newest().stream()
-                .flatMap(snapshot -> snapshot.openIncidents().stream())
-                .filter(incident -> sweep.isPresent()
-                        && incident.sources().stream().allMatch(engines)
-                        && incident.cause() != Cause.UNREACHABLE
-                        && !session.alerts().isAcknowledged(incident))
-                .forEach(incident -> {
-                    session.alerts().acknowledge(incident);
-                    session.probes.handIn(new ProbeRun(
-                            new ProbeFinding(
-                                    System.currentTimeMillis(),
-                                    Pairing.NONE,
-                                    incident.sources(),
-                                    ProbeFinding.Outcome.INCONCLUSIVE,
-                                    "a capacity sweep from this console is sending load to it",
-                                    "",
-                                    Double.NaN),
-                            List.of()));
-                });
-    }
-
     private void stop() {
-        sweep.ifPresent(Sweep::stop);
+        sweep.ifPresent(job -> job.stop().run());
     }
 
     private void list(List<SweepRun> all) {
@@ -223,7 +194,7 @@ public final class CapacityScreen implements Screen {
     }
 
     private void refresh() {
-        Optional<SweepRun> run = progress.map(Sweep.Progress::run).or(() -> Optional.ofNullable(runs.getValue()));
+        Optional<SweepRun> run = progress.map(SweepProgress::run).or(() -> Optional.ofNullable(runs.getValue()));
         results.setVisible(run.isPresent());
         empty.setVisible(run.isEmpty());
         Stream.of(runs, export).forEach(control -> control.setDisable(progress.isPresent()));

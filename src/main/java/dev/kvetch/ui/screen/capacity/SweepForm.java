@@ -1,12 +1,12 @@
 package dev.kvetch.ui.screen.capacity;
 
-import dev.kvetch.capacity.sweep.PromptFile;
-import dev.kvetch.capacity.sweep.SweepPlan;
-import dev.kvetch.capacity.sweep.Workload;
 import dev.kvetch.config.file.Quantities;
 import dev.kvetch.config.site.ProbePlan;
+import dev.kvetch.config.site.PromptFile;
 import dev.kvetch.config.site.Site;
+import dev.kvetch.config.site.SweepPlan;
 import dev.kvetch.config.site.Target;
+import dev.kvetch.config.site.Workload;
 import dev.kvetch.model.result.LoadKind;
 import dev.kvetch.model.result.ProbeSpec;
 import dev.kvetch.model.status.ReplicaStatus;
@@ -21,7 +21,6 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.concurrent.Callable;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javafx.collections.FXCollections;
@@ -121,7 +120,7 @@ final class SweepForm extends VBox {
         return () -> new SweepPlan(
                 aimed,
                 spec,
-                path.isEmpty() ? Workload.generated(spec.promptTokens(), share) : PromptFile.read(Path.of(path)),
+                path.isEmpty() ? new Workload.Generated(spec.promptTokens(), share) : PromptFile.read(Path.of(path)),
                 by,
                 loads,
                 top,
@@ -133,20 +132,19 @@ final class SweepForm extends VBox {
     }
 
     /** The replicas that will carry the load: the target, or behind a gateway those of the model, or else all. */
-    Predicate<String> engines(Snapshot snapshot) {
+    Set<String> engines(Snapshot snapshot) {
         Optional<ReplicaStatus> aimed =
                 target.replica().filter(replica -> !replica.engine().equals(ReplicaStatus.UNKNOWN_ENGINE));
         String model = target.model.getEditor().getText().strip();
         boolean known = snapshot.replicas().stream()
                 .anyMatch(replica -> !model.isEmpty() && replica.model().equals(model));
-        Set<String> names = aimed.isPresent()
+        return aimed.isPresent()
                 ? Set.of(aimed.get().name())
                 : snapshot.replicas().stream()
                         .filter(replica -> target.replica().isPresent()
                                 && (!known || replica.model().equals(model)))
                         .map(ReplicaStatus::name)
                         .collect(Collectors.toSet());
-        return names::contains;
     }
 
     private void browse() {

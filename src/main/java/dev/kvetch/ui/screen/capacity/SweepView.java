@@ -1,8 +1,8 @@
 package dev.kvetch.ui.screen.capacity;
 
-import dev.kvetch.capacity.sweep.Sweep;
 import dev.kvetch.model.kpi.Health;
 import dev.kvetch.model.result.Capacity;
+import dev.kvetch.model.result.SweepProgress;
 import dev.kvetch.model.result.SweepRun;
 import dev.kvetch.present.document.SweepText;
 import dev.kvetch.present.view.Chart;
@@ -61,19 +61,19 @@ final class SweepView extends VBox {
     }
 
     /** @param running what it is at, while it runs */
-    void show(SweepRun run, Optional<Sweep.Progress> running, Optional<SweepRun> other, Theme theme) {
+    void show(SweepRun run, Optional<SweepProgress> running, Optional<SweepRun> other, Theme theme) {
         Capacity capacity = Capacity.of(run);
         Health health = running.isPresent()
                 ? Health.UNKNOWN
                 : !capacity.conclusive() ? Health.WARNING : capacity.best().isEmpty() ? Health.CRITICAL : Health.FINE;
         Ui.tone(banner, health);
         Ui.tone(glyph, health);
-        headline.setText(running.map(Sweep.Progress::activity).orElseGet(capacity::headline));
+        headline.setText(running.map(SweepProgress::activity).orElseGet(capacity::headline));
         detail.setText(
                 running.isPresent()
                         ? "Sweeping " + run.target() + " with " + run.workload() + "."
                         : String.join(" ", SweepText.remarks(capacity)) + " Workload: " + run.workload() + ".");
-        progress.show(running.map(Sweep.Progress::share).orElse(Double.NaN), Health.FINE);
+        progress.show(running.map(SweepProgress::share).orElse(Double.NaN), Health.FINE);
         progress.setManaged(running.isPresent());
         for (SweepText.Fact fact : SweepText.facts(capacity)) {
             figures.computeIfAbsent(fact.name(), Figure::new)

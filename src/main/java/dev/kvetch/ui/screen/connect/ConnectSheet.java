@@ -15,7 +15,7 @@ import dev.kvetch.model.status.ReplicaStatus;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.text.Text;
 import dev.kvetch.present.document.InspectionText;
-import dev.kvetch.runtime.pipeline.Inspection;
+import dev.kvetch.runtime.feed.Inspection;
 import dev.kvetch.ui.state.Background;
 import dev.kvetch.ui.state.Session;
 import dev.kvetch.ui.widget.Ui;
@@ -150,7 +150,7 @@ public final class ConnectSheet extends VBox {
             results.getChildren().add(card);
             if (target.finder().isPresent()) {
                 Background.whenDone(
-                        session.backend().find(target),
+                        session.jobs().find(target),
                         names -> card.getChildren()
                                 .setAll(
                                         head(
@@ -165,7 +165,7 @@ public final class ConnectSheet extends VBox {
                 continue;
             }
             Background.whenDone(
-                    session.backend().inspect(target),
+                    session.jobs().inspect(target),
                     found -> report(card, target, found, targets.size() == 1),
                     why -> card.getChildren().setAll(head(Health.CRITICAL, target, why)));
         }

@@ -56,7 +56,7 @@ public final class FleetScreen implements Screen {
 
     public FleetScreen(Session session) {
         this.session = session;
-        this.working = new Latest<>(session.backend(), this::showGroups, session.notice::set);
+        this.working = new Latest<>(this::showGroups, session.notice::set);
         table.setShowRoot(false);
         table.setAccessibleText("Replicas");
         table.setFixedCellSize(42);

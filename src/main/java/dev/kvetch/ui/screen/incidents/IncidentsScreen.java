@@ -2,6 +2,7 @@ package dev.kvetch.ui.screen.incidents;
 
 import dev.kvetch.config.file.Quantities;
 import dev.kvetch.model.cause.Cause;
+import dev.kvetch.model.incident.AlertState;
 import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.kpi.Health;
 import dev.kvetch.model.kpi.Kpi;
@@ -14,7 +15,7 @@ import dev.kvetch.model.topology.Scope;
 import dev.kvetch.present.document.IncidentPlainText;
 import dev.kvetch.present.wording.IncidentText;
 import dev.kvetch.present.wording.IncidentWording;
-import dev.kvetch.runtime.alert.Alerts;
+import dev.kvetch.runtime.feed.Command;
 import dev.kvetch.ui.state.Page;
 import dev.kvetch.ui.state.ProbeWish;
 import dev.kvetch.ui.state.Screen;
@@ -58,11 +59,10 @@ public final class IncidentsScreen implements Screen {
     private final Label state = Ui.named("incident-state", Ui.paragraph("", "muted"));
     private final Label story = Ui.paragraph("");
     private final Notes notes = new Notes(this::selectLink);
-    private final Button acknowledge = Ui.named(
-            "incident-acknowledge",
-            Ui.button("Acknowledge", () -> act(incident -> alerts().acknowledge(incident)), "accent"));
+    private final Button acknowledge =
+            Ui.named("incident-acknowledge", Ui.button("Acknowledge", () -> send(Command.Acknowledge::new), "accent"));
     private final MenuButton silence = Ui.named("incident-silence", new MenuButton("Silence"));
-    private final Button unsilence = Ui.button("End silence", () -> act(incident -> alerts().silence(incident, 0)));
+    private final Button unsilence = Ui.button("End silence", () -> send(incident -> new Command.Silence(incident, 0)));
     private final MenuButton accept = new MenuButton("Accept as normal");
     private final Button open;
     private final Button confirm;
@@ -96,7 +96,8 @@ public final class IncidentsScreen implements Screen {
         SILENCES.forEach(length -> silence.getItems()
                 .add(Ui.item(
                         "For " + Quantities.format(length),
-                        () -> act(incident -> alerts().silence(incident, session.now() + length.toMillis())))));
+                        () -> act(incident ->
+                                session.send(new Command.Silence(incident, session.now() + length.toMillis()))))));
         list.setAccessibleText("Incidents");
         list.setCellFactory(unused -> new IncidentCell());
         list.getSelectionModel()
@@ -170,7 +171,11 @@ public final class IncidentsScreen implements Screen {
         selected().ifPresent(this::describe);
     }
 
-    private Alerts alerts() {
+    private void send(Function<Incident, Command> command) {
+        selected().map(command).ifPresent(session::send);
+    }
+
+    private AlertState alerts() {
         return session.alerts();
     }
 

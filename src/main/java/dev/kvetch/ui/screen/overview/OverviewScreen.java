@@ -10,6 +10,7 @@ import dev.kvetch.model.status.ReplicaStatus;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.topology.Scope;
 import dev.kvetch.present.document.IncidentPlainText;
+import dev.kvetch.runtime.feed.Command;
 import dev.kvetch.ui.state.Page;
 import dev.kvetch.ui.state.ProbeWish;
 import dev.kvetch.ui.state.Screen;
@@ -78,7 +79,7 @@ public final class OverviewScreen implements Screen {
         narrow.setMinWidth(90);
         probe = Ui.button("Probe it", this::probe, "accent");
         acknowledge = Ui.button("Acknowledge", () -> {
-            incident.ifPresent(session.alerts()::acknowledge);
+            incident.map(Command.Acknowledge::new).ifPresent(session::send);
             session.repaint();
         });
         copy = Ui.copyButton(

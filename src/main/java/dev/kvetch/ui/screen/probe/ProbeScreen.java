@@ -8,7 +8,7 @@ import dev.kvetch.model.result.Pairing;
 import dev.kvetch.model.result.ProbeRun;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.text.Text;
-import dev.kvetch.runtime.run.FeedFactory;
+import dev.kvetch.runtime.feed.Jobs;
 import dev.kvetch.ui.state.Background;
 import dev.kvetch.ui.state.Screen;
 import dev.kvetch.ui.state.Session;
@@ -34,7 +34,7 @@ public final class ProbeScreen implements Screen {
     private final ProbeView view;
     private final EarlierProbes earlier;
     private final HBox root;
-    private FeedFactory.@Nullable Flight<ProbeRun> flight;
+    private Jobs.@Nullable Job<ProbeRun> flight;
 
     public ProbeScreen(Session session) {
         this.session = session;
@@ -95,7 +95,7 @@ public final class ProbeScreen implements Screen {
         try {
             ProbePlan plan = form.plan();
             ProbeView.Live live = view.begin(plan);
-            FeedFactory.Flight<ProbeRun> started = session.backend().probe(plan, live.onChunk(), live.onResult());
+            Jobs.Job<ProbeRun> started = session.jobs().probe(plan, live.onChunk(), live.onResult());
             flight = started;
             complain("");
             Stream.concat(Stream.of(plan.subject()), plan.other().stream())

@@ -14,7 +14,6 @@ import dev.kvetch.model.result.ProbeResult;
 import dev.kvetch.model.result.ProbeRun;
 import dev.kvetch.model.result.Waterfall;
 import dev.kvetch.model.text.Text;
-import dev.kvetch.runtime.run.FeedFactory;
 import dev.kvetch.ui.state.Session;
 import dev.kvetch.ui.theme.Theme;
 import dev.kvetch.ui.widget.Ui;
@@ -234,7 +233,7 @@ final class ProbeView extends VBox {
                 .flatMap(snapshot -> snapshot.replica(chosen.target()))
                 .flatMap(replica -> session.target(replica.target()))
                 .orElseGet(() -> Target.parse(chosen.address()));
-        return FeedFactory.curl(target, chosen.spec(), shown);
+        return session.jobs().curl(target, chosen.spec(), shown);
     }
 
     private void say(Health health, String what, String more) {

@@ -133,7 +133,7 @@ public final class Course {
         Score.Answer answer = new Score.Answer(
                 causes, remedies, replica, Duration.ofNanos(System.nanoTime() - drilling.startedNanos()));
         Background.whenDone(
-                session.backend().later(() -> Score.of(drilling.drill(), answer)),
+                Background.run(() -> Score.of(drilling.drill(), answer)),
                 score -> {
                     if (activity.get().equals(drilling)) {
                         session.blind.set(false);

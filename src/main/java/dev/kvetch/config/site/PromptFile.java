@@ -1,4 +1,4 @@
-package dev.kvetch.capacity.sweep;
+package dev.kvetch.config.site;
 
 import static java.util.stream.Collectors.joining;
 
@@ -7,8 +7,6 @@ import dev.kvetch.config.file.Quantities;
 import dev.kvetch.model.metric.Unit;
 import dev.kvetch.model.result.ProbeSpec;
 import dev.kvetch.model.text.Text;
-import dev.kvetch.probe.LoadStep;
-import dev.kvetch.probe.Prompts;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -19,26 +17,21 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
-/**
- * Prompts from JSON Lines. They are sent in turn, again and again, so each gets a few random characters where it parts
- * from all the others: heads that the file shares still hit the cache, and a repeat does not.
- */
+/** Prompts from JSON Lines, and the heads that they share. */
 public final class PromptFile implements Workload {
     private static final int LARGEST = 64 * 1024 * 1024;
 
-    private record Prompt(int line, String text, int maxTokens) {}
+    /** @param maxTokens 0 when the line sets none */
+    public record Prompt(int line, String text, int maxTokens) {}
 
     private final String name;
     private final List<Prompt> prompts;
     private final Map<String, Integer> heads = new HashMap<>();
-    private final AtomicInteger turn = new AtomicInteger();
 
     private PromptFile(String name, List<Prompt> prompts) {
         this.name = name;
@@ -88,19 +81,17 @@ public final class PromptFile implements Workload {
         return new PromptFile(Text.line(String.valueOf(file.getFileName()), 80), prompts);
     }
 
-    @Override
-    public LoadStep.Order next(ProbeSpec base) {
-        Prompt prompt = prompts.get(Math.floorMod(turn.getAndIncrement(), prompts.size()));
-        int head = heads.getOrDefault(prompt.text(), 0);
-        return new LoadStep.Order(
-                base.withPrompt(
-                                prompt.text().substring(0, head)
-                                        + Prompts.words(
-                                                4, ThreadLocalRandom.current().nextLong()) + " "
-                                        + prompt.text().substring(head),
-                                0)
-                        .withMaxTokens(prompt.maxTokens() > 0 ? prompt.maxTokens() : base.maxTokens()),
-                name + ", line " + prompt.line());
+    public String name() {
+        return name;
+    }
+
+    public List<Prompt> prompts() {
+        return prompts;
+    }
+
+    /** The length of the head that the prompt shares with another. */
+    public int sharedHead(Prompt prompt) {
+        return heads.getOrDefault(prompt.text(), 0);
     }
 
     @Override

@@ -11,13 +11,13 @@ import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 
 /** Scrapes a simulated fleet on a virtual clock, as fast as it can be computed. */
-public final class Rehearsal {
+public final class VirtualScraper {
     /** The engines run this long before the first scrape, so that it finds warm caches and a steady batch. */
     public static final double WARM_UP_SECONDS = 30;
 
     private static final Problem REFUSED = new Problem(Problem.Kind.UNREACHABLE, "connection refused", "");
 
-    private Rehearsal() {}
+    private VirtualScraper() {}
 
     /**
      * Each round has a scrape of the exporter and then of every replica. Times are the scenario's seconds.

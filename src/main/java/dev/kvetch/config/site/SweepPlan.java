@@ -1,9 +1,7 @@
-package dev.kvetch.capacity.sweep;
+package dev.kvetch.config.site;
 
 import dev.kvetch.config.file.ConfigException;
 import dev.kvetch.config.file.Quantities;
-import dev.kvetch.config.site.ProbePlan;
-import dev.kvetch.config.site.Target;
 import dev.kvetch.model.kpi.Slo;
 import dev.kvetch.model.metric.Unit;
 import dev.kvetch.model.result.LoadKind;
@@ -37,6 +35,9 @@ public record SweepPlan(
     public static final int USUAL_MAX_TOKENS = 128;
     public static final Duration USUAL_WARM_UP = Duration.ofSeconds(5);
     public static final Duration USUAL_LENGTH = Duration.ofSeconds(20);
+    /** The steps that are added at the end, to find the knee and the edge of the SLO. */
+    public static final int CLOSER_LOOKS = 3;
+
     private static final int MOST_STEPS = 40;
     private static final double MOST_RATE = 1000;
 
@@ -90,7 +91,7 @@ public record SweepPlan(
         return Quantities.duration(text, Duration.ZERO, Duration.ofMinutes(30));
     }
 
-    List<Double> ladder() {
+    public List<Double> ladder() {
         return steps.isEmpty()
                 ? Stream.concat(
                                 Stream.iterate(kind == LoadKind.RATE ? 0.5 : 1, load -> load < most, load -> 2 * load),
@@ -102,7 +103,7 @@ public record SweepPlan(
     /** What the operator agrees to before any load is sent. */
     public String warning() {
         List<Double> ladder = ladder();
-        int count = ladder.size() + (steps.isEmpty() ? Sweep.CLOSER_LOOKS : 0);
+        int count = ladder.size() + (steps.isEmpty() ? CLOSER_LOOKS : 0);
         return "This sends real load to " + target.name() + ", and its users will feel it: up to "
                 + kind.format(ladder.get(ladder.size() - 1)) + ", in at most " + Text.count(count, "step") + " of "
                 + Unit.SECONDS.format(warmUp.plus(length).toMillis() / 1000.0)

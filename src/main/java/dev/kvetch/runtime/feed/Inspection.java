@@ -1,4 +1,4 @@
-package dev.kvetch.runtime.pipeline;
+package dev.kvetch.runtime.feed;
 
 import dev.kvetch.config.profile.Profiles;
 import dev.kvetch.config.site.Site;
@@ -8,6 +8,7 @@ import dev.kvetch.model.status.ReplicaStatus;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.status.TargetStatus;
 import dev.kvetch.model.text.Text;
+import dev.kvetch.runtime.pipeline.Pipeline;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -1,0 +1,53 @@
+package dev.kvetch.runtime.feed;
+
+import dev.kvetch.config.site.ProbePlan;
+import dev.kvetch.config.site.SweepPlan;
+import dev.kvetch.config.site.Target;
+import dev.kvetch.model.result.Chunk;
+import dev.kvetch.model.result.ProbeResult;
+import dev.kvetch.model.result.ProbeRun;
+import dev.kvetch.model.result.ProbeSpec;
+import dev.kvetch.model.result.SweepProgress;
+import dev.kvetch.model.result.SweepRun;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+
+/** The requests that an operator sends to targets, beside the scrapes. No method blocks. */
+public interface Jobs {
+    /** Work under way. Stopping it closes its connections, and its result says how far it got. */
+    record Job<T>(CompletableFuture<T> result, Runnable stop) {}
+
+    record Models(ProbeSpec.Api api, List<String> names) {}
+
+    /** Scrapes the target once. */
+    CompletableFuture<Inspection> inspect(Target target);
+
+    /** Asks a Prometheus or another means of discovery once for the names of its targets. */
+    CompletableFuture<List<String>> find(Target discovery);
+
+    CompletableFuture<Models> models(Target target, ProbeSpec.Api api);
+
+    /** The listeners are called on the probes' threads. */
+    Job<ProbeRun> probe(ProbePlan plan, Consumer<Chunk> onFirstAnswer, Consumer<ProbeResult> onEach);
+
+    /** A shell command that sends the same request as the probe did. */
+    String curl(Target target, ProbeSpec spec, ProbeResult result);
+
+    /**
+     * The incidents that the sweep brings about say so, and raise no alert.
+     *
+     * @param feed watches the engines under load
+     * @param engines their names; empty for all that the feed watches
+     * @param onProgress is called on the sweep's thread
+     */
+    Job<SweepRun> sweep(SweepPlan plan, Feed feed, Optional<Set<String>> engines, Consumer<SweepProgress> onProgress);
+
+    /** Newest first. A file that cannot be read is left alone, and its reason is told. */
+    CompletableFuture<List<SweepRun>> savedSweeps(Path folder, Consumer<String> onUnreadable);
+
+    CompletableFuture<SweepRun> save(SweepRun run, Path folder);
+}

@@ -1,0 +1,55 @@
+package dev.kvetch.runtime.run;
+
+import dev.kvetch.config.site.Site;
+import dev.kvetch.config.site.Target;
+import dev.kvetch.ingest.input.Input;
+import dev.kvetch.ingest.scrape.Fetcher;
+import dev.kvetch.model.result.ProbeRun;
+import dev.kvetch.net.Http;
+import dev.kvetch.probe.Canary;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The canaries of a site's targets. One thread at a time. */
+final class Canaries {
+    /** Kept when they are switched off, since counters that began anew would read as a restart. */
+    private final Map<String, Canary> byTarget = new HashMap<>();
+
+    private final Http http;
+    private final InputSource.Sink sink;
+
+    Canaries(Http http, InputSource.Sink sink) {
+        this.http = http;
+        this.sink = sink;
+    }
+
+    /** Adds the measurements of the target's canary, if it has one, to its scrapes. */
+    Fetcher around(Fetcher scrapes, Target target) {
+        if (target.canary().isEmpty()) {
+            return scrapes;
+        }
+        Canary canary = byTarget.computeIfAbsent(
+                target.name(),
+                name -> new Canary(finding -> sink.accept(new Input.Probed(new ProbeRun(finding, List.of())))));
+        return new CanaryFetcher(scrapes, canary, http, target);
+    }
+
+    /** Ends those that the site no longer asks for, and tells of those that fail. */
+    void review(Site site) {
+        byTarget.forEach((name, canary) -> {
+            boolean wanted = site.target(name).flatMap(Target::canary).isPresent();
+            if (!wanted) {
+                canary.close();
+            }
+            sink.warn(
+                    name,
+                    canary.failure(1).filter(why -> wanted).map(why -> "Its canary failed: " + why).stream()
+                            .toList());
+        });
+    }
+
+    void stop() {
+        byTarget.values().forEach(Canary::close);
+    }
+}
