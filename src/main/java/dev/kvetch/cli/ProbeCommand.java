@@ -138,7 +138,7 @@ final class ProbeCommand implements Callable<Integer> {
         run.sides().stream()
                 .flatMap(side -> side.results().stream()
                         .flatMap(result -> result.error().stream())
-                        .map(error -> side.target() + ": " + error))
+                        .map(error -> side.target() + ": " + error.message()))
                 .findFirst()
                 .ifPresent(shell::warn);
         return results.stream().allMatch(ProbeResult::ok) ? 0 : 1;

@@ -41,7 +41,9 @@ public final class PodProxy {
             return Optional.of(
                     new Problem(
                             Problem.Kind.UNREACHABLE,
-                            "the API server cannot reach the pod (" + endpoint.quote(unreached.group(1)) + ")",
+                            Problems.classify(unreached.group(1)),
+                            "the API server cannot reach the pod",
+                            endpoint.quote(unreached.group(1)),
                             "Check the pod's log, that it listens on this port (--pod-port names another), and that no network policy keeps the API server out."));
         }
         return response.code() == 404 && status.at("/details/kind").asString("").equals("pods")

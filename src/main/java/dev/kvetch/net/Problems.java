@@ -3,6 +3,7 @@ package dev.kvetch.net;
 import dev.kvetch.config.file.Quantities;
 import dev.kvetch.config.site.Tunnel;
 import dev.kvetch.model.cause.Problem;
+import dev.kvetch.model.text.Text;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -12,6 +13,8 @@ import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLPeerUnverifiedException;
@@ -23,6 +26,13 @@ import tools.jackson.databind.json.JsonMapper;
 /** Puts network failures and HTTP errors in words that say what to do. */
 public final class Problems {
     private static final JsonMapper JSON = JsonMapper.shared();
+    private static final Set<Integer> QUERY_LIMIT_STATUSES = Set.of(400, 413, 422, 500, 503);
+    private static final Pattern QUERY_LIMIT =
+            Pattern.compile("(?i)too many|exceed|limit|too long|too large|timed out");
+    private static final Problem PROXY_LOGIN = new Problem(
+            Problem.Kind.TUNNEL,
+            "the proxy refuses the login",
+            "Give it as http://USER:PASSWORD@HOST:PORT in the proxy's variable.");
 
     private Problems() {}
 
@@ -46,17 +56,19 @@ public final class Problems {
                     (lower + failure.getCause()).toLowerCase(Locale.ROOT).contains("refused");
             return refused
                     ? unreachable(
-                            "connection refused",
-                            "Check that the server is running and listens on this address and port.")
+                                    "connection refused",
+                                    "Check that the server is running and listens on this address and port.")
+                            .withReason(Problem.Reason.CONNECTION_REFUSED)
                     : unreachable("there is no route to it", "Check the address, your VPN and any tunnel.");
         }
         if (failure instanceof InterruptedIOException) {
-            return lower.contains("connect")
+            Problem timedOut = lower.contains("connect")
                     ? unreachable(
                             "connecting timed out", "Check the address, and that no firewall drops the connection.")
                     : unreachable(
                             "it timed out after " + Quantities.format(timeout),
                             "The server may be overloaded or hung, or its answer may never end; check its log.");
+            return timedOut.withReason(Problem.Reason.TIMED_OUT);
         }
         if (failure instanceof SSLException) {
             return tls(failure, lower, endpoint);
@@ -77,9 +89,8 @@ public final class Problems {
                 || lower.contains("exhausted prematurely")) {
             return cutOff();
         }
-        return unreachable(
-                "its answer could not be read (" + endpoint.quote(message) + ")",
-                "Check the server's log, and any proxy in between.");
+        return unreachable("its answer could not be read", "Check the server's log, and any proxy in between.")
+                .withDetail(endpoint.quote(message));
     }
 
     public static Problem cutOff() {
@@ -91,10 +102,31 @@ public final class Problems {
         return PodProxy.refusal(response, endpoint).orElseGet(() -> ofStatus(response, endpoint));
     }
 
+    /** Whether a Prometheus, or a server with its API, would answer a smaller query. */
+    public static boolean exceedsQueryLimit(Response response, Endpoint endpoint) {
+        return QUERY_LIMIT_STATUSES.contains(response.code())
+                && PodProxy.refusal(response, endpoint).isEmpty()
+                && QUERY_LIMIT.matcher(serverText(response, endpoint)).find();
+    }
+
+    /** Whether Mimir or Cortex asks for the name of a tenant. */
+    public static boolean lacksTenant(Response response, Endpoint endpoint) {
+        return serverText(response, endpoint).contains("no org id");
+    }
+
+    /** What a server's own error message says of the cause. */
+    public static Problem.Reason classify(String serverText) {
+        return serverText.contains("timed out") ? Problem.Reason.TIMED_OUT : Problem.Reason.OTHER;
+    }
+
+    private static String serverText(Response response, Endpoint endpoint) {
+        return endpoint.quote(errorMessage(Endpoint.excerpt(response)));
+    }
+
     private static Problem ofStatus(Response response, Endpoint endpoint) {
-        String reason = endpoint.quote(reason(Endpoint.excerpt(response)));
-        String what = "HTTP " + response.code() + (reason.isEmpty() ? "" : ": " + reason.replaceFirst("\\.$", ""));
-        return switch (response.code()) {
+        String text = serverText(response, endpoint);
+        String what = "HTTP " + response.code() + (text.isEmpty() ? "" : ": " + Text.withoutFullStop(text));
+        Problem problem = switch (response.code()) {
             case 401, 403 ->
                 new Problem(
                         Problem.Kind.DENIED,
@@ -102,28 +134,30 @@ public final class Problems {
                         endpoint.hasCredentials()
                                 ? "The server refuses the credentials; check the API key or password."
                                 : "It needs credentials: enter the API key under Connect, or name its variable with --api-key-env.");
-            case 407 ->
-                new Problem(
-                        Problem.Kind.TUNNEL,
-                        "the proxy refuses the login",
-                        "Give it as http://USER:PASSWORD@HOST:PORT in the proxy's variable.");
+            case 407 -> PROXY_LOGIN;
             case 429 -> unreachable(what, "The server, or a gateway before it, is turning requests away.");
             case 502, 504 -> unreachable(what, "A proxy answers, and the server behind it does not.");
             case 503 -> unreachable(what, "The server may be loading its model, or be overloaded.");
             default -> unreachable(what, response.code() >= 500 ? "Check the server's log." : "");
         };
+        return problem.withReason(
+                switch (response.code()) {
+                    case 400, 413, 422 -> Problem.Reason.INVALID_REQUEST;
+                    case 404 -> Problem.Reason.NOT_FOUND;
+                    default -> classify(text);
+                });
     }
 
     /** The message in an error body, whichever way the engine wraps it. An HTML page has none. */
-    public static String reason(String body) {
+    public static String errorMessage(String body) {
         try {
-            return reason(JSON.readTree(body));
+            return errorMessage(JSON.readTree(body));
         } catch (JacksonException notJson) {
             return body.stripLeading().startsWith("<") ? "" : body;
         }
     }
 
-    public static String reason(JsonNode body) {
+    public static String errorMessage(JsonNode body) {
         return Stream.of(
                         body.path("error").path("message"),
                         body.path("error"),
@@ -146,10 +180,7 @@ public final class Problems {
                     "Check the address as the proxy's host sees it, and that the server is running."));
         }
         if (message.contains("authenticate with proxy")) {
-            return Optional.of(new Problem(
-                    Problem.Kind.TUNNEL,
-                    "the proxy refuses the login",
-                    "Give it as http://USER:PASSWORD@HOST:PORT in the proxy's variable."));
+            return Optional.of(PROXY_LOGIN);
         }
         if (failure instanceof UnknownHostException
                 || failure instanceof ConnectException
@@ -194,9 +225,8 @@ public final class Problems {
                     "it wants a client certificate that it trusts",
                     "Name the PEM files as \"cert\" and \"key\" in the site.");
         }
-        return unreachable(
-                "TLS failed (" + endpoint.quote(String.valueOf(failure.getMessage())) + ")",
-                "Check whether the port speaks plain http://, or wants a client certificate.");
+        return unreachable("TLS failed", "Check whether the port speaks plain http://, or wants a client certificate.")
+                .withDetail(endpoint.quote(String.valueOf(failure.getMessage())));
     }
 
     private static Problem unreachable(String what, String advice) {

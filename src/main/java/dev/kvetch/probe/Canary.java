@@ -10,6 +10,7 @@ import dev.kvetch.model.result.ProbeFinding;
 import dev.kvetch.model.result.ProbeResult;
 import dev.kvetch.model.result.ProbeRun;
 import dev.kvetch.model.result.ProbeSpec;
+import dev.kvetch.model.result.RequestFailure;
 import dev.kvetch.net.Http;
 import java.time.Duration;
 import java.util.Arrays;
@@ -45,7 +46,7 @@ public final class Canary implements AutoCloseable {
     private long lastSent;
     private int lastCost;
     private int failures;
-    private String lastError = "";
+    private Optional<RequestFailure> lastError = Optional.empty();
     private int buffered;
 
     private static final class Tally {
@@ -96,14 +97,14 @@ public final class Canary implements AutoCloseable {
                 onClumps.accept(Findings.of(
                         System.currentTimeMillis(),
                         Pairing.NONE,
-                        List.of(new ProbeRun.Side("", target.name(), "", spec, List.of(result)))));
+                        List.of(new ProbeRun.Side(ProbeRun.Role.SINGLE, target.name(), "", spec, List.of(result)))));
             }
         });
     }
 
     /** Why it has failed so many times in a row, if it has. */
-    public synchronized Optional<String> failure(int times) {
-        return failures >= times ? Optional.of(lastError) : Optional.empty();
+    public synchronized Optional<RequestFailure> failure(int times) {
+        return failures >= times ? lastError : Optional.empty();
     }
 
     /** @param engine the profile that the server was recognised by without metrics, or empty */
@@ -129,8 +130,8 @@ public final class Canary implements AutoCloseable {
                 + (result.ok() ? result.tokens() : OUTPUT_TOKENS);
         resolved = result.ok() ? spec : null;
         if (!result.ok()) {
-            lastError = result.error().orElseThrow();
-            failures = lastError.equals(ProbeResult.STOPPED) ? 0 : failures + 1;
+            lastError = result.error();
+            failures = result.stopped() ? 0 : failures + 1;
             return false;
         }
         failures = 0;

@@ -49,7 +49,7 @@ public final class Experiment {
             List<ProbeRun.Side> sides = switch (plan.pairing()) {
                 case NONE ->
                     List.of(side(
-                            "",
+                            ProbeRun.Role.SINGLE,
                             spec,
                             Volley.fire(
                                     plan.count(),
@@ -82,7 +82,7 @@ public final class Experiment {
             first.add(fire(subject, spec, chunk -> {}));
             second.add(fire(other, theirs, chunk -> {}));
         }
-        return List.of(side("Gateway", spec, first), otherSide("Replica", theirs, second));
+        return List.of(side(ProbeRun.Role.GATEWAY, spec, first), otherSide(ProbeRun.Role.REPLICA, theirs, second));
     }
 
     /** At the same moments, and without waiting for each other, since the suspect's queue may be a minute long. */
@@ -95,13 +95,13 @@ public final class Experiment {
                 });
         CompletableFuture<List<ProbeResult>> suspect =
                 CompletableFuture.supplyAsync(() -> spaced.apply(subject, spec), Volley::onNewThread);
-        ProbeRun.Side peer = otherSide("Peer", theirs, spaced.apply(other, theirs));
-        return List.of(side("Suspect", spec, suspect.join()), peer);
+        ProbeRun.Side peer = otherSide(ProbeRun.Role.PEER, theirs, spaced.apply(other, theirs));
+        return List.of(side(ProbeRun.Role.SUSPECT, spec, suspect.join()), peer);
     }
 
-    private ProbeRun.Side otherSide(String label, ProbeSpec spec, List<ProbeResult> results) {
+    private ProbeRun.Side otherSide(ProbeRun.Role role, ProbeSpec spec, List<ProbeResult> results) {
         return new ProbeRun.Side(
-                label,
+                role,
                 plan.other().orElseThrow().name(),
                 plan.other().orElseThrow().server().base().toString(),
                 spec,
@@ -129,7 +129,7 @@ public final class Experiment {
             cold.add(first);
             warm.add(landed(subject.fire(spec, first.seed(), OptionalLong.empty(), chunk -> {})));
         }
-        return List.of(side("Warm", spec, warm), side("Cold", spec, cold));
+        return List.of(side(ProbeRun.Role.WARM, spec, warm), side(ProbeRun.Role.COLD, spec, cold));
     }
 
     private List<ProbeRun.Side> besideHugePrompt(ProbeSpec spec) {
@@ -137,7 +137,7 @@ public final class Experiment {
         ProbeSpec huge = spec.withMaxTokens(2);
         List<ProbeResult> alone = streams(small, new CountDownLatch(0));
         if (!alone.stream().allMatch(ProbeResult::ok)) {
-            return List.of(side("Alone", small, alone));
+            return List.of(side(ProbeRun.Role.ALONE, small, alone));
         }
         CountDownLatch decoding = new CountDownLatch(plan.count());
         CompletableFuture<List<ProbeResult>> beside =
@@ -149,9 +149,9 @@ public final class Experiment {
         Pause.seconds(Math.min(0.5, 5 * Measure.TPOT.over(alone).median()), subject::stopped);
         ProbeResult prefill = fire(subject, huge, chunk -> {});
         return List.of(
-                side("Beside", small, beside.join()),
-                side("Alone", small, alone),
-                side("Huge prompt", huge, List.of(prefill)));
+                side(ProbeRun.Role.BESIDE, small, beside.join()),
+                side(ProbeRun.Role.ALONE, small, alone),
+                side(ProbeRun.Role.HUGE_PROMPT, huge, List.of(prefill)));
     }
 
     private List<ProbeResult> streams(ProbeSpec spec, CountDownLatch decoding) {
@@ -181,8 +181,8 @@ public final class Experiment {
         return result;
     }
 
-    private ProbeRun.Side side(String label, ProbeSpec spec, List<ProbeResult> results) {
+    private ProbeRun.Side side(ProbeRun.Role role, ProbeSpec spec, List<ProbeResult> results) {
         return new ProbeRun.Side(
-                label, plan.subject().name(), plan.subject().server().base().toString(), spec, List.copyOf(results));
+                role, plan.subject().name(), plan.subject().server().base().toString(), spec, List.copyOf(results));
     }
 }

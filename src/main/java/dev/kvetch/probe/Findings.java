@@ -8,7 +8,9 @@ import dev.kvetch.model.result.Pairing;
 import dev.kvetch.model.result.ProbeFinding;
 import dev.kvetch.model.result.ProbeFinding.Outcome;
 import dev.kvetch.model.result.ProbeResult;
+import dev.kvetch.model.result.ProbeRun;
 import dev.kvetch.model.result.ProbeRun.Side;
+import dev.kvetch.model.result.RequestFailure;
 import dev.kvetch.model.text.Text;
 import java.util.List;
 import java.util.Optional;
@@ -28,7 +30,11 @@ final class Findings {
 
     private static final int GAPS_TO_SEE_CLUMPS = 7;
 
-    private record Claim(Outcome outcome, String headline, String detail) {}
+    private record Claim(Outcome outcome, String headline, String detail, boolean startsWithName) {
+        Claim(Outcome outcome, String headline, String detail) {
+            this(outcome, headline, detail, false);
+        }
+    }
 
     private Findings() {}
 
@@ -54,7 +60,8 @@ final class Findings {
                 claim.outcome(),
                 claim.headline(),
                 claim.detail(),
-                sides.get(0).over(Measure.TTFT).median());
+                sides.get(0).over(Measure.TTFT).median(),
+                claim.startsWithName());
     }
 
     private static Optional<Claim> failure(Pairing pairing, Side side, List<Side> sides) {
@@ -62,22 +69,24 @@ final class Findings {
                 .flatMap(result -> result.error().stream())
                 .findFirst()
                 .map(error -> {
-                    if (error.equals(ProbeResult.STOPPED)) {
+                    if (error.kind() == RequestFailure.Kind.STOPPED) {
                         return new Claim(Outcome.INCONCLUSIVE, "the probe was stopped", "");
                     }
                     boolean onlySuspect =
                             pairing == Pairing.PEER && sides.get(1).failed() == 0;
-                    String which = side.label().equals("Huge prompt")
+                    String which = side.role() == ProbeRun.Role.HUGE_PROMPT
                             ? "the huge prompt"
                             : side.results().size() == 1
                                     ? "the request"
                                     : side.failed() + " of " + side.results().size() + " requests";
                     // A refusal may be about the key or the model's name. Only silence is the replica's own fault.
                     return new Claim(
-                            onlySuspect && error.contains("timed out") ? Outcome.CONFIRMED : Outcome.INCONCLUSIVE,
+                            onlySuspect && error.kind() == RequestFailure.Kind.TIMED_OUT
+                                    ? Outcome.CONFIRMED
+                                    : Outcome.INCONCLUSIVE,
                             which + " to " + side.target() + " failed"
                                     + (onlySuspect ? ", while " + sides.get(1).target() + " answered" : ""),
-                            Text.capitalised(error.replaceFirst("\\.?$", ".")));
+                            Text.sentence(error.message()));
                 });
     }
 
@@ -101,7 +110,8 @@ final class Findings {
                         : "Each further token took "
                                 + time(side.over(Measure.TPOT).median()) + ", and the longest gap was "
                                 + time(gaps.max()) + "."
-                                + (ttft.count() == 1 ? "" : " These are medians of " + ttft.count() + "."));
+                                + (ttft.count() == 1 ? "" : " These are medians of " + ttft.count() + "."),
+                true);
     }
 
     private static Claim gateway(Side gateway, Side replica) {
@@ -127,7 +137,8 @@ final class Findings {
                 added > Math.max(GATEWAY_ALLOWANCE, direct.median() / 4),
                 "the gateway adds " + time(added) + " to first tokens",
                 added > 0.001 ? "the gateway adds only " + time(added) : "the gateway adds no delay",
-                figures);
+                figures,
+                false);
     }
 
     private static Claim peer(Side suspect, Side peer) {
@@ -156,7 +167,8 @@ final class Findings {
                 figures
                         + (worst == Measure.TTFT && ratio >= 1.5
                                 ? " The start is what is slow: look at its queue and its prefill."
-                                : ""));
+                                : ""),
+                true);
     }
 
     private static Claim cache(Side warm, Side cold) {
@@ -229,14 +241,21 @@ final class Findings {
     }
 
     private static Claim judged(
-            Exact suspect, Exact control, boolean large, String guilty, String innocent, String figures) {
+            Exact suspect,
+            Exact control,
+            boolean large,
+            String guilty,
+            String innocent,
+            String figures,
+            boolean startsWithName) {
         if (Math.min(suspect.count(), control.count()) < LEAST_SAMPLES || (large && suspect.exceeds(control) < APART)) {
             return new Claim(
                     Outcome.INCONCLUSIVE,
                     "the requests are too few, or vary too much, to tell",
                     figures + " Send more.");
         }
-        return new Claim(large ? Outcome.CONFIRMED : Outcome.CLEARED, large ? guilty : innocent, figures);
+        return new Claim(
+                large ? Outcome.CONFIRMED : Outcome.CLEARED, large ? guilty : innocent, figures, startsWithName);
     }
 
     private static double ratio(Side suspect, Side control, Measure measure) {

@@ -5,6 +5,7 @@ import dev.kvetch.model.result.LoadKind;
 import dev.kvetch.model.result.Measure;
 import dev.kvetch.model.result.ProbeResult;
 import dev.kvetch.model.result.ProbeSpec;
+import dev.kvetch.model.result.RequestFailure;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -29,7 +30,8 @@ public final class LoadStep {
     /** Each takes a thread. An arrival beyond them is not sent, and counts as failed. */
     public static final int MOST_IN_FLIGHT = 2048;
 
-    public static final String NOT_SENT = "not sent: too many requests were in flight";
+    private static final RequestFailure NOT_SENT =
+            new RequestFailure(RequestFailure.Kind.NOT_SENT, "not sent: too many requests were in flight");
     private static final int FAILURES_TO_ABORT = 10;
     /** A request is prepared this long before it is due. */
     private static final double LEAD_SECONDS = 0.02;
@@ -52,16 +54,18 @@ public final class LoadStep {
 
     /** @param source where its prompt stands, such as a line of a file; may be empty */
     public record Order(ProbeSpec spec, String source) {
-        public static final String REFUSED = "refused as it stands";
 
         /** An answer with nothing in it is quick, and serves nobody. */
-        public Optional<String> failure(ProbeResult result) {
+        public Optional<RequestFailure> failure(ProbeResult result) {
+            if (result.ok() && result.chunks().isEmpty()) {
+                return Optional.of(RequestFailure.of("the answer had no output"));
+            }
+            String which = source.isEmpty() ? "a request" : source;
             return result.error()
-                    .map(why -> why.matches("(?s)(HTTP (400|413|422)|the prompt is too long).*")
-                            ? (source.isEmpty() ? "a request" : source) + " is " + REFUSED + ": " + why
-                            : why)
-                    .or(() -> Optional.of("the answer had no output")
-                            .filter(empty -> result.chunks().isEmpty()));
+                    .map(failure -> failure.kind() == RequestFailure.Kind.INVALID_REQUEST
+                            ? new RequestFailure(
+                                    failure.kind(), which + " is refused as it stands: " + failure.message())
+                            : failure);
         }
     }
 
@@ -80,7 +84,7 @@ public final class LoadStep {
             int promptTokens,
             int cachedTokens,
             boolean buffered,
-            Optional<String> error) {
+            Optional<RequestFailure> error) {
         public DoubleStream of(Measure measure) {
             return switch (measure) {
                 case TTFT -> Arrays.stream(chunks).limit(1).map(first -> first - due);
@@ -105,7 +109,11 @@ public final class LoadStep {
 
         /** Whether it was ended by the step, and not by the server. */
         public boolean cutShort() {
-            return error.equals(Optional.of(ProbeResult.STOPPED));
+            return failedAs(RequestFailure.Kind.STOPPED);
+        }
+
+        public boolean failedAs(RequestFailure.Kind kind) {
+            return error.filter(failure -> failure.kind() == kind).isPresent();
         }
     }
 

@@ -3,9 +3,11 @@ package dev.kvetch.probe;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.kvetch.config.site.Target;
+import dev.kvetch.model.cause.Problem;
 import dev.kvetch.model.result.Chunk;
 import dev.kvetch.model.result.ProbeResult;
 import dev.kvetch.model.result.ProbeSpec;
+import dev.kvetch.model.result.RequestFailure;
 import dev.kvetch.model.text.Text;
 import dev.kvetch.net.Endpoint;
 import dev.kvetch.net.Http;
@@ -148,7 +150,7 @@ public final class Prober implements AutoCloseable {
         due.ifPresent(nanos -> Pause.until(nanos, () -> stopped));
         long sent = System.currentTimeMillis();
         watch.start(due.orElse(System.nanoTime()));
-        String failure = null;
+        RequestFailure failure = null;
         boolean malformed = false;
         try (Response response = call.execute()) {
             malformed = response.code() == 400 || response.code() == 422;
@@ -161,9 +163,8 @@ public final class Prober implements AutoCloseable {
                 call.cancel();
             }
         } catch (IOException broken) {
-            failure = stopped
-                    ? ProbeResult.STOPPED
-                    : Problems.of(broken, endpoint, spec.timeout()).message();
+            failure =
+                    stopped ? RequestFailure.STOPPED : RequestFailure.of(Problems.of(broken, endpoint, spec.timeout()));
         } finally {
             inFlight.remove(call);
         }
@@ -177,15 +178,22 @@ public final class Prober implements AutoCloseable {
         int taken = result.promptTokens().orElse(0);
         int words = taken < SHORTEST_CONTEXT ? 0 : new StringTokenizer(prompt).countTokens();
         return result.ok() && taken + result.cachedTokens() < 0.9 * words
-                ? result.failing("the prompt is too long: the server took " + taken + " tokens of its " + words
-                        + " words, and dropped the rest")
+                ? result.failing(new RequestFailure(
+                        RequestFailure.Kind.INVALID_REQUEST,
+                        "the prompt is too long: the server took " + taken + " tokens of its " + words
+                                + " words, and dropped the rest"))
                 : result;
     }
 
-    private Optional<String> refusal(Response response) throws IOException {
+    private Optional<RequestFailure> refusal(Response response) throws IOException {
         if (!response.isSuccessful()) {
-            return Optional.of(Problems.of(response, endpoint).message()
-                    + (response.code() == 404 ? " Check the model's name, the API, and that this is its port." : ""));
+            Problem problem = Problems.of(response, endpoint);
+            return Optional.of(RequestFailure.of(
+                    response.code() == 404
+                            ? problem.withAdvice(
+                                    (problem.advice() + " Check the model's name, the API, and that this is its port.")
+                                            .strip())
+                            : problem));
         }
         MediaType type = response.body().contentType();
         if (type == null
@@ -193,9 +201,9 @@ public final class Prober implements AutoCloseable {
                 || response.peekBody(5).string().equals("data:")) {
             return Optional.empty();
         }
-        String reason = endpoint.quote(Problems.reason(Endpoint.excerpt(response)));
-        return Optional.of("the answer is not a stream but " + Text.line(type.toString(), 60)
-                + (reason.isEmpty() ? "" : ": " + reason));
+        String reason = endpoint.quote(Problems.errorMessage(Endpoint.excerpt(response)));
+        return Optional.of(RequestFailure.of("the answer is not a stream but " + Text.line(type.toString(), 60)
+                + (reason.isEmpty() ? "" : ": " + reason)));
     }
 
     /** Missing when the server has no such page. */

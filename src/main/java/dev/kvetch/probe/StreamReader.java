@@ -6,6 +6,7 @@ import dev.kvetch.model.result.Chunk;
 import dev.kvetch.model.result.Measure;
 import dev.kvetch.model.result.ProbeResult;
 import dev.kvetch.model.result.ProbeSpec;
+import dev.kvetch.model.result.RequestFailure;
 import dev.kvetch.model.result.Waterfall;
 import dev.kvetch.model.text.Text;
 import dev.kvetch.net.Problems;
@@ -39,6 +40,7 @@ final class StreamReader {
     private OptionalInt promptTokens = OptionalInt.empty();
     private Optional<String> finishReason = Optional.empty();
     private Optional<String> error = Optional.empty();
+    private RequestFailure.Kind errorKind = RequestFailure.Kind.OTHER;
     private String model = "";
     private int cachedTokens;
     private boolean done;
@@ -90,12 +92,12 @@ final class StreamReader {
 
     /** @param failure why reading stopped early, if it did */
     ProbeResult result(
-            long sent, long seed, Waterfall waterfall, Optional<String> failure, UnaryOperator<String> quote) {
+            long sent, long seed, Waterfall waterfall, Optional<RequestFailure> failure, UnaryOperator<String> quote) {
         String askedModel = spec.model();
-        Optional<String> why = error.map(quote)
+        Optional<RequestFailure> why = error.map(text -> new RequestFailure(errorKind, quote.apply(text)))
                 .or(() -> finishReason
                         .filter(reason -> reason.equals("error") || reason.equals("abort"))
-                        .map(reason -> "the server ended the request with \"" + reason + "\""))
+                        .map(reason -> RequestFailure.of("the server ended the request with \"" + reason + "\"")))
                 .or(() -> finishReason.isPresent() ? Optional.empty() : failure.or(this::unfinished));
         ProbeResult bare = new ProbeResult(
                 sent,
@@ -133,10 +135,11 @@ final class StreamReader {
     }
 
     /** Triton has no finish reason, and just ends its answer. */
-    private Optional<String> unfinished() {
-        return spec.api() != ProbeSpec.Api.TRITON
-                ? Optional.of("the stream ended with no finish reason")
-                : chunks.isEmpty() ? Optional.of("the stream ended with no output") : Optional.empty();
+    private Optional<RequestFailure> unfinished() {
+        if (spec.api() != ProbeSpec.Api.TRITON) {
+            return Optional.of(RequestFailure.of("the stream ended with no finish reason"));
+        }
+        return chunks.isEmpty() ? Optional.of(RequestFailure.of("the stream ended with no output")) : Optional.empty();
     }
 
     /** Speculation also sends tokens together, but a few at a time. A proxy's buffer holds dozens. */
@@ -166,7 +169,9 @@ final class StreamReader {
             return false;
         }
         if (event.hasNonNull("error") || text(event.path("object")).equals("error")) {
-            error = Optional.of("the server reported: " + Problems.reason(event));
+            String serverText = Problems.errorMessage(event);
+            error = Optional.of("the server reported: " + serverText);
+            errorKind = RequestFailure.Kind.of(Problems.classify(serverText));
             return true;
         }
         model = text(event.path("model")).isEmpty() ? model : Text.line(text(event.path("model")), 200);

@@ -13,6 +13,7 @@ import dev.kvetch.model.result.ProbeFinding;
 import dev.kvetch.model.result.ProbeResult;
 import dev.kvetch.model.result.ProbeRun;
 import dev.kvetch.model.result.ProbeSpec;
+import dev.kvetch.model.result.RequestFailure;
 import dev.kvetch.net.Http;
 import dev.kvetch.sim.FleetServer;
 import dev.kvetch.sim.Pace;
@@ -128,7 +129,7 @@ class ExperimentTest {
             assertThat(run.get().results())
                     .singleElement()
                     .extracting(ProbeResult::error)
-                    .isEqualTo(Optional.of("stopped"));
+                    .isEqualTo(Optional.of(RequestFailure.STOPPED));
         }
     }
 }

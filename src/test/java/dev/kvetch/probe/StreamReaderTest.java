@@ -7,6 +7,7 @@ import dev.kvetch.Fixtures;
 import dev.kvetch.Mutations;
 import dev.kvetch.model.result.ProbeResult;
 import dev.kvetch.model.result.ProbeSpec;
+import dev.kvetch.model.result.RequestFailure;
 import dev.kvetch.model.result.Waterfall;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -66,7 +67,11 @@ class StreamReaderTest {
     })
     void readsRealCaptures(String name, int chunks, int tokens, String finish, String error) throws IOException {
         ProbeResult result = read(Fixtures.text(Fixtures.resource("streams/" + name + ".sse")));
-        assertThat(List.of(result.chunks().size(), result.tokens(), result.finishReason(), result.error()))
+        assertThat(List.of(
+                        result.chunks().size(),
+                        result.tokens(),
+                        result.finishReason(),
+                        result.error().map(RequestFailure::message)))
                 .containsExactly(chunks, tokens, Optional.ofNullable(finish), Optional.ofNullable(error));
     }
 
@@ -106,15 +111,16 @@ class StreamReaderTest {
     void anErrorMayBeAStringAndLinesMayEndInCrLf() throws IOException {
         ProbeResult result =
                 read((delta("{\"content\":\"a\"}") + "data:{\"error\":\"overloaded\"}\n\n").replace("\n", "\r\n"));
-        assertThat(result.error()).contains("the server reported: overloaded");
+        assertThat(result.error().map(RequestFailure::message)).contains("the server reported: overloaded");
         assertThat(result.ttft()).hasValue(1);
     }
 
     @Test
     void aStreamThatIgnoresItsCapIsEnded() throws IOException {
-        assertThat(read(delta("{\"content\":\"a\"}").repeat(5000)).error())
+        assertThat(read(delta("{\"content\":\"a\"}").repeat(5000)).error().map(RequestFailure::message))
                 .contains("the server ignores the cap on tokens");
-        assertThat(read("data: " + "a".repeat(2_000_000)).error()).contains("the stream is too large to be an answer");
+        assertThat(read("data: " + "a".repeat(2_000_000)).error().map(RequestFailure::message))
+                .contains("the stream is too large to be an answer");
     }
 
     @Test

@@ -7,8 +7,10 @@ import dev.kvetch.model.metric.Signal;
 import dev.kvetch.model.metric.Unit;
 import dev.kvetch.model.result.LoadKind;
 import dev.kvetch.model.result.Measure;
+import dev.kvetch.model.result.RequestFailure;
 import dev.kvetch.model.result.SweepRun;
 import dev.kvetch.model.result.SweepStep;
+import dev.kvetch.model.result.SweepStep.Doubt;
 import dev.kvetch.model.text.Text;
 import dev.kvetch.probe.LoadStep;
 import dev.kvetch.probe.LoadStep.Sample;
@@ -18,7 +20,6 @@ import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.ToDoubleFunction;
 
 /** Turns one step's requests, and the engine's account of them, into its figures. */
@@ -91,11 +92,11 @@ final class StepJudge {
         if (failed > MOST_FAILED * measured.size()) {
             breaches.add(failed + " of " + Text.count(measured.size(), "request") + " failed ("
                     + Text.line(
-                            measured.stream()
+                            Text.withoutFullStop(measured.stream()
                                     .flatMap(sample -> sample.error().stream())
                                     .findFirst()
                                     .orElseThrow()
-                                    .replaceFirst("\\.$", ""),
+                                    .message()),
                             90)
                     + ")");
         }
@@ -124,27 +125,29 @@ final class StepJudge {
                 && inFlight(result.to() - span, result.to()) > 1.3 * inFlight(result.from(), result.from() + span);
     }
 
-    private List<String> doubts(EngineFrames.Account account, EngineFrames.Account wholeStep) {
-        List<String> doubts = new ArrayList<>();
+    private List<Doubt> doubts(EngineFrames.Account account, EngineFrames.Account wholeStep) {
+        List<Doubt> doubts = new ArrayList<>();
         SweepStep.Engine engine = account.engine();
         double from = (account.from() - result.origin()) / 1000.0;
         double to = (account.to() - result.origin()) / 1000.0;
-        if (wholeStep.restarted() || wholeStep.fellSilent()) {
-            doubts.add(
-                    wholeStep.restarted() ? "the engine restarted" : "the engine stopped answering, and may have died");
+        if (wholeStep.restarted()) {
+            doubts.add(new Doubt("restart", "the engine restarted"));
+        } else if (wholeStep.fellSilent()) {
+            doubts.add(new Doubt("no-answer", "the engine stopped answering, and may have died"));
         }
         result.samples().stream()
+                .filter(sample -> sample.failedAs(RequestFailure.Kind.INVALID_REQUEST)
+                        || sample.failedAs(RequestFailure.Kind.CONNECTION_REFUSED))
                 .flatMap(sample -> sample.error().stream())
-                .filter(why -> why.contains(LoadStep.Order.REFUSED) || why.startsWith("connection refused"))
                 .findFirst()
-                .ifPresent(why -> doubts.add(why.replaceFirst("\\.$", "")));
+                .ifPresent(why -> doubts.add(new Doubt(why.kind().name(), Text.withoutFullStop(why.message()))));
         // Tokens on their way, and a canary's, are the slack.
         boolean moreTokens =
                 account.outputTokens() > 1.15 * tokens(from, to) + 0.3 * tokens(from, to) / (to - from) + 40;
         if (to > from
                 && !result.aborted()
                 && (moreTokens || engine.running() + engine.waiting() > 1.3 * inFlight(from, to) + 2)) {
-            doubts.add("the engine had other traffic");
+            doubts.add(new Doubt("other-traffic", "the engine had other traffic"));
         }
         double cached = answered.stream().mapToDouble(Sample::cachedTokens).sum()
                 / answered.stream().mapToDouble(Sample::promptTokens).sum();
@@ -154,19 +157,23 @@ final class StepJudge {
         double template = 48
                 / answered.stream().mapToDouble(Sample::promptTokens).average().orElse(Double.NaN);
         if (hits > plan.workload().shared() + 0.1 + (Double.isFinite(template) ? template : 0.1)) {
-            doubts.add("the cache was warm: " + Unit.RATIO.format(hits)
-                    + " of the prompt tokens hit it, and the workload shares "
-                    + Unit.RATIO.format(plan.workload().shared()));
+            doubts.add(new Doubt(
+                    "warm-cache",
+                    "the cache was warm: " + Unit.RATIO.format(hits)
+                            + " of the prompt tokens hit it, and the workload shares "
+                            + Unit.RATIO.format(plan.workload().shared())));
         }
         if (result.hiccup() > MOST_HICCUP
-                || measured.stream().anyMatch(sample -> sample.error().equals(Optional.of(LoadStep.NOT_SENT)))) {
-            doubts.add("this machine was saturated"
-                    + (result.hiccup() > MOST_HICCUP
-                            ? ", and ran " + Unit.SECONDS.format(result.hiccup()) + " late"
-                            : ""));
+                || measured.stream().anyMatch(sample -> sample.failedAs(RequestFailure.Kind.NOT_SENT))) {
+            doubts.add(new Doubt(
+                    "client-saturated",
+                    "this machine was saturated"
+                            + (result.hiccup() > MOST_HICCUP
+                                    ? ", and ran " + Unit.SECONDS.format(result.hiccup()) + " late"
+                                    : "")));
         }
         if (2 * answered.stream().filter(Sample::buffered).count() > answered.size()) {
-            doubts.add("a proxy buffered the streams, so their timings are not the engine's");
+            doubts.add(new Doubt("buffered", "a proxy buffered the streams, so their timings are not the engine's"));
         }
         return List.copyOf(doubts);
     }

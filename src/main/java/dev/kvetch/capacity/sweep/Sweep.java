@@ -74,8 +74,8 @@ public final class Sweep {
         ProbeResult lone = first.fire(order.spec(), chunk -> {});
         first.close();
         if (order.failure(lone).isPresent() && !stopped) {
-            throw new IOException(
-                    plan.target().name() + ": " + order.failure(lone).orElseThrow());
+            throw new IOException(plan.target().name() + ": "
+                    + order.failure(lone).orElseThrow().message());
         }
         run = blank(request.model());
         // A step has to hold several whole requests before its batch is steady.

@@ -85,11 +85,8 @@ final class KubernetesPods implements Discovery {
                 throw new ProblemException(
                         problem.kind() != Problem.Kind.DENIED
                                 ? problem
-                                : new Problem(
-                                        problem.kind(),
-                                        problem.what(),
-                                        "Your login needs \"list\" on pods and \"get\" on pods/proxy in "
-                                                + finder.namespace() + "."));
+                                : problem.withAdvice("Your login needs \"list\" on pods and \"get\" on pods/proxy in "
+                                        + finder.namespace() + "."));
             }
             JsonNode list = JsonMapper.shared().readTree(Endpoint.body(response));
             if (response.isSuccessful() && !list.path("kind").asString("").equals("PodList")) {
@@ -101,11 +98,8 @@ final class KubernetesPods implements Discovery {
         } catch (IOException failed) {
             Problem problem = Problems.of(failed, endpoint, TIMEOUT);
             throw new ProblemException(
-                    problem.what().equals("connection refused")
-                            ? new Problem(
-                                    problem.kind(),
-                                    problem.what(),
-                                    "Start kubectl proxy, which listens on 127.0.0.1:8001.")
+                    problem.reason() == Problem.Reason.CONNECTION_REFUSED
+                            ? problem.withAdvice("Start kubectl proxy, which listens on 127.0.0.1:8001.")
                             : problem);
         }
     }

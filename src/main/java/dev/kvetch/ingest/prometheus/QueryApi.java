@@ -87,7 +87,7 @@ final class QueryApi {
                 return names(span);
             } catch (ProblemException failed) {
                 // Mimir keeps the API under a path of its own.
-                if (reached || !prefix.isEmpty() || !failed.problem().what().startsWith("HTTP 404")) {
+                if (reached || !prefix.isEmpty() || failed.problem().reason() != Problem.Reason.NOT_FOUND) {
                     throw failed;
                 }
                 prefix = "/prometheus";
@@ -95,7 +95,7 @@ final class QueryApi {
                     return names(span);
                 } catch (ProblemException alsoFailed) {
                     prefix = "";
-                    throw alsoFailed.problem().what().startsWith("HTTP 404") ? failed : alsoFailed;
+                    throw alsoFailed.problem().reason() == Problem.Reason.NOT_FOUND ? failed : alsoFailed;
                 }
             }
         } catch (IOException failed) {
@@ -200,22 +200,20 @@ final class QueryApi {
 
     private IOException refusal(Response response) {
         Problem problem = Problems.of(response, endpoint);
-        if (problem.what()
-                .matches("(?is)HTTP (400|413|422|500|503).*(too many|exceed|limit|too long|too large|timed out).*")) {
+        if (Problems.exceedsQueryLimit(response, endpoint)) {
             return new TooLarge(problem.what());
         }
+        if (Problems.lacksTenant(response, endpoint)) {
+            return new ProblemException(new Problem(
+                    Problem.Kind.DENIED,
+                    problem.what(),
+                    "Name the tenant: --header X-Scope-OrgID=NAME, or headers in the site."));
+        }
         return new ProblemException(
-                problem.what().contains("no org id")
-                        ? new Problem(
-                                Problem.Kind.DENIED,
-                                problem.what(),
-                                "Name the tenant: --header X-Scope-OrgID=NAME, or headers in the site.")
-                        : response.code() == 404
-                                ? new Problem(
-                                        problem.kind(),
-                                        problem.what(),
-                                        "Give the whole URL up to /api/v1, such as http://host:8481/select/0/prometheus.")
-                                : problem);
+                response.code() == 404
+                        ? problem.withAdvice(
+                                "Give the whole URL up to /api/v1, such as http://host:8481/select/0/prometheus.")
+                        : problem);
     }
 
     private static Series series(JsonParser json) {

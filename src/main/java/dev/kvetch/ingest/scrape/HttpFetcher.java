@@ -50,8 +50,11 @@ final class HttpFetcher implements Fetcher {
     private static final class NotMetrics extends Exception {
         private static final long serialVersionUID = 1;
 
-        NotMetrics(String what) {
+        final boolean html;
+
+        NotMetrics(String what, boolean html) {
             super(what, null, false, false);
+            this.html = html;
         }
     }
 
@@ -88,6 +91,7 @@ final class HttpFetcher implements Fetcher {
     private Scrape scrape(Endpoint server, long started) throws IOException {
         boolean searching = absence == null || Math.abs(clock.millis() - absence.at()) >= SEARCH_AGAIN.toMillis();
         String first = "";
+        boolean html = false;
         // Between searches one path is still tried, so that a server that stops or gains metrics is noticed at once.
         for (HttpUrl url :
                 found != null ? List.of(found) : List.copyOf(searching ? candidates : candidates.subList(0, 1))) {
@@ -98,14 +102,17 @@ final class HttpFetcher implements Fetcher {
                 // Stamped at its end: a busy engine answers late, with the values of that later moment.
                 return new Scrape.Body(clock.millis(), target.name(), secondsSince(started), text);
             } catch (NotMetrics other) {
-                first = first.isEmpty() ? url.encodedPath() + " " + other.getMessage() : first;
+                if (first.isEmpty()) {
+                    first = url.encodedPath() + " " + other.getMessage();
+                    html = other.html;
+                }
             }
         }
         if (found != null) {
             found = null;
             return scrape(server, started);
         }
-        Absence known = absence == null || searching ? identify(server, first) : absence;
+        Absence known = absence == null || searching ? identify(server, first, html) : absence;
         absence = known;
         return failure(started, known.problem(), known.engine());
     }
@@ -114,7 +121,7 @@ final class HttpFetcher implements Fetcher {
         try (Response response = server.get(url, ACCEPT, TIMEOUT)) {
             if ((response.code() == 404 || response.code() == 405 || response.code() == 501)
                     && PodProxy.refusal(response, server).isEmpty()) {
-                throw new NotMetrics("gives " + Problems.of(response, server).what());
+                throw new NotMetrics("gives " + Problems.of(response, server).what(), false);
             }
             if (!response.isSuccessful()) {
                 throw new ProblemException(Problems.of(response, server));
@@ -124,48 +131,53 @@ final class HttpFetcher implements Fetcher {
                     .replace("\uFEFF", "")
                     .stripLeading();
             if (start.startsWith("<")) {
-                throw new NotMetrics("is an HTML page, not metrics");
+                throw new NotMetrics("is an HTML page, not metrics", true);
             }
             if (start.startsWith("[") || (start.startsWith("{") && !"text".equals(type(response)))) {
                 if (candidates.size() > 1) {
                     candidates.remove(url); // Reading such a page can consume its records, so it is read only once.
                 }
-                throw new NotMetrics("is JSON, not Prometheus text");
+                throw new NotMetrics("is JSON, not Prometheus text", false);
             }
             return body;
         }
     }
 
-    private Absence identify(Endpoint server, String what) {
+    private Absence identify(Endpoint server, String what, boolean html) {
         Map<String, String> pages = new HashMap<>();
         for (Profile profile : profiles.engines()) {
             Profile.Greeting greeting = profile.greeting().orElse(null);
             if (greeting != null
                     && pages.computeIfAbsent(greeting.path(), path -> page(server, path))
                             .contains(squeezed(greeting.text()))) {
-                String state = profile.signals().isEmpty()
-                        ? profile.name() + " has no metrics"
-                        : profile.name() + " has its metrics switched off (" + what + ")";
-                return new Absence(
-                        clock.millis(), new Problem(Problem.Kind.NO_METRICS, state, profile.enable()), profile.id());
+                Problem none = profile.signals().isEmpty()
+                        ? new Problem(Problem.Kind.NO_METRICS, profile.name() + " has no metrics", profile.enable())
+                        : new Problem(
+                                        Problem.Kind.NO_METRICS,
+                                        profile.name() + " has its metrics switched off",
+                                        profile.enable())
+                                .withDetail(what);
+                return new Absence(clock.millis(), none, profile.id());
             }
         }
         Problem problem;
         if (pages.computeIfAbsent("/v1/models", path -> page(server, path)).contains("\"data\":")) {
             problem = new Problem(
-                    Problem.Kind.NO_METRICS,
-                    "it is an OpenAI-compatible server with no metrics (" + what + ")",
-                    "A probe measures its TTFT and ITL. If its metrics are on another port, give that address.");
-        } else if (what.contains("HTML")) {
+                            Problem.Kind.NO_METRICS,
+                            "it is an OpenAI-compatible server with no metrics",
+                            "A probe measures its TTFT and ITL. If its metrics are on another port, give that address.")
+                    .withDetail(what);
+        } else if (html) {
             problem = new Problem(
                     Problem.Kind.UNREACHABLE,
                     what,
                     "It may be a sign-in page or a web UI; give the engine's own address and port.");
         } else {
             problem = new Problem(
-                    Problem.Kind.NO_METRICS,
-                    "it has no metrics (" + what + ")",
-                    "Check the port, give the full URL of its metrics, or start the engine with its metrics switched on.");
+                            Problem.Kind.NO_METRICS,
+                            "it has no metrics",
+                            "Check the port, give the full URL of its metrics, or start the engine with its metrics switched on.")
+                    .withDetail(what);
         }
         return new Absence(clock.millis(), problem, "");
     }

@@ -1,9 +1,19 @@
 package dev.kvetch.model.cause;
 
-/** Why a target gives no metrics, and what the operator can do about it. */
-public record Problem(Kind kind, String what, String advice) {
-    public static final Problem ONLY_A_PROXY =
-            new Problem(Kind.NO_METRICS, "it is a proxy with no metrics", "A probe measures its TTFT and ITL.");
+/**
+ * Why a target gives no metrics, and what the operator can do about it. Code acts on {@code kind} and {@code reason};
+ * the texts are only shown.
+ *
+ * @param detail supports the summary, as a library's error message does; may be empty
+ */
+public record Problem(Kind kind, Reason reason, String summary, String detail, String advice) {
+    public static final Problem ONLY_A_PROXY = new Problem(
+                    Kind.NO_METRICS, "it is a proxy with no metrics", "A probe measures its TTFT and ITL.")
+            .withReason(Reason.ONLY_A_PROXY);
+
+    /** Ends the outage of a target that has no frames of its own, in a recording that was exported from history. */
+    public static final Problem ANSWERS_AGAIN =
+            new Problem(Kind.NO_METRICS, "it answers again", "").withReason(Reason.ANSWERS_AGAIN);
 
     public enum Kind {
         /** Nothing usable came back. */
@@ -16,7 +26,42 @@ public record Problem(Kind kind, String what, String advice) {
         NO_METRICS
     }
 
+    /** The cases that some caller treats in a way of its own. */
+    public enum Reason {
+        CONNECTION_REFUSED,
+        /** Kvetch gave up waiting, or the server says that it did. */
+        TIMED_OUT,
+        /** HTTP 404. */
+        NOT_FOUND,
+        /** HTTP 400, 413 or 422. */
+        INVALID_REQUEST,
+        ONLY_A_PROXY,
+        ANSWERS_AGAIN,
+        OTHER
+    }
+
+    public Problem(Kind kind, String summary, String advice) {
+        this(kind, Reason.OTHER, summary, "", advice);
+    }
+
+    public Problem withReason(Reason known) {
+        return new Problem(kind, known, summary, detail, advice);
+    }
+
+    public Problem withDetail(String text) {
+        return new Problem(kind, reason, summary, text, advice);
+    }
+
+    public Problem withAdvice(String text) {
+        return new Problem(kind, reason, summary, detail, text);
+    }
+
+    /** The summary with its detail. */
+    public String what() {
+        return detail.isEmpty() ? summary : summary + " (" + detail + ")";
+    }
+
     public String message() {
-        return advice.isEmpty() ? what + "." : what + ". " + advice;
+        return advice.isEmpty() ? what() + "." : what() + ". " + advice;
     }
 }

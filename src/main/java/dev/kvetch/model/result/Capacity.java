@@ -130,8 +130,8 @@ public record Capacity(
         run.steps().stream()
                 .filter(step -> step.load() <= next)
                 .forEach(step -> step.doubts().stream()
-                        .filter(doubt -> kinds.add(doubt.replaceAll("[\\d.,]+", "")))
-                        .forEach(doubt -> doubts.add("at " + run.kind().format(step.load()) + ", " + doubt)));
+                        .filter(doubt -> kinds.add(doubt.id()))
+                        .forEach(doubt -> doubts.add("at " + run.kind().format(step.load()) + ", " + doubt.text())));
         long needed = Math.max(
                 20,
                 SweepRun.limitsOf(run.slo()).stream()

@@ -10,6 +10,7 @@ import java.util.Locale;
  * @param targets the one under suspicion, and then any that it was set against
  * @param headline a clause, such as "it adds 400 ms to first tokens"
  * @param ttft the median under suspicion; NaN when unknown
+ * @param startsWithName whether the headline begins with a target's name, which keeps its case
  */
 public record ProbeFinding(
         long time,
@@ -18,7 +19,19 @@ public record ProbeFinding(
         Outcome outcome,
         String headline,
         String detail,
-        double ttft) {
+        double ttft,
+        boolean startsWithName) {
+
+    public ProbeFinding(
+            long time,
+            Pairing pairing,
+            List<String> targets,
+            Outcome outcome,
+            String headline,
+            String detail,
+            double ttft) {
+        this(time, pairing, targets, outcome, headline, detail, ttft, false);
+    }
 
     public enum Outcome {
         /** The fault that the pair looks for is there. A single probe looks for a buffered stream. */
@@ -35,9 +48,8 @@ public record ProbeFinding(
         return targets.get(0);
     }
 
-    /** A target's name keeps its case. */
     public String sentence() {
-        return headline.startsWith(subject() + " ") ? headline : Text.capitalised(headline);
+        return startsWithName ? headline : Text.capitalised(headline);
     }
 
     public String text() {

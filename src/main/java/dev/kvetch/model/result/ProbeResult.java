@@ -25,9 +25,9 @@ public record ProbeResult(
         OptionalInt promptTokens,
         int cachedTokens,
         Optional<String> finishReason,
-        Optional<String> error,
+        Optional<RequestFailure> error,
         List<String> warnings) {
-    public static final String STOPPED = "stopped";
+
     public static final String BUFFERED = "buffered";
     public static final String NO_USAGE = "no-usage";
     public static final String CHUNKS_ARE_NOT_TOKENS = "chunks-are-not-tokens";
@@ -84,7 +84,8 @@ public record ProbeResult(
 
     /** By the operator, and not by the server. */
     public boolean stopped() {
-        return error.equals(Optional.of(STOPPED));
+        return error.filter(failure -> failure.kind() == RequestFailure.Kind.STOPPED)
+                .isPresent();
     }
 
     public boolean buffered() {
@@ -95,7 +96,7 @@ public record ProbeResult(
         return waterfall.stages(ttft());
     }
 
-    public ProbeResult failing(String why) {
+    public ProbeResult failing(RequestFailure why) {
         return new ProbeResult(
                 sent,
                 seed,

@@ -2,12 +2,41 @@ package dev.kvetch.model.result;
 
 import dev.kvetch.model.metric.Exact;
 import java.util.List;
+import java.util.Locale;
 
 /** Probes that were fired together, and what they showed. A pair's first side is the one under suspicion. */
 public record ProbeRun(ProbeFinding finding, List<Side> sides) {
     private static final int MOST_STORED = 256;
 
-    public record Side(String label, String target, String address, ProbeSpec spec, List<ProbeResult> results) {
+    /** What a side stands for in its pair. */
+    public enum Role {
+        SINGLE(""),
+        GATEWAY("Gateway"),
+        REPLICA("Replica"),
+        SUSPECT("Suspect"),
+        PEER("Peer"),
+        WARM("Warm"),
+        COLD("Cold"),
+        BESIDE("Beside"),
+        ALONE("Alone"),
+        HUGE_PROMPT("Huge prompt");
+
+        private final String label;
+
+        Role(String label) {
+            this.label = label;
+        }
+
+        public String id() {
+            return name().toLowerCase(Locale.ROOT).replace('_', '-');
+        }
+    }
+
+    public record Side(Role role, String target, String address, ProbeSpec spec, List<ProbeResult> results) {
+        public String label() {
+            return role.label;
+        }
+
         public Exact over(Measure measure) {
             return measure.over(results);
         }
@@ -31,7 +60,7 @@ public record ProbeRun(ProbeFinding finding, List<Side> sides) {
                 finding,
                 sides.stream()
                         .map(side -> new Side(
-                                side.label(),
+                                side.role(),
                                 side.target(),
                                 "",
                                 side.spec().withPrompt("", side.spec().promptTokens()),
@@ -61,7 +90,8 @@ public record ProbeRun(ProbeFinding finding, List<Side> sides) {
                         finding.outcome(),
                         finding.headline(),
                         finding.detail(),
-                        finding.ttft()),
+                        finding.ttft(),
+                        finding.startsWithName()),
                 sides);
     }
 }

@@ -33,7 +33,11 @@ public record SweepStep(
         Engine engine,
         List<String> breaches,
         boolean overloaded,
-        List<String> doubts) {
+        List<Doubt> doubts) {
+
+    /** @param id is the same for the same fault at any step, whatever figures its text holds */
+    public record Doubt(String id, String text) {}
+
     /** Over the requests that succeeded. */
     public record Figures(double mean, double p50, double p95, double p99) {
         public static Figures of(Exact values) {

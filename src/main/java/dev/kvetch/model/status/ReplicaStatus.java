@@ -86,7 +86,8 @@ public record ReplicaStatus(
 
     /** A gateway is listed so that it can be probed, and is no part of the fleet. */
     public boolean isProxy() {
-        return problem.equals(Optional.of(Problem.ONLY_A_PROXY));
+        return problem.filter(found -> found.reason() == Problem.Reason.ONLY_A_PROXY)
+                .isPresent();
     }
 
     ReplicaStatus unjudged() {

@@ -32,6 +32,15 @@ public final class Text {
         return number + " " + noun + (number == 1 ? "" : "s");
     }
 
+    public static String withoutFullStop(String text) {
+        return text.endsWith(".") ? text.substring(0, text.length() - 1) : text;
+    }
+
+    /** Begins with a capital and ends with one full stop. */
+    public static String sentence(String text) {
+        return capitalised(withoutFullStop(text)) + ".";
+    }
+
     public static String capitalised(String text) {
         return text.isEmpty() ? text : Character.toUpperCase(text.charAt(0)) + text.substring(1);
     }

@@ -36,7 +36,7 @@ public final class ProbeText {
                 .distinct()
                 .skip(1)
                 .limit(5)
-                .forEach(error -> blocks.add("Failed: " + error));
+                .forEach(error -> blocks.add("Failed: " + error.message()));
         if (run.finding().pairing() != Pairing.NONE) {
             blocks.add(run.finding().outcome() + "  " + run.finding().text());
         }

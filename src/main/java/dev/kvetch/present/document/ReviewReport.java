@@ -82,9 +82,7 @@ public final class ReviewReport {
                         ? " Of the " + worstFirst.size()
                                 + " incidents, this one held the most replicas longest at its severity."
                         : "")));
-        review.omissions()
-                .forEach(warning ->
-                        page.heading(3, "Incomplete: " + warning.replaceFirst("^\\S*[/\\\\]", ""), Health.WARNING));
+        review.omissions().forEach(warning -> page.heading(3, "Incomplete: " + warning, Health.WARNING));
         page.tiles(tiles(review, attainment)).charts(ReviewCharts.of(review));
         worstFirst.stream()
                 .limit(MOST_IN_FULL)

@@ -244,7 +244,7 @@ public final class SweepText {
                             engine.preemptions(),
                             engine.hitRate(),
                             engine.ttft())
-                    .text(String.join("; ", step.doubts()))
+                    .text(step.doubts().stream().map(SweepStep.Doubt::text).collect(joining("; ")))
                     .endRow();
         }
         return csv.toString();

@@ -8,9 +8,9 @@ import dev.kvetch.model.result.Pairing;
 import dev.kvetch.model.result.ProbeFinding;
 import dev.kvetch.model.result.ProbeResult;
 import dev.kvetch.model.result.ProbeRun;
+import dev.kvetch.model.result.RequestFailure;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -123,7 +123,7 @@ public final class ProbeJson {
             Exact gaps = Exact.of(Measure.ITL.of(result));
             return new Request(
                     result.ok(),
-                    result.error(),
+                    result.error().map(RequestFailure::message),
                     result.sent(),
                     result.model(),
                     Json.number(result.ttft()),
@@ -161,6 +161,6 @@ public final class ProbeJson {
     }
 
     private static String id(ProbeRun.Side side) {
-        return side.label().toLowerCase(Locale.ROOT).replace(' ', '-');
+        return side.role() == ProbeRun.Role.SINGLE ? "" : side.role().id();
     }
 }

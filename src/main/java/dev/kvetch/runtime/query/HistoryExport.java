@@ -30,7 +30,7 @@ import java.util.stream.Stream;
 
 /** A span of history as the entries that would bring a pipeline to the same verdicts. */
 public final class HistoryExport {
-    public static final String BACK = "it answers again";
+
     private static final long CHUNK = 120_000;
     /** An outage left no frames. It is told as a failed scrape this often, once it has been told twice. */
     private static final long FAILURE_EVERY = 30_000;
@@ -151,8 +151,7 @@ public final class HistoryExport {
                                 .forEach(time -> entries.add(new Scrape.Failure(time, source, 0, problem, "")));
                         // A replica's next frame says that it is back. Others have none to say it with.
                         if (!replicas.contains(source)) {
-                            entries.add(new Scrape.Failure(
-                                    down.to(), source, 0, new Problem(Problem.Kind.NO_METRICS, BACK, ""), ""));
+                            entries.add(new Scrape.Failure(down.to(), source, 0, Problem.ANSWERS_AGAIN, ""));
                         }
                     }
                 }

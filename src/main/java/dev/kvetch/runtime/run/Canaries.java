@@ -44,7 +44,7 @@ final class Canaries {
             }
             sink.warn(
                     name,
-                    canary.failure(1).filter(why -> wanted).map(why -> "Its canary failed: " + why).stream()
+                    canary.failure(1).filter(why -> wanted).map(why -> "Its canary failed: " + why.message()).stream()
                             .toList());
         });
     }

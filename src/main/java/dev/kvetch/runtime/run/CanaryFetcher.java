@@ -42,9 +42,8 @@ final class CanaryFetcher implements Fetcher {
                         scrape.seconds(),
                         new Problem(
                                 Problem.Kind.UNREACHABLE,
-                                "its canary fails: "
-                                        + why.replaceFirst("\\.$", "").replaceFirst("\\. .*", ""),
-                                "The server answers, and its canary does not get through: " + why),
+                                "its canary fails: " + why.summary(),
+                                "The server answers, and its canary does not get through: " + why.message()),
                         engine))
                 .orElseGet(() -> page(scrape, canary.page(engine)));
     }

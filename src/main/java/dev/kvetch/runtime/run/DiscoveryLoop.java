@@ -116,7 +116,9 @@ final class DiscoveryLoop implements AutoCloseable {
             listener.failed(
                     new Problem(
                             Problem.Kind.UNREACHABLE,
-                            "its answer could not be read (" + Text.line(fault.toString(), 160) + ")",
+                            Problem.Reason.OTHER,
+                            "its answer could not be read",
+                            Text.line(fault.toString(), 160),
                             ""),
                     0);
         }

@@ -13,7 +13,6 @@ import dev.kvetch.model.status.TargetStatus;
 import dev.kvetch.model.text.Text;
 import dev.kvetch.runtime.pipeline.Pipeline;
 import dev.kvetch.runtime.pipeline.PipelineEvent;
-import dev.kvetch.runtime.query.HistoryExport;
 import dev.kvetch.runtime.query.SiteHistory;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -47,7 +46,7 @@ public record Replay(SiteHistory archive, Span span, List<Incident> incidents, L
         try {
             Run run = run(past, pipeline, overrides);
             pipeline.reportIncidents();
-            archive.omitted(run.warnings());
+            archive.omitted(run.warnings().stream().map(past::withoutFolder).toList());
             archive.begins();
             if (!archive.warnings().isEmpty()) {
                 throw new IOException(
@@ -79,7 +78,7 @@ public record Replay(SiteHistory archive, Span span, List<Incident> incidents, L
         for (TargetStatus target : end.targets()) {
             target.problem()
                     .filter(problem -> problem.kind() == Problem.Kind.NO_METRICS
-                            && !problem.what().equals(HistoryExport.BACK))
+                            && problem.reason() != Problem.Reason.ANSWERS_AGAIN)
                     .ifPresent(problem -> warnings.add(target.name() + " could not be judged: " + problem.message()));
             if (target.malformedLines() > 0) {
                 warnings.add(target.name() + ": skipped " + Text.count(target.malformedLines(), "malformed line"));

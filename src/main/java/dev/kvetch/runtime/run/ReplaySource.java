@@ -25,6 +25,11 @@ public interface ReplaySource {
 
     String name();
 
+    /** A report is read on other machines, so it names a file without its folder. */
+    default String withoutFolder(String warning) {
+        return warning;
+    }
+
     static ReplaySource of(Path recording) {
         return new ReplaySource() {
             @Override
@@ -35,6 +40,11 @@ public interface ReplaySource {
             @Override
             public String name() {
                 return String.valueOf(recording.getFileName());
+            }
+
+            @Override
+            public String withoutFolder(String warning) {
+                return warning.replace(recording.toString(), name());
             }
         };
     }

@@ -10,7 +10,10 @@ import dev.kvetch.model.observation.Observation;
 import dev.kvetch.model.observation.SavedBaseline;
 import dev.kvetch.model.observation.Subject;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** The lines of a recording, which docs/history.md describes. */
 public sealed interface LineV1 extends StoredRecord {
@@ -146,12 +149,32 @@ public sealed interface LineV1 extends StoredRecord {
             @JsonProperty("kind") String kind,
             @JsonProperty("what") String what,
             @JsonProperty("advice") String advice) {
+        private static final Pattern WITH_DETAIL = Pattern.compile("(?s)(.*?) \\((.+)\\)");
+
+        /** Version 1 has no field for the reason, and tells these by their words. */
+        private static final Map<Problem.Reason, String> FIXED_WORDS = Map.of(
+                Problem.Reason.ONLY_A_PROXY,
+                "it is a proxy with no metrics",
+                Problem.Reason.ANSWERS_AGAIN,
+                "it answers again");
+
         public static ProblemV1 from(Problem problem, IdMapper ids) {
-            return new ProblemV1(ids.id(IdTable.PROBLEM, problem.kind()), problem.what(), problem.advice());
+            return new ProblemV1(
+                    ids.id(IdTable.PROBLEM, problem.kind()),
+                    FIXED_WORDS.getOrDefault(problem.reason(), problem.what()),
+                    problem.advice());
         }
 
         Problem toModel(IdMapper ids) {
-            return new Problem(ids.find(IdTable.PROBLEM, kind).orElse(Problem.Kind.UNREACHABLE), what, advice);
+            Problem.Kind known = ids.find(IdTable.PROBLEM, kind).orElse(Problem.Kind.UNREACHABLE);
+            Problem.Reason reason = FIXED_WORDS.keySet().stream()
+                    .filter(one -> what.equals(FIXED_WORDS.get(one)))
+                    .findFirst()
+                    .orElse(Problem.Reason.OTHER);
+            Matcher parts = WITH_DETAIL.matcher(what);
+            return parts.matches()
+                    ? new Problem(known, reason, parts.group(1), parts.group(2), advice)
+                    : new Problem(known, reason, what, "", advice);
         }
     }
 

@@ -7,10 +7,13 @@ import dev.kvetch.model.result.Chunk;
 import dev.kvetch.model.result.ProbeFinding;
 import dev.kvetch.model.result.ProbeResult;
 import dev.kvetch.model.result.ProbeRun;
+import dev.kvetch.model.result.ProbeRun.Role;
 import dev.kvetch.model.result.ProbeSpec;
+import dev.kvetch.model.result.RequestFailure;
 import dev.kvetch.model.result.Waterfall;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 
@@ -40,7 +43,15 @@ public record ProbeV1(
         Optional<ProbeFinding> toModel(IdMapper ids) {
             ProbeFinding.Outcome shown = ids.find(IdTable.OUTCOME, outcome).orElse(ProbeFinding.Outcome.INCONCLUSIVE);
             return ids.find(IdTable.PAIRING, pairing)
-                    .map(known -> new ProbeFinding(time, known, List.copyOf(targets), shown, headline, detail, ttft));
+                    .map(known -> new ProbeFinding(
+                            time,
+                            known,
+                            List.copyOf(targets),
+                            shown,
+                            headline,
+                            detail,
+                            ttft,
+                            !targets.isEmpty() && headline.startsWith(targets.get(0) + " ")));
         }
     }
 
@@ -50,9 +61,29 @@ public record ProbeV1(
             @JsonProperty("address") String address,
             @JsonProperty("spec") SpecV1 spec,
             @JsonProperty("results") List<ResultV1> results) {
+        private static final Map<Role, String> LABELS = Map.of(
+                Role.GATEWAY,
+                "Gateway",
+                Role.REPLICA,
+                "Replica",
+                Role.SUSPECT,
+                "Suspect",
+                Role.PEER,
+                "Peer",
+                Role.WARM,
+                "Warm",
+                Role.COLD,
+                "Cold",
+                Role.BESIDE,
+                "Beside",
+                Role.ALONE,
+                "Alone",
+                Role.HUGE_PROMPT,
+                "Huge prompt");
+
         static SideV1 from(ProbeRun.Side side, IdMapper ids) {
             return new SideV1(
-                    side.label(),
+                    LABELS.getOrDefault(side.role(), ""),
                     side.target(),
                     side.address(),
                     SpecV1.from(side.spec(), ids),
@@ -60,8 +91,12 @@ public record ProbeV1(
         }
 
         ProbeRun.Side toModel(IdMapper ids) {
+            Role role = LABELS.keySet().stream()
+                    .filter(one -> label.equals(LABELS.get(one)))
+                    .findFirst()
+                    .orElse(Role.SINGLE);
             return new ProbeRun.Side(
-                    label, target, address, spec.toModel(ids), each(results, result -> result.toModel(ids)));
+                    role, target, address, spec.toModel(ids), each(results, result -> result.toModel(ids)));
         }
     }
 
@@ -100,6 +135,9 @@ public record ProbeV1(
             @JsonProperty("finish_reason") Optional<String> finishReason,
             @JsonProperty("error") Optional<String> error,
             @JsonProperty("warnings") List<String> warnings) {
+        /** Version 1 has no field for the kind of failure, and tells this one by its word. */
+        private static final String STOPPED = "stopped";
+
         static ResultV1 from(ProbeResult result, IdMapper ids) {
             return new ResultV1(
                     result.sent(),
@@ -114,7 +152,7 @@ public record ProbeV1(
                     result.promptTokens(),
                     result.cachedTokens(),
                     result.finishReason(),
-                    result.error(),
+                    result.error().map(failure -> result.stopped() ? STOPPED : failure.message()),
                     result.warnings());
         }
 
@@ -130,7 +168,7 @@ public record ProbeV1(
                     promptTokens,
                     cachedTokens,
                     finishReason,
-                    error,
+                    error.map(text -> text.equals(STOPPED) ? RequestFailure.STOPPED : RequestFailure.of(text)),
                     List.copyOf(warnings));
         }
     }

@@ -137,7 +137,7 @@ record SweepV1(
                     step.insideSlo(),
                     step.breaches(),
                     step.overloaded(),
-                    step.doubts(),
+                    each(step.doubts(), SweepStep.Doubt::text),
                     capacity.zone(step).id());
         }
 
@@ -168,7 +168,8 @@ record SweepV1(
                     engine.map(EngineV1::toModel).orElse(SweepStep.Engine.UNKNOWN),
                     breaches,
                     overloaded,
-                    doubts);
+                    // Version 1 keeps only a doubt's text. Without its figures, that serves as its id.
+                    each(doubts, text -> new SweepStep.Doubt(text.replaceAll("[\\d.,]+", ""), text)));
         }
     }
 

@@ -15,6 +15,7 @@ import dev.kvetch.model.observation.Subject;
 import dev.kvetch.model.result.LoadKind;
 import dev.kvetch.model.result.ProbeResult;
 import dev.kvetch.model.result.ProbeSpec;
+import dev.kvetch.model.result.RequestFailure;
 import dev.kvetch.model.result.SweepStep;
 import dev.kvetch.model.result.Waterfall;
 import dev.kvetch.probe.LoadStep;
@@ -109,7 +110,8 @@ class StepJudgeTest {
     void failuresAndSlowRequestsCountAgainstGoodput() {
         SweepStep step = judge(
                 fourASecond(due -> due % 1 == 0
-                        ? new LoadStep.Sample(due, new double[0], due, 0, 0, 0, false, Optional.of("HTTP 429"))
+                        ? new LoadStep.Sample(
+                                due, new double[0], due, 0, 0, 0, false, Optional.of(RequestFailure.of("HTTP 429")))
                         : request(due, due % 1 == 0.5 ? 1.51 : 0.11)),
                 0);
         assertThat(new double[] {step.requestRate(), step.goodput()})
@@ -136,7 +138,7 @@ class StepJudgeTest {
                 Optional.empty(),
                 List.of());
         LoadStep.Order order = new LoadStep.Order(null, "p.jsonl, line 7");
-        assertThat(order.failure(refused)).contains("the answer had no output");
+        assertThat(order.failure(refused)).contains(RequestFailure.of("the answer had no output"));
         assertThat(judge(
                                 fourASecond(due -> due == 9
                                         ? new LoadStep.Sample(
@@ -147,10 +149,12 @@ class StepJudgeTest {
                                                 0,
                                                 0,
                                                 false,
-                                                order.failure(refused.failing("HTTP 400: too long")))
+                                                order.failure(refused.failing(new RequestFailure(
+                                                        RequestFailure.Kind.INVALID_REQUEST, "HTTP 400: too long"))))
                                         : request(due, 0.11)),
                                 0)
                         .doubts())
+                .extracting(SweepStep.Doubt::text)
                 .containsExactly(
                         "the engine stopped answering, and may have died",
                         "p.jsonl, line 7 is refused as it stands: HTTP 400: too long");
@@ -167,6 +171,7 @@ class StepJudgeTest {
     void case19AWarmCacheSpoilsAStep() {
         engine(40, 0.97, false);
         assertThat(judge(fourASecond(due -> request(due, 0.11)), 0).doubts())
+                .extracting(SweepStep.Doubt::text)
                 .singleElement()
                 .asString()
                 .startsWith("the cache was warm: 97%");
@@ -194,6 +199,7 @@ class StepJudgeTest {
     void otherTrafficARestartAndABusyClientEachSpoilAStep() {
         engine(90, 0, true);
         assertThat(judge(fourASecond(due -> request(due, 0.11)), 0.08).doubts())
+                .extracting(SweepStep.Doubt::text)
                 .containsExactly(
                         "the engine restarted",
                         "the engine had other traffic",

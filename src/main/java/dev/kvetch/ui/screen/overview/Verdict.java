@@ -171,10 +171,7 @@ record Verdict(
             if (troubled.isPresent()) {
                 Problem problem = troubled.get().problem().orElseThrow();
                 return unknown(
-                        "Cannot judge " + troubled.get().name() + ": "
-                                + problem.what().replaceFirst(" \\(.*", ""),
-                        problem.advice(),
-                        notes);
+                        "Cannot judge " + troubled.get().name() + ": " + problem.summary(), problem.advice(), notes);
             }
             if (members.isEmpty()) {
                 return unknown(

@@ -12,6 +12,7 @@ import dev.kvetch.model.result.Pairing;
 import dev.kvetch.model.result.ProbeFinding;
 import dev.kvetch.model.result.ProbeResult;
 import dev.kvetch.model.result.ProbeRun;
+import dev.kvetch.model.result.RequestFailure;
 import dev.kvetch.model.result.Waterfall;
 import dev.kvetch.model.text.Text;
 import dev.kvetch.ui.state.Session;
@@ -139,7 +140,7 @@ final class ProbeView extends VBox {
                 showRequest(soFar(
                                 chunks,
                                 Math.max(chunks.get(chunks.size() - 1).at(), (System.nanoTime() - sent.get()) / 1e9))
-                        .failing("it has not ended yet"));
+                        .failing(RequestFailure.of("it has not ended yet")));
                 figures.show(List.of(shown), session.site().get().slo());
             }
         };
@@ -196,7 +197,7 @@ final class ProbeView extends VBox {
                             : text(result.chunks()))
                     + result.error()
                             .map(why -> (result.chunks().isEmpty() ? "" : "\n\n")
-                                    + (result.stopped() ? "You stopped it." : "Failed: " + why))
+                                    + (result.stopped() ? "You stopped it." : "Failed: " + why.message()))
                             .orElse(""));
             showRequest(result);
         });
