@@ -3,9 +3,11 @@ package dev.kvetch.diagnosis;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kvetch.Fixtures;
+import dev.kvetch.ingest.input.Scrape;
 import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.cause.Condition;
 import dev.kvetch.model.cause.Explanation;
+import dev.kvetch.model.cause.Fact;
 import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.kpi.Severity;
@@ -13,9 +15,12 @@ import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.runtime.pipeline.Pipeline;
 import dev.kvetch.storage.recording.RecordingReader;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -102,5 +107,50 @@ class RecordedDiagnosisTest {
                     assertThat(incident.explanation().confidence()).isNotEqualTo(Explanation.Confidence.HIGH);
                     assertThat(incident.explanation().caveats()).containsExactly(Condition.NOT_SEEN_HEALTHY);
                 });
+    }
+
+    @Test
+    void withNoCountersNoCauseThatNeedsThemIsRuledOut() throws IOException {
+        Pipeline pipeline = new Pipeline(Fixtures.PROFILES, Fixtures.SITE, false);
+        List<Explanation> told = new ArrayList<>();
+        for (String trace : List.of("vllm-03", "vllm-07")) {
+            RecordingReader.read(Fixtures.resource("traces/" + trace + ".jsonl.gz"), scrape -> {
+                String gauges = new String(((Scrape.Body) scrape).text(), StandardCharsets.UTF_8)
+                        .lines()
+                        .filter(line -> !line.matches("(# \\w+ )?[\\w:]+_(total|bucket|sum|count|created)[{ ].*"))
+                        .collect(Collectors.joining("\n", "", "\n"));
+                pipeline.accept(new Scrape.Body(scrape.time(), trace, 0, gauges.getBytes(StandardCharsets.UTF_8)));
+                pipeline.incidents().forEach(incident -> told.add(incident.explanation()));
+            });
+        }
+        // The KV gauge is enough to rule out KV pressure.
+        assertThat(told)
+                .flatExtracting(Explanation::ruledOut)
+                .extracting(Explanation.Note::cause)
+                .containsOnly(Cause.KV_PRESSURE);
+        assertThat(told)
+                .flatExtracting(Explanation::notChecked)
+                .extracting(Explanation.Note::cause)
+                .contains(
+                        Cause.RESTART,
+                        Cause.LOAD,
+                        Cause.BANDWIDTH,
+                        Cause.STALL,
+                        Cause.ERRORS,
+                        Cause.LONG_PROMPTS,
+                        Cause.CACHE_MISS);
+    }
+
+    @Test
+    void aFactNamesItsReplicaAndTheSpansThatItCompares() throws IOException {
+        Incident incident = diagnose("vllm-07").get(0);
+        assertThat(incident.explanation().story().get(0)).isInstanceOfSatisfying(Fact.Moved.class, moved -> {
+            assertThat(moved.quantity()).isEqualTo(Kpi.OUTPUT_LENGTH);
+            assertThat(moved.now().part()).isEqualTo(incident.source());
+            assertThat(moved.now().value()).isGreaterThan(moved.before().value());
+            assertThat(moved.before().span().to()).isLessThan(incident.opened());
+            assertThat(moved.now().span().to()).isGreaterThanOrEqualTo(incident.opened());
+            assertThat(moved.now().span().length().toSeconds()).isBetween(9L, 41L);
+        });
     }
 }

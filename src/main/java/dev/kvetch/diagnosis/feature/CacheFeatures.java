@@ -53,7 +53,11 @@ public final class CacheFeatures {
             Feature.of("usual prefill", replica -> replica.usual(past -> Math.max(1, prefillPerRequest(past))));
 
     /** Whether the typical request needs more prefill. One cold prefix does not make it so. */
-    public static final Feature<Boolean> PREFILL_GREW = Feature.of("prefill grew", CacheFeatures::prefillGrew);
+    public static final Feature<Boolean> PREFILL_GREW = Feature.of("prefill grew", CacheFeatures::prefillGrew)
+            .missingWhen(
+                    (replica, grew) -> Double.isNaN(
+                            replica.get(USUAL_PREFILL) + prefillPerRequest(replica.recent.last(Windows.LONG_SECONDS))),
+                    replica -> replica.whyUnknown(Kpi.PROMPT_TOKENS));
 
     private CacheFeatures() {}
 

@@ -23,9 +23,16 @@ public final class DemandFeatures {
 
     /** Where requests are not counted, the tokens that they were given stand in for them. */
     public static final Feature<Shift> ARRIVALS = Feature.of("arrivals", DemandFeatures::arrivals)
-            .missingWhen((replica, shift) -> !shift.known(), replica -> Condition.NO_BASELINE);
+            .missingWhen(
+                    (replica, shift) -> !shift.known(),
+                    replica -> Double.isNaN(replica.now().arrivals())
+                            ? new Fact.Missing(Kpi.ARRIVAL_RATE)
+                            : Condition.NO_BASELINE);
 
-    public static final Feature<PeerShare> PEER_SHARE = Feature.of("arrivals against peers", DemandFeatures::peerShare);
+    public static final Feature<PeerShare> PEER_SHARE = Feature.of("arrivals against peers", DemandFeatures::peerShare)
+            .missingWhen(
+                    (replica, share) -> Double.isNaN(share.shift().now().value()),
+                    replica -> new Fact.Missing(Kpi.ARRIVAL_RATE));
 
     public static final Feature<Boolean> COUNTS_REQUESTS =
             Feature.of("counts requests", replica -> !Double.isNaN(replica.now().requests()));
@@ -46,7 +53,7 @@ public final class DemandFeatures {
             replica -> replica.perRequest(Derived.CONTEXT, WindowStats::context, replica.recent::last));
 
     public static final Feature<Shift> PROMPT_PER_OUTPUT =
-            Feature.of("prompt tokens per output token", DemandFeatures::promptPerOutput);
+            Feature.shift("prompt tokens per output token", Kpi.ARRIVAL_RATE, DemandFeatures::promptPerOutput);
 
     public static final Feature<Boolean> QUEUED = Feature.of(
             "queued",

@@ -1,7 +1,6 @@
 package dev.kvetch.diagnosis.feature;
 
 import dev.kvetch.diagnosis.baseline.Shift;
-import dev.kvetch.model.cause.Condition;
 import dev.kvetch.model.cause.Fact;
 import dev.kvetch.model.kpi.Quantity;
 import java.util.Optional;
@@ -32,9 +31,7 @@ public final class Feature<T> {
     /** It is missing when there is no baseline, or when either side has no figure. */
     static Feature<Shift> shift(String name, Quantity reported, Function<ReplicaFeatures, Shift> measure) {
         return of(name, measure)
-                .missingWhen(
-                        (replica, shift) -> !shift.known(),
-                        replica -> replica.baseline.isEmpty() ? Condition.NO_BASELINE : new Fact.Missing(reported));
+                .missingWhen((replica, shift) -> !shift.known(), replica -> replica.whyUnknown(reported));
     }
 
     static Feature<Fact.Level> level(String name, Function<ReplicaFeatures, Fact.Level> measure) {

@@ -7,6 +7,7 @@ import dev.kvetch.diagnosis.threshold.CauseLimits;
 import dev.kvetch.diagnosis.threshold.SampleSizes;
 import dev.kvetch.diagnosis.threshold.SymptomLimits;
 import dev.kvetch.diagnosis.threshold.Windows;
+import dev.kvetch.model.cause.Condition;
 import dev.kvetch.model.cause.Fact;
 import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.kpi.WindowStats;
@@ -25,10 +26,18 @@ public final class FreezeFeatures {
                     "answers froze",
                     replica -> !withGaps(replica.recent, freezeLength(replica.baseline, replica.recent))
                             .isEmpty())
-            .missingWhen((replica, froze) -> !replica.now().isTimely(Signal.ITL), replica -> new Fact.Missing(Kpi.ITL));
+            .missingWhen(
+                    (replica, froze) -> !replica.now().isTimely(Signal.ITL)
+                            || replica.recent.last(Windows.LONG_SECONDS).gaps() == 0,
+                    replica -> new Fact.Missing(Kpi.ITL));
 
     /** The long gaps coincide with a few huge prompts, while most prompts are as long as before. */
-    public static final Feature<Boolean> HUGE_PROMPTS = Feature.of("huge prompts", FreezeFeatures::hugePrompts);
+    public static final Feature<Boolean> HUGE_PROMPTS = Feature.of("huge prompts", FreezeFeatures::hugePrompts)
+            .missingWhen(
+                    (replica, huge) -> Double.isNaN(
+                            replica.recent.last(Windows.LONG_SECONDS).promptLength()),
+                    replica -> new Fact.Missing(Kpi.PROMPT_LENGTH))
+            .missingWhen((replica, huge) -> usualPromptUnknown(replica), replica -> Condition.NO_BASELINE);
 
     private FreezeFeatures() {}
 
@@ -57,6 +66,11 @@ public final class FreezeFeatures {
                         && usualPromptsFollowed(replica, slowed.get(0)));
     }
 
+    private static boolean usualPromptUnknown(ReplicaFeatures replica) {
+        return replica.baseline.isEmpty()
+                && replica.recent.last(Windows.LONG_SECONDS).requests() < SampleSizes.SHARE_REQUESTS;
+    }
+
     private static boolean usualPromptsFollowed(ReplicaFeatures replica, Frame first) {
         int seconds = (int) ((replica.recent.now() - first.time()) / 1000);
         return seconds >= CauseLimits.FOLLOWING_PROMPTS_SECONDS
@@ -74,7 +88,7 @@ public final class FreezeFeatures {
         double usual = replica.baseline
                 .map(past -> Math.max(past.stats().promptLength(), 1))
                 .orElse(typical);
-        if ((replica.baseline.isEmpty() && lately.requests() < SampleSizes.SHARE_REQUESTS)
+        if (usualPromptUnknown(replica)
                 || typical > CauseLimits.TYPICAL_PROMPT_FACTOR * usual
                 || (replica.get(CacheFeatures.KV_FULL) && lately.frame().value(Signal.PREEMPTIONS) > 0)) {
             return false;

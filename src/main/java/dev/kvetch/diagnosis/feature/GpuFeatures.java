@@ -25,7 +25,13 @@ public final class GpuFeatures {
             "GPU memory activity", replica -> replica.recent.level(Kpi.GPU_BANDWIDTH, Signal.GPU_BANDWIDTH));
 
     /** Requests are running, and the GPU is far less busy than it should be. */
-    public static final Feature<Boolean> GPU_IDLE = Feature.of("GPU idle", GpuFeatures::idle);
+    public static final Feature<Boolean> GPU_IDLE = Feature.of("GPU idle", GpuFeatures::idle)
+            .missingWhen(
+                    (replica, idle) -> !replica.now().frame().has(Signal.RUNNING),
+                    replica -> new Fact.Missing(Kpi.RUNNING))
+            .missingWhen(
+                    (replica, idle) -> replica.now().frame().low(Signal.RUNNING) == 0,
+                    replica -> Condition.SOMETIMES_IDLE);
 
     /** Whether the GPU's values were read after the first symptom. */
     public static final Feature<Boolean> GPU_CURRENT = Feature.of("GPU metrics current", GpuFeatures::current);

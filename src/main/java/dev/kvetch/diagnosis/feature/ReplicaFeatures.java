@@ -7,6 +7,7 @@ import dev.kvetch.diagnosis.baseline.Shift;
 import dev.kvetch.diagnosis.threshold.Noise;
 import dev.kvetch.diagnosis.threshold.SampleSizes;
 import dev.kvetch.diagnosis.threshold.Windows;
+import dev.kvetch.model.cause.Condition;
 import dev.kvetch.model.cause.Fact;
 import dev.kvetch.model.cause.SymptomKind;
 import dev.kvetch.model.kpi.Quantity;
@@ -87,6 +88,19 @@ public final class ReplicaFeatures implements Features {
 
     double latest(Signal gauge) {
         return recent.latest().value(gauge);
+    }
+
+    /** Histograms count too. */
+    boolean hasCounters() {
+        return now().recorded().keySet().stream().anyMatch(signal -> signal.kind() != Signal.Kind.GAUGE);
+    }
+
+    /** Why something that is counted cannot be set against the baseline. */
+    Fact whyUnknown(Quantity counted) {
+        if (!hasCounters()) {
+            return Condition.NO_COUNTERS;
+        }
+        return baseline.isEmpty() ? Condition.NO_BASELINE : new Fact.Missing(counted);
     }
 
     /** NaN when there is no baseline. */

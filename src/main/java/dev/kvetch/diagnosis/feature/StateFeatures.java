@@ -2,6 +2,7 @@ package dev.kvetch.diagnosis.feature;
 
 import dev.kvetch.diagnosis.baseline.Baseline;
 import dev.kvetch.diagnosis.threshold.CauseLimits;
+import dev.kvetch.model.cause.Condition;
 import dev.kvetch.model.cause.Derived;
 import dev.kvetch.model.cause.Fact;
 import dev.kvetch.model.cause.SymptomKind;
@@ -30,7 +31,10 @@ public final class StateFeatures {
                             Double.isNaN(replica.now().failures()) && !replica.symptoms.contains(SymptomKind.ERRORS),
                     replica -> new Fact.Missing(Derived.FAILURE_SHARE));
 
-    public static final Feature<Restart> RESTART = Feature.of("restart", StateFeatures::restart);
+    public static final Feature<Restart> RESTART = Feature.of("restart", StateFeatures::restart)
+            .missingWhen(
+                    (replica, restart) -> !restart.coldCache() && !replica.hasCounters(),
+                    replica -> Condition.NO_COUNTERS);
 
     /** @param changes the settings that came back different */
     public record Restart(Phase phase, List<String> changes) {

@@ -23,22 +23,25 @@ final class BandwidthRule extends Rule {
     BandwidthRule() {
         super(
                 Cause.BANDWIDTH,
-                Inputs.needs(CONTEXT)
-                        .wants(STEP_TIME, QUEUED, KV_FULL, PREFILL_GREW, GPU_BANDWIDTH, GPU_CURRENT, SEEN_HEALTHY));
+                Inputs.needs(CONTEXT, STEP_TIME)
+                        .wants(QUEUED, KV_FULL, PREFILL_GREW, GPU_BANDWIDTH, GPU_CURRENT, SEEN_HEALTHY));
     }
 
     @Override
     Result examine(Features in) {
         Shift context = in.get(CONTEXT);
         Shift step = in.get(STEP_TIME);
-        if (!(step.ratio() >= CauseLimits.SLOWER_STEP_FACTOR)) {
+        if (step.ratio() < CauseLimits.SLOWER_STEP_FACTOR) {
             return new RuledOut(step.held());
         }
         if (!context.roseBy(CauseLimits.LONGER_CONTEXT_FACTOR)) {
             return new RuledOut(context.held());
         }
-        if (in.get(QUEUED) || in.get(KV_FULL) || in.get(PREFILL_GREW)) {
+        if (in.get(QUEUED) || in.get(KV_FULL)) {
             return new RuledOut(Condition.OTHER_BOTTLENECK);
+        }
+        if (in.get(PREFILL_GREW)) {
+            return ruledOutBy(in, PREFILL_GREW, Condition.OTHER_BOTTLENECK);
         }
         Fact.Level activity = in.get(GPU_BANDWIDTH);
         if (activity.value() <= CauseLimits.NEAR_BANDWIDTH_CEILING_SHARE && in.get(GPU_CURRENT)) {

@@ -10,7 +10,6 @@ import static dev.kvetch.diagnosis.feature.StepFeatures.STEP_TIME_FOR_WORK;
 import dev.kvetch.diagnosis.baseline.Shift;
 import dev.kvetch.diagnosis.feature.Features;
 import dev.kvetch.diagnosis.rule.Result.NotChecked;
-import dev.kvetch.diagnosis.rule.Result.RuledOut;
 import dev.kvetch.diagnosis.threshold.CauseLimits;
 import dev.kvetch.diagnosis.threshold.Weights;
 import dev.kvetch.model.cause.Cause;
@@ -42,10 +41,10 @@ final class HostBoundRule extends Rule {
             return lacking(in, GPU_UTIL);
         }
         if (!step.known()) {
-            return new NotChecked(Condition.NO_BASELINE);
+            return lacking(in, STEP_TIME_FOR_WORK);
         }
         if (!in.get(GPU_IDLE)) {
-            return in.get(GPU_CURRENT) ? new RuledOut(busy) : new NotChecked(Condition.GPU_METRICS_STALE);
+            return in.get(GPU_CURRENT) ? ruledOutBy(in, GPU_IDLE, busy) : new NotChecked(Condition.GPU_METRICS_STALE);
         }
         return fits(step.sureRise(), confidence(in), step.moved(), busy);
     }

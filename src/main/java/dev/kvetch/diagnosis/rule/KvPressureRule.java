@@ -13,7 +13,6 @@ import static dev.kvetch.diagnosis.feature.StateFeatures.SYMPTOMS;
 import dev.kvetch.diagnosis.baseline.Shift;
 import dev.kvetch.diagnosis.feature.Features;
 import dev.kvetch.diagnosis.rule.Result.NotChecked;
-import dev.kvetch.diagnosis.rule.Result.RuledOut;
 import dev.kvetch.diagnosis.threshold.CauseLimits;
 import dev.kvetch.diagnosis.threshold.Weights;
 import dev.kvetch.model.cause.Cause;
@@ -57,7 +56,7 @@ final class KvPressureRule extends Rule {
         }
         boolean filling = in.get(SYMPTOMS).contains(SymptomKind.FORECAST);
         if (!in.get(KV_FULL) && !filling) {
-            return unreported.isPresent() ? lacking(in, KV_USAGE) : new RuledOut(in.get(KV_USAGE));
+            return ruledOutBy(in, KV_USAGE, in.get(KV_USAGE));
         }
         if (longer) {
             return fits(

@@ -9,7 +9,6 @@ import static dev.kvetch.diagnosis.feature.StateFeatures.SEEN_HEALTHY;
 
 import dev.kvetch.diagnosis.baseline.Shift;
 import dev.kvetch.diagnosis.feature.Features;
-import dev.kvetch.diagnosis.rule.Result.RuledOut;
 import dev.kvetch.diagnosis.threshold.CauseLimits;
 import dev.kvetch.diagnosis.threshold.Weights;
 import dev.kvetch.model.cause.CausalGraph;
@@ -31,7 +30,7 @@ final class LoadRule extends Rule {
             return fits(arrivals.sureRise(), confidence(in), arrivals.moved(), effect(in));
         }
         if (!in.get(BATCH_FULL)) {
-            return arrivals.known() ? new RuledOut(arrivals.held()) : lacking(in, ARRIVALS);
+            return noRise(in);
         }
         Shift answers = in.get(OUTPUT_LENGTH);
         if (answers.roseBy(CauseLimits.LONGER_ANSWERS_FACTOR)) {
@@ -40,11 +39,15 @@ final class LoadRule extends Rule {
         }
         boolean seenHealthy = in.get(SEEN_HEALTHY);
         if (seenHealthy && !(arrivals.ratio() >= CauseLimits.TIPPING_ARRIVALS_FACTOR)) {
-            return new RuledOut(arrivals.held());
+            return noRise(in);
         }
         boolean likely = seenHealthy || arrivals.ratio() >= CauseLimits.LIKELY_ARRIVALS_FACTOR;
         return fits(Weights.FAINT_WEIGHT, likely ? Confidence.MEDIUM : Confidence.LOW, Condition.BATCH_FULL)
                 .andIf(!seenHealthy, Condition.NOT_SEEN_HEALTHY);
+    }
+
+    private static Result noRise(Features in) {
+        return ruledOutBy(in, ARRIVALS, in.get(ARRIVALS).held());
     }
 
     private static Fact effect(Features in) {

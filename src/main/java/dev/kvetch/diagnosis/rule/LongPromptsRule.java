@@ -1,6 +1,7 @@
 package dev.kvetch.diagnosis.rule;
 
 import static dev.kvetch.diagnosis.feature.CacheFeatures.KV_FULL;
+import static dev.kvetch.diagnosis.feature.CacheFeatures.KV_USAGE;
 import static dev.kvetch.diagnosis.feature.CacheFeatures.PREFILL_GREW;
 import static dev.kvetch.diagnosis.feature.CacheFeatures.REPORTS_HITS;
 import static dev.kvetch.diagnosis.feature.CacheFeatures.USUAL_PREFILL;
@@ -12,7 +13,6 @@ import static dev.kvetch.diagnosis.feature.StateFeatures.SEEN_HEALTHY;
 
 import dev.kvetch.diagnosis.baseline.Shift;
 import dev.kvetch.diagnosis.feature.Features;
-import dev.kvetch.diagnosis.rule.Result.NotChecked;
 import dev.kvetch.diagnosis.rule.Result.RuledOut;
 import dev.kvetch.diagnosis.threshold.CauseLimits;
 import dev.kvetch.diagnosis.threshold.Weights;
@@ -21,7 +21,6 @@ import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.cause.Condition;
 import dev.kvetch.model.cause.Explanation.Confidence;
 import dev.kvetch.model.cause.Fact;
-import dev.kvetch.model.kpi.Kpi;
 
 /** Prompts grew, and with them the prefill and the KV cache that each request needs. */
 final class LongPromptsRule extends Rule {
@@ -37,6 +36,7 @@ final class LongPromptsRule extends Rule {
                                 PREFILL_GREW,
                                 USUAL_PREFILL,
                                 KV_FULL,
+                                KV_USAGE,
                                 REPORTS_HITS,
                                 SEEN_HEALTHY));
     }
@@ -44,7 +44,7 @@ final class LongPromptsRule extends Rule {
     @Override
     Result examine(Features in) {
         if (!in.get(COUNTS_REQUESTS)) {
-            return withoutRequestCounts(in.get(PROMPT_PER_OUTPUT));
+            return withoutRequestCounts(in);
         }
         Shift length = in.get(PROMPT_LENGTH);
         if (!length.known()) {
@@ -57,7 +57,7 @@ final class LongPromptsRule extends Rule {
             return new RuledOut(Condition.HUGE_PROMPTS);
         }
         if (!in.get(PREFILL_GREW) && !in.get(KV_FULL)) {
-            return new RuledOut(Condition.ADDED_TOKENS_CACHED);
+            return ruledOutBy(in, KV_USAGE, Condition.ADDED_TOKENS_CACHED);
         }
         double morePrefill = 1 + length.before().value() * Math.expm1(length.sureRise()) / in.get(USUAL_PREFILL);
         // Without a hit rate, what was added may all be cached, and cost bandwidth and not prefill.
@@ -71,12 +71,10 @@ final class LongPromptsRule extends Rule {
                 effect);
     }
 
-    private Result withoutRequestCounts(Shift promptPerOutput) {
-        if (!promptPerOutput.known()) {
-            return new NotChecked(new Fact.Missing(Kpi.ARRIVAL_RATE));
-        }
+    private Result withoutRequestCounts(Features in) {
+        Shift promptPerOutput = in.get(PROMPT_PER_OUTPUT);
         if (!promptPerOutput.roseBy(CauseLimits.PROMPT_PER_OUTPUT_FACTOR)) {
-            return new RuledOut(promptPerOutput.held());
+            return ruledOutBy(in, PROMPT_PER_OUTPUT, promptPerOutput.held());
         }
         return fits(promptPerOutput.sureRise(), Confidence.MEDIUM, promptPerOutput.moved())
                 .along(CausalGraph.LONG_PROMPTS_FROM_TOKENS);

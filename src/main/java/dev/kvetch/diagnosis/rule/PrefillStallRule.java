@@ -19,7 +19,9 @@ final class PrefillStallRule extends Rule {
     @Override
     Result examine(Features in) {
         if (!in.get(HUGE_PROMPTS)) {
-            return new RuledOut(in.get(FROZE) ? Condition.NO_HUGE_PROMPTS : Condition.NO_FREEZE);
+            return in.get(FROZE)
+                    ? ruledOutBy(in, HUGE_PROMPTS, Condition.NO_HUGE_PROMPTS)
+                    : new RuledOut(Condition.NO_FREEZE);
         }
         return fits(Weights.STRONG_WEIGHT, confidence(in), Condition.HUGE_PROMPTS);
     }

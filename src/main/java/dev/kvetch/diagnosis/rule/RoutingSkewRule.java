@@ -34,7 +34,9 @@ final class RoutingSkewRule extends Rule {
             if (peers.othersSummarised()) {
                 return new NotChecked(Condition.PEERS_SUMMARISED);
             }
-            return peers.known().isEmpty() ? new NotApplicable() : new RuledOut(Condition.PEERS_UNHEALTHY);
+            return peers.known().isEmpty()
+                    ? new NotApplicable()
+                    : ruledOutBy(in, PEER_SHARE, Condition.PEERS_UNHEALTHY);
         }
         DemandFeatures.PeerShare share = in.get(PEER_SHARE);
         if (!share.shift().known()) {

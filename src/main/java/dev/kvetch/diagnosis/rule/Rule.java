@@ -46,4 +46,9 @@ abstract class Rule {
     static Result lacking(Features in, Feature<?> feature) {
         return new NotChecked(in.missing(feature).orElseThrow());
     }
+
+    /** A wanted feature rules the cause out only if it was measured. */
+    static Result ruledOutBy(Features in, Feature<?> feature, Fact reason) {
+        return in.missing(feature).isPresent() ? lacking(in, feature) : new RuledOut(reason);
+    }
 }

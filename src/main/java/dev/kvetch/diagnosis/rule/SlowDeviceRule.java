@@ -53,8 +53,11 @@ final class SlowDeviceRule extends Rule {
         if (!step.known()) {
             return fault.isEmpty() ? lacking(in, STEP_TIME_FOR_WORK) : hinted;
         }
-        if (!step.roseBy(CauseLimits.SLOW_FOR_WORK_FACTOR) || in.get(HUGE_PROMPTS)) {
+        if (!step.roseBy(CauseLimits.SLOW_FOR_WORK_FACTOR)) {
             return in.get(GPU_THROTTLED) ? hinted : unchanged(in, step);
+        }
+        if (in.get(HUGE_PROMPTS)) {
+            return in.get(GPU_THROTTLED) ? hinted : new NotChecked(Condition.HUGE_PROMPTS);
         }
         if (!fault.isEmpty()) {
             return fits(step.sureRise(), Confidence.HIGH, step.moved()).and(fault);

@@ -6,10 +6,12 @@ import static dev.kvetch.diagnosis.feature.StepFeatures.SPECULATION;
 import dev.kvetch.diagnosis.feature.Features;
 import dev.kvetch.diagnosis.feature.StepFeatures;
 import dev.kvetch.diagnosis.rule.Result.NotApplicable;
+import dev.kvetch.diagnosis.rule.Result.NotChecked;
 import dev.kvetch.diagnosis.rule.Result.RuledOut;
 import dev.kvetch.diagnosis.threshold.CauseLimits;
 import dev.kvetch.diagnosis.threshold.Weights;
 import dev.kvetch.model.cause.Cause;
+import dev.kvetch.model.cause.Condition;
 import dev.kvetch.model.cause.Fact;
 
 /** The model rejects the draft tokens, so each step gives fewer tokens. */
@@ -29,7 +31,7 @@ final class SpecDecodeRule extends Rule {
         if (Double.isNaN(before)) {
             return now.value() < CauseLimits.USELESS_ACCEPTANCE_SHARE
                     ? fits(Weights.HINT_WEIGHT, confidence(in), now)
-                    : new RuledOut(now);
+                    : new NotChecked(Condition.NO_BASELINE);
         }
         if (now.value() >= CauseLimits.LOWER_ACCEPTANCE_SHARE * before) {
             return new RuledOut(now);

@@ -5,6 +5,7 @@ import static dev.kvetch.diagnosis.feature.StepFeatures.PROGRESS;
 import static dev.kvetch.diagnosis.feature.StepFeatures.STALL_TIME;
 
 import dev.kvetch.diagnosis.feature.Features;
+import dev.kvetch.diagnosis.rule.Result.NotChecked;
 import dev.kvetch.diagnosis.rule.Result.RuledOut;
 import dev.kvetch.diagnosis.threshold.CauseLimits;
 import dev.kvetch.diagnosis.threshold.Weights;
@@ -22,10 +23,11 @@ final class StallRule extends Rule {
 
     @Override
     Result examine(Features in) {
-        if (!in.get(SYMPTOMS).contains(SymptomKind.STALL)) {
-            return new RuledOut(in.get(PROGRESS));
-        }
         Fact.Level still = in.get(STALL_TIME);
+        if (!in.get(SYMPTOMS).contains(SymptomKind.STALL)) {
+            boolean stepping = in.get(PROGRESS).value() > 0 && still.value() == 0;
+            return stepping ? new RuledOut(in.get(PROGRESS)) : new NotChecked(Condition.NO_RECENT_STEP);
+        }
         boolean certain = still.value() >= CauseLimits.CERTAIN_STALL_SECONDS;
         return fits(Weights.CERTAIN_WEIGHT, certain ? Confidence.HIGH : Confidence.MEDIUM, still)
                 .andIf(!certain, Condition.STALL_MAY_BE_PREFILL);

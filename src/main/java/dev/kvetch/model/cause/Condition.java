@@ -27,6 +27,9 @@ public enum Condition implements Fact {
 
     // What limits the diagnosis
     NO_BASELINE,
+    NO_COUNTERS,
+    NO_RECENT_STEP,
+    SOMETIMES_IDLE,
     NOT_SEEN_HEALTHY,
     GPU_METRICS_STALE,
     PEERS_SUMMARISED,

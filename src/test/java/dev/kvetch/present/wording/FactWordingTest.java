@@ -1,0 +1,74 @@
+package dev.kvetch.present.wording;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.kvetch.model.cause.Advice;
+import dev.kvetch.model.cause.Cause;
+import dev.kvetch.model.cause.Condition;
+import dev.kvetch.model.cause.Derived;
+import dev.kvetch.model.cause.Fact;
+import dev.kvetch.model.cause.Problem;
+import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.kpi.Quantity;
+import dev.kvetch.model.metric.Span;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class FactWordingTest {
+    private static Fact.Figure figure(double value) {
+        return new Fact.Figure("a", new Span(0, 10_000), value);
+    }
+
+    private static String ids(Stream<String> names) {
+        return names.map(name -> name.toLowerCase(Locale.ROOT)).collect(Collectors.joining("|", "(", ")"));
+    }
+
+    @Test
+    void everyKeyNamesSomethingThatExists() {
+        String causes = ids(Stream.of(Cause.values()).map(Cause::id));
+        String roles = ids(Stream.of(FactWording.Role.values()).map(Enum::name));
+        String quantities = ids(Stream.<Quantity>concat(Stream.of(Kpi.values()), Stream.of(Derived.values()))
+                .map(Quantity::id));
+        String facts = ids(Stream.of(Condition.values()).map(Enum::name))
+                + "|scrape_failed|replaced|(moved|held|level|peers|missing|slow)([.]" + quantities + "([.]huge)?)?";
+        String advice = "advice[.](" + causes + "|"
+                + ids(Stream.of(Advice.Step.values()).map(Enum::name)) + ")";
+        assertThat(FactWording.TEMPLATES.keySet())
+                .allMatch(key ->
+                        key.matches("((" + causes + "[.])?" + roles + "[.])?(" + facts + ")") || key.matches(advice));
+    }
+
+    @Test
+    void everyConditionCauseAndStepHasWords() {
+        assertThat(FactWording.TEMPLATES.keySet())
+                .containsAll(Stream.of(Condition.values())
+                        .map(one -> one.name().toLowerCase(Locale.ROOT))
+                        .toList())
+                .containsAll(Stream.of(Cause.values())
+                        .map(cause -> "advice." + cause.id())
+                        .toList())
+                .containsAll(Stream.of(Advice.Step.values())
+                        .map(step -> "advice." + step.name().toLowerCase(Locale.ROOT))
+                        .toList());
+    }
+
+    @Test
+    void aQuantityWithNoWordsOfItsOwnGetsAGeneralSentence() {
+        assertThat(FactWording.of(
+                        Cause.LOAD,
+                        FactWording.Role.STORY,
+                        List.of(new Fact.Moved(Kpi.GPU_POWER, figure(300), figure(650)))))
+                .isEqualTo(Kpi.GPU_POWER.label() + " went from 300 W to 650 W.");
+    }
+
+    @Test
+    void textFromOutsideIsNeverTakenForATemplate() {
+        Fact failed = new Fact.ScrapeFailed(new Problem(Problem.Kind.UNREACHABLE, "+ {now} $1", ""));
+        assertThat(FactWording.of(
+                        Cause.UNREACHABLE, FactWording.Role.SYMPTOM, List.of(failed, new Fact.Text("+ {label}"))))
+                .isEqualTo("+ {now} $1 + {label}");
+    }
+}
