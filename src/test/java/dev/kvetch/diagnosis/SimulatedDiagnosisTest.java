@@ -233,7 +233,7 @@ class SimulatedDiagnosisTest {
             assertThat(incident.verdicts())
                     .extracting(Incident.Verdict::cause)
                     .containsSubsequence(Cause.UNREACHABLE, Cause.RESTART, Cause.KV_PRESSURE);
-            assertThat(IncidentWording.story(incident.explanation())).contains("KV pool shrank");
+            assertThat(IncidentWording.story(incident.explanation())).contains("KV cache shrank");
         });
     }
 

@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Learns a replica's healthy past. It never learns from trouble, or from the moments that led up to it. */
+/** Learns a replica's baseline. It never learns from trouble, or from the moments that led up to it. */
 public final class BaselineLearner {
 
     private final PastWeek longAgo = new PastWeek();

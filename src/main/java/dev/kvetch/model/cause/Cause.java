@@ -7,28 +7,28 @@ public enum Cause {
     LOAD(
             "Overload",
             "More requests arrive than the replicas can run. The batch fills, and the rest queue.",
-            "Arrivals rose, their lengths did not, and a step is as quick as its batch predicts.",
-            "Add replicas, raise the batch cap if the KV cache has room, or shed load."),
+            "The request rate rose, request lengths did not, and step time is normal for the batch size.",
+            "Add replicas, raise the batch limit if the KV cache has room, or shed load."),
     LONG_PROMPTS(
             "Long prompts",
             "Prompts grew, so each takes longer to prefill and holds more of the KV cache.",
-            "Arrivals are flat, and prefill takes the usual time for each token that it computes.",
-            "Cap the context, give long prompts replicas of their own, or spread prefill over more GPUs."),
+            "The request rate is flat, and prefill takes the usual time per token.",
+            "Cap the context, route long prompts to separate replicas, or spread prefill over more GPUs."),
     KV_PRESSURE(
             "KV cache pressure",
-            "Answers grew and fill the KV pool. Arrivals queue, and running requests are evicted and computed again.",
-            "The pool is full while arrivals and prompts are flat.",
-            "Give the pool more memory, cap the length of answers, or add replicas."),
+            "The KV cache is full, usually because answers grew. New requests queue, and running ones are preempted and computed again.",
+            "The KV cache is full while the request rate and prompt length are flat.",
+            "Give the KV cache more memory, cap the length of answers, or add replicas."),
     RESTART(
             "Restart",
-            "An engine started afresh. Its prefix cache is empty, so prompts are prefilled in full for a while.",
-            "Its counters began again at zero, and the hit rate is climbing back.",
+            "An engine restarted. Its prefix cache is empty, so prompts are prefilled in full for a while.",
+            "Its counters were reset to zero, and the hit rate is climbing back.",
             "Wait for the cache to warm, and slow the rollout."),
     CACHE_MISS(
             "Prefix cache misses",
-            "Prompts no longer share their heads, so all of each must be prefilled.",
-            "The hit rate fell with no restart, with room in the pool, and with prompts as long as before.",
-            "Look for something that changes at the head of the prompt, and route by prefix."),
+            "Prompts no longer share a cached prefix, so each is prefilled in full.",
+            "The hit rate fell, although there was no restart, the KV cache has room, and prompts have not grown.",
+            "Look for something that changes at the start of the prompt, and route by prefix."),
     PREFILL_STALL(
             "Prefill freezes",
             "A huge prompt is prefilled in one step, and every answer on that replica waits for it.",
@@ -36,38 +36,38 @@ public enum Cause {
             "Chunk prefill, or lower the token budget of a step."),
     BANDWIDTH(
             "Memory bandwidth limit",
-            "Each step reads every running request's context, and those have grown past what GPU memory can deliver quickly.",
-            "Tokens are slow and HBM bandwidth is at its ceiling, with no queue and with room in the pool.",
-            "Quantise the KV cache, lower the batch cap, or shorten the contexts."),
+            "Each step reads every running request's context from GPU memory. Contexts have grown, so those reads limit the speed.",
+            "Tokens are slow and HBM bandwidth is at its ceiling, with no queue and with room in the KV cache.",
+            "Quantise the KV cache, lower the batch limit, or shorten the contexts."),
     SPEC_DECODE(
             "Failing speculation",
-            "The draft model's guesses are thrown away, so a step gives one token where it gave several.",
+            "Most draft tokens are rejected, so a step gives about one token instead of several.",
             "Draft acceptance fell, and TPOT rose while ITL hardly moved.",
             "Turn speculation off, or change the draft model."),
     SLOW_DEVICE(
             "Slow device",
-            "The GPU does the same work more slowly, because of heat, a power cap, errors or a neighbour.",
-            "Steps are slower than its own past or its peers at equal work, and the GPU is busy.",
+            "The GPU does the same work more slowly, because of heat, a power cap, hardware errors or another process.",
+            "At equal work, steps are slower than in its baseline or on its peers, and the GPU is busy.",
             "Drain the replica, and check cooling and power."),
     HOST_BOUND(
             "Slow host",
-            "The CPU holds each step up, and the GPU waits for it.",
-            "Steps are slower while the GPU's activity fell.",
+            "The CPU delays each step, and the GPU waits for it.",
+            "Steps are slower while GPU utilisation fell.",
             "Look at the CPU, the tokeniser and guided decoding. More GPUs will not help."),
     STALL(
             "Engine stall",
-            "The engine's loop has hung with requests in it.",
-            "No token is counted and the gauges stand still, though the metrics are still served.",
+            "The engine has hung while requests are running.",
+            "No token is generated and the gauges are frozen, although the metrics are still served.",
             "Restart the replica."),
     ROUTING_SKEW(
             "Uneven routing",
-            "The balancer gives one replica more than its share, and it queues while its peers idle.",
-            "Its arrivals rose as theirs fell.",
-            "Mend the balancer."),
+            "The load balancer gives one replica more than its share, and it queues while its peers idle.",
+            "Its request rate rose as theirs fell.",
+            "Fix the load balancer's weights or affinity."),
     GATEWAY(
             "Slow gateway",
-            "A proxy on the way delays requests or gathers their streams. No engine's metrics show it.",
-            "A probe through it is far slower than one straight to a replica, or its chunks come in clumps.",
+            "A proxy in front of the engines delays requests or buffers their streams. No engine's metrics show it.",
+            "A probe through it is far slower than one straight to a replica, or its chunks arrive in bursts.",
             "Turn the proxy's buffering off, and check the network."),
     ERRORS(
             "Failing requests",
@@ -76,14 +76,14 @@ public enum Cause {
             "Read the engine's log."),
     UNREACHABLE(
             "Unreachable",
-            "A target does not answer: it is down, or the way to it is.",
+            "A target does not answer. Either it is down, or the network, proxy or tunnel to it is.",
             "Scrapes fail. If all fail at once, suspect the tunnel.",
             "Check the process, and then the network."),
     UNEXPLAINED(
             "Unexplained slowdown",
-            "Users are hurt, and no known chain fits.",
+            "Users are affected, and no known cause fits.",
             "Every other cause was ruled out or could not be checked.",
-            "Switch on the signals that are missing, and probe it.");
+            "Turn on the metrics that are missing, and probe the replica.");
 
     private final String label;
     private final String meaning;
@@ -109,7 +109,7 @@ public enum Cause {
         return meaning;
     }
 
-    /** How it is told from its look-alikes. */
+    /** How to tell it from similar causes. */
     public String sign() {
         return sign;
     }
