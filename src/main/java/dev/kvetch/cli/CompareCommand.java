@@ -2,7 +2,8 @@ package dev.kvetch.cli;
 
 import dev.kvetch.config.file.AtomicFile;
 import dev.kvetch.config.file.ExportFile;
-import dev.kvetch.model.result.SweepRun;
+import dev.kvetch.diagnosis.triage.SweepJudge;
+import dev.kvetch.model.result.Capacity;
 import dev.kvetch.present.document.SweepReport;
 import dev.kvetch.present.document.SweepText;
 import dev.kvetch.storage.format.SweepFile;
@@ -44,8 +45,8 @@ final class CompareCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        SweepRun earlier = SweepFile.read(before);
-        SweepRun later = SweepFile.read(after);
+        Capacity earlier = SweepJudge.judge(SweepFile.read(before));
+        Capacity later = SweepJudge.judge(SweepFile.read(after));
         if (output != null) {
             AtomicFile.write(
                     output, SweepReport.of(later, Optional.of(earlier), ExportFile.check(output, List.of("html"))));

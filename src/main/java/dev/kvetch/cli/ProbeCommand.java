@@ -6,6 +6,7 @@ import dev.kvetch.config.profile.Profiles;
 import dev.kvetch.config.site.ProbePlan;
 import dev.kvetch.config.site.Site;
 import dev.kvetch.config.site.SiteFile;
+import dev.kvetch.diagnosis.triage.ProbeJudge;
 import dev.kvetch.model.result.Chunk;
 import dev.kvetch.model.result.Pairing;
 import dev.kvetch.model.result.ProbeResult;
@@ -119,7 +120,8 @@ final class ProbeCommand implements Callable<Integer> {
                     result -> {});
             WarmUp.run(http, plan.subject(), plan.concurrency());
             return Interruption.during(experiment::stop, () -> {
-                ProbeRun run = experiment.run();
+                List<ProbeRun.Side> sides = experiment.run();
+                ProbeRun run = ProbeJudge.judge(System.currentTimeMillis(), plan.pairing(), sides);
                 CompletableFuture.runAsync(printer::shutdown, printer).join();
                 return print(plan, run, streaming);
             });

@@ -12,12 +12,13 @@ import dev.kvetch.config.site.Site;
 import dev.kvetch.config.site.SweepPlan;
 import dev.kvetch.config.site.Target;
 import dev.kvetch.config.site.Workload;
+import dev.kvetch.diagnosis.triage.SweepJudge;
 import dev.kvetch.model.metric.Unit;
+import dev.kvetch.model.result.Capacity;
 import dev.kvetch.model.result.LoadKind;
 import dev.kvetch.model.result.Measure;
 import dev.kvetch.model.result.ProbeSpec;
 import dev.kvetch.model.result.SweepProgress;
-import dev.kvetch.model.result.SweepRun;
 import dev.kvetch.present.document.ProbeText;
 import dev.kvetch.present.document.SweepReport;
 import dev.kvetch.present.document.SweepText;
@@ -150,7 +151,8 @@ final class SweepCommand implements Callable<Integer> {
         Profiles profiles = Profiles.load(shell.home());
         Site site = terms.site(profiles);
         SweepPlan plan = plan(site);
-        Optional<SweepRun> earlier = compare == null ? Optional.empty() : Optional.of(SweepFile.read(compare));
+        Optional<Capacity> earlier =
+                compare == null ? Optional.empty() : Optional.of(SweepJudge.judge(SweepFile.read(compare)));
         outputs.forEach(file -> ExportFile.check(file, SweepReport.ENDINGS));
         List<Target> others = watched.stream()
                 .map(given -> request.target(given, Optional.of(site), shell))
@@ -163,12 +165,12 @@ final class SweepCommand implements Callable<Integer> {
         try (FeedFactory feeds = new FeedFactory(profiles, IncidentWording::sentences);
                 Feed feed = feeds.runner(scraped)) {
             feed.start();
-            Jobs.Job<SweepRun> sweep = feeds.jobs().sweep(plan, feed, Optional.empty(), new ProgressLines()::tell);
+            Jobs.Job<Capacity> sweep = feeds.jobs().sweep(plan, feed, Optional.empty(), new ProgressLines()::tell);
             return Interruption.during(sweep.stop(), () -> finish(resultOf(sweep), earlier));
         }
     }
 
-    private static SweepRun resultOf(Jobs.Job<SweepRun> sweep) throws InterruptedException {
+    private static Capacity resultOf(Jobs.Job<Capacity> sweep) throws InterruptedException {
         try {
             return sweep.result().get();
         } catch (ExecutionException failed) {
@@ -181,7 +183,7 @@ final class SweepCommand implements Callable<Integer> {
         }
     }
 
-    private int finish(SweepRun run, Optional<SweepRun> earlier) {
+    private int finish(Capacity run, Optional<Capacity> earlier) {
         shell.say(
                 json
                         ? Json.line(SweepFile.tree(run))
@@ -250,11 +252,11 @@ final class SweepCommand implements Callable<Integer> {
         void tell(SweepProgress progress) {
             if (!progress.activity().equals(activity)
                     && progress.share() < 1
-                    && (shell.interactive() || !progress.activity().endsWith("measuring"))) {
+                    && (shell.interactive() || !progress.measuring())) {
                 shell.warn(progress.activity());
             }
             activity = progress.activity();
-            progress.run().steps().stream()
+            progress.capacity().run().steps().stream()
                     .filter(step -> told.add(step.load()))
                     .forEach(step -> shell.warn("  " + Unit.TOKENS_PER_SECOND.format(step.tokenRate()) + ", TTFT p95 "
                             + ProbeText.time(step.of(Measure.TTFT).p95()) + ", "

@@ -5,8 +5,6 @@ import dev.kvetch.config.site.CanaryPlan;
 import dev.kvetch.config.site.Target;
 import dev.kvetch.model.metric.Exact;
 import dev.kvetch.model.result.Measure;
-import dev.kvetch.model.result.Pairing;
-import dev.kvetch.model.result.ProbeFinding;
 import dev.kvetch.model.result.ProbeResult;
 import dev.kvetch.model.result.ProbeRun;
 import dev.kvetch.model.result.ProbeSpec;
@@ -38,7 +36,7 @@ public final class Canary implements AutoCloseable {
             .mapToDouble(i -> Math.round(1000 * Math.pow(1.25, i)) / 1e6)
             .toArray();
 
-    private final Consumer<ProbeFinding> onClumps;
+    private final Consumer<ProbeRun.Side> onBuffering;
     private final Map<Measure, Tally> tallies =
             new EnumMap<>(Map.of(Measure.TTFT, new Tally(), Measure.ITL, new Tally(), Measure.TPOT, new Tally()));
     private @Nullable Prober flying;
@@ -70,9 +68,9 @@ public final class Canary implements AutoCloseable {
         }
     }
 
-    /** @param onClumps hears while its streams arrive buffered, and once when that ends */
-    public Canary(Consumer<ProbeFinding> onClumps) {
-        this.onClumps = onClumps;
+    /** @param onBuffering hears while its streams arrive buffered, and once when that ends */
+    public Canary(Consumer<ProbeRun.Side> onBuffering) {
+        this.onBuffering = onBuffering;
     }
 
     /** Sends a probe, on another thread, if one is due. The pace keeps to the budget, so that it never runs out. */
@@ -94,10 +92,7 @@ public final class Canary implements AutoCloseable {
             ProbeResult result = prober.fire(spec, chunk -> {});
             prober.close();
             if (landed(spec, result)) {
-                onClumps.accept(Findings.of(
-                        System.currentTimeMillis(),
-                        Pairing.NONE,
-                        List.of(new ProbeRun.Side(ProbeRun.Role.SINGLE, target.name(), "", spec, List.of(result)))));
+                onBuffering.accept(new ProbeRun.Side(ProbeRun.Role.SINGLE, target.name(), "", spec, List.of(result)));
             }
         });
     }

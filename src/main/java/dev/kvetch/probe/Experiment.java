@@ -43,10 +43,10 @@ public final class Experiment {
     }
 
     /** Blocks until every request has ended. */
-    public ProbeRun run() {
+    public List<ProbeRun.Side> run() {
         try {
             ProbeSpec spec = subject.resolve(plan.spec());
-            List<ProbeRun.Side> sides = switch (plan.pairing()) {
+            return switch (plan.pairing()) {
                 case NONE ->
                     List.of(side(
                             ProbeRun.Role.SINGLE,
@@ -61,7 +61,7 @@ public final class Experiment {
                 case CACHE -> coldAndWarm(spec);
                 case FREEZE -> besideHugePrompt(spec);
             };
-            return new ProbeRun(Findings.of(System.currentTimeMillis(), plan.pairing(), sides), sides);
+
         } finally {
             stop();
         }

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.kvetch.Fixtures;
 import dev.kvetch.config.profile.LabelMatcher;
 import dev.kvetch.config.site.Target;
+import dev.kvetch.diagnosis.triage.SummaryJudge;
 import dev.kvetch.ingest.input.Input;
 import dev.kvetch.ingest.input.Scrape;
 import dev.kvetch.ingest.prometheus.PrometheusSource;
@@ -208,6 +209,7 @@ class RealPrometheusTest {
                             List.of(),
                             http,
                             Fixtures.PROFILES,
+                            SummaryJudge::score,
                             new PrometheusSource.Listener() {
                                 @Override
                                 public void targets(List<Target> found, long time) {}

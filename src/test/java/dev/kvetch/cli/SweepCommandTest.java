@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.within;
 import dev.kvetch.Fixtures;
 import dev.kvetch.TestServer;
 import dev.kvetch.config.file.Yaml;
+import dev.kvetch.diagnosis.triage.SweepJudge;
 import dev.kvetch.model.result.Bottleneck;
 import dev.kvetch.model.result.Capacity;
 import dev.kvetch.model.result.SweepRun;
@@ -101,11 +102,11 @@ class SweepCommandTest {
     @Test
     void aRealSweepOfVersion1ReadsBackWhole() throws IOException {
         SweepRun run = SweepFile.read(FIXTURE);
-        Capacity capacity = Capacity.of(run);
+        Capacity capacity = SweepJudge.judge(run);
         assertThat(capacity.knee().orElseThrow()).isEqualTo(24);
         assertThat(capacity.limit().kind()).isEqualTo(Bottleneck.Kind.BATCH_LIMIT);
         assertThat(run.steps().stream().map(capacity::zone).distinct()).containsExactly(Capacity.Zone.values());
-        assertThat(SweepFile.tree(run).path("steps").toString())
+        assertThat(SweepFile.tree(capacity).path("steps").toString())
                 .isEqualTo(JsonMapper.shared().readTree(FIXTURE).path("steps").toString());
     }
 
@@ -127,6 +128,6 @@ class SweepCommandTest {
         assertThat(Fixtures.text(folder.resolve("both.html")))
                 .contains("&lt;script&gt;", "<svg")
                 .doesNotContain("<script", "http:", "src=");
-        assertThat(SweepText.csv(SweepFile.read(other))).contains("\r\n'=cmd(),");
+        assertThat(SweepText.csv(SweepJudge.judge(SweepFile.read(other)))).contains("\r\n'=cmd(),");
     }
 }

@@ -1,7 +1,8 @@
 package dev.kvetch.golden;
 
 import dev.kvetch.Fixtures;
-import dev.kvetch.model.result.SweepRun;
+import dev.kvetch.diagnosis.triage.SweepJudge;
+import dev.kvetch.model.result.Capacity;
 import dev.kvetch.present.document.SweepReport;
 import dev.kvetch.present.document.SweepText;
 import dev.kvetch.present.json.Json;
@@ -22,7 +23,7 @@ class SweepGoldenTest {
     /** No command prints a saved sweep, and a live one differs from run to run. */
     @Test
     void whatASweepPrintsAndWrites() throws IOException {
-        SweepRun run = SweepFile.read(SWEEP);
+        Capacity run = SweepJudge.judge(SweepFile.read(SWEEP));
         Transcript.inFixedZone(() -> new Transcript(folder)
                         .section("text", SweepText.of(run) + "\n\n")
                         .section("--json", Layouts.json(Json.line(SweepFile.tree(run))) + "\n\n")

@@ -8,6 +8,7 @@ import dev.kvetch.config.file.Yaml;
 import dev.kvetch.config.site.ProbePlan;
 import dev.kvetch.config.site.Site;
 import dev.kvetch.config.site.Target;
+import dev.kvetch.diagnosis.triage.ProbeJudge;
 import dev.kvetch.model.result.Pairing;
 import dev.kvetch.model.result.ProbeFinding;
 import dev.kvetch.model.result.ProbeResult;
@@ -24,6 +25,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
@@ -41,25 +43,27 @@ class ExperimentTest {
                 FleetServer server = new FleetServer(fleet, new Pace(10), 0)) {
             Site site = Fixtures.SITE.withTargets(
                     server.targets().stream().map(Target::parse).toList());
-            return new Experiment(
-                            http,
-                            new ProbePlan(
-                                    pairing,
-                                    site.target(subject).orElseThrow(),
-                                    site.target(other),
-                                    new ProbeSpec(
-                                            ProbeSpec.Api.AUTO,
-                                            "",
-                                            "",
-                                            promptTokens,
-                                            maxTokens,
-                                            Duration.ofSeconds(60)),
-                                    3,
-                                    1),
-                            chunk -> {},
-                            result -> {})
-                    .run()
-                    .finding();
+            return ProbeJudge.finding(
+                    0,
+                    pairing,
+                    new Experiment(
+                                    http,
+                                    new ProbePlan(
+                                            pairing,
+                                            site.target(subject).orElseThrow(),
+                                            site.target(other),
+                                            new ProbeSpec(
+                                                    ProbeSpec.Api.AUTO,
+                                                    "",
+                                                    "",
+                                                    promptTokens,
+                                                    maxTokens,
+                                                    Duration.ofSeconds(60)),
+                                            3,
+                                            1),
+                                    chunk -> {},
+                                    result -> {})
+                            .run());
         }
     }
 
@@ -119,14 +123,15 @@ class ExperimentTest {
                             1),
                     chunk -> {},
                     result -> {});
-            CompletableFuture<ProbeRun> run = CompletableFuture.supplyAsync(experiment::run, Volley::onNewThread);
+            CompletableFuture<List<ProbeRun.Side>> run =
+                    CompletableFuture.supplyAsync(experiment::run, Volley::onNewThread);
             try (Socket client = server.accept()) {
                 assertThat(client.getInputStream().read()).isEqualTo('P');
                 experiment.stop();
                 assertThat(new String(client.getInputStream().readAllBytes(), UTF_8))
                         .contains("max_tokens");
             }
-            assertThat(run.get().results())
+            assertThat(run.get().get(0).results())
                     .singleElement()
                     .extracting(ProbeResult::error)
                     .isEqualTo(Optional.of(RequestFailure.STOPPED));

@@ -20,6 +20,7 @@ import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
 
 /** Turns one step's requests, and the engine's account of them, into its figures. */
@@ -33,8 +34,10 @@ final class StepJudge {
     private final List<Sample> answered;
     private final List<Slo.Limit> limits;
     private final double seconds;
+    private final Predicate<SweepStep.Engine> outOfCache;
 
-    StepJudge(SweepPlan plan, LoadStep.Result result) {
+    StepJudge(SweepPlan plan, LoadStep.Result result, Predicate<SweepStep.Engine> outOfCache) {
+        this.outOfCache = outOfCache;
         this.plan = plan;
         this.result = result;
         this.measured = result.samples().stream()
@@ -152,7 +155,7 @@ final class StepJudge {
         double cached = answered.stream().mapToDouble(Sample::cachedTokens).sum()
                 / answered.stream().mapToDouble(Sample::promptTokens).sum();
         double hits = Signal.Merge.MAX.of(
-                engine.outOfCache() ? Double.NaN : engine.hitRate(), Double.isFinite(cached) ? cached : Double.NaN);
+                outOfCache.test(engine) ? Double.NaN : engine.hitRate(), Double.isFinite(cached) ? cached : Double.NaN);
         // A chat template's first tokens are the same in every request.
         double template = 48
                 / answered.stream().mapToDouble(Sample::promptTokens).average().orElse(Double.NaN);

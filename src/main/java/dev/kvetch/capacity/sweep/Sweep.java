@@ -23,6 +23,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +38,7 @@ public final class Sweep {
     private final Supplier<Prober> probers;
     private final WorkloadRequests requests;
     private final SweepPlan plan;
+    private final Judge judge;
     private final EngineFrames tap;
     private final Consumer<SweepProgress> listener;
     private final List<SweepStep> steps = new ArrayList<>();
@@ -43,11 +46,19 @@ public final class Sweep {
     private volatile boolean stopped;
     private volatile @Nullable Prober prober;
 
+    /** The judgements that steer a sweep. They are made in {@code diagnosis}. */
+    public record Judge(
+            Function<SweepRun, Capacity> capacity,
+            Predicate<SweepStep.Engine> atBatchCap,
+            Predicate<SweepStep.Engine> outOfCache) {}
+
     /** @param listener is called on the sweep's thread */
-    public Sweep(Supplier<Prober> probers, SweepPlan plan, EngineFrames tap, Consumer<SweepProgress> listener) {
+    public Sweep(
+            Supplier<Prober> probers, SweepPlan plan, EngineFrames tap, Judge judge, Consumer<SweepProgress> listener) {
         this.probers = probers;
         this.requests = new WorkloadRequests(plan.workload());
         this.plan = plan;
+        this.judge = judge;
         this.tap = tap;
         this.listener = listener;
     }
@@ -57,9 +68,10 @@ public final class Sweep {
      *
      * @throws IOException when a first, lone request fails; no load is then sent
      */
-    public SweepRun run() throws IOException, InterruptedException {
+    public Capacity run() throws IOException, InterruptedException {
         SweepRun run = blank(plan.request().model());
-        listener.accept(new SweepProgress(run, "Checking that " + plan.target().name() + " is idle", 0));
+        listener.accept(new SweepProgress(
+                soFar(run, ""), "Checking that " + plan.target().name() + " is idle", 0, false));
         long quietFrom = System.currentTimeMillis();
         Prober first = newProber();
         Pause.seconds(QUIET_SECONDS, () -> stopped);
@@ -68,7 +80,7 @@ public final class Sweep {
         if (idle.engine().peakRunning() > 1 || idle.engine().running() > 0.7 || idle.requests() > 1) {
             doubts.add("the engine had other traffic before the sweep began");
         }
-        listener.accept(new SweepProgress(run, "Trying one request", 0));
+        listener.accept(new SweepProgress(soFar(run, ""), "Trying one request", 0, false));
         ProbeSpec request = first.resolve(plan.request());
         LoadStep.Order order = requests.next(request);
         ProbeResult lone = first.fire(order.spec(), chunk -> {});
@@ -86,7 +98,7 @@ public final class Sweep {
                         Duration.ofMillis(Math.min(plan.length().toMillis(), Math.round(1500 * lone.e2e())))));
         String ending = climb(run, request, warmUp);
         for (int look = 0; look < SweepPlan.CLOSER_LOOKS && plan.steps().isEmpty() && !stopped; look++) {
-            OptionalDouble load = closerLook(Capacity.of(soFar(run, "")));
+            OptionalDouble load = closerLook(soFar(run, ""));
             if (load.isPresent()) {
                 step(run, request, load.getAsDouble(), warmUp);
             }
@@ -108,15 +120,15 @@ public final class Sweep {
             if (step == null) {
                 break;
             }
-            Capacity capacity = Capacity.of(soFar(run, ""));
+            Capacity capacity = soFar(run, "");
             long outside = steps.stream().filter(one -> !one.insideSlo()).count();
             if (step.failed() > 0.2 * step.requests()) {
                 return "It ended at " + plan.kind().format(load) + ", where "
                         + step.breaches().get(0) + ".";
             }
             boolean saturated = capacity.zone(step) == Capacity.Zone.SATURATED
-                    || step.engine().atBatchCap()
-                    || step.engine().outOfCache();
+                    || judge.atBatchCap().test(step.engine())
+                    || judge.outOfCache().test(step.engine());
             if ((saturated && outside >= (plan.steps().isEmpty() ? 1 : 2))
                     || (outside >= 3 && plan.steps().isEmpty())) {
                 return "It ended at " + plan.kind().format(load) + ", " + (saturated ? "saturated and" : "far")
@@ -129,7 +141,7 @@ public final class Sweep {
     /** First the batch size that the engine stood at, and then halfway between the SLO's two sides. */
     private OptionalDouble closerLook(Capacity capacity) {
         boolean whole = plan.kind() == LoadKind.CONCURRENCY;
-        DoubleStream cap = SweepStep.batchCap(steps).stream().filter(found -> whole);
+        DoubleStream cap = capacity.batchCap().stream().filter(found -> whole);
         double inside = capacity.best().map(SweepStep::load).orElse(Double.NaN);
         DoubleStream halfway = steps.stream().mapToDouble(SweepStep::load).filter(load -> load > inside).min().stream()
                 .filter(outside -> outside > 1.12 * inside)
@@ -147,28 +159,24 @@ public final class Sweep {
     /** Empty when it was stopped. */
     private Optional<SweepStep> step(SweepRun run, ProbeSpec request, double load, Duration warmUp)
             throws InterruptedException {
-        SweepRun before = soFar(run, "");
+        Capacity before = soFar(run, "");
+        String title = "Step " + (steps.size() + 1) + ", " + plan.kind().format(load) + ": ";
         double warming = (double) warmUp.toMillis() / warmUp.plus(plan.length()).toMillis();
         LoadStep.Result result = new LoadStep(newProber(), () -> requests.next(request), warmUp, plan.length())
-                .run(
-                        plan.kind(),
-                        load,
-                        share -> listener.accept(new SweepProgress(
-                                before,
-                                "Step " + (steps.size() + 1) + ", "
-                                        + plan.kind().format(load) + ": "
-                                        + (share < warming
-                                                ? "warming up"
-                                                : share < 1 ? "measuring" : "waiting for the last answers"),
-                                share)));
+                .run(plan.kind(), load, share -> {
+                    boolean measuring = share >= warming && share < 1;
+                    String otherPhase = share < warming ? "warming up" : "waiting for the last answers";
+                    listener.accept(new SweepProgress(
+                            before, title + (measuring ? "measuring" : otherPhase), share, measuring));
+                });
         if (stopped) {
             return Optional.empty();
         }
         // The engine drops what was cut short, and its last scrape comes in.
         Pause.seconds(REST_SECONDS, () -> stopped);
-        SweepStep step = new StepJudge(plan, result).judge(load, tap);
+        SweepStep step = new StepJudge(plan, result, judge.outOfCache()).judge(load, tap);
         steps.add(step);
-        listener.accept(new SweepProgress(soFar(run, ""), "Step " + steps.size() + " is done", 1));
+        listener.accept(new SweepProgress(soFar(run, ""), "Step " + steps.size() + " is done", 1, false));
         return Optional.of(step);
     }
 
@@ -197,7 +205,7 @@ public final class Sweep {
                 List.of());
     }
 
-    private SweepRun soFar(SweepRun run, String ending) {
-        return run.with(steps, tap.remedies(), ending, doubts);
+    private Capacity soFar(SweepRun run, String ending) {
+        return judge.capacity().apply(run.with(steps, tap.remedies(), ending, doubts));
     }
 }

@@ -1,5 +1,6 @@
 package dev.kvetch.ingest.prometheus;
 
+import dev.kvetch.model.status.SummaryFigures;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -37,13 +38,13 @@ final class DetailSelector {
     List<Instance> choose(
             Set<Instance> all,
             Set<Instance> needed,
-            ToDoubleFunction<Instance> badness,
+            ToDoubleFunction<Instance> score,
             Predicate<Instance> down,
             long now) {
         Map<Instance, Double> claims = all.stream()
                 .collect(Collectors.toMap(
                         Function.identity(),
-                        one -> (needed.contains(one) ? 1e9 : 0) + claim(one, badness.applyAsDouble(one), now)));
+                        one -> (needed.contains(one) ? 1e9 : 0) + claim(one, score.applyAsDouble(one), now)));
         Set<Instance> chosen = Stream.of(down.negate(), down)
                 .flatMap(kind -> all.stream()
                         .filter(kind)
@@ -60,11 +61,11 @@ final class DetailSelector {
     }
 
     /** Any ill one comes before any healthy one, and gives its place up only to one that is twice as ill. */
-    private double claim(Instance instance, double badness, long now) {
+    private double claim(Instance instance, double score, long now) {
         Long held = since.get(instance);
-        if (badness >= Summary.ILL) {
-            return 1 + (held == null ? badness : 2 * badness);
+        if (score >= SummaryFigures.UNHEALTHY_SCORE) {
+            return 1 + (held == null ? score : 2 * score);
         }
-        return badness + (held == null ? 0 : now - held < KEPT_MILLIS ? 0.9 : 0.3);
+        return score + (held == null ? 0 : now - held < KEPT_MILLIS ? 0.9 : 0.3);
     }
 }

@@ -9,6 +9,7 @@ import dev.kvetch.config.site.DiscoveryConfig;
 import dev.kvetch.config.site.Target;
 import dev.kvetch.ingest.input.Input;
 import dev.kvetch.model.metric.Span;
+import dev.kvetch.model.status.SummaryFigures;
 import dev.kvetch.net.Http;
 import dev.kvetch.net.ProblemException;
 import java.io.IOException;
@@ -56,24 +57,35 @@ public final class PrometheusSource {
     private final QueryApi api;
     private final ScrapeMerger relay;
     private final Listener listener;
-    private final Summaries summaries = new Summaries();
+    private final Summaries summaries;
     private final DetailSelector spotlight;
     private Map<Instance, Profile> engines = Map.of();
     private Set<Instance> exporters = Set.of();
     private @Nullable Catalogue catalogue;
-    private UndiagnosedReplicas passedOver = new UndiagnosedReplicas(false, summaries::badness);
+    private UndiagnosedReplicas passedOver;
     private long surveyed;
     private long readUpTo;
     private long failedAt;
 
-    /** @param direct the site's own targets. Their past is given under their names, and their present is left to them. */
-    public PrometheusSource(Target source, List<Target> direct, Http http, Profiles profiles, Listener listener)
+    /**
+     * @param direct the site's own targets. Their past is given under their names, and their present is left to them.
+     * @param ranking scores a replica by its summary; the highest are read in full
+     */
+    public PrometheusSource(
+            Target source,
+            List<Target> direct,
+            Http http,
+            Profiles profiles,
+            ToDoubleFunction<SummaryFigures> ranking,
+            Listener listener)
             throws ProblemException {
         this.profiles = profiles;
         this.finder = source.finder().orElseThrow();
         this.api = new QueryApi(http.endpointOrProblem(source));
         this.relay = new ScrapeMerger(source, direct, listener);
         this.listener = listener;
+        this.summaries = new Summaries(ranking);
+        this.passedOver = new UndiagnosedReplicas(false, summaries::score);
         this.spotlight = new DetailSelector(finder.detail());
     }
 
@@ -90,7 +102,7 @@ public final class PrometheusSource {
                         part,
                         false,
                         time -> engines.keySet().forEach(instance -> {
-                            worst.merge(instance, summaries.badness(instance), Math::max);
+                            worst.merge(instance, summaries.score(instance), Math::max);
                             if (summaries.isDown(instance)) {
                                 everDown.add(instance);
                             }
@@ -101,7 +113,8 @@ public final class PrometheusSource {
             choose(
                     Set.of(),
                     instance -> worst.getOrDefault(instance, 0.0),
-                    instance -> everDown.contains(instance) && worst.getOrDefault(instance, 0.0) < Summary.ILL,
+                    instance -> everDown.contains(instance)
+                            && worst.getOrDefault(instance, 0.0) < SummaryFigures.UNHEALTHY_SCORE,
                     span);
             pull(wanted(), span, samplesPerMilli(span.to()), () -> true);
             fillInSummaries(span, () -> true);
@@ -219,11 +232,7 @@ public final class PrometheusSource {
         if (tooMany()) {
             summaries.update(found, engines, span.to());
         }
-        choose(
-                relay.instancesOf(needed),
-                summaries::badness,
-                instance -> tooMany() && summaries.isDown(instance),
-                span);
+        choose(relay.instancesOf(needed), summaries::score, instance -> tooMany() && summaries.isDown(instance), span);
     }
 
     private Catalogue find(Span span) throws IOException {
@@ -265,9 +274,9 @@ public final class PrometheusSource {
     }
 
     /** Chooses the replicas that are read whole, and with them the exporters of their GPUs. */
-    private void choose(Set<Instance> needed, ToDoubleFunction<Instance> badness, Predicate<Instance> down, Span span)
+    private void choose(Set<Instance> needed, ToDoubleFunction<Instance> score, Predicate<Instance> down, Span span)
             throws IOException {
-        spotlight.choose(engines.keySet(), needed, badness, down, span.to()).stream()
+        spotlight.choose(engines.keySet(), needed, score, down, span.to()).stream()
                 .filter(instance -> !relay.isDirect(instance))
                 .forEach(instance -> relay.startAfresh(instance, span.to()));
         Catalogue known = requireNonNull(catalogue);

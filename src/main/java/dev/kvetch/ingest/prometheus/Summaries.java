@@ -4,6 +4,7 @@ import dev.kvetch.config.profile.LabelRole;
 import dev.kvetch.config.profile.Profile;
 import dev.kvetch.ingest.prometheus.QueryApi.Series;
 import dev.kvetch.model.metric.Signal;
+import dev.kvetch.model.status.SummaryFigures;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -13,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -55,7 +57,12 @@ final class Summaries {
             .toList();
 
     private final Map<Instance, Summary> rows = new HashMap<>();
+    private final ToDoubleFunction<SummaryFigures> ranking;
     private long updated;
+
+    Summaries(ToDoubleFunction<SummaryFigures> ranking) {
+        this.ranking = ranking;
+    }
 
     void update(Catalogue catalogue, Map<Instance, Profile> engines, long time) throws IOException {
         rows.keySet().retainAll(engines.keySet());
@@ -145,8 +152,11 @@ final class Summaries {
     }
 
     /** One that is down has no figures to look ill by. */
-    double badness(Instance instance) {
-        return row(instance).filter(row -> !row.down).map(Summary::badness).orElse(0.0);
+    double score(Instance instance) {
+        return row(instance)
+                .filter(row -> !row.down)
+                .map(row -> ranking.applyAsDouble(row.figures()))
+                .orElse(0.0);
     }
 
     Optional<ScrapeBuilder.Page> page(Instance instance) {

@@ -3,27 +3,19 @@ package dev.kvetch.ingest.prometheus;
 import dev.kvetch.config.profile.LabelMatcher;
 import dev.kvetch.config.profile.Profiles;
 import dev.kvetch.model.metric.Signal;
+import dev.kvetch.model.status.SummaryFigures;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** One instance's figures as the server last worked them out: how ill it looks, and the scrape that they amount to. */
+/** One instance's figures as the server last worked them out: what they are, and the scrape that they amount to. */
 final class Summary {
     /** A counter's rate over its last two samples, which shows a stall long before the rate over two minutes does. */
     static final String OUTPUT_LATELY = "output_lately";
 
     static final String START_TIME = "start_time";
-
-    /** From here on, something is past a usual limit. */
-    static final double ILL = 1;
-
-    /** Whatever else is wrong counts for less than this, and so for less than half a stall. */
-    private static final double WORST_SHORT_OF_A_STALL = 20;
-
-    /** Long enough for it to be read whole, and for its incident to run its course. */
-    private static final double RESTART_SECONDS = 120;
 
     /** @param bound a bucket's upper one; NaN for any other series */
     private record Key(String series, double bound) {
@@ -56,7 +48,8 @@ final class Summary {
     /** Lets the rates run for so long. */
     void advance(double seconds) {
         boolean still = get("running") > 0 && get(OUTPUT_LATELY) == 0;
-        secondsStill = !still ? Double.NaN : Double.isNaN(secondsStill) ? 0 : secondsStill + seconds;
+        double longer = Double.isNaN(secondsStill) ? 0 : secondsStill + seconds;
+        secondsStill = still ? longer : Double.NaN;
         // Linux works a start time out anew at each reading, and it can wobble.
         secondsSinceRestart = get(START_TIME) > startTime + 2 ? 0 : secondsSinceRestart + seconds;
         startTime = Double.isNaN(get(START_TIME)) ? startTime : get(START_TIME);
@@ -73,27 +66,19 @@ final class Summary {
         }
     }
 
-    /** Higher is worse. */
-    double badness() {
-        // One still moment may be a request's prefill, and must not take a place from an ill replica.
-        if ((get("running") > 0 && get("output_tokens_total") == 0) || secondsStill >= 20) {
-            return 2 * WORST_SHORT_OF_A_STALL + 1;
-        }
-        double failures = Signal.Merge.SUM.of(get("errors_total"), get("rejections_total"));
-        double worst = Signal.Merge.MAX.of(
-                0,
-                secondsStill >= 0 ? 3 : 0,
-                secondsSinceRestart < RESTART_SECONDS ? ILL : 0,
-                failures / Signal.Merge.MAX.of(failures, get("requests_total")) / 0.05,
-                get("preemptions_total") > 0 ? ILL : 0,
-                get("waiting") / 2,
-                get("kv_usage") / 0.9,
-                get("ttft_sum") / get("ttft_count") / 0.5,
-                get("itl_sum") / get("itl_count") / 0.06);
-        // This keeps their order, and leaves ILL where it is.
-        return Double.isInfinite(worst)
-                ? WORST_SHORT_OF_A_STALL
-                : WORST_SHORT_OF_A_STALL * worst / (WORST_SHORT_OF_A_STALL - ILL + worst);
+    SummaryFigures figures() {
+        return new SummaryFigures(
+                get("running"),
+                get("waiting"),
+                get("kv_usage"),
+                get("requests_total"),
+                Signal.Merge.SUM.of(get("errors_total"), get("rejections_total")),
+                get("preemptions_total"),
+                get("output_tokens_total"),
+                get("ttft_sum") / get("ttft_count"),
+                get("itl_sum") / get("itl_count"),
+                secondsStill,
+                secondsSinceRestart);
     }
 
     /** Empty when the server knows nothing of it now. */

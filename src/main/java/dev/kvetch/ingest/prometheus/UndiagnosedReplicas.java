@@ -2,6 +2,7 @@ package dev.kvetch.ingest.prometheus;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.kvetch.model.status.SummaryFigures;
 import dev.kvetch.model.text.Text;
 import java.util.Comparator;
 import java.util.List;
@@ -10,16 +11,16 @@ import java.util.function.ToDoubleFunction;
 /**
  * Tells of the replicas that look ill and have no place among those read whole.
  *
- * @param past whether {@code badness} is the worst of a span, and not the present
+ * @param past whether {@code score} is the worst of a span, and not the present
  */
-record UndiagnosedReplicas(boolean past, ToDoubleFunction<Instance> badness) {
+record UndiagnosedReplicas(boolean past, ToDoubleFunction<Instance> score) {
     private static final int MOST_NAMED = 3;
 
     /** It begins with a space, and is empty when there are none. */
     String sentence(List<Instance> summarised, Summaries summaries) {
         List<Instance> ill = summarised.stream()
-                .filter(instance -> badness.applyAsDouble(instance) >= Summary.ILL)
-                .sorted(Comparator.comparingDouble(badness).reversed())
+                .filter(instance -> score.applyAsDouble(instance) >= SummaryFigures.UNHEALTHY_SCORE)
+                .sorted(Comparator.comparingDouble(score).reversed())
                 .toList();
         if (ill.isEmpty()) {
             return "";

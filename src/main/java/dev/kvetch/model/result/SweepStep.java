@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.kvetch.model.metric.Exact;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalDouble;
 
 /**
  * What one level of load gave, after its warm-up. NaN is "unknown".
@@ -66,28 +65,6 @@ public record SweepStep(
                 Double.NaN,
                 Double.NaN,
                 Double.NaN);
-
-        /** Requests wait while the batch stands at one size. */
-        public boolean atBatchCap() {
-            return waiting >= 0.5 && running >= 0.85 * peakRunning && !outOfCache();
-        }
-
-        public boolean outOfCache() {
-            return preemptions > 0 || (peakKvUsage >= 0.9 && waiting >= 0.2);
-        }
-    }
-
-    /** The largest batch of the steps at which requests waited for a place in it. */
-    public static OptionalDouble batchCap(List<SweepStep> steps) {
-        // A batch that grew again with more load was not at a cap.
-        double most = steps.stream()
-                .mapToDouble(step -> step.engine.peakRunning())
-                .filter(Double::isFinite)
-                .max()
-                .orElse(0);
-        return steps.stream().anyMatch(step -> step.engine.atBatchCap() && step.engine.peakRunning() >= 0.85 * most)
-                ? OptionalDouble.of(most)
-                : OptionalDouble.empty();
     }
 
     public boolean insideSlo() {

@@ -23,12 +23,28 @@ public record Focus(
         List<Readings> trend,
         List<ReplicaStatus> members,
         OptionalDouble gpuAge,
-        Optional<Overlay> overlay) {
+        Optional<Overlay> overlay,
+        List<Remark> remarks) {
+
+    public Focus(
+            Scope scope,
+            Span span,
+            Readings now,
+            List<Readings> trend,
+            List<ReplicaStatus> members,
+            OptionalDouble gpuAge) {
+        this(scope, span, now, trend, members, gpuAge, Optional.empty(), List.of());
+    }
+
     /** Another time's trend, to be drawn {@code shift} milliseconds later than it was. */
     public record Overlay(String label, long shift, List<Readings> trend) {}
 
     public Focus with(Span newSpan, List<Readings> newTrend, Optional<Overlay> other) {
-        return new Focus(scope, newSpan, now, newTrend, members, gpuAge, other);
+        return new Focus(scope, newSpan, now, newTrend, members, gpuAge, other, remarks);
+    }
+
+    public Focus withRemarks(List<Remark> found) {
+        return new Focus(scope, span, now, trend, members, gpuAge, overlay, found);
     }
 
     /** Why there is no figure, in words. The few replicas that are read whole do not speak for a summarised fleet. */

@@ -6,7 +6,6 @@ import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.kpi.Readings;
 import dev.kvetch.model.kpi.Sources;
 import dev.kvetch.model.metric.Reading;
-import dev.kvetch.model.metric.Signal;
 import dev.kvetch.model.topology.Scope;
 import java.util.List;
 import java.util.Optional;
@@ -17,6 +16,7 @@ import java.util.Optional;
  * @param model empty when the engine does not name it
  * @param gpus the ids of the GPUs tied to it
  * @param summarised whether only a summary of it is read from a Prometheus, which is not diagnosed
+ * @param suspected a breakdown that its summary shows
  */
 public record ReplicaStatus(
         String name,
@@ -30,7 +30,20 @@ public record ReplicaStatus(
         List<String> gpus,
         Optional<Problem> problem,
         List<String> warnings,
-        boolean summarised) {
+        boolean summarised,
+        Optional<Suspicion> suspected) {
+
+    public enum Suspicion {
+        STALLED("Looks stalled"),
+        FAILING("Requests fail");
+
+        private final String label;
+
+        Suspicion(String label) {
+            this.label = label;
+        }
+    }
+
     public static final String UNKNOWN_ENGINE = "unknown";
     public static final String UNREAD = "not read";
 
@@ -39,29 +52,23 @@ public record ReplicaStatus(
         if (problem.filter(found -> found.kind() == Problem.Kind.NO_METRICS).isPresent()) {
             return "No metrics";
         }
-        return isOnlySummarised()
-                ? suspicion().orElse("Summarised")
-                : health == Health.FINE && readings.idle() ? "Idle" : health.word();
+        if (isOnlySummarised()) {
+            return suspicion().map(found -> found.label).orElse("Summarised");
+        }
+        return health == Health.FINE && readings.idle() ? "Idle" : health.word();
     }
 
-    /** A breakdown that its summary shows and no limit does. It is no verdict. */
-    public Optional<String> suspicion() {
-        if (!isOnlySummarised()) {
-            return Optional.empty();
-        }
-        double failures = Signal.Merge.SUM.of(
-                readings.get(Kpi.ERRORS).figure(), readings.get(Kpi.REJECTIONS).figure());
-        return readings.get(Kpi.RUNNING).figure() > 0
-                        && readings.get(Kpi.OUTPUT_TOKENS).figure() == 0
-                ? Optional.of("Looks stalled")
-                : failures > 0.05 * readings.get(Kpi.REQUEST_RATE).figure()
-                        ? Optional.of("Requests fail")
-                        : Optional.empty();
+    /** It is no verdict, and gives way to one. */
+    public Optional<Suspicion> suspicion() {
+        return suspected.filter(found -> isOnlySummarised());
     }
 
     /** Its health for ranking, where one that nobody has looked at comes after those with something to show. */
     public Health concern() {
-        return suspicion().isPresent() ? Health.WARNING : isOnlySummarised() ? Health.FINE : health;
+        if (!isOnlySummarised()) {
+            return health;
+        }
+        return suspected.isPresent() ? Health.WARNING : Health.FINE;
     }
 
     /** Whether its summary leaves the KPI out. The engine may well expose it. */
@@ -103,6 +110,7 @@ public record ReplicaStatus(
                 gpus,
                 problem,
                 warnings,
-                summarised);
+                summarised,
+                Optional.empty());
     }
 }

@@ -95,7 +95,8 @@ public record Snapshot(
                         seen.trend(),
                         unjudged.apply(seen.members()),
                         seen.gpuAge(),
-                        seen.overlay())),
+                        seen.overlay(),
+                        List.of())),
                 warnings);
     }
 }

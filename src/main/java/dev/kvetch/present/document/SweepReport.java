@@ -21,15 +21,15 @@ public final class SweepReport {
     private SweepReport() {}
 
     /** @param ending one of {@link #ENDINGS} */
-    public static String of(SweepRun run, Optional<SweepRun> earlier, String ending) {
+    public static String of(Capacity run, Optional<Capacity> earlier, String ending) {
         return switch (ending) {
             case "json" -> SweepJson.of(run).toPrettyString() + "\n";
             case "csv" -> SweepText.csv(run);
-            default -> html(Capacity.of(run), earlier);
+            default -> html(run, earlier);
         };
     }
 
-    private static String html(Capacity capacity, Optional<SweepRun> earlier) {
+    private static String html(Capacity capacity, Optional<Capacity> earlier) {
         SweepRun run = capacity.run();
         List<SweepText.Fact> facts = SweepText.facts(capacity);
         Document page = new Html("Capacity of " + run.target(), Aliases.NONE)
@@ -42,12 +42,11 @@ public final class SweepReport {
                         .map(fact -> List.of(fact.name(), fact.value()))
                         .toList())
                 .list(SweepText.remarks(capacity))
-                .charts(SweepCharts.of(capacity, earlier))
+                .charts(SweepCharts.of(capacity, earlier.map(Capacity::run)))
                 .aside("A hollow point is outside the SLO.");
-        earlier.map(Capacity::of)
-                .ifPresent(before -> page.section("Against the other run")
-                        .table(SweepText.comparison(before, capacity), 1)
-                        .list(SweepText.caveats(before, capacity)));
+        earlier.ifPresent(before -> page.section("Against the other run")
+                .table(SweepText.comparison(before, capacity), 1)
+                .list(SweepText.caveats(before, capacity)));
         page.section("Steps")
                 .table(SweepText.steps(capacity), 2)
                 .aside("Running, Waiting, KV and Hits are the engine's own figures.");

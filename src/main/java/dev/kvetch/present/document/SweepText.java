@@ -3,6 +3,7 @@ package dev.kvetch.present.document;
 import static java.util.stream.Collectors.joining;
 
 import dev.kvetch.model.metric.Unit;
+import dev.kvetch.model.result.Bottleneck;
 import dev.kvetch.model.result.Capacity;
 import dev.kvetch.model.result.LoadKind;
 import dev.kvetch.model.result.Measure;
@@ -19,7 +20,12 @@ import java.util.stream.Stream;
 
 /** A sweep's figures in words and rows, which the terminal, the screen and the report all show. */
 public final class SweepText {
-    public record Fact(String name, String value, String meaning) {}
+    /** @param unreached whether a higher load could still give it a value */
+    public record Fact(String name, String value, String meaning, boolean unreached) {
+        Fact(String name, String value, String meaning) {
+            this(name, value, meaning, false);
+        }
+    }
 
     private SweepText() {}
 
@@ -60,11 +66,13 @@ public final class SweepText {
                 new Fact(
                         "Knee",
                         capacity.knee().map(kind::format).orElse("Not reached"),
-                        "The load beyond which throughput grows no more, and only the queue does."),
+                        "The load beyond which throughput grows no more, and only the queue does.",
+                        capacity.knee().isEmpty()),
                 new Fact(
                         "Limit",
                         capacity.limit().kind().label(),
-                        capacity.limit().text()));
+                        capacity.limit().text(),
+                        capacity.limit().kind() == Bottleneck.Kind.NONE));
     }
 
     /** With a row of titles first. */
@@ -173,8 +181,8 @@ public final class SweepText {
         return run.target() + ", " + IncidentText.date(run.started()).substring(5, 16);
     }
 
-    public static String of(SweepRun run) {
-        Capacity capacity = Capacity.of(run);
+    public static String of(Capacity capacity) {
+        SweepRun run = capacity.run();
         return String.join(
                 "\n\n",
                 Table.of(steps(capacity), 2),
@@ -190,16 +198,14 @@ public final class SweepText {
                         .collect(joining("\n")));
     }
 
-    public static String compare(SweepRun before, SweepRun after) {
-        return Stream.concat(
-                        Stream.of(Table.of(comparison(Capacity.of(before), Capacity.of(after)), 1)),
-                        caveats(Capacity.of(before), Capacity.of(after)).stream())
+    public static String compare(Capacity before, Capacity after) {
+        return Stream.concat(Stream.of(Table.of(comparison(before, after), 1)), caveats(before, after).stream())
                 .collect(joining("\n\n"));
     }
 
     /** A row for each step, in base units. */
-    public static String csv(SweepRun run) {
-        Capacity capacity = Capacity.of(run);
+    public static String csv(Capacity capacity) {
+        SweepRun run = capacity.run();
         Csv csv = new Csv();
         csv.text(
                 "target",

@@ -1,6 +1,6 @@
 package dev.kvetch.present.json;
 
-import dev.kvetch.model.result.SweepRun;
+import dev.kvetch.model.result.Capacity;
 import dev.kvetch.present.document.SweepReport;
 import dev.kvetch.storage.format.SweepFile;
 import tools.jackson.databind.JsonNode;
@@ -9,7 +9,7 @@ import tools.jackson.databind.JsonNode;
 public final class SweepJson {
     private SweepJson() {}
 
-    public static JsonNode of(SweepRun run) {
+    public static JsonNode of(Capacity run) {
         return SweepFile.tree(run);
     }
 }

@@ -3,12 +3,12 @@ package dev.kvetch.runtime.feed;
 import dev.kvetch.config.site.ProbePlan;
 import dev.kvetch.config.site.SweepPlan;
 import dev.kvetch.config.site.Target;
+import dev.kvetch.model.result.Capacity;
 import dev.kvetch.model.result.Chunk;
 import dev.kvetch.model.result.ProbeResult;
 import dev.kvetch.model.result.ProbeRun;
 import dev.kvetch.model.result.ProbeSpec;
 import dev.kvetch.model.result.SweepProgress;
-import dev.kvetch.model.result.SweepRun;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -44,10 +44,10 @@ public interface Jobs {
      * @param engines their names; empty for all that the feed watches
      * @param onProgress is called on the sweep's thread
      */
-    Job<SweepRun> sweep(SweepPlan plan, Feed feed, Optional<Set<String>> engines, Consumer<SweepProgress> onProgress);
+    Job<Capacity> sweep(SweepPlan plan, Feed feed, Optional<Set<String>> engines, Consumer<SweepProgress> onProgress);
 
     /** Newest first. A file that cannot be read is left alone, and its reason is told. */
-    CompletableFuture<List<SweepRun>> savedSweeps(Path folder, Consumer<String> onUnreadable);
+    CompletableFuture<List<Capacity>> savedSweeps(Path folder, Consumer<String> onUnreadable);
 
-    CompletableFuture<SweepRun> save(SweepRun run, Path folder);
+    CompletableFuture<Capacity> save(Capacity run, Path folder);
 }

@@ -1,6 +1,7 @@
 package dev.kvetch.runtime.query;
 
 import dev.kvetch.config.site.Site;
+import dev.kvetch.diagnosis.triage.Remarks;
 import dev.kvetch.ingest.deployment.DeploymentBuilder;
 import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.cause.Problem;
@@ -147,8 +148,8 @@ final class HistorySnapshot {
                 members.size() == 1 ? members.get(0).readings() : now.whole(),
                 trend(),
                 members,
-                OptionalDouble.empty(),
-                Optional.empty());
+                OptionalDouble.empty());
+        focus = focus.withRemarks(Remarks.on(focus.now()));
         return new Snapshot(
                 moment,
                 0,

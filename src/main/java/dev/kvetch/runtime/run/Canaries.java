@@ -2,8 +2,11 @@ package dev.kvetch.runtime.run;
 
 import dev.kvetch.config.site.Site;
 import dev.kvetch.config.site.Target;
+import dev.kvetch.diagnosis.triage.ProbeJudge;
 import dev.kvetch.ingest.input.Input;
 import dev.kvetch.ingest.scrape.Fetcher;
+import dev.kvetch.model.result.Pairing;
+import dev.kvetch.model.result.ProbeFinding;
 import dev.kvetch.model.result.ProbeRun;
 import dev.kvetch.net.Http;
 import dev.kvetch.probe.Canary;
@@ -29,9 +32,7 @@ final class Canaries {
         if (target.canary().isEmpty()) {
             return scrapes;
         }
-        Canary canary = byTarget.computeIfAbsent(
-                target.name(),
-                name -> new Canary(finding -> sink.accept(new Input.Probed(new ProbeRun(finding, List.of())))));
+        Canary canary = byTarget.computeIfAbsent(target.name(), name -> new Canary(this::reportBuffering));
         return new CanaryFetcher(scrapes, canary, http, target);
     }
 
@@ -47,6 +48,11 @@ final class Canaries {
                     canary.failure(1).filter(why -> wanted).map(why -> "Its canary failed: " + why.message()).stream()
                             .toList());
         });
+    }
+
+    private void reportBuffering(ProbeRun.Side side) {
+        ProbeFinding finding = ProbeJudge.finding(System.currentTimeMillis(), Pairing.NONE, List.of(side));
+        sink.accept(new Input.Probed(new ProbeRun(finding, List.of())));
     }
 
     void stop() {

@@ -6,6 +6,7 @@ import dev.kvetch.config.profile.Profiles;
 import dev.kvetch.config.site.DiscoveryConfig;
 import dev.kvetch.config.site.Site;
 import dev.kvetch.config.site.Target;
+import dev.kvetch.diagnosis.triage.SummaryJudge;
 import dev.kvetch.ingest.discovery.Discovery;
 import dev.kvetch.ingest.prometheus.PrometheusSource;
 import dev.kvetch.model.cause.Problem;
@@ -80,7 +81,7 @@ final class DiscoveryLoop implements AutoCloseable {
             boolean answered = attempt(() -> {
                 PrometheusSource source = prometheus != null
                         ? prometheus
-                        : new PrometheusSource(finder, direct, http, profiles, listener);
+                        : new PrometheusSource(finder, direct, http, profiles, SummaryJudge::score, listener);
                 prometheus = source;
                 // One that was down at first still has a past to give, though no longer for the site's own targets.
                 if (filledIn) {

@@ -5,16 +5,18 @@ import dev.kvetch.config.site.ProbePlan;
 import dev.kvetch.config.site.Site;
 import dev.kvetch.config.site.SweepPlan;
 import dev.kvetch.config.site.Target;
+import dev.kvetch.diagnosis.triage.ProbeJudge;
+import dev.kvetch.diagnosis.triage.SweepJudge;
 import dev.kvetch.ingest.discovery.Discovery;
 import dev.kvetch.ingest.input.Scrape;
 import dev.kvetch.ingest.scrape.Fetcher;
 import dev.kvetch.model.metric.Span;
+import dev.kvetch.model.result.Capacity;
 import dev.kvetch.model.result.Chunk;
 import dev.kvetch.model.result.ProbeResult;
 import dev.kvetch.model.result.ProbeRun;
 import dev.kvetch.model.result.ProbeSpec;
 import dev.kvetch.model.result.SweepProgress;
-import dev.kvetch.model.result.SweepRun;
 import dev.kvetch.net.DaemonThreads;
 import dev.kvetch.net.Http;
 import dev.kvetch.probe.Experiment;
@@ -103,7 +105,8 @@ final class LocalJobs implements Jobs, AutoCloseable {
         return new Job<>(
                 run(() -> {
                     warmUp(plan.subject(), plan.concurrency());
-                    return experiment.run();
+                    List<ProbeRun.Side> sides = experiment.run();
+                    return ProbeJudge.judge(System.currentTimeMillis(), plan.pairing(), sides);
                 }),
                 experiment::stop);
     }
@@ -114,7 +117,7 @@ final class LocalJobs implements Jobs, AutoCloseable {
     }
 
     @Override
-    public Job<SweepRun> sweep(
+    public Job<Capacity> sweep(
             SweepPlan plan, Feed feed, Optional<Set<String>> engines, Consumer<SweepProgress> onProgress) {
         SweepJob job = new SweepJob(plan, feed, engines, onProgress, () -> {
             warmUp(plan.target(), ProbePlan.MOST_AT_ONCE);
@@ -124,12 +127,13 @@ final class LocalJobs implements Jobs, AutoCloseable {
     }
 
     @Override
-    public CompletableFuture<List<SweepRun>> savedSweeps(Path folder, Consumer<String> onUnreadable) {
-        return run(() -> new SweepStore(folder).list(onUnreadable));
+    public CompletableFuture<List<Capacity>> savedSweeps(Path folder, Consumer<String> onUnreadable) {
+        return run(() -> new SweepStore(folder)
+                .list(onUnreadable).stream().map(SweepJudge::judge).toList());
     }
 
     @Override
-    public CompletableFuture<SweepRun> save(SweepRun sweep, Path folder) {
+    public CompletableFuture<Capacity> save(Capacity sweep, Path folder) {
         return run(() -> {
             new SweepStore(folder).save(sweep);
             return sweep;

@@ -3,6 +3,7 @@ package dev.kvetch.runtime.run;
 import dev.kvetch.config.profile.Profiles;
 import dev.kvetch.config.site.Site;
 import dev.kvetch.config.site.Target;
+import dev.kvetch.diagnosis.triage.SummaryJudge;
 import dev.kvetch.ingest.input.Input;
 import dev.kvetch.ingest.input.Scrape;
 import dev.kvetch.ingest.prometheus.PrometheusSource;
@@ -57,7 +58,12 @@ public interface ReplaySource {
                 AtomicBoolean any = new AtomicBoolean();
                 try (Http http = new Http()) {
                     PrometheusSource source = new PrometheusSource(
-                            prometheus, List.of(), http, profiles, new PrometheusSource.Listener() {
+                            prometheus,
+                            List.of(),
+                            http,
+                            profiles,
+                            SummaryJudge::score,
+                            new PrometheusSource.Listener() {
                                 @Override
                                 public void targets(List<Target> found, long time) {
                                     sink.accept(new Input.SiteChanged(time, Site.of(found, profiles), false));

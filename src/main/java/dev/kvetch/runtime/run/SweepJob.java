@@ -3,15 +3,17 @@ package dev.kvetch.runtime.run;
 import dev.kvetch.capacity.sweep.EngineFrames;
 import dev.kvetch.capacity.sweep.Sweep;
 import dev.kvetch.config.site.SweepPlan;
+import dev.kvetch.diagnosis.triage.BottleneckJudge;
+import dev.kvetch.diagnosis.triage.SweepJudge;
 import dev.kvetch.ingest.input.Scrape;
 import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.kpi.Severity;
+import dev.kvetch.model.result.Capacity;
 import dev.kvetch.model.result.Pairing;
 import dev.kvetch.model.result.ProbeFinding;
 import dev.kvetch.model.result.ProbeRun;
 import dev.kvetch.model.result.SweepProgress;
-import dev.kvetch.model.result.SweepRun;
 import dev.kvetch.probe.Prober;
 import dev.kvetch.runtime.feed.Command;
 import dev.kvetch.runtime.feed.Feed;
@@ -43,10 +45,15 @@ final class SweepJob implements Subscriber {
         this.feed = feed;
         this.expected = engines.orElse(Set.of());
         this.frames = new EngineFrames(replica -> engines.isEmpty() || expected.contains(replica));
-        this.sweep = new Sweep(probers, plan, frames, onProgress);
+        this.sweep = new Sweep(
+                probers,
+                plan,
+                frames,
+                new Sweep.Judge(SweepJudge::judge, BottleneckJudge::isAtBatchCap, BottleneckJudge::isOutOfCache),
+                onProgress);
     }
 
-    SweepRun run() throws IOException, InterruptedException {
+    Capacity run() throws IOException, InterruptedException {
         Feed.Subscription subscription = feed.events(this);
         send(new Command.ExpectLoad(expected));
         try {

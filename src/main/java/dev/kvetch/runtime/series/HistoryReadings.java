@@ -1,6 +1,7 @@
 package dev.kvetch.runtime.series;
 
 import dev.kvetch.config.site.Site;
+import dev.kvetch.diagnosis.triage.SummaryJudge;
 import dev.kvetch.model.cause.Problem;
 import dev.kvetch.model.kpi.Exposure;
 import dev.kvetch.model.kpi.Health;
@@ -154,7 +155,8 @@ public final class HistoryReadings {
                 subject.gpus(),
                 problem,
                 List.of(),
-                subject.summaryOnly());
+                subject.summaryOnly(),
+                subject.summaryOnly() ? SummaryJudge.suspicion(readings) : Optional.empty());
     }
 
     public static GpuStatus gpu(Site site, Observation latest, List<String> replicas) {

@@ -2,6 +2,8 @@ package dev.kvetch.runtime.series;
 
 import dev.kvetch.config.profile.Profile;
 import dev.kvetch.config.site.Site;
+import dev.kvetch.diagnosis.triage.Remarks;
+import dev.kvetch.diagnosis.triage.SummaryJudge;
 import dev.kvetch.ingest.frames.FleetTracker;
 import dev.kvetch.ingest.frames.GpuTracker;
 import dev.kvetch.ingest.frames.ReplicaTracker;
@@ -113,6 +115,11 @@ public final class LiveReadings {
     }
 
     public Focus focus(long now, View view, List<ReplicaStatus> replicas) {
+        Focus focus = figures(now, view, replicas);
+        return focus.withRemarks(Remarks.on(focus.now()));
+    }
+
+    private Focus figures(long now, View view, List<ReplicaStatus> replicas) {
         Scope scope = view.scope();
         Duration range = view.range();
         List<ReplicaStatus> members =
@@ -139,8 +146,7 @@ public final class LiveReadings {
                             reader(replica),
                             replica.target.cadence(fleet.site().interval())),
                     members,
-                    level(replica.latest(), Signal.GPU_AGE),
-                    Optional.empty());
+                    level(replica.latest(), Signal.GPU_AGE));
         }
         List<Reading.Missing> reasons = members.stream()
                 .flatMap(member -> member.readings().get(Kpi.RUNNING) instanceof Reading.Missing why
@@ -158,8 +164,7 @@ public final class LiveReadings {
                     Readings.missing(now, silent),
                     List.of(),
                     members,
-                    OptionalDouble.empty(),
-                    Optional.empty());
+                    OptionalDouble.empty());
         }
         KpiReader reader = new KpiReader(group.exposure(), fleet.site().readingOptions(), "the engine");
         Frame latest = group.timeline.latest().orElseThrow();
@@ -182,8 +187,7 @@ public final class LiveReadings {
                 new Readings(now, group.timeline.window(fleet.site()).seconds(), Collections.unmodifiableMap(readings)),
                 trend(now, group.timeline, view, reader, fleet.site().interval().toMillis()),
                 members,
-                level(latest, Signal.GPU_AGE),
-                Optional.empty());
+                level(latest, Signal.GPU_AGE));
     }
 
     /** The group's own window holds seconds in which some members did not answer, and would read low for those that count now. */
@@ -237,12 +241,17 @@ public final class LiveReadings {
                         List.of(),
                         target.problem(),
                         List.of(),
-                        false));
+                        false,
+                        Optional.empty()));
             }
             for (ReplicaTracker replica : target.replicas()) {
                 KpiReader reader = reader(replica);
                 Frame latest = replica.latest();
                 Optional<Reading.Missing> silent = replica.whyNoValues();
+                Readings readings =
+                        silent.map(why -> Readings.missing(now, why)).orElseGet(() -> read.apply(replica, reader));
+                Optional<ReplicaStatus.Suspicion> suspicion =
+                        replica.isSummarised() ? SummaryJudge.suspicion(readings) : Optional.empty();
                 replicas.add(new ReplicaStatus(
                         replica.name,
                         target.name,
@@ -250,14 +259,15 @@ public final class LiveReadings {
                         replica.profile().name(),
                         replica.model(),
                         silent.isPresent() ? silent(health.apply(replica.name)) : health.apply(replica.name),
-                        silent.map(why -> Readings.missing(now, why)).orElseGet(() -> read.apply(replica, reader)),
+                        readings,
                         reader.sources(latest),
                         fleet.tie(replica).gpus().stream()
                                 .map(gpu -> gpu.device().id())
                                 .toList(),
                         target.problem(),
                         List.copyOf(replica.warnings()),
-                        replica.isSummarised()));
+                        replica.isSummarised(),
+                        suspicion));
             }
         }
         return List.copyOf(replicas);

@@ -2,6 +2,7 @@ package dev.kvetch.storage.format;
 
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
+import dev.kvetch.model.result.Capacity;
 import dev.kvetch.model.result.SweepRun;
 import dev.kvetch.model.text.Text;
 import java.io.IOException;
@@ -39,11 +40,11 @@ public final class SweepFile {
 
     private SweepFile() {}
 
-    public static JsonNode tree(SweepRun run) {
+    public static JsonNode tree(Capacity run) {
         return JSON.valueToTree(SweepV1.from(run));
     }
 
-    public static String text(SweepRun run) {
+    public static String text(Capacity run) {
         return tree(run).toPrettyString() + "\n";
     }
 

@@ -218,8 +218,8 @@ record SweepV1(
         }
     }
 
-    static SweepV1 from(SweepRun run) {
-        Capacity capacity = Capacity.of(run);
+    static SweepV1 from(Capacity capacity) {
+        SweepRun run = capacity.run();
         Bottleneck limit = capacity.limit();
         // Unlike history, a sweep names a cause by its public id.
         Map<String, String> remedies = new LinkedHashMap<>();

@@ -1,6 +1,7 @@
 package dev.kvetch.storage.recording;
 
 import dev.kvetch.config.file.AtomicFile;
+import dev.kvetch.model.result.Capacity;
 import dev.kvetch.model.result.SweepRun;
 import dev.kvetch.storage.format.SweepFile;
 import java.io.IOException;
@@ -23,8 +24,8 @@ public final class SweepStore {
     }
 
     /** @throws ConfigException when it cannot be saved */
-    public void save(SweepRun run) {
-        AtomicFile.write(folder.resolve(run.started() + ".json"), SweepFile.text(run));
+    public void save(Capacity capacity) {
+        AtomicFile.write(folder.resolve(capacity.run().started() + ".json"), SweepFile.text(capacity));
     }
 
     /** Newest first. A file that cannot be read is left alone, and its reason is told. */

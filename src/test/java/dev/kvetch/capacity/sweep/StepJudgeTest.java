@@ -7,6 +7,7 @@ import dev.kvetch.Fixtures;
 import dev.kvetch.config.site.SweepPlan;
 import dev.kvetch.config.site.Target;
 import dev.kvetch.config.site.Workload;
+import dev.kvetch.diagnosis.triage.BottleneckJudge;
 import dev.kvetch.model.metric.Frame;
 import dev.kvetch.model.metric.Recorded;
 import dev.kvetch.model.metric.Signal;
@@ -65,7 +66,9 @@ class StepJudgeTest {
                 Fixtures.SITE.slo(),
                 OptionalDouble.empty(),
                 OptionalDouble.empty());
-        return new StepJudge(plan, new LoadStep.Result(ORIGIN, 5, 25, samples, hiccup, false)).judge(4, tap);
+        return new StepJudge(
+                        plan, new LoadStep.Result(ORIGIN, 5, 25, samples, hiccup, false), BottleneckJudge::isOutOfCache)
+                .judge(4, tap);
     }
 
     private void engine(double tokensASecond, double hitRate, boolean restarts) {

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 class DetailSelectorTest {
     private final DetailSelector spotlight = new DetailSelector(2);
 
-    /** Each is a name and its badness, which is negative for one that is down. */
+    /** Each is a name and its score, which is negative for one that is down. */
     private List<String> choose(Map<String, Double> fleet, String... needed) {
         spotlight.choose(
                 fleet.keySet().stream()

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.kvetch.Fixtures;
+import dev.kvetch.diagnosis.triage.SweepJudge;
 import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.result.LoadKind;
 import dev.kvetch.model.result.Measure;
@@ -77,7 +78,8 @@ class FormatsTest {
 
     @Test
     void aSweepOfVersion1IsWrittenAgainByteForByte() throws IOException {
-        assertThat(SweepFile.text(SweepFile.read(SWEEP))).isEqualToNormalizingNewlines(Fixtures.text(SWEEP));
+        assertThat(SweepFile.text(SweepJudge.judge(SweepFile.read(SWEEP))))
+                .isEqualToNormalizingNewlines(Fixtures.text(SWEEP));
     }
 
     @Test

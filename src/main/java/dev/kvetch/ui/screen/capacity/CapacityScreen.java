@@ -4,8 +4,8 @@ import dev.kvetch.config.file.ConfigException;
 import dev.kvetch.config.site.SweepPlan;
 import dev.kvetch.model.kpi.Health;
 import dev.kvetch.model.observation.Event;
+import dev.kvetch.model.result.Capacity;
 import dev.kvetch.model.result.SweepProgress;
-import dev.kvetch.model.result.SweepRun;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.text.Text;
 import dev.kvetch.present.document.SweepReport;
@@ -46,8 +46,8 @@ public final class CapacityScreen implements Screen {
             Ui.named("sweep-complaint", Ui.tone(Ui.paragraph("", "toned", "small"), Health.CRITICAL));
     private final SweepForm form;
     private final SweepView view;
-    private final ComboBox<SweepRun> runs = new ComboBox<>();
-    private final ComboBox<Optional<SweepRun>> against = Ui.named("sweep-against", new ComboBox<>());
+    private final ComboBox<Capacity> runs = new ComboBox<>();
+    private final ComboBox<Optional<Capacity>> against = Ui.named("sweep-against", new ComboBox<>());
     private final MenuButton export = new MenuButton("Export");
     private final VBox results;
     private final Node empty = Ui.emptyState(
@@ -55,7 +55,7 @@ public final class CapacityScreen implements Screen {
             "A sweep raises the load step by step, draws the saturation curve, and finds the highest load inside the SLO and the limit behind it. Run it on a replica that has no other traffic.");
     private final HBox root = new HBox(Ui.GAP);
     private Optional<Path> folder = Optional.empty();
-    private Optional<Jobs.Job<SweepRun>> sweep = Optional.empty();
+    private Optional<Jobs.Job<Capacity>> sweep = Optional.empty();
     private Optional<SweepProgress> progress = Optional.empty();
 
     public CapacityScreen(Session session) {
@@ -63,11 +63,11 @@ public final class CapacityScreen implements Screen {
         Ui.growing(start).setMaxWidth(Double.MAX_VALUE);
         form = new SweepForm(session, new VBox(6, Ui.row(8, start, stop), complaint));
         view = new SweepView(root.heightProperty());
-        runs.setConverter(Ui.naming(SweepText::title));
+        runs.setConverter(Ui.naming(run -> SweepText.title(run.run())));
         runs.setAccessibleText("Run");
         runs.setPromptText("This run");
-        against.setConverter(Ui.naming(
-                other -> other.map(run -> "Against " + SweepText.title(run)).orElse("No comparison")));
+        against.setConverter(Ui.naming(other ->
+                other.map(run -> "Against " + SweepText.title(run.run())).orElse("No comparison")));
         against.setAccessibleText("Compare with");
         Stream.of(runs.valueProperty(), against.valueProperty())
                 .forEach(choice -> choice.addListener((unused, before, now) -> refresh()));
@@ -136,7 +136,7 @@ public final class CapacityScreen implements Screen {
             return;
         }
         Optional<Path> into = folder;
-        Jobs.Job<SweepRun> started = session.jobs()
+        Jobs.Job<Capacity> started = session.jobs()
                 .sweep(
                         plan,
                         feed,
@@ -157,7 +157,7 @@ public final class CapacityScreen implements Screen {
         Background.whenDone(
                 started.result(),
                 run -> {
-                    if (!run.steps().isEmpty()) {
+                    if (!run.run().steps().isEmpty()) {
                         into.ifPresent(kept -> Background.whenDone(
                                 session.jobs().save(run, kept),
                                 saved -> {},
@@ -176,25 +176,25 @@ public final class CapacityScreen implements Screen {
         sweep.ifPresent(job -> job.stop().run());
     }
 
-    private void list(List<SweepRun> all) {
+    private void list(List<Capacity> all) {
         runs.getItems().setAll(all);
         runs.getSelectionModel().selectFirst();
         against.getItems()
                 .setAll(Stream.concat(
-                                Stream.of(Optional.<SweepRun>empty()),
+                                Stream.of(Optional.<Capacity>empty()),
                                 all.stream().map(Optional::of))
                         .toList());
         against.getSelectionModel().selectFirst();
     }
 
-    private Optional<SweepRun> other() {
+    private Optional<Capacity> other() {
         return Optional.ofNullable(against.getValue())
                 .flatMap(Function.identity())
                 .filter(run -> progress.isPresent() || !run.equals(runs.getValue()));
     }
 
     private void refresh() {
-        Optional<SweepRun> run = progress.map(SweepProgress::run).or(() -> Optional.ofNullable(runs.getValue()));
+        Optional<Capacity> run = progress.map(SweepProgress::capacity).or(() -> Optional.ofNullable(runs.getValue()));
         results.setVisible(run.isPresent());
         empty.setVisible(run.isEmpty());
         Stream.of(runs, export).forEach(control -> control.setDisable(progress.isPresent()));
@@ -202,12 +202,12 @@ public final class CapacityScreen implements Screen {
     }
 
     private void export(String ending) {
-        SweepRun run = runs.getValue();
-        Optional<SweepRun> other = other();
+        Capacity run = runs.getValue();
+        Optional<Capacity> other = other();
         Exports.text(
                 session,
                 root,
-                Exports.name("capacity", run.target(), run.started()) + "." + ending,
+                Exports.name("capacity", run.run().target(), run.run().started()) + "." + ending,
                 () -> SweepReport.of(run, other, ending));
     }
 

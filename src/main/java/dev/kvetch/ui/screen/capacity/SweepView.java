@@ -61,8 +61,8 @@ final class SweepView extends VBox {
     }
 
     /** @param running what it is at, while it runs */
-    void show(SweepRun run, Optional<SweepProgress> running, Optional<SweepRun> other, Theme theme) {
-        Capacity capacity = Capacity.of(run);
+    void show(Capacity capacity, Optional<SweepProgress> running, Optional<Capacity> other, Theme theme) {
+        SweepRun run = capacity.run();
         Health health = running.isPresent()
                 ? Health.UNKNOWN
                 : !capacity.conclusive() ? Health.WARNING : capacity.best().isEmpty() ? Health.CRITICAL : Health.FINE;
@@ -78,19 +78,19 @@ final class SweepView extends VBox {
         for (SweepText.Fact fact : SweepText.facts(capacity)) {
             figures.computeIfAbsent(fact.name(), Figure::new)
                     .show(
-                            running.isPresent() && fact.value().matches("(?i).*reached") ? "not yet" : fact.value(),
+                            running.isPresent() && fact.unreached() ? "not yet" : fact.value(),
                             running.isEmpty() && capacity.conclusive() ? Health.FINE : Health.UNKNOWN,
                             fact.meaning());
         }
         if (figureRow.getChildren().isEmpty()) {
             figureRow.getChildren().add(Ui.columns(figures.size(), List.copyOf(figures.values())));
         }
-        List<Chart> drawn = SweepCharts.of(capacity, other);
+        List<Chart> drawn = SweepCharts.of(capacity, other.map(Capacity::run));
         IntStream.range(0, charts.size()).forEach(i -> charts.get(i).show(drawn.get(i), theme));
         steps.show(SweepText.steps(capacity));
         Ui.present(stepCard, !run.steps().isEmpty());
         Ui.present(comparisonCard, other.isPresent() && running.isEmpty());
-        other.map(Capacity::of).ifPresent(before -> {
+        other.ifPresent(before -> {
             comparison.show(SweepText.comparison(before, capacity));
             caveats.setText(String.join("\n", SweepText.caveats(before, capacity)));
             Ui.present(caveats, !caveats.getText().isEmpty());

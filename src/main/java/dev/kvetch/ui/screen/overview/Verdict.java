@@ -163,7 +163,7 @@ record Verdict(
                 .count();
         Readings now = focus.now();
         List<Notes.Section> notes = List.of(
-                notices, limits(snapshot.slo(), now), remarks(now), unchecked(focus), recent(snapshot, inScope));
+                notices, limits(snapshot.slo(), now), remarks(focus), unchecked(focus), recent(snapshot, inScope));
         if (fine == 0) {
             Optional<ReplicaStatus> troubled = members.stream()
                     .filter(member -> member.problem().isPresent())
@@ -276,31 +276,12 @@ record Verdict(
         return new Notes.Section("Checked against the " + slo.name() + " SLO", lines);
     }
 
-    /** What deserves a look and no alarm. */
-    private static Notes.Section remarks(Readings now) {
-        List<Notes.Line> lines = new ArrayList<>();
-        double acceptance = now.get(Kpi.SPEC_ACCEPTANCE).figure();
-        if (acceptance < 0.7) {
-            lines.add(new Notes.Line(
-                    "",
-                    "Draft acceptance is " + Unit.RATIO.format(acceptance)
-                            + (acceptance < 0.5
-                                    ? ": speculation may cost more than it gives."
-                                    : ", which is marginal but common."),
-                    false,
-                    Optional.of(Kpi.SPEC_ACCEPTANCE)));
-        }
-        if (now.get(Kpi.QUEUE_TIME) instanceof Reading.Spread queue
-                && queue.p99().low() >= 0.1) {
-            lines.add(new Notes.Line(
-                    "",
-                    queue.p50().low() >= 0.1
-                            ? "Most requests queue: the fleet is undersized."
-                            : "Only a few requests queue: traffic comes in bursts.",
-                    false,
-                    Optional.of(Kpi.QUEUE_TIME)));
-        }
-        return new Notes.Section("Worth knowing", lines);
+    private static Notes.Section remarks(Focus focus) {
+        return new Notes.Section(
+                "Worth knowing",
+                focus.remarks().stream()
+                        .map(remark -> new Notes.Line("", remark.text(), false, Optional.of(remark.kpi())))
+                        .toList());
     }
 
     private static Notes.Section unchecked(Focus focus) {

@@ -1,5 +1,6 @@
-package dev.kvetch.probe;
+package dev.kvetch.diagnosis.triage;
 
+import dev.kvetch.diagnosis.threshold.ProbeLimits;
 import dev.kvetch.model.metric.Exact;
 import dev.kvetch.model.metric.Unit;
 import dev.kvetch.model.result.Chunk;
@@ -18,17 +19,7 @@ import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 
 /** Says what a run of probes shows. A difference counts when it is large and the two sides hardly overlap. */
-final class Findings {
-    private static final int LEAST_SAMPLES = 3;
-    private static final double APART = 0.9;
-    /** A gateway may cost this much, or a quarter of the replica's own TTFT, and be healthy. */
-    private static final double GATEWAY_ALLOWANCE = 0.05;
-
-    private static final double SLOWER = 1.3;
-    /** A gap of this length is a freeze that a reader sees. */
-    private static final double FREEZE_SECONDS = 0.4;
-
-    private static final int GAPS_TO_SEE_CLUMPS = 7;
+public final class ProbeJudge {
 
     private record Claim(Outcome outcome, String headline, String detail, boolean startsWithName) {
         Claim(Outcome outcome, String headline, String detail) {
@@ -36,9 +27,13 @@ final class Findings {
         }
     }
 
-    private Findings() {}
+    private ProbeJudge() {}
 
-    static ProbeFinding of(long time, Pairing pairing, List<Side> sides) {
+    public static ProbeRun judge(long time, Pairing pairing, List<Side> sides) {
+        return new ProbeRun(finding(time, pairing, sides), sides);
+    }
+
+    public static ProbeFinding finding(long time, Pairing pairing, List<Side> sides) {
         Claim claim = sides.stream()
                 .flatMap(side -> failure(pairing, side, sides).stream())
                 .findFirst()
@@ -68,26 +63,26 @@ final class Findings {
         return side.results().stream()
                 .flatMap(result -> result.error().stream())
                 .findFirst()
-                .map(error -> {
-                    if (error.kind() == RequestFailure.Kind.STOPPED) {
-                        return new Claim(Outcome.INCONCLUSIVE, "the probe was stopped", "");
-                    }
-                    boolean onlySuspect =
-                            pairing == Pairing.PEER && sides.get(1).failed() == 0;
-                    String which = side.role() == ProbeRun.Role.HUGE_PROMPT
-                            ? "the huge prompt"
-                            : side.results().size() == 1
-                                    ? "the request"
-                                    : side.failed() + " of " + side.results().size() + " requests";
-                    // A refusal may be about the key or the model's name. Only silence is the replica's own fault.
-                    return new Claim(
-                            onlySuspect && error.kind() == RequestFailure.Kind.TIMED_OUT
-                                    ? Outcome.CONFIRMED
-                                    : Outcome.INCONCLUSIVE,
-                            which + " to " + side.target() + " failed"
-                                    + (onlySuspect ? ", while " + sides.get(1).target() + " answered" : ""),
-                            Text.sentence(error.message()));
-                });
+                .map(error -> failed(error, pairing, side, sides));
+    }
+
+    private static Claim failed(RequestFailure error, Pairing pairing, Side side, List<Side> sides) {
+        if (error.kind() == RequestFailure.Kind.STOPPED) {
+            return new Claim(Outcome.INCONCLUSIVE, "the probe was stopped", "");
+        }
+        String which = side.results().size() == 1
+                ? "the request"
+                : side.failed() + " of " + side.results().size() + " requests";
+        String headline = (side.role() == ProbeRun.Role.HUGE_PROMPT ? "the huge prompt" : which) + " to "
+                + side.target() + " failed";
+        if (pairing != Pairing.PEER || sides.get(1).failed() > 0) {
+            return new Claim(Outcome.INCONCLUSIVE, headline, Text.sentence(error.message()));
+        }
+        // A refusal may be about the key or the model's name. Only a time-out is the replica's own fault.
+        return new Claim(
+                error.kind() == RequestFailure.Kind.TIMED_OUT ? Outcome.CONFIRMED : Outcome.INCONCLUSIVE,
+                headline + ", while " + sides.get(1).target() + " answered",
+                Text.sentence(error.message()));
     }
 
     private static Claim single(Side side) {
@@ -99,18 +94,24 @@ final class Findings {
                     "Something on the way holds the stream back, and first tokens take " + time(ttft.median()) + ".");
         }
         Exact gaps = side.over(Measure.ITL);
+        Outcome outcome = gaps.count()
+                        >= ProbeLimits.GAPS_TO_SEE_BUFFERING * side.results().size()
+                ? Outcome.CLEARED
+                : Outcome.INCONCLUSIVE;
+        if (ttft.count() == 0) {
+            return new Claim(outcome, side.target() + " answered with no output", "", true);
+        }
+        String headline = side.target() + " gave " + (ttft.count() == 1 ? "its first token" : "first tokens")
+                + " after " + time(ttft.median());
+        if (gaps.count() == 0) {
+            return new Claim(outcome, headline, "", true);
+        }
         return new Claim(
-                gaps.count() >= GAPS_TO_SEE_CLUMPS * side.results().size() ? Outcome.CLEARED : Outcome.INCONCLUSIVE,
-                ttft.count() == 0
-                        ? side.target() + " answered with no output"
-                        : side.target() + " gave " + (ttft.count() == 1 ? "its first token" : "first tokens")
-                                + " after " + time(ttft.median()),
-                gaps.count() == 0
-                        ? ""
-                        : "Each further token took "
-                                + time(side.over(Measure.TPOT).median()) + ", and the longest gap was "
-                                + time(gaps.max()) + "."
-                                + (ttft.count() == 1 ? "" : " These are medians of " + ttft.count() + "."),
+                outcome,
+                headline,
+                "Each further token took " + time(side.over(Measure.TPOT).median()) + ", and the longest gap was "
+                        + time(gaps.max()) + "."
+                        + (ttft.count() == 1 ? "" : " These are medians of " + ttft.count() + "."),
                 true);
     }
 
@@ -134,9 +135,11 @@ final class Findings {
         return judged(
                 through,
                 direct,
-                added > Math.max(GATEWAY_ALLOWANCE, direct.median() / 4),
+                added > Math.max(ProbeLimits.GATEWAY_DELAY_SECONDS, direct.median() * ProbeLimits.GATEWAY_DELAY_SHARE),
                 "the gateway adds " + time(added) + " to first tokens",
-                added > 0.001 ? "the gateway adds only " + time(added) : "the gateway adds no delay",
+                added > ProbeLimits.MEASURABLE_DELAY_SECONDS
+                        ? "the gateway adds only " + time(added)
+                        : "the gateway adds no delay",
                 figures,
                 false);
     }
@@ -149,7 +152,10 @@ final class Findings {
                     suspect.target() + " has " + suspect.spec().model() + ", and " + peer.target() + " has "
                             + peer.spec().model() + ".");
         }
-        Measure worst = ratio(suspect, peer, Measure.TPOT) >= Math.max(SLOWER, ratio(suspect, peer, Measure.TTFT) / 3)
+        Measure worst = ratio(suspect, peer, Measure.TPOT)
+                        >= Math.max(
+                                ProbeLimits.SLOWER_TPOT_FACTOR,
+                                ratio(suspect, peer, Measure.TTFT) / ProbeLimits.TTFT_OVER_TPOT_FACTOR)
                 ? Measure.TPOT
                 : Measure.TTFT;
         double ratio = ratio(suspect, peer, worst);
@@ -157,17 +163,19 @@ final class Findings {
                 + time(peer.over(Measure.TTFT).median()) + ", and TPOT "
                 + time(suspect.over(Measure.TPOT).median()) + " against "
                 + time(peer.over(Measure.TPOT).median()) + ".";
+        boolean large =
+                ratio >= (worst == Measure.TPOT ? ProbeLimits.SLOWER_TPOT_FACTOR : ProbeLimits.SLOWER_TTFT_FACTOR);
+        if (large && worst == Measure.TTFT) {
+            figures += " The start is what is slow: look at its queue and its prefill.";
+        }
         return judged(
                 suspect.over(worst),
                 peer.over(worst),
-                ratio >= (worst == Measure.TPOT ? SLOWER : 1.5),
+                large,
                 suspect.target() + " takes " + Unit.COUNT.format(ratio) + " times as long as " + peer.target()
                         + (worst == Measure.TPOT ? " for each token" : " to its first token"),
                 suspect.target() + " is no slower than " + peer.target(),
-                figures
-                        + (worst == Measure.TTFT && ratio >= 1.5
-                                ? " The start is what is slow: look at its queue and its prefill."
-                                : ""),
+                figures,
                 true);
     }
 
@@ -178,16 +186,20 @@ final class Findings {
                 + time(again.median()) + ".";
         boolean counted =
                 warm.results().stream().allMatch(result -> result.warnings().contains(ProbeResult.CACHED_PROMPT));
-        if (counted || (again.median() < 0.7 * first.median() && first.exceeds(again) >= 0.75)) {
+        if (counted
+                || (again.median() < ProbeLimits.WARM_TTFT_SHARE * first.median()
+                        && first.exceeds(again) >= ProbeLimits.WARM_SEPARATED_SHARE)) {
             return new Claim(
                     Outcome.CLEARED,
                     "the prefix cache works",
                     figures + " If traffic misses it, the prompts' heads or the routing have changed.");
         }
         // Behind a queue, or with little to prefill, a hit would not show.
-        boolean couldShow = first.count() >= LEAST_SAMPLES
-                && first.median() > 4 * cold.over(Measure.TPOT).median()
-                && again.max() < 1.5 * again.at(0);
+        boolean couldShow = first.count() >= ProbeLimits.LEAST_REQUESTS
+                && first.median()
+                        > ProbeLimits.VISIBLE_PREFILL_FACTOR
+                                * cold.over(Measure.TPOT).median()
+                && again.max() < ProbeLimits.STEADY_TTFT_FACTOR * again.at(0);
         return couldShow
                 ? new Claim(
                         Outcome.CONFIRMED,
@@ -206,31 +218,31 @@ final class Findings {
                 .flatMapToDouble(stream -> gapsWithin(stream, (huge.sent() - stream.sent()) / 1000.0, prefill))
                 .max()
                 .orElse(Double.NaN);
-        if (Double.isNaN(during) || beside.buffered()) {
+        if (beside.buffered()) {
             return new Claim(
                     Outcome.INCONCLUSIVE,
-                    beside.buffered()
-                            ? "the streams arrive in clumps, which hides a freeze"
-                            : "the short answers ended before the huge prompt arrived",
-                    beside.buffered() ? "Probe the replica itself." : "Raise their cap on tokens.");
+                    "the streams arrive in clumps, which hides a freeze",
+                    "Probe the replica itself.");
+        }
+        if (Double.isNaN(during)) {
+            return new Claim(
+                    Outcome.INCONCLUSIVE,
+                    "the short answers ended before the huge prompt arrived",
+                    "Raise their cap on tokens.");
         }
         double usual = alone.over(Measure.ITL).at(0.99);
         String figures = "Their longest gap was " + time(during) + ", against a p99 of " + time(usual)
                 + " alone. Its own first token took " + time(prefill) + ".";
-        return during >= Math.max(FREEZE_SECONDS, 3 * usual)
-                ? new Claim(
-                        Outcome.CONFIRMED,
-                        "one huge prompt froze the other answers for " + time(during),
-                        figures
-                                + (during > 0.6 * prefill
-                                        ? " It is prefilled in one step."
-                                        : " It is prefilled in chunks, but they are large."))
-                : new Claim(
-                        usual >= FREEZE_SECONDS ? Outcome.INCONCLUSIVE : Outcome.CLEARED,
-                        usual >= FREEZE_SECONDS
-                                ? "answers freeze even without the huge prompt"
-                                : "a huge prompt does not freeze the other answers",
-                        figures);
+        if (during >= Math.max(ProbeLimits.FREEZE_SECONDS, ProbeLimits.FREEZE_FACTOR * usual)) {
+            String how = during > ProbeLimits.UNCHUNKED_PREFILL_SHARE * prefill
+                    ? " It is prefilled in one step."
+                    : " It is prefilled in chunks, but they are large.";
+            return new Claim(
+                    Outcome.CONFIRMED, "one huge prompt froze the other answers for " + time(during), figures + how);
+        }
+        return usual >= ProbeLimits.FREEZE_SECONDS
+                ? new Claim(Outcome.INCONCLUSIVE, "answers freeze even without the huge prompt", figures)
+                : new Claim(Outcome.CLEARED, "a huge prompt does not freeze the other answers", figures);
     }
 
     private static DoubleStream gapsWithin(ProbeResult stream, double from, double length) {
@@ -244,18 +256,20 @@ final class Findings {
             Exact suspect,
             Exact control,
             boolean large,
-            String guilty,
-            String innocent,
+            String ifLarge,
+            String ifSmall,
             String figures,
             boolean startsWithName) {
-        if (Math.min(suspect.count(), control.count()) < LEAST_SAMPLES || (large && suspect.exceeds(control) < APART)) {
+        if (Math.min(suspect.count(), control.count()) < ProbeLimits.LEAST_REQUESTS
+                || (large && suspect.exceeds(control) < ProbeLimits.SEPARATED_SHARE)) {
             return new Claim(
                     Outcome.INCONCLUSIVE,
                     "the requests are too few, or vary too much, to tell",
                     figures + " Send more.");
         }
-        return new Claim(
-                large ? Outcome.CONFIRMED : Outcome.CLEARED, large ? guilty : innocent, figures, startsWithName);
+        return large
+                ? new Claim(Outcome.CONFIRMED, ifLarge, figures, startsWithName)
+                : new Claim(Outcome.CLEARED, ifSmall, figures, startsWithName);
     }
 
     private static double ratio(Side suspect, Side control, Measure measure) {

@@ -1,0 +1,106 @@
+package dev.kvetch.diagnosis.triage;
+
+import dev.kvetch.diagnosis.threshold.SweepLimits;
+import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.kpi.Slo;
+import dev.kvetch.model.result.Capacity;
+import dev.kvetch.model.result.LoadKind;
+import dev.kvetch.model.result.Measure;
+import dev.kvetch.model.result.SweepRun;
+import dev.kvetch.model.result.SweepStep;
+import dev.kvetch.model.text.Text;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Works out from a sweep's steps what the server can carry, and whether the run can be trusted. */
+public final class SweepJudge {
+    private SweepJudge() {}
+
+    public static Capacity judge(SweepRun run) {
+        List<SweepStep> steps = run.steps();
+        Optional<SweepStep> best = last(steps.stream().takeWhile(SweepStep::insideSlo));
+        Optional<Double> knee = run.kind() == LoadKind.RATE ? kneeOfRate(steps) : kneeOfConcurrency(steps);
+        Optional<SweepStep> free = last(steps.stream()
+                .takeWhile(step -> step.of(Measure.E2E).mean()
+                                <= SweepLimits.NEARLY_FREE_FACTOR
+                                        * steps.get(0).of(Measure.E2E).mean()
+                        && knee.filter(bend -> step.load() > bend).isEmpty()));
+        return new Capacity(
+                run,
+                best,
+                knee,
+                free,
+                BottleneckJudge.batchCap(steps),
+                BottleneckJudge.judge(run, knee),
+                doubts(run, best, knee));
+    }
+
+    private static Optional<Double> kneeOfRate(List<SweepStep> steps) {
+        return last(steps.stream().takeWhile(step -> !step.overloaded()))
+                .map(SweepStep::load)
+                .filter(load -> steps.stream().anyMatch(SweepStep::overloaded));
+    }
+
+    /** Noise could move the bend of the curve by a step, so the engine's batch cap comes first where it shows. */
+    private static Optional<Double> kneeOfConcurrency(List<SweepStep> all) {
+        List<SweepStep> steps = all.stream()
+                .filter(step -> step.failed() < SweepLimits.USABLE_STEP_FAILED_SHARE * step.requests())
+                .toList();
+        double peak = steps.stream().mapToDouble(SweepStep::tokenRate).max().orElse(0);
+        return BottleneckJudge.batchCap(steps).stream()
+                .boxed()
+                .findFirst()
+                .or(() -> steps.stream()
+                        .filter(step -> step.tokenRate() >= SweepLimits.NEAR_PEAK_SHARE * peak)
+                        .findFirst()
+                        .map(SweepStep::load)
+                        .filter(load -> peak > 0
+                                && steps.get(steps.size() - 1).load() >= SweepLimits.PLATEAU_LOAD_FACTOR * load));
+    }
+
+    private static List<String> doubts(SweepRun run, Optional<SweepStep> best, Optional<Double> knee) {
+        List<String> doubts = new ArrayList<>(run.doubts());
+        // Steps far past the limit decide nothing.
+        double decisive = Math.max(best.map(SweepStep::load).orElse(0.0), knee.orElse(0.0));
+        double next = run.steps().stream()
+                .mapToDouble(SweepStep::load)
+                .filter(load -> load > decisive)
+                .min()
+                .orElse(decisive);
+        Set<String> told = new HashSet<>();
+        for (SweepStep step : run.steps()) {
+            for (SweepStep.Doubt doubt : step.doubts()) {
+                if (step.load() <= next && told.add(doubt.id())) {
+                    doubts.add("at " + run.kind().format(step.load()) + ", " + doubt.text());
+                }
+            }
+        }
+        long needed = requestsNeeded(run.slo());
+        best.filter(step -> step.requests() < needed)
+                .ifPresent(step -> doubts.add("too few samples: " + Text.count(step.requests(), "request") + " at "
+                        + run.kind().format(step.load()) + ", where the SLO's percentile needs " + needed
+                        + ". Lengthen the steps"));
+        if (best.isEmpty()
+                && doubts.isEmpty()
+                && (run.steps().isEmpty() || run.steps().get(0).requests() < SweepLimits.LEAST_REQUESTS_TO_MISS)) {
+            doubts.add(run.steps().isEmpty() ? "no step was completed" : "too few samples: lengthen the steps");
+        }
+        return List.copyOf(doubts);
+    }
+
+    /** ITL is left out, since each request gives many samples of it. */
+    private static long requestsNeeded(Slo slo) {
+        return SweepRun.limitsOf(slo).stream()
+                .filter(limit -> limit.kpi() != Kpi.ITL)
+                .mapToLong(limit -> Math.round(1 / Math.max(SweepLimits.SMALLEST_TAIL_SHARE, 1 - limit.percentile())))
+                .reduce(SweepLimits.LEAST_REQUESTS, Math::max);
+    }
+
+    private static Optional<SweepStep> last(Stream<SweepStep> steps) {
+        return steps.reduce((earlier, later) -> later);
+    }
+}
