@@ -6,6 +6,7 @@ import dev.kvetch.model.metric.Unit;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.text.Text;
 import dev.kvetch.present.document.IncidentPlainText;
+import dev.kvetch.present.json.DiagnosisJson;
 import dev.kvetch.present.json.Json;
 import dev.kvetch.present.wording.IncidentText;
 import dev.kvetch.runtime.pipeline.Pipeline;
@@ -59,11 +60,7 @@ final class DiagnoseCommand implements Callable<Integer> {
         warnings.forEach(shell::warn);
         List<Incident> incidents = pipeline.review();
         if (json) {
-            shell.say(Json.line(Json.object()
-                    .set("incidents", Json.array(incidents, Json::incident))
-                    .put("scrapes", end.scrapes())
-                    .put("failed_scrapes", end.failedScrapes())
-                    .set("warnings", Json.texts(warnings))));
+            shell.say(Json.line(DiagnosisJson.of(incidents, end, warnings)));
         } else {
             shell.say(Text.count(end.scrapes(), "scrape") + " from "
                     + IncidentText.date(run.span().from() + 1) + " over "

@@ -1,5 +1,6 @@
 package dev.kvetch.cli;
 
+import dev.kvetch.present.json.DoctorJson;
 import dev.kvetch.present.json.Json;
 import java.util.List;
 import java.util.Locale;
@@ -32,16 +33,12 @@ final class DoctorCommand implements Callable<Integer> {
         List<Checkup.Result> results = new Checkup(shell).run(options);
         boolean failed = results.stream().anyMatch(result -> result.state() == Checkup.State.FAIL);
         if (json) {
-            shell.say(Json.line(Json.object()
-                    .put("ok", !failed)
-                    .set(
-                            "checks",
-                            Json.array(
-                                    results,
-                                    result -> Json.object()
-                                            .put("check", result.check())
-                                            .put("state", result.state().name().toLowerCase(Locale.ROOT))
-                                            .put("detail", result.detail())))));
+            shell.say(Json.line(new DoctorJson(
+                    !failed,
+                    results.stream()
+                            .map(result -> new DoctorJson.Check(
+                                    result.check(), result.state().name().toLowerCase(Locale.ROOT), result.detail()))
+                            .toList())));
         } else {
             int width = results.stream()
                     .mapToInt(result -> result.check().length())

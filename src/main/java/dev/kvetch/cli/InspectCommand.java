@@ -12,6 +12,7 @@ import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.text.Text;
 import dev.kvetch.net.Http;
 import dev.kvetch.present.document.InspectionText;
+import dev.kvetch.present.json.InspectionJson;
 import dev.kvetch.present.json.Json;
 import dev.kvetch.runtime.feed.Inspection;
 import java.io.File;
@@ -101,13 +102,12 @@ final class InspectCommand implements Callable<Integer> {
         List<ReplicaStatus> replicas = inspection.target().problem().isPresent() ? List.of() : found.replicas();
         shell.say(
                 json
-                        ? Json.line(Json.object()
-                                .put("engine", inspection.engine().orElse(null))
-                                .put("kind", inspection.target().kind())
-                                .set("replicas", Json.array(replicas, Json::replica))
-                                .set("gpus", Json.array(found.gpus(), Json::gpu))
-                                .put("malformed_lines", inspection.target().malformedLines())
-                                .set("warnings", Json.texts(inspection.warnings())))
+                        ? Json.line(InspectionJson.of(
+                                inspection.engine(),
+                                inspection.target(),
+                                replicas,
+                                found.gpus(),
+                                inspection.warnings()))
                         : InspectionText.of(inspection.target(), replicas, found.gpus(), inspection.warnings()));
         return 0;
     }

@@ -23,6 +23,7 @@ import dev.kvetch.present.document.ProbeText;
 import dev.kvetch.present.document.SweepReport;
 import dev.kvetch.present.document.SweepText;
 import dev.kvetch.present.json.Json;
+import dev.kvetch.present.json.SweepJson;
 import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.runtime.feed.Feed;
 import dev.kvetch.runtime.feed.Jobs;
@@ -186,7 +187,7 @@ final class SweepCommand implements Callable<Integer> {
     private int finish(Capacity run, Optional<Capacity> earlier) {
         shell.say(
                 json
-                        ? Json.line(SweepFile.tree(run))
+                        ? Json.line(SweepJson.of(run))
                         : SweepText.of(run)
                                 + earlier.map(before -> "\n\n" + SweepText.compare(before, run))
                                         .orElse(""));

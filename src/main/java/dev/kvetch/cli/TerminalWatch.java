@@ -8,6 +8,7 @@ import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.status.TargetStatus;
 import dev.kvetch.present.document.SnapshotText;
 import dev.kvetch.present.json.Json;
+import dev.kvetch.present.json.SnapshotJson;
 import dev.kvetch.runtime.run.FeedFactory;
 import dev.kvetch.runtime.run.Runner;
 import dev.kvetch.runtime.run.ThreadWorker;
@@ -94,7 +95,7 @@ final class TerminalWatch {
 
     private synchronized void print(Snapshot snapshot) {
         if (json) {
-            shell.say(Json.line(Json.snapshot(snapshot)));
+            shell.say(Json.line(SnapshotJson.of(snapshot)));
             snapshot.targets().forEach(this::tellOnce);
         } else {
             shell.say((shell.interactive() ? REDRAW : "")

@@ -12,6 +12,8 @@ import dev.kvetch.model.result.Bottleneck;
 import dev.kvetch.model.result.Capacity;
 import dev.kvetch.model.result.SweepRun;
 import dev.kvetch.present.document.SweepText;
+import dev.kvetch.present.json.Json;
+import dev.kvetch.present.json.SweepJson;
 import dev.kvetch.sim.FleetServer;
 import dev.kvetch.sim.Pace;
 import dev.kvetch.sim.Scenario;
@@ -106,7 +108,10 @@ class SweepCommandTest {
         assertThat(capacity.knee().orElseThrow()).isEqualTo(24);
         assertThat(capacity.limit().kind()).isEqualTo(Bottleneck.Kind.BATCH_LIMIT);
         assertThat(run.steps().stream().map(capacity::zone).distinct()).containsExactly(Capacity.Zone.values());
-        assertThat(SweepFile.tree(capacity).path("steps").toString())
+        assertThat(JsonMapper.shared()
+                        .readTree(Json.line(SweepJson.of(capacity)))
+                        .path("steps")
+                        .toString())
                 .isEqualTo(JsonMapper.shared().readTree(FIXTURE).path("steps").toString());
     }
 

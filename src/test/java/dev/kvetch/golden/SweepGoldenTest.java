@@ -6,6 +6,7 @@ import dev.kvetch.model.result.Capacity;
 import dev.kvetch.present.document.SweepReport;
 import dev.kvetch.present.document.SweepText;
 import dev.kvetch.present.json.Json;
+import dev.kvetch.present.json.SweepJson;
 import dev.kvetch.storage.format.SweepFile;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -26,7 +27,7 @@ class SweepGoldenTest {
         Capacity run = SweepJudge.judge(SweepFile.read(SWEEP));
         Transcript.inFixedZone(() -> new Transcript(folder)
                         .section("text", SweepText.of(run) + "\n\n")
-                        .section("--json", Layouts.json(Json.line(SweepFile.tree(run))) + "\n\n")
+                        .section("--json", Layouts.json(Json.line(SweepJson.of(run))) + "\n\n")
                         .section(
                                 "sweep.json",
                                 Layouts.excerpt(SweepReport.of(run, Optional.empty(), "json")

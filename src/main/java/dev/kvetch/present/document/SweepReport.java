@@ -6,6 +6,7 @@ import dev.kvetch.model.result.Capacity;
 import dev.kvetch.model.result.LoadKind;
 import dev.kvetch.model.result.SweepRun;
 import dev.kvetch.model.text.Aliases;
+import dev.kvetch.present.json.Json;
 import dev.kvetch.present.json.SweepJson;
 import dev.kvetch.present.view.Document;
 import dev.kvetch.present.view.SweepCharts;
@@ -23,7 +24,7 @@ public final class SweepReport {
     /** @param ending one of {@link #ENDINGS} */
     public static String of(Capacity run, Optional<Capacity> earlier, String ending) {
         return switch (ending) {
-            case "json" -> SweepJson.of(run).toPrettyString() + "\n";
+            case "json" -> Json.document(SweepJson.of(run));
             case "csv" -> SweepText.csv(run);
             default -> html(run, earlier);
         };

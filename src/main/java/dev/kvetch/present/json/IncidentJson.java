@@ -9,8 +9,6 @@ import dev.kvetch.present.wording.IncidentWording;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.json.JsonMapper;
 
 /** An incident as scripts and webhooks read it. Fields may be added, and never removed or renamed. */
 public record IncidentJson(
@@ -44,18 +42,13 @@ public record IncidentJson(
     record Link(
             @JsonProperty("kpi") String kpi,
             @JsonProperty("stat") String stat,
-            @JsonProperty("before") JsonNode before,
-            @JsonProperty("now") JsonNode now,
-            @JsonProperty("worst") JsonNode worst,
+            @JsonProperty("before") double before,
+            @JsonProperty("now") double now,
+            @JsonProperty("worst") double worst,
             @JsonProperty("since") long since) {
         static Link of(Explanation.Link link) {
             return new Link(
-                    link.kpi().id(),
-                    link.stat().label(),
-                    Json.number(link.before()),
-                    Json.number(link.now()),
-                    Json.number(link.worst()),
-                    link.since());
+                    link.kpi().id(), link.stat().label(), link.before(), link.now(), link.worst(), link.since());
         }
     }
 
@@ -102,7 +95,6 @@ public record IncidentJson(
                 .replace("&", "&amp;")
                 .replace("<", "&lt;")
                 .replace(">", "&gt;");
-        return Json.line(JsonMapper.shared()
-                .valueToTree(new WebhookBody(text, Optional.of(site).filter(name -> !name.isEmpty()), of(incident))));
+        return Json.line(new WebhookBody(text, Optional.of(site).filter(name -> !name.isEmpty()), of(incident)));
     }
 }

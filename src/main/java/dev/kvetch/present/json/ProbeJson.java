@@ -14,18 +14,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.json.JsonMapper;
 
-/** What {@code kvetch probe --json} prints. It holds no prompt and no answer. Its numbers are {@link Json#number}'s. */
-public final class ProbeJson {
-    /** A pair's {@code summary} is that of its first side, since figures over both would mean nothing. */
-    record Run(
-            @JsonProperty("requests") List<Request> requests,
-            @JsonProperty("summary") Summary summary,
+/** What {@code kvetch probe --json} prints. It holds no prompt and no answer. A pair's {@code summary} is that of its first side. */
+public record ProbeJson(
+        @JsonProperty("requests") List<Request> requests,
+        @JsonProperty("summary") Summary summary,
 
-            @JsonInclude(JsonInclude.Include.NON_ABSENT) @JsonProperty("pair")
-            Optional<Finding> pair) {}
+        @JsonInclude(JsonInclude.Include.NON_ABSENT) @JsonProperty("pair")
+        Optional<Finding> pair) {
 
     record Finding(
             @JsonProperty("t") long time,
@@ -68,26 +64,21 @@ public final class ProbeJson {
                     Figures.of(side.over(Measure.TPOT)),
                     Figures.of(side.over(Measure.ITL)),
                     Figures.of(side.over(Measure.E2E)),
-                    named ? Optional.of(id(side)) : Optional.empty(),
+                    Optional.of(id(side)).filter(id -> named),
                     Optional.of(side.target()).filter(target -> named));
         }
     }
 
     record Figures(
             @JsonProperty("count") int count,
-            @JsonProperty("mean") JsonNode mean,
-            @JsonProperty("p50") JsonNode p50,
-            @JsonProperty("p95") JsonNode p95,
-            @JsonProperty("p99") JsonNode p99,
-            @JsonProperty("max") JsonNode max) {
+            @JsonProperty("mean") double mean,
+            @JsonProperty("p50") double p50,
+            @JsonProperty("p95") double p95,
+            @JsonProperty("p99") double p99,
+            @JsonProperty("max") double max) {
         static Figures of(Exact values) {
             return new Figures(
-                    values.count(),
-                    Json.number(values.mean()),
-                    Json.number(values.median()),
-                    Json.number(values.at(0.95)),
-                    Json.number(values.at(0.99)),
-                    Json.number(values.max()));
+                    values.count(), values.mean(), values.median(), values.at(0.95), values.at(0.99), values.max());
         }
     }
 
@@ -99,15 +90,15 @@ public final class ProbeJson {
 
             @JsonProperty("t") long sent,
             @JsonProperty("model") String model,
-            @JsonProperty("ttft") JsonNode ttft,
-            @JsonProperty("ttft_answer") JsonNode ttftAnswer,
-            @JsonProperty("e2e") JsonNode e2e,
-            @JsonProperty("tpot") JsonNode tpot,
-            @JsonProperty("longest_gap") JsonNode longestGap,
-            @JsonProperty("jitter") JsonNode jitter,
+            @JsonProperty("ttft") double ttft,
+            @JsonProperty("ttft_answer") double ttftAnswer,
+            @JsonProperty("e2e") double e2e,
+            @JsonProperty("tpot") double tpot,
+            @JsonProperty("longest_gap") double longestGap,
+            @JsonProperty("jitter") double jitter,
             @JsonProperty("itl") Figures itl,
-            @JsonProperty("gaps") List<JsonNode> gaps,
-            @JsonProperty("waterfall") Map<String, JsonNode> waterfall,
+            @JsonProperty("gaps") List<Double> gaps,
+            @JsonProperty("waterfall") Map<String, Double> waterfall,
             @JsonProperty("output_tokens") int outputTokens,
             @JsonProperty("counted") String counted,
             @JsonProperty("chunks") int chunks,
@@ -118,22 +109,22 @@ public final class ProbeJson {
             @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonProperty("side")
             String side) {
         static Request of(ProbeResult result, ProbeRun.Side side) {
-            Map<String, JsonNode> waterfall = new LinkedHashMap<>();
-            result.stages().forEach(stage -> waterfall.put(stage.id(), Json.number(stage.seconds())));
+            Map<String, Double> waterfall = new LinkedHashMap<>();
+            result.stages().forEach(stage -> waterfall.put(stage.id(), stage.seconds()));
             Exact gaps = Exact.of(Measure.ITL.of(result));
             return new Request(
                     result.ok(),
                     result.error().map(RequestFailure::message),
                     result.sent(),
                     result.model(),
-                    Json.number(result.ttft()),
-                    Json.number(result.ttftAnswer()),
-                    Json.number(result.e2e()),
-                    Json.number(result.tpot()),
-                    Json.number(result.longestGap()),
-                    Json.number(gaps.deviation()),
+                    result.ttft().orElse(Double.NaN),
+                    result.ttftAnswer().orElse(Double.NaN),
+                    result.e2e(),
+                    result.tpot().orElse(Double.NaN),
+                    result.longestGap().orElse(Double.NaN),
+                    gaps.deviation(),
                     Figures.of(gaps),
-                    result.gaps().stream().map(Json::number).toList(),
+                    result.gaps(),
                     waterfall,
                     result.tokens(),
                     result.outputTokens().isPresent() ? "tokens" : "chunks",
@@ -145,9 +136,7 @@ public final class ProbeJson {
         }
     }
 
-    private ProbeJson() {}
-
-    public static JsonNode of(ProbeRun run) {
+    public static ProbeJson of(ProbeRun run) {
         List<Request> requests = run.sides().stream()
                 .flatMap(side -> side.results().stream().map(result -> Request.of(result, side)))
                 .toList();
@@ -156,8 +145,7 @@ public final class ProbeJson {
                 .map(finding -> Finding.of(
                         finding,
                         run.sides().stream().map(side -> Summary.of(side, true)).toList()));
-        return JsonMapper.shared()
-                .valueToTree(new Run(requests, Summary.of(run.sides().get(0), false), pair));
+        return new ProbeJson(requests, Summary.of(run.sides().get(0), false), pair);
     }
 
     private static String id(ProbeRun.Side side) {

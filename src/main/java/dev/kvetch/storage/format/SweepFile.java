@@ -40,12 +40,8 @@ public final class SweepFile {
 
     private SweepFile() {}
 
-    public static JsonNode tree(Capacity run) {
-        return JSON.valueToTree(SweepV1.from(run));
-    }
-
     public static String text(Capacity run) {
-        return tree(run).toPrettyString() + "\n";
+        return JSON.valueToTree(SweepV1.from(run)).toPrettyString() + "\n";
     }
 
     /** @throws IOException with a message for the user */

@@ -19,7 +19,7 @@ import java.util.OptionalDouble;
 import java.util.stream.DoubleStream;
 
 /**
- * A saved sweep, which is also what {@code kvetch sweep --json} prints. The fields from {@code summary} to {@code limit}
+ * A saved sweep. It also reads what {@code kvetch sweep --json} prints. The fields from {@code summary} to {@code limit}
  * and each step's {@code zone} are for scripts: Kvetch works them out anew from the steps.
  */
 record SweepV1(

@@ -15,6 +15,7 @@ import dev.kvetch.model.metric.Unit;
 import dev.kvetch.model.status.ReplicaStatus;
 import dev.kvetch.model.topology.Scope;
 import dev.kvetch.present.json.Json;
+import dev.kvetch.present.json.SnapshotJson;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
@@ -23,6 +24,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.json.JsonMapper;
 
 /** The ways in which engines' metrics mislead. The scrapes are synthetic, written from each engine's documented names. */
 class EngineTrapsTest {
@@ -43,7 +45,10 @@ class EngineTrapsTest {
                         + Script.histogram(name, labels, 2000, 50, 2, 60, 4, 10));
         assertThat(script.read(Kpi.E2E).format(Unit.SECONDS, Stat.P99)).isEqualTo("> 60 s");
         assertThat(script.figure(Kpi.E2E)).isEqualTo(200);
-        assertThat(Json.replica(replica()).at("/kpis/e2e/p99")).hasToString("{\"value\":60,\"low\":60,\"high\":null}");
+        assertThat(JsonMapper.shared()
+                        .readTree(Json.line(SnapshotJson.of(script.snapshot())))
+                        .at("/replicas/0/kpis/e2e/p99"))
+                .hasToString("{\"value\":60,\"low\":60,\"high\":null}");
     }
 
     @Test

@@ -11,6 +11,7 @@ import dev.kvetch.model.status.View;
 import dev.kvetch.model.topology.Scope;
 import dev.kvetch.present.document.SnapshotText;
 import dev.kvetch.present.json.Json;
+import dev.kvetch.present.json.SnapshotJson;
 import dev.kvetch.storage.recording.RecordingReader;
 import java.io.IOException;
 import java.time.Duration;
@@ -35,7 +36,7 @@ class DamagedScrapesTest {
             pipeline.accept(new Scrape.Body(time, "a", 0, Mutations.of(bodies.get(round % bodies.size()), random)));
             pipeline.tick(time);
             Snapshot snapshot = pipeline.snapshot(time, view);
-            assertThat(Json.line(Json.snapshot(snapshot)) + SnapshotText.of(snapshot, "LIVE"))
+            assertThat(Json.line(SnapshotJson.of(snapshot)) + SnapshotText.of(snapshot, "LIVE"))
                     // A damaged name may hold these words too, but never as a whole value.
                     .doesNotContainPattern("[:\" ]-?(NaN|Infinity)[\"%, }]");
         }
