@@ -49,9 +49,11 @@ final class CompareCommand implements Callable<Integer> {
         Capacity later = SweepJudge.judge(SweepFile.read(after));
         if (output != null) {
             AtomicFile.write(
-                    output, SweepReport.of(later, Optional.of(earlier), ExportFile.check(output, List.of("html"))));
+                    output,
+                    SweepReport.of(
+                            later, Optional.of(earlier), ExportFile.check(output, List.of("html")), shell.times()));
         }
-        shell.say(SweepText.compare(earlier, later));
+        shell.say(SweepText.compare(earlier, later, shell.times()));
         return 0;
     }
 }

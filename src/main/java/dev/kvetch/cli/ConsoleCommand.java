@@ -5,10 +5,8 @@ import dev.kvetch.config.file.Spelling;
 import dev.kvetch.config.profile.Profiles;
 import dev.kvetch.config.site.Site;
 import dev.kvetch.config.site.SiteFile;
-import dev.kvetch.present.wording.IncidentText;
 import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.runtime.run.FeedFactory;
-import dev.kvetch.ui.shell.Console;
 import dev.kvetch.ui.shell.Start;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -42,9 +40,7 @@ final class ConsoleCommand implements Callable<Integer> {
 
     @Option(names = "--utc", scope = CommandLine.ScopeType.INHERIT, description = "Show and read times in UTC.")
     void useUtc(boolean utc) {
-        if (utc) {
-            IncidentText.useUtc(true);
-        }
+        shell.useUtc(utc);
     }
 
     ConsoleCommand(Shell shell) {
@@ -68,7 +64,7 @@ final class ConsoleCommand implements Callable<Integer> {
                 ? new Start.Resume(last -> options.applyTo(last, profiles))
                 : new Start.Watch(site, file);
         try (FeedFactory backend = new FeedFactory(profiles, IncidentWording::sentences)) {
-            desktop.open(backend, start, new Console.Options(!options.noHistory, wall))
+            desktop.open(backend, start, shell.windowOptions(!options.noHistory, wall))
                     .ifPresent(obstacle -> {
                         throw new CommandFailure(obstacle + ". In a terminal, use: kvetch watch TARGET...");
                     });

@@ -6,7 +6,6 @@ import dev.kvetch.runtime.run.FeedFactory;
 import dev.kvetch.runtime.run.Runner;
 import dev.kvetch.sim.Scenario;
 import dev.kvetch.training.Demo;
-import dev.kvetch.ui.shell.Console;
 import dev.kvetch.ui.shell.Start;
 import java.io.IOException;
 import java.util.Optional;
@@ -56,7 +55,7 @@ final class DemoCommand implements Callable<Integer> {
         try (FeedFactory backend = new FeedFactory(profiles, IncidentWording::sentences)) {
             if (desktop.isPresent()) {
                 Optional<String> obstacle =
-                        desktop.get().open(backend, new Start.Simulate(id, seed), new Console.Options(true, wall));
+                        desktop.get().open(backend, new Start.Simulate(id, seed), shell.windowOptions(true, wall));
                 if (obstacle.isEmpty()) {
                     return 0;
                 }

@@ -8,7 +8,6 @@ import dev.kvetch.model.text.Text;
 import dev.kvetch.present.document.IncidentPlainText;
 import dev.kvetch.present.json.DiagnosisJson;
 import dev.kvetch.present.json.Json;
-import dev.kvetch.present.wording.IncidentText;
 import dev.kvetch.runtime.pipeline.Pipeline;
 import dev.kvetch.runtime.run.Replay;
 import java.io.IOException;
@@ -63,10 +62,10 @@ final class DiagnoseCommand implements Callable<Integer> {
             shell.say(Json.line(DiagnosisJson.of(incidents, end, warnings)));
         } else {
             shell.say(Text.count(end.scrapes(), "scrape") + " from "
-                    + IncidentText.date(run.span().from() + 1) + " over "
+                    + shell.times().date(run.span().from() + 1) + " over "
                     + Unit.SECONDS.format(run.span().length().toMillis() / 1000.0) + ": "
                     + (incidents.isEmpty() ? "no incident" : Text.count(incidents.size(), "incident")) + ".");
-            incidents.forEach(incident -> shell.say("\n" + IncidentPlainText.of(incident, true)));
+            incidents.forEach(incident -> shell.say("\n" + IncidentPlainText.of(incident, true, shell.times())));
         }
         return status.applyAsInt(incidents);
     }

@@ -2,7 +2,6 @@ package dev.kvetch.cli;
 
 import dev.kvetch.model.metric.Span;
 import dev.kvetch.model.text.Aliases;
-import dev.kvetch.present.wording.IncidentText;
 import dev.kvetch.runtime.query.SiteHistory;
 import dev.kvetch.service.export.Exporter;
 import java.nio.file.Path;
@@ -26,12 +25,12 @@ final class ExportOptions {
 
     /** @param cut whether the archive holds just the span that was asked for */
     void write(SiteHistory archive, Span all, boolean cut, Shell shell) {
-        Span wanted = cut ? all : span.within(all);
+        Span wanted = cut ? all : span.within(all, shell.times());
         if (wanted.to() <= wanted.from() || archive.isEmpty(wanted)) {
-            throw new CommandFailure(
-                    "nothing was recorded in that span; there is " + IncidentText.span(all) + " at most");
+            throw new CommandFailure("nothing was recorded in that span; there is "
+                    + shell.times().span(all) + " at most");
         }
-        Aliases aliases = Exporter.write(archive, wanted, output, hideNames);
+        Aliases aliases = Exporter.write(archive, wanted, output, hideNames, shell.times());
         if (!aliases.isEmpty()) {
             shell.warn(aliases.key());
         }

@@ -4,7 +4,6 @@ import dev.kvetch.config.file.ConfigException;
 import dev.kvetch.config.profile.Profiles;
 import dev.kvetch.config.site.Target;
 import dev.kvetch.model.metric.Span;
-import dev.kvetch.present.wording.IncidentText;
 import dev.kvetch.runtime.run.ReplaySource;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -41,12 +40,13 @@ final class PastOptions {
                         .findFirst())
                 .filter(any -> recording == null)
                 .orElseThrow(() -> new ConfigException("name a recording, or a Prometheus with --prometheus URL"));
-        Span wanted = span.within(new Span(0, System.currentTimeMillis()));
+        Span wanted = span.within(new Span(0, System.currentTimeMillis()), shell.times());
         if (wanted.from() >= wanted.to()) {
             throw new ConfigException("--from lies in the future");
         }
         Span read = span.from == null ? Span.ending(wanted.to(), USUAL_SPAN) : wanted;
-        return ReplaySource.of(SiteOptions.answered(source, shell), read, IncidentText.span(read), profiles);
+        return ReplaySource.of(
+                SiteOptions.answered(source, shell), read, shell.times().span(read), profiles);
     }
 
     void refuseSpanOfRecording(SpanOptions span) {

@@ -3,7 +3,6 @@ package dev.kvetch.cli;
 import dev.kvetch.config.profile.Profiles;
 import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.runtime.run.FeedFactory;
-import dev.kvetch.ui.shell.Console;
 import dev.kvetch.ui.shell.Start;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -46,7 +45,7 @@ final class ReplayCommand implements Callable<Integer> {
             desktop.open(
                             backend,
                             new Start.Play(source.past(span, terms, profiles, shell), terms.overrides(profiles)),
-                            new Console.Options(true, false))
+                            shell.windowOptions(true, false))
                     .ifPresent(obstacle -> {
                         throw new CommandFailure(obstacle + ". In a terminal, use kvetch diagnose or kvetch report");
                     });

@@ -3,7 +3,7 @@ package dev.kvetch.cli;
 import dev.kvetch.config.file.ConfigException;
 import dev.kvetch.config.file.Quantities;
 import dev.kvetch.model.metric.Span;
-import dev.kvetch.present.wording.IncidentText;
+import dev.kvetch.present.wording.Times;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -20,14 +20,14 @@ final class SpanOptions {
     @Nullable
     String to;
 
-    Span within(Span all) {
-        long start = Flags.parse("--from", from, text -> Quantities.moment(text, all.to()))
+    Span within(Span all, Times times) {
+        long start = Flags.parse("--from", from, text -> Quantities.moment(text, all.to(), times.zone()))
                 .orElse(all.from());
-        long end = Flags.parse("--to", to, text -> Quantities.moment(text, all.to()))
+        long end = Flags.parse("--to", to, text -> Quantities.moment(text, all.to(), times.zone()))
                 .orElse(all.to());
         if (from != null && to != null && start >= end) {
-            throw new ConfigException("--from must come before --to, but they read as " + IncidentText.date(start)
-                    + " and " + IncidentText.date(end));
+            throw new ConfigException(
+                    "--from must come before --to, but they read as " + times.date(start) + " and " + times.date(end));
         }
         return new Span(Math.max(start, all.from()), Math.min(end, all.to()));
     }

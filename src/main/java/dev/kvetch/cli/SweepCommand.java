@@ -189,10 +189,10 @@ final class SweepCommand implements Callable<Integer> {
                 json
                         ? Json.line(SweepJson.of(run))
                         : SweepText.of(run)
-                                + earlier.map(before -> "\n\n" + SweepText.compare(before, run))
+                                + earlier.map(before -> "\n\n" + SweepText.compare(before, run, shell.times()))
                                         .orElse(""));
-        outputs.forEach(file ->
-                AtomicFile.write(file, SweepReport.of(run, earlier, ExportFile.check(file, SweepReport.ENDINGS))));
+        outputs.forEach(file -> AtomicFile.write(
+                file, SweepReport.of(run, earlier, ExportFile.check(file, SweepReport.ENDINGS), shell.times())));
         return 0;
     }
 

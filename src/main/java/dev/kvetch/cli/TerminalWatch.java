@@ -99,7 +99,7 @@ final class TerminalWatch {
             snapshot.targets().forEach(this::tellOnce);
         } else {
             shell.say((shell.interactive() ? REDRAW : "")
-                    + SnapshotText.of(snapshot, mode)
+                    + SnapshotText.of(snapshot, mode, shell.times())
                     + (shell.interactive() ? "" : "\n"));
         }
         warn(shell.interactive() && !json ? List.of() : snapshot.warnings());

@@ -6,7 +6,6 @@ import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.runtime.run.FeedFactory;
 import dev.kvetch.training.Drill;
 import dev.kvetch.training.DrillCode;
-import dev.kvetch.ui.shell.Console;
 import dev.kvetch.ui.shell.Start;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -42,7 +41,7 @@ final class TrainCommand implements Callable<Integer> {
                 : DrillCode.parse(drill).text();
         Desktop desktop = new Desktop(shell);
         try (FeedFactory backend = new FeedFactory(Profiles.load(shell.home()), IncidentWording::sentences)) {
-            desktop.open(backend, new Start.Train(checked), new Console.Options(true, false))
+            desktop.open(backend, new Start.Train(checked), shell.windowOptions(true, false))
                     .ifPresent(obstacle -> {
                         throw new CommandFailure(obstacle + ". In a terminal, use: kvetch demo SCENARIO");
                     });

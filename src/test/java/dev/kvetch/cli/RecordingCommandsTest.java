@@ -9,12 +9,13 @@ import dev.kvetch.Processes;
 import dev.kvetch.TestServer;
 import dev.kvetch.config.file.Home;
 import dev.kvetch.model.metric.Unit;
-import dev.kvetch.present.wording.IncidentText;
+import dev.kvetch.present.wording.Times;
 import dev.kvetch.storage.recording.RecordingReader;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Random;
@@ -188,7 +189,7 @@ class RecordingCommandsTest {
                         "# No incident",
                         "| 100% |",
                         "cost " + Unit.MONEY.format(gpus * 20 / 30.0),
-                        IncidentText.zone(0).substring(0, 1));
+                        new Times(ZoneId.systemDefault()).zoneName(0).substring(0, 1));
         assertThat(Run.of("report", recording.toString(), "-o", report.toString(), "--from", "2027-01-01"))
                 .matches(run -> run.status() == 1 && run.err().contains("nothing was recorded"));
         assertThat(Run.of("report", recording.toString(), "-o", recording.toString())

@@ -7,10 +7,12 @@ import dev.kvetch.present.document.SweepReport;
 import dev.kvetch.present.document.SweepText;
 import dev.kvetch.present.json.Json;
 import dev.kvetch.present.json.SweepJson;
+import dev.kvetch.present.wording.Times;
 import dev.kvetch.storage.format.SweepFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.ZoneId;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -30,11 +32,20 @@ class SweepGoldenTest {
                         .section("--json", Layouts.json(Json.line(SweepJson.of(run))) + "\n\n")
                         .section(
                                 "sweep.json",
-                                Layouts.excerpt(SweepReport.of(run, Optional.empty(), "json")
+                                Layouts.excerpt(SweepReport.of(
+                                                        run,
+                                                        Optional.empty(),
+                                                        "json",
+                                                        new Times(ZoneId.of("GMT+05:30")))
                                                 .replace(System.lineSeparator(), "\n"))
                                         + "\n")
-                        .section("sweep.csv", SweepReport.of(run, Optional.empty(), "csv") + "\n")
-                        .section("sweep.html", Layouts.html(SweepReport.of(run, Optional.empty(), "html"))))
+                        .section(
+                                "sweep.csv",
+                                SweepReport.of(run, Optional.empty(), "csv", new Times(ZoneId.of("GMT+05:30"))) + "\n")
+                        .section(
+                                "sweep.html",
+                                Layouts.html(SweepReport.of(
+                                        run, Optional.empty(), "html", new Times(ZoneId.of("GMT+05:30"))))))
                 .verify("sweep/run");
     }
 

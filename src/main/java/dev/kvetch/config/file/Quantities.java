@@ -54,13 +54,13 @@ public final class Quantities {
         return Duration.ofMillis(Math.round(millis));
     }
 
-    /** A time of day or a date in the zone in use, an ISO time with its offset, or so long before {@code end}. */
-    public static long moment(String text, long end) {
+    /** A time of day or a date in {@code zone}, an ISO time with its offset, or so long before {@code end}. */
+    public static long moment(String text, long end, ZoneId zone) {
         String plain = text.strip()
                 .toUpperCase(Locale.ROOT)
                 .replaceFirst("(?<=\\d) +(?=\\d)", "T")
                 .replaceFirst(" *UTC$", "Z");
-        ZonedDateTime last = Instant.ofEpochMilli(end).atZone(ZoneId.systemDefault());
+        ZonedDateTime last = Instant.ofEpochMilli(end).atZone(zone);
         try {
             if (plain.matches("\\d{13}")) {
                 return Long.parseLong(plain);

@@ -3,8 +3,8 @@ package dev.kvetch.present.document;
 import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.metric.Span;
 import dev.kvetch.present.view.IncidentView;
-import dev.kvetch.present.wording.IncidentText;
 import dev.kvetch.present.wording.IncidentWording;
+import dev.kvetch.present.wording.Times;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -13,13 +13,13 @@ public final class IncidentPlainText {
     private IncidentPlainText() {}
 
     /** @param whole whether to list what was ruled out and what could not be checked */
-    public static String of(Incident incident, boolean whole) {
+    public static String of(Incident incident, boolean whole, Times times) {
         IncidentView view = IncidentView.of(incident, IncidentWording.Tense.PRESENT);
         boolean eased = incident.open() && incident.currentSeverity() != incident.severity();
         String when = incident.open()
-                ? "Since " + IncidentText.date(incident.opened())
+                ? "Since " + times.date(incident.opened())
                 : "From "
-                        + IncidentText.span(
+                        + times.span(
                                 new Span(incident.opened(), incident.closed().getAsLong()));
         List<String> lines = new ArrayList<>();
         lines.add(incident.severity()
@@ -27,9 +27,9 @@ public final class IncidentPlainText {
         lines.add("  " + when + ". Cause: " + incident.cause().id() + ", " + view.confidence() + ".");
         view.affected().ifPresent(names -> lines.add("  Affects " + names + "."));
         lines.add("  " + view.story());
-        view.evidence().forEach(line -> lines.add("    " + IncidentText.clock(line.time()) + "  " + line.text()));
+        view.evidence().forEach(line -> lines.add("    " + times.clock(line.time()) + "  " + line.text()));
         view.caveat().ifPresent(caveat -> lines.add("    " + caveat));
-        view.probes().forEach(line -> lines.add("  Probed at " + IncidentText.clock(line.time()) + ": " + line.text()));
+        view.probes().forEach(line -> lines.add("  Probed at " + times.clock(line.time()) + ": " + line.text()));
         view.actions().forEach(action -> lines.add("  Do: " + action));
         if (whole) {
             view.ruledOut().forEach(other -> lines.add("  Ruled out: " + other.text()));

@@ -19,8 +19,8 @@ import dev.kvetch.present.view.Attainment;
 import dev.kvetch.present.view.Document;
 import dev.kvetch.present.view.IncidentView;
 import dev.kvetch.present.view.ReviewCharts;
-import dev.kvetch.present.wording.IncidentText;
 import dev.kvetch.present.wording.IncidentWording;
+import dev.kvetch.present.wording.Times;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -39,21 +39,19 @@ public final class ReviewReport {
     private ReviewReport() {}
 
     /** @param ending one of {@link #ENDINGS} */
-    public static String of(Review review, String ending, Aliases aliases) {
+    public static String of(Review review, String ending, Aliases aliases, Times times) {
         return switch (ending) {
-            case "csv" -> csv(review, aliases);
-            case "md" -> write(review, new Markdown(aliases));
+            case "csv" -> csv(review, aliases, times);
+            case "md" -> write(review, new Markdown(aliases), times);
             default ->
                 write(
                         review,
-                        new Html(
-                                "Kvetch report, "
-                                        + IncidentText.date(review.span().from() + 1),
-                                aliases));
+                        new Html("Kvetch report, " + times.date(review.span().from() + 1), aliases),
+                        times);
         };
     }
 
-    private static String write(Review review, Document page) {
+    private static String write(Review review, Document page, Times times) {
         List<Incident> worstFirst = review.incidents().stream()
                 .sorted(Comparator.comparing(Incident::severity)
                         .thenComparingLong(incident -> incident.sources().size()
@@ -67,8 +65,7 @@ public final class ReviewReport {
         boolean judged = !Double.isNaN(attainment.overall());
         page.aside("Kvetch report" + (review.title().isEmpty() ? "" : " · " + review.title())
                 + (review.simulated() ? " · SIMULATED" : "") + " · "
-                + IncidentText.span(
-                        new Span(review.span().from() + 1, review.span().to())));
+                + times.span(new Span(review.span().from() + 1, review.span().to())));
         page.heading(
                 1,
                 worst.map(IncidentWording::headline)
@@ -83,12 +80,12 @@ public final class ReviewReport {
                                 + " incidents, this one held the most replicas longest at its severity."
                         : "")));
         review.omissions().forEach(warning -> page.heading(3, "Incomplete: " + warning, Health.WARNING));
-        page.tiles(tiles(review, attainment)).charts(ReviewCharts.of(review));
+        page.tiles(tiles(review, attainment)).charts(ReviewCharts.of(review, times));
         worstFirst.stream()
                 .limit(MOST_IN_FULL)
                 .sorted(Comparator.comparingLong(Incident::opened))
-                .forEach(incident -> incident(incident, page, worstFirst.size() == 1 && worst.isPresent()));
-        timeline(review, page);
+                .forEach(incident -> incident(incident, page, worstFirst.size() == 1 && worst.isPresent(), times));
+        timeline(review, page, times);
         page.section("SLO attainment: " + review.slo().name())
                 .table(attainment.rows(), 1)
                 .aside(
@@ -136,7 +133,7 @@ public final class ReviewReport {
                 List.of("GPU cost", Double.isFinite(cost) ? Unit.MONEY.format(cost) : "unknown"));
     }
 
-    private static void incident(Incident incident, Document page, boolean toldAbove) {
+    private static void incident(Incident incident, Document page, boolean toldAbove, Times times) {
         IncidentView view = IncidentView.of(incident, IncidentWording.Tense.PAST);
         if (toldAbove) {
             page.heading(2, "The incident", Health.FINE);
@@ -144,9 +141,8 @@ public final class ReviewReport {
             page.heading(2, view.headline(), Health.of(incident.severity()));
         }
         String when = incident.open()
-                ? "since " + IncidentText.date(incident.opened()) + ", and open at the end"
-                : IncidentText.span(
-                        new Span(incident.opened(), incident.closed().getAsLong()));
+                ? "since " + times.date(incident.opened()) + ", and open at the end"
+                : times.span(new Span(incident.opened(), incident.closed().getAsLong()));
         page.aside(Text.capitalised(incident.severity().id()) + " · " + when + " · cause "
                 + incident.cause().id() + ", " + view.confidence()
                 + (incident.sources().size() > 1 ? " · " + Text.line(String.join(", ", incident.sources()), 600) : ""));
@@ -156,11 +152,10 @@ public final class ReviewReport {
         pairs(
                 page,
                 List.of("Onset", "The chain"),
-                view.evidence().stream().map(line -> List.of(IncidentText.zonedClock(line.time()), line.text())));
+                view.evidence().stream().map(line -> List.of(times.zonedClock(line.time()), line.text())));
         view.caveat().ifPresent(page::aside);
         view.probes()
-                .forEach(line ->
-                        page.paragraph("Probed at " + IncidentText.zonedClock(line.time()) + ": " + line.text()));
+                .forEach(line -> page.paragraph("Probed at " + times.zonedClock(line.time()) + ": " + line.text()));
         page.heading(3, "What to do", Health.FINE).list(view.actions());
         pairs(
                 page,
@@ -180,7 +175,7 @@ public final class ReviewReport {
         }
     }
 
-    private static void timeline(Review review, Document page) {
+    private static void timeline(Review review, Document page, Times times) {
         List<Moment> moments = new ArrayList<>();
         for (Incident incident : review.incidents()) {
             incident.verdicts()
@@ -212,8 +207,7 @@ public final class ReviewReport {
                                             moments.stream()
                                                     .sorted(Comparator.comparingLong(Moment::time))
                                                     .limit(MOST_ROWS)
-                                                    .map(moment ->
-                                                            List.of(IncidentText.date(moment.time()), moment.what())))
+                                                    .map(moment -> List.of(times.date(moment.time()), moment.what())))
                                     .toList(),
                             2);
             if (moments.size() > MOST_ROWS) {
@@ -256,7 +250,7 @@ public final class ReviewReport {
     }
 
     /** A row for each replica at each point of its trend, in base units. */
-    private static String csv(Review review, Aliases aliases) {
+    private static String csv(Review review, Aliases aliases, Times times) {
         List<Map.Entry<Kpi, Stat>> columns = Stream.of(Kpi.values())
                 .filter(kpi -> review.replicas().stream()
                         .anyMatch(replica -> !(replica.readings().get(kpi) instanceof Reading.Missing)))
@@ -290,7 +284,7 @@ public final class ReviewReport {
                         .reduce((earlier, later) -> later)
                         .map(verdict -> verdict.cause().id())
                         .orElse("");
-                csv.text(IncidentText.iso(point.time()))
+                csv.text(times.iso(point.time()))
                         .numbers((double) point.time())
                         .text(aliases.apply(replica.name()), replica.model(), cause)
                         .numbers(columns.stream()

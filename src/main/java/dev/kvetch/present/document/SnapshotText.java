@@ -13,7 +13,7 @@ import dev.kvetch.model.status.ReplicaStatus;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.status.TargetStatus;
 import dev.kvetch.model.text.Text;
-import dev.kvetch.present.wording.IncidentText;
+import dev.kvetch.present.wording.Times;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -56,7 +56,7 @@ public final class SnapshotText {
 
     private SnapshotText() {}
 
-    public static String of(Snapshot snapshot, String mode) {
+    public static String of(Snapshot snapshot, String mode, Times times) {
         List<String> blocks = new ArrayList<>();
         Set<String> stale = snapshot.replicas().stream()
                 .filter(ReplicaStatus::isStale)
@@ -66,7 +66,7 @@ public final class SnapshotText {
                 .filter(target ->
                         target.problem().isEmpty() && !target.kind().isEmpty() && !stale.contains(target.name()))
                 .count();
-        blocks.add("Kvetch  " + mode + "  " + IncidentText.date(snapshot.time()) + "  " + answering + " of "
+        blocks.add("Kvetch  " + mode + "  " + times.date(snapshot.time()) + "  " + answering + " of "
                 + Text.count(snapshot.targets().size(), "target") + " reporting");
         if (!snapshot.replicas().isEmpty()) {
             List<ReplicaStatus> replicas = snapshot.replicas().size() <= MOST_ROWS
@@ -113,7 +113,8 @@ public final class SnapshotText {
             blocks.add(String.join("\n", notes));
         }
         snapshot.openIncidents()
-                .forEach(incident -> blocks.add(IncidentPlainText.of(incident, incident.cause() == Cause.UNEXPLAINED)));
+                .forEach(incident ->
+                        blocks.add(IncidentPlainText.of(incident, incident.cause() == Cause.UNEXPLAINED, times)));
         if (snapshot.openIncidents().isEmpty()
                 && snapshot.replicas().stream().anyMatch(replica -> replica.health() == Health.FINE)) {
             blocks.add("No incident.");

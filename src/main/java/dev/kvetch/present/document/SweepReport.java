@@ -10,7 +10,7 @@ import dev.kvetch.present.json.Json;
 import dev.kvetch.present.json.SweepJson;
 import dev.kvetch.present.view.Document;
 import dev.kvetch.present.view.SweepCharts;
-import dev.kvetch.present.wording.IncidentText;
+import dev.kvetch.present.wording.Times;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -22,19 +22,19 @@ public final class SweepReport {
     private SweepReport() {}
 
     /** @param ending one of {@link #ENDINGS} */
-    public static String of(Capacity run, Optional<Capacity> earlier, String ending) {
+    public static String of(Capacity run, Optional<Capacity> earlier, String ending, Times times) {
         return switch (ending) {
             case "json" -> Json.document(SweepJson.of(run));
             case "csv" -> SweepText.csv(run);
-            default -> html(run, earlier);
+            default -> html(run, earlier, times);
         };
     }
 
-    private static String html(Capacity capacity, Optional<Capacity> earlier) {
+    private static String html(Capacity capacity, Optional<Capacity> earlier, Times times) {
         SweepRun run = capacity.run();
         List<SweepText.Fact> facts = SweepText.facts(capacity);
         Document page = new Html("Capacity of " + run.target(), Aliases.NONE)
-                .aside("Kvetch capacity report · " + IncidentText.date(run.started()))
+                .aside("Kvetch capacity report · " + times.date(run.started()))
                 .heading(1, capacity.headline(), capacity.conclusive() ? Health.FINE : Health.WARNING);
         if (!capacity.conclusive()) {
             page.paragraph("The figures below are what was measured. Do not sign them off.");
@@ -46,8 +46,8 @@ public final class SweepReport {
                 .charts(SweepCharts.of(capacity, earlier.map(Capacity::run)))
                 .aside("A hollow point is outside the SLO.");
         earlier.ifPresent(before -> page.section("Against the other run")
-                .table(SweepText.comparison(before, capacity), 1)
-                .list(SweepText.caveats(before, capacity)));
+                .table(SweepText.comparison(before, capacity, times), 1)
+                .list(SweepText.caveats(before, capacity, times)));
         page.section("Steps")
                 .table(SweepText.steps(capacity), 2)
                 .aside("Running, Waiting, KV and Hits are the engine's own figures.");

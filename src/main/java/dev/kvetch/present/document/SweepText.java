@@ -9,7 +9,7 @@ import dev.kvetch.model.result.LoadKind;
 import dev.kvetch.model.result.Measure;
 import dev.kvetch.model.result.SweepRun;
 import dev.kvetch.model.result.SweepStep;
-import dev.kvetch.present.wording.IncidentText;
+import dev.kvetch.present.wording.Times;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -133,9 +133,9 @@ public final class SweepText {
     }
 
     /** With a row of titles first. */
-    public static List<List<String>> comparison(Capacity before, Capacity after) {
+    public static List<List<String>> comparison(Capacity before, Capacity after, Times times) {
         List<List<String>> rows = new ArrayList<>();
-        rows.add(List.of("", title(before.run()), title(after.run()), "Change"));
+        rows.add(List.of("", title(before.run(), times), title(after.run(), times), "Change"));
         List<BiFunction<Capacity, SweepStep, Double>> figures = List.of(
                 (all, step) -> step.requestRate(),
                 (all, step) -> step.inFlight(),
@@ -157,11 +157,11 @@ public final class SweepText {
     }
 
     /** What keeps two runs from being compared like with like. */
-    public static List<String> caveats(Capacity before, Capacity after) {
+    public static List<String> caveats(Capacity before, Capacity after, Times times) {
         List<String> caveats = new ArrayList<>();
         Stream.of(before, after)
                 .filter(one -> !one.conclusive())
-                .forEach(one -> caveats.add("The run of " + title(one.run()) + " is inconclusive: "
+                .forEach(one -> caveats.add("The run of " + title(one.run(), times) + " is inconclusive: "
                         + one.doubts().get(0) + "."));
         if (!before.run().workload().equals(after.run().workload())) {
             caveats.add("The workloads differ: " + before.run().workload() + ", against "
@@ -177,8 +177,8 @@ public final class SweepText {
         return caveats;
     }
 
-    public static String title(SweepRun run) {
-        return run.target() + ", " + IncidentText.date(run.started()).substring(5, 16);
+    public static String title(SweepRun run, Times times) {
+        return run.target() + ", " + times.date(run.started()).substring(5, 16);
     }
 
     public static String of(Capacity capacity) {
@@ -198,8 +198,10 @@ public final class SweepText {
                         .collect(joining("\n")));
     }
 
-    public static String compare(Capacity before, Capacity after) {
-        return Stream.concat(Stream.of(Table.of(comparison(before, after), 1)), caveats(before, after).stream())
+    public static String compare(Capacity before, Capacity after, Times times) {
+        return Stream.concat(
+                        Stream.of(Table.of(comparison(before, after, times), 1)),
+                        caveats(before, after, times).stream())
                 .collect(joining("\n\n"));
     }
 

@@ -7,7 +7,7 @@ import dev.kvetch.model.metric.Reading;
 import dev.kvetch.model.metric.Span;
 import dev.kvetch.model.metric.Stat;
 import dev.kvetch.model.status.Review;
-import dev.kvetch.present.wording.IncidentText;
+import dev.kvetch.present.wording.Times;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -21,16 +21,18 @@ public final class ReviewCharts {
     private record Trace(String label, Kpi kpi, Stat stat) {}
 
     private final Review review;
+    private final Times times;
     private final Span span;
 
-    private ReviewCharts(Review review) {
+    private ReviewCharts(Review review, Times times) {
+        this.times = times;
         this.review = review;
         this.span = review.span();
     }
 
     /** Those that have something to show. */
-    public static List<Chart> of(Review review) {
-        ReviewCharts charts = new ReviewCharts(review);
+    public static List<Chart> of(Review review, Times times) {
+        ReviewCharts charts = new ReviewCharts(review, times);
         return Stream.of(
                         charts.latency(Kpi.TTFT),
                         charts.latency(review.whole().get(Kpi.ITL) instanceof Reading.Missing ? Kpi.TPOT : Kpi.ITL),
@@ -111,8 +113,8 @@ public final class ReviewCharts {
                         .filter(seconds -> seconds * 6L >= span.length().toSeconds())
                         .findFirst()
                         .orElse(2_592_000);
-        return IncidentText.ticks(span, step)
-                .mapToObj(time -> new Chart.Tick(place(time), IncidentText.tick(time, step)))
+        return times.ticks(span, step)
+                .mapToObj(time -> new Chart.Tick(place(time), times.tick(time, step)))
                 .toList();
     }
 

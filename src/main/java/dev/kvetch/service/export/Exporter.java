@@ -5,6 +5,7 @@ import dev.kvetch.config.file.ExportFile;
 import dev.kvetch.model.metric.Span;
 import dev.kvetch.model.text.Aliases;
 import dev.kvetch.present.document.ReviewReport;
+import dev.kvetch.present.wording.Times;
 import dev.kvetch.runtime.query.HistoryReader;
 import java.nio.file.Path;
 import java.util.List;
@@ -27,14 +28,14 @@ public final class Exporter {
     }
 
     /** @param hideNames whether targets, hosts and pods get neutral names */
-    public static Aliases write(HistoryReader history, Span wanted, Path file, boolean hideNames) {
+    public static Aliases write(HistoryReader history, Span wanted, Path file, boolean hideNames, Times times) {
         String ending = check(file);
         Span span = RECORDINGS.contains(ending) ? withOnset(history, wanted) : wanted;
         Aliases aliases = hideNames ? history.aliases(span) : Aliases.NONE;
         if (RECORDINGS.contains(ending)) {
             history.writeRecording(span, aliases, file);
         } else {
-            AtomicFile.write(file, ReviewReport.of(history.review(span, ending.equals("csv")), ending, aliases));
+            AtomicFile.write(file, ReviewReport.of(history.review(span, ending.equals("csv")), ending, aliases, times));
         }
         return aliases;
     }

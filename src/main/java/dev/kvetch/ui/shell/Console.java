@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.kvetch.config.file.ConfigException;
 import dev.kvetch.config.file.Home;
 import dev.kvetch.model.text.Text;
+import dev.kvetch.present.wording.Times;
 import dev.kvetch.runtime.run.FeedFactory;
 import dev.kvetch.ui.theme.Theme;
 import java.io.OutputStream;
@@ -22,7 +23,8 @@ public final class Console {
     /** Kept, because the logging system holds loggers only weakly. It warns that JavaFX runs from the class path. */
     private static final java.util.logging.Logger JAVAFX_LOG = java.util.logging.Logger.getLogger("javafx");
 
-    public record Options(boolean keepsHistory, boolean wall) {}
+    /** @param utc whether to begin in UTC, whatever the preference says */
+    public record Options(boolean keepsHistory, boolean wall, Times localTimes, boolean utc) {}
 
     private Console() {}
 
@@ -42,6 +44,7 @@ public final class Console {
                 com.sun.glass.ui.Application.GetApplication().setName("Kvetch");
                 Stage stage = new Stage();
                 ConsoleWindow window = new ConsoleWindow(stage, backend, home, options.keepsHistory());
+                window.session().useZone(options.localTimes(), options.utc());
                 Thread.setDefaultUncaughtExceptionHandler((thread, fault) -> {
                     String told = onFault.apply(fault);
                     if (!told.isEmpty()) {

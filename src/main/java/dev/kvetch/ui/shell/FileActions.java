@@ -4,7 +4,6 @@ import dev.kvetch.config.file.AtomicFile;
 import dev.kvetch.config.file.ConfigException;
 import dev.kvetch.model.observation.Event;
 import dev.kvetch.model.text.Text;
-import dev.kvetch.present.wording.IncidentText;
 import dev.kvetch.runtime.run.ReplaySource;
 import dev.kvetch.ui.screen.connect.QuestionSheet;
 import dev.kvetch.ui.state.Session;
@@ -60,7 +59,8 @@ final class FileActions {
         Exports.choose(
                         session,
                         window,
-                        Exports.name("recording", session.site().get().name(), session.now()) + ".jsonl.gz")
+                        Exports.name("recording", session.site().get().name(), session.now(), session.times())
+                                + ".jsonl.gz")
                 .ifPresent(file -> {
                     try {
                         session.record(file);
@@ -93,7 +93,7 @@ final class FileActions {
             return;
         }
         sheets.open(new QuestionSheet(
-                "A note at " + IncidentText.zonedClock(time),
+                "A note at " + session.times().zonedClock(time),
                 "Such as a deployment or a changed setting. It is marked on every chart, and goes into reports and exports.",
                 new TextField(),
                 "Add",
@@ -115,7 +115,7 @@ final class FileActions {
             Exports.text(
                     session,
                     window,
-                    Exports.name("chart", save.title(), session.lookback.span().to()) + ".csv",
+                    Exports.name("chart", save.title(), session.lookback.span().to(), session.times()) + ".csv",
                     save::csv);
         }
     }
@@ -132,7 +132,9 @@ final class FileActions {
                         Exports.name(
                                         "kvetch",
                                         session.page.get().title(),
-                                        session.lookback.span().to()) + ".png")
+                                        session.lookback.span().to(),
+                                        session.times())
+                                + ".png")
                 .ifPresent(file -> Exports.write(session, file, () -> {
                     java.awt.image.BufferedImage image =
                             new java.awt.image.BufferedImage(width, height, java.awt.image.BufferedImage.TYPE_INT_RGB);

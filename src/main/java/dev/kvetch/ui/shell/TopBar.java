@@ -9,7 +9,6 @@ import dev.kvetch.model.status.ReplicaStatus;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.text.Text;
 import dev.kvetch.model.topology.Scope;
-import dev.kvetch.present.wording.IncidentText;
 import dev.kvetch.ui.state.Session;
 import dev.kvetch.ui.widget.Ui;
 import java.util.List;
@@ -143,15 +142,15 @@ final class TopBar extends HBox {
                                 .map(snapshot -> (session.page.get().hasCharts()
                                                 ? Quantities.format(session.lookback.range.get()) + " to "
                                                 : "")
-                                        + IncidentText.clock(snapshot.time()))
+                                        + session.times().clock(snapshot.time()))
                                 .orElse("")
                         : "");
         Ui.present(trouble, !warnings().isEmpty());
-        zone.setText(IncidentText.zone(session.lookback.span().to()));
+        zone.setText(session.times().zoneName(session.lookback.span().to()));
         time.refresh();
         OptionalLong stale = session.staleFor();
         String when = session.shown()
-                .map(snapshot -> IncidentText.moment(snapshot.time()))
+                .map(snapshot -> session.times().moment(snapshot.time()))
                 .orElse("");
         String state = replay
                 ? "REPLAY " + when

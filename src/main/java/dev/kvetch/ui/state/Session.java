@@ -11,7 +11,7 @@ import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.status.View;
 import dev.kvetch.model.text.Text;
 import dev.kvetch.model.topology.Scope;
-import dev.kvetch.present.wording.IncidentText;
+import dev.kvetch.present.wording.Times;
 import dev.kvetch.runtime.feed.Command;
 import dev.kvetch.runtime.feed.Feed;
 import dev.kvetch.runtime.feed.Jobs;
@@ -84,6 +84,10 @@ public final class Session implements AutoCloseable {
     public final BooleanProperty wall = new SimpleBooleanProperty();
 
     public final BooleanProperty utc = new SimpleBooleanProperty();
+
+    private Times localTimes = Times.UTC;
+    private Times times = Times.UTC;
+
     public final BooleanProperty hideNames = new SimpleBooleanProperty();
     public final ObjectProperty<Optional<Tape>> tape = new SimpleObjectProperty<>(Optional.empty());
     public final ObjectProperty<Optional<Path>> exportFolder = new SimpleObjectProperty<>(Optional.empty());
@@ -114,7 +118,7 @@ public final class Session implements AutoCloseable {
         this.opener = new Opener(this, backend, home, keepsHistory);
         this.theme = new SimpleObjectProperty<>(theme);
         this.site = new ReadOnlyObjectWrapper<>(Site.of(List.of(), backend.profiles()));
-        this.lookback = new TimeSelection(this::now, this::compose, notice::set);
+        this.lookback = new TimeSelection(this::now, this::times, this::compose, notice::set);
         this.scope = lookback.scope;
         // A paused picture holds one scope and span, so choosing another goes on again.
         Stream.of(scope, lookback.range, lookback.end)
@@ -124,7 +128,7 @@ public final class Session implements AutoCloseable {
         Stream.of(paused, blind).forEach(state -> state.addListener((unused, before, now) -> compose()));
         this.theme.addListener((unused, before, now) -> repaint());
         utc.addListener((unused, before, now) -> {
-            IncidentText.useUtc(now);
+            times = now ? Times.UTC : localTimes;
             repaint();
         });
     }
@@ -415,5 +419,15 @@ public final class Session implements AutoCloseable {
             shown = lookback.compose(newest).map(this::veiled);
             repaint();
         }
+    }
+
+    /** @param inUtc whether to begin in UTC, without saving that as the preference */
+    public void useZone(Times local, boolean inUtc) {
+        localTimes = local;
+        times = inUtc || utc.get() ? Times.UTC : local;
+    }
+
+    public Times times() {
+        return times;
     }
 }

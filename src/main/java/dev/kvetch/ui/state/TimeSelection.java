@@ -8,7 +8,7 @@ import dev.kvetch.model.observation.Event;
 import dev.kvetch.model.status.Focus;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.topology.Scope;
-import dev.kvetch.present.wording.IncidentText;
+import dev.kvetch.present.wording.Times;
 import dev.kvetch.runtime.query.HistoryReader;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -19,6 +19,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javafx.animation.PauseTransition;
@@ -78,6 +79,7 @@ public final class TimeSelection {
     public final ObjectProperty<Optional<Comparison>> comparison = new SimpleObjectProperty<>(Optional.empty());
 
     private final LongSupplier clock;
+    private final Supplier<Times> times;
     private final Runnable onChange;
     private final Consumer<String> onFailure;
     private Optional<HistoryReader> archive = Optional.empty();
@@ -92,9 +94,10 @@ public final class TimeSelection {
     private long movedNanos = System.nanoTime();
     private long answeredNanos = movedNanos;
 
-    TimeSelection(LongSupplier clock, Runnable onChange, Consumer<String> onFailure) {
+    TimeSelection(LongSupplier clock, Supplier<Times> times, Runnable onChange, Consumer<String> onFailure) {
 
         this.clock = clock;
+        this.times = times;
         this.onChange = onChange;
         this.onFailure = onFailure;
         rest.setOnFinished(event -> ask());
@@ -142,8 +145,7 @@ public final class TimeSelection {
     /** The span in view becomes the "before" that later ones are laid over. */
     public void pin() {
         comparison.set(Optional.of(new Comparison(
-                IncidentText.clock(span().from()).substring(0, 5) + "–"
-                        + IncidentText.clock(span().to()).substring(0, 5),
+                times.get().minute(span().from()) + "–" + times.get().minute(span().to()),
                 Duration.ZERO,
                 OptionalLong.of(span().to()))));
     }

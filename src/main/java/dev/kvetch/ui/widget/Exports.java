@@ -5,7 +5,7 @@ import dev.kvetch.config.file.ConfigException;
 import dev.kvetch.model.metric.Span;
 import dev.kvetch.model.text.Aliases;
 import dev.kvetch.model.text.Text;
-import dev.kvetch.present.wording.IncidentText;
+import dev.kvetch.present.wording.Times;
 import dev.kvetch.service.export.Exporter;
 import dev.kvetch.ui.state.Background;
 import dev.kvetch.ui.state.Session;
@@ -76,19 +76,21 @@ public final class Exports {
                 .ifPresent(archive -> choose(
                                 session,
                                 from,
-                                name(kind, hide ? "" : session.site().get().name(), span.from()) + "." + ending)
+                                name(kind, hide ? "" : session.site().get().name(), span.from(), session.times()) + "."
+                                        + ending)
                         .ifPresent(file -> write(session, file, () -> {
                             if (archive.isEmpty(span)) {
-                                throw new ConfigException("nothing was recorded from " + IncidentText.span(span));
+                                throw new ConfigException("nothing was recorded from "
+                                        + session.times().span(span));
                             }
-                            return Exporter.write(archive, span, file, hide);
+                            return Exporter.write(archive, span, file, hide, session.times());
                         })));
     }
 
     /** Such as {@code capacity-gpu-3-8000-2026-01-01-0900}. */
-    public static String name(String kind, String subject, long time) {
+    public static String name(String kind, String subject, long time, Times times) {
         return (kind + "-" + Text.line(subject, 40) + "-"
-                        + IncidentText.date(time).substring(0, 16).replace(":", ""))
+                        + times.date(time).substring(0, 16).replace(":", ""))
                 .replaceAll("[^\\p{L}\\p{N}]+", "-");
     }
 }

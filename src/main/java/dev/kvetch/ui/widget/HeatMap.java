@@ -7,7 +7,7 @@ import dev.kvetch.model.metric.Reading;
 import dev.kvetch.model.metric.Stat;
 import dev.kvetch.model.status.Focus;
 import dev.kvetch.present.document.Csv;
-import dev.kvetch.present.wording.IncidentText;
+import dev.kvetch.present.wording.Times;
 import dev.kvetch.ui.theme.Theme;
 import dev.kvetch.ui.theme.Token;
 import java.util.List;
@@ -74,7 +74,7 @@ public final class HeatMap extends TimePlot {
     }
 
     @Override
-    String csv(Focus focus) {
+    String csv(Focus focus, Times times) {
         List<Double> edges = Buckets.edges(
                 focus.trend().stream().map(point -> point.get(kpi)).toList());
         Csv csv = new Csv().text("time");
@@ -82,7 +82,7 @@ public final class HeatMap extends TimePlot {
         csv.endRow();
         for (Readings point : focus.trend()) {
             if (focus.span().holds(point.time()) && point.get(kpi) instanceof Reading.Spread spread) {
-                csv.text(IncidentText.iso(point.time()))
+                csv.text(times.iso(point.time()))
                         .numbers(Buckets.shares(spread.observed(), edges))
                         .endRow();
             }

@@ -40,7 +40,7 @@ public final class LinkChart {
                                 TimeChart chart = TimeChart.of(kpi, new SimpleDoubleProperty(Double.NaN));
                                 chart.setPrefHeight(170);
                                 chart.addEventHandler(ChartEvent.ANY, anchor::fireEvent);
-                                chart.show(snapshot, session.theme.get());
+                                chart.show(snapshot, session.theme.get(), session.times());
                                 Explainer.show(anchor, kpi, snapshot.focus().orElseThrow(), chart);
                             }
                         },

@@ -3,8 +3,8 @@ package dev.kvetch.ui.widget;
 import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.present.view.IncidentView;
-import dev.kvetch.present.wording.IncidentText;
 import dev.kvetch.present.wording.IncidentWording;
+import dev.kvetch.present.wording.Times;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -41,15 +41,15 @@ public final class Notes extends VBox {
     }
 
     /** Why it is this cause, what to do, what was ruled out and what could not be checked. */
-    public static List<Section> of(Incident incident) {
+    public static List<Section> of(Incident incident, Times times) {
         IncidentView view = IncidentView.of(incident, IncidentWording.Tense.PRESENT);
-        List<Line> evidence = new ArrayList<>(timed(view.evidence()));
+        List<Line> evidence = new ArrayList<>(timed(view.evidence(), times));
         view.caveat().ifPresent(caveat -> evidence.add(Line.muted(caveat)));
         return List.of(
                 new Section(
                         "Why · " + view.confidence(),
                         evidence.isEmpty() && !incident.isRollout() ? List.of(Line.of(view.story())) : evidence),
-                new Section("Probes", timed(view.probes())),
+                new Section("Probes", timed(view.probes(), times)),
                 new Section("Do this", view.actions().stream().map(Line::of).toList()),
                 muted("What this means", view.meanings().stream()),
                 muted("Affects", view.affected().stream()),
@@ -57,9 +57,9 @@ public final class Notes extends VBox {
                 muted("Not checked", view.notChecked().stream().map(IncidentView.OtherCause::text)));
     }
 
-    private static List<Line> timed(List<IncidentView.Line> lines) {
+    private static List<Line> timed(List<IncidentView.Line> lines, Times times) {
         return lines.stream()
-                .map(line -> new Line(IncidentText.clock(line.time()), line.text(), false, line.kpi()))
+                .map(line -> new Line(times.clock(line.time()), line.text(), false, line.kpi()))
                 .toList();
     }
 

@@ -11,7 +11,7 @@ import dev.kvetch.model.metric.Unit;
 import dev.kvetch.model.status.Focus;
 import dev.kvetch.present.document.Csv;
 import dev.kvetch.present.view.Scale;
-import dev.kvetch.present.wording.IncidentText;
+import dev.kvetch.present.wording.Times;
 import dev.kvetch.ui.theme.Theme;
 import dev.kvetch.ui.theme.Token;
 import java.util.ArrayList;
@@ -199,7 +199,7 @@ public final class TimeChart extends TimePlot {
     }
 
     @Override
-    String csv(Focus focus) {
+    String csv(Focus focus, Times times) {
         List<Trace> drawn = traces.stream()
                 .filter(trace -> focus.trend().stream().anyMatch(point -> !Double.isNaN(trace.at(point))))
                 .toList();
@@ -213,7 +213,7 @@ public final class TimeChart extends TimePlot {
         csv.endRow();
         focus.trend().stream()
                 .filter(point -> focus.span().holds(point.time()))
-                .forEach(point -> csv.text(IncidentText.iso(point.time()))
+                .forEach(point -> csv.text(times.iso(point.time()))
                         .numbers(drawn.stream()
                                 .mapToDouble(trace -> trace.at(point))
                                 .toArray())

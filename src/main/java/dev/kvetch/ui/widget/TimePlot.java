@@ -10,7 +10,7 @@ import dev.kvetch.model.status.Focus;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.text.Text;
 import dev.kvetch.model.topology.Scope;
-import dev.kvetch.present.wording.IncidentText;
+import dev.kvetch.present.wording.Times;
 import dev.kvetch.ui.theme.Theme;
 import dev.kvetch.ui.theme.Token;
 import java.util.BitSet;
@@ -33,6 +33,7 @@ public abstract class TimePlot extends Plot {
     private final Region line = Ui.styled(new Region(), "crosshair");
     private Optional<Snapshot> snapshot = Optional.empty();
     private double end;
+    private Times times = Times.UTC;
     private double range = 1;
 
     /** The crosshair holds only a weak reference to it, so a chart that is dropped can be collected. */
@@ -60,9 +61,14 @@ public abstract class TimePlot extends Plot {
     protected abstract String paintData(GraphicsContext pen, Theme colours, Focus focus, Slo slo);
 
     /** What it draws, in base units. */
-    abstract String csv(Focus focus);
+    abstract String csv(Focus focus, Times times);
 
-    public final void show(Snapshot newSnapshot, Theme colours) {
+    final String csv(Focus focus) {
+        return csv(focus, times);
+    }
+
+    public final void show(Snapshot newSnapshot, Theme colours, Times newTimes) {
+        times = newTimes;
         snapshot = Optional.of(newSnapshot);
         newSnapshot.focus().map(Focus::span).ifPresent(span -> {
             end = (double) span.to();
@@ -167,9 +173,9 @@ public abstract class TimePlot extends Plot {
                         .orElse(604_800);
         pen.setFill(colours.get(Token.MUTED));
         pen.setTextAlign(TextAlignment.CENTER);
-        IncidentText.ticks(focus().orElseThrow().span(), step)
+        times.ticks(focus().orElseThrow().span(), step)
                 .filter(tick -> x((double) tick) < canvas.getWidth() - (step < 60_000 ? 24 : 16))
-                .forEach(tick -> pen.fillText(IncidentText.tick(tick, step), x((double) tick), bottom() + 11));
+                .forEach(tick -> pen.fillText(times.tick(tick, step), x((double) tick), bottom() + 11));
         // The moment that the verdict and the gauges speak of, when it is not the end.
         double moment = x((double) snapshot.orElseThrow().time());
         if (moment < left + plotWidth() - 3 && moment > left) {
@@ -201,7 +207,7 @@ public abstract class TimePlot extends Plot {
                         .map(event -> Text.line(event.text(), 24) + " · ")
                         .findFirst()
                         .orElse("")
-                + IncidentText.moment((long) time));
+                + times.moment((long) time));
         line.resizeRelocate(Math.floor(canvas.getLayoutX() + x(time)), canvas.getLayoutY() + y(1), 1, bottom() - y(1));
     }
 }

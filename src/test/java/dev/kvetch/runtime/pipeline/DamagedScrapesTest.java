@@ -12,6 +12,7 @@ import dev.kvetch.model.topology.Scope;
 import dev.kvetch.present.document.SnapshotText;
 import dev.kvetch.present.json.Json;
 import dev.kvetch.present.json.SnapshotJson;
+import dev.kvetch.present.wording.Times;
 import dev.kvetch.storage.recording.RecordingReader;
 import java.io.IOException;
 import java.time.Duration;
@@ -36,7 +37,7 @@ class DamagedScrapesTest {
             pipeline.accept(new Scrape.Body(time, "a", 0, Mutations.of(bodies.get(round % bodies.size()), random)));
             pipeline.tick(time);
             Snapshot snapshot = pipeline.snapshot(time, view);
-            assertThat(Json.line(SnapshotJson.of(snapshot)) + SnapshotText.of(snapshot, "LIVE"))
+            assertThat(Json.line(SnapshotJson.of(snapshot)) + SnapshotText.of(snapshot, "LIVE", Times.UTC))
                     // A damaged name may hold these words too, but never as a whole value.
                     .doesNotContainPattern("[:\" ]-?(NaN|Infinity)[\"%, }]");
         }

@@ -25,6 +25,7 @@ import dev.kvetch.model.status.ReplicaStatus;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.topology.Scope;
 import dev.kvetch.present.wording.IncidentWording;
+import dev.kvetch.present.wording.Times;
 import dev.kvetch.runtime.pipeline.Pipeline;
 import dev.kvetch.runtime.pipeline.PipelineEvent;
 import dev.kvetch.runtime.run.ClockJumpDetector;
@@ -137,7 +138,7 @@ class SiteHistoryTest {
         List<Input> entries = recorded(name);
         List<Incident> live = watch(entries).review();
         try (SiteHistory archive = SiteHistory.of(new Home(folder), SITE)) {
-            Exporter.write(archive, spanOf(entries), folder.resolve("out.jsonl.gz"), false);
+            Exporter.write(archive, spanOf(entries), folder.resolve("out.jsonl.gz"), false, Times.UTC);
         }
         assertThat(verdicts(diagnosed(folder.resolve("out.jsonl.gz")))).isEqualTo(verdicts(live));
     }
@@ -167,7 +168,8 @@ class SiteHistoryTest {
         try (VirtualFeed feed = new VirtualFeed(SITE, SiteHistory.of(new Home(folder), SITE))) {
             after.forEach(feed::give);
             restarted = feed.pipeline;
-            Exporter.write(feed.runner.history().orElseThrow(), spanOf(after), folder.resolve("out.jsonl"), false);
+            Exporter.write(
+                    feed.runner.history().orElseThrow(), spanOf(after), folder.resolve("out.jsonl"), false, Times.UTC);
         }
         assertThat(restarted.incidents()).extracting(Incident::cause).containsExactly(Cause.SLOW_DEVICE);
         assertThat(verdicts(diagnosed(folder.resolve("out.jsonl")))).isEqualTo(verdicts(restarted.incidents()));
@@ -230,7 +232,7 @@ class SiteHistoryTest {
         watch(entries);
         Path file = folder.resolve("out." + ending);
         try (SiteHistory archive = SiteHistory.of(new Home(folder), SITE)) {
-            Exporter.write(archive, spanOf(entries), file, true);
+            Exporter.write(archive, spanOf(entries), file, true, Times.UTC);
         }
         String text = Fixtures.text(file);
         assertThat(text).contains("target-1").doesNotContainIgnoringCase("corp.example", "vllm-0");
@@ -281,7 +283,7 @@ class SiteHistoryTest {
         }
         try (Replay replay = Replay.open(
                 ReplaySource.of(file), Fixtures.PROFILES, UnaryOperator.identity(), IncidentWording::sentences)) {
-            Exporter.write(replay.archive(), replay.span(), folder.resolve("down.md"), false);
+            Exporter.write(replay.archive(), replay.span(), folder.resolve("down.md"), false, Times.UTC);
         }
         assertThat(Fixtures.text(folder.resolve("down.md")))
                 .containsPattern("\\| 5\\d(\\.\\d)?% \\| 5\\d(\\.\\d)?% \\| 1 \\|")

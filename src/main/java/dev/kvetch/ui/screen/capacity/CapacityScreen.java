@@ -63,11 +63,12 @@ public final class CapacityScreen implements Screen {
         Ui.growing(start).setMaxWidth(Double.MAX_VALUE);
         form = new SweepForm(session, new VBox(6, Ui.row(8, start, stop), complaint));
         view = new SweepView(root.heightProperty());
-        runs.setConverter(Ui.naming(run -> SweepText.title(run.run())));
+        runs.setConverter(Ui.naming(run -> SweepText.title(run.run(), session.times())));
         runs.setAccessibleText("Run");
         runs.setPromptText("This run");
-        against.setConverter(Ui.naming(other ->
-                other.map(run -> "Against " + SweepText.title(run.run())).orElse("No comparison")));
+        against.setConverter(Ui.naming(other -> other.map(
+                        run -> "Against " + SweepText.title(run.run(), session.times()))
+                .orElse("No comparison")));
         against.setAccessibleText("Compare with");
         Stream.of(runs.valueProperty(), against.valueProperty())
                 .forEach(choice -> choice.addListener((unused, before, now) -> refresh()));
@@ -198,7 +199,7 @@ public final class CapacityScreen implements Screen {
         results.setVisible(run.isPresent());
         empty.setVisible(run.isEmpty());
         Stream.of(runs, export).forEach(control -> control.setDisable(progress.isPresent()));
-        run.ifPresent(shown -> view.show(shown, progress, other(), session.theme.get()));
+        run.ifPresent(shown -> view.show(shown, progress, other(), session.theme.get(), session.times()));
     }
 
     private void export(String ending) {
@@ -207,8 +208,8 @@ public final class CapacityScreen implements Screen {
         Exports.text(
                 session,
                 root,
-                Exports.name("capacity", run.run().target(), run.run().started()) + "." + ending,
-                () -> SweepReport.of(run, other, ending));
+                Exports.name("capacity", run.run().target(), run.run().started(), session.times()) + "." + ending,
+                () -> SweepReport.of(run, other, ending, session.times()));
     }
 
     private void complain(String text) {

@@ -7,6 +7,7 @@ import dev.kvetch.model.result.SweepRun;
 import dev.kvetch.present.document.SweepText;
 import dev.kvetch.present.view.Chart;
 import dev.kvetch.present.view.SweepCharts;
+import dev.kvetch.present.wording.Times;
 import dev.kvetch.ui.theme.Theme;
 import dev.kvetch.ui.widget.ChartPlot;
 import dev.kvetch.ui.widget.Figure;
@@ -61,7 +62,7 @@ final class SweepView extends VBox {
     }
 
     /** @param running what it is at, while it runs */
-    void show(Capacity capacity, Optional<SweepProgress> running, Optional<Capacity> other, Theme theme) {
+    void show(Capacity capacity, Optional<SweepProgress> running, Optional<Capacity> other, Theme theme, Times times) {
         SweepRun run = capacity.run();
         Health health = running.isPresent()
                 ? Health.UNKNOWN
@@ -91,8 +92,8 @@ final class SweepView extends VBox {
         Ui.present(stepCard, !run.steps().isEmpty());
         Ui.present(comparisonCard, other.isPresent() && running.isEmpty());
         other.ifPresent(before -> {
-            comparison.show(SweepText.comparison(before, capacity));
-            caveats.setText(String.join("\n", SweepText.caveats(before, capacity)));
+            comparison.show(SweepText.comparison(before, capacity, times));
+            caveats.setText(String.join("\n", SweepText.caveats(before, capacity, times)));
             Ui.present(caveats, !caveats.getText().isEmpty());
         });
     }

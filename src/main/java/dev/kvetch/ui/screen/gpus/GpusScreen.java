@@ -3,7 +3,6 @@ package dev.kvetch.ui.screen.gpus;
 import dev.kvetch.model.observation.Event;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.text.Text;
-import dev.kvetch.present.wording.IncidentText;
 import dev.kvetch.ui.state.Screen;
 import dev.kvetch.ui.state.Session;
 import dev.kvetch.ui.widget.Notes;
@@ -80,7 +79,7 @@ public final class GpusScreen implements Screen {
                 .sorted(Comparator.comparingLong(Event::time).reversed())
                 .limit(MOST_EVENTS)
                 .map(event -> Notes.Line.of(
-                        IncidentText.clock(event.time()) + "  " + names.get(event.source()) + "\n" + event.text()))
+                        session.times().clock(event.time()) + "  " + names.get(event.source()) + "\n" + event.text()))
                 .toList();
         events.show(List.of(
                 new Notes.Section(

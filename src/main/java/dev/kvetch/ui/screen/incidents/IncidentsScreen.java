@@ -13,7 +13,6 @@ import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.text.Text;
 import dev.kvetch.model.topology.Scope;
 import dev.kvetch.present.document.IncidentPlainText;
-import dev.kvetch.present.wording.IncidentText;
 import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.runtime.feed.Command;
 import dev.kvetch.ui.state.Page;
@@ -122,7 +121,7 @@ public final class IncidentsScreen implements Screen {
                                 open,
                                 export,
                                 Ui.copyButton(() -> selected()
-                                        .map(incident -> IncidentPlainText.of(incident, true))
+                                        .map(incident -> IncidentPlainText.of(incident, true, session.times()))
                                         .orElse("")),
                                 accept),
                         story,
@@ -191,8 +190,8 @@ public final class IncidentsScreen implements Screen {
     private void describe(Incident incident) {
         Ui.tone(glyph, health(incident));
         headline.setText(IncidentWording.headline(incident));
-        state.setText(Text.capitalised(incident.severity().id()) + " · opened " + IncidentText.date(incident.opened())
-                + " · " + status(incident));
+        state.setText(Text.capitalised(incident.severity().id()) + " · opened "
+                + session.times().date(incident.opened()) + " · " + status(incident));
         story.setText(IncidentWording.story(incident.explanation()));
         boolean now = !session.inThePast();
         boolean diagnosed = incident.cause() != Cause.UNREACHABLE && !incident.isRollout();
@@ -208,14 +207,14 @@ public final class IncidentsScreen implements Screen {
                 "Verdicts",
                 incident.verdicts().stream()
                         .map(verdict -> new Notes.Line(
-                                IncidentText.clock(verdict.at()),
+                                session.times().clock(verdict.at()),
                                 verdict.cause().label() + ", "
                                         + verdict.severity().id(),
                                 true,
                                 Optional.empty()))
                         .toList());
-        notes.show(
-                Stream.concat(Notes.of(incident).stream(), Stream.of(verdicts)).toList());
+        notes.show(Stream.concat(Notes.of(incident, session.times()).stream(), Stream.of(verdicts))
+                .toList());
     }
 
     /** With the health before it, and the recovery after. */
@@ -252,10 +251,7 @@ public final class IncidentsScreen implements Screen {
         return (incident.open() ? "open for " : incident.wasCutOff() ? "last seen open after " : "closed after ")
                 + Unit.SECONDS.format((double) Math.max(1, (end - incident.opened()) / 1000))
                 + (alerts().isAcknowledged(incident) ? " · acknowledged" : "")
-                + (silenced.isPresent()
-                        ? " · silenced until "
-                                + IncidentText.clock(silenced.getAsLong()).substring(0, 5)
-                        : "");
+                + (silenced.isPresent() ? " · silenced until " + session.times().minute(silenced.getAsLong()) : "");
     }
 
     private static Health health(Incident incident) {
@@ -288,7 +284,7 @@ public final class IncidentsScreen implements Screen {
                         + (incident.sources().size() == 1
                                 ? incident.source()
                                 : incident.sources().size() + " targets"));
-                time.setText(IncidentText.moment(incident.opened()));
+                time.setText(session.times().moment(incident.opened()));
                 line.setText(Text.capitalised((incident.open() ? incident.currentSeverity() : incident.severity()).id())
                         + " · " + status(incident));
             }

@@ -189,8 +189,8 @@ public final class MetricsScreen implements Screen {
         return panel(TimeChart.lines(title, session.crosshair, traces));
     }
 
-    private static Panel panel(TimePlot plot) {
-        return new Panel(plot, plot::show);
+    private Panel panel(TimePlot plot) {
+        return new Panel(plot, (snapshot, theme) -> plot.show(snapshot, theme, session.times()));
     }
 
     private Panel buckets(String title, Kpi kpi) {

@@ -82,8 +82,8 @@ public final class OverviewScreen implements Screen {
             incident.map(Command.Acknowledge::new).ifPresent(session::send);
             session.repaint();
         });
-        copy = Ui.copyButton(
-                () -> incident.map(open -> IncidentPlainText.of(open, true)).orElse(""));
+        copy = Ui.copyButton(() -> incident.map(open -> IncidentPlainText.of(open, true, session.times()))
+                .orElse(""));
         detail.setWrapText(true);
         detail.setMaxHeight(36);
         VBox words = Ui.growing(new VBox(2, headline, detail));
@@ -133,7 +133,7 @@ public final class OverviewScreen implements Screen {
         Theme theme = session.theme.get();
         Verdict verdict = session.blind.get()
                 ? Verdict.hidden(snapshot, focus)
-                : Verdict.of(snapshot, focus, session.inThePast());
+                : Verdict.of(snapshot, focus, session.inThePast(), session.times());
         incident = verdict.incident();
         patient = incident.flatMap(open -> snapshot.replica(open.sources().get(0)))
                 .filter(replica -> !focus.members().equals(List.of(replica)));
@@ -176,7 +176,7 @@ public final class OverviewScreen implements Screen {
                                 .toList()
                         : verdict.notes());
         gauges.forEach((kpi, gauge) -> gauge.show(Gauges.face(kpi, focus, snapshot.slo()), theme));
-        charts.forEach(chart -> chart.show(snapshot, theme));
+        charts.forEach(chart -> chart.show(snapshot, theme, session.times()));
     }
 
     /** It is the one sentence that must be read whole, so it shrinks before it is cut. */

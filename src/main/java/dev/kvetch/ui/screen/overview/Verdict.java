@@ -19,8 +19,8 @@ import dev.kvetch.model.status.ReplicaStatus;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.text.Text;
 import dev.kvetch.model.topology.Scope;
-import dev.kvetch.present.wording.IncidentText;
 import dev.kvetch.present.wording.IncidentWording;
+import dev.kvetch.present.wording.Times;
 import dev.kvetch.ui.widget.Notes;
 import dev.kvetch.ui.widget.Ui;
 import java.util.ArrayList;
@@ -67,17 +67,17 @@ record Verdict(
                         limits(snapshot.slo(), focus.now())));
     }
 
-    static Verdict of(Snapshot snapshot, Focus focus, boolean past) {
+    static Verdict of(Snapshot snapshot, Focus focus, boolean past, Times times) {
         if (!past) {
-            return of(snapshot, focus);
+            return of(snapshot, focus, times);
         }
-        String then = IncidentText.date(snapshot.time());
+        String then = times.date(snapshot.time());
         if (snapshot.openIncidents().isEmpty()
                 && focus.members().stream().allMatch(ReplicaStatus::isStale)
                 && snapshot.gpus().isEmpty()) {
             return unknown("Nothing was recorded at this time", "Kvetch was not watching at " + then + ".", List.of());
         }
-        Verdict verdict = of(snapshot, focus);
+        Verdict verdict = of(snapshot, focus, times);
         return new Verdict(
                 verdict.health,
                 verdict.headline,
@@ -87,7 +87,7 @@ record Verdict(
                 verdict.notes);
     }
 
-    private static Verdict of(Snapshot snapshot, Focus focus) {
+    private static Verdict of(Snapshot snapshot, Focus focus, Times times) {
         Predicate<String> inScope = source -> focus.scope().equals(Scope.FLEET)
                 || focus.members().stream()
                         .anyMatch(member ->
@@ -96,7 +96,7 @@ record Verdict(
                 .filter(incident -> incident.sources().stream().anyMatch(inScope))
                 .toList();
         if (open.isEmpty()) {
-            return quiet(snapshot, focus, inScope, notices(snapshot, inScope, List.of()));
+            return quiet(snapshot, focus, inScope, notices(snapshot, inScope, List.of()), times);
         }
         Incident incident = blinding(snapshot, focus, open).orElseGet(() -> foremost(open));
         long fine = snapshot.replicas().stream()
@@ -120,11 +120,13 @@ record Verdict(
         return new Verdict(
                 Health.of(incident.currentSeverity()),
                 IncidentWording.headline(incident),
-                state + " · since " + IncidentText.clock(incident.opened()) + " · "
+                state + " · since " + times.clock(incident.opened()) + " · "
                         + IncidentWording.story(incident.explanation()) + peers,
                 Optional.of(incident),
                 open.size() - 1,
-                Stream.concat(Notes.of(incident).stream(), Stream.of(notices(snapshot, inScope, incident.sources())))
+                Stream.concat(
+                                Notes.of(incident, times).stream(),
+                                Stream.of(notices(snapshot, inScope, incident.sources())))
                         .toList());
     }
 
@@ -154,7 +156,8 @@ record Verdict(
                 .orElse(first);
     }
 
-    private static Verdict quiet(Snapshot snapshot, Focus focus, Predicate<String> inScope, Notes.Section notices) {
+    private static Verdict quiet(
+            Snapshot snapshot, Focus focus, Predicate<String> inScope, Notes.Section notices, Times times) {
         List<ReplicaStatus> members = focus.members().stream()
                 .filter(member -> !member.isProxy() || focus.members().size() == 1)
                 .toList();
@@ -163,7 +166,11 @@ record Verdict(
                 .count();
         Readings now = focus.now();
         List<Notes.Section> notes = List.of(
-                notices, limits(snapshot.slo(), now), remarks(focus), unchecked(focus), recent(snapshot, inScope));
+                notices,
+                limits(snapshot.slo(), now),
+                remarks(focus),
+                unchecked(focus),
+                recent(snapshot, inScope, times));
         if (fine == 0) {
             Optional<ReplicaStatus> troubled = members.stream()
                     .filter(member -> member.problem().isPresent())
@@ -303,7 +310,7 @@ record Verdict(
                         .toList());
     }
 
-    private static Notes.Section recent(Snapshot snapshot, Predicate<String> inScope) {
+    private static Notes.Section recent(Snapshot snapshot, Predicate<String> inScope, Times times) {
         return new Notes.Section(
                 "Earlier",
                 snapshot.incidents().stream()
@@ -313,7 +320,7 @@ record Verdict(
                         .sorted(Comparator.comparingLong(Incident::opened).reversed())
                         .limit(3)
                         .map(incident -> new Notes.Line(
-                                IncidentText.moment(incident.opened()),
+                                times.moment(incident.opened()),
                                 IncidentWording.headline(incident),
                                 true,
                                 Optional.empty()))

@@ -6,11 +6,12 @@ import dev.kvetch.model.result.Measure;
 import dev.kvetch.model.result.ProbeResult;
 import dev.kvetch.model.result.ProbeRun;
 import dev.kvetch.present.document.ProbeText;
-import dev.kvetch.present.wording.IncidentText;
+import dev.kvetch.present.wording.Times;
 import dev.kvetch.ui.widget.Ui;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javafx.beans.property.SimpleStringProperty;
@@ -48,16 +49,13 @@ final class EarlierProbes extends VBox {
 
     private final TableView<Row> table = Ui.named("probe-earlier", Ui.growing(Ui.styled(new TableView<>(), "compact")));
 
-    EarlierProbes(ObservableList<ProbeRun> runs, BiConsumer<ProbeRun, ProbeRun.Side> onChoice) {
+    EarlierProbes(ObservableList<ProbeRun> runs, Supplier<Times> times, BiConsumer<ProbeRun, ProbeRun.Side> onChoice) {
         Ui.styled(this, "card").setStyle("-fx-padding: 4 6;");
         table.setPlaceholder(
                 Ui.label("Earlier probes are kept here. Choose one to set the others against it.", "muted", "small"));
         table.setColumnResizePolicy(TableView.CONSTRAINED_RESIZE_POLICY_ALL_COLUMNS);
         table.setAccessibleText("Earlier probes");
-        column(
-                "Time",
-                70,
-                row -> IncidentText.moment(row.side().results().get(0).sent()));
+        column("Time", 70, row -> times.get().moment(row.side().results().get(0).sent()));
         column(
                 "Target",
                 160,

@@ -41,7 +41,7 @@ public final class ProbeScreen implements Screen {
         Ui.growing(send).setMaxWidth(Double.MAX_VALUE);
         form = new ProbeForm(session, new VBox(6, Ui.row(8, send, stop), complaint));
         view = Ui.growing(new ProbeView(session));
-        earlier = new EarlierProbes(session.probes.runs, (run, side) -> {
+        earlier = new EarlierProbes(session.probes.runs, session::times, (run, side) -> {
             if (flight == null) {
                 view.show(run, side);
             }

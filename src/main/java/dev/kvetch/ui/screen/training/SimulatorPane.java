@@ -125,7 +125,7 @@ final class SimulatorPane implements Screen {
             }
             showControls();
             if (chartRow.isVisible()) {
-                charts.forEach(chart -> chart.show(snapshot, session.theme.get()));
+                charts.forEach(chart -> chart.show(snapshot, session.theme.get(), session.times()));
             }
             frames.play();
         });

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.kvetch.Script;
 import dev.kvetch.model.status.Focus;
 import dev.kvetch.model.topology.Scope;
+import dev.kvetch.present.wording.Times;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
@@ -30,7 +31,7 @@ class VerdictTest {
                             all));
         }
         Focus focus = script.focus(Scope.FLEET, Duration.ofMinutes(5));
-        return Verdict.of(script.snapshot(), focus, false);
+        return Verdict.of(script.snapshot(), focus, false, Times.UTC);
     }
 
     @Test
