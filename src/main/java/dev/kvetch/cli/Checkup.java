@@ -143,27 +143,27 @@ final class Checkup {
         List<Target> all = site.targets().stream()
                 .flatMap(target -> attempt(target.name(), () -> SiteOptions.answered(target, shell)).stream())
                 .toList();
-        try (FeedFactory backend = new FeedFactory(profiles, IncidentWording::sentences)) {
+        try (FeedFactory feeds = new FeedFactory(profiles, IncidentWording::sentences)) {
             for (int first = 0; first < all.size(); first += TARGETS_AT_ONCE) {
                 all.stream()
                         .skip(first)
                         .limit(TARGETS_AT_ONCE)
-                        .map(target -> examine(target, backend))
+                        .map(target -> examine(target, feeds))
                         .toList()
                         .forEach(result -> results.add(result.join()));
             }
         }
     }
 
-    private static CompletableFuture<Result> examine(Target target, FeedFactory backend) {
+    private static CompletableFuture<Result> examine(Target target, FeedFactory feeds) {
         CompletableFuture<Result> result = target.finder().isPresent()
-                ? backend.jobs()
+                ? feeds.jobs()
                         .find(target)
                         .thenApply(names -> new Result(
                                 names.isEmpty() ? State.WARN : State.OK,
                                 target.name(),
                                 "It finds " + Text.count(names.size(), "target") + "."))
-                : backend.jobs().inspect(target).thenApply(inspection -> judge(target.name(), inspection));
+                : feeds.jobs().inspect(target).thenApply(inspection -> judge(target.name(), inspection));
         return result.exceptionally(failure -> new Result(
                 State.FAIL,
                 target.name(),

@@ -63,8 +63,8 @@ final class ConsoleCommand implements Callable<Integer> {
         Start start = site.targets().isEmpty() && options.terms.siteFile == null
                 ? new Start.Resume(last -> options.applyTo(last, profiles))
                 : new Start.Watch(site, file);
-        try (FeedFactory backend = new FeedFactory(profiles, IncidentWording::sentences)) {
-            desktop.open(backend, start, shell.windowOptions(!options.noHistory, wall))
+        try (FeedFactory feeds = new FeedFactory(profiles, IncidentWording::sentences)) {
+            desktop.open(feeds, start, shell.windowOptions(!options.noHistory, wall))
                     .ifPresent(obstacle -> {
                         throw new CommandFailure(obstacle + ". In a terminal, use: kvetch watch TARGET...");
                     });

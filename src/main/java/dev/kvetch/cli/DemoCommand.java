@@ -52,19 +52,19 @@ final class DemoCommand implements Callable<Integer> {
         Profiles profiles = Profiles.load(shell.home());
         String id = Scenario.named(scenario, shell.home()).id();
         TerminalWatch terminal = new TerminalWatch(shell, output, "SIMULATED");
-        try (FeedFactory backend = new FeedFactory(profiles, IncidentWording::sentences)) {
+        try (FeedFactory feeds = new FeedFactory(profiles, IncidentWording::sentences)) {
             if (desktop.isPresent()) {
                 Optional<String> obstacle =
-                        desktop.get().open(backend, new Start.Simulate(id, seed), shell.windowOptions(true, wall));
+                        desktop.get().open(feeds, new Start.Simulate(id, seed), shell.windowOptions(true, wall));
                 if (obstacle.isEmpty()) {
                     return 0;
                 }
                 shell.warn(obstacle.get() + ", so the demo runs in the terminal");
             }
             Runner runner =
-                    backend.runner(new Demo(Scenario.named(id, shell.home()), seed, backend), Optional.empty(), false);
+                    feeds.runner(new Demo(Scenario.named(id, shell.home()), seed, feeds), Optional.empty(), false);
             return Interruption.during(terminal::stop, () -> {
-                terminal.run(backend, runner);
+                terminal.run(feeds, runner);
                 return 0;
             });
         }

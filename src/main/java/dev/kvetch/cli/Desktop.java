@@ -28,10 +28,10 @@ final class Desktop {
     }
 
     /** Blocks until the window is closed. Returns why there can be no window, if there cannot. */
-    Optional<String> open(FeedFactory backend, Start start, Console.Options options) throws InterruptedException {
+    Optional<String> open(FeedFactory feeds, Start start, Console.Options options) throws InterruptedException {
         return obstacle().isPresent()
                 ? obstacle()
-                : Console.run(backend, shell.home(), start, options, shell.faults()::report);
+                : Console.run(feeds, shell.home(), start, options, shell.faults()::report);
     }
 
     /** JavaFX reaches Wayland only through X, and asking here saves loading it. */

@@ -41,9 +41,9 @@ final class ReplayCommand implements Callable<Integer> {
         if (recording != null && (!Files.isReadable(recording) || Files.isDirectory(recording))) {
             throw new CommandFailure(recording + (Files.exists(recording) ? " cannot be read" : ": no such file"));
         }
-        try (FeedFactory backend = new FeedFactory(profiles, IncidentWording::sentences)) {
+        try (FeedFactory feeds = new FeedFactory(profiles, IncidentWording::sentences)) {
             desktop.open(
-                            backend,
+                            feeds,
                             new Start.Play(source.past(span, terms, profiles, shell), terms.overrides(profiles)),
                             shell.windowOptions(true, false))
                     .ifPresent(obstacle -> {

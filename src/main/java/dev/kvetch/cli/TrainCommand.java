@@ -40,8 +40,8 @@ final class TrainCommand implements Callable<Integer> {
                 ? drill
                 : DrillCode.parse(drill).text();
         Desktop desktop = new Desktop(shell);
-        try (FeedFactory backend = new FeedFactory(Profiles.load(shell.home()), IncidentWording::sentences)) {
-            desktop.open(backend, new Start.Train(checked), shell.windowOptions(true, false))
+        try (FeedFactory feeds = new FeedFactory(Profiles.load(shell.home()), IncidentWording::sentences)) {
+            desktop.open(feeds, new Start.Train(checked), shell.windowOptions(true, false))
                     .ifPresent(obstacle -> {
                         throw new CommandFailure(obstacle + ". In a terminal, use: kvetch demo SCENARIO");
                     });

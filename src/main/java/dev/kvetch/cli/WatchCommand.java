@@ -73,10 +73,10 @@ final class WatchCommand implements Callable<Integer> {
 
         return Interruption.during(terminal::stop, () -> {
             Snapshot last;
-            try (FeedFactory backend = new FeedFactory(profiles, IncidentWording::sentences)) {
-                Runner runner = backend.runner(backend.source(site, false), archive, false);
+            try (FeedFactory feeds = new FeedFactory(profiles, IncidentWording::sentences)) {
+                Runner runner = feeds.runner(feeds.source(site, false), archive, false);
                 recorder.ifPresent(runner::events);
-                last = terminal.run(backend, runner);
+                last = terminal.run(feeds, runner);
             }
             recorder.ifPresent(done -> terminal.warn(done.warnings()));
             return status.applyAsInt(last.incidents());

@@ -37,7 +37,7 @@ public final class Requests {
     static String body(ProbeSpec spec, String prompt, boolean extensions) {
         ObjectNode body = JSON.createObjectNode();
         if (spec.api() == ProbeSpec.Api.TRITON) {
-            // Triton hands each of these to its backend as an input or a parameter, whichever the model has.
+            // Triton hands each of these to its feeds as an input or a parameter, whichever the model has.
             ObjectNode parameters = body.put("text_input", prompt)
                     .putObject("parameters")
                     .put("stream", true)

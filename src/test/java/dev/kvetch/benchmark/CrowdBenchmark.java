@@ -44,11 +44,13 @@ public final class CrowdBenchmark {
     private final DoubleStream.Builder errors = DoubleStream.builder();
     private long checked;
 
-    private CrowdBenchmark(FeedFactory backend, Home home, Site site) {
-        window = new ConsoleWindow(stage, backend, home, true);
+    private CrowdBenchmark(FeedFactory feeds, Home home, Site site) {
+        window = new ConsoleWindow(stage, feeds, home, true);
         window.open(new Start.Watch(site, Optional.empty()));
-        window.session().page.set(Page.FLEET);
-        window.session().onRepaint(() -> window.session().newest().ifPresent(this::checkRates));
+        window.console().navigation().page.set(Page.FLEET);
+        window.console()
+                .selection()
+                .onRepaint(() -> window.console().connection().newest().ifPresent(this::checkRates));
     }
 
     public static void main(String[] args) throws Exception {
@@ -62,12 +64,12 @@ public final class CrowdBenchmark {
                         .toList(),
                 Fixtures.PROFILES);
         Process fleet = Processes.start(Processes.java(SteadyFleet.class, "" + PORT, args[0]), folder);
-        try (FeedFactory backend = new FeedFactory(Fixtures.PROFILES, IncidentWording::sentences)) {
+        try (FeedFactory feeds = new FeedFactory(Fixtures.PROFILES, IncidentWording::sentences)) {
             fleet.inputReader(UTF_8).readLine();
             Console.startToolkit().ifPresent(why -> {
                 throw new IllegalStateException(why);
             });
-            CrowdBenchmark run = inWindow(() -> new CrowdBenchmark(backend, new Home(folder), site));
+            CrowdBenchmark run = inWindow(() -> new CrowdBenchmark(feeds, new Home(folder), site));
             TimeUnit.SECONDS.sleep(Integer.parseInt(args[1]));
             run.measure("At rest", replicas, Integer.parseInt(args[2]));
             DoubleStream.Builder frames = DoubleStream.builder();
@@ -87,7 +89,7 @@ public final class CrowdBenchmark {
 
     private void measure(String title, int replicas, int seconds) throws InterruptedException {
         Supplier<Snapshot> newest =
-                () -> inWindow(() -> window.session().newest().orElseThrow());
+                () -> inWindow(() -> window.console().connection().newest().orElseThrow());
         LongSupplier cpu = () ->
                 ProcessHandle.current().info().totalCpuDuration().orElseThrow().toMillis();
         Snapshot before = newest.get();

@@ -18,7 +18,9 @@ import dev.kvetch.runtime.run.FeedFactory;
 import dev.kvetch.runtime.run.HistoryWriter;
 import dev.kvetch.storage.recording.RecordingWriter;
 import dev.kvetch.ui.screen.overview.OverviewScreen;
-import dev.kvetch.ui.state.Session;
+import dev.kvetch.ui.screen.overview.OverviewViewModel;
+import dev.kvetch.ui.state.Background;
+import dev.kvetch.ui.state.ConsoleState;
 import dev.kvetch.ui.theme.Theme;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,6 +28,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntFunction;
@@ -77,10 +80,16 @@ public final class HistoryBenchmark {
                 .forEach(System::setProperty);
         org.testfx.api.FxToolkit.registerPrimaryStage();
         try (SiteHistory archive = SiteHistory.of(home, site);
-                FeedFactory backend = new FeedFactory(Fixtures.PROFILES, IncidentWording::sentences)) {
+                FeedFactory feeds = new FeedFactory(Fixtures.PROFILES, IncidentWording::sentences)) {
             Theme theme = Theme.all(home, mistake -> {}).get(0);
-            OverviewScreen screen = WaitForAsyncUtils.waitForAsyncFx(
-                    60_000, () -> new OverviewScreen(new Session(backend, home, theme, false)));
+            OverviewScreen screen = WaitForAsyncUtils.waitForAsyncFx(60_000, () -> {
+                ConsoleState console =
+                        ConsoleState.of(feeds, home, false, Background.ofJavaFx(), (name, into) -> Optional.empty());
+                console.display().theme.set(theme);
+                return new OverviewScreen(
+                        new OverviewViewModel(console.connection(), console.selection(), console.navigation()),
+                        console.display());
+            });
             Scene scene = WaitForAsyncUtils.waitForAsyncFx(60_000, () -> {
                 Scene made = new Scene(new StackPane(screen.node()), 1440, 830);
                 theme.applyTo(made, 1);

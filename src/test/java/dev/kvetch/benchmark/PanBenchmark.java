@@ -55,12 +55,12 @@ public final class PanBenchmark {
             }
         }
         CompletableFuture<double[]> frames = new CompletableFuture<>();
-        try (FeedFactory backend = new FeedFactory(Fixtures.PROFILES, IncidentWording::sentences)) {
+        try (FeedFactory feeds = new FeedFactory(Fixtures.PROFILES, IncidentWording::sentences)) {
             Console.startToolkit().ifPresent(why -> {
                 throw new IllegalStateException(why);
             });
             Platform.runLater(() -> {
-                ConsoleWindow window = new ConsoleWindow(new Stage(), backend, home, true);
+                ConsoleWindow window = new ConsoleWindow(new Stage(), feeds, home, true);
                 window.open(new Start.Watch(site, Optional.empty()));
                 pan(window, end, frames);
             });
@@ -82,11 +82,11 @@ public final class PanBenchmark {
 
             @Override
             public void handle(long ignored) {
-                if (window.session().shown().isEmpty()) {
+                if (window.console().selection().shown().isEmpty()) {
                     return;
                 }
                 times[frame] = System.nanoTime();
-                window.session().lookback.show(Span.ending(end - frame * DAY.toMillis() / FRAMES, DAY));
+                window.console().selection().time.show(Span.ending(end - frame * DAY.toMillis() / FRAMES, DAY));
                 if (++frame == FRAMES) {
                     stop();
                     window.close();

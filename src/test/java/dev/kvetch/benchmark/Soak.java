@@ -20,16 +20,21 @@ import dev.kvetch.runtime.query.SiteHistory;
 import dev.kvetch.runtime.run.FeedFactory;
 import dev.kvetch.runtime.run.HistoryWriter;
 import dev.kvetch.ui.screen.fleet.FleetScreen;
+import dev.kvetch.ui.screen.fleet.FleetViewModel;
 import dev.kvetch.ui.screen.gpus.GpusScreen;
+import dev.kvetch.ui.screen.gpus.GpusViewModel;
 import dev.kvetch.ui.screen.incidents.IncidentsScreen;
+import dev.kvetch.ui.screen.incidents.IncidentsViewModel;
 import dev.kvetch.ui.screen.metrics.MetricsScreen;
 import dev.kvetch.ui.screen.overview.OverviewScreen;
+import dev.kvetch.ui.screen.overview.OverviewViewModel;
 import dev.kvetch.ui.shell.Console;
 import dev.kvetch.ui.shell.ConsoleWindow;
 import dev.kvetch.ui.shell.Start;
+import dev.kvetch.ui.state.Background;
+import dev.kvetch.ui.state.ConsoleState;
 import dev.kvetch.ui.state.Page;
 import dev.kvetch.ui.state.Screen;
-import dev.kvetch.ui.state.Session;
 import dev.kvetch.ui.state.TimeSelection;
 import dev.kvetch.ui.theme.Theme;
 import java.io.IOException;
@@ -78,7 +83,7 @@ public final class Soak {
     private final Footprint footprint = new Footprint();
     private final Home home =
             new Home(Files.createTempDirectory(Path.of("target"), "soak").toAbsolutePath());
-    private final FeedFactory backend = new FeedFactory(Fixtures.PROFILES, IncidentWording::sentences);
+    private final FeedFactory feeds = new FeedFactory(Fixtures.PROFILES, IncidentWording::sentences);
     private final Stage stage = onFx(Stage::new);
 
     private Soak() throws IOException {}
@@ -114,19 +119,21 @@ public final class Soak {
                     Stream.of(fleet.inputReader(UTF_8).readLine().split(" ", -1))
                             .map(Target::parse)
                             .toList());
-            Session session = onFx(() -> {
-                ConsoleWindow window = new ConsoleWindow(stage, backend, home, true);
+            ConsoleState console = onFx(() -> {
+                ConsoleWindow window = new ConsoleWindow(stage, feeds, home, true);
                 window.open(new Start.Watch(site, Optional.empty()));
-                return window.session();
+                return window.console();
             });
             long turns = length.toSeconds() / 5;
             for (int turn = 1; turn <= turns; turn++) {
                 int step = turn;
                 TimeUnit.SECONDS.sleep(5);
                 Platform.runLater(() -> {
-                    session.page.set(List.of(Page.values()).get(step % Page.values().length));
-                    session.lookback.range.set(TimeSelection.RANGES.get(step % 4));
-                    session.scope.set(step % 7 < 4 ? Scope.FLEET : Scope.replica("vllm-" + step % REPLICAS));
+                    console.navigation().page.set(List.of(Page.values()).get(step % Page.values().length));
+                    console.selection().time.range.set(TimeSelection.RANGES.get(step % 4));
+                    console.selection()
+                            .scope
+                            .set(step % 7 < 4 ? Scope.FLEET : Scope.replica("vllm-" + step % REPLICAS));
                     stage.setIconified(step % 20 >= 14);
                 });
                 if (turn % Math.max(1, turns / SAMPLES) == 0) {
@@ -149,16 +156,24 @@ public final class Soak {
         Theme theme = Theme.all(home, mistake -> {}).get(0);
         StackPane page = new StackPane();
         List<Screen> screens = onFx(() -> {
-            Session session = new Session(backend, home, theme, false);
+            ConsoleState console =
+                    ConsoleState.of(feeds, home, false, Background.ofJavaFx(), (name, folder) -> Optional.empty());
+            console.display().theme.set(theme);
             stage.setScene(new Scene(page, 1440, 830));
             theme.applyTo(stage.getScene(), 1);
             stage.show();
             return List.of(
-                    new OverviewScreen(session),
-                    new MetricsScreen(session),
-                    new FleetScreen(session),
-                    new GpusScreen(session),
-                    new IncidentsScreen(session));
+                    new OverviewScreen(
+                            new OverviewViewModel(console.connection(), console.selection(), console.navigation()),
+                            console.display()),
+                    new MetricsScreen(console.display()),
+                    new FleetScreen(new FleetViewModel(
+                            console.connection(), console.navigation(), console.notices(), console.background())),
+                    new GpusScreen(new GpusViewModel(console.navigation(), console.display())),
+                    new IncidentsScreen(
+                            new IncidentsViewModel(
+                                    console.connection(), console.selection(), console.navigation(), console.exports()),
+                            console.display()));
         });
         try (SiteHistory archive = SiteHistory.of(home, site)) {
             Pipeline pipeline = new Pipeline(Fixtures.PROFILES, site, true);

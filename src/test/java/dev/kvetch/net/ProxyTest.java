@@ -95,7 +95,7 @@ class ProxyTest {
                                 TestServer.metrics(Fixtures.bodies("vllm-09").get(0)));
                 Socks socks =
                         new Socks(Target.parse(engine.address()).server().base().port());
-                FeedFactory backend = new FeedFactory(Fixtures.PROFILES, IncidentWording::sentences)) {
+                FeedFactory feeds = new FeedFactory(Fixtures.PROFILES, IncidentWording::sentences)) {
             Access through = Access.OPEN.withProxy(
                     Optional.of(Tunnel.setting("socks5://127.0.0.1:" + socks.server.getLocalPort())));
             Site site = Fixtures.SITE
@@ -107,7 +107,7 @@ class ProxyTest {
                                     Stream.of(Target.parse(engine.address())))
                             .toList());
             BlockingQueue<Snapshot> snapshots = new LinkedBlockingQueue<>();
-            try (Feed feed = backend.runner(site)) {
+            try (Feed feed = feeds.runner(site)) {
                 feed.snapshots(Duration.ZERO, Runnable::run, snapshots::add);
                 feed.start();
                 Snapshot seen = snapshots.take();

@@ -136,8 +136,8 @@ class ConsoleTest extends InWindow {
 
     @Test
     void aRecordingIsPlayedAndScrubbed() {
-        interact(() -> window.session()
-                .opener
+        interact(() -> window.console()
+                .opener()
                 .play(ReplaySource.of(Fixtures.resource("traces/vllm-07.jsonl.gz")), UnaryOperator.identity()));
         await("#verdict", "KV cache pressure on vllm-0");
         assertThat(text("#mode")).contains("REPLAY");
@@ -154,21 +154,23 @@ class ConsoleTest extends InWindow {
         try (TestServer vllm = overloadedVllm()) {
             connect("gpu_3=" + vllm.address());
             await("#verdict", "Overload on gpu_3");
-            Site site = onFx(() -> window.session().site().get());
+            Site site = onFx(() -> window.console().connection().site().get());
             vllm.on("/metrics", TestServer.metrics(Fixtures.bodies("vllm-03").get(5)));
             interact(() -> {
-                window.session().disconnect();
-                window.session().opener.connect(site);
+                window.console().connection().disconnect();
+                window.console().opener().connect(site);
             });
-            await("#gauge-running", "Running");
+            awaitFigure("#gauge-running");
             clickOn("#nav-incidents");
             await("#incident-state", "last seen open after");
             clickOn("#incident-show");
-            interact(() -> window.session()
-                    .lookback
+            interact(() -> window.console()
+                    .selection()
+                    .time
                     .show(
                             Span.ending(System.currentTimeMillis() - 1500, Duration.ofMinutes(2)),
-                            window.session()
+                            window.console()
+                                    .selection()
                                     .shown()
                                     .orElseThrow()
                                     .incidents()
@@ -186,7 +188,8 @@ class ConsoleTest extends InWindow {
         clickOn("#welcome-demo");
         await("#gauge-ttft", " ms");
         assertThat(text("#mode")).contains("SIMULATED");
-        assertThat(onFx(() -> window.session()
+        assertThat(onFx(() -> window.console()
+                        .selection()
                         .shown()
                         .orElseThrow()
                         .focus()
@@ -221,13 +224,17 @@ class ConsoleTest extends InWindow {
         await("#fleet", "KV cache pressure");
         clickOn("vllm-2");
         await("#verdict", "KV cache pressure on vllm-2");
-        assertThat(onFx(() -> window.session().scope.get())).isEqualTo(Scope.replica("vllm-2"));
+        assertThat(onFx(() -> window.console().selection().scope.get())).isEqualTo(Scope.replica("vllm-2"));
 
         clickOn("#pause");
-        Snapshot paused = onFx(() -> window.session().shown().orElseThrow());
-        sleep(2500);
-        assertThat(onFx(() -> window.session().shown().orElseThrow())).isSameAs(paused);
+        Snapshot paused = onFx(() -> window.console().selection().shown().orElseThrow());
+        eventually(() -> assertThat(onFx(() ->
+                        window.console().connection().newest().orElseThrow().scrapes()))
+                .isGreaterThan(paused.scrapes()));
+        assertThat(onFx(() -> window.console().selection().shown().orElseThrow()))
+                .isSameAs(paused);
         clickOn("#pause");
-        assertThat(onFx(() -> window.session().shown().orElseThrow().scrapes())).isGreaterThan(paused.scrapes());
+        assertThat(onFx(() -> window.console().selection().shown().orElseThrow().scrapes()))
+                .isGreaterThan(paused.scrapes());
     }
 }

@@ -65,7 +65,7 @@ class CrowdTest extends InWindow {
         connect(IntStream.range(0, REPLICAS)
                 .mapToObj(i -> "r" + i + "=" + server.address() + "/" + i + "/metrics")
                 .collect(Collectors.joining("\n")));
-        await("#verdict", "");
+        awaitFigure("#gauge-running");
         clickOn("#nav-fleet");
         await("#fleet-search", ": 30");
 
@@ -84,7 +84,7 @@ class CrowdTest extends InWindow {
         awaitOnTop("r3");
         interact(() -> table().requestFocus());
         push(KeyCode.ENTER);
-        assertThat(onFx(() -> window.session().scope.get())).isEqualTo(Scope.replica("r7"));
+        assertThat(onFx(() -> window.console().selection().scope.get())).isEqualTo(Scope.replica("r7"));
     }
 
     @Test
@@ -98,7 +98,7 @@ DCGM_FI_DEV_CLOCK_THROTTLE_REASONS{gpu="%1$d",UUID="GPU-%2$d",Hostname="node%3$d
 """.formatted(i % 4, i, i / 4, i == 98 ? 64 : 0))
                         .collect(Collectors.joining()));
         connect(server.address());
-        await("#verdict", "");
+        await("#verdict", "Watching 100 GPUs");
         clickOn("#nav-gpus");
         await("#gpu-search", "Throttled: 1  ·  Fine: 99");
         assertThat(onFx(() -> lookup(".gpu").queryAll())).hasSize(24);

@@ -43,7 +43,7 @@ class FinishTest extends InWindow {
             stage.setHeight(700);
             window.close();
             stage = new Stage();
-            window = new ConsoleWindow(stage, backend, new Home(home), true);
+            window = new ConsoleWindow(stage, feeds, new Home(home), true);
             window.open(new Start.Resume(UnaryOperator.identity()));
         });
         assertThat(List.of(stage.getX(), stage.getWidth(), stage.getHeight())).containsExactly(40.0, 1300.0, 700.0);
@@ -55,7 +55,7 @@ class FinishTest extends InWindow {
         await("#gauge-ttft", " ms");
         List<String> nameless = new ArrayList<>();
         for (Page page : Page.values()) {
-            interact(() -> window.session().page.set(page));
+            interact(() -> window.console().navigation().page.set(page));
             interact(() -> lookup(Node::isFocusTraversable).queryAll().stream()
                     .filter(node -> Stream.iterate(node, Objects::nonNull, Node::getParent)
                                     .allMatch(Node::isVisible)

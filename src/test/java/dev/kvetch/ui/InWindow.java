@@ -10,15 +10,16 @@ import dev.kvetch.runtime.run.FeedFactory;
 import dev.kvetch.ui.shell.ConsoleWindow;
 import dev.kvetch.ui.shell.Start;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.function.UnaryOperator;
 import javafx.scene.control.Labeled;
 import javafx.scene.control.TextInputControl;
 import javafx.stage.Stage;
 import javafx.stage.Window;
+import org.awaitility.Awaitility;
+import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.io.TempDir;
 import org.testfx.framework.junit5.ApplicationTest;
 import org.testfx.util.WaitForAsyncUtils;
@@ -28,21 +29,21 @@ abstract class InWindow extends ApplicationTest {
     @TempDir
     Path home;
 
-    final FeedFactory backend = new FeedFactory(Fixtures.PROFILES, IncidentWording::sentences);
+    final FeedFactory feeds = new FeedFactory(Fixtures.PROFILES, IncidentWording::sentences);
     ConsoleWindow window;
     Stage stage;
 
     @Override
     public void start(Stage ignored) {
         stage = new Stage();
-        window = new ConsoleWindow(stage, backend, new Home(home), true);
+        window = new ConsoleWindow(stage, feeds, new Home(home), true);
         window.open(new Start.Resume(UnaryOperator.identity()));
     }
 
     @Override
     public void stop() {
         window.close();
-        backend.close();
+        feeds.close();
         List.copyOf(Window.getWindows()).forEach(Window::hide);
     }
 
@@ -62,11 +63,23 @@ abstract class InWindow extends ApplicationTest {
     }
 
     void await(String query, String expected) {
-        try {
-            WaitForAsyncUtils.waitFor(90, TimeUnit.SECONDS, () -> text(query).contains(expected));
-        } catch (TimeoutException never) {
-            assertThat(text(query)).contains(expected);
-        }
+        assertThat(expected).as("every text contains an empty one").isNotEmpty();
+        eventually(() -> assertThat(text(query)).contains(expected));
+    }
+
+    /** A gauge's title is there before it has a value, so this waits for a number. */
+    void awaitFigure(String gauge) {
+        eventually(() -> assertThat(text(gauge)).containsPattern("(?m)^(≈ )?\\d"));
+    }
+
+    /** The limit ends only a test that fails. */
+    static void eventually(ThrowingRunnable assertion) {
+        Awaitility.await()
+                .atMost(Duration.ofSeconds(90))
+                .pollDelay(Duration.ZERO)
+                .pollInSameThread()
+                .dontCatchUncaughtExceptions()
+                .untilAsserted(assertion);
     }
 
     void type(String query, String text) {

@@ -58,7 +58,7 @@ class TrainingTest extends InWindow {
         interact(() -> window.open(
                 new Start.Train(Fixtures.resource("traces/vllm-03.jsonl.gz").toString())));
         await("#coach-text", "this recording");
-        await("#gauge-running", "Running");
+        awaitFigure("#gauge-running");
         assertThat(text(".root")).doesNotContain(Cause.LOAD.label());
         clickOn("#drill-answer")
                 .clickOn("#cause-stall")
@@ -71,7 +71,8 @@ class TrainingTest extends InWindow {
     @Test
     void aFaultIsInjectedAndMended() {
         train("simulator");
-        interact(() -> window.session().classroom().orElseThrow().pace().run(10, 0));
+        interact(() ->
+                window.console().connection().simulator().orElseThrow().pace().run(10, 0));
         clickOn("#fault-hang");
         await("#training-verdict", Cause.STALL.label());
         clickOn("#remedy-restart");
@@ -111,17 +112,23 @@ class TrainingTest extends InWindow {
                 .on("/metrics", TestServer.metrics(Fixtures.bodies("vllm-03").get(5)))) {
             connect("real=" + real.address());
             await("#mode", "LIVE");
-            await("#gauge-running", "Running");
+            awaitFigure("#gauge-running");
             clickOn("#nav-training").clickOn("#training-start").clickOn("#confirm");
             await("#sim-facts", "3 replicas");
             int contacts = real.seen.size();
-            interact(() -> window.session()
-                    .configure(window.session()
+            interact(() -> window.console()
+                    .connection()
+                    .configure(window.console()
+                            .connection()
                             .site()
                             .get()
                             .withTargets(List.of(Target.parse("real=" + real.address())))));
-            sleep(2500);
-            assertThat(onFx(() -> window.session().target("real"))).isEmpty();
+            // Three more rounds of the simulator are time enough for a scrape that should not happen.
+            long configured = onFx(() -> window.console().connection().now());
+            eventually(() -> assertThat(onFx(() ->
+                            window.console().connection().newest().orElseThrow().time()))
+                    .isGreaterThan(configured + 3000));
+            assertThat(onFx(() -> window.console().connection().target("real"))).isEmpty();
             assertThat(real.seen).hasSize(contacts);
         }
     }

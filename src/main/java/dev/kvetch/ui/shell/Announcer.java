@@ -5,8 +5,9 @@ import dev.kvetch.model.kpi.Health;
 import dev.kvetch.model.kpi.Severity;
 import dev.kvetch.model.topology.Scope;
 import dev.kvetch.present.wording.IncidentWording;
+import dev.kvetch.ui.state.Connection;
+import dev.kvetch.ui.state.ConsoleState;
 import dev.kvetch.ui.state.Page;
-import dev.kvetch.ui.state.Session;
 import dev.kvetch.ui.widget.Ui;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
@@ -17,8 +18,9 @@ import javafx.stage.Stage;
 import org.controlsfx.control.Notifications;
 
 /** Tells of a new incident in a corner of the window, or of the screen while the window is minimised. */
-record Announcer(Session session, Stage stage) {
-    void announce(Incident incident) {
+record Announcer(ConsoleState console, Stage stage) implements Connection.Listener {
+    @Override
+    public void alerted(Incident incident) {
         if (isSeen(incident)) {
             return;
         }
@@ -27,7 +29,7 @@ record Announcer(Session session, Stage stage) {
         // A pop-up lies outside the window's zoom.
         double zoom = stage.getScene().getRoot() instanceof Zoom zoomed ? zoomed.factor.get() : 1;
         Label title = Ui.label(
-                health.word() + (session.mode().get() == Session.Mode.SIMULATED ? " (simulated)" : ""), "strong");
+                health.word() + (console.connection().is(Connection.Mode.SIMULATED) ? " (simulated)" : ""), "strong");
         Stream.of(title, text).forEach(label -> label.setStyle("-fx-font-size: " + 13 * zoom + "px;"));
         text.setMaxWidth(360 * zoom);
         Notifications.create()
@@ -43,19 +45,19 @@ record Announcer(Session session, Stage stage) {
                                 .text("They are listed under Incidents."))
                 .onAction(event -> {
                     stage.setIconified(false);
-                    session.lookback.end.set(OptionalLong.empty());
-                    session.page.set(Page.INCIDENTS);
+                    console.selection().time.end.set(OptionalLong.empty());
+                    console.navigation().page.set(Page.INCIDENTS);
                 })
                 .show();
     }
 
     /** The Overview's own banner says it already, to someone who is looking at it. */
     private boolean isSeen(Incident incident) {
-        return (stage.isFocused() || session.wall.get())
-                && !session.paused.get()
-                && !session.inThePast()
-                && session.page.get() == Page.OVERVIEW
-                && session.scope.get().equals(Scope.FLEET)
+        return (stage.isFocused() || console.display().wall.get())
+                && !console.selection().paused.get()
+                && !console.selection().inThePast()
+                && console.navigation().page.get() == Page.OVERVIEW
+                && console.selection().scope.get().equals(Scope.FLEET)
                 && incident.severity() != Severity.CRITICAL;
     }
 }

@@ -34,7 +34,7 @@ public final class Console {
      * @param onFault gives what to tell the user, if anything
      */
     public static Optional<String> run(
-            FeedFactory backend, Home home, Start start, Options options, Function<Throwable, String> onFault)
+            FeedFactory feeds, Home home, Start start, Options options, Function<Throwable, String> onFault)
             throws InterruptedException {
 
         CompletableFuture<Optional<String>> closed = new CompletableFuture<>();
@@ -43,12 +43,12 @@ public final class Console {
                 // What a desktop matches the menu entry by. JavaFX has no public way to set it.
                 com.sun.glass.ui.Application.GetApplication().setName("Kvetch");
                 Stage stage = new Stage();
-                ConsoleWindow window = new ConsoleWindow(stage, backend, home, options.keepsHistory());
-                window.session().useZone(options.localTimes(), options.utc());
+                ConsoleWindow window = new ConsoleWindow(stage, feeds, home, options.keepsHistory());
+                window.console().display().useZone(options.localTimes(), options.utc());
                 Thread.setDefaultUncaughtExceptionHandler((thread, fault) -> {
                     String told = onFault.apply(fault);
                     if (!told.isEmpty()) {
-                        Platform.runLater(() -> window.session().notice.set("Watching goes on after an " + told));
+                        Platform.runLater(() -> window.console().notices().show("Watching goes on after an " + told));
                     }
                 });
                 stage.setOnHidden(event -> {
@@ -56,7 +56,7 @@ public final class Console {
                     closed.complete(Optional.empty());
                 });
                 window.open(start);
-                window.session().wall.set(options.wall());
+                window.console().display().wall.set(options.wall());
             } catch (RuntimeException | LinkageError failure) {
                 closed.complete(Optional.of(
                         failure instanceof ConfigException

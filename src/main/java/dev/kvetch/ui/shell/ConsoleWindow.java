@@ -8,20 +8,32 @@ import dev.kvetch.config.site.Preferences;
 import dev.kvetch.config.site.Target;
 import dev.kvetch.runtime.run.FeedFactory;
 import dev.kvetch.ui.screen.capacity.CapacityScreen;
+import dev.kvetch.ui.screen.capacity.CapacityViewModel;
 import dev.kvetch.ui.screen.connect.Welcome;
 import dev.kvetch.ui.screen.fleet.FleetScreen;
+import dev.kvetch.ui.screen.fleet.FleetViewModel;
 import dev.kvetch.ui.screen.gpus.GpusScreen;
+import dev.kvetch.ui.screen.gpus.GpusViewModel;
 import dev.kvetch.ui.screen.incidents.IncidentsScreen;
+import dev.kvetch.ui.screen.incidents.IncidentsViewModel;
 import dev.kvetch.ui.screen.metrics.MetricsScreen;
 import dev.kvetch.ui.screen.overview.OverviewScreen;
+import dev.kvetch.ui.screen.overview.OverviewViewModel;
 import dev.kvetch.ui.screen.probe.ProbeScreen;
+import dev.kvetch.ui.screen.probe.ProbeViewModel;
 import dev.kvetch.ui.screen.settings.SettingsScreen;
-import dev.kvetch.ui.screen.training.Course;
+import dev.kvetch.ui.screen.settings.SettingsViewModel;
 import dev.kvetch.ui.screen.training.TrainingBar;
 import dev.kvetch.ui.screen.training.TrainingScreen;
+import dev.kvetch.ui.screen.training.TrainingViewModel;
+import dev.kvetch.ui.state.Background;
+import dev.kvetch.ui.state.Connection;
+import dev.kvetch.ui.state.ConsoleState;
+import dev.kvetch.ui.state.DisplaySettings;
+import dev.kvetch.ui.state.Navigation;
 import dev.kvetch.ui.state.Page;
 import dev.kvetch.ui.state.Screen;
-import dev.kvetch.ui.state.Session;
+import dev.kvetch.ui.state.Selection;
 import dev.kvetch.ui.state.SiteStore;
 import dev.kvetch.ui.theme.Theme;
 import dev.kvetch.ui.theme.Token;
@@ -32,7 +44,6 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.stream.Stream;
 import javafx.animation.Animation;
 import javafx.animation.KeyFrame;
@@ -58,7 +69,8 @@ public final class ConsoleWindow implements AutoCloseable {
     private static final double WALL_SCALE = 1.5;
 
     private final Stage stage;
-    private final Session session;
+    private final Home home;
+    private final ConsoleState console;
     private final List<Theme> themes;
     private final BorderPane frame = new BorderPane();
     private final Sheets sheets = new Sheets(frame);
@@ -67,7 +79,7 @@ public final class ConsoleWindow implements AutoCloseable {
     private final FileActions files;
     private final ReplayBar replayBar;
     private final Sidebar sidebar;
-    private final Course course;
+    private final TrainingViewModel training;
     private final TrainingBar trainingBar;
     private final Placement placement;
     private final TopBar topBar;
@@ -84,45 +96,60 @@ public final class ConsoleWindow implements AutoCloseable {
 
     private final javafx.beans.InvalidationListener backdrops = unused -> fillPopUps();
 
-    public ConsoleWindow(Stage stage, FeedFactory backend, Home home, boolean keepsHistory) {
+    public ConsoleWindow(Stage stage, FeedFactory feeds, Home home, boolean keepsHistory) {
         this.stage = stage;
+        this.home = home;
         List<String> mistakes = new ArrayList<>();
         themes = Theme.all(home, mistakes::add);
         Preferences preferences = preferences(home, mistakes);
-        session = new Session(
-                backend,
+        console = ConsoleState.of(
+                feeds,
                 home,
-                Stream.of(preferences.theme(), Preferences.DEFAULT.theme())
+                keepsHistory,
+                Background.ofJavaFx(),
+                (name, folder) -> Ui.chooseFileToSave(stage, name, folder));
+        console.display()
+                .theme
+                .set(Stream.of(preferences.theme(), Preferences.DEFAULT.theme())
                         .flatMap(
                                 id -> themes.stream().filter(theme -> theme.id().equals(id)))
                         .findFirst()
-                        .orElseThrow(),
-                keepsHistory);
-        session.utc.set(preferences.utc());
-        store = new SiteStore(session, home, preferences);
-        files = new FileActions(session, sheets, frame);
-        course = new Course(session, home);
-        trainingBar = new TrainingBar(course, session::disconnect);
-        sites = new SiteActions(session, store, sheets, files, course);
-        replayBar = new ReplayBar(session);
-        Shortcuts shortcuts = new Shortcuts(session, sheets, sites, files, this::pause);
-        sidebar = new Sidebar(session, shortcuts::list);
+                        .orElseThrow());
+        console.display().utc.set(preferences.utc());
+        store = new SiteStore(console, home, preferences);
+        files = new FileActions(console, sheets, frame);
+        training = new TrainingViewModel(
+                console.connection(),
+                console.selection(),
+                console.navigation(),
+                console.notices(),
+                console.opener(),
+                console.background(),
+                home);
+        trainingBar = new TrainingBar(training, console.connection()::disconnect);
+        sites = new SiteActions(console, store, sheets, files, training);
+        replayBar = new ReplayBar(console);
+        Shortcuts shortcuts = new Shortcuts(console, sheets, sites, files, this::pause);
+        sidebar = new Sidebar(console, shortcuts::list);
         placement = new Placement(stage, store);
-        topBar = new TopBar(session, sites, files);
+        topBar = new TopBar(console, sites, files);
         page.setMinSize(0, 0);
         page.setPrefSize(0, 0);
         watching = new VBox(Ui.GAP + 2, topBar, page, replayBar, trainingBar);
         watching.setPadding(new Insets(10, 12, 12, 12));
         watching.setMinWidth(0);
         frame.setStyle("-fx-opacity: 1;");
-        Zoom zoom = new Zoom(new StackPane(frame, NoticeBar.of(session.notice), sheets.node()));
+        Zoom zoom = new Zoom(new StackPane(frame, NoticeBar.of(console.notices().text), sheets.node()));
         zoom.wanted.bind(Bindings.createDoubleBinding(
-                () -> Math.max(session.theme.get().scale(), session.wall.get() ? WALL_SCALE : 0),
-                session.theme,
-                session.wall));
+                () -> Math.max(
+                        console.display().theme.get().scale(),
+                        console.display().wall.get() ? WALL_SCALE : 0),
+                console.display().theme,
+                console.display().wall));
         Scene scene = new Scene(zoom, placement.width(), placement.height());
-        session.theme.subscribe(theme -> theme.applyTo(scene, zoom.factor.get()));
-        zoom.factor.addListener((unused, before, now) -> session.theme.get().applyTo(scene, now.doubleValue()));
+        console.display().theme.subscribe(theme -> theme.applyTo(scene, zoom.factor.get()));
+        zoom.factor.addListener(
+                (unused, before, now) -> console.display().theme.get().applyTo(scene, now.doubleValue()));
         shortcuts.install(scene);
         acceptDrops(scene);
         scene.addEventHandler(ChartEvent.ANY, files::handle);
@@ -130,36 +157,38 @@ public final class ConsoleWindow implements AutoCloseable {
         stage.getIcons()
                 .add(new Image(requireNonNull(ConsoleWindow.class.getResource("kvetch.png"))
                         .toExternalForm()));
-        session.notice.set(String.join("\n", mistakes));
-        session.onRepaint(this::refresh);
-        session.onNews(new Announcer(session, stage)::announce);
+        console.notices().show(String.join("\n", mistakes));
+        console.selection().onRepaint(this::refresh);
+        console.connection().listen(new Announcer(console, stage));
         followWall();
-        session.onQuestion(sheets::confirm);
+        console.notices().onQuestion(sheets::confirm);
         Stream.of(
-                        session.page,
-                        session.wall,
-                        session.opening,
-                        session.paused,
-                        session.site(),
-                        session.mode(),
+                        console.navigation().page,
+                        console.display().wall,
+                        console.display().theme,
+                        console.display().utc,
+                        console.connection().opening,
+                        console.selection().paused,
+                        console.connection().site(),
+                        console.connection().mode(),
                         stage.iconifiedProperty())
                 .forEach(state -> state.addListener((unused, before, now) -> refresh()));
         Window.getWindows().addListener(backdrops);
         watchdog.setCycleCount(Animation.INDEFINITE);
     }
 
-    public Session session() {
-        return session;
+    public ConsoleState console() {
+        return console;
     }
 
     public void open(Start start) {
         if (start instanceof Start.Simulate demo) {
-            session.opener.startDemo(demo.scenario(), demo.seed());
+            console.opener().startDemo(demo.scenario(), demo.seed());
         } else if (start instanceof Start.Train train) {
             if (train.drill().isEmpty()) {
-                course.startSandbox();
+                training.startSandbox();
             } else {
-                course.startDrill(train.drill());
+                training.startDrill(train.drill());
             }
         }
         refresh();
@@ -168,7 +197,7 @@ public final class ConsoleWindow implements AutoCloseable {
         if (start instanceof Start.Watch watch) {
             sites.watch(watch.site(), watch.file());
         } else if (start instanceof Start.Play play) {
-            session.opener.play(play.recording(), play.overrides());
+            console.opener().play(play.recording(), play.overrides());
         } else if (start instanceof Start.Resume resume) {
             store.lastSite().ifPresent(file -> sites.open(file, resume.overrides()));
         }
@@ -179,7 +208,7 @@ public final class ConsoleWindow implements AutoCloseable {
         watchdog.stop();
         placement.remember();
         Window.getWindows().removeListener(backdrops);
-        session.close();
+        console.connection().close();
     }
 
     private static Preferences preferences(Home home, List<String> mistakes) {
@@ -192,33 +221,32 @@ public final class ConsoleWindow implements AutoCloseable {
     }
 
     private void refresh() {
-        boolean idle = session.mode().get() == Session.Mode.IDLE;
-        String site = session.site().get().name();
-        stage.setTitle(
-                session.training()
-                        ? "Kvetch – training"
-                        : session.mode().get() == Session.Mode.SIMULATED
-                                ? "Kvetch – simulated fleet"
-                                : site.isEmpty() ? "Kvetch" : "Kvetch – " + site);
+        boolean idle = console.connection().is(Connection.Mode.IDLE);
+        String site = console.connection().site().get().name();
+        stage.setTitle(title(site));
         if (idle) {
             frame.setLeft(null);
-            frame.setCenter(
-                    session.opening.get()
-                            ? Ui.emptyState("Reading…", "Every scrape is being diagnosed, as it was live.")
-                            : frame.getCenter() instanceof Welcome shown ? shown : sites.welcome());
+            if (console.connection().opening.get()) {
+                frame.setCenter(Ui.emptyState("Reading…", "Every scrape is being diagnosed, as it was live."));
+            } else if (!(frame.getCenter() instanceof Welcome)) {
+                frame.setCenter(sites.welcome());
+            }
             return;
         }
-        frame.setLeft(session.wall.get() ? null : sidebar);
+        frame.setLeft(console.display().wall.get() ? null : sidebar);
         frame.setCenter(watching);
         if (stage.isIconified()) {
             return;
         }
         sidebar.refresh();
         showStaleness();
-        Optional<Screen> screen =
-                session.shown().map(snapshot -> screens.computeIfAbsent(session.page.get(), this::create));
+        Optional<Screen> screen = console.selection()
+                .shown()
+                .map(snapshot ->
+                        screens.computeIfAbsent(console.navigation().page.get(), this::create));
         Node content = screen.map(Screen::node)
-                .orElseGet(() -> session.targets().stream().anyMatch(Target::isPrometheus) ? fillingIn : waiting);
+                .orElseGet(() ->
+                        console.connection().targets().stream().anyMatch(Target::isPrometheus) ? fillingIn : waiting);
         boolean opening = !page.getChildren().contains(content);
         if (opening) {
             page.getChildren().setAll(content);
@@ -226,7 +254,9 @@ public final class ConsoleWindow implements AutoCloseable {
             content.applyCss();
         }
         // What acts on servers needs them as they are now.
-        (session.page.get().actsNow() ? session.newest().or(session::shown) : session.shown())
+        (console.navigation().page.get().actsNow()
+                        ? console.connection().newest().or(console.selection()::shown)
+                        : console.selection().shown())
                 .ifPresent(snapshot -> screen.ifPresent(visible -> visible.show(snapshot)));
         screen.filter(shown -> opening).ifPresent(Screen::opened);
         trainingBar.refresh();
@@ -237,34 +267,65 @@ public final class ConsoleWindow implements AutoCloseable {
         if (!Platform.isSupported(ConditionalFeature.TRANSPARENT_WINDOW)) {
             Window.getWindows().stream()
                     .filter(PopupWindow.class::isInstance)
-                    .forEach(popUp ->
-                            popUp.getScene().setFill(session.theme.get().get(Token.BACKGROUND)));
+                    .forEach(popUp -> popUp.getScene()
+                            .setFill(console.display().theme.get().get(Token.BACKGROUND)));
         }
+    }
+
+    private String title(String site) {
+        if (console.connection().training()) {
+            return "Kvetch – training";
+        }
+        if (console.connection().is(Connection.Mode.SIMULATED)) {
+            return "Kvetch – simulated fleet";
+        }
+        return site.isEmpty() ? "Kvetch" : "Kvetch – " + site;
     }
 
     private void showStaleness() {
         topBar.refresh();
-        page.setOpacity(session.staleFor().isPresent() && !session.paused.get() && !session.inThePast() ? 0.35 : 1);
+        page.setOpacity(
+                console.connection().staleFor().isPresent()
+                                && !console.selection().paused.get()
+                                && !console.selection().inThePast()
+                        ? 0.35
+                        : 1);
     }
 
     private Screen create(Page wanted) {
+        Connection connection = console.connection();
+        Selection selection = console.selection();
+        Navigation navigation = console.navigation();
+        DisplaySettings display = console.display();
         return switch (wanted) {
-            case OVERVIEW -> new OverviewScreen(session);
-            case METRICS -> new MetricsScreen(session);
-            case FLEET -> new FleetScreen(session);
-            case GPUS -> new GpusScreen(session);
-            case PROBE -> new ProbeScreen(session);
-            case CAPACITY -> new CapacityScreen(session);
-            case INCIDENTS -> new IncidentsScreen(session);
-            case TRAINING -> new TrainingScreen(course);
-            case SETTINGS -> new SettingsScreen(session, themes);
+            case OVERVIEW -> new OverviewScreen(new OverviewViewModel(connection, selection, navigation), display);
+            case METRICS -> new MetricsScreen(display);
+            case FLEET ->
+                new FleetScreen(new FleetViewModel(connection, navigation, console.notices(), console.background()));
+            case GPUS -> new GpusScreen(new GpusViewModel(navigation, display));
+            case PROBE ->
+                new ProbeScreen(
+                        new ProbeViewModel(console.probeTargets(), navigation, console.notices(), console.probes()),
+                        display);
+            case CAPACITY ->
+                new CapacityScreen(
+                        new CapacityViewModel(
+                                connection, console.notices(), console.exports(), console.background(), home),
+                        console.probeTargets(),
+                        display);
+            case INCIDENTS ->
+                new IncidentsScreen(
+                        new IncidentsViewModel(connection, selection, navigation, console.exports()), display);
+            case TRAINING -> new TrainingScreen(training, display);
+            case SETTINGS -> new SettingsScreen(new SettingsViewModel(connection), display, themes);
         };
     }
 
     private void pause() {
-        if (session.tape.get().isPresent()) {
+        if (console.connection().recording().get().isPresent()) {
             replayBar.toggle();
-        } else if (session.classroom().isPresent() && !session.inThePast()) {
+        } else if (console.connection().simulator().isPresent()
+                && !console.selection().inThePast()) {
             trainingBar.togglePause();
         } else {
             topBar.pauseOrGoLive();
@@ -275,14 +336,13 @@ public final class ConsoleWindow implements AutoCloseable {
     private void followWall() {
         stage.setFullScreenExitHint("");
         stage.setFullScreenExitKeyCombination(KeyCombination.NO_MATCH);
-        session.wall.addListener((unused, before, wall) -> {
+        console.display().wall.addListener((unused, before, wall) -> {
             stage.setFullScreen(wall);
-            if (wall && session.tape.get().isEmpty()) {
-                session.paused.set(false);
-                session.lookback.end.set(OptionalLong.empty());
+            if (wall && console.connection().recording().get().isEmpty()) {
+                console.selection().goLive();
             }
-            if (wall && !session.page.get().showsOnWall()) {
-                session.page.set(Page.OVERVIEW);
+            if (wall && !console.navigation().page.get().showsOnWall()) {
+                console.navigation().page.set(Page.OVERVIEW);
             }
         });
     }

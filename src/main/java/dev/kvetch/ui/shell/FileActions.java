@@ -1,14 +1,16 @@
 package dev.kvetch.ui.shell;
 
 import dev.kvetch.config.file.AtomicFile;
-import dev.kvetch.config.file.ConfigException;
 import dev.kvetch.model.observation.Event;
+import dev.kvetch.model.text.Aliases;
 import dev.kvetch.model.text.Text;
+import dev.kvetch.runtime.feed.Command;
 import dev.kvetch.runtime.run.ReplaySource;
 import dev.kvetch.ui.screen.connect.QuestionSheet;
-import dev.kvetch.ui.state.Session;
+import dev.kvetch.ui.state.Connection;
+import dev.kvetch.ui.state.ConsoleState;
 import dev.kvetch.ui.widget.ChartEvent;
-import dev.kvetch.ui.widget.Exports;
+import dev.kvetch.ui.widget.ExportMenu;
 import dev.kvetch.ui.widget.Ui;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -23,51 +25,55 @@ import javafx.scene.image.WritableImage;
 
 /** Recording, opening a recording, notes, and all that can be exported. */
 final class FileActions {
-    private final Session session;
+    private final ConsoleState console;
     private final Sheets sheets;
     private final Node window;
 
-    FileActions(Session session, Sheets sheets, Node window) {
-        this.session = session;
+    FileActions(ConsoleState console, Sheets sheets, Node window) {
+        this.console = console;
         this.sheets = sheets;
         this.window = window;
     }
 
     List<MenuItem> exportMenu() {
-        List<MenuItem> items = new ArrayList<>(Exports.menu(session, window, "range", () -> session.lookback.span()));
-        if (session.tape.get().isPresent()) {
+        List<MenuItem> items = new ArrayList<>(ExportMenu.items(
+                "range",
+                console.exports().hideNames,
+                ending -> console.exports()
+                        .span("kvetch", console.selection().time.span(), ending)));
+        if (console.connection().recording().get().isPresent()) {
             items.add(
                     0,
                     Ui.item(
                             "The whole recording as an HTML report…",
-                            () -> Exports.span(
-                                    session,
-                                    window,
-                                    "report",
-                                    session.tape.get().orElseThrow().span(),
-                                    "html")));
+                            () -> console.exports()
+                                    .span(
+                                            "report",
+                                            console.connection()
+                                                    .recording()
+                                                    .get()
+                                                    .orElseThrow()
+                                                    .span(),
+                                            "html")));
         }
         items.addAll(List.of(new SeparatorMenuItem(), Ui.item("The window as PNG…", this::picture)));
         return items;
     }
 
     void toggleRecording() {
-        if (session.recording().isPresent()) {
-            session.stopRecording();
-            return;
+        if (console.recorder().file().isPresent()) {
+            console.recorder().stop();
+        } else {
+            console.exports()
+                    .choose(console.exports()
+                                    .name(
+                                            "recording",
+                                            console.connection().site().get().name(),
+                                            console.connection().now())
+                            + ".jsonl.gz")
+                    .ifPresent(console.recorder()::start);
         }
-        Exports.choose(
-                        session,
-                        window,
-                        Exports.name("recording", session.site().get().name(), session.now(), session.times())
-                                + ".jsonl.gz")
-                .ifPresent(file -> {
-                    try {
-                        session.record(file);
-                    } catch (ConfigException unwritable) {
-                        session.notice.set(Text.capitalised(unwritable.getMessage()) + ".");
-                    }
-                });
+        console.selection().repaint();
     }
 
     void openRecording() {
@@ -75,48 +81,56 @@ final class FileActions {
     }
 
     void play(Path file) {
-        Runnable open = () -> session.opener.play(ReplaySource.of(file), UnaryOperator.identity());
-        if (session.mode().get() == Session.Mode.LIVE) {
-            session.confirm(
-                    "Stop watching, and open " + file.getFileName() + "?",
-                    "While a recording is open, this window scrapes nothing and raises no alert. To do both, run kvetch replay beside it.",
-                    "Open it",
-                    open);
+        Runnable open = () -> console.opener().play(ReplaySource.of(file), UnaryOperator.identity());
+        if (console.connection().is(Connection.Mode.LIVE)) {
+            console.notices()
+                    .confirm(
+                            "Stop watching, and open " + file.getFileName() + "?",
+                            "While a recording is open, this window scrapes nothing and raises no alert. To do both, run kvetch replay beside it.",
+                            "Open it",
+                            open);
         } else {
             open.run();
         }
     }
 
     void annotate(long time) {
-        if (session.mode().get() == Session.Mode.REPLAY) {
-            session.notice.set("A recording is never changed, so it takes no note.");
+        if (console.connection().is(Connection.Mode.REPLAY)) {
+            console.notices().show("A recording is never changed, so it takes no note.");
             return;
         }
         sheets.open(new QuestionSheet(
-                "A note at " + session.times().zonedClock(time),
+                "A note at " + console.display().times().zonedClock(time),
                 "Such as a deployment or a changed setting. It is marked on every chart, and goes into reports and exports.",
                 new TextField(),
                 "Add",
                 text -> {
                     sheets.close();
-                    session.mark(new Event(time, "", Event.Kind.NOTE, Text.line(text, 500)));
+                    console.connection()
+                            .send(new Command.Mark(new Event(time, "", Event.Kind.NOTE, Text.line(text, 500))));
                 },
                 sheets::close));
     }
 
     void handle(ChartEvent event) {
         if (event.wish instanceof ChartEvent.Show show) {
-            session.lookback.show(show.span());
+            console.selection().time.show(show.span());
         } else if (event.wish instanceof ChartEvent.Zoom zoom) {
-            session.lookback.zoom(zoom.factor(), zoom.around());
+            console.selection().time.zoom(zoom.factor(), zoom.around());
         } else if (event.wish instanceof ChartEvent.Annotate note) {
             annotate(note.time());
         } else if (event.wish instanceof ChartEvent.SaveCsv save) {
-            Exports.text(
-                    session,
-                    window,
-                    Exports.name("chart", save.title(), session.lookback.span().to(), session.times()) + ".csv",
-                    save::csv);
+            console.exports()
+                    .text(
+                            console.exports()
+                                            .name(
+                                                    "chart",
+                                                    save.title(),
+                                                    console.selection()
+                                                            .time
+                                                            .span()
+                                                            .to()) + ".csv",
+                            save::csv);
         }
     }
 
@@ -126,21 +140,19 @@ final class FileActions {
         int height = (int) shot.getHeight();
         int[] pixels = new int[width * height];
         shot.getPixelReader().getPixels(0, 0, width, height, PixelFormat.getIntArgbInstance(), pixels, 0, width);
-        Exports.choose(
-                        session,
-                        window,
-                        Exports.name(
+        console.exports()
+                .choose(console.exports()
+                                .name(
                                         "kvetch",
-                                        session.page.get().title(),
-                                        session.lookback.span().to(),
-                                        session.times())
-                                + ".png")
-                .ifPresent(file -> Exports.write(session, file, () -> {
+                                        console.navigation().page.get().title(),
+                                        console.selection().time.span().to())
+                        + ".png")
+                .ifPresent(file -> console.exports().write(file, () -> {
                     java.awt.image.BufferedImage image =
                             new java.awt.image.BufferedImage(width, height, java.awt.image.BufferedImage.TYPE_INT_RGB);
                     image.setRGB(0, 0, width, height, pixels, 0, width);
                     AtomicFile.write(file, out -> javax.imageio.ImageIO.write(image, "png", out));
-                    return file;
+                    return Aliases.NONE;
                 }));
     }
 }

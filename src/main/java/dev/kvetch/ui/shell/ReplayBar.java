@@ -4,7 +4,8 @@ import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.kpi.Health;
 import dev.kvetch.model.kpi.Severity;
 import dev.kvetch.model.metric.Span;
-import dev.kvetch.ui.state.Session;
+import dev.kvetch.ui.state.ConsoleState;
+import dev.kvetch.ui.state.OpenRecording;
 import dev.kvetch.ui.widget.Ui;
 import java.time.Duration;
 import java.util.List;
@@ -36,7 +37,7 @@ final class ReplayBar extends HBox {
     /** A jump lands this long after an incident's first verdict, where there is something to read. */
     private static final long SETTLED = 3000;
 
-    private final Session session;
+    private final ConsoleState console;
     private final Button play = Ui.named("replay-play", Ui.button("Play", this::toggle, "accent"));
     private final ComboBox<Integer> speed = Ui.whole(new ComboBox<>(FXCollections.observableArrayList(SPEEDS)));
     private final Slider scrubber = Ui.named("replay-scrubber", new Slider());
@@ -50,9 +51,9 @@ final class ReplayBar extends HBox {
             Ui.named("replay-next", Ui.iconButton(Feather.SKIP_FORWARD, "Next incident, or the end", () -> jump(true)));
     private Span span = new Span(0, 1);
 
-    ReplayBar(Session session) {
+    ReplayBar(ConsoleState console) {
         super(8);
-        this.session = session;
+        this.console = console;
         setAlignment(Pos.CENTER_LEFT);
         setMinHeight(USE_PREF_SIZE);
         play.setMinWidth(70);
@@ -62,7 +63,7 @@ final class ReplayBar extends HBox {
         scrubber.setAccessibleText("Position");
         scrubber.valueProperty()
                 .addListener((unused, before, now) ->
-                        session.tape.get().ifPresent(open -> seek(span.from() + now.longValue())));
+                        console.connection().recording().get().ifPresent(open -> seek(span.from() + now.longValue())));
         marks.setPrefHeight(4);
         marks.widthProperty().addListener((unused, before, now) -> mark());
         VBox track = Ui.growing(new VBox(1, scrubber, marks));
@@ -70,11 +71,11 @@ final class ReplayBar extends HBox {
         track.setAlignment(Pos.CENTER);
         clock.setCycleCount(Animation.INDEFINITE);
         getChildren().addAll(play, previous, next, speed, track, position);
-        session.tape.subscribe(this::load);
-        session.lookback.end.addListener((unused, before, now) -> follow());
-        session.utc.addListener((unused, before, now) -> follow());
-        session.onLeave(clock::stop);
-        session.blind.addListener((unused, before, now) -> mark());
+        console.connection().recording().subscribe(this::load);
+        console.selection().time.end.addListener((unused, before, now) -> follow());
+        console.display().utc.addListener((unused, before, now) -> follow());
+        console.connection().onLeave(clock::stop);
+        console.connection().blind.addListener((unused, before, now) -> mark());
     }
 
     void toggle() {
@@ -87,10 +88,10 @@ final class ReplayBar extends HBox {
         follow();
     }
 
-    private void load(Optional<Session.Tape> tape) {
-        Ui.present(this, tape.isPresent());
+    private void load(Optional<OpenRecording> recording) {
+        Ui.present(this, recording.isPresent());
         clock.stop();
-        tape.ifPresent(open -> {
+        recording.ifPresent(open -> {
             span = open.span();
             scrubber.setMax((double) span.length().toMillis());
             scrubber.setBlockIncrement(Math.max(1000, scrubber.getMax() / 100));
@@ -125,15 +126,15 @@ final class ReplayBar extends HBox {
     }
 
     private void seek(long time) {
-        session.lookback.end.set(OptionalLong.of(Math.max(span.from() + 1, Math.min(span.to(), time))));
+        console.selection().time.end.set(OptionalLong.of(Math.max(span.from() + 1, Math.min(span.to(), time))));
     }
 
     private long now() {
-        return session.lookback.end.get().orElse(span.to());
+        return console.selection().time.end.get().orElse(span.to());
     }
 
     private void follow() {
-        if (session.tape.get().isPresent()) {
+        if (console.connection().recording().get().isPresent()) {
             scrubber.setValue((double) (now() - span.from()));
             play.setText(clock.getStatus() == Animation.Status.RUNNING ? "Pause" : "Play");
             position.setText(elapsed(now()) + " of " + elapsed(span.to()));
@@ -166,7 +167,12 @@ final class ReplayBar extends HBox {
     }
 
     private Stream<Incident> incidents() {
-        return session.tape.get().filter(tape -> !session.blind.get()).stream()
-                .flatMap(tape -> tape.incidents().stream());
+        return console
+                .connection()
+                .recording()
+                .get()
+                .filter(recording -> !console.connection().blind.get())
+                .stream()
+                .flatMap(recording -> recording.incidents().stream());
     }
 }

@@ -1,6 +1,6 @@
 package dev.kvetch.ui.shell;
 
-import dev.kvetch.ui.state.Session;
+import dev.kvetch.ui.state.Notices;
 import dev.kvetch.ui.widget.Ui;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
@@ -41,7 +41,7 @@ final class Sheets {
         (field == null ? sheet : field).requestFocus();
     }
 
-    void confirm(Session.Question question) {
+    void confirm(Notices.Question question) {
         Button cancel = Ui.button("Cancel", this::close);
         VBox sheet = new VBox(
                 12,

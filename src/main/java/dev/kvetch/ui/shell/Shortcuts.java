@@ -1,7 +1,7 @@
 package dev.kvetch.ui.shell;
 
+import dev.kvetch.ui.state.ConsoleState;
 import dev.kvetch.ui.state.Page;
-import dev.kvetch.ui.state.Session;
 import dev.kvetch.ui.state.TimeSelection;
 import dev.kvetch.ui.widget.SearchBar;
 import dev.kvetch.ui.widget.Ui;
@@ -36,45 +36,35 @@ final class Shortcuts {
     private record Key(String group, KeyCombination keys, String meaning, BooleanSupplier works, Runnable action) {}
 
     private final List<Key> table = new ArrayList<>();
-    private final Session session;
+    private final ConsoleState console;
     private final Sheets sheets;
 
-    Shortcuts(Session session, Sheets sheets, SiteActions sites, FileActions files, Runnable pause) {
-        this.session = session;
+    Shortcuts(ConsoleState console, Sheets sheets, SiteActions sites, FileActions files, Runnable pause) {
+        this.console = console;
         this.sheets = sheets;
-        TimeSelection lookback = session.lookback;
-        BooleanSupplier showing = () -> session.shown().isPresent();
+        TimeSelection time = console.selection().time;
+        BooleanSupplier showing = () -> console.selection().shown().isPresent();
         BooleanSupplier charts =
-                () -> showing.getAsBoolean() && session.page.get().hasCharts();
+                () -> showing.getAsBoolean() && console.navigation().page.get().hasCharts();
         for (Page page : Page.values()) {
             add(
                     GO,
                     "Shortcut+" + (page.ordinal() + 1),
                     page.title(),
-                    () -> session.offers(page),
-                    () -> session.page.set(page));
+                    () -> console.navigation().offers(page),
+                    () -> console.navigation().page.set(page));
         }
         add(TIME, "Shortcut+P", "Pause, play, or go live", showing, pause);
-        add(TIME, "Alt+Left", "Earlier", charts, () -> lookback.pan(-0.5));
-        add(TIME, "Alt+Right", "Later", charts, () -> lookback.pan(0.5));
-        add(
-                TIME,
-                "Alt+Up",
-                "Zoom in",
-                charts,
-                () -> lookback.zoom(0.5, lookback.span().to()));
-        add(
-                TIME,
-                "Alt+Down",
-                "Zoom out",
-                charts,
-                () -> lookback.zoom(2, lookback.span().to()));
+        add(TIME, "Alt+Left", "Earlier", charts, () -> time.pan(-0.5));
+        add(TIME, "Alt+Right", "Later", charts, () -> time.pan(0.5));
+        add(TIME, "Alt+Up", "Zoom in", charts, () -> time.zoom(0.5, time.span().to()));
+        add(TIME, "Alt+Down", "Zoom out", charts, () -> time.zoom(2, time.span().to()));
         add(
                 TIME,
                 "Shortcut+N",
                 "Add a note",
                 showing,
-                () -> files.annotate(lookback.span().to()));
+                () -> files.annotate(time.span().to()));
         add(
                 DO,
                 "Shortcut+F",
@@ -83,7 +73,12 @@ final class Shortcuts {
                 () -> searchField().ifPresent(Node::requestFocus));
         add(DO, "Shortcut+T", "Edit the targets", () -> true, sites::editTargets);
         add(DO, "Shortcut+O", "Open a recording", () -> true, files::openRecording);
-        add(DO, "F11", "Wall display, on or off", () -> true, () -> session.wall.set(!session.wall.get()));
+        add(
+                DO,
+                "F11",
+                "Wall display, on or off",
+                () -> true,
+                () -> console.display().wall.set(!console.display().wall.get()));
         add(DO, "F1", "This list", () -> true, this::list);
     }
 
@@ -93,8 +88,8 @@ final class Shortcuts {
                 return;
             }
             if (event.getCode() == KeyCode.ESCAPE && !sheets.isOpen()) {
-                session.wall.set(false);
-                session.notice.set("");
+                console.display().wall.set(false);
+                console.notices().show("");
             }
             table.stream()
                     .filter(key -> key.keys().match(event) && key.works().getAsBoolean())

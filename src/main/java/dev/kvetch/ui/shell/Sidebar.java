@@ -2,8 +2,8 @@ package dev.kvetch.ui.shell;
 
 import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.kpi.Health;
+import dev.kvetch.ui.state.ConsoleState;
 import dev.kvetch.ui.state.Page;
-import dev.kvetch.ui.state.Session;
 import dev.kvetch.ui.widget.Ui;
 import java.util.EnumMap;
 import java.util.List;
@@ -22,12 +22,12 @@ import org.kordamp.ikonli.javafx.FontIcon;
 
 /** The list of screens, with the count of incidents that need attention. */
 final class Sidebar extends VBox {
-    private final Session session;
+    private final ConsoleState console;
     private final Map<Page, ToggleButton> buttons = new EnumMap<>(Page.class);
     private final Label badge = Ui.named("incident-count", Ui.label("", "badge"));
 
-    Sidebar(Session session, Runnable listKeys) {
-        this.session = session;
+    Sidebar(ConsoleState console, Runnable listKeys) {
+        this.console = console;
         getStyleClass().add("sidebar");
         setMinWidth(136);
         setPrefWidth(136);
@@ -43,14 +43,18 @@ final class Sidebar extends VBox {
             button.setTooltip(new Tooltip("Ctrl+" + (page.ordinal() + 1)));
             button.setOnAction(event -> {
                 button.setSelected(true);
-                session.page.set(page);
+                console.navigation().page.set(page);
             });
             buttons.put(page, button);
             if (page == Page.SETTINGS) {
                 getChildren()
                         .addAll(
                                 Ui.spacer(),
-                                action("Wall display", Feather.MAXIMIZE, "F11", () -> session.wall.set(true)),
+                                action(
+                                        "Wall display",
+                                        Feather.MAXIMIZE,
+                                        "F11",
+                                        () -> console.display().wall.set(true)),
                                 action("Keys", Feather.COMMAND, "F1", listKeys));
             }
             getChildren().add(page == Page.INCIDENTS ? new StackPane(button, badge) : button);
@@ -59,12 +63,12 @@ final class Sidebar extends VBox {
 
     void refresh() {
         buttons.forEach((page, button) -> {
-            button.setSelected(page == session.page.get());
-            button.setDisable(!session.offers(page));
+            button.setSelected(page == console.navigation().page.get());
+            button.setDisable(!console.navigation().offers(page));
         });
-        List<Incident> pressing = session.newest().stream()
+        List<Incident> pressing = console.connection().newest().stream()
                 .flatMap(snapshot -> snapshot.openIncidents().stream())
-                .filter(session.alerts()::needsAttention)
+                .filter(console.connection().alerts()::needsAttention)
                 .toList();
         badge.setVisible(!pressing.isEmpty());
         badge.setText(String.valueOf(pressing.size()));

@@ -5,10 +5,12 @@ import dev.kvetch.config.site.Site;
 import dev.kvetch.config.site.Target;
 import dev.kvetch.training.Demo;
 import dev.kvetch.ui.screen.connect.ConnectSheet;
+import dev.kvetch.ui.screen.connect.ConnectViewModel;
 import dev.kvetch.ui.screen.connect.QuestionSheet;
 import dev.kvetch.ui.screen.connect.Welcome;
-import dev.kvetch.ui.screen.training.Course;
-import dev.kvetch.ui.state.Session;
+import dev.kvetch.ui.screen.training.TrainingViewModel;
+import dev.kvetch.ui.state.Connection;
+import dev.kvetch.ui.state.ConsoleState;
 import dev.kvetch.ui.state.SiteStore;
 import dev.kvetch.ui.widget.Ui;
 import java.nio.file.Files;
@@ -25,16 +27,16 @@ import javafx.scene.control.TextField;
 
 /** Connecting, and opening and saving sites, with the questions that each needs. */
 final class SiteActions {
-    private final Session session;
+    private final ConsoleState console;
     private final SiteStore store;
     private final Sheets sheets;
     private final FileActions files;
-    private final Course course;
+    private final TrainingViewModel training;
 
-    SiteActions(Session session, SiteStore store, Sheets sheets, FileActions files, Course course) {
-        this.course = course;
+    SiteActions(ConsoleState console, SiteStore store, Sheets sheets, FileActions files, TrainingViewModel training) {
+        this.training = training;
         this.files = files;
-        this.session = session;
+        this.console = console;
         this.store = store;
         this.sheets = sheets;
     }
@@ -43,7 +45,7 @@ final class SiteActions {
         return new Welcome(
                 this::editTargets,
                 this::demo,
-                course::startSandbox,
+                training::startSandbox,
                 this::browse,
                 files::openRecording,
                 store.savedSites(),
@@ -51,7 +53,7 @@ final class SiteActions {
     }
 
     List<MenuItem> menu() {
-        boolean live = session.mode().get() == Session.Mode.LIVE;
+        boolean live = console.connection().is(Connection.Mode.LIVE);
         List<MenuItem> items = new ArrayList<>(List.of(Ui.item(live ? "Targets…" : "Connect…", this::editTargets)));
         if (live) {
             items.add(Ui.item("Save site…", this::save));
@@ -62,7 +64,8 @@ final class SiteActions {
                 Ui.item("Open a site file…", this::browse),
                 Ui.item("Open a recording…", files::openRecording),
                 Ui.item(
-                        session.mode().get() == Session.Mode.SIMULATED && !session.training()
+                        console.connection().is(Connection.Mode.SIMULATED)
+                                        && !console.connection().training()
                                 ? "Restart the demo"
                                 : "Start the demo",
                         this::demo),
@@ -72,12 +75,12 @@ final class SiteActions {
     }
 
     String siteName() {
-        Site site = session.site().get();
-        if (session.training()) {
+        Site site = console.connection().site().get();
+        if (console.connection().training()) {
             return "Training";
         }
-        if (session.tape.get().isPresent()) {
-            return session.tape.get().orElseThrow().name();
+        if (console.connection().recording().get().isPresent()) {
+            return console.connection().recording().get().orElseThrow().name();
         }
         return (site.name().isEmpty() ? "Unsaved site" : site.name()) + (store.hasUnsavedChanges() ? " (changed)" : "");
     }
@@ -91,25 +94,27 @@ final class SiteActions {
     }
 
     void editTargets() {
-        if (session.training()) {
-            session.confirm(
-                    "Leave training?",
-                    "While it trains, this window contacts no real target.",
-                    "Leave, and connect",
-                    () -> {
-                        session.disconnect();
-                        editTargets();
-                    });
+        if (console.connection().training()) {
+            console.notices()
+                    .confirm(
+                            "Leave training?",
+                            "While it trains, this window contacts no real target.",
+                            "Leave, and connect",
+                            () -> {
+                                console.connection().disconnect();
+                                editTargets();
+                            });
             return;
         }
         sheets.open(new ConnectSheet(
-                session,
+                new ConnectViewModel(console.connection(), console.background()),
                 targets -> {
                     sheets.close();
-                    if (session.mode().get() == Session.Mode.LIVE) {
-                        session.opener.connect(session.site().get().withTargets(targets));
+                    if (console.connection().is(Connection.Mode.LIVE)) {
+                        console.opener()
+                                .connect(console.connection().site().get().withTargets(targets));
                     } else {
-                        store.watch(Site.of(targets, session.backend().profiles()), Optional.empty());
+                        store.watch(Site.of(targets, console.connection().profiles()), Optional.empty());
                     }
                 },
                 sheets::close));
@@ -125,7 +130,7 @@ final class SiteActions {
             Site site = overrides.apply(saved);
             watch(site, Optional.of(file).filter(same -> site.equals(saved)));
         } catch (ConfigException wrong) {
-            session.notice.set(wrong.getMessage());
+            console.notices().show(wrong.getMessage());
         }
     }
 
@@ -167,7 +172,7 @@ final class SiteActions {
     }
 
     private void demo() {
-        session.opener.startDemo(Demo.DEFAULT_SCENARIO, Demo.DEFAULT_SEED);
+        console.opener().startDemo(Demo.DEFAULT_SCENARIO, Demo.DEFAULT_SEED);
     }
 
     private void browse() {
@@ -180,7 +185,7 @@ final class SiteActions {
         sheets.open(new QuestionSheet(
                 "Save site",
                 question,
-                new TextField(session.site().get().name()),
+                new TextField(console.connection().site().get().name()),
                 "Save",
                 name -> {
                     Path file = store.fileFor(name);
@@ -189,7 +194,7 @@ final class SiteActions {
                     }
                     store.save(name);
                     sheets.close();
-                    session.notice.set("Saved as " + file);
+                    console.notices().show("Saved as " + file);
                 },
                 sheets::close));
     }

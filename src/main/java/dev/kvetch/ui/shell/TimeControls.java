@@ -21,15 +21,15 @@ import org.kordamp.ikonli.feather.Feather;
 
 /** The range, the steps back and forth through history, and what the charts are set against. */
 final class TimeControls extends HBox {
-    private final TimeSelection lookback;
+    private final TimeSelection time;
     private final Map<Duration, ToggleButton> ranges = new LinkedHashMap<>();
     private final MenuButton compare = Ui.named("compare", Ui.whole(new MenuButton("Compare")));
     private final Button later;
     private final Label other = Ui.whole(Ui.label("", "mode"));
 
-    TimeControls(TimeSelection lookback) {
+    TimeControls(TimeSelection time) {
         super(4);
-        this.lookback = lookback;
+        this.time = time;
         setAlignment(Pos.CENTER_LEFT);
         SegmentedButton segments = Ui.whole(new SegmentedButton());
         for (Duration range : TimeSelection.RANGES) {
@@ -38,7 +38,7 @@ final class TimeControls extends HBox {
                             ? range.toDays() + "d"
                             : Quantities.format(range).replace(" min", "m").replace(" h", "h")));
             button.setOnAction(event -> {
-                lookback.range.set(range);
+                time.range.set(range);
                 refresh();
             });
             button.setStyle("-fx-padding: 4 7;");
@@ -46,13 +46,13 @@ final class TimeControls extends HBox {
             segments.getButtons().add(button);
         }
         TimeSelection.Comparison.USUAL.forEach(earlier -> compare.getItems()
-                .add(Ui.item("With " + earlier.label(), () -> lookback.comparison.set(Optional.of(earlier)))));
+                .add(Ui.item("With " + earlier.label(), () -> time.comparison.set(Optional.of(earlier)))));
         compare.getItems()
                 .addAll(
-                        Ui.item("Pin this range as “before”, then move to “after”", lookback::pin),
+                        Ui.item("Pin this range as “before”, then move to “after”", time::pin),
                         new SeparatorMenuItem(),
-                        Ui.item("No comparison", () -> lookback.comparison.set(Optional.empty())));
-        later = Ui.iconButton(Feather.CHEVRON_RIGHT, "Later (Alt+Right)", () -> lookback.pan(0.5));
+                        Ui.item("No comparison", () -> time.comparison.set(Optional.empty())));
+        later = Ui.iconButton(Feather.CHEVRON_RIGHT, "Later (Alt+Right)", () -> time.pan(0.5));
         getChildren()
                 .addAll(
                         Ui.named(
@@ -60,7 +60,7 @@ final class TimeControls extends HBox {
                                 Ui.iconButton(
                                         Feather.CHEVRON_LEFT,
                                         "Earlier (Alt+Left). Drag across a chart to zoom in; with Shift, to pan",
-                                        () -> lookback.pan(-0.5))),
+                                        () -> time.pan(-0.5))),
                         segments,
                         other,
                         later,
@@ -70,11 +70,10 @@ final class TimeControls extends HBox {
     }
 
     void refresh() {
-        ranges.forEach((range, button) -> button.setSelected(range.equals(lookback.range.get())));
-        other.setText(Unit.SECONDS.format((double) lookback.range.get().toSeconds()));
-        Ui.present(other, !ranges.containsKey(lookback.range.get()));
-        later.setDisable(lookback.end.get().isEmpty());
-        compare.setText(
-                lookback.comparison.get().map(other -> "╌ " + other.label()).orElse("Compare"));
+        ranges.forEach((range, button) -> button.setSelected(range.equals(time.range.get())));
+        other.setText(Unit.SECONDS.format((double) time.range.get().toSeconds()));
+        Ui.present(other, !ranges.containsKey(time.range.get()));
+        later.setDisable(time.end.get().isEmpty());
+        compare.setText(time.comparison.get().map(other -> "╌ " + other.label()).orElse("Compare"));
     }
 }

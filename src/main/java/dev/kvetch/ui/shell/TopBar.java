@@ -9,7 +9,9 @@ import dev.kvetch.model.status.ReplicaStatus;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.text.Text;
 import dev.kvetch.model.topology.Scope;
-import dev.kvetch.ui.state.Session;
+import dev.kvetch.ui.state.Connection;
+import dev.kvetch.ui.state.ConsoleState;
+import dev.kvetch.ui.state.OpenRecording;
 import dev.kvetch.ui.widget.Ui;
 import java.util.List;
 import java.util.Map;
@@ -36,7 +38,7 @@ final class TopBar extends HBox {
     /** Below this width there is no room to say how many replicas report, unless some do not. */
     private static final double ROOMY = 1300;
 
-    private final Session session;
+    private final ConsoleState console;
     private final SiteActions sites;
     private final MenuButton site = Ui.named("site", new MenuButton());
     private final ComboBox<Scope> scope = Ui.named("scope", new ComboBox<>());
@@ -52,9 +54,9 @@ final class TopBar extends HBox {
     private final Label clock = Ui.whole(Ui.label("", "strong"));
     private final MenuButton export = Ui.named("export", Ui.whole(new MenuButton("Export")));
 
-    TopBar(Session session, SiteActions sites, FileActions files) {
+    TopBar(ConsoleState console, SiteActions sites, FileActions files) {
         super(7);
-        this.session = session;
+        this.console = console;
         this.sites = sites;
         setAlignment(Pos.CENTER_LEFT);
         site.setMnemonicParsing(false);
@@ -73,17 +75,25 @@ final class TopBar extends HBox {
             case REPLICA -> one.name();
         }));
         scope.valueProperty()
-                .addListener(
-                        (unused, before, chosen) -> Optional.ofNullable(chosen).ifPresent(session.scope::set));
-        time = new TimeControls(session.lookback);
-        zone = Ui.named("zone", Ui.whole(Ui.styled(Ui.link("", () -> session.utc.set(!session.utc.get())), "small")));
+                .addListener((unused, before, chosen) ->
+                        Optional.ofNullable(chosen).ifPresent(console.selection().scope::set));
+        time = new TimeControls(console.selection().time);
+        zone = Ui.named(
+                "zone",
+                Ui.whole(Ui.styled(
+                        Ui.link(
+                                "",
+                                () -> console.display()
+                                        .utc
+                                        .set(!console.display().utc.get())),
+                        "small")));
         zone.setTooltip(new Tooltip("The zone of every time shown. Click to switch between it and UTC"));
         trouble = Ui.named(
                 "trouble",
                 Ui.iconButton(
                         Feather.ALERT_TRIANGLE,
                         "History or the recording is in trouble",
-                        () -> session.notice.set(String.join("\n", warnings()))));
+                        () -> console.notices().show(String.join("\n", warnings()))));
         pause = Ui.named("pause", Ui.button("", this::pauseOrGoLive));
         pause.setMinWidth(70);
         record = Ui.named("record", Ui.button("", files::toggleRecording));
@@ -92,7 +102,10 @@ final class TopBar extends HBox {
         mode.setGraphic(light);
         leaveWall = Ui.named(
                 "leave-wall",
-                Ui.iconButton(Feather.MINIMIZE, "Leave the wall display (Esc)", () -> session.wall.set(false)));
+                Ui.iconButton(
+                        Feather.MINIMIZE,
+                        "Leave the wall display (Esc)",
+                        () -> console.display().wall.set(false)));
         getChildren()
                 .addAll(
                         site,
@@ -111,78 +124,100 @@ final class TopBar extends HBox {
     }
 
     void pauseOrGoLive() {
-        if (session.inThePast()) {
-            session.lookback.end.set(OptionalLong.empty());
+        if (console.selection().inThePast()) {
+            console.selection().time.end.set(OptionalLong.empty());
         } else {
-            session.paused.set(!session.paused.get());
+            console.selection().paused.set(!console.selection().paused.get());
         }
     }
 
     void refresh() {
-        boolean replay = session.mode().get() == Session.Mode.REPLAY;
+        boolean replay = console.connection().is(Connection.Mode.REPLAY);
         site.setText(sites.siteName());
-        pause.setText(session.inThePast() ? "Go live" : session.paused.get() ? "Resume" : "Pause");
-        record.setText(session.recording().isPresent() ? "■ Stop" : "Record");
-        record.setTooltip(session.recording()
+        pause.setText(
+                console.selection().inThePast()
+                        ? "Go live"
+                        : console.selection().paused.get() ? "Resume" : "Pause");
+        record.setText(console.recorder().file().isPresent() ? "■ Stop" : "Record");
+        record.setTooltip(console.recorder()
+                .file()
                 .map(file -> new Tooltip("Recording to " + file))
                 .filter(fresh -> record.getTooltip() == null)
-                .orElse(session.recording().isPresent() ? record.getTooltip() : null));
+                .orElse(console.recorder().file().isPresent() ? record.getTooltip() : null));
         // In training, the bar at the bottom pauses the simulator itself. A file would tell a drill's verdict.
-        boolean wall = session.wall.get();
-        Ui.present(pause, !replay && !wall && (!session.training() || session.inThePast()));
-        Ui.present(record, !replay && !wall && !session.blind.get());
-        Ui.present(export, !wall && !session.blind.get());
-        Ui.present(scope, session.page.get().hasCharts());
-        Ui.present(time, session.page.get().hasCharts() && !wall);
+        boolean wall = console.display().wall.get();
+        Ui.present(
+                pause,
+                !replay
+                        && !wall
+                        && (!console.connection().training()
+                                || console.selection().inThePast()));
+        Ui.present(record, !replay && !wall && !console.connection().blind.get());
+        Ui.present(export, !wall && !console.connection().blind.get());
+        Ui.present(scope, console.navigation().page.get().hasCharts());
+        Ui.present(time, console.navigation().page.get().hasCharts() && !wall);
         Stream.of(site, scope).forEach(control -> control.setFocusTraversable(!wall));
         Stream.of(clock, leaveWall).forEach(control -> Ui.present(control, wall));
         clock.setText(
                 wall
-                        ? session.shown()
-                                .map(snapshot -> (session.page.get().hasCharts()
-                                                ? Quantities.format(session.lookback.range.get()) + " to "
-                                                : "")
-                                        + session.times().clock(snapshot.time()))
+                        ? console.selection()
+                                .shown()
+                                .map(snapshot ->
+                                        (console.navigation().page.get().hasCharts()
+                                                        ? Quantities.format(console.selection()
+                                                                        .time
+                                                                        .range
+                                                                        .get()) + " to "
+                                                        : "")
+                                                + console.display().times().clock(snapshot.time()))
                                 .orElse("")
                         : "");
         Ui.present(trouble, !warnings().isEmpty());
-        zone.setText(session.times().zoneName(session.lookback.span().to()));
+        zone.setText(console.display()
+                .times()
+                .zoneName(console.selection().time.span().to()));
         time.refresh();
-        OptionalLong stale = session.staleFor();
-        String when = session.shown()
-                .map(snapshot -> session.times().moment(snapshot.time()))
+        OptionalLong stale = console.connection().staleFor();
+        String when = console.selection()
+                .shown()
+                .map(snapshot -> console.display().times().moment(snapshot.time()))
                 .orElse("");
         String state = replay
                 ? "REPLAY " + when
                 : stale.isPresent()
                         ? "STALE for " + stale.getAsLong() + " s"
-                        : session.inThePast()
+                        : console.selection().inThePast()
                                 ? "PAST " + when
-                                : session.paused.get()
+                                : console.selection().paused.get()
                                         ? "PAUSED at " + when
-                                        : session.classroom()
+                                        : console.connection()
+                                                .simulator()
                                                 .map(room -> room.pace().rate())
                                                 .filter(rate -> rate != 1)
                                                 .map(rate -> rate == 0 ? "PAUSED" : Unit.COUNT.format(rate) + "× SPEED")
                                                 .orElse("");
-        boolean simulated = session.mode().get() == Session.Mode.SIMULATED
-                || session.tape.get().filter(Session.Tape::simulated).isPresent();
+        boolean simulated = console.connection().is(Connection.Mode.SIMULATED)
+                || console.connection()
+                        .recording()
+                        .get()
+                        .filter(OpenRecording::simulated)
+                        .isPresent();
         mode.setText((simulated ? state.isEmpty() ? "SIMULATED" : "SIM · " + state : state.isEmpty() ? "LIVE" : state)
-                + (session.recording().isPresent() ? " · REC" : ""));
+                + (console.recorder().file().isPresent() ? " · REC" : ""));
         Health health = stale.isPresent() ? Health.CRITICAL : state.isEmpty() ? Health.FINE : Health.UNKNOWN;
         Ui.tone(mode, health);
         Ui.tone(light, health);
-        session.shown().ifPresent(this::show);
+        console.selection().shown().ifPresent(this::show);
     }
 
     private List<String> warnings() {
-        return session.newest().map(Snapshot::warnings).orElse(List.of());
+        return console.connection().newest().map(Snapshot::warnings).orElse(List.of());
     }
 
     private void show(Snapshot snapshot) {
         Map<String, Long> models = snapshot.replicas().stream()
                 .collect(Collectors.groupingBy(ReplicaStatus::model, TreeMap::new, Collectors.counting()));
-        Scope chosen = session.scope.get();
+        Scope chosen = console.selection().scope.get();
         List<Scope> scopes = Stream.of(
                         Stream.of(Scope.FLEET),
                         models.keySet().stream()
@@ -209,15 +244,16 @@ final class TopBar extends HBox {
                         .anyMatch(reading -> !(reading instanceof Reading.Missing)))
                 .count();
         // A finder that fails has a row, but is no replica.
-        Set<String> finders = session.targets().stream()
+        Set<String> finders = console.connection().targets().stream()
                 .filter(target -> target.finder().isPresent())
                 .map(Target::name)
                 .collect(Collectors.toSet());
         long all = snapshot.replicas().stream()
                 .filter(replica -> !replica.isProxy() && !finders.contains(replica.target()))
                 .count();
-        boolean roomy =
-                getWidth() >= ROOMY || session.wall.get() || !session.page.get().hasCharts();
+        boolean roomy = getWidth() >= ROOMY
+                || console.display().wall.get()
+                || !console.navigation().page.get().hasCharts();
         coverage.setText(
                 roomy
                         ? replicas + " of " + Text.count(all, "replica")

@@ -5,22 +5,39 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import javafx.application.Platform;
 
-/** Joins work on other threads to the window's. */
-public final class Background {
-    private static final Executor THREADS = Executors.newCachedThreadPool(task -> {
-        Thread thread = new Thread(task, "kvetch-background");
-        thread.setDaemon(true);
-        return thread;
-    });
+/**
+ * Joins work on other threads to the window's. Tests give it executors that run each task at once.
+ *
+ * @param window runs a task on the window's thread
+ */
+public record Background(Executor window, Executor workers) {
+    public static Background ofJavaFx() {
+        return new Background(Platform::runLater, Executors.newCachedThreadPool(task -> {
+            Thread thread = new Thread(task, "kvetch-background");
+            thread.setDaemon(true);
+            return thread;
+        }));
+    }
 
-    private Background() {}
+    /** Runs work that blocks, and hands its outcome to the window's thread. */
+    public <T> void run(Callable<T> work, Consumer<T> onResult, Consumer<String> onFailure) {
+        CompletableFuture<T> result = new CompletableFuture<>();
+        whenDone(result, onResult, onFailure);
+        workers.execute(() -> {
+            try {
+                result.complete(work.call());
+            } catch (Exception failure) {
+                result.completeExceptionally(failure);
+            }
+        });
+    }
 
-    /** Hands the outcome to the JavaFX thread. */
-    public static <T> void whenDone(CompletableFuture<T> work, Consumer<T> onResult, Consumer<String> onFailure) {
-        var unused = work.whenComplete((result, failure) -> Platform.runLater(() -> {
+    public <T> void whenDone(CompletableFuture<T> work, Consumer<T> onResult, Consumer<String> onFailure) {
+        var unused = work.whenComplete((result, failure) -> window.execute(() -> {
             if (failure == null) {
                 onResult.accept(result);
             } else {
@@ -29,16 +46,7 @@ public final class Background {
         }));
     }
 
-    /** Runs work that blocks, away from the window's thread. */
-    public static <T> CompletableFuture<T> run(Callable<T> work) {
-        CompletableFuture<T> result = new CompletableFuture<>();
-        THREADS.execute(() -> {
-            try {
-                result.complete(work.call());
-            } catch (Exception failure) {
-                result.completeExceptionally(failure);
-            }
-        });
-        return result;
+    void after(long millis, Runnable task) {
+        CompletableFuture.delayedExecutor(millis, TimeUnit.MILLISECONDS, window).execute(task);
     }
 }

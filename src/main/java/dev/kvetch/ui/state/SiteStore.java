@@ -16,20 +16,21 @@ import java.util.stream.Stream;
 
 /** The user's saved sites, and the memory of the last one. A site's own file is written only when they say so. */
 public final class SiteStore {
-    private final Session session;
+    private final ConsoleState console;
     private final Home home;
     private Preferences preferences;
     private Optional<Path> file = Optional.empty();
     private Optional<Site> saved = Optional.empty();
 
-    public SiteStore(Session session, Home home, Preferences preferences) {
-        this.session = session;
+    public SiteStore(ConsoleState console, Home home, Preferences preferences) {
+        this.console = console;
         this.home = home;
         this.preferences = preferences;
-        Stream.of(session.theme, session.utc)
-                .forEach(look -> look.addListener((unused, before, now) ->
-                        remember(this.preferences.withLook(session.theme.get().id(), session.utc.get()))));
-        session.site().addListener((unused, before, site) -> rememberSite());
+        Stream.of(console.display().theme, console.display().utc)
+                .forEach(look -> look.addListener((unused, before, now) -> remember(this.preferences.withLook(
+                        console.display().theme.get().id(),
+                        console.display().utc.get()))));
+        console.connection().site().addListener((unused, before, site) -> rememberSite());
     }
 
     public Optional<Preferences.Placement> lastWindow() {
@@ -55,28 +56,28 @@ public final class SiteStore {
     }
 
     public Site read(Path path) {
-        Site site = SiteFile.read(path, session.backend().profiles());
+        Site site = SiteFile.read(path, console.connection().profiles());
         return path.equals(unsavedFile()) && site.name().equals("last-site") ? site.named("") : site;
     }
 
     /** @param from the file that says exactly this, if any does */
     public void watch(Site site, Optional<Path> from) {
-        session.disconnect();
+        console.connection().disconnect();
         file = from.filter(path -> !path.equals(unsavedFile()));
         saved = file.map(path -> site);
-        session.opener.connect(site);
+        console.opener().connect(site);
     }
 
     public void leave() {
         file = Optional.empty();
         saved = Optional.empty();
-        session.disconnect();
+        console.connection().disconnect();
         remember(preferences.withLastSite(Optional.empty()));
     }
 
     /** Where a site of this name goes: the open file when the name is its own, else the user's folder. */
     public Path fileFor(String name) {
-        return file.filter(path -> name.equals(session.site().get().name()))
+        return file.filter(path -> name.equals(console.connection().site().get().name()))
                 .orElseGet(() -> folder().resolve(
                                 name.strip().toLowerCase(Locale.ROOT).replaceAll("[^\\p{L}\\p{N}]+", "-") + ".yaml"));
     }
@@ -86,34 +87,37 @@ public final class SiteStore {
     }
 
     public void save(String name) {
-        Site site = session.site().get().named(name.strip());
+        Site site = console.connection().site().get().named(name.strip());
         Path path = fileFor(name);
-        SiteFile.write(site, path, session.backend().profiles());
+        SiteFile.write(site, path, console.connection().profiles());
         file = Optional.of(path);
         saved = Optional.of(site);
-        session.configure(site);
+        console.connection().configure(site);
         rememberSite();
     }
 
     public boolean hasUnsavedChanges() {
-        return session.mode().get() == Session.Mode.LIVE
-                && saved.filter(site -> !site.equals(session.site().get())).isPresent();
+        return console.connection().is(Connection.Mode.LIVE)
+                && saved.filter(site -> !site.equals(console.connection().site().get()))
+                        .isPresent();
     }
 
     /** A site that was never saved is kept in a file of Kvetch's own, so that the next start finds it. */
     private void rememberSite() {
-        if (session.mode().get() != Session.Mode.LIVE
-                || session.site().get().targets().isEmpty()) {
+        if (console.connection().mode().get() != Connection.Mode.LIVE
+                || console.connection().site().get().targets().isEmpty()) {
             return;
         }
         try {
             if (file.isEmpty()) {
                 SiteFile.write(
-                        session.site().get(), unsavedFile(), session.backend().profiles());
+                        console.connection().site().get(),
+                        unsavedFile(),
+                        console.connection().profiles());
             }
             remember(preferences.withLastSite(Optional.of(file.orElse(unsavedFile()))));
         } catch (ConfigException unwritable) {
-            session.notice.set(Text.capitalised(unwritable.getMessage()) + ". Watching goes on.");
+            console.notices().show(Text.capitalised(unwritable.getMessage()) + ". Watching goes on.");
         }
     }
 
@@ -124,7 +128,7 @@ public final class SiteStore {
                 changed.save(home);
             }
         } catch (ConfigException unwritable) {
-            session.notice.set(Text.capitalised(unwritable.getMessage()) + ".");
+            console.notices().show(Text.capitalised(unwritable.getMessage()) + ".");
         }
     }
 

@@ -22,7 +22,6 @@ import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import javafx.animation.PauseTransition;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.SimpleObjectProperty;
 
@@ -78,6 +77,7 @@ public final class TimeSelection {
 
     public final ObjectProperty<Optional<Comparison>> comparison = new SimpleObjectProperty<>(Optional.empty());
 
+    private final Background background;
     private final LongSupplier clock;
     private final Supplier<Times> times;
     private final Runnable onChange;
@@ -90,17 +90,23 @@ public final class TimeSelection {
 
     private boolean asking;
     private boolean stale;
-    private final PauseTransition rest = new PauseTransition(javafx.util.Duration.millis(REST_MILLIS));
+
     private long movedNanos = System.nanoTime();
     private long answeredNanos = movedNanos;
 
-    TimeSelection(LongSupplier clock, Supplier<Times> times, Runnable onChange, Consumer<String> onFailure) {
+    TimeSelection(
+            Background background,
+            LongSupplier clock,
+            Supplier<Times> times,
+            Runnable onChange,
+            Consumer<String> onFailure) {
 
+        this.background = background;
         this.clock = clock;
         this.times = times;
         this.onChange = onChange;
         this.onFailure = onFailure;
-        rest.setOnFinished(event -> ask());
+
         Stream.of(scope, range, end, comparison)
                 .forEach(choice -> choice.addListener((unused, before, now) -> {
                     moved();
@@ -163,11 +169,6 @@ public final class TimeSelection {
         ask();
     }
 
-    /** For when its archive is about to close. */
-    void detach() {
-        archive = Optional.empty();
-    }
-
     /** The live snapshot with history behind it, or the past's in its place. */
     Optional<Snapshot> compose(Optional<Snapshot> live) {
         if (end.get().isPresent()) {
@@ -201,9 +202,12 @@ public final class TimeSelection {
         boolean dragging = now - movedNanos < REST_MILLIS * 1_000_000;
         movedNanos = now;
         if (dragging && (asking || now - answeredNanos < DRAG_REFRESH_MILLIS * 1_000_000)) {
-            rest.playFromStart();
+            background.after(REST_MILLIS, () -> {
+                if (movedNanos == now) {
+                    ask();
+                }
+            });
         } else {
-            rest.stop();
             ask();
         }
     }
@@ -224,8 +228,8 @@ public final class TimeSelection {
         Optional<Comparison> against = comparison.get();
         Optional<Long> chosen = moment.filter(held -> held.to() == span.to() && span.holds(held.from()))
                 .map(Span::from);
-        Background.whenDone(
-                Background.run(() -> {
+        background.run(
+                () -> {
                     List<Readings> compared = against.map(other -> source.trend(
                                     wantedScope,
                                     Span.ending(span.to() - other.shift(span.to()), span.length())
@@ -251,7 +255,7 @@ public final class TimeSelection {
                                     source.events(span),
                                     against,
                                     compared);
-                }),
+                },
                 found -> {
                     asking = false;
                     answeredNanos = System.nanoTime();

@@ -7,30 +7,42 @@ import dev.kvetch.config.site.Target;
 import dev.kvetch.model.result.ProbeSpec;
 import dev.kvetch.model.status.ReplicaStatus;
 import dev.kvetch.model.status.Snapshot;
-import dev.kvetch.ui.state.Background;
-import dev.kvetch.ui.state.Session;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import javafx.collections.FXCollections;
 import javafx.scene.control.ComboBox;
 
 /** Chooses a server of the site and one of its models. An address that is not in the site can be typed. */
 public final class TargetChoice {
+    public interface Source {
+        boolean allowsAddresses();
+
+        List<String> names(Snapshot snapshot);
+
+        /** The name of the scope that the user is looking at. */
+        String inView();
+
+        Optional<ReplicaStatus> replica(String name);
+
+        Optional<Target> target(String replica);
+
+        void listModels(Target target, ProbeSpec.Api api, BiConsumer<ProbeSpec.Api, List<String>> onList);
+    }
+
     public final ComboBox<String> name = new ComboBox<>();
     public final ComboBox<String> model = new ComboBox<>();
     public final ComboBox<ProbeSpec.Api> api =
             new ComboBox<>(FXCollections.observableArrayList(ProbeSpec.Api.values()));
 
-    private final Session session;
+    private final Source source;
     private final boolean withModels;
     private ProbeSpec.Api listedApi = ProbeSpec.Api.AUTO;
 
-    public TargetChoice(Session session, boolean withModels) {
-        this.session = session;
+    public TargetChoice(Source source, boolean withModels) {
+        this.source = source;
         this.withModels = withModels;
         name.setPromptText("A name, or host:port");
         model.setEditable(true);
@@ -46,28 +58,20 @@ public final class TargetChoice {
 
     /** @param first chosen when nothing valid is yet */
     public void show(Snapshot snapshot, int first) {
-        // On a simulated fleet, nothing may be sent to a real address.
-        name.setEditable(session.mode().get() == Session.Mode.LIVE);
-        Set<String> servers = session.targets().stream()
-                .filter(target ->
-                        target.address().isPresent() && target.finder().isEmpty())
-                .map(Target::name)
-                .collect(Collectors.toSet());
-        List<String> names = snapshot.replicas().stream()
-                .filter(known -> servers.contains(known.target()))
-                .map(ReplicaStatus::name)
-                .toList();
+        name.setEditable(source.allowsAddresses());
+        List<String> names = source.names(snapshot);
         if (!name.getItems().equals(names)) {
             String chosen = text();
             boolean typed =
                     name.isEditable() && !chosen.isEmpty() && !name.getItems().contains(chosen);
             name.getItems().setAll(names);
-            name.setValue(
-                    typed || names.contains(chosen)
-                            ? chosen
-                            : first == 0 && names.contains(session.scope.get().name())
-                                    ? session.scope.get().name()
-                                    : names.stream().skip(first).findFirst().orElse(null));
+            if (typed || names.contains(chosen)) {
+                name.setValue(chosen);
+            } else if (first == 0 && names.contains(source.inView())) {
+                name.setValue(source.inView());
+            } else {
+                name.setValue(names.stream().skip(first).findFirst().orElse(null));
+            }
         }
     }
 
@@ -79,12 +83,12 @@ public final class TargetChoice {
     }
 
     public Optional<ReplicaStatus> replica() {
-        return session.shown().flatMap(snapshot -> snapshot.replica(text()));
+        return source.replica(text());
     }
 
     /** As the site knows it; empty for an address that was typed. */
     public Optional<Target> ofSite() {
-        return replica().flatMap(known -> session.target(known.target()));
+        return source.target(text());
     }
 
     /** @throws ConfigException when nothing, or no address, was typed */
@@ -105,7 +109,7 @@ public final class TargetChoice {
                 timeout);
     }
 
-    /** The server's list, with the replica's own model first. If there is no list, a probe will say why. */
+    /** The server's list, with the replica's own model first.  */
     private void listModels() {
         String asked = text();
         String own = replica().map(ReplicaStatus::model).orElse("");
@@ -113,23 +117,14 @@ public final class TargetChoice {
         model.getItems().clear();
         model.setValue("");
         ofSite().filter(target -> withModels)
-                .ifPresent(target -> Background.whenDone(
-                        session.jobs().models(target, api.getValue()),
-                        listed -> {
-                            if (asked.equals(text())) {
-                                String typed = model.getEditor().getText();
-                                listedApi = listed.api();
-                                model.getItems().setAll(listed.names());
-                                model.setValue(
-                                        !typed.isEmpty()
-                                                ? typed
-                                                : listed.names().contains(own)
-                                                        ? own
-                                                        : listed.names().stream()
-                                                                .findFirst()
-                                                                .orElse(own));
-                            }
-                        },
-                        why -> {}));
+                .ifPresent(target -> source.listModels(target, api.getValue(), (found, models) -> {
+                    if (asked.equals(text())) {
+                        String typed = model.getEditor().getText();
+                        listedApi = found;
+                        model.getItems().setAll(models);
+                        String usual = models.contains(own) || models.isEmpty() ? own : models.get(0);
+                        model.setValue(typed.isEmpty() ? usual : typed);
+                    }
+                }));
     }
 }

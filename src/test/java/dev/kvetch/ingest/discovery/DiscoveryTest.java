@@ -170,8 +170,8 @@ class DiscoveryTest {
         Site site =
                 Fixtures.SITE.withTargets(List.of(finder)).withTiming(Duration.ofMillis(250), Duration.ofSeconds(30));
         BlockingQueue<Snapshot> snapshots = new LinkedBlockingQueue<>();
-        try (FeedFactory backend = new FeedFactory(Fixtures.PROFILES, IncidentWording::sentences);
-                Feed feed = backend.runner(site)) {
+        try (FeedFactory feeds = new FeedFactory(Fixtures.PROFILES, IncidentWording::sentences);
+                Feed feed = feeds.runner(site)) {
             feed.snapshots(Duration.ZERO, Runnable::run, snapshots::add);
             feed.start();
             Snapshot seen = snapshots.take();

@@ -16,7 +16,7 @@ import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 
 /** A real runner with all its workers on the test's thread, a virtual clock, and inputs that the test gives. */
-public final class VirtualFeed implements InputSource, AutoCloseable {
+public final class VirtualFeed implements AutoCloseable {
     private record Timed(long due, Runnable task) {}
 
     public final Pipeline pipeline;
@@ -25,21 +25,20 @@ public final class VirtualFeed implements InputSource, AutoCloseable {
     private final Site site;
     private final List<VirtualWorker> workers = new ArrayList<>();
     private final List<Timed> timers = new ArrayList<>();
-    private Sink sink;
+    private InputSource.Sink sink;
     private long now;
-    private boolean closing;
 
     public VirtualFeed(Site site, SiteHistory history) {
         this.site = site;
         pipeline = new Pipeline(Fixtures.PROFILES, site, true);
-        runner = new Runner(pipeline, this, Optional.ofNullable(history), IncidentWording::sentences, name -> {
+        runner = new Runner(pipeline, new Source(), Optional.ofNullable(history), IncidentWording::sentences, name -> {
             workers.add(new VirtualWorker());
             return workers.get(workers.size() - 1);
         });
         runner.start();
     }
 
-    public Sink sink() {
+    public InputSource.Sink sink() {
         return sink;
     }
 
@@ -70,33 +69,34 @@ public final class VirtualFeed implements InputSource, AutoCloseable {
     }
 
     @Override
-    public Site site() {
-        return site;
-    }
-
-    @Override
-    public long now() {
-        return now;
-    }
-
-    @Override
-    public void start(Sink newSink) {
-        sink = newSink;
-    }
-
-    @Override
-    public CompletableFuture<Void> configure(Site newSite) {
-        sink.accept(new Input.SiteChanged(now, newSite, false));
-        return CompletableFuture.completedFuture(null);
-    }
-
-    /** The runner closes its source in turn. */
-    @Override
     public void close() {
-        if (!closing) {
-            closing = true;
-            runner.close();
+        runner.close();
+    }
+
+    private final class Source implements InputSource {
+        @Override
+        public Site site() {
+            return site;
         }
+
+        @Override
+        public long now() {
+            return now;
+        }
+
+        @Override
+        public void start(Sink newSink) {
+            sink = newSink;
+        }
+
+        @Override
+        public CompletableFuture<Void> configure(Site newSite) {
+            sink.accept(new Input.SiteChanged(now, newSite, false));
+            return CompletableFuture.completedFuture(null);
+        }
+
+        @Override
+        public void close() {}
     }
 
     /** Runs a task at once, unless it is in the middle of another. */

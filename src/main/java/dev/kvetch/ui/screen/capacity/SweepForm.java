@@ -11,7 +11,6 @@ import dev.kvetch.model.result.LoadKind;
 import dev.kvetch.model.result.ProbeSpec;
 import dev.kvetch.model.status.ReplicaStatus;
 import dev.kvetch.model.status.Snapshot;
-import dev.kvetch.ui.state.Session;
 import dev.kvetch.ui.widget.TargetChoice;
 import dev.kvetch.ui.widget.Ui;
 import java.nio.file.Path;
@@ -33,7 +32,7 @@ import javafx.stage.FileChooser;
 
 /** The load to send. The SLO and the price are the site's. */
 final class SweepForm extends VBox {
-    private final Session session;
+
     private final TargetChoice target;
     private final ComboBox<LoadKind> kind = new ComboBox<>(FXCollections.observableArrayList(LoadKind.values()));
     private final TextField steps = Ui.named("sweep-steps", new TextField());
@@ -50,10 +49,12 @@ final class SweepForm extends VBox {
     private final TextField gpus = new TextField();
     private final Label terms = Ui.paragraph("", "muted", "small");
 
-    SweepForm(Session session, Node actions) {
+    private List<ReplicaStatus> replicas = List.of();
+
+    SweepForm(TargetChoice.Source targets, Node actions) {
         super(9);
-        this.session = session;
-        target = new TargetChoice(session, true);
+
+        target = new TargetChoice(targets, true);
         kind.setConverter(Ui.naming(LoadKind::label));
         kind.valueProperty()
                 .addListener((unused, before, now) -> most.setText(String.valueOf((int) SweepPlan.usualMost(now))));
@@ -91,16 +92,16 @@ final class SweepForm extends VBox {
                         terms);
     }
 
-    void show(Snapshot snapshot) {
+    void show(Snapshot snapshot, Site site) {
+        replicas = snapshot.replicas();
         target.show(snapshot, 0);
         terms.setText("It is judged by the site's " + snapshot.slo().name() + " SLO"
-                + (session.site().get().gpuPrice().isPresent() ? " and price" : ", and has no price for its cost")
+                + (site.gpuPrice().isPresent() ? " and price" : ", and has no price for its cost")
                 + ". Both are set in Settings.");
     }
 
     /** @throws ConfigException naming the field that is wrong */
-    Callable<SweepPlan> plan() {
-        Site site = session.site().get();
+    Callable<SweepPlan> plan(Site site) {
         LoadKind by = kind.getValue();
         Target aimed = target.target();
         String path = file.getText().strip();
@@ -132,15 +133,15 @@ final class SweepForm extends VBox {
     }
 
     /** The replicas that will carry the load: the target, or behind a gateway those of the model, or else all. */
-    Set<String> engines(Snapshot snapshot) {
+    Set<String> engines() {
         Optional<ReplicaStatus> aimed =
                 target.replica().filter(replica -> !replica.engine().equals(ReplicaStatus.UNKNOWN_ENGINE));
         String model = target.model.getEditor().getText().strip();
-        boolean known = snapshot.replicas().stream()
+        boolean known = replicas.stream()
                 .anyMatch(replica -> !model.isEmpty() && replica.model().equals(model));
         return aimed.isPresent()
                 ? Set.of(aimed.get().name())
-                : snapshot.replicas().stream()
+                : replicas.stream()
                         .filter(replica -> target.replica().isPresent()
                                 && (!known || replica.model().equals(model)))
                         .map(ReplicaStatus::name)

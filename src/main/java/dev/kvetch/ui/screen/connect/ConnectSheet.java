@@ -16,8 +16,6 @@ import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.text.Text;
 import dev.kvetch.present.document.InspectionText;
 import dev.kvetch.runtime.feed.Inspection;
-import dev.kvetch.ui.state.Background;
-import dev.kvetch.ui.state.Session;
 import dev.kvetch.ui.widget.Ui;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,25 +33,24 @@ import javafx.scene.layout.VBox;
 
 /** Takes a list of targets, tests each when asked, and says what it is and what it lacks. */
 public final class ConnectSheet extends VBox {
-    private final Session session;
-    private final List<Target> known;
+    private final ConnectViewModel model;
+
     private final TextArea addresses = Ui.named("connect-targets", Ui.textArea());
     private final PasswordField key = Ui.named("connect-key", new PasswordField());
     private final TextField proxy = Ui.named("connect-proxy", new TextField());
     private final Label complaint = Ui.named("connect-complaint", Ui.tone(Ui.paragraph("", "toned"), Health.CRITICAL));
     private final VBox results = Ui.named("connect-results", new VBox(6));
 
-    public ConnectSheet(Session session, Consumer<List<Target>> onConnect, Runnable onCancel) {
+    public ConnectSheet(ConnectViewModel model, Consumer<List<Target>> onConnect, Runnable onCancel) {
         super(12);
-        this.session = session;
-        this.known =
-                session.mode().get() == Session.Mode.LIVE ? session.site().get().targets() : List.of();
+        this.model = model;
+        List<Target> known = model.known();
         addresses.setText(TargetList.text(known));
         addresses.setPromptText("gpu-3:8000   gpu-3:9400   chat=https://llm.example.com/v1");
         addresses.setPrefRowCount(5);
         addresses.setMinHeight(USE_PREF_SIZE);
         proxy.setPromptText("socks5://127.0.0.1:1080");
-        proxy.setText(proxyAsShown());
+        proxy.setText(model.knownProxy());
         key.setPromptText("Only if they need one");
         results.getChildren()
                 .add(Ui.paragraph(
@@ -97,10 +94,11 @@ public final class ConnectSheet extends VBox {
     private Optional<List<Target>> targets() {
         try {
             Ui.present(complaint, false);
-            return Optional.of(TargetList.parse(addresses.getText(), known).stream()
-                    .map(this::withKey)
-                    .map(this::withProxy)
-                    .toList());
+            return Optional.of(model.targets(
+                    addresses.getText(),
+                    key.getText(),
+                    this::proxy,
+                    !proxy.getText().strip().equals(model.knownProxy())));
         } catch (ConfigException wrong) {
             complaint.setText(Text.capitalised(wrong.getMessage()) + ".");
             Ui.present(complaint, true);
@@ -108,39 +106,8 @@ public final class ConnectSheet extends VBox {
         }
     }
 
-    private String proxyAsShown() {
-        return known.stream()
-                .findFirst()
-                .flatMap(first -> first.access().proxy())
-                .filter(Secret.Open.class::isInstance)
-                .map(Secret::reveal)
-                .orElse("");
-    }
-
-    /** While the field is left as it was, a target keeps its own. */
-    private Target withProxy(Target target) {
-        boolean keeps = proxy.getText().strip().equals(proxyAsShown())
-                && known.stream().anyMatch(old -> old.page().equals(target.page()));
-        return keeps
-                ? target
-                : target.withAccess(target.access()
-                        .withProxy(
-                                proxy.getText().isBlank()
-                                        ? Optional.empty()
-                                        : Optional.of(Ui.read("Proxy", proxy, Tunnel::setting))));
-    }
-
-    /** A key typed here also replaces one that was typed here before, which may have been wrong. */
-    private Target withKey(Target target) {
-        boolean open = target.access()
-                .secret()
-                .filter(secret -> !(secret instanceof Secret.Asked)
-                        || !target.access().user().isEmpty())
-                .isEmpty();
-        return open && !key.getText().isBlank()
-                ? target.withAccess(target.access()
-                        .withLogin("", new Secret.Asked(key.getText().strip())))
-                : target;
+    private Optional<Secret> proxy() {
+        return proxy.getText().isBlank() ? Optional.empty() : Optional.of(Ui.read("Proxy", proxy, Tunnel::setting));
     }
 
     private void test(List<Target> targets) {
@@ -149,8 +116,8 @@ public final class ConnectSheet extends VBox {
             VBox card = Ui.styled(new VBox(4, head(Health.UNKNOWN, target, "testing…")), "inset");
             results.getChildren().add(card);
             if (target.finder().isPresent()) {
-                Background.whenDone(
-                        session.jobs().find(target),
+                model.find(
+                        target,
                         names -> card.getChildren()
                                 .setAll(
                                         head(
@@ -164,8 +131,8 @@ public final class ConnectSheet extends VBox {
                                         Ui.paragraph(Text.capitalised(why), "small")));
                 continue;
             }
-            Background.whenDone(
-                    session.jobs().inspect(target),
+            model.inspect(
+                    target,
                     found -> report(card, target, found, targets.size() == 1),
                     why -> card.getChildren().setAll(head(Health.CRITICAL, target, why)));
         }

@@ -4,9 +4,7 @@ import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.text.Text;
 import dev.kvetch.ui.screen.fleet.FleetRows.Group;
 import dev.kvetch.ui.screen.fleet.FleetRows.Row;
-import dev.kvetch.ui.state.Latest;
 import dev.kvetch.ui.state.Screen;
-import dev.kvetch.ui.state.Session;
 import dev.kvetch.ui.widget.SearchBar;
 import dev.kvetch.ui.widget.Ui;
 import java.util.ArrayList;
@@ -36,27 +34,24 @@ import javafx.scene.layout.VBox;
 public final class FleetScreen implements Screen {
     /** So many fit on the screen, and need no search. */
     private static final int FEW = 12;
-    /** The rows of more than these take longer than a frame to work out. */
-    private static final int MANY = 100;
 
-    private final Session session;
+    private final FleetViewModel fleet;
     private final TreeTableView<ObjectProperty<Row>> table = Ui.named("fleet", new TreeTableView<>(new TreeItem<>()));
     private final SearchBar search =
             new SearchBar("fleet-search", "Search by name, model, engine or state", this::searchChanged);
     private final Node noEngine =
             Ui.emptyState("No engine yet", "Add an engine's address under Targets, in the menu at the top left.");
     private final Node noMatch = Ui.emptyState("No replica matches", "Try fewer words. Esc clears the search.");
-    private final Latest<List<Group>> working;
+
     private final VBox root;
     /** Kept by name, so that what is folded stays so. */
     private final Map<String, TreeItem<ObjectProperty<Row>>> models = new HashMap<>();
 
-    private List<Group> groups = List.of();
     private boolean justOpened = true;
 
-    public FleetScreen(Session session) {
-        this.session = session;
-        this.working = new Latest<>(this::showGroups, session.notice::set);
+    public FleetScreen(FleetViewModel fleet) {
+        this.fleet = fleet;
+        fleet.groups.subscribe(this::arrange);
         table.setShowRoot(false);
         table.setAccessibleText("Replicas");
         table.setFixedCellSize(42);
@@ -66,7 +61,7 @@ public final class FleetScreen implements Screen {
                         "Replica",
                         280,
                         Comparator.comparing(Row::name, Text.NAME_ORDER),
-                        () -> new FleetCells.NameCell(session::focusOn)));
+                        () -> new FleetCells.NameCell(fleet::open)));
         table.getColumns().add(column("State", 200, FleetRows.WORST_FIRST, FleetCells.StateCell::new));
         for (FleetRows.Column column : FleetRows.COLUMNS) {
             int index = FleetRows.COLUMNS.indexOf(column);
@@ -85,7 +80,7 @@ public final class FleetScreen implements Screen {
         });
         table.setOnKeyPressed(event -> {
             if (event.getCode() == KeyCode.ENTER) {
-                selected().flatMap(Row::replica).ifPresent(replica -> session.focusOn(replica.name()));
+                selected().flatMap(Row::replica).ifPresent(replica -> fleet.open(replica.name()));
             }
         });
         Label key = Ui.label(
@@ -103,20 +98,8 @@ public final class FleetScreen implements Screen {
 
     @Override
     public void show(Snapshot snapshot) {
-        boolean blind = session.blind.get();
-        // Rows from an earlier visit must not pass for the present, however briefly.
-        if (snapshot.replicas().size() <= MANY || justOpened) {
-            working.drop();
-            showGroups(FleetRows.of(snapshot, blind));
-        } else {
-            working.start(() -> FleetRows.of(snapshot, blind));
-        }
+        fleet.update(snapshot, justOpened);
         justOpened = false;
-    }
-
-    private void showGroups(List<Group> newGroups) {
-        groups = newGroups;
-        arrange();
     }
 
     /** A match must not lie hidden in a folded model. */
@@ -128,6 +111,7 @@ public final class FleetScreen implements Screen {
     }
 
     private void arrange() {
+        List<Group> groups = fleet.groups.get();
         Optional<Row> selected = selected();
         Comparator<Row> order = chosenOrder();
         List<TreeItem<ObjectProperty<Row>>> shown = new ArrayList<>();

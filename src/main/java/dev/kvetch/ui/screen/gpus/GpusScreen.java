@@ -1,19 +1,14 @@
 package dev.kvetch.ui.screen.gpus;
 
-import dev.kvetch.model.observation.Event;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.text.Text;
 import dev.kvetch.ui.state.Screen;
-import dev.kvetch.ui.state.Session;
 import dev.kvetch.ui.widget.Notes;
 import dev.kvetch.ui.widget.Pager;
 import dev.kvetch.ui.widget.SearchBar;
 import dev.kvetch.ui.widget.Ui;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import javafx.scene.Node;
 import javafx.scene.control.ScrollPane;
 import javafx.scene.layout.HBox;
@@ -23,11 +18,11 @@ import javafx.scene.layout.VBox;
 
 public final class GpusScreen implements Screen {
     private static final double CARD_WIDTH = 290;
-    private static final int MOST_EVENTS = 40;
+
     /** A card is some sixty nodes, all set anew at every snapshot. */
     private static final int PAGE = 24;
 
-    private final Session session;
+    private final GpusViewModel model;
     private final List<GpuCard> cards = new ArrayList<>();
     private final Pager pager = new Pager(PAGE, this::showFromTop);
     private final SearchBar search = new SearchBar("gpu-search", "Search by host, model, replica or state", () -> {
@@ -42,11 +37,11 @@ public final class GpusScreen implements Screen {
             "No GPU is being watched",
             "Add a GPU exporter's address under Targets, in the menu at the top left: dcgm-exporter (port 9400), nvidia_gpu_exporter (9835) or AMD's exporter (5000). For this machine's own GPUs, add nvidia-smi.");
     private final StackPane root;
-    private List<GpuState> states = List.of();
+
     private List<Integer> laidOut = List.of();
 
-    public GpusScreen(Session session) {
-        this.session = session;
+    public GpusScreen(GpusViewModel model) {
+        this.model = model;
         VBox side = Ui.styled(new VBox(Ui.growing(Ui.scrolling(events))), "card");
         side.setMinWidth(220);
         side.setPrefWidth(220);
@@ -70,29 +65,8 @@ public final class GpusScreen implements Screen {
     public void show(Snapshot snapshot) {
         content.setVisible(!snapshot.gpus().isEmpty());
         empty.setVisible(snapshot.gpus().isEmpty());
-        Map<String, String> names = new HashMap<>();
-        snapshot.gpus().forEach(gpu -> names.put(gpu.device().id(), gpu.name()));
-        states = snapshot.gpus().stream().map(GpuState::of).toList();
+        events.show(model.update(snapshot));
         showCards();
-        List<Notes.Line> faults = snapshot.events().stream()
-                .filter(event -> names.containsKey(event.source()))
-                .sorted(Comparator.comparingLong(Event::time).reversed())
-                .limit(MOST_EVENTS)
-                .map(event -> Notes.Line.of(
-                        session.times().clock(event.time()) + "  " + names.get(event.source()) + "\n" + event.text()))
-                .toList();
-        events.show(List.of(
-                new Notes.Section(
-                        "Set now",
-                        states.stream()
-                                .sorted(GpuState.FAULTS_FIRST)
-                                .flatMap(state -> state.standingFaults()
-                                        .map(fault -> Notes.Line.of(state.gpu().name() + "\n" + fault)))
-                                .limit(MOST_EVENTS)
-                                .toList()),
-                new Notes.Section(
-                        "Throttling and XID events",
-                        faults.isEmpty() ? List.of(Notes.Line.muted("No change since watching began.")) : faults)));
     }
 
     private void showFromTop() {
@@ -100,12 +74,11 @@ public final class GpusScreen implements Screen {
         grid.setVvalue(0);
     }
 
-    /** While all fit on a page, each keeps its place. Past that, a fault must not lie on a page that nobody looks at. */
     private void showCards() {
+        List<GpuState> states = model.gpus(PAGE);
         boolean many = states.size() > PAGE;
-        List<GpuState> matching = (many ? states.stream().sorted(GpuState.FAULTS_FIRST) : states.stream())
-                .filter(state -> search.matches(state::words))
-                .toList();
+        List<GpuState> matching =
+                states.stream().filter(state -> search.matches(state::words)).toList();
         List<GpuState> page = pager.of(matching);
         search.show(
                 many,
@@ -115,7 +88,7 @@ public final class GpusScreen implements Screen {
         cards.subList(Math.min(page.size(), cards.size()), cards.size()).clear();
         for (int i = 0; i < page.size(); i++) {
             if (i == cards.size()) {
-                cards.add(new GpuCard(session::focusOn));
+                cards.add(new GpuCard(model::open));
             }
             cards.get(i).show(page.get(i));
         }

@@ -1,38 +1,19 @@
 package dev.kvetch.ui.screen.incidents;
 
 import dev.kvetch.config.file.Quantities;
-import dev.kvetch.model.cause.Cause;
-import dev.kvetch.model.incident.AlertState;
-import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.kpi.Health;
 import dev.kvetch.model.kpi.Kpi;
-import dev.kvetch.model.kpi.Severity;
-import dev.kvetch.model.metric.Span;
-import dev.kvetch.model.metric.Unit;
 import dev.kvetch.model.status.Snapshot;
-import dev.kvetch.model.text.Text;
-import dev.kvetch.model.topology.Scope;
-import dev.kvetch.present.document.IncidentPlainText;
-import dev.kvetch.present.wording.IncidentWording;
-import dev.kvetch.runtime.feed.Command;
-import dev.kvetch.ui.state.Page;
-import dev.kvetch.ui.state.ProbeWish;
+import dev.kvetch.ui.screen.incidents.IncidentsViewModel.Action;
+import dev.kvetch.ui.state.DisplaySettings;
 import dev.kvetch.ui.state.Screen;
-import dev.kvetch.ui.state.Session;
-import dev.kvetch.ui.widget.Exports;
+import dev.kvetch.ui.widget.ExportMenu;
 import dev.kvetch.ui.widget.LinkChart;
 import dev.kvetch.ui.widget.Notes;
 import dev.kvetch.ui.widget.Ui;
-import java.time.Duration;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
-import java.util.function.Consumer;
-import java.util.function.Function;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
@@ -48,22 +29,20 @@ import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
 
 public final class IncidentsScreen implements Screen {
-    private static final List<Duration> SILENCES =
-            List.of(Duration.ofMinutes(15), Duration.ofHours(1), Duration.ofHours(8), Duration.ofHours(24));
 
-    private final Session session;
+    private final IncidentsViewModel model;
+    private final DisplaySettings display;
     private final ListView<Integer> list = Ui.named("incidents", Ui.styled(new ListView<>(), "incident-list"));
     private final Region glyph = Ui.glyph(Health.FINE, 15);
     private final Label headline = Ui.paragraph("", "title");
     private final Label state = Ui.named("incident-state", Ui.paragraph("", "muted"));
     private final Label story = Ui.paragraph("");
     private final Notes notes = new Notes(this::selectLink);
-    private final Button acknowledge =
-            Ui.named("incident-acknowledge", Ui.button("Acknowledge", () -> send(Command.Acknowledge::new), "accent"));
+    private final Button acknowledge;
     private final MenuButton silence = Ui.named("incident-silence", new MenuButton("Silence"));
-    private final Button unsilence = Ui.button("End silence", () -> send(incident -> new Command.Silence(incident, 0)));
+    private final Button unsilence;
     private final MenuButton accept = new MenuButton("Accept as normal");
-    private final Button open;
+
     private final Button confirm;
     private final MenuButton export = Ui.named("incident-export", new MenuButton("Export"));
     private final HBox content;
@@ -71,37 +50,25 @@ public final class IncidentsScreen implements Screen {
             "No incident so far",
             "When users are hurt, the cause and its evidence are listed here, and are kept for 30 days.");
     private final StackPane root;
-    private Map<Integer, Incident> incidents = Map.of();
 
-    public IncidentsScreen(Session session) {
-        this.session = session;
-
+    public IncidentsScreen(IncidentsViewModel model, DisplaySettings display) {
+        this.model = model;
+        this.display = display;
+        acknowledge = Ui.named("incident-acknowledge", Ui.button("Acknowledge", model::acknowledge, "accent"));
+        unsilence = Ui.button("End silence", model::endSilence);
         accept.getItems()
-                .add(Ui.item(
-                        "The change was meant: forget the baseline and learn it afresh",
-                        () -> act(session::acceptAsNormal)));
-
-        confirm = Ui.named(
-                "incident-probe",
-                Ui.button(
-                        "Confirm by probe",
-                        () -> selected().map(ProbeWish::confirming).ifPresent(session.probes::ask)));
-        open = Ui.named(
-                "incident-show",
-                Ui.button("Show on the charts", () -> selected().ifPresent(this::showOnCharts)));
-        export.getItems()
-                .setAll(Exports.menu(
-                        session, export, "incident", () -> around(selected().orElseThrow(), 300_000)));
-        SILENCES.forEach(length -> silence.getItems()
-                .add(Ui.item(
-                        "For " + Quantities.format(length),
-                        () -> act(incident ->
-                                session.send(new Command.Silence(incident, session.now() + length.toMillis()))))));
+                .add(Ui.item("The change was meant: forget the baseline and learn it afresh", model::acceptAsNormal));
+        confirm = Ui.named("incident-probe", Ui.button("Confirm by probe", model::probe));
+        Button open = Ui.named("incident-show", Ui.button("Show on the charts", model::showOnCharts));
+        export.getItems().setAll(ExportMenu.items("incident", model.hideNames(), model::export));
+        IncidentsViewModel.SILENCES.forEach(length ->
+                silence.getItems().add(Ui.item("For " + Quantities.format(length), () -> model.silence(length))));
         list.setAccessibleText("Incidents");
         list.setCellFactory(unused -> new IncidentCell());
-        list.getSelectionModel()
-                .selectedItemProperty()
-                .addListener((unused, before, now) -> selected().ifPresent(this::describe));
+        list.getSelectionModel().selectedItemProperty().addListener((unused, before, now) -> {
+            model.select(now);
+            model.detail().ifPresent(this::describe);
+        });
         VBox left = Ui.styled(new VBox(Ui.growing(list)), "card");
         left.setStyle("-fx-padding: 6;");
         left.setMinWidth(360);
@@ -120,9 +87,7 @@ public final class IncidentsScreen implements Screen {
                                 unsilence,
                                 open,
                                 export,
-                                Ui.copyButton(() -> selected()
-                                        .map(incident -> IncidentPlainText.of(incident, true, session.times()))
-                                        .orElse("")),
+                                Ui.copyButton(model::asText),
                                 accept),
                         story,
                         Ui.growing(Ui.scrolling(notes))),
@@ -140,25 +105,7 @@ public final class IncidentsScreen implements Screen {
 
     @Override
     public void show(Snapshot snapshot) {
-        // A recording lists those that are still to come too, so that each can be jumped to.
-        List<Incident> all = Stream.concat(
-                        snapshot.incidents().stream(),
-                        session.tape.get().stream()
-                                .flatMap(tape -> tape.incidents().stream()
-                                        .map(later -> later.open()
-                                                ? later.cutOff(
-                                                        later.id(), tape.span().to())
-                                                : later))
-                                .filter(later ->
-                                        snapshot.incidents().stream().noneMatch(known -> known.id() == later.id())))
-                .toList();
-        incidents = all.stream().collect(Collectors.toMap(Incident::id, Function.identity()));
-        List<Integer> order = all.stream()
-                .sorted(Comparator.comparing(Incident::open)
-                        .thenComparingLong(Incident::opened)
-                        .reversed())
-                .map(Incident::id)
-                .toList();
+        List<Integer> order = model.update(snapshot);
         if (!list.getItems().equals(order)) {
             Integer chosen = list.getSelectionModel().getSelectedItem();
             list.getItems().setAll(order);
@@ -167,95 +114,32 @@ public final class IncidentsScreen implements Screen {
         list.lookupAll(".list-cell").forEach(cell -> ((IncidentCell) cell).refresh());
         content.setVisible(!order.isEmpty());
         empty.setVisible(order.isEmpty());
-        selected().ifPresent(this::describe);
+        model.detail().ifPresent(this::describe);
     }
 
-    private void send(Function<Incident, Command> command) {
-        selected().map(command).ifPresent(session::send);
-    }
-
-    private AlertState alerts() {
-        return session.alerts();
-    }
-
-    private Optional<Incident> selected() {
-        return Optional.ofNullable(list.getSelectionModel().getSelectedItem()).map(id -> incidents.get(id));
-    }
-
-    private void act(Consumer<Incident> action) {
-        selected().ifPresent(action);
-        session.repaint();
-    }
-
-    private void describe(Incident incident) {
-        Ui.tone(glyph, health(incident));
-        headline.setText(IncidentWording.headline(incident));
-        state.setText(Text.capitalised(incident.severity().id()) + " · opened "
-                + session.times().date(incident.opened()) + " · " + status(incident));
-        story.setText(IncidentWording.story(incident.explanation()));
-        boolean now = !session.inThePast();
-        boolean diagnosed = incident.cause() != Cause.UNREACHABLE && !incident.isRollout();
-        Ui.present(acknowledge, now && incident.open());
-        acknowledge.setDisable(alerts().isAcknowledged(incident));
-        // A broken SLO cannot be accepted away: the incident would only open again, knowing less.
-        Ui.present(accept, now && incident.open() && incident.severity() != Severity.CRITICAL && diagnosed);
-        Ui.present(confirm, now && incident.open() && diagnosed);
-        Ui.present(silence, now && alerts().silencedUntil(incident).isEmpty());
-        Ui.present(unsilence, now && alerts().silencedUntil(incident).isPresent());
-
-        Notes.Section verdicts = new Notes.Section(
-                "Verdicts",
-                incident.verdicts().stream()
-                        .map(verdict -> new Notes.Line(
-                                session.times().clock(verdict.at()),
-                                verdict.cause().label() + ", "
-                                        + verdict.severity().id(),
-                                true,
-                                Optional.empty()))
-                        .toList());
-        notes.show(Stream.concat(Notes.of(incident, session.times()).stream(), Stream.of(verdicts))
-                .toList());
-    }
-
-    /** With the health before it, and the recovery after. */
-    private Span around(Incident incident, long lead) {
-        long last = session.tape.get().map(tape -> tape.span().to()).orElseGet(session::now);
-        return new Span(
-                incident.opened() - lead, Math.min(last, incident.closed().orElse(last) + 30_000));
-    }
-
-    private void showOnCharts(Incident incident) {
-        if (session.tape.get().isPresent()) {
-            session.lookback.end.set(OptionalLong.of(incident.as(
-                            0, OptionalLong.of(around(incident, 0).to() - 1))
-                    .height()));
-        } else if (!incident.open()) {
-            session.lookback.show(around(incident, 60_000), incident.height());
-        }
-        session.scope.set(
-                incident.sources().size() == 1 && incident.cause() != Cause.UNREACHABLE
-                        ? Scope.replica(incident.source())
-                        : Scope.FLEET);
-        session.page.set(Page.OVERVIEW);
+    private void describe(IncidentsViewModel.Detail detail) {
+        Ui.tone(glyph, detail.health());
+        headline.setText(detail.headline());
+        state.setText(detail.state());
+        story.setText(detail.story());
+        Map.of(
+                        Action.ACKNOWLEDGE,
+                        acknowledge,
+                        Action.ACCEPT_AS_NORMAL,
+                        accept,
+                        Action.PROBE,
+                        confirm,
+                        Action.SILENCE,
+                        silence,
+                        Action.END_SILENCE,
+                        unsilence)
+                .forEach((action, button) -> Ui.present(button, detail.actions().contains(action)));
+        acknowledge.setDisable(detail.acknowledged());
+        notes.show(detail.notes());
     }
 
     private void selectLink(Node anchor, Kpi kpi) {
-        selected()
-                .ifPresent(incident -> LinkChart.show(
-                        anchor, kpi, Scope.replica(incident.sources().get(0)), Optional.of(incident), session));
-    }
-
-    private String status(Incident incident) {
-        long end = incident.closed().orElse(session.shown().map(Snapshot::time).orElse(incident.opened()));
-        OptionalLong silenced = alerts().silencedUntil(incident);
-        return (incident.open() ? "open for " : incident.wasCutOff() ? "last seen open after " : "closed after ")
-                + Unit.SECONDS.format((double) Math.max(1, (end - incident.opened()) / 1000))
-                + (alerts().isAcknowledged(incident) ? " · acknowledged" : "")
-                + (silenced.isPresent() ? " · silenced until " + session.times().minute(silenced.getAsLong()) : "");
-    }
-
-    private static Health health(Incident incident) {
-        return incident.open() ? Health.of(incident.currentSeverity()) : Health.UNKNOWN;
+        model.fetchEvidence(snapshot -> LinkChart.show(anchor, kpi, snapshot, display.theme.get(), display.times()));
     }
 
     private final class IncidentCell extends ListCell<Integer> {
@@ -276,18 +160,15 @@ public final class IncidentsScreen implements Screen {
         }
 
         void refresh() {
-            Incident incident = isEmpty() || getItem() == null ? null : incidents.get(getItem());
-            setGraphic(incident == null ? null : box);
-            if (incident != null) {
-                Ui.tone(mark, health(incident));
-                title.setText((incident.isRollout() ? "Note" : incident.cause().label()) + " · "
-                        + (incident.sources().size() == 1
-                                ? incident.source()
-                                : incident.sources().size() + " targets"));
-                time.setText(session.times().moment(incident.opened()));
-                line.setText(Text.capitalised((incident.open() ? incident.currentSeverity() : incident.severity()).id())
-                        + " · " + status(incident));
-            }
+            Optional<IncidentsViewModel.Row> row =
+                    Optional.ofNullable(getItem()).filter(id -> !isEmpty()).flatMap(model::row);
+            setGraphic(row.isPresent() ? box : null);
+            row.ifPresent(shown -> {
+                Ui.tone(mark, shown.health());
+                title.setText(shown.title());
+                time.setText(shown.time());
+                line.setText(shown.state());
+            });
         }
     }
 }

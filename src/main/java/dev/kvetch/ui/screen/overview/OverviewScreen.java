@@ -1,20 +1,13 @@
 package dev.kvetch.ui.screen.overview;
 
-import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.kpi.Health;
 import dev.kvetch.model.kpi.Kpi;
-import dev.kvetch.model.metric.Reading;
 import dev.kvetch.model.status.Focus;
 import dev.kvetch.model.status.ReplicaStatus;
 import dev.kvetch.model.status.Snapshot;
-import dev.kvetch.model.topology.Scope;
-import dev.kvetch.present.document.IncidentPlainText;
-import dev.kvetch.runtime.feed.Command;
-import dev.kvetch.ui.state.Page;
-import dev.kvetch.ui.state.ProbeWish;
+import dev.kvetch.ui.state.DisplaySettings;
 import dev.kvetch.ui.state.Screen;
-import dev.kvetch.ui.state.Session;
 import dev.kvetch.ui.theme.Theme;
 import dev.kvetch.ui.widget.Explainer;
 import dev.kvetch.ui.widget.Gauge;
@@ -45,13 +38,9 @@ import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
 
 public final class OverviewScreen implements Screen {
-    private static final Notes.Section KEPT_WORDS = new Notes.Section(
-            "In the past",
-            List.of(
-                    Notes.Line.muted(
-                            "These are the last words kept before this moment. The graph and the gauges have its exact figures.")));
 
-    private final Session session;
+    private final OverviewViewModel model;
+    private final DisplaySettings display;
     private final Region glyph = Ui.glyph(Health.UNKNOWN, 17);
     private final Label headline = Ui.named("verdict", Ui.label("", "title"));
     private final Label detail = Ui.label("", "muted");
@@ -66,24 +55,17 @@ public final class OverviewScreen implements Screen {
     private final Map<Kpi, Gauge> gauges = new LinkedHashMap<>();
     private final List<TimeChart> charts;
     private final GridPane root = new GridPane(Ui.GAP, Ui.GAP);
-    private Optional<Incident> incident = Optional.empty();
 
-    /** The one replica whose numbers the graph shows, when the scope is wider. */
-    private Optional<ReplicaStatus> patient = Optional.empty();
-
-    public OverviewScreen(Session session) {
-        this.session = session;
-        more = Ui.button("", () -> session.page.set(Page.INCIDENTS));
-        narrow = Ui.button("", () -> patient.ifPresent(replica -> session.focusOn(replica.name())));
+    public OverviewScreen(OverviewViewModel model, DisplaySettings display) {
+        this.model = model;
+        this.display = display;
+        more = Ui.button("", model::showIncidents);
+        narrow = Ui.button("", model::showReplica);
         narrow.setMaxWidth(170);
         narrow.setMinWidth(90);
-        probe = Ui.button("Probe it", this::probe, "accent");
-        acknowledge = Ui.button("Acknowledge", () -> {
-            incident.map(Command.Acknowledge::new).ifPresent(session::send);
-            session.repaint();
-        });
-        copy = Ui.copyButton(() -> incident.map(open -> IncidentPlainText.of(open, true, session.times()))
-                .orElse(""));
+        probe = Ui.button("Probe it", model::probe, "accent");
+        acknowledge = Ui.button("Acknowledge", model::acknowledge);
+        copy = Ui.copyButton(model::incidentAsText);
         detail.setWrapText(true);
         detail.setMaxHeight(36);
         VBox words = Ui.growing(new VBox(2, headline, detail));
@@ -99,23 +81,19 @@ public final class OverviewScreen implements Screen {
             Gauge gauge = Ui.named("gauge-" + kpi.id(), new Gauge());
             gauges.put(
                     kpi,
-                    Ui.clickable(
-                            gauge,
-                            () -> session.shown()
-                                    .flatMap(Snapshot::focus)
-                                    .ifPresent(focus -> Explainer.show(gauge, kpi, focus))));
+                    Ui.clickable(gauge, () -> model.focus().ifPresent(focus -> Explainer.show(gauge, kpi, focus))));
         }
         charts = List.of(
-                TimeChart.of(Kpi.TTFT, session.crosshair),
-                TimeChart.of(Kpi.ITL, session.crosshair),
+                TimeChart.of(Kpi.TTFT, display.crosshair),
+                TimeChart.of(Kpi.ITL, display.crosshair),
                 TimeChart.lines(
                         "Requests",
-                        session.crosshair,
+                        display.crosshair,
                         Trace.of("Running", Kpi.RUNNING),
                         Trace.of("Waiting", Kpi.WAITING)),
                 TimeChart.lines(
                         "GPU, three ways",
-                        session.crosshair,
+                        display.crosshair,
                         Trace.of("KV", Kpi.KV_USAGE),
                         Trace.of("Compute", Kpi.GPU_UTIL),
                         Trace.of("Memory", Kpi.GPU_MEMORY_USAGE)));
@@ -130,13 +108,10 @@ public final class OverviewScreen implements Screen {
     @Override
     public void show(Snapshot snapshot) {
         Focus focus = snapshot.focus().orElseThrow();
-        Theme theme = session.theme.get();
-        Verdict verdict = session.blind.get()
-                ? Verdict.hidden(snapshot, focus)
-                : Verdict.of(snapshot, focus, session.inThePast(), session.times());
-        incident = verdict.incident();
-        patient = incident.flatMap(open -> snapshot.replica(open.sources().get(0)))
-                .filter(replica -> !focus.members().equals(List.of(replica)));
+        Theme theme = display.theme.get();
+        OverviewViewModel.Content content = model.update(snapshot);
+        Verdict verdict = content.verdict();
+        Optional<Incident> incident = verdict.incident();
         Ui.tone(banner, verdict.health());
         Ui.tone(glyph, verdict.health());
         headline.setText(verdict.headline());
@@ -144,39 +119,26 @@ public final class OverviewScreen implements Screen {
         detail.setText(verdict.detail());
         more.setText(verdict.others() + " more");
         Ui.present(more, verdict.others() > 0);
-        narrow.setText("Show " + patient.map(ReplicaStatus::name).orElse(""));
-        Ui.present(narrow, patient.isPresent());
+        narrow.setText("Show " + content.replica().map(ReplicaStatus::name).orElse(""));
+        Ui.present(narrow, content.replica().isPresent());
         probe.setText(incident.isPresent() ? "Confirm by probe" : "Probe it");
         Ui.present(copy, incident.isPresent());
-        Ui.present(
-                probe,
-                !session.inThePast()
-                        && incident.map(open -> open.cause() != Cause.UNREACHABLE && !open.isRollout())
-                                .orElse(focus.now().get(Kpi.TTFT) instanceof Reading.Missing missing
-                                        && !focus.members().isEmpty()
-                                        && (missing.reason() == Reading.Reason.NOT_EXPOSED
-                                                || missing.reason() == Reading.Reason.NO_REQUESTS)));
-        Ui.present(
-                acknowledge,
-                !session.inThePast()
-                        && incident.filter(session.alerts()::needsAttention).isPresent());
-        if (session.wall.get()) {
+        Ui.present(probe, content.offersProbe());
+        Ui.present(acknowledge, content.offersAcknowledgement());
+        if (display.wall.get()) {
             Stream.of(probe, narrow, acknowledge, copy).forEach(button -> Ui.present(button, false));
         }
         graph.show(
-                patient.map(ReplicaStatus::readings).orElse(focus.now()),
+                content.replica().map(ReplicaStatus::readings).orElse(focus.now()),
                 incident,
-                patient.map(ReplicaStatus::name)
+                content.replica()
+                        .map(ReplicaStatus::name)
                         .or(() -> focus.partial(Kpi.RUNNING))
                         .orElse(""),
                 theme);
-        evidence.show(
-                session.inThePast() && incident.isPresent()
-                        ? Stream.concat(verdict.notes().stream(), Stream.of(KEPT_WORDS))
-                                .toList()
-                        : verdict.notes());
+        evidence.show(content.notes());
         gauges.forEach((kpi, gauge) -> gauge.show(Gauges.face(kpi, focus, snapshot.slo()), theme));
-        charts.forEach(chart -> chart.show(snapshot, theme, session.times()));
+        charts.forEach(chart -> chart.show(snapshot, theme, display.times()));
     }
 
     /** It is the one sentence that must be read whole, so it shrinks before it is cut. */
@@ -221,17 +183,7 @@ public final class OverviewScreen implements Screen {
         row.setMaxHeight(Math.rint(height));
     }
 
-    private void probe() {
-        incident.map(ProbeWish::confirming)
-                .or(() -> session.shown()
-                        .flatMap(Snapshot::focus)
-                        .flatMap(focus -> focus.members().stream().findFirst())
-                        .map(replica -> new ProbeWish(replica.name(), Optional.empty())))
-                .ifPresent(session.probes::ask);
-    }
-
     private void selectLink(Node anchor, Kpi kpi) {
-        Scope scope = patient.map(replica -> Scope.replica(replica.name())).orElse(session.scope.get());
-        LinkChart.show(anchor, kpi, scope, incident, session);
+        model.fetchEvidence(snapshot -> LinkChart.show(anchor, kpi, snapshot, display.theme.get(), display.times()));
     }
 }

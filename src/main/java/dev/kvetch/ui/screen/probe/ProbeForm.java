@@ -4,7 +4,6 @@ import dev.kvetch.config.file.ConfigException;
 import dev.kvetch.config.file.Quantities;
 import dev.kvetch.config.site.CanaryPlan;
 import dev.kvetch.config.site.ProbePlan;
-import dev.kvetch.config.site.Site;
 import dev.kvetch.config.site.Target;
 import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.cause.Problem;
@@ -13,8 +12,7 @@ import dev.kvetch.model.result.Pairing;
 import dev.kvetch.model.result.ProbeSpec;
 import dev.kvetch.model.status.ReplicaStatus;
 import dev.kvetch.model.status.Snapshot;
-import dev.kvetch.ui.state.ProbeWish;
-import dev.kvetch.ui.state.Session;
+import dev.kvetch.ui.state.ProbeRequest;
 import dev.kvetch.ui.widget.TargetChoice;
 import dev.kvetch.ui.widget.Ui;
 import java.util.Comparator;
@@ -32,7 +30,7 @@ import javafx.scene.layout.VBox;
 
 /** What to send, and to whom. */
 final class ProbeForm extends VBox {
-    private final Session session;
+    private final ProbeViewModel probes;
     private final ComboBox<Pairing> pairing =
             Ui.named("probe-pairing", new ComboBox<>(FXCollections.observableArrayList(Pairing.values())));
     private final Label question = Ui.paragraph("", "muted", "small");
@@ -55,11 +53,11 @@ final class ProbeForm extends VBox {
     private Optional<Target> canaryShownFor = Optional.empty();
 
     /** @param actions the buttons, and what else stands between the request and the canary */
-    ProbeForm(Session session, Node actions) {
+    ProbeForm(ProbeViewModel probes, Node actions) {
         super(9);
-        this.session = session;
-        subject = new TargetChoice(session, true);
-        other = new TargetChoice(session, false);
+        this.probes = probes;
+        subject = new TargetChoice(probes.targets, true);
+        other = new TargetChoice(probes.targets, false);
         subjectField = Ui.field("", Ui.named("probe-target", subject.name));
         otherField = Ui.field("", Ui.named("probe-against", other.name));
         pairing.setConverter(Ui.naming(Pairing::label));
@@ -116,11 +114,11 @@ final class ProbeForm extends VBox {
     }
 
     /** Sets the form to the pair that would confirm the cause, as far as the site has the targets for it. */
-    Pairing aim(ProbeWish wish, Snapshot snapshot) {
+    Pairing aim(ProbeRequest request, Snapshot snapshot) {
         String model =
-                snapshot.replica(wish.replica()).map(ReplicaStatus::model).orElse("");
+                snapshot.replica(request.replica()).map(ReplicaStatus::model).orElse("");
         List<ReplicaStatus> others = snapshot.replicas().stream()
-                .filter(one -> !one.name().equals(wish.replica())
+                .filter(one -> !one.name().equals(request.replica())
                         && subject.name.getItems().contains(one.name()))
                 .sorted(Comparator.comparing(ReplicaStatus::health))
                 .toList();
@@ -141,20 +139,20 @@ final class ProbeForm extends VBox {
                         && one.problem().isEmpty())
                 .map(ReplicaStatus::name)
                 .findFirst();
-        Pairing wanted = wish.cause().map(Pairing::confirming).orElse(Pairing.NONE);
-        subject.name.setValue(wish.replica());
-        if (wish.cause().equals(Optional.of(Cause.GATEWAY)) && engine.isPresent()) {
+        Pairing wanted = request.cause().map(Pairing::confirming).orElse(Pairing.NONE);
+        subject.name.setValue(request.replica());
+        if (request.cause().equals(Optional.of(Cause.GATEWAY)) && engine.isPresent()) {
             other.name.setValue(engine.get());
         } else if (wanted == Pairing.GATEWAY && gateway.isPresent()) {
             subject.name.setValue(gateway.get());
-            other.name.setValue(wish.replica());
+            other.name.setValue(request.replica());
         } else if (wanted.needsSecondTarget()) {
             peer.ifPresent(other.name::setValue);
             wanted = peer.isPresent() ? Pairing.PEER : Pairing.NONE;
         }
         aiming = true;
         pairing.setValue(wanted);
-        if (wish.cause().isPresent()) {
+        if (request.cause().isPresent()) {
             fit(wanted);
         }
         aiming = false;
@@ -204,7 +202,7 @@ final class ProbeForm extends VBox {
     }
 
     private void showCanary() {
-        Optional<Target> target = subject.ofSite().filter(own -> own.foundBy().isEmpty() && !session.training());
+        Optional<Target> target = subject.ofSite().filter(probes::takesCanary);
         canary.setDisable(target.isEmpty());
         budget.setDisable(target.isEmpty());
         if (!target.equals(canaryShownFor) || canaryNote.getText().isEmpty()) {
@@ -219,26 +217,11 @@ final class ProbeForm extends VBox {
 
     private void applyCanary() {
         subject.ofSite().ifPresent(target -> {
-            try {
-                CanaryPlan before = target.canary()
-                        .orElse(new CanaryPlan(
-                                CanaryPlan.USUAL.every(),
-                                0,
-                                subject.model.getEditor().getText().strip()));
-                Target changed = target.withCanary(
-                        canary.isSelected()
-                                ? Optional.of(new CanaryPlan(
-                                        before.every(), CanaryPlan.parseBudget(budget.getText()), before.model()))
-                                : Optional.empty());
-                Site site = session.site().get();
-                if (!changed.equals(target)) {
-                    session.configure(site.withTargets(site.targets().stream()
-                            .map(one -> one.equals(target) ? changed : one)
-                            .toList()));
-                }
-            } catch (ConfigException wrong) {
+            if (!probes.setCanary(
+                    target,
+                    Optional.of(budget.getText()).filter(text -> canary.isSelected()),
+                    subject.model.getEditor().getText().strip())) {
                 canary.setSelected(target.canary().isPresent());
-                session.notice.set("The canary's budget: " + wrong.getMessage() + ".");
             }
         });
     }

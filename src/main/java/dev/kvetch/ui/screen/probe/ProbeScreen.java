@@ -3,15 +3,11 @@ package dev.kvetch.ui.screen.probe;
 import dev.kvetch.config.file.ConfigException;
 import dev.kvetch.config.site.ProbePlan;
 import dev.kvetch.model.kpi.Health;
-import dev.kvetch.model.observation.Event;
 import dev.kvetch.model.result.Pairing;
-import dev.kvetch.model.result.ProbeRun;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.text.Text;
-import dev.kvetch.runtime.feed.Jobs;
-import dev.kvetch.ui.state.Background;
+import dev.kvetch.ui.state.DisplaySettings;
 import dev.kvetch.ui.state.Screen;
-import dev.kvetch.ui.state.Session;
 import dev.kvetch.ui.widget.Ui;
 import java.util.stream.Stream;
 import javafx.scene.Node;
@@ -21,11 +17,10 @@ import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyEvent;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
-import org.jspecify.annotations.Nullable;
 
 /** The probe workbench. */
 public final class ProbeScreen implements Screen {
-    private final Session session;
+    private final ProbeViewModel model;
     private final Button send = Ui.named("probe-send", Ui.button("Send", this::send, "accent"));
     private final Button stop = Ui.named("probe-stop", Ui.button("Stop (Esc)", this::stop));
     private final Label complaint =
@@ -34,19 +29,19 @@ public final class ProbeScreen implements Screen {
     private final ProbeView view;
     private final EarlierProbes earlier;
     private final HBox root;
-    private Jobs.@Nullable Job<ProbeRun> flight;
 
-    public ProbeScreen(Session session) {
-        this.session = session;
+    public ProbeScreen(ProbeViewModel model, DisplaySettings display) {
+        this.model = model;
         Ui.growing(send).setMaxWidth(Double.MAX_VALUE);
-        form = new ProbeForm(session, new VBox(6, Ui.row(8, send, stop), complaint));
-        view = Ui.growing(new ProbeView(session));
-        earlier = new EarlierProbes(session.probes.runs, session::times, (run, side) -> {
-            if (flight == null) {
+        form = new ProbeForm(model, new VBox(6, Ui.row(8, send, stop), complaint));
+        view = Ui.growing(new ProbeView(model, display));
+        earlier = new EarlierProbes(model.runs(), display::times, (run, side) -> {
+            if (!model.running.get()) {
                 view.show(run, side);
             }
         });
-        complain("");
+        Stream.of(model.running, model.complaint).forEach(state -> state.subscribe(this::showState));
+        showState();
         VBox right = Ui.growing(new VBox(Ui.GAP, view, earlier));
         right.setPrefWidth(0);
         right.setMinWidth(0);
@@ -60,12 +55,7 @@ public final class ProbeScreen implements Screen {
                 stop();
             }
         });
-        session.onLeave(() -> {
-            stop();
-            flight = null;
-            view.clear();
-            complain("");
-        });
+        model.onLeave(view::clear);
     }
 
     @Override
@@ -75,12 +65,12 @@ public final class ProbeScreen implements Screen {
 
     @Override
     public void show(Snapshot snapshot) {
-        form.setDisable(session.mode().get() == Session.Mode.REPLAY);
+        form.setDisable(!model.canSend());
         form.show(snapshot);
         view.repaint();
-        session.probes.takeWish().ifPresent(wish -> {
+        model.takeRequest().ifPresent(request -> {
             // A huge prompt hurts the replica's users, so the operator sends that one.
-            if (form.aim(wish, snapshot) != Pairing.FREEZE && wish.cause().isPresent()) {
+            if (form.aim(request, snapshot) != Pairing.FREEZE && request.cause().isPresent()) {
                 send.fire();
             }
         });
@@ -88,59 +78,39 @@ public final class ProbeScreen implements Screen {
 
     @Override
     public void opened() {
-        (flight == null ? send : stop).requestFocus();
+        (!model.running.get() ? send : stop).requestFocus();
     }
 
     private void send() {
         try {
             ProbePlan plan = form.plan();
             ProbeView.Live live = view.begin(plan);
-            Jobs.Job<ProbeRun> started = session.jobs().probe(plan, live.onChunk(), live.onResult());
-            flight = started;
-            complain("");
-            Stream.concat(Stream.of(plan.subject()), plan.other().stream())
-                    .forEach(target -> session.mark(new Event(
-                            session.now(),
-                            target.name(),
-                            Event.Kind.PROBE,
-                            plan.pairing() == Pairing.NONE
-                                    ? "Probe"
-                                    : plan.pairing().label())));
-            Background.whenDone(
-                    started.result(),
-                    run -> {
-                        if (started.equals(flight)) {
-                            flight = null;
-                            complain("");
-                            session.probes.handIn(run);
-                            earlier.selectNewest();
-                        }
-                    },
-                    why -> {
-                        flight = null;
-                        view.clear();
-                        complain(why);
-                    });
+            model.send(plan, live.onChunk(), live.onResult(), logged -> {
+                if (logged) {
+                    earlier.selectNewest();
+                } else {
+                    view.clear();
+                }
+            });
         } catch (ConfigException wrong) {
             view.clear();
-            complain(wrong.getMessage());
+            model.complaint.set(wrong.getMessage());
         }
     }
 
     private void stop() {
-        if (flight != null) {
-            flight.stop().run();
-        }
+        model.stop();
     }
 
-    private void complain(String text) {
+    private void showState() {
+        String text = model.complaint.get();
         complaint.setText(text.isEmpty() ? "" : Text.capitalised(text) + ".");
         Ui.present(complaint, !text.isEmpty());
-        boolean handOver = flight != null || stop.isFocused();
-        stop.setDisable(flight == null);
-        send.setDisable(flight != null);
+        boolean handOver = model.running.get() || stop.isFocused();
+        stop.setDisable(!model.running.get());
+        send.setDisable(model.running.get());
         if (handOver) {
-            (flight != null ? stop : send).requestFocus();
+            (model.running.get() ? stop : send).requestFocus();
         }
     }
 }

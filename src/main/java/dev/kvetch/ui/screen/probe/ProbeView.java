@@ -3,7 +3,6 @@ package dev.kvetch.ui.screen.probe;
 import static java.util.stream.Collectors.joining;
 
 import dev.kvetch.config.site.ProbePlan;
-import dev.kvetch.config.site.Target;
 import dev.kvetch.model.kpi.Health;
 import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.metric.Unit;
@@ -15,7 +14,7 @@ import dev.kvetch.model.result.ProbeRun;
 import dev.kvetch.model.result.RequestFailure;
 import dev.kvetch.model.result.Waterfall;
 import dev.kvetch.model.text.Text;
-import dev.kvetch.ui.state.Session;
+import dev.kvetch.ui.state.DisplaySettings;
 import dev.kvetch.ui.theme.Theme;
 import dev.kvetch.ui.widget.Ui;
 import java.util.ArrayList;
@@ -48,7 +47,8 @@ final class ProbeView extends VBox {
     /** For the probes' threads. They only queue what they get, so that drawing never delays their clocks. */
     record Live(Consumer<Chunk> onChunk, Consumer<ProbeResult> onResult) {}
 
-    private final Session session;
+    private final ProbeViewModel model;
+    private final DisplaySettings display;
     private final Region glyph = Ui.glyph(Health.UNKNOWN, 12);
     private final Label headline = Ui.label("", "strong");
     private final Label detail = Ui.paragraph("", "muted", "small");
@@ -66,9 +66,10 @@ final class ProbeView extends VBox {
     private int index;
     private ProbeResult shown = NOTHING;
 
-    ProbeView(Session session) {
+    ProbeView(ProbeViewModel model, DisplaySettings display) {
         super(Ui.GAP);
-        this.session = session;
+        this.model = model;
+        this.display = display;
         VBox words = Ui.growing(new VBox(1, headline, detail));
         words.setPrefWidth(0);
         banner = Ui.named("probe-status", Ui.styled(Ui.row(12, glyph, words), "card", "banner", "tall"));
@@ -103,7 +104,7 @@ final class ProbeView extends VBox {
                 Health.UNKNOWN,
                 "Send a probe to measure what a user would feel now",
                 "Or choose a pair, which settles one question.");
-        figures.show(List.of(), session.site().get().slo());
+        figures.show(List.of(), model.slo());
         answer.clear();
         showRequest(NOTHING);
     }
@@ -141,7 +142,7 @@ final class ProbeView extends VBox {
                                 chunks,
                                 Math.max(chunks.get(chunks.size() - 1).at(), (System.nanoTime() - sent.get()) / 1e9))
                         .failing(RequestFailure.of("it has not ended yet")));
-                figures.show(List.of(shown), session.site().get().slo());
+                figures.show(List.of(shown), model.slo());
             }
         };
         drain.getKeyFrames().setAll(new KeyFrame(javafx.util.Duration.millis(100), event -> update.run()));
@@ -171,7 +172,7 @@ final class ProbeView extends VBox {
                 Stream.concat(Stream.of(finding.detail()), warnings)
                         .collect(joining(" "))
                         .strip());
-        figures.show(results, session.site().get().slo());
+        figures.show(results, model.slo());
         // The one that failed, or else the one that stood still longest, is the one worth a look.
         index = IntStream.range(0, results.size())
                 .boxed()
@@ -182,7 +183,7 @@ final class ProbeView extends VBox {
     }
 
     void repaint() {
-        Theme theme = session.theme.get();
+        Theme theme = display.theme.get();
         if (!gaps.isPaintedWith(theme)) {
             showRequest(shown);
         }
@@ -217,24 +218,17 @@ final class ProbeView extends VBox {
                                         .orElse(""));
         Stream.of(previous, next).forEach(button -> Ui.present(button, count > 1));
         Ui.present(curl, side.filter(chosen -> !chosen.address().isEmpty()).isPresent());
-        String engineSays = side.flatMap(chosen -> session.shown()
-                        .filter(snapshot -> snapshot.time() - result.sent() < 1000 * result.e2e() + 30_000)
-                        .flatMap(snapshot -> snapshot.replica(chosen.target())))
-                .map(replica -> replica.readings().get(Kpi.TTFT))
-                .filter(reading -> !reading.estimated() && Double.isFinite(reading.figure()))
-                .map(reading -> "The engine's own mean lately: " + Unit.SECONDS.format(reading.figure()))
+        String engineSays = side.stream()
+                .flatMapToDouble(chosen -> model.engineTtft(chosen.target(), result).stream())
+                .mapToObj(mean -> "The engine's own mean lately: " + Unit.SECONDS.format(mean))
+                .findFirst()
                 .orElse("");
-        waterfall.show(result, engineSays, session.theme.get());
-        gaps.show(result, session.site().get().slo().shown(Kpi.ITL), session.theme.get());
+        waterfall.show(result, engineSays, display.theme.get());
+        gaps.show(result, model.slo().shown(Kpi.ITL), display.theme.get());
     }
 
     private String curl() {
-        ProbeRun.Side chosen = side.orElseThrow();
-        Target target = session.shown()
-                .flatMap(snapshot -> snapshot.replica(chosen.target()))
-                .flatMap(replica -> session.target(replica.target()))
-                .orElseGet(() -> Target.parse(chosen.address()));
-        return session.jobs().curl(target, chosen.spec(), shown);
+        return model.curl(side.orElseThrow(), shown);
     }
 
     private void say(Health health, String what, String more) {

@@ -12,8 +12,8 @@ import dev.kvetch.model.metric.Quantiles;
 import dev.kvetch.model.metric.Unit;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.text.Text;
+import dev.kvetch.ui.state.DisplaySettings;
 import dev.kvetch.ui.state.Screen;
-import dev.kvetch.ui.state.Session;
 import dev.kvetch.ui.theme.Theme;
 import dev.kvetch.ui.widget.Ui;
 import java.util.ArrayList;
@@ -53,7 +53,7 @@ public final class SettingsScreen implements Screen {
         }
     }
 
-    private final Session session;
+    private final SettingsViewModel model;
     private final ComboBox<Slo> profile;
     private final GridPane limits = new GridPane(10, 6);
     private final List<LimitRow> rows = new ArrayList<>();
@@ -68,12 +68,12 @@ public final class SettingsScreen implements Screen {
     private final ScrollPane root;
     private @Nullable Site filledFrom;
 
-    public SettingsScreen(Session session, List<Theme> themes) {
-        this.session = session;
-        profile = Ui.choice(session.backend().profiles().slos(), Slo::name);
+    public SettingsScreen(SettingsViewModel model, DisplaySettings display, List<Theme> themes) {
+        this.model = model;
+        profile = Ui.choice(model.slos(), Slo::name);
         profile.setOnAction(event -> fillLimits(profile.getValue()));
         ComboBox<Theme> theme = Ui.named("settings-theme", Ui.choice(themes, one -> Text.capitalised(one.id())));
-        theme.valueProperty().bindBidirectional(session.theme);
+        theme.valueProperty().bindBidirectional(display.theme);
         price.setPromptText("Not set");
         VBox slo = Ui.styled(
                 new VBox(
@@ -113,7 +113,7 @@ public final class SettingsScreen implements Screen {
         VBox page = new VBox(
                 12,
                 Ui.columns(2, List.of(slo, new VBox(Ui.GAP, figures, alerts, look))),
-                Ui.row(10, apply, Ui.button("Revert", () -> fill(session.site().get())), outcome));
+                Ui.row(10, apply, Ui.button("Revert", () -> fill(model.site())), outcome));
         page.setMaxWidth(1120);
         page.setOnKeyPressed(event -> {
             if (event.getCode() == KeyCode.ENTER) {
@@ -130,14 +130,14 @@ public final class SettingsScreen implements Screen {
 
     @Override
     public void show(Snapshot snapshot) {
-        if (!session.site().get().equals(filledFrom)) {
-            fill(session.site().get());
+        if (!model.site().equals(filledFrom)) {
+            fill(model.site());
         }
     }
 
     private void fill(Site site) {
         filledFrom = site;
-        profile.setValue(session.backend().profiles().slo(site.slo().id()));
+        profile.setValue(model.baseSlo());
         fillLimits(site.slo());
         window.setText(Quantities.format(site.window()));
         interval.setText(Quantities.format(site.interval()));
@@ -146,10 +146,10 @@ public final class SettingsScreen implements Screen {
                         ? Quantities.format(Unit.MONEY, site.gpuPrice().getAsDouble())
                         : "");
         method.setValue(site.percentiles());
-        webhook.setDisable(session.training());
+        webhook.setDisable(!model.takesWebhook());
         webhook.setText(site.webhook().orElse(null) instanceof Secret.Open open ? open.value() : "");
         webhook.setPromptText(
-                keptElsewhere(site).isPresent() ? "Read from the variable or file that the site names" : "None");
+                model.hiddenWebhook().isPresent() ? "Read from the variable or file that the site names" : "None");
         outcome.setText("");
     }
 
@@ -185,7 +185,7 @@ public final class SettingsScreen implements Screen {
     }
 
     private void apply() {
-        Site site = session.site().get();
+        Site site = model.site();
         try {
             Slo slo = new Slo(
                     profile.getValue().id(),
@@ -205,23 +205,14 @@ public final class SettingsScreen implements Screen {
                     .withPercentiles(method.getValue())
                     .withWebhook(
                             webhook.getText().isBlank()
-                                    ? keptElsewhere(site)
+                                    ? model.hiddenWebhook()
                                     : Optional.of(Ui.read("Webhook", webhook, Site::parseWebhook)));
-            session.configure(changed);
+            String told = model.apply(changed);
             fill(changed);
-            Ui.tone(outcome, Health.FINE)
-                    .setText(
-                            session.mode().get() == Session.Mode.LIVE
-                                            && !site.name().isEmpty()
-                                    ? "Applied. Save the site to keep it."
-                                    : "Applied.");
+            Ui.tone(outcome, Health.FINE).setText(told);
         } catch (ConfigException wrong) {
             Ui.tone(outcome, Health.CRITICAL).setText(Text.capitalised(wrong.getMessage()) + ".");
         }
-    }
-
-    private static Optional<Secret> keptElsewhere(Site site) {
-        return site.webhook().filter(url -> !(url instanceof Secret.Open));
     }
 
     private static TextField level(Kpi kpi, double value) {

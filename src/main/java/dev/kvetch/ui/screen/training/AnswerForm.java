@@ -2,7 +2,6 @@ package dev.kvetch.ui.screen.training;
 
 import dev.kvetch.model.cause.Cause;
 import dev.kvetch.sim.Remedy;
-import dev.kvetch.ui.state.Page;
 import dev.kvetch.ui.widget.Ui;
 import java.util.List;
 import java.util.TreeSet;
@@ -60,7 +59,7 @@ final class AnswerForm extends VBox {
         }
     }
 
-    AnswerForm(Course course) {
+    AnswerForm(TrainingViewModel training) {
         super(10);
         getStyleClass().addAll("card", "roomy");
         Choices<Cause> causes =
@@ -70,9 +69,8 @@ final class AnswerForm extends VBox {
         ComboBox<String> replica = Ui.named(
                 "answer-replica",
                 Ui.choice(
-                        course.session
-                                .classroom()
-                                .map(room -> room.fleet().replicas())
+                        training.simulator()
+                                .map(simulator -> simulator.fleet().replicas())
                                 .orElse(List.of()),
                         name -> name));
         replica.setPromptText("Choose");
@@ -89,7 +87,7 @@ final class AnswerForm extends VBox {
                         "Show the truth",
                         () -> {
                             setDisable(true);
-                            course.answer(
+                            training.answer(
                                     new TreeSet<>(causes.chosen),
                                     new TreeSet<>(remedies.chosen),
                                     Math.max(0, replica.getSelectionModel().getSelectedIndex()));
@@ -111,6 +109,6 @@ final class AnswerForm extends VBox {
                         Ui.label("Choose one, or two if one will not do.", "muted"),
                         remedies.pane,
                         which,
-                        Ui.row(8, submit, Ui.button("Keep looking", () -> course.session.page.set(Page.OVERVIEW))));
+                        Ui.row(8, submit, Ui.button("Keep looking", training::showOverview)));
     }
 }

@@ -6,14 +6,12 @@ import dev.kvetch.config.file.ConfigException;
 import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.kpi.Health;
-import dev.kvetch.model.kpi.Severity;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.sim.Remedy;
 import dev.kvetch.training.Drill;
 import dev.kvetch.training.DrillCode;
 import dev.kvetch.training.Score;
-import dev.kvetch.ui.state.Page;
 import dev.kvetch.ui.state.Screen;
 import dev.kvetch.ui.widget.Notes;
 import dev.kvetch.ui.widget.Ui;
@@ -35,15 +33,15 @@ import org.jspecify.annotations.Nullable;
 final class DrillsPane implements Screen {
     private static final String ANY = "Surprise me";
 
-    private final Course course;
+    private final TrainingViewModel training;
     private final Random random = new Random();
     private final Node starter;
     private final VBox page = new VBox(Ui.GAP);
     private final Node root = Ui.scrolling(page);
-    private Course.@Nullable Activity shown;
+    private TrainingViewModel.@Nullable Activity shown;
 
-    DrillsPane(Course course) {
-        this.course = course;
+    DrillsPane(TrainingViewModel training) {
+        this.training = training;
         starter = Ui.columns(3, List.of(join(), set(), open()));
     }
 
@@ -54,12 +52,12 @@ final class DrillsPane implements Screen {
 
     @Override
     public void show(Snapshot snapshot) {
-        Course.Activity activity = course.activity.get();
+        TrainingViewModel.Activity activity = training.activity.get();
         if (activity.equals(shown)) {
             return;
         }
         shown = activity;
-        if (!(activity instanceof Course.Drilling drilling)) {
+        if (!(activity instanceof TrainingViewModel.Drilling drilling)) {
             page.getChildren()
                     .setAll(
                             card(
@@ -67,7 +65,7 @@ final class DrillsPane implements Screen {
                                     "The verdict is hidden on every screen. You look at the gauges and charts, fire probes, and name the cause and a remedy. Then you see the truth and your score, and your remedy is put to the test."),
                             starter);
         } else if (drilling.score().isEmpty()) {
-            page.getChildren().setAll(new AnswerForm(course));
+            page.getChildren().setAll(new AnswerForm(training));
         } else {
             page.getChildren().setAll(result(drilling.drill(), drilling.score().orElseThrow(), snapshot), starter);
         }
@@ -93,7 +91,7 @@ final class DrillsPane implements Screen {
                         () -> {
                             try {
                                 complaint.setText("");
-                                course.startDrill(Drill.of(
+                                training.startDrill(Drill.of(
                                         code.getText().isBlank()
                                                 ? DrillCode.random(random, any -> true)
                                                 : DrillCode.parse(code.getText())));
@@ -135,7 +133,7 @@ final class DrillsPane implements Screen {
                         "Open a file…",
                         () -> Ui.chooseFile(
                                         root, "Open a recording or a scenario", "*.gz", "*.jsonl", "*.yaml", "*.yml")
-                                .ifPresent(course::startDrill)));
+                                .ifPresent(training::startDrill)));
     }
 
     private Node result(Drill drill, Score score, Snapshot snapshot) {
@@ -155,14 +153,10 @@ final class DrillsPane implements Screen {
                 Ui.named("drill-score", Ui.label(score.total() + " of 100", "hero")),
                 parts,
                 Ui.spacer(),
-                Ui.button("See it on the Overview", () -> course.session.page.set(Page.OVERVIEW)));
+                Ui.button("See it on the Overview", training::showOverview));
 
         Notes notes = new Notes((anchor, kpi) -> {});
-        List<Incident> found = Stream.concat(
-                        snapshot.incidents().stream(),
-                        course.session.tape.get().stream().flatMap(tape -> tape.incidents().stream()))
-                .filter(incident -> incident.severity() != Severity.INFO)
-                .toList();
+        List<Incident> found = training.incidents(snapshot);
         notes.show(List.of(
                 new Notes.Section(
                         "What happened", drill.truth().isEmpty() ? List.of() : List.of(Notes.Line.of(drill.truth()))),
@@ -174,11 +168,11 @@ final class DrillsPane implements Screen {
                 new Notes.Section(
                         "What mends it",
                         List.of(Notes.Line.of(Score.names(drill.key(), Remedy::label, "Waiting")
-                                + course.session
-                                        .classroom()
-                                        .filter(room -> drill.key().stream().anyMatch(Remedy::actsOnOneReplica))
-                                        .map(room -> ", for "
-                                                + room.fleet().replicas().get(drill.culprit()))
+                                + training.simulator()
+                                        .filter(simulator ->
+                                                drill.key().stream().anyMatch(Remedy::actsOnOneReplica))
+                                        .map(simulator -> ", for "
+                                                + simulator.fleet().replicas().get(drill.culprit()))
                                         .orElse("")
                                 + "."))),
                 new Notes.Section(

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class FleetForm extends VBox {
     private static final String FROM_A_FILE = "From a file…";
 
-    private final Course course;
+    private final TrainingViewModel training;
     private final ComboBox<String> scenario = Ui.named("sim-scenario", new ComboBox<>());
     private final ComboBox<Card> card = Ui.named("sim-gpu", Ui.choice(List.of(Card.values()), Card::label));
     private final ComboBox<ModelSize> model =
@@ -87,9 +87,9 @@ final class FleetForm extends VBox {
         }
     }
 
-    FleetForm(Course course) {
+    FleetForm(TrainingViewModel training) {
         super(9);
-        this.course = course;
+        this.training = training;
         scenario.setVisibleRowCount(14);
         scenario.setOnAction(event -> startOver(true));
         Stream.of(card, model, dialect).forEach(choice -> choice.setOnAction(event -> startOver(false)));
@@ -115,7 +115,7 @@ final class FleetForm extends VBox {
             scenario.getItems()
                     .setAll(Stream.concat(
                                     Stream.concat(
-                                                    Scenario.files(course.home).stream()
+                                                    Scenario.files(training.home).stream()
                                                             .map(Home.Resource::id),
                                                     Stream.of(running.id()))
                                             .distinct(),
@@ -145,16 +145,17 @@ final class FleetForm extends VBox {
         }
         Scenario running = shown.scenario();
         if (!newScenario) {
-            course.play(() -> running.on(new SimulatedHardware(card.getValue(), model.getValue()), dialect.getValue()));
+            training.play(
+                    () -> running.on(new SimulatedHardware(card.getValue(), model.getValue()), dialect.getValue()));
         } else if (scenario.getValue().equals(FROM_A_FILE)) {
             Ui.chooseFile(this, "Open a scenario", "*.yaml", "*.yml")
-                    .ifPresent(file -> course.play(() -> {
+                    .ifPresent(file -> training.play(() -> {
                         Home.Resource read = Home.Resource.of(file);
                         return Scenario.read(read.id(), read.yaml());
                     }));
         } else {
             String name = scenario.getValue();
-            course.play(() -> Scenario.named(name, course.home));
+            training.play(() -> Scenario.named(name, training.home));
         }
     }
 }

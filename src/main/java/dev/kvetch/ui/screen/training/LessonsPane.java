@@ -16,17 +16,17 @@ import javafx.scene.layout.VBox;
 
 /** The lessons, as cards. */
 final class LessonsPane implements Screen {
-    private final Course course;
+    private final TrainingViewModel training;
     private final Map<String, Button> buttons = new HashMap<>();
     private final Node root;
 
-    LessonsPane(Course course) {
-        this.course = course;
+    LessonsPane(TrainingViewModel training) {
+        this.training = training;
         List<String> mistakes = new ArrayList<>();
-        List<Lesson> lessons = Lesson.all(course.home, mistakes::add);
+        List<Lesson> lessons = Lesson.all(training.home, mistakes::add);
         List<VBox> cards = new ArrayList<>();
         for (Lesson lesson : lessons) {
-            Button start = Ui.named("lesson-" + (cards.size() + 1), Ui.button("", () -> course.startLesson(lesson)));
+            Button start = Ui.named("lesson-" + (cards.size() + 1), Ui.button("", () -> training.startLesson(lesson)));
             buttons.put(lesson.id(), start);
             cards.add(Ui.styled(
                     new VBox(
@@ -53,6 +53,6 @@ final class LessonsPane implements Screen {
     @Override
     public void show(Snapshot snapshot) {
         buttons.forEach(
-                (id, button) -> button.setText(course.lessonsDone.contains(id) ? "Done · take it again" : "Start"));
+                (id, button) -> button.setText(training.lessonsDone.contains(id) ? "Done · take it again" : "Start"));
     }
 }

@@ -7,8 +7,8 @@ import dev.kvetch.sim.InjectedFault;
 import dev.kvetch.sim.Remedy;
 import dev.kvetch.sim.SimulatedFleet;
 import dev.kvetch.training.SimulatedSource;
+import dev.kvetch.ui.state.DisplaySettings;
 import dev.kvetch.ui.state.Screen;
-import dev.kvetch.ui.state.Session;
 import dev.kvetch.ui.widget.TimeChart;
 import dev.kvetch.ui.widget.Ui;
 import java.util.Arrays;
@@ -40,8 +40,8 @@ final class SimulatorPane implements Screen {
     /** Below this height there is no room for the charts, which the Overview has too. */
     private static final double TALL = 620;
 
-    private final Course course;
-    private final Session session;
+    private final TrainingViewModel training;
+    private final DisplaySettings display;
     private final ComboBox<String> replica = Ui.named("sim-replica", Ui.styled(Ui.whole(new ComboBox<>()), "slim"));
     private final ReplicaView view = Ui.named("replica-view", new ReplicaView(replica));
     private final FleetForm form;
@@ -58,10 +58,10 @@ final class SimulatorPane implements Screen {
     private final StackPane root;
     private final Timeline frames = new Timeline(new KeyFrame(javafx.util.Duration.millis(100), event -> animate()));
 
-    SimulatorPane(Course course) {
-        this.course = course;
-        this.session = course.session;
-        form = new FleetForm(course);
+    SimulatorPane(TrainingViewModel training, DisplaySettings display) {
+        this.training = training;
+        this.display = display;
+        form = new FleetForm(training);
         replica.setAccessibleText("Replica");
         replica.setOnAction(event -> showControls());
         for (InjectedFault mishap : InjectedFault.values()) {
@@ -79,9 +79,9 @@ final class SimulatorPane implements Screen {
                 })
                 .toList();
         charts = List.of(
-                TimeChart.of(Kpi.TTFT, session.crosshair),
-                TimeChart.of(Kpi.ITL, session.crosshair),
-                TimeChart.of(Kpi.OUTPUT_TOKENS, session.crosshair));
+                TimeChart.of(Kpi.TTFT, display.crosshair),
+                TimeChart.of(Kpi.ITL, display.crosshair),
+                TimeChart.of(Kpi.OUTPUT_TOKENS, display.crosshair));
         charts.forEach(chart -> chart.setPrefHeight(168));
         chartRow = Ui.columns(charts.size(), charts);
         chartRow.setMinHeight(168);
@@ -98,12 +98,12 @@ final class SimulatorPane implements Screen {
         notRunning = Ui.emptyState(
                 "A fleet that you may break",
                 "Turn up its traffic, inject faults and try remedies, and watch every request pass through a replica. It needs no GPU and no network.",
-                Ui.named("training-start", Ui.button("Start the simulator", course::startSandbox, "accent")));
+                Ui.named("training-start", Ui.button("Start the simulator", training::startSandbox, "accent")));
         root = new StackPane(cockpit, notRunning, hidden);
         root.heightProperty()
                 .addListener((unused, before, height) -> Ui.present(chartRow, height.doubleValue() >= TALL));
         frames.setCycleCount(Animation.INDEFINITE);
-        session.onLeave(() -> remedyNote.setText(""));
+        training.onLeave(() -> remedyNote.setText(""));
     }
 
     @Override
@@ -113,19 +113,19 @@ final class SimulatorPane implements Screen {
 
     @Override
     public void show(Snapshot snapshot) {
-        hidden.setVisible(session.blind.get());
-        Ui.present(cockpit, room().isPresent());
+        hidden.setVisible(training.hidesVerdict());
+        Ui.present(cockpit, simulator().isPresent());
         notRunning.setVisible(!hidden.isVisible() && !cockpit.isVisible());
-        room().ifPresent(room -> {
-            if (!replica.getItems().equals(room.fleet().replicas())) {
+        simulator().ifPresent(simulator -> {
+            if (!replica.getItems().equals(simulator.fleet().replicas())) {
                 int chosen = replica.getSelectionModel().getSelectedIndex();
-                replica.getItems().setAll(room.fleet().replicas());
+                replica.getItems().setAll(simulator.fleet().replicas());
                 replica.getSelectionModel()
                         .select(chosen >= 0 && chosen < replica.getItems().size() ? chosen : 0);
             }
             showControls();
             if (chartRow.isVisible()) {
-                charts.forEach(chart -> chart.show(snapshot, session.theme.get(), session.times()));
+                charts.forEach(chart -> chart.show(snapshot, display.theme.get(), display.times()));
             }
             frames.play();
         });
@@ -145,7 +145,7 @@ final class SimulatorPane implements Screen {
     }
 
     private void showControls() {
-        room().map(SimulatedSource::fleet).ifPresent(fleet -> {
+        simulator().map(SimulatedSource::fleet).ifPresent(fleet -> {
             mishaps.forEach((mishap, button) -> {
                 button.setSelected(mishap.isOn(fleet, chosen(fleet)));
                 Ui.present(button, mishap.canStrike(fleet));
@@ -161,16 +161,17 @@ final class SimulatorPane implements Screen {
     }
 
     private void turn(InjectedFault mishap, boolean on) {
-        room().ifPresent(room -> {
-            mishap.turn(on, room.fleet(), chosen(room.fleet()));
-            room.note(mishap.label() + (on ? "" : " ends"));
+        simulator().ifPresent(simulator -> {
+            mishap.turn(on, simulator.fleet(), chosen(simulator.fleet()));
+            simulator.note(mishap.label() + (on ? "" : " ends"));
             showControls();
         });
     }
 
     private void apply(Remedy remedy) {
-        room().ifPresent(room -> {
-            remedyNote.setText(room.apply(remedy, chosen(room.fleet()))
+        simulator().ifPresent(simulator -> {
+            remedyNote.setText(simulator
+                    .apply(remedy, chosen(simulator.fleet()))
                     .map(why -> "No change: " + why)
                     .orElse(remedy.label() + (remedy.actsOnOneReplica() ? " " + replica.getValue() : "") + ": done"));
             showControls();
@@ -179,14 +180,15 @@ final class SimulatorPane implements Screen {
 
     /** It stops when it is out of sight, and the next snapshot that it is shown starts it again. */
     private void animate() {
-        if (room().isEmpty()
+        if (simulator().isEmpty()
                 || root.getScene() == null
                 || (root.getScene().getWindow() instanceof Stage stage
                         && (stage.isIconified() || !stage.isShowing()))) {
             frames.stop();
         } else {
-            room().map(SimulatedSource::fleet)
-                    .ifPresent(fleet -> view.show(fleet.picture(chosen(fleet)), session.theme.get()));
+            simulator()
+                    .map(SimulatedSource::fleet)
+                    .ifPresent(fleet -> view.show(fleet.picture(chosen(fleet)), display.theme.get()));
         }
     }
 
@@ -197,7 +199,7 @@ final class SimulatorPane implements Screen {
                         fleet.replicas().size() - 1, replica.getSelectionModel().getSelectedIndex()));
     }
 
-    private Optional<SimulatedSource> room() {
-        return course.session.classroom().filter(room -> !session.blind.get());
+    private Optional<SimulatedSource> simulator() {
+        return training.simulator().filter(simulator -> !training.hidesVerdict());
     }
 }

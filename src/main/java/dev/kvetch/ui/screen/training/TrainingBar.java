@@ -1,12 +1,9 @@
 package dev.kvetch.ui.screen.training;
 
 import dev.kvetch.model.metric.Unit;
-import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.sim.Pace;
 import dev.kvetch.training.Lesson;
 import dev.kvetch.training.SimulatedSource;
-import dev.kvetch.ui.state.Page;
-import dev.kvetch.ui.state.Session;
 import dev.kvetch.ui.widget.Ui;
 import java.util.List;
 import java.util.Locale;
@@ -29,8 +26,8 @@ import org.kordamp.ikonli.feather.Feather;
 public final class TrainingBar extends HBox {
     private static final List<Double> SPEEDS = List.of(0.1, 0.25, 1.0, 4.0, 10.0);
 
-    private final Course course;
-    private final Session session;
+    private final TrainingViewModel training;
+
     private final Label title = Ui.named("coach-title", Ui.label("", "heading"));
     private final Label text = Ui.named("coach-text", Ui.paragraph(""));
     private final Button back;
@@ -41,15 +38,15 @@ public final class TrainingBar extends HBox {
             Ui.named("sim-speed", Ui.whole(new ComboBox<>(FXCollections.observableArrayList(SPEEDS))));
     private Optional<Node> pointedAt = Optional.empty();
 
-    public TrainingBar(Course course, Runnable leave) {
+    public TrainingBar(TrainingViewModel training, Runnable leave) {
         super(7);
-        this.course = course;
-        this.session = course.session;
+        this.training = training;
+
         getStyleClass().addAll("card", "coach");
         setAlignment(Pos.CENTER_LEFT);
-        back = Ui.named("lesson-back", Ui.button("Back", () -> course.turn(-1)));
-        next = Ui.named("lesson-next", Ui.button("Next", () -> course.turn(1), "accent"));
-        answer = Ui.named("drill-answer", Ui.button("", () -> course.show(Course.Tab.DRILLS), "accent"));
+        back = Ui.named("lesson-back", Ui.button("Back", () -> training.turn(-1)));
+        next = Ui.named("lesson-next", Ui.button("Next", () -> training.turn(1), "accent"));
+        answer = Ui.named("drill-answer", Ui.button("", () -> training.show(TrainingViewModel.Tab.DRILLS), "accent"));
         pause.setMinWidth(78);
         speed.setConverter(Ui.naming(times -> Unit.COUNT.format(times) + "×"));
         speed.setAccessibleText("The simulator's speed");
@@ -71,12 +68,12 @@ public final class TrainingBar extends HBox {
                         speed,
                         Ui.named(
                                 "sim-reset",
-                                Ui.iconButton(Feather.ROTATE_CCW, "Reset: start this again", course::reset)),
+                                Ui.iconButton(Feather.ROTATE_CCW, "Reset: start this again", training::reset)),
                         Ui.named("training-leave", Ui.iconButton(Feather.LOG_OUT, "Leave training", leave)));
-        course.activity.addListener((unused, before, now) -> {
+        training.activity.addListener((unused, before, now) -> {
             refresh();
             // Metrics is there by now, since the page was turned first.
-            if (now instanceof Course.Learning learning
+            if (now instanceof TrainingViewModel.Learning learning
                     && getScene()
                                     .lookup(
                                             learning.current().screen() == Lesson.Screen.GPU_METRICS
@@ -91,39 +88,35 @@ public final class TrainingBar extends HBox {
     }
 
     public void togglePause() {
-        pace().ifPresent(pace -> pace.pause(!pace.paused()));
-        session.repaint();
+        training.togglePause();
     }
 
     /** Call it once the screen in view has been brought up to date. */
     public void refresh() {
-        Course.Activity activity = course.activity.get();
-        Ui.present(this, !(activity instanceof Course.Idle));
-        Stream.of(back, next).forEach(button -> Ui.present(button, activity instanceof Course.Learning));
+        TrainingViewModel.Activity activity = training.activity.get();
+        Ui.present(this, !(activity instanceof TrainingViewModel.Idle));
+        Stream.of(back, next).forEach(button -> Ui.present(button, activity instanceof TrainingViewModel.Learning));
         Ui.present(
                 answer,
-                activity instanceof Course.Drilling
-                        && (session.page.get() != Page.TRAINING || course.tab.get() != Course.Tab.DRILLS));
+                activity instanceof TrainingViewModel.Drilling && !training.isShowing(TrainingViewModel.Tab.DRILLS));
         Stream.of(pause, speed).forEach(control -> Ui.present(control, pace().isPresent()));
         pace().ifPresent(pace -> {
             pause.setText(pace.paused() ? "Resume" : "Pause");
             speed.setValue(pace.speed());
         });
         // The words change with their figures, and the screen above must not jump with them.
-        text.setMinHeight(activity instanceof Course.Learning ? (getWidth() < 1250 ? 58 : 39) : USE_PREF_SIZE);
+        text.setMinHeight(
+                activity instanceof TrainingViewModel.Learning ? (getWidth() < 1250 ? 58 : 39) : USE_PREF_SIZE);
         text.setAlignment(Pos.TOP_LEFT);
-        text.setStyle(activity instanceof Course.Learning ? "-fx-font-size: 14px;" : "");
-        if (activity instanceof Course.Learning learning) {
+        text.setStyle(activity instanceof TrainingViewModel.Learning ? "-fx-font-size: 14px;" : "");
+        if (activity instanceof TrainingViewModel.Learning learning) {
             int steps = learning.lesson().steps().size();
             say(
                     learning.lesson().title() + " · " + (learning.step() + 1) + " of " + steps,
-                    session.shown()
-                            .flatMap(Snapshot::focus)
-                            .map(focus -> learning.current().say(focus.now()))
-                            .orElse(""));
+                    training.figures().map(learning.current()::say).orElse(""));
             back.setDisable(learning.step() == 0);
             next.setText(learning.step() + 1 < steps ? "Next" : "Finish");
-        } else if (activity instanceof Course.Drilling drilling) {
+        } else if (activity instanceof TrainingViewModel.Drilling drilling) {
             answer.setText(drilling.score().isPresent() ? "See the score" : "Answer");
             say(
                     drilling.drill().name(),
@@ -134,13 +127,13 @@ public final class TrainingBar extends HBox {
                                     pace().isPresent()
                                             ? "A colleague thinks that something is wrong. Look, probe, and then name the cause and the remedy."
                                             : "Find what went wrong in this recording, and then name the cause and the remedy."));
-        } else if (activity instanceof Course.Playing playing) {
+        } else if (activity instanceof TrainingViewModel.Playing playing) {
             say(
                     "Simulator · " + playing.setup().scenario().id(),
                     playing.setup().scenario().description());
         }
         pointAt(
-                activity instanceof Course.Learning learning
+                activity instanceof TrainingViewModel.Learning learning
                         ? learning.current().pointAt()
                         : "");
     }
@@ -162,6 +155,6 @@ public final class TrainingBar extends HBox {
     }
 
     private Optional<Pace> pace() {
-        return session.classroom().map(SimulatedSource::pace);
+        return training.simulator().map(SimulatedSource::pace);
     }
 }

@@ -5,14 +5,13 @@ import dev.kvetch.model.kpi.Health;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.text.Text;
 import dev.kvetch.present.wording.IncidentWording;
-import dev.kvetch.ui.state.Page;
+import dev.kvetch.ui.state.DisplaySettings;
 import dev.kvetch.ui.state.Screen;
 import dev.kvetch.ui.widget.Ui;
 import java.util.EnumMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import javafx.scene.Node;
 import javafx.scene.control.Hyperlink;
 import javafx.scene.control.ToggleButton;
@@ -22,37 +21,35 @@ import javafx.scene.layout.VBox;
 import org.controlsfx.control.SegmentedButton;
 
 public final class TrainingScreen implements Screen {
-    private final Course course;
-    private final Map<Course.Tab, ToggleButton> tabs = new EnumMap<>(Course.Tab.class);
-    private final Map<Course.Tab, Screen> panes = new EnumMap<>(Course.Tab.class);
+    private final TrainingViewModel training;
+    private final DisplaySettings display;
+    private final Map<TrainingViewModel.Tab, ToggleButton> tabs = new EnumMap<>(TrainingViewModel.Tab.class);
+    private final Map<TrainingViewModel.Tab, Screen> panes = new EnumMap<>(TrainingViewModel.Tab.class);
     private final Region glyph = Ui.glyph(Health.FINE, 11);
     private final Hyperlink verdict;
     private final StackPane page = Ui.growing(new StackPane());
     private final VBox root;
 
-    public TrainingScreen(Course course) {
-        this.course = course;
+    public TrainingScreen(TrainingViewModel training, DisplaySettings display) {
+        this.display = display;
+        this.training = training;
         SegmentedButton segments = Ui.whole(new SegmentedButton());
-        for (Course.Tab tab : Course.Tab.values()) {
+        for (TrainingViewModel.Tab tab : TrainingViewModel.Tab.values()) {
             String name = tab.name().toLowerCase(Locale.ROOT);
             ToggleButton button = Ui.named("tab-" + name, Ui.whole(new ToggleButton(Text.capitalised(name))));
             button.setOnAction(event -> {
                 button.setSelected(true);
-                course.tab.set(tab);
+                training.tab.set(tab);
             });
             tabs.put(tab, button);
             segments.getButtons().add(button);
         }
-        verdict = Ui.named(
-                "training-verdict",
-                Ui.styled(Ui.link("", () -> course.session.page.set(Page.OVERVIEW)), "toned", "strong"));
+        verdict = Ui.named("training-verdict", Ui.styled(Ui.link("", training::showOverview), "toned", "strong"));
         verdict.setGraphic(glyph);
         verdict.setGraphicTextGap(8);
         page.setMinSize(0, 0);
         page.setPrefSize(0, 0);
         root = new VBox(Ui.GAP, Ui.row(16, segments, verdict), page);
-        Stream.of(course.tab, course.activity)
-                .forEach(state -> state.addListener((unused, before, now) -> course.session.repaint()));
     }
 
     @Override
@@ -62,11 +59,11 @@ public final class TrainingScreen implements Screen {
 
     @Override
     public void show(Snapshot snapshot) {
-        tabs.forEach((tab, button) -> button.setSelected(tab == course.tab.get()));
-        Screen pane = panes.computeIfAbsent(course.tab.get(), tab -> switch (tab) {
-            case SIMULATOR -> new SimulatorPane(course);
-            case LESSONS -> new LessonsPane(course);
-            case DRILLS -> new DrillsPane(course);
+        tabs.forEach((tab, button) -> button.setSelected(tab == training.tab.get()));
+        Screen pane = panes.computeIfAbsent(training.tab.get(), tab -> switch (tab) {
+            case SIMULATOR -> new SimulatorPane(training, display);
+            case LESSONS -> new LessonsPane(training);
+            case DRILLS -> new DrillsPane(training);
             case GLOSSARY -> new GlossaryPane();
         });
         if (!page.getChildren().contains(pane.node())) {
@@ -78,7 +75,7 @@ public final class TrainingScreen implements Screen {
         Optional<Incident> worst = snapshot.openIncidents().stream().findFirst();
         Health health =
                 worst.map(incident -> Health.of(incident.currentSeverity())).orElse(Health.FINE);
-        verdict.setVisible(course.session.classroom().isPresent() && !course.session.blind.get());
+        verdict.setVisible(training.simulator().isPresent() && !training.hidesVerdict());
         verdict.setText(worst.map(IncidentWording::headline).orElse("No open incident"));
         Ui.tone(verdict, health);
         Ui.tone(glyph, health);

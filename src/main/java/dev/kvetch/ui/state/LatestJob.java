@@ -5,16 +5,18 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Does work away from the window's thread, one piece at a time. Of those that come meanwhile, only the newest is done. */
-public final class Latest<T> {
+public final class LatestJob<T> {
 
+    private final Background background;
     private final Consumer<T> onResult;
     private final Consumer<String> onFailure;
     private @Nullable Callable<T> waiting;
     private boolean busy;
     private boolean dropped;
 
-    public Latest(Consumer<T> onResult, Consumer<String> onFailure) {
+    public LatestJob(Background background, Consumer<T> onResult, Consumer<String> onFailure) {
 
+        this.background = background;
         this.onResult = onResult;
         this.onFailure = onFailure;
     }
@@ -27,10 +29,8 @@ public final class Latest<T> {
         busy = true;
         dropped = false;
         waiting = null;
-        Background.whenDone(
-                Background.run(work),
-                result -> finish(() -> onResult.accept(result)),
-                why -> finish(() -> onFailure.accept(why)));
+        background.run(
+                work, result -> finish(() -> onResult.accept(result)), why -> finish(() -> onFailure.accept(why)));
     }
 
     /** Nothing that was started before is reported. */

@@ -3,7 +3,11 @@ package dev.kvetch.ui.screen.training;
 import dev.kvetch.config.file.ConfigException;
 import dev.kvetch.config.file.Home;
 import dev.kvetch.model.cause.Cause;
-import dev.kvetch.runtime.run.ReplaySource;
+import dev.kvetch.model.incident.Incident;
+import dev.kvetch.model.kpi.Readings;
+import dev.kvetch.model.kpi.Severity;
+import dev.kvetch.model.status.Focus;
+import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.sim.Remedy;
 import dev.kvetch.sim.Scenario;
 import dev.kvetch.training.Demo;
@@ -13,8 +17,12 @@ import dev.kvetch.training.Lesson;
 import dev.kvetch.training.Score;
 import dev.kvetch.training.SimulatedSource;
 import dev.kvetch.ui.state.Background;
+import dev.kvetch.ui.state.Connection;
+import dev.kvetch.ui.state.Navigation;
+import dev.kvetch.ui.state.Notices;
+import dev.kvetch.ui.state.Opener;
 import dev.kvetch.ui.state.Page;
-import dev.kvetch.ui.state.Session;
+import dev.kvetch.ui.state.Selection;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
@@ -24,11 +32,12 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.SimpleObjectProperty;
 
 /** What the trainee is doing. The Training screen and the bar under every screen both follow it. */
-public final class Course {
+public final class TrainingViewModel {
     private static final String SANDBOX = "sandbox";
     private static final Duration DRILL_RANGE = Duration.ofMinutes(5);
 
@@ -57,13 +66,31 @@ public final class Course {
     final ObjectProperty<Activity> activity = new SimpleObjectProperty<>(new Idle());
     final ObjectProperty<Tab> tab = new SimpleObjectProperty<>(Tab.SIMULATOR);
     final Set<String> lessonsDone = new HashSet<>();
-    final Session session;
+    private final Connection connection;
+    private final Selection selection;
+    private final Navigation navigation;
+    private final Notices notices;
+    private final Opener opener;
+    private final Background background;
     final Home home;
 
-    public Course(Session session, Home home) {
-        this.session = session;
+    public TrainingViewModel(
+            Connection connection,
+            Selection selection,
+            Navigation navigation,
+            Notices notices,
+            Opener opener,
+            Background background,
+            Home home) {
+        this.connection = connection;
+        this.selection = selection;
+        this.navigation = navigation;
+        this.notices = notices;
+        this.opener = opener;
+        this.background = background;
         this.home = home;
-        session.onLeave(() -> activity.set(new Idle()));
+        connection.onLeave(() -> activity.set(new Idle()));
+        Stream.of(tab, activity).forEach(state -> state.addListener((unused, before, now) -> selection.repaint()));
     }
 
     public void startSandbox() {
@@ -92,19 +119,15 @@ public final class Course {
             reporting(() -> startDrill(Drill.of("Drill", Home.Resource.of(file), Demo.DEFAULT_SEED)));
             return;
         }
-        leavingRealTargets(() -> session.opener.playBlind(ReplaySource.of(file), replay -> {
-            Drill drill = Drill.of(file, replay.incidents());
-            return () -> {
-                session.lookback.range.set(Collections.max(
-                        List.of(Duration.ofMinutes(1), replay.span().length())));
-                begin(drill, () -> startDrill(file));
-            };
+        leavingRealTargets(() -> opener.playDrill(file, (drill, span) -> {
+            selection.time.range.set(Collections.max(List.of(Duration.ofMinutes(1), span.length())));
+            begin(drill, () -> startDrill(file));
         }));
     }
 
     void startDrill(Drill drill) {
         enter(drill.setup().orElseThrow(), true, () -> {
-            session.lookback.range.set(DRILL_RANGE);
+            selection.time.range.set(DRILL_RANGE);
             begin(drill, () -> startDrill(drill));
         });
     }
@@ -120,29 +143,30 @@ public final class Course {
             return;
         }
         lessonsDone.add(lesson.id());
-        session.classroom().ifPresent(room -> room.pace().run(1, 0));
+        simulator().ifPresent(simulator -> simulator.pace().run(1, 0));
         activity.set(new Playing(SimulatedSource.Setup.of(lesson.scenario(), Demo.DEFAULT_SEED)));
         show(Tab.LESSONS);
     }
 
-    /** Scores it, lifts the veil, and applies the remedies, so that the trainee sees what they do. */
+    /** Scores it, shows the verdict again, and applies the remedies, so that the trainee sees what they do. */
     void answer(Set<Cause> causes, Set<Remedy> remedies, int replica) {
         if (!(activity.get() instanceof Drilling drilling)) {
             return;
         }
         Score.Answer answer = new Score.Answer(
                 causes, remedies, replica, Duration.ofNanos(System.nanoTime() - drilling.startedNanos()));
-        Background.whenDone(
-                Background.run(() -> Score.of(drilling.drill(), answer)),
+        background.run(
+                () -> Score.of(drilling.drill(), answer),
                 score -> {
                     if (activity.get().equals(drilling)) {
-                        session.blind.set(false);
+                        connection.blind.set(false);
                         activity.set(new Drilling(
                                 drilling.drill(), drilling.startedNanos(), Optional.of(score), drilling.again()));
-                        session.classroom().ifPresent(room -> remedies.forEach(remedy -> room.apply(remedy, replica)));
+                        simulator()
+                                .ifPresent(simulator -> remedies.forEach(remedy -> simulator.apply(remedy, replica)));
                     }
                 },
-                session.notice::set);
+                notices::show);
     }
 
     void reset() {
@@ -155,9 +179,47 @@ public final class Course {
         }
     }
 
+    Optional<SimulatedSource> simulator() {
+        return connection.simulator();
+    }
+
+    boolean hidesVerdict() {
+        return connection.blind.get();
+    }
+
+    boolean isShowing(Tab wanted) {
+        return navigation.page.get() == Page.TRAINING && tab.get() == wanted;
+    }
+
+    Optional<Readings> figures() {
+        return selection.shown().flatMap(Snapshot::focus).map(Focus::now);
+    }
+
+    /** Of a recording, also those that are still to come. */
+    List<Incident> incidents(Snapshot snapshot) {
+        return Stream.concat(
+                        snapshot.incidents().stream(),
+                        connection.recording().get().stream().flatMap(recording -> recording.incidents().stream()))
+                .filter(incident -> incident.severity() != Severity.INFO)
+                .toList();
+    }
+
+    void togglePause() {
+        simulator().map(SimulatedSource::pace).ifPresent(pace -> pace.pause(!pace.paused()));
+        selection.repaint();
+    }
+
+    void onLeave(Runnable action) {
+        connection.onLeave(action);
+    }
+
+    void showOverview() {
+        navigation.page.set(Page.OVERVIEW);
+    }
+
     void show(Tab wanted) {
         tab.set(wanted);
-        session.page.set(Page.TRAINING);
+        navigation.page.set(Page.TRAINING);
     }
 
     private void play(SimulatedSource.Setup setup) {
@@ -170,18 +232,18 @@ public final class Course {
     private void begin(Drill drill, Runnable again) {
         activity.set(new Drilling(drill, System.nanoTime(), Optional.empty(), again));
         tab.set(Tab.DRILLS);
-        session.page.set(Page.OVERVIEW);
+        navigation.page.set(Page.OVERVIEW);
     }
 
     private void goTo(Lesson lesson, int step) {
         Learning learning = new Learning(lesson, step);
-        session.classroom().ifPresent(room -> {
-            lesson.steer(room.fleet(), step);
-            room.pace().run(learning.current().speed(), learning.current().skip());
+        simulator().ifPresent(simulator -> {
+            lesson.steer(simulator.fleet(), step);
+            simulator.pace().run(learning.current().speed(), learning.current().skip());
         });
-        session.lookback.end.set(OptionalLong.empty());
+        selection.time.end.set(OptionalLong.empty());
         tab.set(Tab.SIMULATOR);
-        session.page.set(
+        navigation.page.set(
                 switch (learning.current().screen()) {
                     case SIMULATOR -> Page.TRAINING;
                     case OVERVIEW -> Page.OVERVIEW;
@@ -194,12 +256,12 @@ public final class Course {
     }
 
     private void enter(SimulatedSource.Setup setup, boolean blind, Runnable onReady) {
-        leavingRealTargets(() -> session.opener.train(setup, blind, onReady));
+        leavingRealTargets(() -> opener.train(setup, blind, onReady));
     }
 
     private void leavingRealTargets(Runnable start) {
-        if (session.mode().get() == Session.Mode.LIVE) {
-            session.confirm(
+        if (connection.is(Connection.Mode.LIVE)) {
+            notices.confirm(
                     "Stop watching, and train?",
                     "While it trains, this window contacts no real target and raises no alert. To do both, run kvetch train beside it.",
                     "Train",
@@ -213,7 +275,7 @@ public final class Course {
         try {
             start.run();
         } catch (ConfigException wrong) {
-            session.notice.set(wrong.getMessage());
+            notices.show(wrong.getMessage());
         }
     }
 }

@@ -1,0 +1,262 @@
+package dev.kvetch.ui.screen.incidents;
+
+import dev.kvetch.model.cause.Cause;
+import dev.kvetch.model.incident.Incident;
+import dev.kvetch.model.kpi.Health;
+import dev.kvetch.model.kpi.Severity;
+import dev.kvetch.model.metric.Span;
+import dev.kvetch.model.metric.Unit;
+import dev.kvetch.model.observation.Event;
+import dev.kvetch.model.status.Snapshot;
+import dev.kvetch.model.text.Text;
+import dev.kvetch.model.topology.Scope;
+import dev.kvetch.present.document.IncidentPlainText;
+import dev.kvetch.present.wording.IncidentWording;
+import dev.kvetch.runtime.feed.Command;
+import dev.kvetch.ui.state.Connection;
+import dev.kvetch.ui.state.Exports;
+import dev.kvetch.ui.state.Navigation;
+import dev.kvetch.ui.state.ProbeRequest;
+import dev.kvetch.ui.state.Selection;
+import dev.kvetch.ui.widget.Notes;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import javafx.beans.property.BooleanProperty;
+import org.jspecify.annotations.Nullable;
+
+/** The log of incidents, the one that is selected, and what can be done about it. */
+public final class IncidentsViewModel {
+    static final List<Duration> SILENCES =
+            List.of(Duration.ofMinutes(15), Duration.ofHours(1), Duration.ofHours(8), Duration.ofHours(24));
+
+    private static final long EXPORT_LEAD_MILLIS = 300_000;
+    private static final long CHART_LEAD_MILLIS = 60_000;
+    private static final long RECOVERY_MILLIS = 30_000;
+
+    enum Action {
+        ACKNOWLEDGE,
+        ACCEPT_AS_NORMAL,
+        PROBE,
+        SILENCE,
+        END_SILENCE
+    }
+
+    record Row(Health health, String title, String time, String state) {}
+
+    record Detail(
+            Health health,
+            String headline,
+            String state,
+            String story,
+            List<Notes.Section> notes,
+            Set<Action> actions,
+            boolean acknowledged) {}
+
+    private final Connection connection;
+    private final Selection selection;
+    private final Navigation navigation;
+    private final Exports exports;
+    private Map<Integer, Incident> incidents = Map.of();
+    private Optional<Integer> selectedId = Optional.empty();
+
+    public IncidentsViewModel(Connection connection, Selection selection, Navigation navigation, Exports exports) {
+        this.connection = connection;
+        this.selection = selection;
+        this.navigation = navigation;
+        this.exports = exports;
+    }
+
+    /** @return the ids in the order of the list: the open ones first, and then the newest */
+    List<Integer> update(Snapshot snapshot) {
+        Map<Integer, Incident> all = new LinkedHashMap<>();
+        snapshot.incidents().forEach(incident -> all.put(incident.id(), incident));
+        // A recording lists those that are still to come too, so that each can be jumped to.
+        connection
+                .recording()
+                .get()
+                .ifPresent(recording -> recording
+                        .incidents()
+                        .forEach(later -> all.putIfAbsent(
+                                later.id(),
+                                later.open()
+                                        ? later.cutOff(
+                                                later.id(), recording.span().to())
+                                        : later)));
+        incidents = all;
+        return all.values().stream()
+                .sorted(Comparator.comparing(Incident::open)
+                        .thenComparingLong(Incident::opened)
+                        .reversed())
+                .map(Incident::id)
+                .toList();
+    }
+
+    void select(@Nullable Integer id) {
+        selectedId = Optional.ofNullable(id);
+    }
+
+    Optional<Row> row(int id) {
+        return Optional.ofNullable(incidents.get(id)).map(incident -> {
+            String kind = incident.isRollout() ? "Note" : incident.cause().label();
+            String where = incident.sources().size() == 1
+                    ? incident.source()
+                    : incident.sources().size() + " targets";
+            Severity severity = incident.open() ? incident.currentSeverity() : incident.severity();
+            return new Row(
+                    health(incident),
+                    kind + " · " + where,
+                    selection.times().moment(incident.opened()),
+                    Text.capitalised(severity.id()) + " · " + status(incident));
+        });
+    }
+
+    Optional<Detail> detail() {
+        return selected().map(incident -> {
+            Notes.Section verdicts = new Notes.Section(
+                    "Verdicts",
+                    incident.verdicts().stream()
+                            .map(verdict -> new Notes.Line(
+                                    selection.times().clock(verdict.at()),
+                                    verdict.cause().label() + ", "
+                                            + verdict.severity().id(),
+                                    true,
+                                    Optional.empty()))
+                            .toList());
+            return new Detail(
+                    health(incident),
+                    IncidentWording.headline(incident),
+                    Text.capitalised(incident.severity().id()) + " · opened "
+                            + selection.times().date(incident.opened()) + " · " + status(incident),
+                    IncidentWording.story(incident.explanation()),
+                    Stream.concat(Notes.of(incident, selection.times()).stream(), Stream.of(verdicts))
+                            .toList(),
+                    selection.inThePast() ? Set.of() : actions(incident),
+                    connection.alerts().isAcknowledged(incident));
+        });
+    }
+
+    String asText() {
+        return selected()
+                .map(incident -> IncidentPlainText.of(incident, true, selection.times()))
+                .orElse("");
+    }
+
+    void acknowledge() {
+        selected().map(Command.Acknowledge::new).ifPresent(connection::send);
+    }
+
+    void silence(Duration length) {
+        selected()
+                .ifPresent(incident ->
+                        connection.send(new Command.Silence(incident, connection.now() + length.toMillis())));
+    }
+
+    void endSilence() {
+        selected().ifPresent(incident -> connection.send(new Command.Silence(incident, 0)));
+    }
+
+    /** For a change that was meant, such as a longer system prompt. */
+    void acceptAsNormal() {
+        selected()
+                .ifPresent(incident -> incident.sources()
+                        .forEach(source -> connection.mark(source, Event.Kind.ACCEPTED, "Accepted as normal")));
+    }
+
+    void probe() {
+        selected().map(ProbeRequest::confirming).ifPresent(navigation::showProbe);
+    }
+
+    BooleanProperty hideNames() {
+        return exports.hideNames;
+    }
+
+    void export(String ending) {
+        selected().ifPresent(incident -> exports.span("incident", around(incident, EXPORT_LEAD_MILLIS), ending));
+    }
+
+    void showOnCharts() {
+        selected().ifPresent(incident -> {
+            if (connection.recording().get().isPresent()) {
+                selection.time.end.set(OptionalLong.of(incident.as(
+                                0, OptionalLong.of(around(incident, 0).to() - 1))
+                        .height()));
+            } else if (!incident.open()) {
+                selection.time.show(around(incident, CHART_LEAD_MILLIS), incident.height());
+            }
+            navigation.showOverview(
+                    incident.sources().size() == 1 && incident.cause() != Cause.UNREACHABLE
+                            ? Scope.replica(incident.source())
+                            : Scope.FLEET);
+        });
+    }
+
+    /** For the chart behind a link of the chain. */
+    void fetchEvidence(Consumer<Snapshot> onSnapshot) {
+        selected()
+                .ifPresent(incident -> selection.around(
+                        Optional.of(incident), Scope.replica(incident.sources().get(0)), onSnapshot));
+    }
+
+    private Optional<Incident> selected() {
+        return selectedId.map(incidents::get);
+    }
+
+    private Set<Action> actions(Incident incident) {
+        Set<Action> actions =
+                EnumSet.of(connection.alerts().silencedUntil(incident).isEmpty() ? Action.SILENCE : Action.END_SILENCE);
+        if (incident.open()) {
+            actions.add(Action.ACKNOWLEDGE);
+        }
+        if (incident.open() && incident.cause() != Cause.UNREACHABLE && !incident.isRollout()) {
+            actions.add(Action.PROBE);
+            // A broken SLO cannot be accepted away: the incident would only open again, knowing less.
+            if (incident.severity() != Severity.CRITICAL) {
+                actions.add(Action.ACCEPT_AS_NORMAL);
+            }
+        }
+        return actions;
+    }
+
+    /** With the health before it, and the recovery after. */
+    private Span around(Incident incident, long lead) {
+        long last = connection
+                .recording()
+                .get()
+                .map(recording -> recording.span().to())
+                .orElseGet(connection::now);
+        return new Span(
+                incident.opened() - lead, Math.min(last, incident.closed().orElse(last) + RECOVERY_MILLIS));
+    }
+
+    private String status(Incident incident) {
+        long end =
+                incident.closed().orElse(selection.shown().map(Snapshot::time).orElse(incident.opened()));
+        String ended = incident.wasCutOff() ? "last seen open after " : "closed after ";
+        List<String> parts = new ArrayList<>();
+        parts.add((incident.open() ? "open for " : ended)
+                + Unit.SECONDS.format((double) Math.max(1, (end - incident.opened()) / 1000)));
+        if (connection.alerts().isAcknowledged(incident)) {
+            parts.add("acknowledged");
+        }
+        connection
+                .alerts()
+                .silencedUntil(incident)
+                .ifPresent(
+                        until -> parts.add("silenced until " + selection.times().minute(until)));
+        return String.join(" · ", parts);
+    }
+
+    private static Health health(Incident incident) {
+        return incident.open() ? Health.of(incident.currentSeverity()) : Health.UNKNOWN;
+    }
+}

@@ -1,0 +1,170 @@
+package dev.kvetch.ui.screen.metrics;
+
+import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.metric.Reading;
+import dev.kvetch.model.metric.Signal;
+import dev.kvetch.model.metric.Stat;
+import dev.kvetch.model.text.Text;
+import dev.kvetch.ui.widget.Trace;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Which charts each tab of the Metrics screen holds. A KPI that is not placed here gets a chart in the tab of its group. */
+final class MetricsViewModel {
+    enum Tab {
+        LATENCY("Latency", Kpi.Group.LATENCY),
+        TRAFFIC("Demand and throughput", Kpi.Group.DEMAND, Kpi.Group.THROUGHPUT),
+        ENGINE("Scheduler and cache", Kpi.Group.SCHEDULER, Kpi.Group.CACHE),
+        OUTCOMES("Outcomes", Kpi.Group.OUTCOMES),
+        GPU("GPU", Kpi.Group.GPU),
+        ECONOMICS("Economics", Kpi.Group.ECONOMICS);
+
+        final String title;
+        private final Kpi.Group first;
+        private final Kpi.Group second;
+
+        Tab(String title, Kpi.Group group) {
+            this(title, group, group);
+        }
+
+        Tab(String title, Kpi.Group first, Kpi.Group second) {
+            this.title = title;
+            this.first = first;
+            this.second = second;
+        }
+    }
+
+    enum Style {
+        ONE_KPI,
+        LINES,
+        STACK,
+        HEAT_MAP,
+        BUCKETS
+    }
+
+    record Panel(Style style, String title, List<Trace> traces) {
+        Kpi kpi() {
+            return traces.get(0).kpi();
+        }
+    }
+
+    /** Codes that no line can show, and a share that the memory chart shows already. */
+    private static final Set<Kpi> WITHOUT_CHART = Set.of(Kpi.GPU_THROTTLE, Kpi.GPU_XID, Kpi.GPU_MEMORY_USAGE);
+
+    private MetricsViewModel() {}
+
+    static List<Panel> panels(Tab tab) {
+        List<Panel> placed = placed(tab);
+        Set<Kpi> shown = placed.stream()
+                .flatMap(panel -> panel.traces().stream())
+                .map(Trace::kpi)
+                .collect(Collectors.toSet());
+        Stream<Panel> others = Stream.of(Kpi.values())
+                .filter(kpi -> (kpi.group() == tab.first || kpi.group() == tab.second)
+                        && !shown.contains(kpi)
+                        && !WITHOUT_CHART.contains(kpi))
+                .map(MetricsViewModel::chart);
+        return Stream.concat(placed.stream(), others).toList();
+    }
+
+    private static List<Panel> placed(Tab tab) {
+        return switch (tab) {
+            case LATENCY ->
+                List.of(
+                        chart(Kpi.TTFT),
+                        // Means can be added, where percentiles cannot.
+                        new Panel(
+                                Style.STACK,
+                                "Where TTFT goes, on average",
+                                List.of(
+                                        Trace.of("Queue", Kpi.QUEUE_TIME),
+                                        Trace.of("Prefill", Kpi.PREFILL_TIME),
+                                        Trace.of("Rest", Kpi.TTFT_OVERHEAD))),
+                        heatMap(Kpi.TTFT),
+                        chart(Kpi.QUEUE_TIME),
+                        chart(Kpi.ITL),
+                        chart(Kpi.TPOT),
+                        heatMap(Kpi.ITL),
+                        chart(Kpi.PREFILL_TIME),
+                        chart(Kpi.E2E),
+                        chart(Kpi.DECODE_TIME),
+                        heatMap(Kpi.E2E),
+                        buckets("E2E", Kpi.E2E));
+            case TRAFFIC ->
+                List.of(
+                        lines(
+                                "Requests a second",
+                                Trace.of("Arrivals", Kpi.ARRIVAL_RATE),
+                                Trace.of("Completions", Kpi.REQUEST_RATE)),
+                        chart(Kpi.PROMPT_LENGTH),
+                        chart(Kpi.OUTPUT_LENGTH),
+                        chart(Kpi.OUTPUT_TOKENS),
+                        buckets("Prompt lengths", Kpi.PROMPT_LENGTH),
+                        buckets("Output lengths", Kpi.OUTPUT_LENGTH));
+            case ENGINE ->
+                List.of(
+                        lines(
+                                "Requests",
+                                Trace.of("Running", Kpi.RUNNING),
+                                Trace.of("Waiting", Kpi.WAITING),
+                                Trace.of("Swapped", Kpi.SWAPPED)),
+                        lines("Batch", Trace.of("Size", Kpi.BATCH_SIZE), Trace.of("Limit", Kpi.BATCH_LIMIT)),
+                        chart(Kpi.STEPS),
+                        chart(Kpi.KV_USAGE),
+                        chart(Kpi.PREEMPTIONS),
+                        chart(Kpi.PREFIX_HIT_RATE),
+                        chart(Kpi.KV_CAPACITY),
+                        chart(Kpi.KV_MEMORY_SHARE),
+                        chart(Kpi.SWAPPED));
+            case OUTCOMES -> List.of(new Panel(Style.STACK, "Finish reasons", outcomes()), chart(Kpi.SPEC_ACCEPTANCE));
+            case GPU ->
+                List.of(
+                        lines(
+                                "Activity",
+                                Trace.of("Compute", Kpi.GPU_UTIL),
+                                Trace.of("SM", Kpi.GPU_SM_ACTIVE),
+                                Trace.of("Tensor", Kpi.GPU_TENSOR_ACTIVE)),
+                        chart(Kpi.GPU_BANDWIDTH),
+                        lines("Memory", Trace.of("Used", Kpi.GPU_MEMORY_USED), Trace.of("Total", Kpi.GPU_MEMORY_TOTAL)),
+                        chart(Kpi.GPU_POWER),
+                        chart(Kpi.GPU_TEMPERATURE),
+                        chart(Kpi.GPU_CLOCK),
+                        chart(Kpi.GPU_NVLINK),
+                        chart(Kpi.GPU_PCIE));
+            case ECONOMICS ->
+                Stream.concat(Kpi.in(Kpi.Group.ECONOMICS).stream(), Stream.of(Kpi.OUTPUT_TOKENS_PER_GPU))
+                        .map(MetricsViewModel::chart)
+                        .toList();
+        };
+    }
+
+    private static List<Trace> outcomes() {
+        return Stream.of(Signal.COMPLETED, Signal.TRUNCATED, Signal.ABORTED, Signal.FAILED)
+                .map(outcome -> new Trace(
+                        Text.capitalised(outcome.id()),
+                        Kpi.FINISH_REASONS,
+                        Stat.MEAN,
+                        readings -> readings.get(Kpi.FINISH_REASONS) instanceof Reading.Outcomes outcomes
+                                ? outcomes.share(outcome)
+                                : Double.NaN))
+                .toList();
+    }
+
+    private static Panel chart(Kpi kpi) {
+        return new Panel(Style.ONE_KPI, kpi.label(), List.of(Trace.of("", kpi)));
+    }
+
+    private static Panel lines(String title, Trace... traces) {
+        return new Panel(Style.LINES, title, List.of(traces));
+    }
+
+    private static Panel heatMap(Kpi kpi) {
+        return new Panel(Style.HEAT_MAP, kpi.shortLabel() + " heat map", List.of(Trace.of("", kpi)));
+    }
+
+    private static Panel buckets(String what, Kpi kpi) {
+        return new Panel(Style.BUCKETS, what + " in the window", List.of(Trace.of("", kpi)));
+    }
+}

@@ -1,0 +1,113 @@
+package dev.kvetch.ui.screen.overview;
+
+import dev.kvetch.model.cause.Cause;
+import dev.kvetch.model.incident.Incident;
+import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.metric.Reading;
+import dev.kvetch.model.status.Focus;
+import dev.kvetch.model.status.ReplicaStatus;
+import dev.kvetch.model.status.Snapshot;
+import dev.kvetch.model.topology.Scope;
+import dev.kvetch.present.document.IncidentPlainText;
+import dev.kvetch.runtime.feed.Command;
+import dev.kvetch.ui.state.Connection;
+import dev.kvetch.ui.state.Navigation;
+import dev.kvetch.ui.state.Page;
+import dev.kvetch.ui.state.ProbeRequest;
+import dev.kvetch.ui.state.Selection;
+import dev.kvetch.ui.widget.Notes;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** What the Overview says about each snapshot, and what its buttons do. */
+public final class OverviewViewModel {
+    private static final Notes.Section STORED_WORDS = new Notes.Section(
+            "In the past",
+            List.of(
+                    Notes.Line.muted(
+                            "These are the last words kept before this moment. The graph and the gauges have its exact figures.")));
+
+    /** @param replica the one whose numbers the graph shows, when the scope is wider */
+    record Content(
+            Verdict verdict,
+            Optional<ReplicaStatus> replica,
+            List<Notes.Section> notes,
+            boolean offersProbe,
+            boolean offersAcknowledgement) {}
+
+    private final Connection connection;
+    private final Selection selection;
+    private final Navigation navigation;
+    private Optional<Incident> incident = Optional.empty();
+    private Optional<ReplicaStatus> replica = Optional.empty();
+
+    public OverviewViewModel(Connection connection, Selection selection, Navigation navigation) {
+        this.connection = connection;
+        this.selection = selection;
+        this.navigation = navigation;
+    }
+
+    Content update(Snapshot snapshot) {
+        Focus focus = snapshot.focus().orElseThrow();
+        boolean past = selection.inThePast();
+        Verdict verdict = connection.blind.get()
+                ? Verdict.hidden(snapshot, focus)
+                : Verdict.of(snapshot, focus, past, selection.times());
+        incident = verdict.incident();
+        replica = incident.flatMap(open -> snapshot.replica(open.sources().get(0)))
+                .filter(one -> !focus.members().equals(List.of(one)));
+        boolean probeHelps = incident.map(open -> open.cause() != Cause.UNREACHABLE && !open.isRollout())
+                .orElseGet(() -> lacksLatency(focus));
+        return new Content(
+                verdict,
+                replica,
+                past && incident.isPresent()
+                        ? Stream.concat(verdict.notes().stream(), Stream.of(STORED_WORDS))
+                                .toList()
+                        : verdict.notes(),
+                !past && probeHelps,
+                !past && incident.filter(connection.alerts()::needsAttention).isPresent());
+    }
+
+    Optional<Focus> focus() {
+        return selection.shown().flatMap(Snapshot::focus);
+    }
+
+    String incidentAsText() {
+        return incident.map(open -> IncidentPlainText.of(open, true, selection.times()))
+                .orElse("");
+    }
+
+    void acknowledge() {
+        incident.map(Command.Acknowledge::new).ifPresent(connection::send);
+    }
+
+    void showIncidents() {
+        navigation.page.set(Page.INCIDENTS);
+    }
+
+    void showReplica() {
+        replica.map(ReplicaStatus::name).ifPresent(navigation::showReplica);
+    }
+
+    void probe() {
+        incident.map(ProbeRequest::confirming)
+                .or(() -> focus().flatMap(focus -> focus.members().stream().findFirst())
+                        .map(first -> new ProbeRequest(first.name(), Optional.empty())))
+                .ifPresent(navigation::showProbe);
+    }
+
+    /** For the chart behind a link of the chain. */
+    void fetchEvidence(Consumer<Snapshot> onSnapshot) {
+        selection.around(
+                incident, replica.map(one -> Scope.replica(one.name())).orElse(selection.scope.get()), onSnapshot);
+    }
+
+    private static boolean lacksLatency(Focus focus) {
+        return focus.now().get(Kpi.TTFT) instanceof Reading.Missing missing
+                && !focus.members().isEmpty()
+                && (missing.reason() == Reading.Reason.NOT_EXPOSED || missing.reason() == Reading.Reason.NO_REQUESTS);
+    }
+}

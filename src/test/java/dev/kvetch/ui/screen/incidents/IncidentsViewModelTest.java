@@ -1,0 +1,69 @@
+package dev.kvetch.ui.screen.incidents;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.kvetch.model.kpi.Health;
+import dev.kvetch.ui.screen.incidents.IncidentsViewModel.Action;
+import dev.kvetch.ui.state.HeadlessConsole;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.OptionalLong;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** On a real vLLM's overload. */
+class IncidentsViewModelTest {
+    private final HeadlessConsole console = new HeadlessConsole("vllm-03");
+    private final IncidentsViewModel model = new IncidentsViewModel(
+            console.state.connection(), console.state.selection(), console.state.navigation(), console.state.exports());
+
+    IncidentsViewModelTest() throws IOException {
+        model.select(model.update(console.play(88)).get(0));
+    }
+
+    @AfterEach
+    void close() {
+        console.close();
+    }
+
+    private IncidentsViewModel.Detail detail() {
+        return model.detail().orElseThrow();
+    }
+
+    @Test
+    void anAcknowledgementShowsEvenWhileThePictureIsPaused() {
+        console.state.selection().paused.set(true);
+        assertThat(detail().acknowledged()).isFalse();
+
+        model.acknowledge();
+
+        assertThat(detail().state()).endsWith("acknowledged");
+    }
+
+    @Test
+    void aSilenceCanBeEnded() {
+        model.silence(Duration.ofHours(1));
+        assertThat(detail().actions()).contains(Action.END_SILENCE).doesNotContain(Action.SILENCE);
+        assertThat(detail().state()).contains("silenced until");
+
+        model.endSilence();
+        assertThat(detail().actions()).contains(Action.SILENCE);
+    }
+
+    @Test
+    void aBrokenSloCannotBeAcceptedAsNormal() {
+        assertThat(detail().health()).isEqualTo(Health.CRITICAL);
+        assertThat(detail().actions()).containsExactlyInAnyOrder(Action.ACKNOWLEDGE, Action.PROBE, Action.SILENCE);
+    }
+
+    @Test
+    void nothingCanBeDoneInThePast() {
+        console.state
+                .selection()
+                .time
+                .end
+                .set(OptionalLong.of(console.state.connection().now() - 2000));
+
+        assertThat(detail().actions()).isEmpty();
+    }
+}
