@@ -43,6 +43,12 @@ final class ConsoleCommand implements Callable<Integer> {
         shell.useUtc(utc);
     }
 
+    @Option(
+            names = "--debug",
+            scope = CommandLine.ScopeType.INHERIT,
+            description = "Log what Kvetch does on stderr. The log holds no secrets.")
+    boolean debug;
+
     ConsoleCommand(Shell shell) {
         this.shell = shell;
     }

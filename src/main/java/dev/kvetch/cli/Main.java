@@ -27,7 +27,8 @@ public final class Main {
     }
 
     static int run(Shell shell, String... args) {
-        return new CommandLine(new ConsoleCommand(shell))
+        ConsoleCommand root = new ConsoleCommand(shell);
+        return new CommandLine(root)
                 .addSubcommand(new DemoCommand(shell))
                 .addSubcommand(new TrainCommand(shell))
                 .addSubcommand(new WatchCommand(shell))
@@ -47,6 +48,8 @@ public final class Main {
                 .setErr(shell.err())
                 .setExpandAtFiles(false)
                 .setUsageHelpWidth(100)
+                .setExecutionStrategy(
+                        parsed -> root.debug ? runLogged(parsed, shell) : new CommandLine.RunLast().execute(parsed))
                 .setParameterExceptionHandler((wrong, given) -> {
                     shell.warn(Text.line(String.valueOf(wrong.getMessage()), 300));
                     shell.warn("see " + wrong.getCommandLine().getCommandSpec().qualifiedName() + " --help");
@@ -64,6 +67,18 @@ public final class Main {
                     return failure instanceof ConfigException ? 2 : 1;
                 })
                 .execute(args);
+    }
+
+    /** The arguments are not logged, since a URL or a header among them can hold a secret. */
+    private static int runLogged(CommandLine.ParseResult parsed, Shell shell) {
+        DebugLog log = DebugLog.open(
+                shell,
+                parsed.hasSubcommand() ? parsed.subcommand().commandSpec().name() : "the console");
+        try {
+            return new CommandLine.RunLast().execute(parsed);
+        } finally {
+            log.close();
+        }
     }
 
     /** From Java 22 there is a console even behind a pipe, and it has to be asked. */

@@ -38,13 +38,12 @@ public final class PodProxy {
         }
         Matcher unreached = UNREACHED.matcher(message);
         if (unreached.find()) {
-            return Optional.of(
-                    new Problem(
+            return Optional.of(new Problem(
                             Problem.Kind.UNREACHABLE,
-                            Problems.classify(unreached.group(1)),
                             "the API server cannot reach the pod",
-                            endpoint.quote(unreached.group(1)),
-                            "Check the pod's log, that it listens on this port (--pod-port names another), and that no network policy keeps the API server out."));
+                            "Check the pod's log, that it listens on this port (--pod-port names another), and that no network policy keeps the API server out.")
+                    .withReason(Problems.classify(unreached.group(1)))
+                    .withDetail(endpoint.quote(unreached.group(1))));
         }
         return response.code() == 404 && status.at("/details/kind").asString("").equals("pods")
                 ? Optional.of(

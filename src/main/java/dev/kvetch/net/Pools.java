@@ -2,6 +2,7 @@ package dev.kvetch.net;
 
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import okhttp3.ConnectionPool;
 import okhttp3.internal.concurrent.TaskRunner;
 import okhttp3.internal.connection.ConnectionListener;
@@ -13,17 +14,36 @@ import okhttp3.internal.connection.ConnectionListener;
 final class Pools {
     private static final long TIDY_EVERY_MILLIS = 500;
 
-    private static final TaskRunner TIDIER = new TaskRunner(new Unhurried(), TaskRunner.INSTANCE.getLogger$okhttp());
+    private static final int MOST_IDLE = 2000;
+
+    /** Below the 5 s for which uvicorn keeps a connection, so that none is reused as it closes. */
+    private static final int KEEP_ALIVE_SECONDS = 4;
 
     private Pools() {}
 
-    /** Idle connections are dropped before uvicorn's 5 s keep-alive runs out, so that none is reused as it closes. */
     static ConnectionPool newPool() {
-        return new ConnectionPool(2000, 4, TimeUnit.SECONDS, TIDIER, ConnectionListener.Companion.getNONE());
+        return newPool(() -> TimedCleanup.newPool());
     }
 
-    private static final class Unhurried implements TaskRunner.Backend {
+    static ConnectionPool newPool(Supplier<ConnectionPool> internal) {
+        try {
+            return internal.get();
+        } catch (LinkageError otherOkHttp) {
+            return new ConnectionPool(MOST_IDLE, KEEP_ALIVE_SECONDS, TimeUnit.SECONDS);
+        }
+    }
+
+    /** All use of OkHttp's internals is in here, so that this class alone fails to load when they change. */
+    private static final class TimedCleanup implements TaskRunner.Backend {
+        private static final TaskRunner RUNNER =
+                new TaskRunner(new TimedCleanup(), TaskRunner.INSTANCE.getLogger$okhttp());
+
         private final TaskRunner.Backend usual = TaskRunner.INSTANCE.getBackend();
+
+        static ConnectionPool newPool() {
+            return new ConnectionPool(
+                    MOST_IDLE, KEEP_ALIVE_SECONDS, TimeUnit.SECONDS, RUNNER, ConnectionListener.Companion.getNONE());
+        }
 
         @Override
         public long nanoTime() {

@@ -99,7 +99,9 @@ public final class Problems {
 
     /** For a response that is not a success. */
     public static Problem of(Response response, Endpoint endpoint) {
-        return PodProxy.refusal(response, endpoint).orElseGet(() -> ofStatus(response, endpoint));
+        return PodProxy.refusal(response, endpoint)
+                .orElseGet(() -> ofStatus(response, endpoint))
+                .withHttpStatus(response.code());
     }
 
     /** Whether a Prometheus, or a server with its API, would answer a smaller query. */

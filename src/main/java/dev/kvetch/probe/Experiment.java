@@ -17,9 +17,13 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Carries out one plan of probes, single or paired. */
 public final class Experiment {
+    private static final Logger LOG = LoggerFactory.getLogger(Experiment.class);
+
     private static final int SHORT_PROMPT_TOKENS = 32;
 
     private static final int MOST_SIDE_BY_SIDE = 5;
@@ -46,6 +50,11 @@ public final class Experiment {
     public List<ProbeRun.Side> run() {
         try {
             ProbeSpec spec = subject.resolve(plan.spec());
+            LOG.debug(
+                    "Probing {} through the {} API, with model \"{}\"",
+                    plan.subject().name(),
+                    spec.api().id(),
+                    spec.model());
             return switch (plan.pairing()) {
                 case NONE ->
                     List.of(side(

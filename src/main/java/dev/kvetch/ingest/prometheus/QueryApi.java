@@ -205,9 +205,10 @@ final class QueryApi {
         }
         if (Problems.lacksTenant(response, endpoint)) {
             return new ProblemException(new Problem(
-                    Problem.Kind.DENIED,
-                    problem.what(),
-                    "Name the tenant: --header X-Scope-OrgID=NAME, or headers in the site."));
+                            Problem.Kind.DENIED,
+                            problem.what(),
+                            "Name the tenant: --header X-Scope-OrgID=NAME, or headers in the site.")
+                    .withHttpStatus(response.code()));
         }
         return new ProblemException(
                 response.code() == 404

@@ -1,12 +1,14 @@
 package dev.kvetch.model.cause;
 
+import java.util.OptionalInt;
+
 /**
  * Why a target gives no metrics, and what the operator can do about it. Code acts on {@code kind} and {@code reason};
  * the texts are only shown.
  *
  * @param detail supports the summary, as a library's error message does; may be empty
  */
-public record Problem(Kind kind, Reason reason, String summary, String detail, String advice) {
+public record Problem(Kind kind, Reason reason, OptionalInt httpStatus, String summary, String detail, String advice) {
     public static final Problem ONLY_A_PROXY = new Problem(
                     Kind.NO_METRICS, "it is a proxy with no metrics", "A probe measures its TTFT and ITL.")
             .withReason(Reason.ONLY_A_PROXY);
@@ -37,28 +39,39 @@ public record Problem(Kind kind, Reason reason, String summary, String detail, S
         INVALID_REQUEST,
         ONLY_A_PROXY,
         ANSWERS_AGAIN,
+        CANARY_FAILS,
         OTHER
     }
 
     public Problem(Kind kind, String summary, String advice) {
-        this(kind, Reason.OTHER, summary, "", advice);
+        this(kind, Reason.OTHER, OptionalInt.empty(), summary, "", advice);
     }
 
     public Problem withReason(Reason known) {
-        return new Problem(kind, known, summary, detail, advice);
+        return new Problem(kind, known, httpStatus, summary, detail, advice);
+    }
+
+    public Problem withHttpStatus(int status) {
+        return new Problem(kind, reason, OptionalInt.of(status), summary, detail, advice);
     }
 
     public Problem withDetail(String text) {
-        return new Problem(kind, reason, summary, text, advice);
+        return new Problem(kind, reason, httpStatus, summary, text, advice);
     }
 
     public Problem withAdvice(String text) {
-        return new Problem(kind, reason, summary, detail, text);
+        return new Problem(kind, reason, httpStatus, summary, detail, text);
     }
 
     /** The summary with its detail. */
     public String what() {
         return detail.isEmpty() ? summary : summary + " (" + detail + ")";
+    }
+
+    /** Without any text from a server or a library, which could quote a header or a URL. */
+    public String forLog() {
+        String what = httpStatus.isPresent() ? "HTTP " + httpStatus.getAsInt() : summary;
+        return reason == Reason.CANARY_FAILS ? "its canary fails" : what;
     }
 
     public String message() {

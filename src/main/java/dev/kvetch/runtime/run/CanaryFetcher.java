@@ -41,9 +41,10 @@ final class CanaryFetcher implements Fetcher {
                         scrape.source(),
                         scrape.seconds(),
                         new Problem(
-                                Problem.Kind.UNREACHABLE,
-                                "its canary fails: " + why.summary(),
-                                "The server answers, and its canary does not get through: " + why.message()),
+                                        Problem.Kind.UNREACHABLE,
+                                        "its canary fails: " + why.summary(),
+                                        "The server answers, and its canary does not get through: " + why.message())
+                                .withReason(Problem.Reason.CANARY_FAILS),
                         engine))
                 .orElseGet(() -> page(scrape, canary.page(engine)));
     }

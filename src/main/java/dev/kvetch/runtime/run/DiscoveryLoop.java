@@ -115,12 +115,8 @@ final class DiscoveryLoop implements AutoCloseable {
             // It must go on asking, and the fault must be seen. OkHttp can throw an undeclared interrupt when it is
             // closed.
             listener.failed(
-                    new Problem(
-                            Problem.Kind.UNREACHABLE,
-                            Problem.Reason.OTHER,
-                            "its answer could not be read",
-                            Text.line(fault.toString(), 160),
-                            ""),
+                    new Problem(Problem.Kind.UNREACHABLE, "its answer could not be read", "")
+                            .withDetail(Text.line(fault.toString(), 160)),
                     0);
         }
         return false;

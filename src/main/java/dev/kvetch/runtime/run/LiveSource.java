@@ -83,6 +83,7 @@ public final class LiveSource implements InputSource {
         private final Sink sink;
         private final InputQueue inputs;
         private final Canaries canaries;
+        private final InputLog log = new InputLog();
         private final Map<Target, DiscoveryLoop> loops = new HashMap<>();
 
         /** The discovery targets whose first answer, with the past that it brings, is still awaited. */
@@ -100,7 +101,12 @@ public final class LiveSource implements InputSource {
                     clock,
                     () -> System.nanoTime() / 1_000_000,
                     scrape -> targets.has(scrape.source()) && targets.admits(scrape),
-                    sink::accept);
+                    this::enter);
+        }
+
+        private void enter(Input input) {
+            log.note(input);
+            sink.accept(input);
         }
 
         /** Scrapes that wait come before the task, as they did in time. */
@@ -182,6 +188,7 @@ public final class LiveSource implements InputSource {
                     locked(this::tick);
                 });
             }
+            log.polling(targets.scraped(), site.interval());
             poller.orElseThrow()
                     .follow(
                             targets.scraped(),
@@ -239,7 +246,7 @@ public final class LiveSource implements InputSource {
                     if (targets.has(source)
                             && (awaited.contains(discovery)
                                     || targets.given().target(source).isEmpty())) {
-                        sink.accept(input);
+                        enter(input);
                     }
                 });
                 sink.awaitSubscribers();

@@ -172,9 +172,10 @@ public sealed interface LineV1 extends StoredRecord {
                     .findFirst()
                     .orElse(Problem.Reason.OTHER);
             Matcher parts = WITH_DETAIL.matcher(what);
-            return parts.matches()
-                    ? new Problem(known, reason, parts.group(1), parts.group(2), advice)
-                    : new Problem(known, reason, what, "", advice);
+            Problem problem = parts.matches()
+                    ? new Problem(known, parts.group(1), advice).withDetail(parts.group(2))
+                    : new Problem(known, what, advice);
+            return problem.withReason(reason);
         }
     }
 

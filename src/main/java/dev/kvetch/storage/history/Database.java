@@ -14,10 +14,14 @@ import java.util.Properties;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.sqlite.SQLiteErrorCode;
 
 /** The file of history. It is opened when needed and again after any failure, and no failure leaves this class. */
 final class Database implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Database.class);
+
     /** All that is cached about one connection, so that it goes when that does. */
     record Tables(Sql sql, long version, FrameTables frames, LogTables log) {}
 
@@ -71,6 +75,10 @@ final class Database implements AutoCloseable {
                         return otherwise;
                     }
                     tables = open();
+                    LOG.debug(
+                            "Opened {}, of version {}",
+                            file.map(Path::toString).orElse("a scratch history"),
+                            tables.version());
                 }
                 if (tables.version() == 0) {
                     // The file is empty, and a reader creates no tables.
@@ -79,6 +87,7 @@ final class Database implements AutoCloseable {
                 }
                 return work.on(tables);
             } catch (SQLException | IOException | LinkageError failure) {
+                LOG.debug("History failed: {}", reason(failure));
                 disconnect();
                 if (readOnly || !isDamage(failure) || !setAside()) {
                     trouble = tooNew ? trouble : describe(failure);
@@ -112,6 +121,7 @@ final class Database implements AutoCloseable {
             alone.execute("PRAGMA busy_timeout = 0");
             alone.execute("PRAGMA locking_mode = EXCLUSIVE");
             Migration.apply(alone, Migration.ALL, ids.version());
+            LOG.debug("Upgraded the history to version {}", ids.version());
         } catch (SQLException failure) {
             if (code(failure) == SQLiteErrorCode.SQLITE_BUSY.code) {
                 throw new SQLException(
@@ -219,6 +229,7 @@ final class Database implements AutoCloseable {
                 }
             }
             setAside = "The history was damaged. It is kept as " + damaged + ", and a new one has begun.";
+            LOG.debug("Moved the damaged history to {}", damaged);
             return true;
         } catch (IOException stuck) {
             return false;

@@ -40,8 +40,7 @@ public final class Console {
         CompletableFuture<Optional<String>> closed = new CompletableFuture<>();
         Platform.runLater(() -> {
             try {
-                // What a desktop matches the menu entry by. JavaFX has no public way to set it.
-                com.sun.glass.ui.Application.GetApplication().setName("Kvetch");
+                nameApplication();
                 Stage stage = new Stage();
                 ConsoleWindow window = new ConsoleWindow(stage, feeds, home, options.keepsHistory());
                 window.console().display().useZone(options.localTimes(), options.utc());
@@ -92,6 +91,15 @@ public final class Console {
                                     + cause);
         } finally {
             System.setErr(errors);
+        }
+    }
+
+    /** A desktop matches the window to its menu entry by this name. JavaFX has no public way to set it. */
+    private static void nameApplication() {
+        try {
+            com.sun.glass.ui.Application.GetApplication().setName("Kvetch");
+        } catch (LinkageError otherJavaFx) {
+            // The window works without it.
         }
     }
 
