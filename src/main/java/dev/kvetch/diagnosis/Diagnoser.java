@@ -182,7 +182,7 @@ public final class Diagnoser {
                 || problem.kind() == Problem.Kind.TUNNEL
                 || problem.kind() == Problem.Kind.DENIED
                 || failingSince.size() >= FleetLimits.SHARED_FAILURE_TARGETS;
-        Group group = shared ? new Group.Failure(new Problem(problem.kind(), problem.what(), "")) : new Group.Alone();
+        Group group = shared ? Group.ofFailure(problem) : new Group.Alone();
         Explanation explanation = Explanation.observed(
                 Cause.UNREACHABLE,
                 new Fact.ScrapeFailed(problem),

@@ -44,7 +44,7 @@ class ExportCommandTest {
         Run run = exportLeavesUntouched(history);
         assertThat(run.status()).as(run.err()).isZero();
         assertThat(run.err()).contains("the signal \"later_steps\"", "the cause \"later_cause\"");
-        assertThat(Fixtures.text(output.resolve("all.md"))).contains("The batch is full, so new requests queue.");
+        assertThat(Fixtures.text(output.resolve("all.md"))).contains("The batch is full, so they queue.");
     }
 
     @ParameterizedTest

@@ -11,9 +11,12 @@ import dev.kvetch.model.result.ProbeRun;
 import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.runtime.pipeline.Pipeline;
 import dev.kvetch.sim.SimulatedFleet;
+import dev.kvetch.storage.format.IdMapper;
+import dev.kvetch.storage.format.ProbeV1;
 import dev.kvetch.training.VirtualScraper;
 import java.time.Duration;
 import java.util.List;
+import java.util.OptionalDouble;
 import org.junit.jupiter.api.Test;
 
 class ProbeEvidenceTest {
@@ -28,7 +31,9 @@ class ProbeEvidenceTest {
                 outcome,
                 "the gateway adds 400 ms to first tokens",
                 "",
-                0.45);
+                0.45,
+                false,
+                pairing == Pairing.GATEWAY ? OptionalDouble.of(0.4) : OptionalDouble.empty());
     }
 
     private void probed(ProbeFinding finding) {
@@ -70,5 +75,33 @@ class ProbeEvidenceTest {
             assertThat(incident.probes()).containsExactly(finding);
             assertThat(incident.verdicts()).isEqualTo(before.verdicts());
         });
+    }
+
+    @Test
+    void aSingleProbeClearsAGatewayThatBuffers() {
+        probed(new ProbeFinding(
+                Outcome.EPOCH,
+                Pairing.GATEWAY,
+                List.of("edge", "vllm-0"),
+                ProbeFinding.Outcome.CONFIRMED,
+                "any words",
+                "",
+                0.45));
+        assertThat(pipeline.incidents())
+                .extracting(IncidentWording::headline)
+                .containsExactly("Slow gateway at edge: it buffers the stream");
+        probed(finding(1, Pairing.NONE, ProbeFinding.Outcome.CLEARED, "edge"));
+        assertThat(pipeline.incidents()).singleElement().matches(incident -> !incident.open());
+    }
+
+    @Test
+    void aGatewaysDelaySurvivesBeingStored() {
+        ProbeRun run =
+                new ProbeRun(finding(0, Pairing.GATEWAY, ProbeFinding.Outcome.CONFIRMED, "edge", "vllm-0"), List.of());
+        assertThat(ProbeV1.from(run, new IdMapper())
+                        .toModel(new IdMapper())
+                        .finding()
+                        .addedDelay())
+                .hasValue(0.4);
     }
 }

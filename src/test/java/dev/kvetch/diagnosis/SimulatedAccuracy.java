@@ -38,7 +38,8 @@ public final class SimulatedAccuracy {
                                 + ", confident of " + outcome.confident());
                     }
                 }
-                row.add(right + (wrong > 0 ? ", " + wrong + " wrong" : "") + (sure > 0 ? ", " + sure + "!" : ""));
+                String wrongly = wrong > 0 ? ", " + wrong + " wrong" : "";
+                row.add(right + wrongly + (sure > 0 ? ", " + sure + "!" : ""));
             }
             System.out.println(row);
         }

@@ -5,11 +5,13 @@ import dev.kvetch.diagnosis.threshold.Delays;
 import dev.kvetch.model.cause.Advice;
 import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.cause.Condition;
+import dev.kvetch.model.cause.Derived;
 import dev.kvetch.model.cause.Explanation;
 import dev.kvetch.model.cause.Explanation.Confidence;
 import dev.kvetch.model.cause.Fact;
 import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.kpi.Severity;
+import dev.kvetch.model.metric.Span;
 import dev.kvetch.model.metric.Stat;
 import dev.kvetch.model.result.Pairing;
 import dev.kvetch.model.result.ProbeFinding;
@@ -49,7 +51,7 @@ public final class GatewayFaults {
                         ? new Fault(true, known.delays(), since, finding.time(), known.assessment())
                         : new Fault(
                                 paired,
-                                paired && !finding.headline().equals("the gateway holds the stream back"),
+                                finding.addedDelay().isPresent(),
                                 since,
                                 finding.time(),
                                 assess(finding, since, enginesTroubled)));
@@ -103,7 +105,13 @@ public final class GatewayFaults {
     }
 
     private static Fact symptom(ProbeFinding finding) {
-        return new Fact.Text(
-                finding.headline().replaceFirst("^the gateway", "it").replace(" from " + finding.subject(), ""));
+        if (finding.addedDelay().isPresent()) {
+            Span probed = new Span(finding.time(), finding.time());
+            return new Fact.Level(
+                    Derived.GATEWAY_DELAY,
+                    new Fact.Figure(
+                            finding.subject(), probed, finding.addedDelay().getAsDouble()));
+        }
+        return finding.pairing() == Pairing.GATEWAY ? Condition.GATEWAY_BUFFERS : Condition.STREAM_BUFFERED;
     }
 }

@@ -14,4 +14,9 @@ public sealed interface Group {
     static Group ofModel(String model) {
         return model.isEmpty() ? new Alone() : new Model(model);
     }
+
+    /** The advice may name the target, so it is left out. */
+    static Group ofFailure(Problem problem) {
+        return new Failure(problem.withAdvice(""));
+    }
 }

@@ -15,13 +15,25 @@ import dev.kvetch.model.result.RequestFailure;
 import dev.kvetch.model.text.Text;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 
 /** Says what a run of probes shows. A difference counts when it is large and the two sides hardly overlap. */
 public final class ProbeJudge {
 
-    private record Claim(Outcome outcome, String headline, String detail, boolean startsWithName) {
+    private record Claim(
+            Outcome outcome, String headline, String detail, boolean startsWithName, OptionalDouble addedDelay) {
+        Claim(Outcome outcome, String headline, String detail, boolean startsWithName) {
+            this(outcome, headline, detail, startsWithName, OptionalDouble.empty());
+        }
+
+        Claim withDelay(double seconds) {
+            return outcome == Outcome.CONFIRMED
+                    ? new Claim(outcome, headline, detail, startsWithName, OptionalDouble.of(seconds))
+                    : this;
+        }
+
         Claim(Outcome outcome, String headline, String detail) {
             this(outcome, headline, detail, false);
         }
@@ -56,7 +68,8 @@ public final class ProbeJudge {
                 claim.headline(),
                 claim.detail(),
                 sides.get(0).over(Measure.TTFT).median(),
-                claim.startsWithName());
+                claim.startsWithName(),
+                claim.addedDelay());
     }
 
     private static Optional<Claim> failure(Pairing pairing, Side side, List<Side> sides) {
@@ -133,15 +146,19 @@ public final class ProbeJudge {
         }
         double added = through.median() - direct.median();
         return judged(
-                through,
-                direct,
-                added > Math.max(ProbeLimits.GATEWAY_DELAY_SECONDS, direct.median() * ProbeLimits.GATEWAY_DELAY_SHARE),
-                "the gateway adds " + time(added) + " to first tokens",
-                added > ProbeLimits.MEASURABLE_DELAY_SECONDS
-                        ? "the gateway adds only " + time(added)
-                        : "the gateway adds no delay",
-                figures,
-                false);
+                        through,
+                        direct,
+                        added
+                                > Math.max(
+                                        ProbeLimits.GATEWAY_DELAY_SECONDS,
+                                        direct.median() * ProbeLimits.GATEWAY_DELAY_SHARE),
+                        "the gateway adds " + time(added) + " to first tokens",
+                        added > ProbeLimits.MEASURABLE_DELAY_SECONDS
+                                ? "the gateway adds only " + time(added)
+                                : "the gateway adds no delay",
+                        figures,
+                        false)
+                .withDelay(added);
     }
 
     private static Claim peer(Side suspect, Side peer) {

@@ -3,6 +3,7 @@ package dev.kvetch.model.result;
 import dev.kvetch.model.text.Text;
 import java.util.List;
 import java.util.Locale;
+import java.util.OptionalDouble;
 
 /**
  * What a run of probes showed. It holds no prompt and no answer, so it can join an incident, a recording or a report.
@@ -11,6 +12,7 @@ import java.util.Locale;
  * @param headline a clause, such as "it adds 400 ms to first tokens"
  * @param ttft the median under suspicion; NaN when unknown
  * @param startsWithName whether the headline begins with a target's name, which keeps its case
+ * @param addedDelay the seconds that a gateway adds to first tokens, when a pair confirmed that as its fault
  */
 public record ProbeFinding(
         long time,
@@ -20,7 +22,8 @@ public record ProbeFinding(
         String headline,
         String detail,
         double ttft,
-        boolean startsWithName) {
+        boolean startsWithName,
+        OptionalDouble addedDelay) {
 
     public ProbeFinding(
             long time,
@@ -30,7 +33,7 @@ public record ProbeFinding(
             String headline,
             String detail,
             double ttft) {
-        this(time, pairing, targets, outcome, headline, detail, ttft, false);
+        this(time, pairing, targets, outcome, headline, detail, ttft, false, OptionalDouble.empty());
     }
 
     public enum Outcome {

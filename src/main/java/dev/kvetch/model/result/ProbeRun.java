@@ -91,7 +91,8 @@ public record ProbeRun(ProbeFinding finding, List<Side> sides) {
                         finding.headline(),
                         finding.detail(),
                         finding.ttft(),
-                        finding.startsWithName()),
+                        finding.startsWithName(),
+                        finding.addedDelay()),
                 sides);
     }
 }

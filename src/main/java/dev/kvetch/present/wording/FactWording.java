@@ -152,6 +152,7 @@ final class FactWording {
     private static Phrase comparison(String kind, Quantity quantity, double before, double now) {
         boolean huge = now / before >= HUGE_RATIO;
         String key = kind + "." + quantity.id();
+        String times = huge ? "over " + Unit.COUNT.format(HUGE_RATIO) : Unit.COUNT.format(now / before);
         return new Phrase(
                 huge ? List.of(key + ".huge", key, kind) : List.of(key, kind),
                 Map.of(
@@ -162,7 +163,7 @@ final class FactWording {
                         "now",
                         quantity.unit().format(now),
                         "times",
-                        (huge ? "over " + Unit.COUNT.format(HUGE_RATIO) : Unit.COUNT.format(now / before)) + " times"));
+                        times + " times"));
     }
 
     /** Forecasts are rounded, so that they do not seem exact or change at every scrape. */

@@ -4,6 +4,7 @@ import static dev.kvetch.storage.format.FormatJson.each;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.kvetch.model.result.Chunk;
+import dev.kvetch.model.result.Pairing;
 import dev.kvetch.model.result.ProbeFinding;
 import dev.kvetch.model.result.ProbeResult;
 import dev.kvetch.model.result.ProbeRun;
@@ -15,7 +16,10 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.OptionalInt;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** A run of probes. Its prompts, answers and addresses are never stored, so their fields are empty. */
 public record ProbeV1(
@@ -51,7 +55,25 @@ public record ProbeV1(
                             headline,
                             detail,
                             ttft,
-                            !targets.isEmpty() && headline.startsWith(targets.get(0) + " ")));
+                            !targets.isEmpty() && headline.startsWith(targets.get(0) + " "),
+                            known == Pairing.GATEWAY && shown == ProbeFinding.Outcome.CONFIRMED
+                                    ? delay()
+                                    : OptionalDouble.empty()));
+        }
+
+        /** Version 1 holds a gateway's delay only in the headline. */
+        private OptionalDouble delay() {
+            Matcher time = Pattern.compile("(\\d+(?:\\.\\d+)?) (ms|s|min)\\b").matcher(headline);
+            if (!time.find()) {
+                return OptionalDouble.empty();
+            }
+            double amount = Double.parseDouble(time.group(1));
+            return OptionalDouble.of(
+                    switch (time.group(2)) {
+                        case "ms" -> amount / 1000;
+                        case "min" -> amount * 60;
+                        default -> amount;
+                    });
         }
     }
 
