@@ -24,7 +24,7 @@ class ThresholdsTest {
     private static final Pattern CONSTANT =
             Pattern.compile("(?s)(?:/\\*\\*((?:(?!\\*/).)*)\\*/\\s*)?public static final \\w+ (\\w+) =");
     private static final String UNIT =
-            ".*_(MILLIS|SECONDS?|FACTOR|SHARE|QUANTILE|SIGMAS|LOG|WEIGHT|COUNT|REQUESTS|TOKENS|GAPS|SCRAPES|BLOCKS|COPIES|REPLICAS|TARGETS)";
+            ".*_(MILLIS|SECONDS?|FACTOR|SHARE|QUANTILE|SIGMAS|LOG|WEIGHT|SCORE|COUNT|REQUESTS|TOKENS|GAPS|SCRAPES|BLOCKS|COPIES|REPLICAS|TARGETS)";
 
     private static List<Path> files(boolean thresholds) throws IOException {
         try (Stream<Path> all = Files.walk(SOURCE)) {

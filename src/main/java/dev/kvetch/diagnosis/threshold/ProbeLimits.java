@@ -9,7 +9,7 @@ public final class ProbeLimits {
     public static final double SEPARATED_SHARE = 0.9;
 
     /** For each request. A shorter stream can look buffered, or not, by chance. */
-    public static final int GAPS_TO_SEE_BUFFERING = 7;
+    public static final int BUFFERING_GAPS = 7;
 
     /** A healthy gateway may add this much to TTFT for its own work and the extra hop. */
     public static final double GATEWAY_DELAY_SECONDS = 0.05;

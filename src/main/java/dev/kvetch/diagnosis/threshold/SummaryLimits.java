@@ -27,10 +27,10 @@ public final class SummaryLimits {
     public static final double POSSIBLE_STALL_SCORE = 3;
 
     /** All other scores are squeezed below this, in their order. */
-    public static final double HIGHEST_SCORE_WITHOUT_STALL = 20;
+    public static final double HIGHEST_OTHER_SCORE = 20;
 
     /** More than twice any other score, which is what it takes to displace a replica that is read in full. */
-    public static final double STALL_SCORE = 2 * HIGHEST_SCORE_WITHOUT_STALL + 1;
+    public static final double STALL_SCORE = 2 * HIGHEST_OTHER_SCORE + 1;
 
     private SummaryLimits() {}
 }

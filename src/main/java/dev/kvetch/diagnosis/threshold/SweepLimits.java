@@ -48,7 +48,7 @@ public final class SweepLimits {
     public static final double SMALLEST_TAIL_SHARE = 0.001;
 
     /** At the lowest load. Fewer do not show that the SLO is out of reach. */
-    public static final int LEAST_REQUESTS_TO_MISS = 3;
+    public static final int SLO_MISS_REQUESTS = 3;
 
     private SweepLimits() {}
 }

@@ -2,6 +2,7 @@ package dev.kvetch.diagnosis.triage;
 
 import dev.kvetch.diagnosis.threshold.ProbeLimits;
 import dev.kvetch.model.metric.Exact;
+import dev.kvetch.model.metric.Stat;
 import dev.kvetch.model.metric.Unit;
 import dev.kvetch.model.result.Chunk;
 import dev.kvetch.model.result.Measure;
@@ -58,7 +59,7 @@ public final class ProbeJudge {
                         freeze(
                                 sides.get(0),
                                 sides.get(1),
-                                sides.get(2).results().get(0));
+                                sides.get(sides.size() - 1).results().get(0));
                 });
         return new ProbeFinding(
                 time,
@@ -107,10 +108,10 @@ public final class ProbeJudge {
                     "Something on the way holds the stream back, and first tokens take " + time(ttft.median()) + ".");
         }
         Exact gaps = side.over(Measure.ITL);
-        Outcome outcome = gaps.count()
-                        >= ProbeLimits.GAPS_TO_SEE_BUFFERING * side.results().size()
-                ? Outcome.CLEARED
-                : Outcome.INCONCLUSIVE;
+        Outcome outcome =
+                gaps.count() >= ProbeLimits.BUFFERING_GAPS * side.results().size()
+                        ? Outcome.CLEARED
+                        : Outcome.INCONCLUSIVE;
         if (ttft.count() == 0) {
             return new Claim(outcome, side.target() + " answered with no output", "", true);
         }
@@ -247,7 +248,7 @@ public final class ProbeJudge {
                     "the short answers ended before the huge prompt arrived",
                     "Raise their cap on tokens.");
         }
-        double usual = alone.over(Measure.ITL).at(0.99);
+        double usual = alone.over(Measure.ITL).at(Stat.P99.quantile());
         String figures = "Their longest gap was " + time(during) + ", against a p99 of " + time(usual)
                 + " alone. Its own first token took " + time(prefill) + ".";
         if (during >= Math.max(ProbeLimits.FREEZE_SECONDS, ProbeLimits.FREEZE_FACTOR * usual)) {

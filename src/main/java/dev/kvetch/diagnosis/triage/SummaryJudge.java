@@ -32,7 +32,7 @@ public final class SummaryJudge {
                 now.meanTtft() / SummaryLimits.MEAN_TTFT_SECONDS,
                 now.meanItl() / SummaryLimits.MEAN_ITL_SECONDS);
         // This bounds the score, keeps the order, and leaves UNHEALTHY where it is.
-        double bound = SummaryLimits.HIGHEST_SCORE_WITHOUT_STALL;
+        double bound = SummaryLimits.HIGHEST_OTHER_SCORE;
         return Double.isInfinite(worst) ? bound : bound * worst / (bound - UNHEALTHY + worst);
     }
 

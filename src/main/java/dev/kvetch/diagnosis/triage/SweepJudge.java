@@ -86,7 +86,7 @@ public final class SweepJudge {
                         + ". Lengthen the steps"));
         if (best.isEmpty()
                 && doubts.isEmpty()
-                && (run.steps().isEmpty() || run.steps().get(0).requests() < SweepLimits.LEAST_REQUESTS_TO_MISS)) {
+                && (run.steps().isEmpty() || run.steps().get(0).requests() < SweepLimits.SLO_MISS_REQUESTS)) {
             doubts.add(run.steps().isEmpty() ? "no step was completed" : "too few samples: lengthen the steps");
         }
         return List.copyOf(doubts);
