@@ -315,6 +315,7 @@
             <monocle.platform>Headless</monocle.platform>
             <headless.geometry>1600x900-32</headless.geometry>
             <prism.order>sw</prism.order>
+            <sun.net.httpserver.nodelay>true</sun.net.httpserver.nodelay>
           </systemPropertyVariables>
         </configuration>
       </plugin>

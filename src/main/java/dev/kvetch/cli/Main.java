@@ -19,6 +19,8 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] args) {
+        // For the simulator's server. Otherwise Nagle's algorithm holds each token back for up to 40 ms.
+        System.setProperty("sun.net.httpserver.nodelay", "true");
         Shell shell =
                 new Shell(writer(FileDescriptor.out), writer(FileDescriptor.err), Home.fromEnvironment(), atTerminal());
         Thread.setDefaultUncaughtExceptionHandler(

@@ -37,7 +37,7 @@ public final class Requests {
     static String body(ProbeSpec spec, String prompt, boolean extensions) {
         ObjectNode body = JSON.createObjectNode();
         if (spec.api() == ProbeSpec.Api.TRITON) {
-            // Triton hands each of these to its feeds as an input or a parameter, whichever the model has.
+            // Triton hands each of these to its backend as an input or a parameter, whichever the model has.
             ObjectNode parameters = body.put("text_input", prompt)
                     .putObject("parameters")
                     .put("stream", true)
@@ -45,7 +45,7 @@ public final class Requests {
             if (extensions) {
                 parameters.put("exclude_input_in_output", true);
             }
-            return JSON.writeValueAsString(body);
+            return body.toString();
         }
         if (!spec.model().isEmpty()) {
             body.put("model", spec.model());
@@ -63,7 +63,7 @@ public final class Requests {
                 body.put("ignore_eos", true);
             }
         }
-        return JSON.writeValueAsString(body);
+        return body.toString();
     }
 
     /** The same request for a POSIX shell. A variable stands for each secret. */

@@ -40,8 +40,7 @@ public final class FleetServer implements AutoCloseable {
         this.pace = pace;
         this.firstPort = firstPort;
         this.answers = new Answers(fleet, pace::now);
-        // Otherwise Nagle's algorithm holds each token back for up to 40 ms.
-        System.setProperty("sun.net.httpserver.nodelay", "true");
+
         serveReplicas();
         serve(SimulatedFleet.EXPORTER, this::exporter);
         if (fleet.scenario().gateway()) {

@@ -26,7 +26,6 @@ import dev.kvetch.probe.WarmUp;
 import dev.kvetch.runtime.feed.Feed;
 import dev.kvetch.runtime.feed.Inspection;
 import dev.kvetch.runtime.feed.Jobs;
-import dev.kvetch.sim.Job;
 import dev.kvetch.storage.recording.SweepStore;
 import java.nio.file.Path;
 import java.time.Duration;
