@@ -26,7 +26,7 @@ class PublishedSamplesTest {
             engines/sglang-gateway-underscore-excerpt.prom sglang 1 0 /replicas/0/model=meta-llama/Llama-3.1-8B-Instruct prefix_hit_rate/missing=not-exposed
             engines/tgi-3.prom tgi 1 0 e2e/mean=541.2140316159999/109 itl/mean=90.32630366600002/1509 queue_time/mean=295.275961956/109 ttft/estimated=true output_tokens/total=3423 prompt_tokens/total=662 rejections/total=2 kv_usage/missing=not-exposed
             engines/triton-trtllm-ensemble.prom triton 1 1 request_rate/total=23760 e2e/mean=21732.535077/23760 queue_time/mean=122.03958/23760 output_tokens/total=1520640 batch_limit/value=128 kv_usage/value=0 kv_capacity/value=10940*64 /gpus/0/kpis/gpu_memory_used/value=80672194560
-            engines/triton-vllm-feeds-abridged.prom triton 1 0 output_tokens/total=16 itl/mean=0.04501533508300781/15 running/missing=not-exposed
+            engines/triton-vllm-backend-abridged.prom triton 1 0 output_tokens/total=16 itl/mean=0.04501533508300781/15 running/missing=not-exposed
             engines/triton-summary-excerpt.prom triton 1 0 queue_time/mean=0.01111/161 queue_time/p50=
             engines/nim-1.prom nim 1 0 batch_limit/value=64 itl/count=169 ttft/mean=0.6119842529296875/5 ttft/p50/low=0.02 ttft/p50/high=0.04 ttft/p99/low=0.5 output_tokens/total=174 kv_usage/value=0.0002848191398461977
             engines/mindie-not-nim-excerpt.prom unknown 0 0
