@@ -66,12 +66,11 @@ public final class Http implements AutoCloseable {
     }
 
     private static OkHttpClient through(Tunnel tunnel, OkHttpClient client) {
+        Proxy proxy = tunnel.socks()
+                ? new Proxy(Proxy.Type.SOCKS, new InetSocketAddress(tunnel.host(), tunnel.port()))
+                : new Proxy(Proxy.Type.HTTP, InetSocketAddress.createUnresolved(tunnel.host(), tunnel.port()));
         return client.newBuilder()
-                .proxy(new Proxy(
-                        tunnel.socks() ? Proxy.Type.SOCKS : Proxy.Type.HTTP,
-                        tunnel.socks()
-                                ? new InetSocketAddress(tunnel.host(), tunnel.port())
-                                : InetSocketAddress.createUnresolved(tunnel.host(), tunnel.port())))
+                .proxy(proxy)
                 .proxyAuthenticator((route, refusal) -> tunnel.login()
                         .filter(untried -> refusal.request().header("Proxy-Authorization") == null)
                         .map(login -> refusal.request()

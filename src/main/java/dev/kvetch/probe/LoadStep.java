@@ -99,12 +99,13 @@ public final class LoadStep {
 
         /** The share of its output that arrived in this span. */
         public double shareWithin(double from, double to) {
-            return chunks.length == 0
-                    ? (end >= from && end < to ? 1 : 0)
-                    : (double) Arrays.stream(chunks)
-                                    .filter(at -> at >= from && at < to)
-                                    .count()
-                            / chunks.length;
+            if (chunks.length == 0) {
+                return end >= from && end < to ? 1 : 0;
+            }
+            return (double) Arrays.stream(chunks)
+                            .filter(at -> at >= from && at < to)
+                            .count()
+                    / chunks.length;
         }
 
         /** Whether it was ended by the step, and not by the server. */
@@ -159,9 +160,10 @@ public final class LoadStep {
         Exact lateness = Exact.of(hiccups.build());
         double stopped = Math.min(end, now());
         threads.awaitTermination(10, TimeUnit.SECONDS);
+        double from = failing() && stopped < warmUp + 1 ? 0 : warmUp;
         return new Result(
                 originMillis,
-                failing() && stopped < warmUp + 1 ? 0 : warmUp,
+                from,
                 stopped,
                 List.copyOf(samples),
                 lateness.max() > STALL_SECONDS ? lateness.max() : lateness.at(0.95),

@@ -208,12 +208,11 @@ public final class Prober implements AutoCloseable {
 
     /** Missing when the server has no such page. */
     private JsonNode ask(String path, boolean post, Duration timeout) throws IOException {
-        okhttp3.Call call = endpoint.call(
-                new Request.Builder()
-                        .url(endpoint.address().resolve(path))
-                        .method(post ? "POST" : "GET", post ? RequestBody.create("{\"ready\":true}", JSON_TYPE) : null)
-                        .build(),
-                timeout);
+        Request.Builder request = new Request.Builder().url(endpoint.address().resolve(path));
+        if (post) {
+            request.post(RequestBody.create("{\"ready\":true}", JSON_TYPE));
+        }
+        okhttp3.Call call = endpoint.call(request.build(), timeout);
         track(call);
         try (Response response = call.execute()) {
             if (!response.isSuccessful() && response.code() != 404 && response.code() != 405) {

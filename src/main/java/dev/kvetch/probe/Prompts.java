@@ -25,10 +25,9 @@ public final class Prompts {
         if (tokens == 0) {
             return spec.prompt();
         }
-        boolean roomForTask = tokens >= 2 * TASK_TOKENS;
-        return (spec.prompt().isEmpty() ? "" : spec.prompt() + " ")
-                + words(roomForTask ? tokens - TASK_TOKENS : tokens, seed)
-                + (roomForTask ? "\n" + TASK : "");
+        String start = spec.prompt().isEmpty() ? "" : spec.prompt() + " ";
+        return start
+                + (tokens >= 2 * TASK_TOKENS ? words(tokens - TASK_TOKENS, seed) + "\n" + TASK : words(tokens, seed));
     }
 
     public static String words(int count, long seed) {

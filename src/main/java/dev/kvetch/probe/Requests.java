@@ -85,13 +85,7 @@ public final class Requests {
                                         + variable(
                                                 value,
                                                 name.toUpperCase(Locale.ROOT).replaceAll("^\\d|\\W", "_")))));
-        access.proxy()
-                .ifPresent(proxy -> words.add(
-                        !(proxy instanceof Secret.Open open)
-                                ? "--proxy " + variable(proxy, "PROXY")
-                                : open.value().equalsIgnoreCase(Tunnel.NONE)
-                                        ? "--noproxy '*'"
-                                        : "--proxy " + quoted(open.value().replaceFirst("(?i)^socks5?:", "socks5h:"))));
+        access.proxy().map(Requests::proxyOption).ifPresent(words::add);
         access.authority().ifPresent(file -> words.add("--cacert " + quoted(file.toString())));
         access.certificate()
                 .ifPresent(client ->
@@ -101,6 +95,15 @@ public final class Requests {
         words.add("--data-binary @-");
         return "printf %s " + quoted(body(spec, Prompts.of(spec, result.seed()), true)) + " |\n  "
                 + String.join(" \\\n    ", words);
+    }
+
+    private static String proxyOption(Secret proxy) {
+        if (!(proxy instanceof Secret.Open open)) {
+            return "--proxy " + variable(proxy, "PROXY");
+        }
+        return open.value().equalsIgnoreCase(Tunnel.NONE)
+                ? "--noproxy '*'"
+                : "--proxy " + quoted(open.value().replaceFirst("(?i)^socks5?:", "socks5h:"));
     }
 
     private static String variable(Secret secret, String otherwise) {

@@ -99,13 +99,14 @@ final class StreamReader {
                         .filter(reason -> reason.equals("error") || reason.equals("abort"))
                         .map(reason -> RequestFailure.of("the server ended the request with \"" + reason + "\"")))
                 .or(() -> finishReason.isPresent() ? Optional.empty() : failure.or(this::unfinished));
+        double e2e = Double.isNaN(ended) ? clock.getAsDouble() : ended;
         ProbeResult bare = new ProbeResult(
                 sent,
                 seed,
                 model.isEmpty() ? askedModel : model,
                 waterfall,
                 List.copyOf(chunks),
-                Double.isNaN(ended) ? clock.getAsDouble() : ended,
+                e2e,
                 outputTokens,
                 promptTokens,
                 cachedTokens,

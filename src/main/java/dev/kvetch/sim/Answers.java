@@ -77,12 +77,14 @@ final class Answers {
             refuse(exchange, 400, "The body is not JSON.");
             return;
         }
+        String plain =
+                request.path("prompt").isString() ? request.path("prompt").asString() : "";
         String prompt = chat
                 ? request.path("messages")
                         .valueStream()
                         .map(message -> "<user> " + message.path("content") + " <end>")
                         .collect(joining(" "))
-                : request.path("prompt").isString() ? request.path("prompt").asString() : "";
+                : plain;
         int words = new StringTokenizer(prompt).countTokens();
         int maxTokens = Math.min(1 << 24, request.path("max_tokens").asInt(USUAL_MAX_TOKENS));
         if (!request.path("model").asString(model).equals(model)) {

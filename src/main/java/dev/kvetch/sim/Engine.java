@@ -241,7 +241,8 @@ final class Engine {
             boolean fails = job.generated == 0 && random.nextDouble() < get(Knob.ERROR_SHARE);
             emit(job, 1 + accepted, drafted);
             if (fails || job.generated >= job.outputTokens) {
-                job.finishReason = fails ? "error" : job.capped ? "length" : "stop";
+                String ordinaryEnd = job.capped ? "length" : "stop";
+                job.finishReason = fails ? "error" : ordinaryEnd;
                 metrics.finished(job, time);
                 users.ended(job);
                 pool.release(job);

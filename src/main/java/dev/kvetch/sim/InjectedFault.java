@@ -50,7 +50,8 @@ public enum InjectedFault {
 
     public void turn(boolean on, SimulatedFleet fleet, int replica) {
         double healthy = fleet.healthy(knob);
-        fleet.set(knob, strikesOneReplica() ? replica : SimulatedFleet.ALL, on ? value(healthy) : healthy);
+        int affected = strikesOneReplica() ? replica : SimulatedFleet.ALL;
+        fleet.set(knob, affected, on ? value(healthy) : healthy);
         if (this == SLOW_GATEWAY) {
             fleet.set(Knob.GATEWAY_DELAY, SimulatedFleet.ALL, on ? 0.4 : 0);
         }

@@ -33,13 +33,20 @@ public final class Pace {
         double passed = (later - read) / 1e9;
         read = later;
         double rushed = rate() == RUSH ? Math.min(passed, (rushUntil - time) / RUSH) : 0;
-        time += Math.max(0, rushed) * RUSH + (passed - Math.max(0, rushed)) * (requests > 0 ? 1 : paused ? 0 : speed);
+        time += Math.max(0, rushed) * RUSH + (passed - Math.max(0, rushed)) * usualRate();
         return time;
     }
 
     /** The scenario's seconds for each real one, just now. */
     public synchronized double rate() {
-        return requests > 0 ? 1 : paused ? 0 : time < rushUntil - 1e-6 ? RUSH : speed;
+        return requests <= 0 && !paused && time < rushUntil - 1e-6 ? RUSH : usualRate();
+    }
+
+    private double usualRate() {
+        if (requests > 0) {
+            return 1;
+        }
+        return paused ? 0 : speed;
     }
 
     public synchronized double speed() {

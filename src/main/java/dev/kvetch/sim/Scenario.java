@@ -155,20 +155,17 @@ public record Scenario(
 
     /** Its faults stay until they are remedied. An outage keeps its length, since that is what makes it a restart. */
     public Scenario lasting() {
-        return repeats
-                ? this
-                : with(
-                        gpuRefresh,
-                        gateway,
-                        faults.stream()
-                                .map(fault -> fault.settings().containsKey(Knob.DOWN)
-                                        ? fault
-                                        : new Fault(
-                                                fault.at(),
-                                                Double.POSITIVE_INFINITY,
-                                                fault.replica(),
-                                                fault.settings()))
-                                .toList());
+        if (repeats) {
+            return this;
+        }
+        return with(
+                gpuRefresh,
+                gateway,
+                faults.stream()
+                        .map(fault -> fault.settings().containsKey(Knob.DOWN)
+                                ? fault
+                                : new Fault(fault.at(), Double.POSITIVE_INFINITY, fault.replica(), fault.settings()))
+                        .toList());
     }
 
     /** A setting of one replica at a moment. Before the start, all is well. */

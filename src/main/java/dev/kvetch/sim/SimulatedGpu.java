@@ -94,6 +94,7 @@ final class SimulatedGpu {
         temperature += (clock < 1 ? 91 - temperature : 32 + 42 * watts / card.powerLimit - temperature)
                 * -Math.expm1(-seconds / 8);
         double used = Math.rint(Math.min(reserved + leaked, card.memoryBytes - DRIVER_BYTES) / MIB);
+        long idle = utilisation == 0 ? IDLE : 0;
         values = List.of(
                 Math.rint(card.clockMegahertz * clock),
                 Math.rint(temperature),
@@ -102,7 +103,7 @@ final class SimulatedGpu {
                 Math.rint(joules * 1000),
                 Math.rint(utilisation * 100),
                 (double) xid,
-                (double) (clock < 1 ? THERMAL_SLOWDOWN : utilisation == 0 ? IDLE : 0),
+                (double) (clock < 1 ? THERMAL_SLOWDOWN : idle),
                 0.0,
                 used,
                 (card.memoryBytes - DRIVER_BYTES) / MIB - used,

@@ -154,8 +154,8 @@ final class StepJudge {
         }
         double cached = answered.stream().mapToDouble(Sample::cachedTokens).sum()
                 / answered.stream().mapToDouble(Sample::promptTokens).sum();
-        double hits = Signal.Merge.MAX.of(
-                outOfCache.test(engine) ? Double.NaN : engine.hitRate(), Double.isFinite(cached) ? cached : Double.NaN);
+        double engineHits = outOfCache.test(engine) ? Double.NaN : engine.hitRate();
+        double hits = Signal.Merge.MAX.of(engineHits, Double.isFinite(cached) ? cached : Double.NaN);
         // A chat template's first tokens are the same in every request.
         double template = 48
                 / answered.stream().mapToDouble(Sample::promptTokens).average().orElse(Double.NaN);

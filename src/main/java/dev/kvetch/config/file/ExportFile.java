@@ -21,12 +21,10 @@ public final class ExportFile {
                 .replaceFirst("\\.markdown$", ".md");
         Path folder = file.toAbsolutePath().getParent();
         if (folder == null || !Files.isDirectory(folder) || Files.isDirectory(file) || !Files.isWritable(folder)) {
-            throw new ConfigException("cannot write " + file + ": "
-                    + (Files.isDirectory(file)
-                            ? "it is a folder"
-                            : folder != null && Files.isDirectory(folder)
-                                    ? "permission denied"
-                                    : "its folder does not exist"));
+            String otherwise =
+                    folder != null && Files.isDirectory(folder) ? "permission denied" : "its folder does not exist";
+            throw new ConfigException(
+                    "cannot write " + file + ": " + (Files.isDirectory(file) ? "it is a folder" : otherwise));
         }
         return endings.stream()
                 .filter(ending -> name.endsWith("." + ending))

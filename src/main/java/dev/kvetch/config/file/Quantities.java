@@ -72,11 +72,12 @@ public final class Quantities {
                         .toEpochMilli();
             }
             if (plain.matches("\\d{4}-.*")) {
-                return (plain.matches(".*T.*(Z|[+-][\\d:]+)")
-                                ? OffsetDateTime.parse(plain).toInstant()
-                                : LocalDateTime.parse(plain.contains("T") ? plain : plain + "T00:00")
-                                        .atZone(last.getZone())
-                                        .toInstant())
+                if (plain.matches(".*T.*(Z|[+-][\\d:]+)")) {
+                    return OffsetDateTime.parse(plain).toInstant().toEpochMilli();
+                }
+                return LocalDateTime.parse(plain.contains("T") ? plain : plain + "T00:00")
+                        .atZone(zone)
+                        .toInstant()
                         .toEpochMilli();
             }
             return end - Math.round(1000 * seconds(text.strip().replaceFirst("(?i)^-| *ago$", "")));
@@ -127,7 +128,11 @@ public final class Quantities {
     }
 
     public static double of(Unit unit, String text) {
-        return unit == Unit.SECONDS ? seconds(text) : unit == Unit.RATIO ? ratio(text) : number(text);
+        return switch (unit) {
+            case SECONDS -> seconds(text);
+            case RATIO -> ratio(text);
+            default -> number(text);
+        };
     }
 
     /** Exact, so that {@link #of} reads the same value back. */

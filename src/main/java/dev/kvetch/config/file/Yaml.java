@@ -88,7 +88,11 @@ public final class Yaml {
         int depth = 0;
         for (int i = 0; i < text.length(); i++) {
             char c = text.charAt(i);
-            depth = Math.max(0, depth + (c == '[' || c == '{' ? 1 : c == ']' || c == '}' ? -1 : 0));
+            if (c == '[' || c == '{') {
+                depth++;
+            } else if (c == ']' || c == '}') {
+                depth = Math.max(0, depth - 1);
+            }
             if (depth > MAX_DEPTH || text.startsWith("- - - - - - - - ", i)) {
                 throw new ConfigException(file + ": nested too deeply");
             }

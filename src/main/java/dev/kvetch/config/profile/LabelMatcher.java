@@ -25,15 +25,7 @@ public record LabelMatcher(String label, String operator, String value) {
         for (Matcher match = ONE.matcher(text); match.find(); end = match.end()) {
             String quoted = match.group(3) != null ? match.group(3) : match.group(4);
             matchers.add(new LabelMatcher(
-                    match.group(1),
-                    match.group(2),
-                    quoted == null
-                            ? match.group(5)
-                            : Pattern.compile("\\\\([\\\\\"'n])")
-                                    .matcher(quoted)
-                                    .replaceAll(escape -> escape.group(1).equals("n")
-                                            ? "\n"
-                                            : Matcher.quoteReplacement(escape.group(1)))));
+                    match.group(1), match.group(2), quoted == null ? match.group(5) : unescaped(quoted)));
         }
         if (end < text.length()) {
             throw new ConfigException(
@@ -59,12 +51,19 @@ public record LabelMatcher(String label, String operator, String value) {
 
     /** Also lets through the series that lack the label. */
     public LabelMatcher orAbsent() {
-        return operator.startsWith("!")
-                ? this
-                : new LabelMatcher(label, "=~", (operator.equals("=") ? literal(value) : "(" + value + ")") + "|");
+        if (operator.startsWith("!")) {
+            return this;
+        }
+        return new LabelMatcher(label, "=~", (operator.equals("=") ? literal(value) : "(" + value + ")") + "|");
     }
 
     private static String literal(String text) {
         return text.replaceAll("[\\\\.+*?()|\\[\\]{}^$]", "\\\\$0");
+    }
+
+    private static String unescaped(String quoted) {
+        return Pattern.compile("\\\\([\\\\\"'n])")
+                .matcher(quoted)
+                .replaceAll(escape -> escape.group(1).equals("n") ? "\n" : Matcher.quoteReplacement(escape.group(1)));
     }
 }

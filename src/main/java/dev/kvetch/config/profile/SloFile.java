@@ -58,7 +58,8 @@ public final class SloFile {
         String digits =
                 text.strip().toLowerCase(Locale.ROOT).replaceFirst("^p", "").replace("%", "");
         boolean numeric = digits.matches("\\d{1,2}(\\.\\d{1,6})?");
-        double percentile = !numeric ? 0 : Quantities.ratio(digits.startsWith("0.") ? digits : digits + "%");
+        String share = digits.startsWith("0.") ? digits : digits + "%";
+        double percentile = numeric ? Quantities.ratio(share) : 0;
         if (percentile <= 0) {
             throw new ConfigException("\"" + Text.line(text, 40) + "\" is not a percentile, such as p95 or p99.9");
         }

@@ -95,10 +95,10 @@ public record DiscoveryConfig(
                 kind == Kind.PROMETHEUS
                         ? where.replaceFirst("(?i)/(api/v1(/query(_range)?)?|graph|query|vmui)?/*(\\?.*)?$", "")
                         : where);
+        String selected = finder.selector.isEmpty() ? "" : "/" + Text.line(finder.selector, 40);
         return server.named(kind.id() + " "
                         + (kind == Kind.KUBERNETES
-                                ? finder.namespace
-                                        + (finder.selector.isEmpty() ? "" : "/" + Text.line(finder.selector, 40))
+                                ? finder.namespace + selected
                                 : server.server().shortName()))
                 .finding(finder);
     }

@@ -92,12 +92,13 @@ public record SweepPlan(
     }
 
     public List<Double> ladder() {
-        return steps.isEmpty()
-                ? Stream.concat(
-                                Stream.iterate(kind == LoadKind.RATE ? 0.5 : 1, load -> load < most, load -> 2 * load),
-                                Stream.of(most))
-                        .toList()
-                : steps;
+        if (!steps.isEmpty()) {
+            return steps;
+        }
+        return Stream.concat(
+                        Stream.iterate(kind == LoadKind.RATE ? 0.5 : 1, load -> load < most, load -> 2 * load),
+                        Stream.of(most))
+                .toList();
     }
 
     /** What the operator agrees to before any load is sent. */

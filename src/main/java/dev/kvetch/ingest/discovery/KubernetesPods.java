@@ -147,10 +147,10 @@ final class KubernetesPods implements Discovery {
                 : ports.stream()
                         .filter(port -> port.path("name").asString("").matches(wanted))
                         .map(port -> String.valueOf(port.path("containerPort").asInt(0)));
-        return (finder.port().isEmpty()
-                        ? Stream.of(
-                                annotated.matches("\\d{1,5}") ? annotated : "(?!)", ".*metrics.*", "http", ".*", "8000")
-                        : Stream.of(finder.port()))
+        if (!finder.port().isEmpty()) {
+            return named.apply(finder.port()).findFirst();
+        }
+        return Stream.of(annotated.matches("\\d{1,5}") ? annotated : "(?!)", ".*metrics.*", "http", ".*", "8000")
                 .flatMap(named)
                 .findFirst();
     }

@@ -202,14 +202,14 @@ public final class FleetTracker {
     /** A card that two exporters report counts once, from the one that says the most. */
     public List<GpuTracker> gpus() {
         Map<String, GpuTracker> byId = new LinkedHashMap<>();
-        targets.values()
-                .forEach(target -> target.gpus()
-                        .forEach(gpu -> byId.merge(
-                                gpu.device().card().length() > 8
-                                        ? gpu.device().id()
-                                        : target.name + "/" + gpu.device().id(),
-                                gpu,
-                                (a, b) -> b.signals() > a.signals() ? b : a)));
+        for (TargetTracker target : targets.values()) {
+            for (GpuTracker gpu : target.gpus()) {
+                String id = gpu.device().card().length() > 8
+                        ? gpu.device().id()
+                        : target.name + "/" + gpu.device().id();
+                byId.merge(id, gpu, (a, b) -> b.signals() > a.signals() ? b : a);
+            }
+        }
         return List.copyOf(byId.values());
     }
 

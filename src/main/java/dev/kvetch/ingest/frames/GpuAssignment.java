@@ -28,13 +28,14 @@ public final class GpuAssignment {
 
         /** Its part of what its cards draw; NaN unless all of them say. */
         double power() {
-            return powerShares.isEmpty()
-                    ? Double.NaN
-                    : powerShares.entrySet().stream()
-                            .mapToDouble(share -> share.getKey().whyNoValues().isPresent()
-                                    ? Double.NaN
-                                    : share.getValue() * share.getKey().latest().value(Signal.GPU_POWER))
-                            .sum();
+            if (powerShares.isEmpty()) {
+                return Double.NaN;
+            }
+            return powerShares.entrySet().stream()
+                    .mapToDouble(share -> share.getKey().whyNoValues().isPresent()
+                            ? Double.NaN
+                            : share.getValue() * share.getKey().latest().value(Signal.GPU_POWER))
+                    .sum();
         }
 
         public Exposure exposure() {
@@ -94,13 +95,16 @@ public final class GpuAssignment {
                             .filter(gpu -> !isPartOfAnother(gpu, own))
                             .mapToDouble(gpu -> gpu.share() / users.getOrDefault(gpu, 1L))
                             .sum();
-            String why = gpus.isEmpty()
-                    ? NO_EXPORTER.whyNone()
-                    : ambiguous.contains(replica)
-                            ? "several engines share this host; say under \"gpus\" in the site which GPUs are whose"
-                            : !replica.target.hardware().gpus().isEmpty()
-                                    ? "no exporter reports the GPUs that the site lists for it"
-                                    : "no GPU is on its host or in its pod; name its GPUs under \"gpus\" in the site";
+            String why;
+            if (gpus.isEmpty()) {
+                why = NO_EXPORTER.whyNone();
+            } else if (ambiguous.contains(replica)) {
+                why = "several engines share this host; say under \"gpus\" in the site which GPUs are whose";
+            } else if (!replica.target.hardware().gpus().isEmpty()) {
+                why = "no exporter reports the GPUs that the site lists for it";
+            } else {
+                why = "no GPU is on its host or in its pod; name its GPUs under \"gpus\" in the site";
+            }
             Map<GpuTracker, Double> powerShares = own.stream()
                     .filter(gpu -> !isPartOfAnother(gpu, own))
                     .collect(Collectors.toMap(

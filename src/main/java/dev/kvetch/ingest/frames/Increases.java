@@ -36,7 +36,8 @@ final class Increases {
             values[i] = samples.value(i);
             boolean known = Double.isFinite(values[i]);
             lastKnown[i] = known ? values[i] : before[i];
-            increases[i] = !known ? Double.NaN : isNew(i) ? values[i] : Math.max(0, values[i] - before[i]);
+            double rise = isNew(i) ? values[i] : Math.max(0, values[i] - before[i]);
+            increases[i] = known ? rise : Double.NaN;
         }
     }
 

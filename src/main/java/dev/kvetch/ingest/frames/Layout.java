@@ -96,7 +96,8 @@ record Layout(
                 .filter(key -> groups.getOrDefault(key, List.of()).stream()
                         .anyMatch(member -> Slice.any(profile.anchors(), member.series())))
                 .toList();
-        List<Key> keys = !anchored.isEmpty() ? anchored : !named.isEmpty() ? named : List.copyOf(groups.keySet());
+        List<Key> candidates = named.isEmpty() ? List.copyOf(groups.keySet()) : named;
+        List<Key> keys = anchored.isEmpty() ? candidates : anchored;
 
         Map<Key, Binding> replicas = new LinkedHashMap<>();
         for (Key key : keys.subList(0, Math.min(keys.size(), MAX_SUBJECTS))) {

@@ -179,7 +179,10 @@ public final class TargetTracker {
 
     /** None, one, or two for more. What a Prometheus relays comes all together, and needs no second. */
     public int attempts() {
-        return lastAttempt.isEmpty() ? 0 : gaps.isEmpty() && scrapeSeconds > 0 ? 1 : 2;
+        if (lastAttempt.isEmpty()) {
+            return 0;
+        }
+        return gaps.isEmpty() && scrapeSeconds > 0 ? 1 : 2;
     }
 
     void attempted(long time, double seconds) {

@@ -126,10 +126,11 @@ record Term(ToDoubleFunction<double[]> function, List<Slice.Member> reads, Strin
             once = "max without (" + String.join(", ", slice.profile().labels(LabelRole.COPIES)) + ") (" + once + ")";
         }
         String promql = (merge == Signal.Merge.MEAN ? "avg" : merge.name().toLowerCase(Locale.ROOT)) + "(" + once + ")";
-        return Optional.of(new Term(
-                values -> places.length == 0 ? 0 : merged(places, values, merge, ignored),
-                members.isEmpty() ? List.of(example.get()) : members,
-                members.isEmpty() ? "(" + promql + " or vector(0))" : promql));
+        if (members.isEmpty()) {
+            return Optional.of(new Term(values -> 0, List.of(example.get()), "(" + promql + " or vector(0))"));
+        }
+        return Optional.of(
+                new Term(values -> places.length == 0 ? 0 : merged(places, values, merge, ignored), members, promql));
     }
 
     /** A shared card has a row for each pod, which repeats or splits the device's own row. */

@@ -99,13 +99,14 @@ final class Catalogue {
         String copies = Stream.concat(
                         profile.spelledLabels(LabelRole.COPIES).stream(), Stream.of("replica", "prometheus_replica"))
                 .collect(joining(", "));
-        return each.isEmpty()
-                ? List.of()
-                : api.query(
-                        (signal.merge() == Signal.Merge.MAX ? "max" : "sum") + " by (" + by + ") (max without ("
-                                + copies + ") (" + each + "))"
-                                + moments.suffix(),
-                        moments.span().to());
+        if (each.isEmpty()) {
+            return List.of();
+        }
+        return api.query(
+                (signal.merge() == Signal.Merge.MAX ? "max" : "sum") + " by (" + by + ") (max without ("
+                        + copies + ") (" + each + "))"
+                        + moments.suffix(),
+                moments.span().to());
     }
 
     /** The instances that Prometheus could not scrape at its last try, of these jobs or of any. */

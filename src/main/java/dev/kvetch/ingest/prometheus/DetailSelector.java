@@ -66,6 +66,9 @@ final class DetailSelector {
         if (score >= SummaryFigures.UNHEALTHY_SCORE) {
             return 1 + (held == null ? score : 2 * score);
         }
-        return score + (held == null ? 0 : now - held < KEPT_MILLIS ? 0.9 : 0.3);
+        if (held == null) {
+            return score;
+        }
+        return score + (now - held < KEPT_MILLIS ? 0.9 : 0.3);
     }
 }

@@ -14,6 +14,7 @@ import dev.kvetch.net.Http;
 import dev.kvetch.net.ProblemException;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -205,16 +206,14 @@ public final class PrometheusSource {
     }
 
     public List<String> warnings() {
-        Stream<String> detail = tooMany()
-                ? Stream.of("It holds " + engines.size() + " replicas. The "
-                        + spotlight.chosen().size()
-                        + (spotlight.chosen().size() == 1
-                                ? " that is worst or on the screen is"
-                                : " that are worst or on the screen are")
-                        + " read whole and diagnosed."
-                        + passedOver.sentence(summarised(), summaries))
-                : Stream.empty();
-        return Stream.concat(api.takeWarnings().stream(), detail).toList();
+        List<String> warnings = new ArrayList<>(api.takeWarnings());
+        if (tooMany()) {
+            int chosen = spotlight.chosen().size();
+            warnings.add("It holds " + engines.size() + " replicas. The " + chosen
+                    + (chosen == 1 ? " that is worst or on the screen is" : " that are worst or on the screen are")
+                    + " read whole and diagnosed." + passedOver.sentence(summarised(), summaries));
+        }
+        return List.copyOf(warnings);
     }
 
     private List<Instance> wanted() {

@@ -162,9 +162,8 @@ final class ScrapeMerger {
                                                 .equals(loopbackAsOne(instance.address())))
                                         .isPresent()))
                 .findFirst();
-        String plain = own.map(Target::name)
-                .orElse(Text.line(
-                        (pod.isEmpty() ? instance.address() : pod) + (variant.isEmpty() ? "" : "/" + variant), 120));
+        String base = pod.isEmpty() ? instance.address() : pod;
+        String plain = own.map(Target::name).orElse(Text.line(base + (variant.isEmpty() ? "" : "/" + variant), 120));
         Followed known = byName.get(plain);
         // One pod may have two ports that are scraped, and one address two jobs.
         String name = known == null

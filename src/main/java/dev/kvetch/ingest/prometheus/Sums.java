@@ -94,9 +94,10 @@ final class Sums {
 
     private static double bound(String le) {
         try {
-            return le.isEmpty()
-                    ? Double.NaN
-                    : le.equalsIgnoreCase("+Inf") ? Double.POSITIVE_INFINITY : Double.parseDouble(le);
+            if (le.isEmpty()) {
+                return Double.NaN;
+            }
+            return le.equalsIgnoreCase("+Inf") ? Double.POSITIVE_INFINITY : Double.parseDouble(le);
         } catch (NumberFormatException noBound) {
             return Double.NaN;
         }
@@ -110,9 +111,10 @@ final class Sums {
                     '*',
                     new Expression.Constant(isSum ? buckets.scale() : 1));
         }
-        return source instanceof Mapping.SumAndCount pair
-                ? (isSum ? pair.sum() : pair.count())
-                : ((Mapping.Value) source).expression();
+        if (source instanceof Mapping.SumAndCount pair) {
+            return isSum ? pair.sum() : pair.count();
+        }
+        return ((Mapping.Value) source).expression();
     }
 
     /** Empty for what has no sum, such as a number in a label. */
@@ -137,9 +139,8 @@ final class Sums {
                 ? Map.of()
                 : evaluate(operation.right(), signal).stream()
                         .collect(Collectors.toMap(Sum::place, Sum::value, (one, same) -> one));
-        double otherwise = operation.right() instanceof Expression.Constant right
-                ? right.value()
-                : operation.right() instanceof Expression.Select select && select.optional() ? 0 : Double.NaN;
+        double ifAbsent = operation.right() instanceof Expression.Select select && select.optional() ? 0 : Double.NaN;
+        double otherwise = operation.right() instanceof Expression.Constant right ? right.value() : ifAbsent;
         return lefts.stream()
                 .map(left -> left.with(operation.apply(
                         left.value(),

@@ -25,12 +25,15 @@ record UndiagnosedReplicas(boolean past, ToDoubleFunction<Instance> score) {
         if (ill.isEmpty()) {
             return "";
         }
+        String end = ill.size() > MOST_NAMED ? ", …)" : ")";
         String names = ill.stream()
                 .limit(MOST_NAMED)
                 .map(instance -> summaries.pod(instance).isEmpty() ? instance.address() : summaries.pod(instance))
                 .map(name -> Text.line(name, 120))
-                .collect(joining(", ", "(", ill.size() > MOST_NAMED ? ", …)" : ")"));
-        return " " + ill.size() + " more " + (past ? "looked" : ill.size() == 1 ? "looks" : "look") + " ill " + names
-                + "; a larger --detail takes " + (ill.size() == 1 ? "it" : "them") + " in.";
+                .collect(joining(", ", "(", end));
+        String look = ill.size() == 1 ? "looks" : "look";
+        String them = ill.size() == 1 ? "it" : "them";
+        return " " + ill.size() + " more " + (past ? "looked" : look) + " ill " + names + "; a larger --detail takes "
+                + them + " in.";
     }
 }

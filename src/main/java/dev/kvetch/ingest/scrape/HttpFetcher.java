@@ -93,8 +93,8 @@ final class HttpFetcher implements Fetcher {
         String first = "";
         boolean html = false;
         // Between searches one path is still tried, so that a server that stops or gains metrics is noticed at once.
-        for (HttpUrl url :
-                found != null ? List.of(found) : List.copyOf(searching ? candidates : candidates.subList(0, 1))) {
+        List<HttpUrl> tried = searching ? candidates : candidates.subList(0, 1);
+        for (HttpUrl url : found != null ? List.of(found) : List.copyOf(tried)) {
             try {
                 byte[] text = read(server, url);
                 found = url;

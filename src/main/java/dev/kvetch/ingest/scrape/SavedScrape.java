@@ -28,12 +28,8 @@ public final class SavedScrape {
             raw.reset();
             bytes = (gzipped ? new GZIPInputStream(raw) : raw).readNBytes(Target.MAX_BODY + 1);
         } catch (FileNotFoundException unopened) {
-            throw new IOException(
-                    file + ": "
-                            + (Files.isDirectory(file)
-                                    ? "is a folder"
-                                    : Files.exists(file) ? "permission denied" : "no such file"),
-                    unopened);
+            String otherwise = Files.exists(file) ? "permission denied" : "no such file";
+            throw new IOException(file + ": " + (Files.isDirectory(file) ? "is a folder" : otherwise), unopened);
         } catch (IOException unreadable) {
             throw new IOException(file + ": " + ConfigException.reason(unreadable), unreadable);
         }

@@ -17,7 +17,11 @@ public record Provenance(String formula, List<String> series, String promql, Str
                 formula,
                 Stream.concat(series.stream(), other.series.stream()).distinct().toList(),
                 Stream.concat(promql.lines(), other.promql.lines()).distinct().collect(joining("\n")),
-                recorded.equals(other.recorded) ? recorded : "",
-                note.equals(other.note) ? note : "");
+                ifSame(recorded, other.recorded),
+                ifSame(note, other.note));
+    }
+
+    private static String ifSame(String one, String other) {
+        return one.equals(other) ? one : "";
     }
 }

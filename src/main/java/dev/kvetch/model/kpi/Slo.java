@@ -22,7 +22,10 @@ public record Slo(String id, String name, List<Limit> limits) {
             if (Double.isNaN(figure)) {
                 return Health.UNKNOWN;
             }
-            return figure > critical ? Health.CRITICAL : figure > warning ? Health.WARNING : Health.FINE;
+            if (figure > critical) {
+                return Health.CRITICAL;
+            }
+            return figure > warning ? Health.WARNING : Health.FINE;
         }
 
         /** The figure of a reading that this limit is about. A mean stands in where there are no percentiles. */

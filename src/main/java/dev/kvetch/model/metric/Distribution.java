@@ -41,14 +41,13 @@ public record Distribution(List<Histogram> parts) {
         }
 
         Distribution distribution() {
-            return totals.isEmpty()
-                    ? EMPTY
-                    : new Distribution(
-                            totals.size() == 1
-                                    ? List.of(totals.get(0).histogram())
-                                    : totals.stream()
-                                            .map(Histogram.Total::histogram)
-                                            .toList());
+            if (totals.isEmpty()) {
+                return EMPTY;
+            }
+            return new Distribution(
+                    totals.size() == 1
+                            ? List.of(totals.get(0).histogram())
+                            : totals.stream().map(Histogram.Total::histogram).toList());
         }
     }
 

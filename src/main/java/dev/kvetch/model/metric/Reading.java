@@ -20,7 +20,10 @@ public sealed interface Reading {
     /** The figure with its unit and any caveat ("≈", "&gt;"), or a dash. */
     default String format(Unit unit, Stat stat) {
         double figure = figure(stat);
-        return Double.isNaN(figure) ? "–" : (estimated() ? "≈ " : "") + unit.format(figure);
+        if (Double.isNaN(figure)) {
+            return "–";
+        }
+        return (estimated() ? "≈ " : "") + unit.format(figure);
     }
 
     /** One number. {@code low} and {@code high} are its extremes over the span that it stands for. */

@@ -55,9 +55,10 @@ public enum Unit {
         if (value < 0.9995) {
             return number(value * 1000) + " ms";
         }
-        return value < 600
-                ? number(value) + " s"
-                : value < 36_000 ? number(value / 60) + " min" : number(value / 3600) + " h";
+        if (value < 600) {
+            return number(value) + " s";
+        }
+        return value < 36_000 ? number(value / 60) + " min" : number(value / 3600) + " h";
     }
 
     /** Never rounds to "0%" or "100%" what is neither: the last per cent of a cache matters. */

@@ -68,9 +68,10 @@ public record Focus(
                 .filter(member -> !(now.get(kpi) instanceof Reading.Spread
                         && member.readings().get(kpi) instanceof Reading.Mean))
                 .count();
-        return giving == 0 || giving == engines.size()
-                ? Optional.empty()
-                : Optional.of((engines.stream().anyMatch(member -> member.isUnread(kpi)) ? "worst " : "") + giving
-                        + " of " + engines.size());
+        if (giving == 0 || giving == engines.size()) {
+            return Optional.empty();
+        }
+        return Optional.of((engines.stream().anyMatch(member -> member.isUnread(kpi)) ? "worst " : "") + giving + " of "
+                + engines.size());
     }
 }

@@ -34,12 +34,12 @@ public final class Aliases implements UnaryOperator<String> {
     /** Replaces whole words only, with any domain after them. */
     @Override
     public String apply(String text) {
-        return isEmpty()
-                ? text
-                : names.matcher(text)
-                        .replaceAll(found -> found.group(1) == null
-                                ? "some-host"
-                                : byName.getOrDefault(found.group(1), "some-host"));
+        if (isEmpty()) {
+            return text;
+        }
+        return names.matcher(text)
+                .replaceAll(found ->
+                        found.group(1) == null ? "some-host" : byName.getOrDefault(found.group(1), "some-host"));
     }
 
     /** For the author, who needs to know which is which. */

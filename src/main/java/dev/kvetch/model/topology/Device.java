@@ -14,7 +14,10 @@ public record Device(
     }
 
     public String label() {
-        return (index.isEmpty() ? card : "GPU " + index)
-                + (instance.isEmpty() ? "" : (slice.isEmpty() ? " · part " : " · MIG ") + instance);
+        String whole = index.isEmpty() ? card : "GPU " + index;
+        if (instance.isEmpty()) {
+            return whole;
+        }
+        return whole + (slice.isEmpty() ? " · part " : " · MIG ") + instance;
     }
 }

@@ -23,10 +23,11 @@ public final class Csv {
     /** What is unknown is left empty, and never written as 0. */
     public Csv numbers(double... values) {
         for (double value : values) {
+            MathContext digits = new MathContext(value == Math.rint(value) ? 15 : 6);
             cell(
                     Double.isFinite(value)
                             ? BigDecimal.valueOf(value)
-                                    .round(new MathContext(value == Math.rint(value) ? 15 : 6))
+                                    .round(digits)
                                     .stripTrailingZeros()
                                     .toPlainString()
                             : "");

@@ -102,12 +102,10 @@ th,td{padding:5px 8px;border-bottom:1px solid #e3e7ed;text-align:right;white-spa
     }
 
     private void cells(String tag, List<String> row, int textColumns) {
-        IntStream.range(0, row.size())
-                .forEach(column -> add(
-                        tag,
-                        ((column < textColumns ? "text" : "") + (row.get(column).length() > LONG_CELL ? " long" : ""))
-                                .strip(),
-                        row.get(column)));
+        for (int column = 0; column < row.size(); column++) {
+            String style = column < textColumns ? "text" : "";
+            add(tag, row.get(column).length() > LONG_CELL ? (style + " long").strip() : style, row.get(column));
+        }
     }
 
     private Html add(String tag, String style, String text) {

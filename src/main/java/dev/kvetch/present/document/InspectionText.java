@@ -25,10 +25,9 @@ public final class InspectionText {
         List<String> blocks = new ArrayList<>();
         blocks.add(target.name() + ": " + summary(target, replicas, gpus));
         for (ReplicaStatus replica : replicas) {
-            blocks.add((replica.model().isEmpty()
-                            ? replica.name()
-                            : "Model " + replica.model() + (replicas.size() > 1 ? " (" + replica.name() + ")" : ""))
-                    + "\n" + table(replica.readings(), ofEngines(), true));
+            String which = replicas.size() > 1 ? " (" + replica.name() + ")" : "";
+            blocks.add((replica.model().isEmpty() ? replica.name() : "Model " + replica.model() + which) + "\n"
+                    + table(replica.readings(), ofEngines(), true));
         }
         for (GpuStatus gpu : gpus) {
             // Every GPU of an exporter lacks the same, so it is said once.
@@ -42,11 +41,14 @@ public final class InspectionText {
 
     /** Such as "vLLM, 1 model". */
     public static String summary(TargetStatus target, List<ReplicaStatus> replicas, List<GpuStatus> gpus) {
-        return (target.kind().isEmpty() ? "not recognised" : target.kind())
-                + (replicas.isEmpty() || target.problem().isPresent()
-                        ? ""
-                        : ", " + Text.count(replicas.size(), "replica"))
-                + (gpus.isEmpty() ? "" : ", " + Text.count(gpus.size(), "GPU"));
+        List<String> parts = new ArrayList<>(List.of(target.kind().isEmpty() ? "not recognised" : target.kind()));
+        if (!replicas.isEmpty() && target.problem().isEmpty()) {
+            parts.add(Text.count(replicas.size(), "replica"));
+        }
+        if (!gpus.isEmpty()) {
+            parts.add(Text.count(gpus.size(), "GPU"));
+        }
+        return String.join(", ", parts);
     }
 
     /** The KPIs that an engine gives by itself, with no GPU exporter and no price. */

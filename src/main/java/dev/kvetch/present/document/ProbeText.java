@@ -59,21 +59,17 @@ public final class ProbeText {
         for (ProbeRun.Side side : run.sides()) {
             for (int i = 0; i < Math.min(ROWS_SHOWN, side.results().size()); i++) {
                 ProbeResult result = side.results().get(i);
+                String prompt = result.promptTokens().isPresent()
+                        ? result.promptTokens().getAsInt() + " tok"
+                        : "–";
                 rows.add(List.of(
                         (side.label() + " " + (i + 1)).strip(),
-                        result.ok()
-                                ? "ok"
-                                        + result.finishReason()
-                                                .map(reason -> " (" + reason + ")")
-                                                .orElse("")
-                                : result.stopped() ? "stopped" : "FAILED",
+                        outcome(result),
                         time(result.ttft()),
                         time(result.tpot()),
                         time(result.longestGap()),
                         time(result.e2e()),
-                        result.promptTokens().isPresent()
-                                ? result.promptTokens().getAsInt() + " tok"
-                                : "–",
+                        prompt,
                         result.tokens() + (result.outputTokens().isPresent() ? " tok" : " chunks")));
             }
         }
@@ -81,6 +77,14 @@ public final class ProbeText {
                 + (rows.size() <= run.results().size()
                         ? "\n… (--json has all " + run.results().size() + ")"
                         : "");
+    }
+
+    private static String outcome(ProbeResult result) {
+        if (result.ok()) {
+            return "ok"
+                    + result.finishReason().map(reason -> " (" + reason + ")").orElse("");
+        }
+        return result.stopped() ? "stopped" : "FAILED";
     }
 
     private static String detail(ProbeResult result) {

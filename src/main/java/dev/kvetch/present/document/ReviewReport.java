@@ -63,16 +63,14 @@ public final class ReviewReport {
                 .findFirst();
         Attainment attainment = new Attainment(review);
         boolean judged = !Double.isNaN(attainment.overall());
-        page.aside("Kvetch report" + (review.title().isEmpty() ? "" : " · " + review.title())
-                + (review.simulated() ? " · SIMULATED" : "") + " · "
+        String title = review.title().isEmpty() ? "" : " · " + review.title();
+        String quiet = judged ? "No incident" : "No incident, but no latency was measured";
+        page.aside("Kvetch report" + title + (review.simulated() ? " · SIMULATED" : "") + " · "
                 + times.span(new Span(review.span().from() + 1, review.span().to())));
         page.heading(
                 1,
                 worst.map(IncidentWording::headline)
-                        .orElse(
-                                review.replicas().isEmpty()
-                                        ? "Nothing was recorded in this span"
-                                        : judged ? "No incident" : "No incident, but no latency was measured"),
+                        .orElse(review.replicas().isEmpty() ? "Nothing was recorded in this span" : quiet),
                 worst.map(incident -> Health.of(incident.severity())).orElse(Health.FINE));
         worst.ifPresent(incident -> page.paragraph(IncidentWording.story(incident.explanation())
                 + (worstFirst.size() > 1
@@ -218,14 +216,12 @@ public final class ReviewReport {
 
     private static String cost(Review review) {
         double hours = review.gpuSeconds() / 3600;
-        if (!(hours > 0) || review.gpuPrice().isEmpty()) {
-            return "Unknown: "
-                    + (hours > 0
-                            ? ""
-                            : "the number of GPUs is not known; watch a GPU exporter, or set gpu-count in the site. ")
-                    + (review.gpuPrice().isEmpty()
-                            ? (hours > 0 ? "no" : "No") + " price of a GPU-hour is set; give --gpu-price."
-                            : "");
+        if (!(hours > 0)) {
+            return "Unknown: the number of GPUs is not known; watch a GPU exporter, or set gpu-count in the site. "
+                    + (review.gpuPrice().isEmpty() ? "No price of a GPU-hour is set; give --gpu-price." : "");
+        }
+        if (review.gpuPrice().isEmpty()) {
+            return "Unknown: no price of a GPU-hour is set; give --gpu-price.";
         }
         double cost = hours * review.gpuPrice().getAsDouble();
         return "The GPUs were held for " + Unit.SECONDS.format(review.gpuSeconds()) + " in all. At "
@@ -239,10 +235,12 @@ public final class ReviewReport {
     private static List<String> row(ReplicaStatus replica) {
         Readings whole = replica.readings();
         Stat stat = whole.best(Kpi.TTFT, Stat.P95);
+        String worst =
+                replica.isOnlySummarised() ? replica.state() : replica.health().word();
         return List.of(
                 replica.name(),
                 replica.model(),
-                replica.isOnlySummarised() ? replica.state() : replica.health().word(),
+                worst,
                 whole.format(Kpi.TTFT, stat) + (stat == Stat.MEAN ? " mean" : ""),
                 whole.format(Kpi.TPOT, Stat.MEAN),
                 whole.format(Kpi.REQUEST_RATE, Stat.MEAN),

@@ -1,6 +1,5 @@
 package dev.kvetch.present.document;
 
-import dev.kvetch.model.kpi.Health;
 import dev.kvetch.present.view.Chart;
 import dev.kvetch.present.view.Scale;
 import java.util.List;
@@ -74,11 +73,12 @@ final class Svg {
                 TOP,
                 Math.max(1, x(band.to()) - x(band.from())),
                 BOTTOM - TOP,
-                band.health() == Health.CRITICAL
-                        ? "#ffeeed"
-                        : band.health() == Health.WARNING
-                                ? "#fff5d9"
-                                : band.health() == Health.UNKNOWN ? "#f1f3f6" : "none");
+                switch (band.health()) {
+                    case CRITICAL -> "#ffeeed";
+                    case WARNING -> "#fff5d9";
+                    case UNKNOWN -> "#f1f3f6";
+                    case FINE -> "none";
+                });
         if (x(band.to()) - x(band.from()) > 6 * band.label().length()
                 && !band.label().isEmpty()) {
             text((x(band.from()) + x(band.to())) / 2, TOP + 12, "middle", band.label());

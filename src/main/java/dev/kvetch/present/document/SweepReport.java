@@ -51,9 +51,10 @@ public final class SweepReport {
         page.section("Steps")
                 .table(SweepText.steps(capacity), 2)
                 .aside("Running, Waiting, KV and Hits are the engine's own figures.");
+        String model = run.model().isEmpty() ? "" : ", model " + run.model();
         List<List<String>> method = new ArrayList<>(List.of(
                 List.of("Term", "Meaning"),
-                List.of("Target", run.target() + (run.model().isEmpty() ? "" : ", model " + run.model())),
+                List.of("Target", run.target() + model),
                 List.of("Workload", run.workload()),
                 List.of("SLO", run.sloInWords()),
                 List.of(

@@ -33,6 +33,7 @@ public final class SweepText {
         LoadKind kind = capacity.run().kind();
         Function<Function<SweepStep, String>, String> atBest =
                 figure -> capacity.best().map(figure).orElse("–");
+        String whyNoCost = capacity.run().gpuPrice().isEmpty() ? "no price" : "no GPU count";
         String least = capacity.atLeast() ? "≥ " : "";
         return List.of(
                 new Fact(
@@ -54,7 +55,7 @@ public final class SweepText {
                         "Per million tokens",
                         atBest.apply(step -> Double.isFinite(capacity.costPerMillionTokens(step))
                                 ? Unit.MONEY.format(capacity.costPerMillionTokens(step))
-                                : capacity.run().gpuPrice().isEmpty() ? "no price" : "no GPU count"),
+                                : whyNoCost),
                         "What the GPUs cost for a million output tokens at that load. "
                                 + capacity.best()
                                         .filter(step -> Double.isFinite(capacity.costPerMillionTokens(step)))
@@ -93,10 +94,12 @@ public final class SweepText {
                 "Hits"));
         for (SweepStep step : capacity.run().steps()) {
             SweepStep.Engine engine = step.engine();
+            String slo = step.insideSlo() ? "inside" : "outside";
+            String failed = step.failed() > 0 ? " (" + step.failed() + " failed)" : "";
             rows.add(List.of(
                     capacity.run().kind().format(step.load()),
-                    (step.insideSlo() ? "inside" : "outside") + (step.doubts().isEmpty() ? "" : ", spoilt"),
-                    step.requests() + (step.failed() > 0 ? " (" + step.failed() + " failed)" : ""),
+                    step.doubts().isEmpty() ? slo : slo + ", spoilt",
+                    step.requests() + failed,
                     figure(Unit.PER_SECOND, step.requestRate()),
                     figure(Unit.PER_SECOND, step.goodput()),
                     figure(Unit.TOKENS_PER_SECOND, step.tokenRate()),

@@ -127,14 +127,7 @@ public final class Attainment {
     private List<String> row(Slo.Limit limit) {
         Unit unit = limit.kpi().unit();
         Reading whole = review.whole().get(limit.kpi());
-        double figure = unit == Unit.SECONDS
-                ? limit.figure(whole)
-                : review.trend().stream()
-                        .mapToDouble(point ->
-                                point.get(limit.kpi()) instanceof Reading.Value level ? level.high() : Double.NaN)
-                        .filter(Double::isFinite)
-                        .max()
-                        .orElse(Double.NaN);
+        double figure = unit == Unit.SECONDS ? limit.figure(whole) : highest(limit.kpi());
         String inside = "–";
         if (whole instanceof Reading.Spread spread) {
             Distribution all = spread.observed();
@@ -147,15 +140,20 @@ public final class Attainment {
             String perhaps = percent(1 - all.countAbove(limit.first()) / all.count());
             inside = certainly.equals(perhaps) ? certainly : certainly + " to " + perhaps;
         }
-        return List.of(
-                limit.kpi().label()
-                        + (unit == Unit.SECONDS
-                                ? " " + (whole instanceof Reading.Mean ? "mean" : limit.percentileLabel())
-                                : ", highest"),
-                unit.format(limit.first()),
-                Double.isFinite(figure) ? unit.format(figure) : "unknown",
-                inside,
-                Double.isFinite(figure) ? percent(timeMet(List.of(limit))) : "–");
+        String statistic = whole instanceof Reading.Mean ? "mean" : limit.percentileLabel();
+        String name = limit.kpi().label() + (unit == Unit.SECONDS ? " " + statistic : ", highest");
+        String level = unit.format(limit.first());
+        return Double.isFinite(figure)
+                ? List.of(name, level, unit.format(figure), inside, percent(timeMet(List.of(limit))))
+                : List.of(name, level, "unknown", inside, "–");
+    }
+
+    private double highest(Kpi kpi) {
+        return review.trend().stream()
+                .mapToDouble(point -> point.get(kpi) instanceof Reading.Value level ? level.high() : Double.NaN)
+                .filter(Double::isFinite)
+                .max()
+                .orElse(Double.NaN);
     }
 
     /** Only critical ones: a lost GPU exporter is a warning, and hurts no user. */

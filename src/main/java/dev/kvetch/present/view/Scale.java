@@ -8,7 +8,12 @@ import java.util.stream.IntStream;
 /** A value axis with round ticks: linear from zero, or logarithmic. */
 public record Scale(double low, double high, boolean logarithmic, List<Double> ticks) {
     public static Scale linear(double largest, Unit unit, int mostTicks) {
-        double top = unit == Unit.RATIO ? 1 : largest > 0 ? largest : unit == Unit.SECONDS ? 0.01 : 1;
+        double top = 1;
+        if (unit != Unit.RATIO && largest > 0) {
+            top = largest;
+        } else if (unit == Unit.SECONDS) {
+            top = 0.01;
+        }
         double base = unit == Unit.BYTES ? 0x1p30 : 1;
         double rough = top / base / mostTicks;
         double power = Math.pow(10, Math.floor(Math.log10(rough)));

@@ -133,9 +133,11 @@ public final class SweepCharts {
                         from,
                         Math.max(from, to),
                         zone.label(),
-                        zone == Capacity.Zone.FREE
-                                ? Health.FINE
-                                : zone == Capacity.Zone.SLOWING ? Health.UNKNOWN : Health.WARNING));
+                        switch (zone) {
+                            case FREE -> Health.FINE;
+                            case SLOWING -> Health.UNKNOWN;
+                            case SATURATED -> Health.WARNING;
+                        }));
                 from = Math.max(from, to);
             }
         }

@@ -207,7 +207,10 @@ final class FrameCodec {
 
     private static double number(ByteBuffer in) {
         long head = varint(in);
-        return head % 4 == WHOLE ? (double) (head >>> 2) : head == FLOAT ? in.getFloat() : in.getDouble();
+        if (head % 4 == WHOLE) {
+            return (double) (head >>> 2);
+        }
+        return head == FLOAT ? in.getFloat() : in.getDouble();
     }
 
     static void varint(okio.Buffer out, long value) {

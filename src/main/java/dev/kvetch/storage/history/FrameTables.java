@@ -158,11 +158,13 @@ final class FrameTables {
                         row -> new Stretch(stamp.id(), row.getLong(1), decode(() -> Packed.bytes(row.getBytes(2)))),
                         range));
             }
+            String only = switch (detail) {
+                case WHOLE -> " AND minute NOT IN (SELECT minute FROM blocks" + where + ")";
+                case HOURLY -> " AND minute % 60 < 10";
+                default -> "";
+            };
             stretches.addAll(sql.query(
-                    "SELECT minute, frames FROM rollups" + where
-                            + (detail == History.Detail.WHOLE
-                                    ? " AND minute NOT IN (SELECT minute FROM blocks" + where + ")"
-                                    : detail == History.Detail.HOURLY ? " AND minute % 60 < 10" : ""),
+                    "SELECT minute, frames FROM rollups" + where + only,
                     row -> new Stretch(stamp.id(), row.getLong(1), decode(() -> row.getBytes(2))),
                     range));
             for (byte[] bytes : recent.getOrDefault(stamp.id(), List.of())) {

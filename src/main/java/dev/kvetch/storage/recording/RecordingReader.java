@@ -161,11 +161,12 @@ public final class RecordingReader {
     }
 
     private void deliver(Input entry) {
-        String source = entry instanceof Scrape scrape
-                ? scrape.source()
-                : entry instanceof Input.StoredFrame framed
-                        ? framed.observation().replica()
-                        : null;
+        String source = null;
+        if (entry instanceof Scrape scrape) {
+            source = scrape.source();
+        } else if (entry instanceof Input.StoredFrame stored) {
+            source = stored.observation().replica();
+        }
         if (entry instanceof Input.SourceChanged seam) {
             newest.remove(seam.source());
         }

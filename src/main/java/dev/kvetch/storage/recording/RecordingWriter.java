@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Set;
 import java.util.zip.GZIPOutputStream;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Writes the format that {@link RecordingReader} reads; gzipped when the name ends in {@code .gz}. One thread. */
@@ -62,14 +63,7 @@ public final class RecordingWriter implements AutoCloseable {
     public void write(Input entry) {
         try {
             for (LineV1 line : json.write(entry)) {
-                out.write(JsonMapper.shared()
-                        .writeValueAsBytes(
-                                aliases.isEmpty()
-                                        ? line
-                                        : Texts.replaced(
-                                                FormatJson.tree(line),
-                                                "",
-                                                (key, text) -> NAMING.contains(key) ? aliases.apply(text) : text)));
+                out.write(JsonMapper.shared().writeValueAsBytes(aliases.isEmpty() ? line : withAliases(line)));
                 out.write('\n');
             }
         } catch (IOException failed) {
@@ -85,5 +79,10 @@ public final class RecordingWriter implements AutoCloseable {
     @Override
     public void close() throws IOException {
         out.close();
+    }
+
+    private JsonNode withAliases(LineV1 line) {
+        return Texts.replaced(
+                FormatJson.tree(line), "", (key, text) -> NAMING.contains(key) ? aliases.apply(text) : text);
     }
 }
