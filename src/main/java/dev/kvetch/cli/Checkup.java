@@ -156,7 +156,7 @@ final class Checkup {
     }
 
     private static CompletableFuture<Result> examine(Target target, FeedFactory feeds) {
-        CompletableFuture<Result> result = target.finder().isPresent()
+        CompletableFuture<Result> result = target.discovery().isPresent()
                 ? feeds.jobs()
                         .find(target)
                         .thenApply(names -> new Result(

@@ -8,8 +8,8 @@ import dev.kvetch.config.profile.Profiles;
 import dev.kvetch.config.site.Site;
 import dev.kvetch.ingest.input.Input;
 import dev.kvetch.sim.FleetServer;
-import dev.kvetch.sim.Pace;
 import dev.kvetch.sim.Scenario;
+import dev.kvetch.sim.ScenarioClock;
 import dev.kvetch.sim.SimulatedFleet;
 import dev.kvetch.sim.SimulatedHardware;
 import dev.kvetch.storage.recording.RecordingWriter;
@@ -103,10 +103,10 @@ final class SimulateCommand implements Callable<Integer> {
         Scenario scenario = given.on(
                 new SimulatedHardware(
                         Flags.parse("--gpu", gpu, Scenario::card)
-                                .orElse(given.rig().card()),
+                                .orElse(given.hardware().card()),
                         Flags.parse("--model", model, Scenario::model)
-                                .orElse(given.rig().model())),
-                Flags.parse("--engine", engine, Scenario::dialect).orElse(given.dialect()));
+                                .orElse(given.hardware().model())),
+                Flags.parse("--engine", engine, Scenario::engineKind).orElse(given.engineKind()));
         Optional<Duration> length = Flags.duration("--for", duration);
         if (recording != null) {
             record(
@@ -120,7 +120,7 @@ final class SimulateCommand implements Callable<Integer> {
                 new SimulatedFleet(scenario, seed, -VirtualScraper.WARM_UP_SECONDS, System.currentTimeMillis());
         int firstPort = Flags.parse("--port", port, text -> Quantities.whole(text, 1, 65_534 - scenario.replicas()))
                 .orElse(0);
-        try (FleetServer server = new FleetServer(fleet, new Pace(0), firstPort)) {
+        try (FleetServer server = new FleetServer(fleet, new ScenarioClock(0), firstPort)) {
             shell.warn("simulating " + scenario.id() + ". " + scenario.description() + " Its targets:");
             shell.say(String.join(" ", server.targets()));
             Thread.sleep(length.map(Duration::toMillis).orElse(Long.MAX_VALUE));

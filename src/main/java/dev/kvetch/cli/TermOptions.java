@@ -55,7 +55,7 @@ final class TermOptions {
         return site.withTiming(
                         site.interval(),
                         Flags.parse("--window", window, Site::parseWindow).orElse(site.window()))
-                .withTerms(
+                .withSloAndPrice(
                         Flags.parse("--slo", slo, profiles::slo).orElse(site.slo()),
                         Flags.parse("--gpu-price", gpuPrice, Quantities::money)
                                 .map(OptionalDouble::of)
@@ -71,7 +71,7 @@ final class TermOptions {
                 ? applyTo(recorded, profiles)
                 : given.withTargets(Stream.concat(
                                 given.targets().stream()
-                                        .filter(own -> own.finder().isEmpty()),
+                                        .filter(own -> own.discovery().isEmpty()),
                                 recorded.targets().stream()
                                         .filter(target ->
                                                 given.target(target.name()).isEmpty()))

@@ -198,7 +198,7 @@ public final class Diagnoser {
         if (allFailing) {
             return Condition.ALL_TARGETS_DOWN;
         }
-        Optional<DiscoveryConfig> discovery = site.target(source).flatMap(Target::finder);
+        Optional<DiscoveryConfig> discovery = site.target(source).flatMap(Target::discovery);
         if (discovery.isPresent()) {
             return discovery.get().kind() == DiscoveryConfig.Kind.PROMETHEUS
                     ? Condition.PROMETHEUS_DOWN

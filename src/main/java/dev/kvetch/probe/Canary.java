@@ -39,7 +39,7 @@ public final class Canary implements AutoCloseable {
     private final Consumer<ProbeRun.Side> onBuffering;
     private final Map<Measure, Tally> tallies =
             new EnumMap<>(Map.of(Measure.TTFT, new Tally(), Measure.ITL, new Tally(), Measure.TPOT, new Tally()));
-    private @Nullable Prober flying;
+    private @Nullable Prober running;
     private @Nullable ProbeSpec resolved;
     private long lastSent;
     private int lastCost;
@@ -74,24 +74,24 @@ public final class Canary implements AutoCloseable {
     }
 
     /** Sends a probe, on another thread, if one is due. The pace keeps to the budget, so that it never runs out. */
-    public synchronized void poke(Http http, Target target, CanaryPlan plan, long now) {
+    public synchronized void sendIfDue(Http http, Target target, CanaryPlan plan, long now) {
         long wait = Math.max(plan.every().toMillis(), 3_600_000L * lastCost / plan.tokensPerHour());
-        if (flying != null || (now >= lastSent && now - lastSent < wait - 100)) {
+        if (running != null || (now >= lastSent && now - lastSent < wait - 100)) {
             return;
         }
         Prober prober = new Prober(http, target);
         ProbeSpec known =
                 resolved != null && (plan.model().isEmpty() || plan.model().equals(resolved.model())) ? resolved : null;
-        flying = prober;
+        running = prober;
         lastSent = now;
-        Volley.onNewThread(() -> {
+        ConcurrentRequests.onNewThread(() -> {
             ProbeSpec spec = known != null
                     ? known
                     : prober.resolve(
                             new ProbeSpec(ProbeSpec.Api.AUTO, plan.model(), "", PROMPT_TOKENS, OUTPUT_TOKENS, TIMEOUT));
             ProbeResult result = prober.fire(spec, chunk -> {});
             prober.close();
-            if (landed(spec, result)) {
+            if (completed(spec, result)) {
                 onBuffering.accept(new ProbeRun.Side(ProbeRun.Role.SINGLE, target.name(), "", spec, List.of(result)));
             }
         });
@@ -113,14 +113,14 @@ public final class Canary implements AutoCloseable {
     /** Ends the probe in flight. It may be poked again. */
     @Override
     public synchronized void close() {
-        if (flying != null) {
-            flying.close();
+        if (running != null) {
+            running.close();
         }
     }
 
     /** Whether there is news about buffering. One clumped stream may be a hiccup of this machine. */
-    private synchronized boolean landed(ProbeSpec spec, ProbeResult result) {
-        flying = null;
+    private synchronized boolean completed(ProbeSpec spec, ProbeResult result) {
+        running = null;
         lastCost = result.promptTokens().orElse(PROMPT_TOKENS + TEMPLATE_TOKENS)
                 + (result.ok() ? result.tokens() : OUTPUT_TOKENS);
         resolved = result.ok() ? spec : null;
@@ -131,7 +131,8 @@ public final class Canary implements AutoCloseable {
         }
         failures = 0;
         // Even a stream that is not clearly buffered gives no pace if most of it came at once.
-        boolean paced = !result.buffered() && Exact.of(Measure.ITL.of(result)).median() > StreamReader.CLUMPED;
+        boolean paced =
+                !result.buffered() && Exact.of(Measure.ITL.of(result)).median() > StreamReader.BUFFERED_GAP_SECONDS;
         tallies.forEach((measure, tally) -> measure.of(result)
                 .filter(seconds -> measure == Measure.TTFT || paced)
                 .forEach(tally::add));

@@ -60,7 +60,7 @@ public final class Experiment {
                     List.of(side(
                             ProbeRun.Role.SINGLE,
                             spec,
-                            Volley.fire(
+                            ConcurrentRequests.fire(
                                     plan.count(),
                                     plan.concurrency(),
                                     subject::stopped,
@@ -97,13 +97,13 @@ public final class Experiment {
     /** At the same moments, and without waiting for each other, since the suspect's queue may be a minute long. */
     private List<ProbeRun.Side> sideBySide(ProbeSpec spec) {
         ProbeSpec theirs = forOther(spec);
-        BiFunction<Prober, ProbeSpec, List<ProbeResult>> spaced =
-                (prober, request) -> Volley.fire(plan.count(), MOST_SIDE_BY_SIDE, prober::stopped, index -> {
+        BiFunction<Prober, ProbeSpec, List<ProbeResult>> spaced = (prober, request) ->
+                ConcurrentRequests.fire(plan.count(), MOST_SIDE_BY_SIDE, prober::stopped, index -> {
                     Pause.seconds(index < MOST_SIDE_BY_SIDE ? 0.4 * index : 0, prober::stopped);
                     return fire(prober, request, chunk -> {});
                 });
         CompletableFuture<List<ProbeResult>> suspect =
-                CompletableFuture.supplyAsync(() -> spaced.apply(subject, spec), Volley::onNewThread);
+                CompletableFuture.supplyAsync(() -> spaced.apply(subject, spec), ConcurrentRequests::onNewThread);
         ProbeRun.Side peer = otherSide(ProbeRun.Role.PEER, theirs, spaced.apply(other, theirs));
         return List.of(side(ProbeRun.Role.SUSPECT, spec, suspect.join()), peer);
     }
@@ -136,7 +136,7 @@ public final class Experiment {
         while (goesOn(cold, warm)) {
             ProbeResult first = fire(subject, spec, chunk -> {});
             cold.add(first);
-            warm.add(landed(subject.fire(spec, first.seed(), OptionalLong.empty(), chunk -> {})));
+            warm.add(completed(subject.fire(spec, first.seed(), OptionalLong.empty(), chunk -> {})));
         }
         return List.of(side(ProbeRun.Role.WARM, spec, warm), side(ProbeRun.Role.COLD, spec, cold));
     }
@@ -150,7 +150,7 @@ public final class Experiment {
         }
         CountDownLatch decoding = new CountDownLatch(plan.count());
         CompletableFuture<List<ProbeResult>> beside =
-                CompletableFuture.supplyAsync(() -> streams(small, decoding), Volley::onNewThread);
+                CompletableFuture.supplyAsync(() -> streams(small, decoding), ConcurrentRequests::onNewThread);
         // With too few places for all the streams, the last begins only as the first ends, so half will do.
         while (decoding.getCount() > plan.count() / 2 && !beside.isDone()) {
             Pause.seconds(0.002, () -> false);
@@ -164,7 +164,7 @@ public final class Experiment {
     }
 
     private List<ProbeResult> streams(ProbeSpec spec, CountDownLatch decoding) {
-        return Volley.fire(plan.count(), plan.count(), subject::stopped, index -> {
+        return ConcurrentRequests.fire(plan.count(), plan.count(), subject::stopped, index -> {
             AtomicBoolean first = new AtomicBoolean(true);
             return fire(subject, spec, chunk -> {
                 if (first.getAndSet(false)) {
@@ -181,11 +181,11 @@ public final class Experiment {
     }
 
     private ProbeResult fire(Prober prober, ProbeSpec spec, Consumer<Chunk> listener) {
-        return landed(prober.fire(
+        return completed(prober.fire(
                 spec, !prober.equals(subject) || begun.getAndSet(true) ? listener : listener.andThen(onFirstAnswer)));
     }
 
-    private ProbeResult landed(ProbeResult result) {
+    private ProbeResult completed(ProbeResult result) {
         onEach.accept(result);
         return result;
     }

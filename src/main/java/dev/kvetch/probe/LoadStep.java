@@ -40,7 +40,7 @@ public final class LoadStep {
     private static final double STALL_SECONDS = 0.25;
 
     private final Prober prober;
-    private final Supplier<Order> requests;
+    private final Supplier<PlannedRequest> requests;
     private final double warmUp;
     private final double end;
     private final Queue<Sample> samples = new ConcurrentLinkedQueue<>();
@@ -48,12 +48,12 @@ public final class LoadStep {
     private final AtomicInteger awaited = new AtomicInteger();
     private final AtomicInteger failures = new AtomicInteger();
     private final AtomicInteger successes = new AtomicInteger();
-    private final ExecutorService threads = Executors.newCachedThreadPool(Volley::daemon);
+    private final ExecutorService threads = Executors.newCachedThreadPool(ConcurrentRequests::daemon);
     private final long origin = System.nanoTime();
     private final long originMillis = System.currentTimeMillis();
 
     /** @param source where its prompt stands, such as a line of a file; may be empty */
-    public record Order(ProbeSpec spec, String source) {
+    public record PlannedRequest(ProbeSpec spec, String source) {
 
         /** An answer with nothing in it is quick, and serves nobody. */
         public Optional<RequestFailure> failure(ProbeResult result) {
@@ -120,13 +120,14 @@ public final class LoadStep {
 
     /**
      * @param from when the measured span began, in seconds from {@code origin}; it may be empty after an abort
-     * @param hiccup the p95 of how late this process woke from a short sleep, or its longest stall
+     * @param clientDelay the p95 of how late this process woke from a short sleep, or its longest stall
      * @param aborted whether it ended early because most requests failed
      */
-    public record Result(long origin, double from, double to, List<Sample> samples, double hiccup, boolean aborted) {}
+    public record Result(
+            long origin, double from, double to, List<Sample> samples, double clientDelay, boolean aborted) {}
 
     /** The step begins now, and takes the prober over: closing that stops it. */
-    public LoadStep(Prober prober, Supplier<Order> requests, Duration warmUp, Duration length) {
+    public LoadStep(Prober prober, Supplier<PlannedRequest> requests, Duration warmUp, Duration length) {
         this.prober = prober;
         this.requests = requests;
         this.warmUp = warmUp.toMillis() / 1000.0;
@@ -141,13 +142,13 @@ public final class LoadStep {
             // Users who start together would stay in step, and prefill in waves.
             IntStream.range(0, (int) load).forEach(user -> threads.execute(() -> loop(user / load * warmUp * 0.6)));
         }
-        DoubleStream.Builder hiccups = DoubleStream.builder();
+        DoubleStream.Builder wakeUpDelays = DoubleStream.builder();
         try {
             for (int round = 0; !prober.stopped() && !failing() && (now() < end || awaited.get() > 0); round++) {
                 double before = now();
                 Thread.sleep(10);
                 if (now() >= warmUp) {
-                    hiccups.add(now() - before - 0.01);
+                    wakeUpDelays.add(now() - before - 0.01);
                 }
                 if (round % 20 == 0) {
                     onProgress.accept(Math.min(1, now() / end));
@@ -157,7 +158,7 @@ public final class LoadStep {
             prober.close();
             threads.shutdown();
         }
-        Exact lateness = Exact.of(hiccups.build());
+        Exact lateness = Exact.of(wakeUpDelays.build());
         double stopped = Math.min(end, now());
         threads.awaitTermination(10, TimeUnit.SECONDS);
         double from = failing() && stopped < warmUp + 1 ? 0 : warmUp;
@@ -177,7 +178,7 @@ public final class LoadStep {
     private void loop(double start) {
         Pause.until(nanos(start), prober::stopped);
         while (!prober.stopped()) {
-            Order order = requests.get();
+            PlannedRequest order = requests.get();
             double due = now();
             boolean measured = admit(due);
             // Without a rest, a server that refuses at once would be asked thousands of times a second.
@@ -201,7 +202,7 @@ public final class LoadStep {
                     keep(new Sample(due, new double[0], due, 0, 0, 0, false, Optional.of(NOT_SENT)));
                     continue;
                 }
-                Order order = requests.get();
+                PlannedRequest order = requests.get();
                 boolean measured = admit(due);
                 try {
                     threads.execute(() -> fire(order, due, measured));
@@ -219,7 +220,7 @@ public final class LoadStep {
         return measured;
     }
 
-    private boolean fire(Order order, double due, boolean measured) {
+    private boolean fire(PlannedRequest order, double due, boolean measured) {
         try {
             ProbeResult result = prober.fire(
                     order.spec(), ThreadLocalRandom.current().nextLong(), OptionalLong.of(nanos(due)), chunk -> {});

@@ -5,7 +5,7 @@ import java.util.function.BooleanSupplier;
 
 /** Waits that a Stop can cut short. */
 public final class Pause {
-    private static final long GLANCE_NANOS = 50_000_000;
+    private static final long CHECK_EVERY_NANOS = 50_000_000;
 
     private Pause() {}
 
@@ -13,7 +13,7 @@ public final class Pause {
         for (long left = nanos - System.nanoTime();
                 left > 0 && !stopped.getAsBoolean();
                 left = nanos - System.nanoTime()) {
-            LockSupport.parkNanos(Math.min(left, GLANCE_NANOS));
+            LockSupport.parkNanos(Math.min(left, CHECK_EVERY_NANOS));
         }
     }
 

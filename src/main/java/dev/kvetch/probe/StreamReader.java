@@ -29,7 +29,7 @@ final class StreamReader {
     private static final int LONGEST_EVENT = 1024 * 1024;
 
     /** No engine decodes this fast, so such gaps mean that the events were held back and sent together. */
-    static final double CLUMPED = 0.000_5;
+    static final double BUFFERED_GAP_SECONDS = 0.000_5;
 
     private final DoubleSupplier clock;
     private final Consumer<Chunk> listener;
@@ -146,12 +146,12 @@ final class StreamReader {
     /** Speculation also sends tokens together, but a few at a time. A proxy's buffer holds dozens. */
     private static boolean buffered(ProbeResult result) {
         List<Double> gaps = result.gaps();
-        double instant = Math.max(CLUMPED, result.e2e() / Math.max(1, gaps.size()) / 20);
+        double instant = Math.max(BUFFERED_GAP_SECONDS, result.e2e() / Math.max(1, gaps.size()) / 20);
         return gaps.size() >= 7
                 && result.e2e() > 0.03
-                && Exact.of(Measure.ITL.of(result)).median() < CLUMPED * 0.6
+                && Exact.of(Measure.ITL.of(result)).median() < BUFFERED_GAP_SECONDS * 0.6
                 && gaps.stream()
-                                .filter(gap -> gap < Math.min(instant, 4 * CLUMPED))
+                                .filter(gap -> gap < Math.min(instant, 4 * BUFFERED_GAP_SECONDS))
                                 .count()
                         >= 0.85 * gaps.size();
     }

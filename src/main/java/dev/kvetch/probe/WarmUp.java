@@ -49,7 +49,7 @@ public final class WarmUp {
         try (ServerSocket server = tls.isPresent()
                 ? tls.get().sslContext().getServerSocketFactory().createServerSocket(0, 1, loopback)
                 : new ServerSocket(0, 1, loopback)) {
-            Volley.onNewThread(() -> answer(server));
+            ConcurrentRequests.onNewThread(() -> answer(server));
             Address address = new Address(
                     new HttpUrl.Builder()
                             .scheme(tls.isPresent() ? "https" : "http")

@@ -19,14 +19,14 @@ final class Engine {
     /** What the API server spends on a request before the scheduler sees it. */
     private static final double FRONT_END = 0.003;
 
-    private static final int PICTURED_SECONDS = 8;
-    private static final int MOST_PICTURED_WAITING = 200;
+    private static final int SECONDS_SHOWN = 8;
+    private static final int MOST_WAITING_SHOWN = 200;
 
     final EngineMetrics metrics;
     private final ToDoubleFunction<Knob> setting;
     private final SimulatedGpu gpu;
     private final Random random;
-    private final Experience.Tally users;
+    private final UserLatency.Tally users;
     private final KvPool pool = new KvPool();
     private final Deque<EngineState.Step> steps = new ArrayDeque<>();
     private final Deque<Job> waiting = new ArrayDeque<>();
@@ -47,7 +47,7 @@ final class Engine {
             ToDoubleFunction<Knob> setting,
             SimulatedGpu gpu,
             Random random,
-            Experience.Tally users) {
+            UserLatency.Tally users) {
         this.time = started;
         this.metrics = metrics;
         this.setting = setting;
@@ -103,13 +103,13 @@ final class Engine {
         jobs().forEach(job -> users.waited(job, time));
     }
 
-    EngineState picture() {
+    EngineState engineState() {
         return new EngineState(
                 time,
                 get(Knob.STALLED) > 0,
-                waiting.stream().limit(MOST_PICTURED_WAITING).map(Job::picture).toList(),
+                waiting.stream().limit(MOST_WAITING_SHOWN).map(Job::engineState).toList(),
                 waiting.size(),
-                running.stream().map(Job::picture).toList(),
+                running.stream().map(Job::engineState).toList(),
                 (int) get(Knob.MAX_BATCH),
                 new EngineState.Pool(pool.capacity(), pool.held(), pool.idle(), evicted, preemptions),
                 List.copyOf(steps));
@@ -125,8 +125,8 @@ final class Engine {
 
     private void sizePool() {
         double bytes = get(Knob.KV_TOKENS) > 0
-                ? get(Knob.KV_TOKENS) * gpu.rig.model().kvBytesPerToken(16)
-                : gpu.rig.poolBytes(get(Knob.MEMORY_SHARE));
+                ? get(Knob.KV_TOKENS) * gpu.hardware.model().kvBytesPerToken(16)
+                : gpu.hardware.poolBytes(get(Knob.MEMORY_SHARE));
         int tokens = Math.max(16, (int) (bytes / kvBytesPerToken()));
         if (tokens != pool.capacity()) {
             pool.resize(tokens);
@@ -135,7 +135,7 @@ final class Engine {
     }
 
     private double kvBytesPerToken() {
-        return gpu.rig.model().kvBytesPerToken(get(Knob.KV_BITS));
+        return gpu.hardware.model().kvBytesPerToken(get(Knob.KV_BITS));
     }
 
     /** The part of its prompt that a job computes next. */
@@ -198,7 +198,7 @@ final class Engine {
                             .filter(job -> !job.decoding())
                             .mapToInt(job -> job.scheduled)
                             .sum()));
-            while (steps.getFirst().start() + steps.getFirst().seconds() < time - PICTURED_SECONDS) {
+            while (steps.getFirst().start() + steps.getFirst().seconds() < time - SECONDS_SHOWN) {
                 steps.removeFirst();
             }
         }

@@ -23,9 +23,9 @@ public final class FleetServer implements AutoCloseable {
     private static final String METRICS_TYPE = "text/plain; version=0.0.4";
 
     private final SimulatedFleet fleet;
-    private final Pace pace;
+    private final ScenarioClock pace;
     private final int firstPort;
-    private final Answers answers;
+    private final SimulatedApi answers;
     private final Map<String, HttpServer> servers = new LinkedHashMap<>();
     private final AtomicInteger turn = new AtomicInteger();
     private final ExecutorService threads = Executors.newCachedThreadPool(task -> {
@@ -35,11 +35,11 @@ public final class FleetServer implements AutoCloseable {
     });
 
     /** @param firstPort 0 for any free ones */
-    public FleetServer(SimulatedFleet fleet, Pace pace, int firstPort) throws IOException {
+    public FleetServer(SimulatedFleet fleet, ScenarioClock pace, int firstPort) throws IOException {
         this.fleet = fleet;
         this.pace = pace;
         this.firstPort = firstPort;
-        this.answers = new Answers(fleet, pace::now);
+        this.answers = new SimulatedApi(fleet, pace::now);
 
         serveReplicas();
         serve(SimulatedFleet.EXPORTER, this::exporter);
@@ -96,7 +96,7 @@ public final class FleetServer implements AutoCloseable {
 
     private void exporter(HttpExchange exchange) throws IOException {
         if (!servedMetrics(exchange, () -> fleet.scrapeGpus(pace.now()))) {
-            Answers.refuse(exchange, 404, "Not Found");
+            SimulatedApi.refuse(exchange, 404, "Not Found");
         }
     }
 
@@ -113,7 +113,7 @@ public final class FleetServer implements AutoCloseable {
         String path = exchange.getRequestURI().getPath();
         boolean asked = path.equals("/metrics") || path.equals("/health");
         if (asked) {
-            Answers.send(exchange, 200, METRICS_TYPE, path.equals("/metrics") ? page.get() : "\n");
+            SimulatedApi.send(exchange, 200, METRICS_TYPE, path.equals("/metrics") ? page.get() : "\n");
         }
         return asked;
     }
@@ -123,7 +123,7 @@ public final class FleetServer implements AutoCloseable {
                 .filter(replica -> fleet.isUp(replica, pace.now()) && fleet.setting(Knob.WEIGHT, replica) > 0)
                 .toArray();
         if (serving.length == 0) {
-            Answers.refuse(exchange, 502, "No replica is up.");
+            SimulatedApi.refuse(exchange, 502, "No replica is up.");
             return;
         }
         boolean completion = exchange.getRequestMethod().equals("POST");

@@ -28,12 +28,12 @@ public enum InjectedFault {
         return label;
     }
 
-    public boolean strikesOneReplica() {
+    public boolean affectsOneReplica() {
         return compareTo(OVERHEAT) >= 0;
     }
 
     /** Whether the fleet has the part that it breaks. */
-    public boolean canStrike(SimulatedFleet fleet) {
+    public boolean appliesTo(SimulatedFleet fleet) {
         return switch (this) {
             case BAD_DRAFTS -> fleet.setting(Knob.DRAFT_TOKENS, 0) > 0;
             case SLOW_GATEWAY -> fleet.scenario().gateway();
@@ -50,7 +50,7 @@ public enum InjectedFault {
 
     public void turn(boolean on, SimulatedFleet fleet, int replica) {
         double healthy = fleet.healthy(knob);
-        int affected = strikesOneReplica() ? replica : SimulatedFleet.ALL;
+        int affected = affectsOneReplica() ? replica : SimulatedFleet.ALL;
         fleet.set(knob, affected, on ? value(healthy) : healthy);
         if (this == SLOW_GATEWAY) {
             fleet.set(Knob.GATEWAY_DELAY, SimulatedFleet.ALL, on ? 0.4 : 0);

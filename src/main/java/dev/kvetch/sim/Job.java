@@ -47,7 +47,7 @@ public final class Job {
         return promptTokens + generated - computed;
     }
 
-    EngineState.Request picture() {
+    EngineState.Request engineState() {
         return new EngineState.Request(promptTokens, shared, computed, generated, preempted);
     }
 

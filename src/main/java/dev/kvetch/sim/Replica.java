@@ -18,16 +18,16 @@ final class Replica {
 
     private final Scenario scenario;
     private final Random luck;
-    private final Experience.Tally users;
+    private final UserLatency.Tally users;
     private final double[] settings = new double[Knob.values().length];
     private final Deque<Job> incoming = new ArrayDeque<>();
     private @Nullable Engine engine;
     private double deadUntil = Double.NEGATIVE_INFINITY;
 
-    Replica(int index, Scenario scenario, Random luck, Experience.Tally users) {
+    Replica(int index, Scenario scenario, Random luck, UserLatency.Tally users) {
         this.index = index;
         this.name = scenario.replicaName(index);
-        this.gpu = new SimulatedGpu(scenario.rig());
+        this.gpu = new SimulatedGpu(scenario.hardware());
         this.scenario = scenario;
         this.luck = luck;
         this.users = users;
@@ -79,7 +79,7 @@ final class Replica {
 
     /** Ends and starts the engine, as its settings and its memory demand. */
     void supervise(double now, double seconds, double epoch) {
-        if (engine != null && !gpu.leak(get(Knob.LEAK) * Card.GIB * seconds)) {
+        if (engine != null && !gpu.leak(get(Knob.LEAK) * GpuModel.GIB * seconds)) {
             restart(now);
         }
         boolean down = get(Knob.DOWN) > 0 || now < deadUntil;
@@ -89,8 +89,8 @@ final class Replica {
             incoming.clear();
             gpu.free();
         } else if (!down && engine == null) {
-            EngineMetrics metrics = scenario.dialect()
-                    .metrics(scenario.rig().model().served(), epoch + now, get(Knob.DRAFT_TOKENS) > 0);
+            EngineMetrics metrics = scenario.engineKind()
+                    .metrics(scenario.hardware().model().served(), epoch + now, get(Knob.DRAFT_TOKENS) > 0);
             engine = new Engine(now, metrics, this::get, gpu, luck, users);
         }
     }

@@ -22,8 +22,8 @@ public record Scenario(
         String id,
         String description,
         int replicas,
-        SimulatedHardware rig,
-        Dialect dialect,
+        SimulatedHardware hardware,
+        EngineKind engineKind,
         double duration,
         boolean repeats,
         double variation,
@@ -80,9 +80,9 @@ public record Scenario(
                 yaml.text("description", ""),
                 replicas,
                 new SimulatedHardware(
-                        yaml.get("gpu", Scenario::card).orElse(Card.L40S),
+                        yaml.get("gpu", Scenario::card).orElse(GpuModel.L40S),
                         yaml.get("model", Scenario::model).orElse(ModelSize.B8)),
-                yaml.get("engine", Scenario::dialect).orElse(Dialect.VLLM),
+                yaml.get("engine", Scenario::engineKind).orElse(EngineKind.VLLM),
                 Math.max(1, yaml.get("duration", Quantities::seconds).orElse(210.0)),
                 yaml.flag("repeat"),
                 Math.min(0.9, yaml.get("variation", Quantities::ratio).orElse(0.15)),
@@ -101,33 +101,33 @@ public record Scenario(
                         .toList());
     }
 
-    public static Card card(String text) {
-        return Spelling.choose(text, "GPU", List.of(Card.values()), Card::id);
+    public static GpuModel card(String text) {
+        return Spelling.choose(text, "GPU", List.of(GpuModel.values()), GpuModel::id);
     }
 
     public static ModelSize model(String text) {
         return Spelling.choose(text, "model", List.of(ModelSize.values()), ModelSize::label);
     }
 
-    public static Dialect dialect(String text) {
-        return Spelling.choose(text, "engine", List.of(Dialect.values()), Dialect::id);
+    public static EngineKind engineKind(String text) {
+        return Spelling.choose(text, "engine", List.of(EngineKind.values()), EngineKind::id);
     }
 
     public String replicaName(int index) {
-        return dialect.id() + "-" + index;
+        return engineKind.id() + "-" + index;
     }
 
     public OptionalDouble firstFault() {
         return faults.stream().mapToDouble(Fault::at).min();
     }
 
-    public Scenario on(SimulatedHardware newRig, Dialect newDialect) {
+    public Scenario on(SimulatedHardware newHardware, EngineKind newEngineKind) {
         return new Scenario(
                 id,
                 description,
                 replicas,
-                newRig,
-                newDialect,
+                newHardware,
+                newEngineKind,
                 duration,
                 repeats,
                 variation,
@@ -142,8 +142,8 @@ public record Scenario(
                 id,
                 description,
                 replicas,
-                rig,
-                dialect,
+                hardware,
+                engineKind,
                 duration,
                 repeats,
                 variation,

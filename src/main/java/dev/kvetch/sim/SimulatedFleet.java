@@ -26,7 +26,7 @@ public final class SimulatedFleet {
     private final Settings settings;
     private final Traffic traffic;
     private final List<Replica> replicas = new ArrayList<>();
-    private final Experience.Tally users = new Experience.Tally();
+    private final UserLatency.Tally users = new UserLatency.Tally();
     private long cell;
     private double now;
     private double lastRefresh;
@@ -70,12 +70,12 @@ public final class SimulatedFleet {
 
     public synchronized String scrapeGpus(double time) {
         advanceTo(time);
-        return DcgmPage.of(scenario.rig(), replicas);
+        return DcgmPage.of(scenario.hardware(), replicas);
     }
 
     /** As far as the run has come; empty while the replica is down. */
-    public synchronized Optional<EngineState> picture(int replica) {
-        return replicas.get(replica).engine().map(Engine::picture);
+    public synchronized Optional<EngineState> engineState(int replica) {
+        return replicas.get(replica).engine().map(Engine::engineState);
     }
 
     public synchronized double setting(Knob knob, int replica) {
@@ -92,7 +92,7 @@ public final class SimulatedFleet {
     }
 
     /** Runs to {@code to}, and tells what users felt from {@code from} on. */
-    public synchronized Experience experience(double from, double to) {
+    public synchronized UserLatency userLatency(double from, double to) {
         advanceTo(from);
         users.open();
         advanceTo(to);

@@ -26,14 +26,14 @@ final class SimulatedGpu {
     /** The small kernels of a step, between its large ones. */
     private static final double LAUNCH_SECONDS = 0.0015;
 
-    private static final double DRIVER_BYTES = 0.5 * Card.GIB;
+    private static final double DRIVER_BYTES = 0.5 * GpuModel.GIB;
     private static final double MIB = 0x1p20;
     private static final int THERMAL_SLOWDOWN = 0x20;
     private static final int IDLE = 0x1;
 
-    final SimulatedHardware rig;
+    final SimulatedHardware hardware;
 
-    private final Card card;
+    private final GpuModel card;
     private double reserved;
     private double leaked;
     private double busy;
@@ -45,16 +45,16 @@ final class SimulatedGpu {
     private int xid;
     private List<Double> values = List.of();
 
-    SimulatedGpu(SimulatedHardware rig) {
-        this.rig = rig;
-        this.card = rig.card();
+    SimulatedGpu(SimulatedHardware hardware) {
+        this.hardware = hardware;
+        this.card = hardware.card();
     }
 
     /** Takes what an engine reserves at start, and returns its share of the memory. */
     double reserve(double poolBytes) {
         reserved = Math.min(
                 card.memoryBytes - DRIVER_BYTES,
-                SimulatedHardware.ACTIVATION_BYTES + (rig.model().weightBytes() + poolBytes) / rig.cards());
+                SimulatedHardware.ACTIVATION_BYTES + (hardware.model().weightBytes() + poolBytes) / hardware.cards());
         return reserved / card.memoryBytes;
     }
 
@@ -73,9 +73,9 @@ final class SimulatedGpu {
 
     /** Whichever of compute and memory is slower sets the time of a step. */
     double run(double stepTokens, double pairs, double contextBytes, double extraReads, double clock) {
-        double compute = rig.computeSeconds(stepTokens, pairs) / clock;
-        double memory = rig.memorySeconds(contextBytes);
-        double drafting = extraReads * rig.memorySeconds(0);
+        double compute = hardware.computeSeconds(stepTokens, pairs) / clock;
+        double memory = hardware.memorySeconds(contextBytes);
+        double drafting = extraReads * hardware.memorySeconds(0);
         double seconds = Math.max(compute, memory / clock) + (drafting + LAUNCH_SECONDS) / clock;
         busy += seconds;
         computing += compute;
@@ -88,7 +88,7 @@ final class SimulatedGpu {
     void refresh(double seconds, double clock, boolean spinning) {
         double utilisation = spinning ? 1 : Math.min(1, busy / seconds);
         double tensor = 0.6 * Math.min(1, computing / seconds);
-        double dram = Card.DRAM_CEILING * Math.min(1, reading / seconds);
+        double dram = GpuModel.DRAM_CEILING * Math.min(1, reading / seconds);
         double watts = card.powerLimit * Math.min(1, 0.12 + 0.6 * dram + 0.5 * tensor + 0.1 * utilisation);
         joules += watts * seconds;
         temperature += (clock < 1 ? 91 - temperature : 32 + 42 * watts / card.powerLimit - temperature)

@@ -1,10 +1,10 @@
 package dev.kvetch.sim;
 
 /** What one replica runs on: a model, spread over as many cards as it needs. It sets the KV pool and the step time. */
-public record SimulatedHardware(Card card, ModelSize model) {
-    static final double ACTIVATION_BYTES = 1.5 * Card.GIB;
+public record SimulatedHardware(GpuModel card, ModelSize model) {
+    static final double ACTIVATION_BYTES = 1.5 * GpuModel.GIB;
 
-    private static final double SMALLEST_POOL_BYTES = 2 * Card.GIB;
+    private static final double SMALLEST_POOL_BYTES = 2 * GpuModel.GIB;
 
     /** Each doubling of the cards loses this share of their speed to the traffic between them. */
     private static final double LOSS_PER_DOUBLING = 0.1;

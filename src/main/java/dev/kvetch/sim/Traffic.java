@@ -12,12 +12,12 @@ final class Traffic {
     private final Random random;
     private final List<Replica> replicas;
     private final int sources;
-    private final Experience.Tally users;
+    private final UserLatency.Tally users;
     private double credit;
     private double burstUntil = Double.NEGATIVE_INFINITY;
 
     /** The replicas that are in the list now set the rate, so that one that joins later shares it. */
-    Traffic(Random random, List<Replica> replicas, Experience.Tally users) {
+    Traffic(Random random, List<Replica> replicas, UserLatency.Tally users) {
         this.random = random;
         this.replicas = replicas;
         this.sources = replicas.size();

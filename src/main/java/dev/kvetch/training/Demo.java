@@ -7,8 +7,8 @@ import dev.kvetch.config.site.Target;
 import dev.kvetch.runtime.run.FeedFactory;
 import dev.kvetch.runtime.run.InputSource;
 import dev.kvetch.sim.FleetServer;
-import dev.kvetch.sim.Pace;
 import dev.kvetch.sim.Scenario;
+import dev.kvetch.sim.ScenarioClock;
 import dev.kvetch.sim.SimulatedFleet;
 import java.io.IOException;
 import java.time.Duration;
@@ -28,7 +28,7 @@ public final class Demo implements InputSource {
 
     private final double firstFault;
     private final long epoch;
-    private final Pace pace;
+    private final ScenarioClock pace;
     private final SimulatedFleet fleet;
     private final FleetServer server;
     private final InputSource live;
@@ -37,7 +37,7 @@ public final class Demo implements InputSource {
     public Demo(Scenario scenario, long seed, FeedFactory feeds) throws IOException {
         firstFault = scenario.firstFault().orElse(0);
         epoch = System.currentTimeMillis() - Math.round(firstFault * 1000);
-        pace = new Pace(firstFault);
+        pace = new ScenarioClock(firstFault);
         fleet = new SimulatedFleet(scenario, seed, firstFault - PAST_SECONDS - VirtualScraper.WARM_UP_SECONDS, epoch);
         server = new FleetServer(fleet, pace, 0);
         Site site = siteOf(server, feeds.profiles()).named("Demo");
@@ -86,6 +86,6 @@ public final class Demo implements InputSource {
 
     static Site siteOf(FleetServer server, Profiles profiles) {
         Site site = Site.of(server.targets().stream().map(Target::parse).toList(), profiles);
-        return site.withTerms(site.slo(), OptionalDouble.of(GPU_PRICE));
+        return site.withSloAndPrice(site.slo(), OptionalDouble.of(GPU_PRICE));
     }
 }

@@ -13,9 +13,9 @@ import dev.kvetch.runtime.run.InputSource;
 import dev.kvetch.runtime.run.ThreadWorker;
 import dev.kvetch.runtime.run.Worker;
 import dev.kvetch.sim.FleetServer;
-import dev.kvetch.sim.Pace;
 import dev.kvetch.sim.Remedy;
 import dev.kvetch.sim.Scenario;
+import dev.kvetch.sim.ScenarioClock;
 import dev.kvetch.sim.SimulatedFleet;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -58,7 +58,7 @@ public final class SimulatedSource implements InputSource {
     private final Worker worker = new ThreadWorker("kvetch-simulator");
     private final long epoch;
     private final SimulatedFleet fleet;
-    private final Pace pace;
+    private final ScenarioClock pace;
     private final FleetServer server;
     private volatile Site site;
     private volatile @Nullable Sink sink;
@@ -70,7 +70,7 @@ public final class SimulatedSource implements InputSource {
     public SimulatedSource(Setup setup, Profiles profiles) throws IOException {
         epoch = System.currentTimeMillis() / 1000 * 1000 - Math.round(setup.joinAt() * 1000);
         fleet = setup.fleet(setup.scenario(), epoch);
-        pace = new Pace(setup.joinAt());
+        pace = new ScenarioClock(setup.joinAt());
         pace.pause(true);
         server = new FleetServer(fleet, pace, 0);
         site = Demo.siteOf(server, profiles).named("Training");
@@ -95,7 +95,7 @@ public final class SimulatedSource implements InputSource {
         return fleet;
     }
 
-    public Pace pace() {
+    public ScenarioClock pace() {
         return pace;
     }
 

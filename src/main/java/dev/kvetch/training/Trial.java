@@ -2,10 +2,10 @@ package dev.kvetch.training;
 
 import dev.kvetch.model.metric.Unit;
 import dev.kvetch.model.text.Text;
-import dev.kvetch.sim.Experience;
 import dev.kvetch.sim.Remedy;
 import dev.kvetch.sim.Scenario;
 import dev.kvetch.sim.SimulatedFleet;
+import dev.kvetch.sim.UserLatency;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -16,7 +16,7 @@ import java.util.Optional;
  *
  * @param complaint what is still wrong, such as "first tokens take 12 s"; empty when it is healed
  */
-public record Trial(Experience felt, Optional<String> complaint) {
+public record Trial(UserLatency felt, Optional<String> complaint) {
     private static final double SETTLING_SECONDS = 180;
     private static final double MEASURED_SECONDS = 90;
     private static final double TOLERATED = 1.8;
@@ -31,9 +31,9 @@ public record Trial(Experience felt, Optional<String> complaint) {
     public static Trial of(SimulatedSource.Setup setup, Collection<Remedy> remedies, int replica) {
         Scenario scenario = setup.scenario();
         Scenario faultless = scenario.with(scenario.gpuRefresh(), scenario.gateway(), List.of());
-        Experience felt = run(setup, scenario, remedies, replica);
-        Experience twin = run(setup, faultless, remedies, replica);
-        Experience untouched = remedies.isEmpty() ? twin : run(setup, faultless, List.of(), replica);
+        UserLatency felt = run(setup, scenario, remedies, replica);
+        UserLatency twin = run(setup, faultless, remedies, replica);
+        UserLatency untouched = remedies.isEmpty() ? twin : run(setup, faultless, List.of(), replica);
         return new Trial(felt, complaint(felt, twin, untouched));
     }
 
@@ -41,16 +41,16 @@ public record Trial(Experience felt, Optional<String> complaint) {
         return complaint.isEmpty();
     }
 
-    private static Experience run(
+    private static UserLatency run(
             SimulatedSource.Setup setup, Scenario scenario, Collection<Remedy> remedies, int replica) {
         SimulatedFleet fleet = setup.fleet(scenario, 0);
         fleet.advanceTo(setup.joinAt());
         remedies.forEach(remedy -> remedy.apply(fleet, replica));
-        return fleet.experience(
+        return fleet.userLatency(
                 setup.joinAt() + SETTLING_SECONDS, setup.joinAt() + SETTLING_SECONDS + MEASURED_SECONDS);
     }
 
-    private static Optional<String> complaint(Experience felt, Experience twin, Experience untouched) {
+    private static Optional<String> complaint(UserLatency felt, UserLatency twin, UserLatency untouched) {
         if (felt.down() > 0) {
             return Optional.of(Text.count(felt.down(), "replica") + (felt.down() == 1 ? " is" : " are") + " down");
         }

@@ -8,8 +8,8 @@ import com.sun.net.httpserver.HttpHandler;
 import dev.kvetch.Fixtures;
 import dev.kvetch.TestServer;
 import dev.kvetch.sim.FleetServer;
-import dev.kvetch.sim.Pace;
 import dev.kvetch.sim.Scenario;
+import dev.kvetch.sim.ScenarioClock;
 import dev.kvetch.sim.SimulatedFleet;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -115,7 +115,7 @@ class CommandsTest {
     void probeTimesASimulatedReplica() throws IOException {
 
         try (FleetServer server = new FleetServer(
-                new SimulatedFleet(Scenario.named("healthy", Fixtures.NO_HOME), 1, 0, 0), new Pace(0), 0)) {
+                new SimulatedFleet(Scenario.named("healthy", Fixtures.NO_HOME), 1, 0, 0), new ScenarioClock(0), 0)) {
             JsonNode result = Run.of(
                             "probe",
                             server.targets().get(0),

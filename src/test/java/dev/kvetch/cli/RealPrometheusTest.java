@@ -215,8 +215,8 @@ class RealPrometheusTest {
                                 public void targets(List<Target> found, long time) {}
 
                                 @Override
-                                public void entry(Input entry) {
-                                    if (entry instanceof Scrape scrape) {
+                                public void input(Input input) {
+                                    if (input instanceof Scrape scrape) {
                                         scrapes.add(scrape);
                                     }
                                 }

@@ -15,8 +15,8 @@ import dev.kvetch.present.document.SweepText;
 import dev.kvetch.present.json.Json;
 import dev.kvetch.present.json.SweepJson;
 import dev.kvetch.sim.FleetServer;
-import dev.kvetch.sim.Pace;
 import dev.kvetch.sim.Scenario;
+import dev.kvetch.sim.ScenarioClock;
 import dev.kvetch.sim.SimulatedFleet;
 import dev.kvetch.storage.format.SweepFile;
 import java.io.IOException;
@@ -65,7 +65,7 @@ class SweepCommandTest {
                 1,
                 0,
                 0);
-        try (FleetServer server = new FleetServer(fleet, new Pace(0), 0)) {
+        try (FleetServer server = new FleetServer(fleet, new ScenarioClock(0), 0)) {
             JsonNode run = Run.of(
                             "sweep",
                             server.targets().get(0),

@@ -17,8 +17,8 @@ import dev.kvetch.model.result.ProbeSpec;
 import dev.kvetch.model.result.RequestFailure;
 import dev.kvetch.net.Http;
 import dev.kvetch.sim.FleetServer;
-import dev.kvetch.sim.Pace;
 import dev.kvetch.sim.Scenario;
+import dev.kvetch.sim.ScenarioClock;
 import dev.kvetch.sim.SimulatedFleet;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -40,7 +40,7 @@ class ExperimentTest {
         SimulatedFleet fleet =
                 new SimulatedFleet(Scenario.read("test", Yaml.read("test.yaml", scenario.getBytes(UTF_8))), 1, 9, 0);
         try (Http http = new Http();
-                FleetServer server = new FleetServer(fleet, new Pace(10), 0)) {
+                FleetServer server = new FleetServer(fleet, new ScenarioClock(10), 0)) {
             Site site = Fixtures.SITE.withTargets(
                     server.targets().stream().map(Target::parse).toList());
             return ProbeJudge.finding(
@@ -124,7 +124,7 @@ class ExperimentTest {
                     chunk -> {},
                     result -> {});
             CompletableFuture<List<ProbeRun.Side>> run =
-                    CompletableFuture.supplyAsync(experiment::run, Volley::onNewThread);
+                    CompletableFuture.supplyAsync(experiment::run, ConcurrentRequests::onNewThread);
             try (Socket client = server.accept()) {
                 assertThat(client.getInputStream().read()).isEqualTo('P');
                 experiment.stop();

@@ -95,11 +95,11 @@ class MechanicsTest {
 
     @Test
     void theGpuAndTheModelSetThePoolAndTheStepTime() {
-        SimulatedHardware small = new SimulatedHardware(Card.L40S, ModelSize.B8);
-        assertThat(new SimulatedHardware(Card.H200, ModelSize.B8).poolBytes(0.9))
+        SimulatedHardware small = new SimulatedHardware(GpuModel.L40S, ModelSize.B8);
+        assertThat(new SimulatedHardware(GpuModel.H200, ModelSize.B8).poolBytes(0.9))
                 .isGreaterThan(4 * small.poolBytes(0.9));
-        assertThat(new SimulatedHardware(Card.H200, ModelSize.B8).memorySeconds(0))
+        assertThat(new SimulatedHardware(GpuModel.H200, ModelSize.B8).memorySeconds(0))
                 .isLessThan(small.memorySeconds(0) / 5);
-        assertThat(new SimulatedHardware(Card.H100, ModelSize.B70).cards()).isEqualTo(2);
+        assertThat(new SimulatedHardware(GpuModel.H100, ModelSize.B70).cards()).isEqualTo(2);
     }
 }

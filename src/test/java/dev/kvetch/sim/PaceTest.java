@@ -6,7 +6,7 @@ import org.junit.jupiter.api.Test;
 
 class PaceTest {
     private long nanos;
-    private final Pace pace = new Pace(100, () -> nanos);
+    private final ScenarioClock pace = new ScenarioClock(100, () -> nanos);
 
     private double after(int seconds) {
         nanos += seconds * 1_000_000_000L;

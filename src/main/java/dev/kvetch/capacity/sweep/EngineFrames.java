@@ -35,14 +35,14 @@ public final class EngineFrames {
      * @param from when the frames that it rests on begin, in epoch milliseconds
      * @param outputTokens NaN unless the engine counts them as they are made
      */
-    record Account(
+    record Observed(
             SweepStep.Engine engine,
             long from,
             long to,
             double outputTokens,
             double requests,
             boolean restarted,
-            boolean fellSilent) {}
+            boolean stoppedAnswering) {}
 
     public synchronized void observed(Observation observation) {
         // A canary alone is no account of the engine's.
@@ -71,7 +71,7 @@ public final class EngineFrames {
         return remedies;
     }
 
-    synchronized Account between(long from, long to) {
+    synchronized Observed between(long from, long to) {
         List<Frame> spans = frames.values().stream()
                 .map(kept -> kept.stream()
                         .filter(frame -> frame.time() - frame.seconds() * 1000 >= from && frame.time() <= to)
@@ -99,7 +99,7 @@ public final class EngineFrames {
                         : spans.stream()
                                 .mapToDouble(span -> span.value(Signal.GPU_COUNT))
                                 .sum());
-        return new Account(
+        return new Observed(
                 engine,
                 spans.stream()
                         .mapToLong(span -> span.time() - Math.round(span.seconds() * 1000))

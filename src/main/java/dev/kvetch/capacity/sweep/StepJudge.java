@@ -26,7 +26,7 @@ import java.util.function.ToDoubleFunction;
 /** Turns one step's requests, and the engine's account of them, into its figures. */
 final class StepJudge {
     private static final double MOST_FAILED = 0.01;
-    private static final double MOST_HICCUP = 0.02;
+    private static final double MOST_CLIENT_DELAY_SECONDS = 0.02;
 
     private final SweepPlan plan;
     private final LoadStep.Result result;
@@ -50,8 +50,8 @@ final class StepJudge {
         this.seconds = Math.max(0.001, result.to() - result.from());
     }
 
-    SweepStep judge(double load, EngineFrames tap) {
-        EngineFrames.Account account = tap.between(millis(result.from()), millis(result.to()));
+    SweepStep judge(double load, EngineFrames engineFrames) {
+        EngineFrames.Observed observed = engineFrames.between(millis(result.from()), millis(result.to()));
         Map<Measure, SweepStep.Figures> latencies = new EnumMap<>(Measure.class);
         for (Measure measure : Measure.values()) {
             latencies.put(measure, SweepStep.Figures.of(over(answered, measure)));
@@ -74,10 +74,10 @@ final class StepJudge {
                 goodput / seconds,
                 inFlight(result.from(), result.to()),
                 Collections.unmodifiableMap(latencies),
-                account.engine(),
+                observed.engine(),
                 breaches(overloaded),
                 overloaded,
-                doubts(account, tap.between(result.origin(), millis(result.to()) + 2000)));
+                doubts(observed, engineFrames.between(result.origin(), millis(result.to()) + 2000)));
     }
 
     private boolean isGood(Sample sample) {
@@ -128,14 +128,14 @@ final class StepJudge {
                 && inFlight(result.to() - span, result.to()) > 1.3 * inFlight(result.from(), result.from() + span);
     }
 
-    private List<Doubt> doubts(EngineFrames.Account account, EngineFrames.Account wholeStep) {
+    private List<Doubt> doubts(EngineFrames.Observed observed, EngineFrames.Observed wholeStep) {
         List<Doubt> doubts = new ArrayList<>();
-        SweepStep.Engine engine = account.engine();
-        double from = (account.from() - result.origin()) / 1000.0;
-        double to = (account.to() - result.origin()) / 1000.0;
+        SweepStep.Engine engine = observed.engine();
+        double from = (observed.from() - result.origin()) / 1000.0;
+        double to = (observed.to() - result.origin()) / 1000.0;
         if (wholeStep.restarted()) {
             doubts.add(new Doubt("restart", "the engine restarted"));
-        } else if (wholeStep.fellSilent()) {
+        } else if (wholeStep.stoppedAnswering()) {
             doubts.add(new Doubt("no-answer", "the engine stopped answering, and may have died"));
         }
         result.samples().stream()
@@ -146,7 +146,7 @@ final class StepJudge {
                 .ifPresent(why -> doubts.add(new Doubt(why.kind().name(), Text.withoutFullStop(why.message()))));
         // Tokens on their way, and a canary's, are the slack.
         boolean moreTokens =
-                account.outputTokens() > 1.15 * tokens(from, to) + 0.3 * tokens(from, to) / (to - from) + 40;
+                observed.outputTokens() > 1.15 * tokens(from, to) + 0.3 * tokens(from, to) / (to - from) + 40;
         if (to > from
                 && !result.aborted()
                 && (moreTokens || engine.running() + engine.waiting() > 1.3 * inFlight(from, to) + 2)) {
@@ -166,13 +166,13 @@ final class StepJudge {
                             + " of the prompt tokens hit it, and the workload shares "
                             + Unit.RATIO.format(plan.workload().shared())));
         }
-        if (result.hiccup() > MOST_HICCUP
+        if (result.clientDelay() > MOST_CLIENT_DELAY_SECONDS
                 || measured.stream().anyMatch(sample -> sample.failedAs(RequestFailure.Kind.NOT_SENT))) {
             doubts.add(new Doubt(
                     "client-saturated",
                     "this machine was saturated"
-                            + (result.hiccup() > MOST_HICCUP
-                                    ? ", and ran " + Unit.SECONDS.format(result.hiccup()) + " late"
+                            + (result.clientDelay() > MOST_CLIENT_DELAY_SECONDS
+                                    ? ", and ran " + Unit.SECONDS.format(result.clientDelay()) + " late"
                                     : "")));
         }
         if (2 * answered.stream().filter(Sample::buffered).count() > answered.size()) {

@@ -39,7 +39,7 @@ public final class Sweep {
     private final WorkloadRequests requests;
     private final SweepPlan plan;
     private final Judge judge;
-    private final EngineFrames tap;
+    private final EngineFrames engineFrames;
     private final Consumer<SweepProgress> listener;
     private final List<SweepStep> steps = new ArrayList<>();
     private final List<String> doubts = new ArrayList<>();
@@ -54,12 +54,16 @@ public final class Sweep {
 
     /** @param listener is called on the sweep's thread */
     public Sweep(
-            Supplier<Prober> probers, SweepPlan plan, EngineFrames tap, Judge judge, Consumer<SweepProgress> listener) {
+            Supplier<Prober> probers,
+            SweepPlan plan,
+            EngineFrames engineFrames,
+            Judge judge,
+            Consumer<SweepProgress> listener) {
         this.probers = probers;
         this.requests = new WorkloadRequests(plan.workload());
         this.plan = plan;
         this.judge = judge;
-        this.tap = tap;
+        this.engineFrames = engineFrames;
         this.listener = listener;
     }
 
@@ -75,14 +79,14 @@ public final class Sweep {
         long quietFrom = System.currentTimeMillis();
         Prober first = newProber();
         Pause.seconds(QUIET_SECONDS, () -> stopped);
-        EngineFrames.Account idle = tap.between(quietFrom, System.currentTimeMillis());
+        EngineFrames.Observed idle = engineFrames.between(quietFrom, System.currentTimeMillis());
         // A canary's one short request is no traffic.
         if (idle.engine().peakRunning() > 1 || idle.engine().running() > 0.7 || idle.requests() > 1) {
             doubts.add("the engine had other traffic before the sweep began");
         }
         listener.accept(new SweepProgress(soFar(run, ""), "Trying one request", 0, false));
         ProbeSpec request = first.resolve(plan.request());
-        LoadStep.Order order = requests.next(request);
+        LoadStep.PlannedRequest order = requests.next(request);
         ProbeResult lone = first.fire(order.spec(), chunk -> {});
         first.close();
         if (order.failure(lone).isPresent() && !stopped) {
@@ -96,9 +100,9 @@ public final class Sweep {
                 : Collections.max(List.of(
                         plan.warmUp(),
                         Duration.ofMillis(Math.min(plan.length().toMillis(), Math.round(1500 * lone.e2e())))));
-        String ending = climb(run, request, warmUp);
-        for (int look = 0; look < SweepPlan.CLOSER_LOOKS && plan.steps().isEmpty() && !stopped; look++) {
-            OptionalDouble load = closerLook(soFar(run, ""));
+        String ending = raiseLoad(run, request, warmUp);
+        for (int look = 0; look < SweepPlan.REFINING_STEPS && plan.steps().isEmpty() && !stopped; look++) {
+            OptionalDouble load = refinement(soFar(run, ""));
             if (load.isPresent()) {
                 step(run, request, load.getAsDouble(), warmUp);
             }
@@ -114,8 +118,8 @@ public final class Sweep {
         Optional.ofNullable(prober).ifPresent(Prober::close);
     }
 
-    private String climb(SweepRun run, ProbeSpec request, Duration warmUp) throws InterruptedException {
-        for (double load : plan.ladder()) {
+    private String raiseLoad(SweepRun run, ProbeSpec request, Duration warmUp) throws InterruptedException {
+        for (double load : plan.loads()) {
             SweepStep step = step(run, request, load, warmUp).orElse(null);
             if (step == null) {
                 break;
@@ -139,7 +143,7 @@ public final class Sweep {
     }
 
     /** First the batch size that the engine stood at, and then halfway between the SLO's two sides. */
-    private OptionalDouble closerLook(Capacity capacity) {
+    private OptionalDouble refinement(Capacity capacity) {
         boolean whole = plan.kind() == LoadKind.CONCURRENCY;
         DoubleStream cap = capacity.batchCap().stream().filter(found -> whole);
         double inside = capacity.best().map(SweepStep::load).orElse(Double.NaN);
@@ -174,7 +178,7 @@ public final class Sweep {
         }
         // The engine drops what was cut short, and its last scrape comes in.
         Pause.seconds(REST_SECONDS, () -> stopped);
-        SweepStep step = new StepJudge(plan, result, judge.outOfCache()).judge(load, tap);
+        SweepStep step = new StepJudge(plan, result, judge.outOfCache()).judge(load, engineFrames);
         steps.add(step);
         listener.accept(new SweepProgress(soFar(run, ""), "Step " + steps.size() + " is done", 1, false));
         return Optional.of(step);
@@ -206,6 +210,6 @@ public final class Sweep {
     }
 
     private Capacity soFar(SweepRun run, String ending) {
-        return judge.capacity().apply(run.with(steps, tap.remedies(), ending, doubts));
+        return judge.capacity().apply(run.with(steps, engineFrames.remedies(), ending, doubts));
     }
 }

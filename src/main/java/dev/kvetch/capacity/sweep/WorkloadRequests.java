@@ -21,27 +21,27 @@ final class WorkloadRequests {
     }
 
     /** {@code base} gives the API, the model and the caps. */
-    LoadStep.Order next(ProbeSpec base) {
+    LoadStep.PlannedRequest next(ProbeSpec base) {
         if (workload instanceof PromptFile file) {
             return next(base, file);
         }
         int tokens = ((Workload.Generated) workload).promptTokens();
         int head = Math.min(tokens - 1, (int) Math.round(tokens * workload.shared()));
-        return new LoadStep.Order(base.withPrompt(Prompts.words(head, headSeed), tokens - head), "");
+        return new LoadStep.PlannedRequest(base.withPrompt(Prompts.words(head, headSeed), tokens - head), "");
     }
 
     /**
      * A file's prompts are sent again and again, so each gets a few random words where it parts from all the others.
      * The heads that they share still hit the cache, and a repeat does not.
      */
-    private LoadStep.Order next(ProbeSpec base, PromptFile file) {
+    private LoadStep.PlannedRequest next(ProbeSpec base, PromptFile file) {
         PromptFile.Prompt prompt = file.prompts()
                 .get(Math.floorMod(turn.getAndIncrement(), file.prompts().size()));
         int head = file.sharedHead(prompt);
         String text = prompt.text().substring(0, head)
                 + Prompts.words(4, ThreadLocalRandom.current().nextLong()) + " "
                 + prompt.text().substring(head);
-        return new LoadStep.Order(
+        return new LoadStep.PlannedRequest(
                 base.withPrompt(text, 0).withMaxTokens(prompt.maxTokens() > 0 ? prompt.maxTokens() : base.maxTokens()),
                 file.name() + ", line " + prompt.line());
     }

@@ -29,7 +29,7 @@ public record Profile(
         String name,
         int priority,
         List<List<Selector>> detect,
-        Optional<Greeting> greeting,
+        Optional<Signature> signature,
         List<String> paths,
         String enable,
         boolean silentWhenOff,
@@ -47,7 +47,7 @@ public record Profile(
         String testedOn) {
 
     /** How to know a server that gives no metrics: the answer at {@code path} holds {@code text}. */
-    public record Greeting(String path, String text) {}
+    public record Signature(String path, String text) {}
 
     /** Folded, as the parser gives label names. */
     public List<String> labels(LabelRole role) {
@@ -94,7 +94,7 @@ public record Profile(
                 name,
                 priority,
                 detect,
-                greeting,
+                signature,
                 paths,
                 enable,
                 silentWhenOff,
@@ -124,7 +124,7 @@ public record Profile(
                 other.name,
                 priority,
                 detect,
-                greeting,
+                signature,
                 paths,
                 enable,
                 silentWhenOff,

@@ -90,9 +90,9 @@ final class ProfileReader {
                 yaml.get("priority", text -> Quantities.whole(text, 0, 1000)).orElse(0),
                 yaml.items("detect").stream().map(ProfileReader::selectors).toList(),
                 yaml.get("greeting")
-                        .map(greeting -> new Profile.Greeting(
-                                greeting.keys("path", "text").require("path").as(ProfileReader::path),
-                                greeting.require("text").text())),
+                        .map(signature -> new Profile.Signature(
+                                signature.keys("path", "text").require("path").as(ProfileReader::path),
+                                signature.require("text").text())),
                 yaml.items("paths").stream()
                         .map(path -> path.as(ProfileReader::path))
                         .toList(),

@@ -72,7 +72,7 @@ public record DiscoveryConfig(
      * @param options gives the value of selector, namespace, port or detail
      */
     public static Target target(Kind kind, String where, Function<String, Optional<String>> options) {
-        DiscoveryConfig finder = new DiscoveryConfig(
+        DiscoveryConfig config = new DiscoveryConfig(
                 kind,
                 options.apply("selector").orElse("").strip(),
                 options.apply("namespace").orElse(kind == Kind.KUBERNETES ? "default" : ""),
@@ -85,22 +85,22 @@ public record DiscoveryConfig(
                         .orElse(USUAL_DETAIL));
         if (kind == Kind.FILE_SD) {
             return new Target(
-                            Text.line(String.valueOf(finder.file.orElseThrow().getFileName()), 80),
+                            Text.line(String.valueOf(config.file.orElseThrow().getFileName()), 80),
                             Optional.empty(),
                             Access.OPEN,
                             Target.Hardware.UNKNOWN)
-                    .finding(finder);
+                    .discovering(config);
         }
         Target server = Target.parse(
                 kind == Kind.PROMETHEUS
                         ? where.replaceFirst("(?i)/(api/v1(/query(_range)?)?|graph|query|vmui)?/*(\\?.*)?$", "")
                         : where);
-        String selected = finder.selector.isEmpty() ? "" : "/" + Text.line(finder.selector, 40);
+        String selected = config.selector.isEmpty() ? "" : "/" + Text.line(config.selector, 40);
         return server.named(kind.id() + " "
                         + (kind == Kind.KUBERNETES
-                                ? finder.namespace + selected
+                                ? config.namespace + selected
                                 : server.server().shortName()))
-                .finding(finder);
+                .discovering(config);
     }
 
     /** Such as {@code prometheus+http://host:9090?selector=job=vllm}; empty for what is a plain target. */

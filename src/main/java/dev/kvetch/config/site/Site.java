@@ -83,7 +83,7 @@ public record Site(
         return new Site(name, targets, slo, newInterval, newWindow, gpuPrice, percentiles, webhook);
     }
 
-    public Site withTerms(Slo newSlo, OptionalDouble newPrice) {
+    public Site withSloAndPrice(Slo newSlo, OptionalDouble newPrice) {
         return new Site(name, targets, newSlo, interval, window, newPrice, percentiles, webhook);
     }
 

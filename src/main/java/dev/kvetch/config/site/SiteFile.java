@@ -147,7 +147,7 @@ public final class SiteFile {
                         access(yaml, folder),
                         hardware,
                         Optional.empty(),
-                        target.finder(),
+                        target.discovery(),
                         "")
                 .withCanary(canary(yaml));
     }
@@ -241,7 +241,7 @@ public final class SiteFile {
         Map<String, Object> yaml = new LinkedHashMap<>();
         String url = target.typed();
         put(yaml, "name", Target.parse(url).name().equals(target.name()) ? "" : target.name());
-        target.finder()
+        target.discovery()
                 .ifPresentOrElse(
                         finder -> {
                             yaml.put(

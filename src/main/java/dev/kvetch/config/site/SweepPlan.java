@@ -36,7 +36,7 @@ public record SweepPlan(
     public static final Duration USUAL_WARM_UP = Duration.ofSeconds(5);
     public static final Duration USUAL_LENGTH = Duration.ofSeconds(20);
     /** The steps that are added at the end, to find the knee and the edge of the SLO. */
-    public static final int CLOSER_LOOKS = 3;
+    public static final int REFINING_STEPS = 3;
 
     private static final int MOST_STEPS = 40;
     private static final double MOST_RATE = 1000;
@@ -91,7 +91,7 @@ public record SweepPlan(
         return Quantities.duration(text, Duration.ZERO, Duration.ofMinutes(30));
     }
 
-    public List<Double> ladder() {
+    public List<Double> loads() {
         if (!steps.isEmpty()) {
             return steps;
         }
@@ -103,10 +103,10 @@ public record SweepPlan(
 
     /** What the operator agrees to before any load is sent. */
     public String warning() {
-        List<Double> ladder = ladder();
-        int count = ladder.size() + (steps.isEmpty() ? CLOSER_LOOKS : 0);
+        List<Double> loads = loads();
+        int count = loads.size() + (steps.isEmpty() ? REFINING_STEPS : 0);
         return "This sends real load to " + target.name() + ", and its users will feel it: up to "
-                + kind.format(ladder.get(ladder.size() - 1)) + ", in at most " + Text.count(count, "step") + " of "
+                + kind.format(loads.get(loads.size() - 1)) + ", in at most " + Text.count(count, "step") + " of "
                 + Unit.SECONDS.format(warmUp.plus(length).toMillis() / 1000.0)
                 + " (longer if requests are slow). The requests: "
                 + workload.describe(request)

@@ -19,7 +19,7 @@ import okhttp3.HttpUrl;
  * Something to scrape.
  *
  * @param address empty for this machine's own {@code nvidia-smi}, and for a file of targets
- * @param finder present when it is a way to find targets
+ * @param discovery present when it is a way to find targets
  * @param foundBy the page of the finder that found it; empty for one that the user gave
  */
 public record Target(
@@ -28,7 +28,7 @@ public record Target(
         Access access,
         Hardware hardware,
         Optional<CanaryPlan> canary,
-        Optional<DiscoveryConfig> finder,
+        Optional<DiscoveryConfig> discovery,
         String foundBy) {
     public static final String LOCAL_GPUS = "nvidia-smi";
 
@@ -56,9 +56,9 @@ public record Target(
         Matcher named = NAMED.matcher(typed.strip());
         String name = named.matches() ? Text.line(named.group(1), 80) : "";
         String where = named.matches() ? named.group(2).strip() : typed.strip();
-        Optional<Target> finding = DiscoveryConfig.parse(where);
-        if (finding.isPresent()) {
-            return name.isEmpty() ? finding.get() : finding.get().named(name);
+        Optional<Target> discovering = DiscoveryConfig.parse(where);
+        if (discovering.isPresent()) {
+            return name.isEmpty() ? discovering.get() : discovering.get().named(name);
         }
         if (where.equalsIgnoreCase(LOCAL_GPUS)) {
             return new Target(name.isEmpty() ? LOCAL_GPUS : name, Optional.empty(), Access.OPEN, Hardware.UNKNOWN);
@@ -90,7 +90,7 @@ public record Target(
 
     /** The page that is scraped, however its address was typed. */
     public String page() {
-        return finder.isPresent()
+        return discovery.isPresent()
                 ? typed()
                 : address.map(known -> known.metrics()
                                 .orElse(known.resolve("/metrics"))
@@ -99,11 +99,11 @@ public record Target(
     }
 
     public Target named(String newName) {
-        return new Target(newName, address, access, hardware, canary, finder, foundBy);
+        return new Target(newName, address, access, hardware, canary, discovery, foundBy);
     }
 
     public Target withAccess(Access newAccess) {
-        return new Target(name, address, newAccess, hardware, canary, finder, foundBy);
+        return new Target(name, address, newAccess, hardware, canary, discovery, foundBy);
     }
 
     public Target withCanary(Optional<CanaryPlan> plan) {
@@ -112,12 +112,12 @@ public record Target(
                 address,
                 access,
                 hardware,
-                plan.filter(any -> address.isPresent() && finder.isEmpty()),
-                finder,
+                plan.filter(any -> address.isPresent() && discovery.isEmpty()),
+                discovery,
                 foundBy);
     }
 
-    Target finding(DiscoveryConfig how) {
+    Target discovering(DiscoveryConfig how) {
         return new Target(name, address, access, hardware, Optional.empty(), Optional.of(how), "");
     }
 
@@ -134,7 +134,8 @@ public record Target(
     }
 
     public boolean isPrometheus() {
-        return finder.filter(how -> how.kind() == DiscoveryConfig.Kind.PROMETHEUS)
+        return discovery
+                .filter(how -> how.kind() == DiscoveryConfig.Kind.PROMETHEUS)
                 .isPresent();
     }
 
@@ -145,7 +146,8 @@ public record Target(
 
     /** Its address as {@link #parse} reads it. */
     public String typed() {
-        return finder.map(how -> how.typed(address))
+        return discovery
+                .map(how -> how.typed(address))
                 .orElseGet(() -> address.map(Address::url).orElse(LOCAL_GPUS));
     }
 

@@ -20,7 +20,7 @@ public interface Discovery {
 
     /** For any finder but Prometheus, which brings its targets' samples too. */
     static Discovery of(Target target, Http http) {
-        return switch (target.finder().orElseThrow().kind()) {
+        return switch (target.discovery().orElseThrow().kind()) {
             case KUBERNETES -> new KubernetesPods(target, http);
             case DNS -> new DnsAddresses(target, Dns.SYSTEM);
             default -> new TargetFile(target);

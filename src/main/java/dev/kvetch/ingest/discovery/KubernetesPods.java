@@ -30,14 +30,14 @@ final class KubernetesPods implements Discovery {
     private static final int MOST_PAGES = 100;
 
     private final Target source;
-    private final DiscoveryConfig finder;
+    private final DiscoveryConfig config;
     private final Http http;
     /** A pod that is still loading its model is no target yet. One that was ready and is not any more has a fault. */
     private Set<String> onceReady = Set.of();
 
     KubernetesPods(Target source, Http http) {
         this.source = source;
-        this.finder = source.finder().orElseThrow();
+        this.config = source.discovery().orElseThrow();
         this.http = http;
     }
 
@@ -73,7 +73,7 @@ final class KubernetesPods implements Discovery {
 
     private JsonNode list(String next) throws ProblemException {
         HttpUrl.Builder url = pods().addQueryParameter("limit", String.valueOf(PAGE));
-        Map.of("labelSelector", finder.selector(), "continue", next).forEach((name, value) -> {
+        Map.of("labelSelector", config.selector(), "continue", next).forEach((name, value) -> {
             if (!value.isEmpty()) {
                 url.addQueryParameter(name, value);
             }
@@ -86,7 +86,7 @@ final class KubernetesPods implements Discovery {
                         problem.kind() != Problem.Kind.DENIED
                                 ? problem
                                 : problem.withAdvice("Your login needs \"list\" on pods and \"get\" on pods/proxy in "
-                                        + finder.namespace() + "."));
+                                        + config.namespace() + "."));
             }
             JsonNode list = JsonMapper.shared().readTree(Endpoint.body(response));
             if (response.isSuccessful() && !list.path("kind").asString("").equals("PodList")) {
@@ -147,8 +147,8 @@ final class KubernetesPods implements Discovery {
                 : ports.stream()
                         .filter(port -> port.path("name").asString("").matches(wanted))
                         .map(port -> String.valueOf(port.path("containerPort").asInt(0)));
-        if (!finder.port().isEmpty()) {
-            return named.apply(finder.port()).findFirst();
+        if (!config.port().isEmpty()) {
+            return named.apply(config.port()).findFirst();
         }
         return Stream.of(annotated.matches("\\d{1,5}") ? annotated : "(?!)", ".*metrics.*", "http", ".*", "8000")
                 .flatMap(named)
@@ -159,7 +159,7 @@ final class KubernetesPods implements Discovery {
         return source.server()
                 .resolve("/api/v1/namespaces")
                 .newBuilder()
-                .addPathSegment(finder.namespace())
+                .addPathSegment(config.namespace())
                 .addPathSegment("pods");
     }
 

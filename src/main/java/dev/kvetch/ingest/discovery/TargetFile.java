@@ -26,7 +26,7 @@ final class TargetFile implements Discovery {
         try {
             List<Target> found = new ArrayList<>();
             for (Yaml group : Yaml.read(
-                            source.finder().flatMap(DiscoveryConfig::file).orElseThrow())
+                            source.discovery().flatMap(DiscoveryConfig::file).orElseThrow())
                     .items()) {
                 Map<String, String> labels = new HashMap<>();
                 group.entries("labels")

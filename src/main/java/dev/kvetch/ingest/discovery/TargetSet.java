@@ -22,10 +22,10 @@ public final class TargetSet {
     private static final long STARTING_MILLIS = 120_000;
 
     private final Map<String, List<Target>> found = new LinkedHashMap<>();
-    private final Set<String> failingFinders = new HashSet<>();
+    private final Set<String> failingDiscovery = new HashSet<>();
     private final Map<String, Long> failingSince = new HashMap<>();
     private final Set<String> starting = new HashSet<>();
-    private final Map<String, String> finderOf = new HashMap<>();
+    private final Map<String, String> foundBy = new HashMap<>();
     private Map<String, Target> byName = Map.of();
     private Site given;
     private Site whole;
@@ -51,10 +51,10 @@ public final class TargetSet {
     /** Those that Kvetch scrapes by itself. */
     public List<Target> scraped() {
         return whole.targets().stream()
-                .filter(target -> target.finder().isEmpty()
-                        && given.target(finderOf.getOrDefault(target.name(), ""))
-                                .flatMap(Target::finder)
-                                .filter(finder -> finder.kind() == DiscoveryConfig.Kind.PROMETHEUS)
+                .filter(target -> target.discovery().isEmpty()
+                        && given.target(foundBy.getOrDefault(target.name(), ""))
+                                .flatMap(Target::discovery)
+                                .filter(discoveryTarget -> discoveryTarget.kind() == DiscoveryConfig.Kind.PROMETHEUS)
                                 .isEmpty())
                 .toList();
     }
@@ -66,14 +66,15 @@ public final class TargetSet {
     }
 
     /** The entries that tell a pipeline of it. Those that are there at {@code first} have not joined. */
-    public List<Input> found(Target finder, List<Target> targets, long time, boolean first, boolean simulated) {
-        if (!given.targets().contains(finder)) {
+    public List<Input> found(
+            Target discoveryTarget, List<Target> targets, long time, boolean first, boolean simulated) {
+        if (!given.targets().contains(discoveryTarget)) {
             return List.of();
         }
 
-        boolean recovered = failingFinders.remove(finder.name());
+        boolean recovered = failingDiscovery.remove(discoveryTarget.name());
         Set<String> before = new LinkedHashSet<>(byName.keySet());
-        if (targets.equals(found.put(finder.name(), targets)) && !recovered) {
+        if (targets.equals(found.put(discoveryTarget.name(), targets)) && !recovered) {
             return List.of();
         }
         Site earlier = whole;
@@ -86,8 +87,8 @@ public final class TargetSet {
         starting.addAll(joined);
         Input.Discovered news = new Input.Discovered(
                 time,
-                finder.name(),
-                finder.finder().orElseThrow().kind().label(),
+                discoveryTarget.name(),
+                discoveryTarget.discovery().orElseThrow().kind().label(),
                 targets.size(),
                 joined,
                 before.stream().filter(name -> !byName.containsKey(name)).toList());
@@ -95,14 +96,14 @@ public final class TargetSet {
         return whole.equals(earlier) ? List.of(news) : List.of(new Input.SiteChanged(time, whole, simulated), news);
     }
 
-    public void failed(Target finder) {
-        failingFinders.add(finder.name());
+    public void failed(Target discoveryTarget) {
+        failingDiscovery.add(discoveryTarget.name());
     }
 
     /** Whether a scrape is to count. A failure that may only be a target coming or going does not, yet. */
     public boolean admits(Scrape scrape) {
-        String finder = finderOf.get(scrape.source());
-        if (finder == null
+        String discoveryTarget = foundBy.get(scrape.source());
+        if (discoveryTarget == null
                 || !(scrape instanceof Scrape.Failure failure)
                 || failure.problem().kind() == Problem.Kind.NO_METRICS) {
             failingSince.remove(scrape.source());
@@ -112,19 +113,19 @@ public final class TargetSet {
         long since = failingSince.computeIfAbsent(scrape.source(), name -> scrape.time());
         long failingFor = scrape.time() - since;
         // When the way to its finder is down, that is the one thing to say.
-        if (failingFinders.contains(finder) || failingFor < LEAVING_MILLIS) {
+        if (failingDiscovery.contains(discoveryTarget) || failingFor < LEAVING_MILLIS) {
             return false;
         }
         // A slow start is harmless only while another replica serves.
-        if (failingFor >= STARTING_MILLIS || (starting.contains(scrape.source()) && noneAnswers(finder))) {
+        if (failingFor >= STARTING_MILLIS || (starting.contains(scrape.source()) && noneAnswers(discoveryTarget))) {
             starting.remove(scrape.source());
         }
         return !starting.contains(scrape.source());
     }
 
-    private boolean noneAnswers(String finder) {
-        return finderOf.entrySet().stream()
-                .allMatch(one -> !one.getValue().equals(finder) || failingSince.containsKey(one.getKey()));
+    private boolean noneAnswers(String discoveryTarget) {
+        return foundBy.entrySet().stream()
+                .allMatch(one -> !one.getValue().equals(discoveryTarget) || failingSince.containsKey(one.getKey()));
     }
 
     private void merge() {
@@ -134,16 +135,17 @@ public final class TargetSet {
             all.put(target.name(), target);
             pages.add(target.page());
         });
-        finderOf.clear();
-        found.forEach((finder, targets) -> targets.stream()
+        foundBy.clear();
+        found.forEach((discoveryTarget, targets) -> targets.stream()
                 .limit(Discovery.MOST_TARGETS)
                 .filter(target -> pages.add(target.page()))
                 .forEach(target -> {
                     // Two namespaces can each have a pod of one name.
-                    Target named =
-                            all.containsKey(target.name()) ? target.named(target.name() + " (" + finder + ")") : target;
+                    Target named = all.containsKey(target.name())
+                            ? target.named(target.name() + " (" + discoveryTarget + ")")
+                            : target;
                     if (all.putIfAbsent(named.name(), named) == null) {
-                        finderOf.put(named.name(), finder);
+                        foundBy.put(named.name(), discoveryTarget);
                     }
                 }));
         byName = all;

@@ -180,8 +180,8 @@ final class Binding {
         List<Slice.Member> members = source.selectors()
                 .flatMap(selector -> slice.select(selector).stream())
                 .toList();
-        List<HistogramPlaces> histograms = slice.parts(members, "le").stream()
-                .flatMap(copies -> HistogramPlaces.of(copies, source).stream())
+        List<HistogramIndexes> histograms = slice.parts(members, "le").stream()
+                .flatMap(copies -> HistogramIndexes.of(copies, source).stream())
                 .toList();
         if (histograms.isEmpty()) {
             return false;
@@ -204,7 +204,7 @@ final class Binding {
                 mapping,
                 members,
                 "sum(" + rate.apply("_sum") + ") / sum(" + rate.apply("_count") + ")" + scale,
-                histograms.stream().anyMatch(HistogramPlaces::hasBounds)
+                histograms.stream().anyMatch(HistogramIndexes::hasBounds)
                         ? "sum by (le) (" + rate.apply("_bucket") + "))" + scale
                         : "");
     }

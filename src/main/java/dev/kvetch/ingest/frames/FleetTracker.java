@@ -28,7 +28,7 @@ public final class FleetTracker {
     private final Map<String, TargetTracker> targets = new LinkedHashMap<>();
 
     private Site site;
-    private GpuAssignment ties = new GpuAssignment(List.of(), List.of());
+    private GpuAssignment assignment = new GpuAssignment(List.of(), List.of());
     private boolean tiesAreOld;
     private long tiedAt;
 
@@ -68,7 +68,7 @@ public final class FleetTracker {
         // Tying looks at every replica and GPU. While a large fleet's first scrapes come in, they share one look.
         if (tiesAreOld && (!isLarge() || Math.abs(time - tiedAt) >= LARGE_TIE_MILLIS)) {
             tiedAt = time;
-            retie();
+            reassignGpus();
         }
         List<Event> events = new ArrayList<>();
         target.gpus()
@@ -76,7 +76,7 @@ public final class FleetTracker {
         List<Observation> observations = new ArrayList<>();
         for (ReplicaTracker replica : target.replicas()) {
             if (target.isCurrent(replica)) {
-                Observation observation = replica.advance(time, target.series(), longestSpan, ties.of(replica));
+                Observation observation = replica.advance(time, target.series(), longestSpan, assignment.of(replica));
                 observations.add(observation);
                 if (observation.frame().restarted()) {
                     target.series().forgetDeparted();
@@ -108,11 +108,11 @@ public final class FleetTracker {
         targets.computeIfAbsent(source, this::newTarget).found(kind, count);
     }
 
-    /** @param afresh whether to forget its past too */
-    public void seam(String source, boolean afresh) {
+    /** @param forgetPast whether to forget its past too */
+    public void sourceChanged(String source, boolean forgetPast) {
         TargetTracker target = targets.get(source);
         if (target != null) {
-            target.seam(afresh);
+            target.sourceChanged(forgetPast);
             tiesAreOld = true;
         }
     }
@@ -130,7 +130,7 @@ public final class FleetTracker {
     /** Call it once an interval. It notices overdue targets. */
     public void tick(long now) {
         Set<String> failingFinders = site.targets().stream()
-                .filter(target -> target.finder().isPresent()
+                .filter(target -> target.discovery().isPresent()
                         && Optional.ofNullable(targets.get(target.name()))
                                 .flatMap(TargetTracker::problem)
                                 .isPresent())
@@ -213,15 +213,15 @@ public final class FleetTracker {
         return List.copyOf(byId.values());
     }
 
-    public GpuAssignment.Tie tie(ReplicaTracker replica) {
+    public GpuAssignment.Assigned gpusOf(ReplicaTracker replica) {
         if (tiesAreOld) {
-            retie();
+            reassignGpus();
         }
-        return ties.of(replica);
+        return assignment.of(replica);
     }
 
-    private void retie() {
-        ties = new GpuAssignment(replicas(), gpus());
+    private void reassignGpus() {
+        assignment = new GpuAssignment(replicas(), gpus());
         tiesAreOld = false;
     }
 

@@ -17,13 +17,13 @@ import java.util.stream.Collectors;
 /** Works out which GPUs serve which replica: by the site's word, else by pod, else by host. */
 public final class GpuAssignment {
 
-    private static final Tie NO_EXPORTER =
-            Tie.of(List.of(), "add the GPU exporter's address as a target, such as host:9400");
+    private static final Assigned NO_EXPORTER =
+            Assigned.of(List.of(), "add the GPU exporter's address as a target, such as host:9400");
 
     /** @param count the GPUs that the replica pays for; 0 when that is not known */
-    public record Tie(List<GpuTracker> gpus, double count, Map<GpuTracker, Double> powerShares, String whyNone) {
-        public static Tie of(List<GpuTracker> gpus, String whyNone) {
-            return new Tie(gpus, 0, Map.of(), whyNone);
+    public record Assigned(List<GpuTracker> gpus, double count, Map<GpuTracker, Double> powerShares, String whyNone) {
+        public static Assigned of(List<GpuTracker> gpus, String whyNone) {
+            return new Assigned(gpus, 0, Map.of(), whyNone);
         }
 
         /** Its part of what its cards draw; NaN unless all of them say. */
@@ -45,7 +45,7 @@ public final class GpuAssignment {
         }
     }
 
-    private final Map<ReplicaTracker, Tie> ties = new HashMap<>();
+    private final Map<ReplicaTracker, Assigned> assignment = new HashMap<>();
 
     GpuAssignment(List<ReplicaTracker> replicas, List<GpuTracker> gpus) {
         GpuIndex index = new GpuIndex(gpus);
@@ -110,12 +110,12 @@ public final class GpuAssignment {
                     .collect(Collectors.toMap(
                             Function.identity(),
                             gpu -> gpu.share() / inUse.applyAsDouble(gpu) / users.getOrDefault(gpu, 1L)));
-            ties.put(replica, new Tie(own, count, powerShares, why));
+            assignment.put(replica, new Assigned(own, count, powerShares, why));
         });
     }
 
-    Tie of(ReplicaTracker replica) {
-        return ties.getOrDefault(replica, NO_EXPORTER);
+    Assigned of(ReplicaTracker replica) {
+        return assignment.getOrDefault(replica, NO_EXPORTER);
     }
 
     private static boolean isPartOfAnother(GpuTracker gpu, List<GpuTracker> others) {

@@ -110,7 +110,7 @@ public final class ReplicaTracker {
     }
 
     /** Its next scrape comes by another way, perhaps with other spellings, which is no restart. */
-    void seam() {
+    void sourceChanged() {
         interrupted = true;
         hadCounted = false;
     }
@@ -137,7 +137,7 @@ public final class ReplicaTracker {
     }
 
     /** @param longestSpan seconds; increases over a longer silence belong to no window, and are dropped */
-    Observation advance(long time, Increases series, double longestSpan, GpuAssignment.Tie tie) {
+    Observation advance(long time, Increases series, double longestSpan, GpuAssignment.Assigned assigned) {
         Frame before = latest;
         Frame levels =
                 binding.readGauges(series.values(), new Frame.Builder(time, 0)).build();
@@ -159,7 +159,7 @@ public final class ReplicaTracker {
             binding.readCounters(series.increases(), series::isNew, frame);
             frame.set(Signal.ARRIVALS, frame.get(Signal.REQUESTS) + inFlight(levels) - inFlight(before));
         }
-        addHardware(frame, tie, elapsed > 0 && elapsed <= longestSpan ? elapsed : 0);
+        addHardware(frame, assigned, elapsed > 0 && elapsed <= longestSpan ? elapsed : 0);
         Frame built = frame.build();
         latest = built;
         if (before == null || reset) {
@@ -168,18 +168,18 @@ public final class ReplicaTracker {
         }
         List<Event> changes = changes(time, series, before, built);
         return new Observation(
-                subject(tie, built.has(Signal.GPU_UTIL)),
+                subject(assigned, built.has(Signal.GPU_UTIL)),
                 built,
                 before == null ? Optional.of(lifetime) : Optional.empty(),
                 changes);
     }
 
     /** The same object for as long as nothing about it changes, which spares its readers a comparison. */
-    private Subject subject(GpuAssignment.Tie tie, boolean gpusAnswer) {
-        List<Object> inputs = List.of(binding, model, tie, gpusAnswer, resets.balanced(), rounded, settings);
+    private Subject subject(GpuAssignment.Assigned assigned, boolean gpusAnswer) {
+        List<Object> inputs = List.of(binding, model, assigned, gpusAnswer, resets.balanced(), rounded, settings);
         if (subject == null || !inputs.equals(describedBy)) {
             describedBy = inputs;
-            Exposure withGpus = Exposure.union(List.of(exposure(), tie.exposure()));
+            Exposure withGpus = Exposure.union(List.of(exposure(), assigned.exposure()));
             Subject fresh = new Subject(
                     name,
                     target.name,
@@ -189,7 +189,7 @@ public final class ReplicaTracker {
                     model,
                     profile().inFrontOf(),
                     Optional.empty(),
-                    tie.gpus().stream().map(gpu -> gpu.device().id()).toList(),
+                    assigned.gpus().stream().map(gpu -> gpu.device().id()).toList(),
                     withGpus.origins(),
                     withGpus.possibleReasons(),
                     exposure().recorded(),
@@ -217,13 +217,13 @@ public final class ReplicaTracker {
                 + (frame.has(Signal.SWAPPED) ? frame.value(Signal.SWAPPED) : 0);
     }
 
-    private void addHardware(Frame.Builder frame, GpuAssignment.Tie tie, double elapsed) {
-        GpuTracker.merge(tie.gpus(), frame);
-        frame.set(Signal.GPU_OWN_POWER, tie.power());
+    private void addHardware(Frame.Builder frame, GpuAssignment.Assigned assigned, double elapsed) {
+        GpuTracker.merge(assigned.gpus(), frame);
+        frame.set(Signal.GPU_OWN_POWER, assigned.power());
         target.hardware().kvBytes().ifPresent(bytes -> frame.set(Signal.KV_BYTES, bytes));
-        if (tie.count() > 0) {
-            gpuSeconds += tie.count() * elapsed;
-            frame.set(Signal.GPU_COUNT, tie.count()).set(Signal.GPU_SECONDS, gpuSeconds);
+        if (assigned.count() > 0) {
+            gpuSeconds += assigned.count() * elapsed;
+            frame.set(Signal.GPU_COUNT, assigned.count()).set(Signal.GPU_SECONDS, gpuSeconds);
         }
     }
 

@@ -36,7 +36,7 @@ public final class TargetTracker {
     private static final long FORGET_MILLIS = 60_000;
 
     /** A scrape that comes by way of Prometheus is some seconds old, and a summary comes twice a minute. */
-    private static final long RELAYED_SLACK = 35_000;
+    private static final long PROMETHEUS_SLACK_MILLIS = 35_000;
 
     private static final Pattern METRICS_STORE =
             Pattern.compile("\\n(?:(?:prometheus|thanos|cortex)_build_info|vm_app_version)\\{");
@@ -65,7 +65,7 @@ public final class TargetTracker {
     private int completeLength;
     private boolean overdue;
     private String foundBy = "";
-    private String finderKind = "";
+    private String discoveryMethod = "";
     private int malformedNow;
     private long malformedEver;
 
@@ -138,10 +138,11 @@ public final class TargetTracker {
 
     /** A scrape may take its whole time-out and then back off, and only silence past that is a fault of ours. What a Prometheus relays is overdue as soon as that fails. */
     void checkOverdue(long now, Duration interval, Predicate<String> fails) {
-        boolean relayed = !foundBy.isEmpty() && scrapeSeconds == 0;
+        boolean viaPrometheus = !foundBy.isEmpty() && scrapeSeconds == 0;
         overdue = lastAttempt.isPresent()
-                && ((relayed && fails.test(foundBy))
-                        || now - lastAttempt.getAsLong() > 2 * cadence(interval) + (relayed ? RELAYED_SLACK : 4000));
+                && ((viaPrometheus && fails.test(foundBy))
+                        || now - lastAttempt.getAsLong()
+                                > 2 * cadence(interval) + (viaPrometheus ? PROMETHEUS_SLACK_MILLIS : 4000));
     }
 
     public Optional<Reading.Missing> whyNoValues() {
@@ -170,7 +171,7 @@ public final class TargetTracker {
         replicas.values().forEach(replica -> warnings.addAll(replica.warnings()));
         return new TargetStatus(
                 name,
-                recognised.map(Profile::name).orElse(finderKind),
+                recognised.map(Profile::name).orElse(discoveryMethod),
                 problem,
                 warnings.stream().distinct().toList(),
                 malformedEver,
@@ -198,7 +199,7 @@ public final class TargetTracker {
     }
 
     void found(String kind, int count) {
-        finderKind = kind;
+        discoveryMethod = kind;
         problem = count > 0
                 ? Optional.empty()
                 : Optional.of(new Problem(
@@ -208,16 +209,16 @@ public final class TargetTracker {
     }
 
     /** One that finds others has a row of its own only while something is wrong with it. */
-    public boolean isQuietFinder() {
-        return !finderKind.isEmpty() && problem.isEmpty();
+    public boolean isWorkingDiscovery() {
+        return !discoveryMethod.isEmpty() && problem.isEmpty();
     }
 
-    void seam(boolean afresh) {
-        replicas.values().forEach(ReplicaTracker::seam);
+    void sourceChanged(boolean forgetPast) {
+        replicas.values().forEach(ReplicaTracker::sourceChanged);
         completeLength = 0;
         gaps.clear();
         lastAttempt = OptionalLong.empty();
-        if (afresh) {
+        if (forgetPast) {
             replicas.clear();
             laidOut = List.of();
         }

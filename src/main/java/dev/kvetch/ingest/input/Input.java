@@ -31,7 +31,7 @@ public sealed interface Input
         }
     }
 
-    record BaselineLoaded(long time, SavedBaseline memory) implements Input {}
+    record BaselineLoaded(long time, SavedBaseline baseline) implements Input {}
 
     record Probed(ProbeRun run) implements Input {
         @Override
@@ -50,12 +50,12 @@ public sealed interface Input
     /**
      * The target's next scrape comes by another way, and cannot be compared with its last.
      *
-     * @param afresh whether its past is to be forgotten too; its next scrape may then be an older one
+     * @param forgetPast whether its past is to be forgotten too; its next scrape may then be an older one
      */
-    record SourceChanged(long time, String source, boolean afresh) implements Input {}
+    record SourceChanged(long time, String source, boolean forgetPast) implements Input {}
 
     /** A finder has answered, with {@code count} targets. */
-    record Discovered(long time, String source, String finder, int count, List<String> joined, List<String> left)
+    record Discovered(long time, String source, String method, int count, List<String> joined, List<String> left)
             implements Input {}
 
     /** The clock was set, or the machine slept. No rate may span this moment. */

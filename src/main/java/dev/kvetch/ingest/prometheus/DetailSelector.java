@@ -19,11 +19,11 @@ final class DetailSelector {
     /** A healthy one keeps its place so long, so that the choice is steady. */
     private static final long KEPT_MILLIS = 300_000;
 
-    private final int places;
+    private final int limit;
     private final Map<Instance, Long> since = new LinkedHashMap<>();
 
-    DetailSelector(int places) {
-        this.places = places;
+    DetailSelector(int limit) {
+        this.limit = limit;
     }
 
     Set<Instance> chosen() {
@@ -41,16 +41,16 @@ final class DetailSelector {
             ToDoubleFunction<Instance> score,
             Predicate<Instance> down,
             long now) {
-        Map<Instance, Double> claims = all.stream()
+        Map<Instance, Double> priorities = all.stream()
                 .collect(Collectors.toMap(
                         Function.identity(),
-                        one -> (needed.contains(one) ? 1e9 : 0) + claim(one, score.applyAsDouble(one), now)));
+                        one -> (needed.contains(one) ? 1e9 : 0) + priority(one, score.applyAsDouble(one), now)));
         Set<Instance> chosen = Stream.of(down.negate(), down)
                 .flatMap(kind -> all.stream()
                         .filter(kind)
-                        .sorted(Comparator.comparingDouble((Instance one) -> claims.getOrDefault(one, 0.0))
+                        .sorted(Comparator.comparingDouble((Instance one) -> priorities.getOrDefault(one, 0.0))
                                 .reversed())
-                        .limit(places))
+                        .limit(limit))
                 .collect(Collectors.toCollection(LinkedHashSet::new));
         List<Instance> changed = all.stream()
                 .filter(one -> chosen.contains(one) != since.containsKey(one))
@@ -61,7 +61,7 @@ final class DetailSelector {
     }
 
     /** Any ill one comes before any healthy one, and gives its place up only to one that is twice as ill. */
-    private double claim(Instance instance, double score, long now) {
+    private double priority(Instance instance, double score, long now) {
         Long held = since.get(instance);
         if (score >= SummaryFigures.UNHEALTHY_SCORE) {
             return 1 + (held == null ? score : 2 * score);

@@ -44,26 +44,26 @@ public final class PrometheusSource {
     /** An engine that died longer ago than this cannot be told from any other target that is down. */
     private static final long DEAD_REMEMBERED = 6 * 60 * MINUTE;
     /** A long span is summarised at about so many moments. */
-    private static final int MOST_MOMENTS = 120;
+    private static final int MOST_EVALUATIONS = 120;
 
     public interface Listener {
         /** All that there are now. It comes before any scrape of a new one. */
         void targets(List<Target> found, long time);
 
-        void entry(Input entry);
+        void input(Input input);
     }
 
     private final Profiles profiles;
-    private final DiscoveryConfig finder;
+    private final DiscoveryConfig config;
     private final QueryApi api;
-    private final ScrapeMerger relay;
+    private final ScrapeMerger merger;
     private final Listener listener;
     private final Summaries summaries;
-    private final DetailSelector spotlight;
+    private final DetailSelector selector;
     private Map<Instance, Profile> engines = Map.of();
     private Set<Instance> exporters = Set.of();
-    private @Nullable Catalogue catalogue;
-    private UndiagnosedReplicas passedOver;
+    private @Nullable FleetQueries queries;
+    private UndiagnosedReplicas undiagnosed;
     private long surveyed;
     private long readUpTo;
     private long failedAt;
@@ -81,23 +81,23 @@ public final class PrometheusSource {
             Listener listener)
             throws ProblemException {
         this.profiles = profiles;
-        this.finder = source.finder().orElseThrow();
+        this.config = source.discovery().orElseThrow();
         this.api = new QueryApi(http.endpointOrProblem(source));
-        this.relay = new ScrapeMerger(source, direct, listener);
+        this.merger = new ScrapeMerger(source, direct, listener);
         this.listener = listener;
         this.summaries = new Summaries(ranking);
-        this.passedOver = new UndiagnosedReplicas(false, summaries::score);
-        this.spotlight = new DetailSelector(finder.detail());
+        this.undiagnosed = new UndiagnosedReplicas(false, summaries::score);
+        this.selector = new DetailSelector(config.detail());
     }
 
     /** Gives a past span whole. Of too many replicas, those that were worst in it, and a summary of the others. */
     public void read(Span span) throws ProblemException {
         try {
-            Catalogue found = find(span);
+            FleetQueries found = find(span);
             Map<Instance, Double> worst = new HashMap<>();
             Set<Instance> everDown = new HashSet<>();
-            for (Moments part : tooMany() ? moments(span) : List.<Moments>of()) {
-                summaries.goThrough(
+            for (EvaluationTimes part : tooMany() ? times(span) : List.<EvaluationTimes>of()) {
+                summaries.forEachTime(
                         found,
                         engines,
                         part,
@@ -109,7 +109,7 @@ public final class PrometheusSource {
                             }
                         }));
             }
-            passedOver = new UndiagnosedReplicas(true, instance -> worst.getOrDefault(instance, 0.0));
+            undiagnosed = new UndiagnosedReplicas(true, instance -> worst.getOrDefault(instance, 0.0));
             // One that was ill and then died needs a place among the ill.
             choose(
                     Set.of(),
@@ -149,27 +149,26 @@ public final class PrometheusSource {
         } catch (IOException failed) {
             throw api.problem(failed);
         } finally {
-            relay.filledIn().forEach(name -> listener.entry(new Input.SourceChanged(now, name, false)));
+            merger.filledIn().forEach(name -> listener.input(new Input.SourceChanged(now, name, false)));
         }
     }
 
     /** Gives what is new. {@code needed} names the replicas that must have detail, such as the one on the screen */
     public void poll(long now, Predicate<String> needed) throws ProblemException {
         try {
-            boolean lacking = !spotlight
-                    .chosen()
-                    .containsAll(relay.instancesOf(needed).stream()
+            boolean lacking = !selector.chosen()
+                    .containsAll(merger.instancesOf(needed).stream()
                             .filter(engines::containsKey)
                             .toList());
-            if (catalogue == null
+            if (queries == null
                     || Math.abs(now - surveyed) >= (engines.isEmpty() ? SURVEY_MILLIS / 10 : SURVEY_MILLIS)
                     || lacking) {
                 Set<Instance> before = Set.copyOf(wanted());
                 survey(new Span(now - 5 * MINUTE, now), needed);
-                relay.summaries(summarised(), summaries, now);
+                merger.summaries(summarised(), summaries, now);
                 pull(
                         wanted().stream()
-                                .filter(instance -> !before.contains(instance) && !relay.isDirect(instance))
+                                .filter(instance -> !before.contains(instance) && !merger.isDirect(instance))
                                 .toList(),
                         new Span(now - 10 * MINUTE, now - OVERLAP),
                         0,
@@ -178,7 +177,7 @@ public final class PrometheusSource {
             // After an outage of Prometheus, or a sleep, the gap is read too.
             pull(
                     wanted().stream()
-                            .filter(instance -> !relay.isDirect(instance))
+                            .filter(instance -> !merger.isDirect(instance))
                             .toList(),
                     new Span(Math.max(now - 15 * MINUTE, Math.min(now, readUpTo) - OVERLAP), now),
                     0,
@@ -187,9 +186,9 @@ public final class PrometheusSource {
             long silentSince = now
                     - Math.max(
                             tooMany() ? 3 * SURVEY_MILLIS : 30_000,
-                            3 * relay.cadence().orElse(MINUTE) + OVERLAP);
+                            3 * merger.cadence().orElse(MINUTE) + OVERLAP);
             // While Prometheus was down it scraped nothing, and that silence is no sign that a replica has left.
-            relay.retain(
+            merger.retain(
                     instance -> engines.containsKey(instance) || exporters.contains(instance),
                     failedAt > silentSince ? 0 : silentSince,
                     now);
@@ -202,44 +201,44 @@ public final class PrometheusSource {
     /** How long to wait before asking again: there is nothing new before the next scrape. */
     public Duration pause(Duration least) {
         return Duration.ofMillis(
-                Math.max(least.toMillis(), Math.min(10_000, relay.cadence().orElse(3000) / 3)));
+                Math.max(least.toMillis(), Math.min(10_000, merger.cadence().orElse(3000) / 3)));
     }
 
     public List<String> warnings() {
         List<String> warnings = new ArrayList<>(api.takeWarnings());
         if (tooMany()) {
-            int chosen = spotlight.chosen().size();
+            int chosen = selector.chosen().size();
             warnings.add("It holds " + engines.size() + " replicas. The " + chosen
                     + (chosen == 1 ? " that is worst or on the screen is" : " that are worst or on the screen are")
-                    + " read whole and diagnosed." + passedOver.sentence(summarised(), summaries));
+                    + " read whole and diagnosed." + undiagnosed.sentence(summarised(), summaries));
         }
         return List.copyOf(warnings);
     }
 
     private List<Instance> wanted() {
-        return Stream.concat(spotlight.chosen().stream(), exporters.stream())
+        return Stream.concat(selector.chosen().stream(), exporters.stream())
                 .distinct()
                 .toList();
     }
 
     private boolean tooMany() {
-        return engines.size() > finder.detail();
+        return engines.size() > config.detail();
     }
 
     private void survey(Span span, Predicate<String> needed) throws IOException {
-        Catalogue found = find(span);
+        FleetQueries found = find(span);
         if (tooMany()) {
             summaries.update(found, engines, span.to());
         }
-        choose(relay.instancesOf(needed), summaries::score, instance -> tooMany() && summaries.isDown(instance), span);
+        choose(merger.instancesOf(needed), summaries::score, instance -> tooMany() && summaries.isDown(instance), span);
     }
 
-    private Catalogue find(Span span) throws IOException {
-        boolean first = catalogue == null;
-        Catalogue fresh = new Catalogue(
+    private FleetQueries find(Span span) throws IOException {
+        boolean first = queries == null;
+        FleetQueries fresh = new FleetQueries(
                 api,
                 profiles,
-                LabelMatcher.parse(finder.selector()),
+                LabelMatcher.parse(config.selector()),
                 span.widened(first ? DEAD_REMEMBERED : 10 * MINUTE, 0));
         Map<Instance, Profile> found = new LinkedHashMap<>(fresh.engines(span));
         // One that is down has no series of its own after a while, and must not vanish for that.
@@ -257,7 +256,7 @@ public final class PrometheusSource {
                                     .map(Instance::job)
                                     .distinct()
                                     .toList()),
-                            Moments.only(span.to()))
+                            EvaluationTimes.only(span.to()))
                     .stream()
                     .map(Instance::of)
                     .forEach(instance -> Optional.ofNullable(engines.get(instance))
@@ -266,7 +265,7 @@ public final class PrometheusSource {
         if (api.wasPartial() || span.to() - failedAt < 2 * MINUTE) {
             engines.forEach(found::putIfAbsent);
         }
-        catalogue = fresh;
+        queries = fresh;
         engines = found;
         surveyed = span.to();
         return fresh;
@@ -275,16 +274,16 @@ public final class PrometheusSource {
     /** Chooses the replicas that are read whole, and with them the exporters of their GPUs. */
     private void choose(Set<Instance> needed, ToDoubleFunction<Instance> score, Predicate<Instance> down, Span span)
             throws IOException {
-        spotlight.choose(engines.keySet(), needed, score, down, span.to()).stream()
-                .filter(instance -> !relay.isDirect(instance))
-                .forEach(instance -> relay.startAfresh(instance, span.to()));
-        Catalogue known = requireNonNull(catalogue);
+        selector.choose(engines.keySet(), needed, score, down, span.to()).stream()
+                .filter(instance -> !merger.isDirect(instance))
+                .forEach(instance -> merger.forgetPast(instance, span.to()));
+        FleetQueries known = requireNonNull(queries);
         exporters = known.exporters(span, Optional.empty());
         if (tooMany()) {
-            Set<String> hosts = spotlight.chosen().stream().map(Instance::host).collect(Collectors.toSet());
+            Set<String> hosts = selector.chosen().stream().map(Instance::host).collect(Collectors.toSet());
             Set<Instance> ofPods = known.exporters(
                     span,
-                    Optional.of(spotlight.chosen().stream()
+                    Optional.of(selector.chosen().stream()
                             .map(summaries::pod)
                             .filter(pod -> !pod.isEmpty())
                             .toList()));
@@ -294,15 +293,15 @@ public final class PrometheusSource {
         }
     }
 
-    private List<Moments> moments(Span span) {
-        long step = SURVEY_MILLIS * Math.max(1, span.length().toMillis() / SURVEY_MILLIS / MOST_MOMENTS);
-        return new Moments(span, step).slices(SUMMARIES_AT_ONCE / engines.size());
+    private List<EvaluationTimes> times(Span span) {
+        long step = SURVEY_MILLIS * Math.max(1, span.length().toMillis() / SURVEY_MILLIS / MOST_EVALUATIONS);
+        return new EvaluationTimes(span, step).slices(SUMMARIES_AT_ONCE / engines.size());
     }
 
     private List<Instance> summarised() {
-        Set<Instance> direct = relay.directInstances();
+        Set<Instance> direct = merger.directInstances();
         return engines.keySet().stream()
-                .filter(instance -> !spotlight.chosen().contains(instance) && !direct.contains(instance))
+                .filter(instance -> !selector.chosen().contains(instance) && !direct.contains(instance))
                 .toList();
     }
 
@@ -312,23 +311,24 @@ public final class PrometheusSource {
         if (others.isEmpty()) {
             return;
         }
-        Catalogue known = requireNonNull(catalogue);
+        FleetQueries known = requireNonNull(queries);
         try {
-            for (Moments part : moments(past.widened(0, -SURVEY_MILLIS / 2))) {
+            for (EvaluationTimes part : times(past.widened(0, -SURVEY_MILLIS / 2))) {
                 if (inTime.getAsBoolean()) {
-                    summaries.goThrough(known, engines, part, true, time -> relay.summaries(others, summaries, time));
+                    summaries.forEachTime(
+                            known, engines, part, true, time -> merger.summaries(others, summaries, time));
                 }
             }
         } catch (QueryApi.TooLarge tooLarge) {
             // The present is still worth having.
         }
         summaries.update(known, engines, past.to());
-        relay.summaries(others, summaries, past.to());
+        merger.summaries(others, summaries, past.to());
     }
 
     private double samplesPerMilli(long end) throws IOException {
         List<Instance> few = wanted().stream().limit(3).toList();
-        double samples = requireNonNull(catalogue).samples(few, new Span(end - 2 * MINUTE, end)).stream()
+        double samples = requireNonNull(queries).samples(few, new Span(end - 2 * MINUTE, end)).stream()
                 .mapToDouble(series -> series.times().length)
                 .sum();
         // Where that finds nothing, a vLLM that is scraped each second is assumed.
@@ -341,7 +341,7 @@ public final class PrometheusSource {
         for (long from = span.from(); from < span.to() && !instances.isEmpty() && inTime.getAsBoolean(); ) {
             Span part = new Span(from, Math.min(span.to(), from + slice));
             try {
-                relay.samples(requireNonNull(catalogue).samples(instances, part), part, span.to());
+                merger.samples(requireNonNull(queries).samples(instances, part), part, span.to());
                 from = part.to();
             } catch (QueryApi.TooLarge tooLarge) {
                 if (slice < 2000) {

@@ -126,11 +126,11 @@ final class ScrapeMerger {
     }
 
     /** It changes between summary and detail, and what was known of it no longer fits. */
-    void startAfresh(Instance instance, long time) {
+    void forgetPast(Instance instance, long time) {
         byName.values().stream().filter(one -> one.instance.equals(instance)).forEach(one -> {
             one.delivered = 0;
             one.lines = 0;
-            listener.entry(new Input.SourceChanged(time, one.target.name(), true));
+            listener.input(new Input.SourceChanged(time, one.target.name(), true));
         });
     }
 
@@ -147,7 +147,7 @@ final class ScrapeMerger {
             changed = false;
             listener.targets(byName.values().stream().map(one -> one.target).toList(), time);
         }
-        scrapes.stream().sorted(Comparator.comparingLong(Scrape::time)).forEach(listener::entry);
+        scrapes.stream().sorted(Comparator.comparingLong(Scrape::time)).forEach(listener::input);
     }
 
     private Followed follow(Instance instance, String pod, String variant) {

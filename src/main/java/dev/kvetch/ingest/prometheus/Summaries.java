@@ -30,7 +30,7 @@ final class Summaries {
 
     private record Figure(Signal signal, String suffix, String series) {}
 
-    private record Found(Profile profile, Figure figure, Sums.Sum sum) {}
+    private record Found(Profile profile, Figure figure, SignalQueries.Sum sum) {}
 
     /** Latencies come with their buckets, since percentiles of the worst replicas alone would pass for the fleet's. */
     private static final List<Figure> FIGURES = Stream.concat(
@@ -64,9 +64,9 @@ final class Summaries {
         this.ranking = ranking;
     }
 
-    void update(Catalogue catalogue, Map<Instance, Profile> engines, long time) throws IOException {
+    void update(FleetQueries queries, Map<Instance, Profile> engines, long time) throws IOException {
         rows.keySet().retainAll(engines.keySet());
-        goThrough(catalogue, engines, Moments.only(time), true, unused -> {});
+        forEachTime(queries, engines, EvaluationTimes.only(time), true, unused -> {});
     }
 
     /**
@@ -74,8 +74,12 @@ final class Summaries {
      *
      * @param whole false leaves out the buckets, which are most of the cost and which a ranking does not need
      */
-    void goThrough(
-            Catalogue catalogue, Map<Instance, Profile> engines, Moments moments, boolean whole, LongConsumer each)
+    void forEachTime(
+            FleetQueries queries,
+            Map<Instance, Profile> engines,
+            EvaluationTimes times,
+            boolean whole,
+            LongConsumer each)
             throws IOException {
         Map<Long, List<Found>> figures = new HashMap<>();
         for (Profile profile : engines.values().stream()
@@ -84,30 +88,34 @@ final class Summaries {
             for (Figure figure : FIGURES.stream()
                     .filter(figure -> whole || !figure.suffix().equals(BUCKET))
                     .toList()) {
-                new Sums(catalogue, profile, moments, figure.series().equals(Summary.OUTPUT_LATELY) ? "irate" : "rate")
+                new SignalQueries(
+                                queries,
+                                profile,
+                                times,
+                                figure.series().equals(Summary.OUTPUT_LATELY) ? "irate" : "rate")
                         .of(figure.signal(), figure.suffix()).stream()
                                 .filter(sum -> Optional.ofNullable(engines.get(sum.instance()))
                                         .filter(its -> its.id().equals(profile.id()))
                                         .isPresent())
                                 .forEach(sum -> figures.computeIfAbsent(
-                                                moments.nearest(sum.time()), unused -> new ArrayList<>())
+                                                times.nearest(sum.time()), unused -> new ArrayList<>())
                                         .add(new Found(profile, figure, sum)));
             }
         }
         Map<Long, List<Series>> down = new HashMap<>();
-        catalogue
+        queries
                 .down(
                         Optional.of(engines.keySet().stream()
                                 .map(Instance::job)
                                 .distinct()
                                 .toList()),
-                        moments)
+                        times)
                 .stream()
                 .filter(series -> engines.containsKey(Instance.of(series)))
                 .forEach(series -> Arrays.stream(series.times())
-                        .forEach(time -> down.computeIfAbsent(moments.nearest(time), unused -> new ArrayList<>())
+                        .forEach(time -> down.computeIfAbsent(times.nearest(time), unused -> new ArrayList<>())
                                 .add(series)));
-        moments.times().forEach(time -> {
+        times.times().forEach(time -> {
             take(figures.getOrDefault(time, List.of()), down.getOrDefault(time, List.of()), time);
             each.accept(time);
         });
@@ -116,7 +124,7 @@ final class Summaries {
     private void take(List<Found> figures, List<Series> down, long time) {
         rows.values().forEach(Summary::clear);
         for (Found found : figures) {
-            Sums.Sum sum = found.sum();
+            SignalQueries.Sum sum = found.sum();
             Summary row = rows.computeIfAbsent(sum.instance(), unused -> new Summary());
             row.add(
                     found.figure().series(),

@@ -29,7 +29,7 @@ final class Summary {
     private double startTime = Double.NaN;
     private double secondsSinceRestart = Double.POSITIVE_INFINITY;
     /** NaN while it makes tokens or has nothing to do. */
-    private double secondsStill = Double.NaN;
+    private double secondsWithoutTokens = Double.NaN;
 
     String engine = "";
     String model = "";
@@ -48,8 +48,8 @@ final class Summary {
     /** Lets the rates run for so long. */
     void advance(double seconds) {
         boolean still = get("running") > 0 && get(OUTPUT_LATELY) == 0;
-        double longer = Double.isNaN(secondsStill) ? 0 : secondsStill + seconds;
-        secondsStill = still ? longer : Double.NaN;
+        double longer = Double.isNaN(secondsWithoutTokens) ? 0 : secondsWithoutTokens + seconds;
+        secondsWithoutTokens = still ? longer : Double.NaN;
         // Linux works a start time out anew at each reading, and it can wobble.
         secondsSinceRestart = get(START_TIME) > startTime + 2 ? 0 : secondsSinceRestart + seconds;
         startTime = Double.isNaN(get(START_TIME)) ? startTime : get(START_TIME);
@@ -77,7 +77,7 @@ final class Summary {
                 get("output_tokens_total"),
                 get("ttft_sum") / get("ttft_count"),
                 get("itl_sum") / get("itl_count"),
-                secondsStill,
+                secondsWithoutTokens,
                 secondsSinceRestart);
     }
 

@@ -18,22 +18,22 @@ record UndiagnosedReplicas(boolean past, ToDoubleFunction<Instance> score) {
 
     /** It begins with a space, and is empty when there are none. */
     String sentence(List<Instance> summarised, Summaries summaries) {
-        List<Instance> ill = summarised.stream()
+        List<Instance> unhealthy = summarised.stream()
                 .filter(instance -> score.applyAsDouble(instance) >= SummaryFigures.UNHEALTHY_SCORE)
                 .sorted(Comparator.comparingDouble(score).reversed())
                 .toList();
-        if (ill.isEmpty()) {
+        if (unhealthy.isEmpty()) {
             return "";
         }
-        String end = ill.size() > MOST_NAMED ? ", …)" : ")";
-        String names = ill.stream()
+        String end = unhealthy.size() > MOST_NAMED ? ", …)" : ")";
+        String names = unhealthy.stream()
                 .limit(MOST_NAMED)
                 .map(instance -> summaries.pod(instance).isEmpty() ? instance.address() : summaries.pod(instance))
                 .map(name -> Text.line(name, 120))
                 .collect(joining(", ", "(", end));
-        String look = ill.size() == 1 ? "looks" : "look";
-        String them = ill.size() == 1 ? "it" : "them";
-        return " " + ill.size() + " more " + (past ? "looked" : look) + " ill " + names + "; a larger --detail takes "
-                + them + " in.";
+        String look = unhealthy.size() == 1 ? "looks" : "look";
+        String them = unhealthy.size() == 1 ? "it" : "them";
+        return " " + unhealthy.size() + " more " + (past ? "looked" : look) + " ill " + names
+                + "; a larger --detail takes " + them + " in.";
     }
 }

@@ -146,10 +146,10 @@ final class HttpFetcher implements Fetcher {
     private Absence identify(Endpoint server, String what, boolean html) {
         Map<String, String> pages = new HashMap<>();
         for (Profile profile : profiles.engines()) {
-            Profile.Greeting greeting = profile.greeting().orElse(null);
-            if (greeting != null
-                    && pages.computeIfAbsent(greeting.path(), path -> page(server, path))
-                            .contains(squeezed(greeting.text()))) {
+            Profile.Signature signature = profile.signature().orElse(null);
+            if (signature != null
+                    && pages.computeIfAbsent(signature.path(), path -> page(server, path))
+                            .contains(squeezed(signature.text()))) {
                 Problem none = profile.signals().isEmpty()
                         ? new Problem(Problem.Kind.NO_METRICS, profile.name() + " has no metrics", profile.enable())
                         : new Problem(

@@ -72,16 +72,16 @@ public final class Pipeline {
             scraped(scrape);
         } else if (input instanceof Input.StoredFrame framed) {
             framed(framed.observation());
-        } else if (input instanceof Input.SiteChanged terms) {
-            configure(terms.site(), terms.time());
-        } else if (input instanceof Input.BaselineLoaded recalled) {
-            diagnoser.recall(recalled.memory());
+        } else if (input instanceof Input.SiteChanged changed) {
+            configure(changed.site(), changed.time());
+        } else if (input instanceof Input.BaselineLoaded loaded) {
+            diagnoser.recall(loaded.baseline());
         } else if (input instanceof Input.Probed probed) {
             diagnoser.probed(probed.run().finding());
         } else if (input instanceof Input.Marked marked) {
             mark(marked.event());
-        } else if (input instanceof Input.SourceChanged seam) {
-            seam(seam);
+        } else if (input instanceof Input.SourceChanged sourceChanged) {
+            sourceChanged(sourceChanged);
         } else if (input instanceof Input.Discovered found) {
             found(found);
         } else {
@@ -219,15 +219,16 @@ public final class Pipeline {
         }
     }
 
-    private void seam(Input.SourceChanged seam) {
-        if (seam.afresh()) {
-            fleet.replicasAt(seam.source()).forEach(replica -> diagnoser.answered(replica, seam.time()));
+    private void sourceChanged(Input.SourceChanged sourceChanged) {
+        if (sourceChanged.forgetPast()) {
+            fleet.replicasAt(sourceChanged.source())
+                    .forEach(replica -> diagnoser.answered(replica, sourceChanged.time()));
         }
-        fleet.seam(seam.source(), seam.afresh());
+        fleet.sourceChanged(sourceChanged.source(), sourceChanged.forgetPast());
     }
 
     private void found(Input.Discovered found) {
-        fleet.found(found.source(), found.finder(), found.count());
+        fleet.found(found.source(), found.method(), found.count());
         diagnoser.answered(found.source(), found.time());
         if (found.count() == 0 && !found.left().isEmpty()) {
             diagnoser.allLeft(found.source(), found.time());

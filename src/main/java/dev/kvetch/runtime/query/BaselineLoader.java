@@ -41,7 +41,7 @@ public final class BaselineLoader {
                 .filter(event -> event.kind() == Event.Kind.ACCEPTED)
                 .toList();
         incidents = archive.incidents(week.widened(0, LEAD), 2000);
-        shelf = archive.history.shelf(
+        shelf = archive.history.frameQuery(
                 archive::holds, replicas.stream().map(Subject::name).collect(Collectors.toSet())::contains, week);
     }
 
@@ -136,7 +136,7 @@ public final class BaselineLoader {
                 history, firsts.stream().map(Observation::subject).toList(), latest);
         return firsts.stream()
                 .flatMap(first -> loader.of(first.subject(), first.frame().time() - 1).stream())
-                .map(Input.BaselineLoaded::memory)
+                .map(Input.BaselineLoaded::baseline)
                 .toList();
     }
 }

@@ -29,7 +29,7 @@ final class CanaryFetcher implements Fetcher {
         if (scrape instanceof Scrape.Failure failure && failure.problem().kind() != Problem.Kind.NO_METRICS) {
             return scrape;
         }
-        canary.poke(http, target, target.canary().orElseThrow(), scrape.time());
+        canary.sendIfDue(http, target, target.canary().orElseThrow(), scrape.time());
         if (scrape instanceof Scrape.Body body) {
             // In front, so that a body that was cut off still ends as one.
             return page(scrape, canary.page("") + new String(body.text(), UTF_8));

@@ -44,13 +44,13 @@ final class DiscoveryLoop implements AutoCloseable {
     private @Nullable PrometheusSource prometheus;
     private boolean filledIn;
 
-    DiscoveryLoop(Target finder, Site site, Http http, Profiles profiles, Listener listener) {
+    DiscoveryLoop(Target discoveryTarget, Site site, Http http, Profiles profiles, Listener listener) {
         this.listener = listener;
         thread = new DaemonThreads("kvetch-find").newThread(() -> {
-            if (finder.finder().orElseThrow().kind() == DiscoveryConfig.Kind.PROMETHEUS) {
-                follow(finder, site, http, profiles);
+            if (discoveryTarget.discovery().orElseThrow().kind() == DiscoveryConfig.Kind.PROMETHEUS) {
+                follow(discoveryTarget, site, http, profiles);
             } else {
-                discover(Discovery.of(finder, http));
+                discover(Discovery.of(discoveryTarget, http));
             }
         });
         thread.start();
@@ -72,16 +72,16 @@ final class DiscoveryLoop implements AutoCloseable {
         }
     }
 
-    private void follow(Target finder, Site site, Http http, Profiles profiles) {
+    private void follow(Target discoveryTarget, Site site, Http http, Profiles profiles) {
         List<Target> direct = site.targets().stream()
-                .filter(target -> target.finder().isEmpty())
+                .filter(target -> target.discovery().isEmpty())
                 .toList();
         long deadline = System.nanoTime() + FILL_IN_LIMIT.toNanos();
         for (boolean first = true; !closed; first = false) {
             boolean answered = attempt(() -> {
                 PrometheusSource source = prometheus != null
                         ? prometheus
-                        : new PrometheusSource(finder, direct, http, profiles, SummaryJudge::score, listener);
+                        : new PrometheusSource(discoveryTarget, direct, http, profiles, SummaryJudge::score, listener);
                 prometheus = source;
                 // One that was down at first still has a past to give, though no longer for the site's own targets.
                 if (filledIn) {

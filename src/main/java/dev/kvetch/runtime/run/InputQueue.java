@@ -44,7 +44,7 @@ final class InputQueue {
         }
     }
 
-    void enter(Input entry) {
+    void enter(Input input) {
         long steady = steadyMillis.getAsLong();
         long wall = clock.millis();
         // A pause between the two readings would look like a jump.
@@ -53,8 +53,8 @@ final class InputQueue {
             lastStamp = wall;
             pipeline.accept(new Input.ClockJump(wall));
         }
-        if (!(entry instanceof Scrape scrape)) {
-            pipeline.accept(entry);
+        if (!(input instanceof Scrape scrape)) {
+            pipeline.accept(input);
         } else if (!clockWatch.distrusts(scrape.time(), wall, steady)) {
             // Two that end together can still queue in either order.
             lastStamp = Math.max(lastStamp, scrape.time());

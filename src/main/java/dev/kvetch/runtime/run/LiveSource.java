@@ -151,7 +151,7 @@ public final class LiveSource implements InputSource {
 
         private List<Target> discoveryTargets() {
             return targets.given().targets().stream()
-                    .filter(target -> target.finder().isPresent())
+                    .filter(target -> target.discovery().isPresent())
                     .toList();
         }
 
@@ -239,7 +239,7 @@ public final class LiveSource implements InputSource {
 
             /** A stored scrape keeps its own time. One of a target that is scraped from here is taken only before that begins. */
             @Override
-            public void entry(Input input) {
+            public void input(Input input) {
                 String source =
                         input instanceof Scrape scrape ? scrape.source() : ((Input.SourceChanged) input).source();
                 locked(() -> {

@@ -70,8 +70,9 @@ public record Replay(SiteHistory archive, Span span, List<Incident> incidents, L
                 times.accept(entry.time());
             }
             pipeline.accept(
-                    entry instanceof Input.SiteChanged terms
-                            ? new Input.SiteChanged(terms.time(), overrides.apply(terms.site()), terms.simulated())
+                    entry instanceof Input.SiteChanged changed
+                            ? new Input.SiteChanged(
+                                    changed.time(), overrides.apply(changed.site()), changed.simulated())
                             : entry);
         }));
         Snapshot end = pipeline.snapshot(times.getMax());

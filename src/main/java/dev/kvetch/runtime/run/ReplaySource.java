@@ -70,16 +70,20 @@ public interface ReplaySource {
                                 }
 
                                 @Override
-                                public void entry(Input entry) {
-                                    any.compareAndSet(false, entry instanceof Scrape);
-                                    sink.accept(entry);
+                                public void input(Input input) {
+                                    any.compareAndSet(false, input instanceof Scrape);
+                                    sink.accept(input);
                                 }
                             });
                     source.read(span);
                     if (!any.get()) {
                         throw new IOException(name() + " holds no engine or GPU exporter from "
                                 + spanInWords
-                                + (prometheus.finder().orElseThrow().selector().isEmpty()
+                                + (prometheus
+                                                .discovery()
+                                                .orElseThrow()
+                                                .selector()
+                                                .isEmpty()
                                         ? ""
                                         : " that the selector matches"));
                     }

@@ -90,7 +90,7 @@ public final class LiveReadings {
     public List<GpuStatus> gpus(long now) {
         Map<GpuTracker, List<String>> users = new HashMap<>();
         fleet.replicas()
-                .forEach(replica -> fleet.tie(replica)
+                .forEach(replica -> fleet.gpusOf(replica)
                         .gpus()
                         .forEach(gpu -> users.computeIfAbsent(gpu, unused -> new ArrayList<>())
                                 .add(replica.name)));
@@ -132,7 +132,7 @@ public final class LiveReadings {
                 : Optional.empty();
         if (single.isPresent()
                 && (scope.kind() == Scope.Kind.REPLICA
-                        || !fleet.tie(single.get()).gpus().isEmpty()
+                        || !fleet.gpusOf(single.get()).gpus().isEmpty()
                         || fleet.gpus().isEmpty())) {
             ReplicaTracker replica = single.get();
             return new Focus(
@@ -178,7 +178,7 @@ public final class LiveReadings {
                             kpi -> anyEngine || kpi.group() == Kpi.Group.GPU)
                     .byKpi());
             if (now - group.grewAt() < fleet.site().window().toMillis()) {
-                addUpAfresh(members, readings);
+                addUpMembers(members, readings);
             }
         }
         return new Focus(
@@ -191,7 +191,7 @@ public final class LiveReadings {
     }
 
     /** The group's own window holds seconds in which some members did not answer, and would read low for those that count now. */
-    private void addUpAfresh(List<ReplicaStatus> members, Map<Kpi, Reading> readings) {
+    private void addUpMembers(List<ReplicaStatus> members, Map<Kpi, Reading> readings) {
         Set<String> counted =
                 frames.counted().stream().map(replica -> replica.name).collect(Collectors.toSet());
         for (Kpi kpi : List.of(Kpi.ARRIVAL_RATE, Kpi.REQUEST_RATE, Kpi.PROMPT_TOKENS, Kpi.OUTPUT_TOKENS)) {
@@ -228,7 +228,7 @@ public final class LiveReadings {
             long now, Function<String, Health> health, BiFunction<ReplicaTracker, KpiReader, Readings> read) {
         List<ReplicaStatus> replicas = new ArrayList<>();
         for (TargetTracker target : fleet.targets()) {
-            if (target.replicas().isEmpty() && target.gpus().isEmpty() && !target.isQuietFinder()) {
+            if (target.replicas().isEmpty() && target.gpus().isEmpty() && !target.isWorkingDiscovery()) {
                 replicas.add(new ReplicaStatus(
                         target.name,
                         target.name,
@@ -261,7 +261,7 @@ public final class LiveReadings {
                         silent.isPresent() ? silent(health.apply(replica.name)) : health.apply(replica.name),
                         readings,
                         reader.sources(latest),
-                        fleet.tie(replica).gpus().stream()
+                        fleet.gpusOf(replica).gpus().stream()
                                 .map(gpu -> gpu.device().id())
                                 .toList(),
                         target.problem(),
@@ -279,10 +279,10 @@ public final class LiveReadings {
 
     private KpiReader reader(ReplicaTracker replica) {
         return new KpiReader(
-                fleet.tie(replica).gpus().isEmpty()
+                fleet.gpusOf(replica).gpus().isEmpty()
                         ? replica.subject().exposure()
-                        : Exposure.union(
-                                List.of(replica.exposure(), fleet.tie(replica).exposure())),
+                        : Exposure.union(List.of(
+                                replica.exposure(), fleet.gpusOf(replica).exposure())),
                 fleet.site().readingOptions(),
                 replica.profile().name());
     }

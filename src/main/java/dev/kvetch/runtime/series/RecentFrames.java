@@ -89,7 +89,7 @@ public final class RecentFrames {
 
     private void add(long now, Scope scope, List<ReplicaTracker> members) {
         List<GpuTracker> assigned = members.stream()
-                .flatMap(replica -> fleet.tie(replica).gpus().stream())
+                .flatMap(replica -> fleet.gpusOf(replica).gpus().stream())
                 .distinct()
                 .toList();
         List<GpuTracker> gpus = assigned.isEmpty() && scope.equals(Scope.FLEET) ? fleet.gpus() : assigned;
@@ -97,8 +97,8 @@ public final class RecentFrames {
             return;
         }
         Exposure ofGpus = gpus.isEmpty()
-                ? fleet.tie(members.get(0)).exposure()
-                : GpuAssignment.Tie.of(gpus, "").exposure();
+                ? fleet.gpusOf(members.get(0)).exposure()
+                : GpuAssignment.Assigned.of(gpus, "").exposure();
         Site site = fleet.site();
         groups.computeIfAbsent(
                         scope, unused -> new GroupSeries(new Timeline(site.window(), true, Timeline.LONGEST), this::of))

@@ -89,15 +89,15 @@ public sealed interface LineV1 extends StoredRecord {
             @JsonProperty("replica") String replica,
             @JsonProperty("baseline") BaselineV1 baseline)
             implements LineV1 {
-        public static BaselineLine from(long time, SavedBaseline memory, IdMapper ids) {
+        public static BaselineLine from(long time, SavedBaseline saved, IdMapper ids) {
             return new BaselineLine(
                     time,
                     "baseline",
-                    memory.replica(),
+                    saved.replica(),
                     new BaselineV1(
-                            memory.model(),
-                            each(memory.lately(), frame -> FrameV1.from(frame, ids)),
-                            each(memory.longAgo(), frame -> FrameV1.from(frame, ids))));
+                            saved.model(),
+                            each(saved.lately(), frame -> FrameV1.from(frame, ids)),
+                            each(saved.longAgo(), frame -> FrameV1.from(frame, ids))));
         }
 
         public SavedBaseline toModel() {
@@ -131,10 +131,10 @@ public sealed interface LineV1 extends StoredRecord {
         }
     }
 
-    record SeamLine(
+    record SourceChangeLine(
             @JsonProperty("t") long t,
             @JsonProperty("kind") String kind,
-            @JsonProperty("seam") SeamV1 seam) implements LineV1 {}
+            @JsonProperty("seam") SourceChangeV1 change) implements LineV1 {}
 
     record FoundLine(
             @JsonProperty("t") long t,
@@ -190,15 +190,15 @@ public sealed interface LineV1 extends StoredRecord {
             @JsonProperty("lately") List<FrameV1> lately,
             @JsonProperty("long_ago") List<FrameV1> longAgo) {}
 
-    record SeamV1(
+    record SourceChangeV1(
             @JsonProperty("time") long time,
             @JsonProperty("source") String source,
-            @JsonProperty("afresh") boolean afresh) {}
+            @JsonProperty("afresh") boolean forgetPast) {}
 
     record FoundV1(
             @JsonProperty("time") long time,
             @JsonProperty("source") String source,
-            @JsonProperty("finder") String finder,
+            @JsonProperty("finder") String method,
             @JsonProperty("count") int count,
             @JsonProperty("joined") List<String> joined,
             @JsonProperty("left") List<String> left) {}

@@ -104,7 +104,8 @@ final class FrameTables {
                 }
                 okio.Buffer rollUp = new okio.Buffer();
                 codec.write(Frame.over(frames), rollUp);
-                sql.update("INSERT INTO blocks VALUES(?, ?, ?)", block.getKey(), due[1], Packed.of(block.getValue()));
+                sql.update(
+                        "INSERT INTO blocks VALUES(?, ?, ?)", block.getKey(), due[1], Compression.of(block.getValue()));
                 sql.update("INSERT INTO rollups VALUES(?, ?, ?)", block.getKey(), due[1], rollUp.readByteArray());
                 sql.update(
                         "UPDATE subjects SET first = min(first, ?), last = max(last, ?) WHERE id = ?",
@@ -155,7 +156,8 @@ final class FrameTables {
             if (detail == History.Detail.WHOLE) {
                 stretches.addAll(sql.query(
                         "SELECT minute, frames FROM blocks" + where,
-                        row -> new Stretch(stamp.id(), row.getLong(1), decode(() -> Packed.bytes(row.getBytes(2)))),
+                        row -> new Stretch(
+                                stamp.id(), row.getLong(1), decode(() -> Compression.bytes(row.getBytes(2)))),
                         range));
             }
             String only = switch (detail) {
@@ -213,7 +215,7 @@ final class FrameTables {
                             "replicas and GPUs",
                             () -> sql.query(
                                             "SELECT body FROM subjects WHERE id = ?",
-                                            row -> Packed.read(row.getBytes(1), SubjectV1.class)
+                                            row -> Compression.read(row.getBytes(1), SubjectV1.class)
                                                     .toModel(ids),
                                             id)
                                     .get(0))
@@ -268,7 +270,7 @@ final class FrameTables {
                     key.get(1),
                     digest,
                     time,
-                    Packed.of(text));
+                    Compression.of(text));
             known = new Known(
                     pending.subject(),
                     sql.number(

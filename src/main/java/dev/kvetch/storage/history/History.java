@@ -159,12 +159,12 @@ public final class History implements AutoCloseable {
             Span span,
             Detail detail,
             Consumer<List<Observation>> each) {
-        FrameQuery shelf = shelf(origins, names, span);
+        FrameQuery shelf = frameQuery(origins, names, span);
         shelf.names().forEach(name -> shelf.read(name, span, detail, each));
     }
 
     /** For several questions about each of them, all within the span. */
-    public FrameQuery shelf(Predicate<String> origins, Predicate<String> names, Span span) {
+    public FrameQuery frameQuery(Predicate<String> origins, Predicate<String> names, Span span) {
         commit();
         return new FrameQuery(
                 database,
@@ -203,15 +203,16 @@ public final class History implements AutoCloseable {
     }
 
     public List<Event> events(Predicate<String> origins, Span span, int most) {
-        return items("event", body -> Packed.read(body, EventV1.class).toModel(ids), origins, span, most);
+        return items("event", body -> Compression.read(body, EventV1.class).toModel(ids), origins, span, most);
     }
 
     public List<ProbeRun> probes(Predicate<String> origins, Span span, int most) {
-        return items("probe", body -> Packed.read(body, ProbeV1.class).toModel(ids), origins, span, most);
+        return items("probe", body -> Compression.read(body, ProbeV1.class).toModel(ids), origins, span, most);
     }
 
     public List<LifetimeV1> lifetimes(Predicate<String> origins, Span span) {
-        return items("lifetime", body -> Packed.read(body, LifetimeV1.class).checked(), origins, span, 10_000);
+        return items(
+                "lifetime", body -> Compression.read(body, LifetimeV1.class).checked(), origins, span, 10_000);
     }
 
     @Override

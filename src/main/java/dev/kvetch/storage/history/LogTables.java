@@ -50,14 +50,14 @@ final class LogTables {
                 origin,
                 atWorst.opened(),
                 atWorst.closed().orElse(time),
-                Packed.of(IncidentV1.from(atWorst, wording, ids)));
+                Compression.of(IncidentV1.from(atWorst, wording, ids)));
         if (state.isPresent()) {
             long id = sql.number("SELECT id FROM incidents WHERE run = ? AND number = ?", run, atWorst.id());
             sql.update(
                     "INSERT INTO states VALUES(?, ?, ?)",
                     id,
                     time,
-                    Packed.of(IncidentV1.from(state.get(), wording, ids), firstState(id)));
+                    Compression.of(IncidentV1.from(state.get(), wording, ids), firstState(id)));
         }
     }
 
@@ -111,7 +111,7 @@ final class LogTables {
     }
 
     void add(String kind, String origin, long time, StoredRecord item) throws SQLException {
-        sql.update("INSERT INTO items VALUES(?, ?, ?, ?)", kind, origin, time, Packed.of(item));
+        sql.update("INSERT INTO items VALUES(?, ?, ?, ?)", kind, origin, time, Compression.of(item));
     }
 
     /** The newest {@code most} of the span, oldest first. */
@@ -137,7 +137,7 @@ final class LogTables {
         return sql
                 .query(
                         "SELECT body FROM states WHERE rowid = (SELECT min(rowid) FROM states WHERE incident = ?)",
-                        found -> omissions.decode("incidents", () -> Packed.bytes(found.getBytes(1))),
+                        found -> omissions.decode("incidents", () -> Compression.bytes(found.getBytes(1))),
                         incident)
                 .stream()
                 .flatMap(Optional::stream)
@@ -166,7 +166,8 @@ final class LogTables {
     /** A row is upgraded here and never in the file, since later states are packed against the first one's bytes. */
     private Optional<Incident> incident(byte[] packed, byte[] like) throws SQLException {
         return omissions.decode(
-                "incidents", () -> Packed.read(packed, like, IncidentV1.class).toModel(ids));
+                "incidents",
+                () -> Compression.read(packed, like, IncidentV1.class).toModel(ids));
     }
 
     private Incident stateAt(Row row, long moment) throws SQLException {

@@ -26,15 +26,15 @@ final class InputLines {
     private boolean begun;
 
     /** A frame brings a line that describes its subject, when that is new. */
-    List<LineV1> write(Input entry) {
-        if (entry instanceof Input.StoredFrame framed) {
+    List<LineV1> write(Input input) {
+        if (input instanceof Input.StoredFrame framed) {
             Subject subject = framed.observation().subject();
             if (!subject.equals(subjects.put(subject.name(), subject))) {
                 return List.of(
-                        new LineV1.SubjectLine(entry.time(), "subject", SubjectV1.from(subject, ids)), line(entry));
+                        new LineV1.SubjectLine(input.time(), "subject", SubjectV1.from(subject, ids)), line(input));
             }
         }
-        return List.of(line(entry));
+        return List.of(line(input));
     }
 
     /**
@@ -72,24 +72,26 @@ final class InputLines {
                 Optional.of(new Input.Marked(
                         FormatJson.read(json, LineV1.NoteLine.class).toModel(ids)));
             case "seam" -> {
-                var seam = FormatJson.read(json, LineV1.SeamLine.class).seam();
-                yield Optional.of(new Input.SourceChanged(seam.time(), seam.source(), seam.afresh()));
+                var sourceChanged =
+                        FormatJson.read(json, LineV1.SourceChangeLine.class).change();
+                yield Optional.of(new Input.SourceChanged(
+                        sourceChanged.time(), sourceChanged.source(), sourceChanged.forgetPast()));
             }
             case "found" -> {
                 var found = FormatJson.read(json, LineV1.FoundLine.class).found();
                 yield Optional.of(new Input.Discovered(
-                        found.time(), found.source(), found.finder(), found.count(), found.joined(), found.left()));
+                        found.time(), found.source(), found.method(), found.count(), found.joined(), found.left()));
             }
             case "clock" -> Optional.of(new Input.ClockJump(time));
             default -> Optional.empty();
         };
     }
 
-    private LineV1 line(Input entry) {
-        long time = entry.time();
-        if (entry instanceof Scrape.Body body) {
+    private LineV1 line(Input input) {
+        long time = input.time();
+        if (input instanceof Scrape.Body body) {
             return new LineV1.BodyLine(time, body.source(), new String(body.text(), UTF_8));
-        } else if (entry instanceof Scrape.Failure failure) {
+        } else if (input instanceof Scrape.Failure failure) {
             return new LineV1.FailureLine(
                     time,
                     failure.source(),
@@ -97,27 +99,28 @@ final class InputLines {
                     failure.seconds(),
                     failure.engine(),
                     Optional.of(LineV1.ProblemV1.from(failure.problem(), ids)));
-        } else if (entry instanceof Input.SiteChanged terms) {
+        } else if (input instanceof Input.SiteChanged changed) {
             String kind = begun ? "site" : "header";
             begun = true;
             return new LineV1.SiteLine(
-                    time, kind, LineV1.VERSION, terms.simulated(), Optional.of(SiteV1.from(terms.site(), ids)));
-        } else if (entry instanceof Input.StoredFrame framed) {
+                    time, kind, LineV1.VERSION, changed.simulated(), Optional.of(SiteV1.from(changed.site(), ids)));
+        } else if (input instanceof Input.StoredFrame framed) {
             return LineV1.FrameLine.from(framed.observation(), ids);
-        } else if (entry instanceof Input.BaselineLoaded recalled) {
-            return LineV1.BaselineLine.from(time, recalled.memory(), ids);
-        } else if (entry instanceof Input.Probed probed) {
+        } else if (input instanceof Input.BaselineLoaded loaded) {
+            return LineV1.BaselineLine.from(time, loaded.baseline(), ids);
+        } else if (input instanceof Input.Probed probed) {
             return new LineV1.ProbeLine(time, "probe", ProbeV1.from(probed.run(), ids));
-        } else if (entry instanceof Input.Marked marked) {
+        } else if (input instanceof Input.Marked marked) {
             return LineV1.NoteLine.from(marked.event(), ids);
-        } else if (entry instanceof Input.SourceChanged seam) {
-            return new LineV1.SeamLine(time, "seam", new LineV1.SeamV1(time, seam.source(), seam.afresh()));
-        } else if (entry instanceof Input.Discovered found) {
+        } else if (input instanceof Input.SourceChanged sourceChanged) {
+            return new LineV1.SourceChangeLine(
+                    time, "seam", new LineV1.SourceChangeV1(time, sourceChanged.source(), sourceChanged.forgetPast()));
+        } else if (input instanceof Input.Discovered found) {
             return new LineV1.FoundLine(
                     time,
                     "found",
                     new LineV1.FoundV1(
-                            time, found.source(), found.finder(), found.count(), found.joined(), found.left()));
+                            time, found.source(), found.method(), found.count(), found.joined(), found.left()));
         }
         return new LineV1.ClockLine(time, "clock");
     }
@@ -138,7 +141,7 @@ final class InputLines {
         }
         for (String key : List.of("problem", "site", "subject", "extras", "baseline", "probe", "seam", "found")) {
             if (json.path(key).isObject()) {
-                Texts.replaced(json.path(key), key, (unused, text) -> Text.printable(text));
+                JsonTexts.replaced(json.path(key), key, (unused, text) -> Text.printable(text));
             } else {
                 json.remove(key);
             }

@@ -33,7 +33,7 @@ public final class RecordingReader {
     /** A body at the limit, with room for JSON's escapes. */
     private static final int LONGEST_LINE = Target.MAX_BODY * 3 / 2;
 
-    private static final long LEAP_MILLIS = 60_000;
+    private static final long FAR_AHEAD_MILLIS = 60_000;
     private static final int MOST_NAMED = 5;
     private static final JsonMapper JSON = JsonMapper.builder(tools.jackson.core.json.JsonFactory.builder()
                     .streamReadConstraints(StreamReadConstraints.builder()
@@ -43,15 +43,15 @@ public final class RecordingReader {
             .build();
 
     private final Consumer<Input> sink;
-    private final InputLines entries = new InputLines();
+    private final InputLines lines = new InputLines();
     private final List<String> warnings = new ArrayList<>();
     private final Map<String, Long> newest = new HashMap<>();
     private long lineNumber;
     private long scrapes;
     private long damaged;
     private long lastTime;
-    private Optional<Input> leap = Optional.empty();
-    private long leapLine;
+    private Optional<Input> heldBack = Optional.empty();
+    private long heldBackLine;
     private String firstDamage = "";
 
     private RecordingReader(Consumer<Input> sink) {
@@ -72,7 +72,7 @@ public final class RecordingReader {
         } catch (IOException unreadable) {
             throw new IOException(file + ": " + ConfigException.reason(unreadable), unreadable);
         }
-        reader.leap.ifPresent(reader::deliver);
+        reader.heldBack.ifPresent(reader::deliver);
         if (reader.scrapes == 0) {
             throw new IOException(
                     file + " holds no scrape" + (reader.damaged > 0 ? " (" + reader.firstDamage + ")" : "")
@@ -128,14 +128,14 @@ public final class RecordingReader {
             skip("lacks \"t\", \"source\", or \"body\" or \"error\"");
             return;
         }
-        Optional<Input> entry;
+        Optional<Input> input;
         try {
-            entry = fields.path("t").isNumber() ? entries.read(kind, fields) : Optional.empty();
+            input = fields.path("t").isNumber() ? lines.read(kind, fields) : Optional.empty();
         } catch (RuntimeException malformed) {
             skip("is no valid " + (kind.isEmpty() ? "scrape" : kind) + " line");
             return;
         }
-        entry.map(read -> read instanceof Scrape.Body empty && empty.text().length == 0 && cut.isPresent()
+        input.map(read -> read instanceof Scrape.Body empty && empty.text().length == 0 && cut.isPresent()
                         ? new Scrape.Body(
                                 empty.time(),
                                 empty.source(),
@@ -146,40 +146,41 @@ public final class RecordingReader {
     }
 
     /** A line far ahead of the one before is held back. If the next is not as far ahead, its time is a slip. */
-    private void offer(Input entry) {
-        boolean timed = entry instanceof Scrape || entry instanceof Input.StoredFrame;
-        if (leap.isPresent() && timed && leap.get().time() - entry.time() > LEAP_MILLIS) {
-            skip(leapLine, "has a time far ahead of the lines around it");
+    private void offer(Input input) {
+        boolean timed = input instanceof Scrape || input instanceof Input.StoredFrame;
+        if (heldBack.isPresent() && timed && heldBack.get().time() - input.time() > FAR_AHEAD_MILLIS) {
+            skip(heldBackLine, "has a time far ahead of the lines around it");
         } else {
-            leap.ifPresent(this::deliver);
+            heldBack.ifPresent(this::deliver);
         }
-        leap = Optional.of(entry).filter(held -> timed && scrapes > 0 && entry.time() - lastTime > LEAP_MILLIS);
-        leapLine = lineNumber;
-        if (leap.isEmpty()) {
-            deliver(entry);
+        heldBack =
+                Optional.of(input).filter(held -> timed && scrapes > 0 && input.time() - lastTime > FAR_AHEAD_MILLIS);
+        heldBackLine = lineNumber;
+        if (heldBack.isEmpty()) {
+            deliver(input);
         }
     }
 
-    private void deliver(Input entry) {
+    private void deliver(Input input) {
         String source = null;
-        if (entry instanceof Scrape scrape) {
+        if (input instanceof Scrape scrape) {
             source = scrape.source();
-        } else if (entry instanceof Input.StoredFrame stored) {
+        } else if (input instanceof Input.StoredFrame stored) {
             source = stored.observation().replica();
         }
-        if (entry instanceof Input.SourceChanged seam) {
-            newest.remove(seam.source());
+        if (input instanceof Input.SourceChanged sourceChanged) {
+            newest.remove(sourceChanged.source());
         }
-        if (entry instanceof Input.ClockJump) {
+        if (input instanceof Input.ClockJump) {
             newest.clear();
         }
-        if (source != null && entry.time() < newest.merge(source, entry.time(), Math::max)) {
+        if (source != null && input.time() < newest.merge(source, input.time(), Math::max)) {
             skip("is earlier than one before it, and a recording must be in time order");
             return;
         }
         scrapes += source == null ? 0 : 1;
-        lastTime = source == null ? lastTime : entry.time();
-        sink.accept(entry);
+        lastTime = source == null ? lastTime : input.time();
+        sink.accept(input);
     }
 
     private void skip(String why) {

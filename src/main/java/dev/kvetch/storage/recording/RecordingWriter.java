@@ -60,9 +60,9 @@ public final class RecordingWriter implements AutoCloseable {
     }
 
     /** The first entry should be the terms, which become the header. */
-    public void write(Input entry) {
+    public void write(Input input) {
         try {
-            for (LineV1 line : json.write(entry)) {
+            for (LineV1 line : json.write(input)) {
                 out.write(JsonMapper.shared().writeValueAsBytes(aliases.isEmpty() ? line : withAliases(line)));
                 out.write('\n');
             }
@@ -82,7 +82,7 @@ public final class RecordingWriter implements AutoCloseable {
     }
 
     private JsonNode withAliases(LineV1 line) {
-        return Texts.replaced(
+        return JsonTexts.replaced(
                 FormatJson.tree(line), "", (key, text) -> NAMING.contains(key) ? aliases.apply(text) : text);
     }
 }

@@ -245,7 +245,7 @@ final class TopBar extends HBox {
                 .count();
         // A finder that fails has a row, but is no replica.
         Set<String> finders = console.connection().targets().stream()
-                .filter(target -> target.finder().isPresent())
+                .filter(target -> target.discovery().isPresent())
                 .map(Target::name)
                 .collect(Collectors.toSet());
         long all = snapshot.replicas().stream()

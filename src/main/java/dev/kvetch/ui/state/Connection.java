@@ -170,7 +170,7 @@ public final class Connection implements AutoCloseable {
     /** A server of the site, or one that has been found. */
     public Optional<Target> target(String name) {
         return feed().flatMap(feed -> feed.site().target(name))
-                .filter(target -> target.finder().isEmpty());
+                .filter(target -> target.discovery().isEmpty());
     }
 
     /** Seconds since the feed last reported, once that is too long. The window asks on a timer of its own. */

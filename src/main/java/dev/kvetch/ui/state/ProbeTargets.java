@@ -24,7 +24,7 @@ public record ProbeTargets(Connection connection, Selection selection, Backgroun
     public List<String> names(Snapshot snapshot) {
         Set<String> servers = connection.targets().stream()
                 .filter(target ->
-                        target.address().isPresent() && target.finder().isEmpty())
+                        target.address().isPresent() && target.discovery().isEmpty())
                 .map(Target::name)
                 .collect(Collectors.toSet());
         return snapshot.replicas().stream()

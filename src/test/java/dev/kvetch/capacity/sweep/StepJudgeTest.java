@@ -34,7 +34,7 @@ import org.junit.jupiter.api.Test;
 class StepJudgeTest {
     private static final long ORIGIN = 1_800_000_000_000L;
 
-    private final EngineFrames tap = new EngineFrames(replica -> true);
+    private final EngineFrames engineFrames = new EngineFrames(replica -> true);
 
     /** Ten tokens, 50 ms apart. */
     private static LoadStep.Sample request(double due, double ttft) {
@@ -53,7 +53,7 @@ class StepJudgeTest {
         return IntStream.range(0, 100).mapToObj(i -> request.apply(i / 4.0)).toList();
     }
 
-    private SweepStep judge(List<LoadStep.Sample> samples, double hiccup) {
+    private SweepStep judge(List<LoadStep.Sample> samples, double clientDelay) {
         SweepPlan plan = new SweepPlan(
                 Target.parse("a:1"),
                 null,
@@ -67,13 +67,15 @@ class StepJudgeTest {
                 OptionalDouble.empty(),
                 OptionalDouble.empty());
         return new StepJudge(
-                        plan, new LoadStep.Result(ORIGIN, 5, 25, samples, hiccup, false), BottleneckJudge::isOutOfCache)
-                .judge(4, tap);
+                        plan,
+                        new LoadStep.Result(ORIGIN, 5, 25, samples, clientDelay, false),
+                        BottleneckJudge::isOutOfCache)
+                .judge(4, engineFrames);
     }
 
     private void engine(double tokensASecond, double hitRate, boolean restarts) {
         for (int second = 1; second <= 25; second++) {
-            tap.observed(new Observation(
+            engineFrames.observed(new Observation(
                     new Subject(
                             "a",
                             "a",
@@ -126,7 +128,7 @@ class StepJudgeTest {
     @Test
     void anEngineThatDiesOrRefusesAPromptSpoilsAStep() {
         engine(40, 0, false);
-        tap.scrapeFailed("a", ORIGIN + 24_000, 0);
+        engineFrames.scrapeFailed("a", ORIGIN + 24_000, 0);
         ProbeResult refused = new ProbeResult(
                 0,
                 0,
@@ -140,7 +142,7 @@ class StepJudgeTest {
                 Optional.empty(),
                 Optional.empty(),
                 List.of());
-        LoadStep.Order order = new LoadStep.Order(null, "p.jsonl, line 7");
+        LoadStep.PlannedRequest order = new LoadStep.PlannedRequest(null, "p.jsonl, line 7");
         assertThat(order.failure(refused)).contains(RequestFailure.of("the answer had no output"));
         assertThat(judge(
                                 fourASecond(due -> due == 9

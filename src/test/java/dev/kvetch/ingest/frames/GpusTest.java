@@ -48,8 +48,9 @@ class GpusTest {
     }
 
     private static Script watching(Target... targets) {
-        return new Script(
-                Fixtures.SITE.withTargets(List.of(targets)).withTerms(Fixtures.SITE.slo(), OptionalDouble.of(3.6)));
+        return new Script(Fixtures.SITE
+                .withTargets(List.of(targets))
+                .withSloAndPrice(Fixtures.SITE.slo(), OptionalDouble.of(3.6)));
     }
 
     @Test

@@ -10,11 +10,11 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class DetailSelectorTest {
-    private final DetailSelector spotlight = new DetailSelector(2);
+    private final DetailSelector selector = new DetailSelector(2);
 
     /** Each is a name and its score, which is negative for one that is down. */
     private List<String> choose(Map<String, Double> fleet, String... needed) {
-        spotlight.choose(
+        selector.choose(
                 fleet.keySet().stream()
                         .sorted()
                         .map(DetailSelectorTest::instance)
@@ -23,7 +23,7 @@ class DetailSelectorTest {
                 one -> Math.max(0, fleet.get(one.address())),
                 one -> fleet.get(one.address()) < 0,
                 0);
-        return spotlight.chosen().stream().map(Instance::address).sorted().toList();
+        return selector.chosen().stream().map(Instance::address).sorted().toList();
     }
 
     private static Instance instance(String name) {

@@ -94,8 +94,8 @@ class HistoryVersionsTest {
             Sql sql, String rows, byte[] like, Class<T> type, UnaryOperator<T> throughModel) throws SQLException {
         for (byte[] body : sql.query("SELECT body FROM " + rows, row -> row.getBytes(1))) {
             // The fixtures are older than the last field of an incident.
-            String stored = new String(Packed.inflate(body, like), UTF_8);
-            assertThat(FormatJson.text(throughModel.apply(Packed.read(body, like, type))))
+            String stored = new String(Compression.inflate(body, like), UTF_8);
+            assertThat(FormatJson.text(throughModel.apply(Compression.read(body, like, type))))
                     .isEqualTo(type == IncidentV1.class ? stored.replaceFirst("}$", ",\"rollout\":false}") : stored);
         }
     }
@@ -106,7 +106,7 @@ class HistoryVersionsTest {
         copy(fixture);
         IdMapper ids = new IdMapper();
         try (Sql sql = connect()) {
-            byte[] first = Packed.bytes(sql.query("SELECT body FROM states ORDER BY rowid", row -> row.getBytes(1))
+            byte[] first = Compression.bytes(sql.query("SELECT body FROM states ORDER BY rowid", row -> row.getBytes(1))
                     .get(0));
             survive(sql, "subjects", first, SubjectV1.class, row -> SubjectV1.from(row.toModel(ids), ids));
             survive(
@@ -135,7 +135,7 @@ class HistoryVersionsTest {
                     row -> new LifetimeV1(
                             row.replica(), FrameV1.from(row.counted().frame(), ids)));
             FrameCodec codec = new FrameCodec(sql, ids);
-            for (byte[] block : sql.query("SELECT frames FROM blocks", row -> Packed.bytes(row.getBytes(1)))) {
+            for (byte[] block : sql.query("SELECT frames FROM blocks", row -> Compression.bytes(row.getBytes(1)))) {
                 okio.Buffer again = new okio.Buffer();
                 for (Frame frame : codec.read(block)) {
                     codec.write(frame, again);

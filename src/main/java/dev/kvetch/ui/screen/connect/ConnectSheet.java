@@ -115,7 +115,7 @@ public final class ConnectSheet extends VBox {
         for (Target target : targets) {
             VBox card = Ui.styled(new VBox(4, head(Health.UNKNOWN, target, "testing…")), "inset");
             results.getChildren().add(card);
-            if (target.finder().isPresent()) {
+            if (target.discovery().isPresent()) {
                 model.find(
                         target,
                         names -> card.getChildren()

@@ -112,7 +112,7 @@ final class ProbeView extends VBox {
     Live begin(ProbePlan plan) {
         clear();
         Queue<Chunk> arriving = new ConcurrentLinkedQueue<>();
-        AtomicInteger landed = new AtomicInteger();
+        AtomicInteger completed = new AtomicInteger();
         List<Chunk> chunks = new ArrayList<>();
         AtomicLong sent = new AtomicLong();
         long started = System.nanoTime();
@@ -127,17 +127,17 @@ final class ProbeView extends VBox {
             answer.appendText(text(chunks.subList(before, chunks.size())));
             say(
                     Health.UNKNOWN,
-                    chunks.isEmpty() && landed.get() == 0
+                    chunks.isEmpty() && completed.get() == 0
                             ? "Waiting for the first token from "
                                     + plan.subject().name() + "…"
                             : plan.subject().name() + " is answering…",
                     (System.nanoTime() - started) / 1_000_000_000L + " s"
-                            + (total > 1 ? " · " + landed.get() + " of " + total + " requests done" : ""));
+                            + (total > 1 ? " · " + completed.get() + " of " + total + " requests done" : ""));
             if (before == 0 && !chunks.isEmpty()) {
                 sent.set(System.nanoTime()
                         - Math.round(1e9 * chunks.get(chunks.size() - 1).at()));
             }
-            if (!chunks.isEmpty() && (chunks.size() > before || landed.get() == 0)) {
+            if (!chunks.isEmpty() && (chunks.size() > before || completed.get() == 0)) {
                 showRequest(soFar(
                                 chunks,
                                 Math.max(chunks.get(chunks.size() - 1).at(), (System.nanoTime() - sent.get()) / 1e9))
@@ -148,7 +148,7 @@ final class ProbeView extends VBox {
         drain.getKeyFrames().setAll(new KeyFrame(javafx.util.Duration.millis(100), event -> update.run()));
         drain.play();
         update.run();
-        return new Live(arriving::add, result -> landed.incrementAndGet());
+        return new Live(arriving::add, result -> completed.incrementAndGet());
     }
 
     void show(ProbeRun run, ProbeRun.Side chosen) {

@@ -194,7 +194,7 @@ public final class SettingsScreen implements Screen {
                             .flatMap(row -> row.read().stream())
                             .sorted(Comparator.comparing(Slo.Limit::kpi))
                             .toList());
-            Site changed = site.withTerms(
+            Site changed = site.withSloAndPrice(
                             slo,
                             price.getText().isBlank()
                                     ? OptionalDouble.empty()

@@ -3,8 +3,8 @@ package dev.kvetch.ui.screen.training;
 import dev.kvetch.config.file.Home;
 import dev.kvetch.model.metric.Unit;
 import dev.kvetch.model.text.Text;
-import dev.kvetch.sim.Card;
-import dev.kvetch.sim.Dialect;
+import dev.kvetch.sim.EngineKind;
+import dev.kvetch.sim.GpuModel;
 import dev.kvetch.sim.Knob;
 import dev.kvetch.sim.ModelSize;
 import dev.kvetch.sim.Scenario;
@@ -28,11 +28,11 @@ final class FleetForm extends VBox {
 
     private final TrainingViewModel training;
     private final ComboBox<String> scenario = Ui.named("sim-scenario", new ComboBox<>());
-    private final ComboBox<Card> card = Ui.named("sim-gpu", Ui.choice(List.of(Card.values()), Card::label));
+    private final ComboBox<GpuModel> card = Ui.named("sim-gpu", Ui.choice(List.of(GpuModel.values()), GpuModel::label));
     private final ComboBox<ModelSize> model =
             Ui.named("sim-model", Ui.choice(List.of(ModelSize.values()), ModelSize::label));
-    private final ComboBox<Dialect> dialect =
-            Ui.named("sim-engine", Ui.choice(List.of(Dialect.values()), Dialect::label));
+    private final ComboBox<EngineKind> engineKind =
+            Ui.named("sim-engine", Ui.choice(List.of(EngineKind.values()), EngineKind::label));
     private final Label facts = Ui.named("sim-facts", Ui.paragraph("", "muted", "small"));
     private final List<Dial> dials = List.of(
             new Dial("Arrivals per replica", Knob.RATE, Unit.PER_SECOND, 0.1, 50),
@@ -92,7 +92,7 @@ final class FleetForm extends VBox {
         this.training = training;
         scenario.setVisibleRowCount(14);
         scenario.setOnAction(event -> startOver(true));
-        Stream.of(card, model, dialect).forEach(choice -> choice.setOnAction(event -> startOver(false)));
+        Stream.of(card, model, engineKind).forEach(choice -> choice.setOnAction(event -> startOver(false)));
         VBox traffic = Ui.named("traffic", new VBox(9));
         dials.forEach(dial -> traffic.getChildren().add(dial.box));
         getChildren()
@@ -103,7 +103,7 @@ final class FleetForm extends VBox {
                         Ui.label("Fleet", "strong"),
                         Ui.columns(2, List.of(Ui.field("GPU", card), Ui.field("Model", model))),
                         Ui.field("Scenario", scenario),
-                        Ui.field("Speaks the metrics of", dialect),
+                        Ui.field("Speaks the metrics of", engineKind),
                         facts);
     }
 
@@ -121,16 +121,16 @@ final class FleetForm extends VBox {
                                             .distinct(),
                                     Stream.of(FROM_A_FILE))
                             .toList());
-            card.setValue(running.rig().card());
-            model.setValue(running.rig().model());
-            dialect.setValue(running.dialect());
+            card.setValue(running.hardware().card());
+            model.setValue(running.hardware().model());
+            engineKind.setValue(running.engineKind());
         }
         if (!scenario.isShowing()) {
             scenario.setValue(running.id());
         }
         dials.forEach(dial -> dial.follow(fleet.setting(dial.knob, 0)));
         facts.setText(Text.count(fleet.replicas().size(), "replica") + " on "
-                + Text.count(running.rig().cards(), "GPU") + " each."
+                + Text.count(running.hardware().cards(), "GPU") + " each."
                 + (fleet.setting(Knob.PREFIX_TOKENS, 0) > 0
                         ? " Prompts begin with a head of " + Unit.TOKENS.format(fleet.setting(Knob.PREFIX_TOKENS, 0))
                                 + "."
@@ -146,7 +146,7 @@ final class FleetForm extends VBox {
         Scenario running = shown.scenario();
         if (!newScenario) {
             training.play(
-                    () -> running.on(new SimulatedHardware(card.getValue(), model.getValue()), dialect.getValue()));
+                    () -> running.on(new SimulatedHardware(card.getValue(), model.getValue()), engineKind.getValue()));
         } else if (scenario.getValue().equals(FROM_A_FILE)) {
             Ui.chooseFile(this, "Open a scenario", "*.yaml", "*.yml")
                     .ifPresent(file -> training.play(() -> {

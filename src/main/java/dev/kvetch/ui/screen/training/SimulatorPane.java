@@ -148,9 +148,9 @@ final class SimulatorPane implements Screen {
         simulator().map(SimulatedSource::fleet).ifPresent(fleet -> {
             mishaps.forEach((mishap, button) -> {
                 button.setSelected(mishap.isOn(fleet, chosen(fleet)));
-                Ui.present(button, mishap.canStrike(fleet));
+                Ui.present(button, mishap.appliesTo(fleet));
                 button.setText(mishap.label()
-                        + (mishap.strikesOneReplica() && fleet.replicas().size() > 1 ? " ¹" : ""));
+                        + (mishap.affectsOneReplica() && fleet.replicas().size() > 1 ? " ¹" : ""));
             });
             mishapNote.setText(
                     fleet.replicas().size() > 1
@@ -188,7 +188,7 @@ final class SimulatorPane implements Screen {
         } else {
             simulator()
                     .map(SimulatedSource::fleet)
-                    .ifPresent(fleet -> view.show(fleet.picture(chosen(fleet)), display.theme.get()));
+                    .ifPresent(fleet -> view.show(fleet.engineState(chosen(fleet)), display.theme.get()));
         }
     }
 

@@ -1,7 +1,7 @@
 package dev.kvetch.ui.screen.training;
 
 import dev.kvetch.model.metric.Unit;
-import dev.kvetch.sim.Pace;
+import dev.kvetch.sim.ScenarioClock;
 import dev.kvetch.training.Lesson;
 import dev.kvetch.training.SimulatedSource;
 import dev.kvetch.ui.widget.Ui;
@@ -154,7 +154,7 @@ public final class TrainingBar extends HBox {
         }
     }
 
-    private Optional<Pace> pace() {
+    private Optional<ScenarioClock> pace() {
         return training.simulator().map(SimulatedSource::pace);
     }
 }

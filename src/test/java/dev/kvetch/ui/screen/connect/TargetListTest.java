@@ -38,7 +38,7 @@ class TargetListTest {
         List<Target> targets = TargetList.parse("east=prometheus+127.0.0.1:9090?selector=" + selector, List.of());
         assertThat(targets)
                 .singleElement()
-                .matches(target -> target.finder().orElseThrow().selector().equals(selector));
+                .matches(target -> target.discovery().orElseThrow().selector().equals(selector));
         assertThat(TargetList.parse(TargetList.text(targets), List.of())).isEqualTo(targets);
     }
 }

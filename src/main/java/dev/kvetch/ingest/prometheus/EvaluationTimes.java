@@ -5,9 +5,9 @@ import java.util.List;
 import java.util.stream.LongStream;
 
 /** The times at which the server is to work something out: each multiple of the step in a span, or with no step, its end. */
-record Moments(Span span, long step) {
-    static Moments only(long time) {
-        return new Moments(new Span(time, time), 0);
+record EvaluationTimes(Span span, long step) {
+    static EvaluationTimes only(long time) {
+        return new EvaluationTimes(new Span(time, time), 0);
     }
 
     /** What follows an expression in PromQL, to make it a subquery. */
@@ -28,10 +28,10 @@ record Moments(Span span, long step) {
     }
 
     /** In parts of so many moments at most, oldest first. */
-    List<Moments> slices(int most) {
+    List<EvaluationTimes> slices(int most) {
         long length = step * Math.max(1, most);
         return LongStream.iterate(span.from(), from -> from < span.to(), from -> from + length)
-                .mapToObj(from -> new Moments(new Span(from, Math.min(span.to(), from + length)), step))
+                .mapToObj(from -> new EvaluationTimes(new Span(from, Math.min(span.to(), from + length)), step))
                 .toList();
     }
 }

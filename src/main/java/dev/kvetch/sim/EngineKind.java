@@ -3,13 +3,13 @@ package dev.kvetch.sim;
 import java.util.Locale;
 
 /** Whose metrics a simulated engine speaks. The scheduler behind them is the same. */
-public enum Dialect {
+public enum EngineKind {
     VLLM("vLLM"),
     SGLANG("SGLang");
 
     private final String label;
 
-    Dialect(String label) {
+    EngineKind(String label) {
         this.label = label;
     }
 

@@ -27,7 +27,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The questions that are put to one Prometheus, in the spellings that it holds. */
-final class Catalogue {
+final class FleetQueries {
     private static final int LONGEST_SELECTOR = 6000;
     private static final int MOST_AT_ONCE = 25;
     private static final int MOST_DEAD = 2000;
@@ -37,7 +37,7 @@ final class Catalogue {
     private final List<LabelMatcher> selector;
     private final List<String> names;
 
-    Catalogue(QueryApi api, Profiles profiles, List<LabelMatcher> selector, Span span) throws ProblemException {
+    FleetQueries(QueryApi api, Profiles profiles, List<LabelMatcher> selector, Span span) throws ProblemException {
         this.api = api;
         this.profiles = profiles;
         this.selector = selector;
@@ -85,7 +85,7 @@ final class Catalogue {
 
     /**
      * One metric for each instance and model, added up by the server: a gauge's level, or else its rate. */
-    List<Series> summed(Profile profile, Selector wanted, Signal signal, String rate, Moments moments)
+    List<Series> summed(Profile profile, Selector wanted, Signal signal, String rate, EvaluationTimes times)
             throws IOException {
         String each = names.stream()
                 .filter(name -> wanted.matchesName(profile.canonical(fold(name))))
@@ -105,24 +105,24 @@ final class Catalogue {
         return api.query(
                 (signal.merge() == Signal.Merge.MAX ? "max" : "sum") + " by (" + by + ") (max without ("
                         + copies + ") (" + each + "))"
-                        + moments.suffix(),
-                moments.span().to());
+                        + times.suffix(),
+                times.span().to());
     }
 
     /** The instances that Prometheus could not scrape at its last try, of these jobs or of any. */
-    List<Series> down(Optional<Collection<String>> jobs, Moments moments) throws IOException {
+    List<Series> down(Optional<Collection<String>> jobs, EvaluationTimes times) throws IOException {
         return api.query(
                 "(up"
                         + LabelMatcher.selector(Stream.concat(
                                 jobs.map(some -> LabelMatcher.anyOf("job", some)).stream(),
                                 selector.stream().map(LabelMatcher::orAbsent)))
-                        + " == 0)" + moments.suffix(),
-                moments.span().to());
+                        + " == 0)" + times.suffix(),
+                times.span().to());
     }
 
     /** The engines that it held in the span and cannot scrape at its end. */
     Map<Instance, Profile> deadEngines(Span span) throws IOException {
-        List<Instance> down = down(Optional.empty(), Moments.only(span.to())).stream()
+        List<Instance> down = down(Optional.empty(), EvaluationTimes.only(span.to())).stream()
                 .map(Instance::of)
                 .distinct()
                 .limit(MOST_DEAD)

@@ -11,7 +11,7 @@ import java.util.List;
  * @param failed the share of requests that were lost
  * @param down the replicas that should serve and do not
  */
-public record Experience(double firstToken, double perToken, double longestGap, double failed, int down) {
+public record UserLatency(double firstToken, double perToken, double longestGap, double failed, int down) {
     /** Gathers it. One that is closed keeps nothing, so that a long run does not grow. */
     static final class Tally {
         private final List<Double> firstTokens = new ArrayList<>();
@@ -50,10 +50,10 @@ public record Experience(double firstToken, double perToken, double longestGap, 
         }
 
         /** @param heldTokens how many a gateway gathers before it passes any on, after its {@code delay} */
-        Experience close(int down, double delay, double heldTokens) {
+        UserLatency close(int down, double delay, double heldTokens) {
             open = false;
             double held = heldTokens > 0 ? heldTokens * p90(paces) : 0;
-            return new Experience(
+            return new UserLatency(
                     p90(firstTokens) + delay + held,
                     p90(paces),
                     Math.max(longestGap, held),

@@ -15,7 +15,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** A profile's signals for every instance at once. The server adds up each metric, and the profile's arithmetic is done here. */
-final class Sums {
+final class SignalQueries {
     /**
      * @param labels those that say whose it is: the instance, its pod and the model
      * @param bound a bucket's upper one, in our units; else NaN
@@ -45,16 +45,16 @@ final class Sums {
         }
     }
 
-    private final Catalogue catalogue;
+    private final FleetQueries queries;
     private final Profile profile;
-    private final Moments moments;
+    private final EvaluationTimes times;
     private final String rate;
 
     /** @param rate the PromQL function that gives a counter's */
-    Sums(Catalogue catalogue, Profile profile, Moments moments, String rate) {
-        this.catalogue = catalogue;
+    SignalQueries(FleetQueries queries, Profile profile, EvaluationTimes times, String rate) {
+        this.queries = queries;
         this.profile = profile;
-        this.moments = moments;
+        this.times = times;
         this.rate = rate;
     }
 
@@ -80,9 +80,9 @@ final class Sums {
                             && !found.containsKey(sum.instance()))
                     .toList();
             if (!sums.isEmpty()) {
-                Span lately = moments.span().widened(300_000, 0);
-                Set<Instance> required = catalogue.withAny(mapping.onlyIf(), lately, List.of());
-                Set<Instance> barred = catalogue.withAny(mapping.unless(), lately, List.of());
+                Span lately = times.span().widened(300_000, 0);
+                Set<Instance> required = queries.withAny(mapping.onlyIf(), lately, List.of());
+                Set<Instance> barred = queries.withAny(mapping.unless(), lately, List.of());
                 found.putAll(sums.stream()
                         .filter(sum -> (mapping.onlyIf().isEmpty() || required.contains(sum.instance()))
                                 && !barred.contains(sum.instance()))
@@ -120,7 +120,7 @@ final class Sums {
     /** Empty for what has no sum, such as a number in a label. */
     private List<Sum> evaluate(Expression expression, Signal signal) throws IOException {
         if (expression instanceof Expression.Select select) {
-            return catalogue.summed(profile, select.selector(), signal, rate, moments).stream()
+            return queries.summed(profile, select.selector(), signal, rate, times).stream()
                     .flatMap(series -> IntStream.range(0, series.times().length)
                             .mapToObj(i -> new Sum(
                                     series.labels(), series.times()[i], bound(series.label("le")), series.values()[i])))

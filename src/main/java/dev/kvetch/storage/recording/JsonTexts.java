@@ -8,8 +8,8 @@ import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Rewrites every text in a tree of JSON. */
-final class Texts {
-    private Texts() {}
+final class JsonTexts {
+    private JsonTexts() {}
 
     /** @param change is given the key that a text stands under, and the text */
     static JsonNode replaced(JsonNode json, String key, BinaryOperator<String> change) {

@@ -3,7 +3,7 @@ package dev.kvetch.sim;
 import java.util.Locale;
 
 /** A GPU. Its speeds are data-sheet figures times a guessed efficiency. */
-public enum Card {
+public enum GpuModel {
     L4("NVIDIA L4", 121e12 * 0.5, 300e9 * 0.85, 22.5, 72, 2040),
     L40S("NVIDIA L40S", 362e12 * 0.48, 864e9 * 0.85, 45, 350, 2520),
     A100_40GB("NVIDIA A100-SXM4-40GB", 312e12 * 0.6, 1555e9 * 0.8, 40, 400, 1410),
@@ -23,7 +23,13 @@ public enum Card {
     final double powerLimit;
     final double clockMegahertz;
 
-    Card(String modelName, double flops, double bandwidth, double memoryGib, double powerLimit, double clockMegahertz) {
+    GpuModel(
+            String modelName,
+            double flops,
+            double bandwidth,
+            double memoryGib,
+            double powerLimit,
+            double clockMegahertz) {
         this.modelName = modelName;
         this.flops = flops;
         this.bandwidth = bandwidth;

@@ -11,20 +11,20 @@ import java.util.function.BooleanSupplier;
 import java.util.function.IntFunction;
 
 /** Fires a number of requests, some at once. */
-final class Volley {
+final class ConcurrentRequests {
     /** Streams that all start in one instant would queue for this machine's cores, and time that. */
     private static final double STAGGER_SECONDS = 0.002;
 
-    private Volley() {}
+    private ConcurrentRequests() {}
 
     /** In order of sending. After a Stop, those that were not yet sent are left out. */
     static List<ProbeResult> fire(int count, int atOnce, BooleanSupplier stopped, IntFunction<ProbeResult> request) {
         Map<Integer, ProbeResult> results = new ConcurrentSkipListMap<>();
         AtomicInteger next = new AtomicInteger();
-        List<CompletableFuture<Void>> lanes = new ArrayList<>();
-        for (int lane = 0; lane < Math.min(count, atOnce); lane++) {
-            Pause.seconds(lane == 0 ? 0 : STAGGER_SECONDS, stopped);
-            lanes.add(CompletableFuture.runAsync(
+        List<CompletableFuture<Void>> senders = new ArrayList<>();
+        for (int sender = 0; sender < Math.min(count, atOnce); sender++) {
+            Pause.seconds(sender == 0 ? 0 : STAGGER_SECONDS, stopped);
+            senders.add(CompletableFuture.runAsync(
                     () -> {
                         for (int index = next.getAndIncrement();
                                 index < count && (index == 0 || !stopped.getAsBoolean());
@@ -32,9 +32,9 @@ final class Volley {
                             results.put(index, request.apply(index));
                         }
                     },
-                    Volley::onNewThread));
+                    ConcurrentRequests::onNewThread));
         }
-        lanes.forEach(CompletableFuture::join);
+        senders.forEach(CompletableFuture::join);
         return List.copyOf(results.values());
     }
 

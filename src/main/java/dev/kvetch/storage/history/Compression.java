@@ -10,10 +10,10 @@ import java.util.zip.Deflater;
 import java.util.zip.Inflater;
 
 /** Compression for what is stored. Its checksum also finds the damage that SQLite cannot see. */
-final class Packed {
+final class Compression {
     private static final byte[] NOTHING = {};
 
-    private Packed() {}
+    private Compression() {}
 
     static byte[] of(StoredRecord value) {
         return of(value, NOTHING);

@@ -6,7 +6,7 @@ import java.util.function.LongSupplier;
  * A scenario's clock, which can be paused, slowed and sped up. While a real request is being answered it keeps real
  * time, because a probe measures with a real clock. Thread-safe.
  */
-public final class Pace {
+public final class ScenarioClock {
     private static final double RUSH = 12;
 
     private final LongSupplier nanos;
@@ -17,11 +17,11 @@ public final class Pace {
     private double rushUntil = Double.NEGATIVE_INFINITY;
     private int requests;
 
-    public Pace(double start) {
+    public ScenarioClock(double start) {
         this(start, System::nanoTime);
     }
 
-    Pace(double start, LongSupplier nanos) {
+    ScenarioClock(double start, LongSupplier nanos) {
         this.nanos = nanos;
         this.time = start;
         this.read = nanos.getAsLong();

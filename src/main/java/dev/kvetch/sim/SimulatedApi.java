@@ -16,7 +16,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** The OpenAI-style API of the simulated engines, straight from a replica or through the gateway. */
-final class Answers {
+final class SimulatedApi {
     private static final JsonMapper JSON = JsonMapper.shared();
     private static final int LARGEST_REQUEST = 8 * 1024 * 1024;
     private static final int USUAL_MAX_TOKENS = 128;
@@ -32,10 +32,10 @@ final class Answers {
     private final DoubleSupplier clock;
     private final String model;
 
-    Answers(SimulatedFleet fleet, DoubleSupplier clock) {
+    SimulatedApi(SimulatedFleet fleet, DoubleSupplier clock) {
         this.fleet = fleet;
         this.clock = clock;
-        this.model = fleet.scenario().rig().model().served();
+        this.model = fleet.scenario().hardware().model().served();
     }
 
     /** @param buffer the bytes that are held back before any is sent */

@@ -13,14 +13,14 @@ import java.util.TreeMap;
 import java.util.function.IntPredicate;
 
 /** Where one histogram's buckets, sum and count stand in a scrape. A place that is missing is -1. */
-final class HistogramPlaces {
+final class HistogramIndexes {
     private final double[] bounds;
     private final int[] buckets;
     private final int total;
     private final int sum;
     private final double scale;
 
-    private HistogramPlaces(double[] bounds, int[] buckets, int total, int sum, double scale) {
+    private HistogramIndexes(double[] bounds, int[] buckets, int total, int sum, double scale) {
         this.bounds = bounds;
         this.buckets = buckets;
         this.total = total;
@@ -29,7 +29,7 @@ final class HistogramPlaces {
     }
 
     /** @param copies the series of one histogram, as every rank wrote it, the lowest rank first */
-    static Optional<HistogramPlaces> of(List<Slice.Member> copies, Mapping.Buckets source) {
+    static Optional<HistogramIndexes> of(List<Slice.Member> copies, Mapping.Buckets source) {
         TreeMap<Double, Integer> byBound = new TreeMap<>();
         int count = -1;
         int sum = -1;
@@ -48,7 +48,7 @@ final class HistogramPlaces {
         if (total < 0 || (byBound.isEmpty() && sum < 0)) {
             return Optional.empty();
         }
-        return Optional.of(new HistogramPlaces(
+        return Optional.of(new HistogramIndexes(
                 byBound.keySet().stream()
                         .mapToDouble(bound -> bound * source.scale())
                         .toArray(),
