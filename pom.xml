@@ -390,7 +390,6 @@
             <configuration>
               <configLocation>checkstyle.xml</configLocation>
               <includeResources>false</includeResources>
-              <excludes>**/cli/**,**/runtime/**,**/training/**,**/ui/**</excludes>
             </configuration>
             <dependencies>
               <dependency>

@@ -7,11 +7,11 @@ scenario:
   gpu-refresh: 2 s
   settings: {rate: 1.2, max-batch: 128}
 steps:
-  - point-at: chart-gpu-three-ways
+  - point-at: chart-gpu-usage
     text: >
       With {running} requests running, GPU compute reads {gpu_util} and its memory {gpu_memory_usage}. It looks as if
       this replica were full. Note its throughput: {output_tokens}.
-  - point-at: chart-gpu-three-ways
+  - point-at: chart-gpu-usage
     settings: {rate: 10}
     skip: 45 s
     text: >
@@ -26,7 +26,7 @@ steps:
     text: >
       The profiling counters say more. The tensor cores work {gpu_tensor_active} of the time, and memory moves data
       {gpu_bandwidth} of it. Decode waits for memory, and not for arithmetic.
-  - point-at: chart-gpu-three-ways
+  - point-at: chart-gpu-usage
     settings: {stalled: true}
     skip: 40 s
     text: >

@@ -72,9 +72,12 @@ final class AccessOptions {
         if (keyVariable != null && !keyVariable.matches("[A-Z_][A-Z0-9_]*") && System.getenv(keyVariable) == null) {
             throw new ConfigException("--api-key-env takes the name of a variable that is set, and not the key itself");
         }
-        Secret key = keyVariable != null
-                ? new Secret.FromEnvironment(keyVariable)
-                : keyFile != null ? new Secret.FromFile(keyFile) : null;
+        Secret key = null;
+        if (keyVariable != null) {
+            key = new Secret.FromEnvironment(keyVariable);
+        } else if (keyFile != null) {
+            key = new Secret.FromFile(keyFile);
+        }
         if (key != null) {
             key.reveal();
         }

@@ -19,7 +19,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "compare",
-        description = "Set two sweeps against each other.",
+        description = "Compare two sweeps.",
         mixinStandardHelpOptions = true,
         sortOptions = false,
         versionProvider = Version.class)

@@ -64,9 +64,9 @@ final class ConsoleCommand implements Callable<Integer> {
         Desktop desktop = new Desktop(shell);
         Profiles profiles = Profiles.load(shell.home());
         Site site = options.site(profiles);
-        Optional<Path> file = Optional.ofNullable(options.terms.siteFile)
+        Optional<Path> file = Optional.ofNullable(options.analysis.siteFile)
                 .filter(path -> SiteFile.read(path, profiles).equals(site));
-        Start start = site.targets().isEmpty() && options.terms.siteFile == null
+        Start start = site.targets().isEmpty() && options.analysis.siteFile == null
                 ? new Start.Resume(last -> options.applyTo(last, profiles))
                 : new Start.Watch(site, file);
         try (FeedFactory feeds = new FeedFactory(profiles, IncidentWording::sentences)) {

@@ -28,7 +28,7 @@ final class DiagnoseCommand implements Callable<Integer> {
     private final Shell shell;
 
     @Mixin
-    PastOptions source = new PastOptions();
+    ReplayOptions source = new ReplayOptions();
 
     @Mixin
     SpanOptions span = new SpanOptions();
@@ -40,7 +40,7 @@ final class DiagnoseCommand implements Callable<Integer> {
     FailOn failOn = new FailOn();
 
     @Mixin
-    TermOptions terms = new TermOptions();
+    AnalysisOptions analysis = new AnalysisOptions();
 
     DiagnoseCommand(Shell shell) {
         this.shell = shell;
@@ -50,10 +50,11 @@ final class DiagnoseCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         Profiles profiles = Profiles.load(shell.home());
         ToIntFunction<List<Incident>> status = failOn.status();
-        Pipeline pipeline = new Pipeline(profiles, terms.site(profiles), false);
+        Pipeline pipeline = new Pipeline(profiles, analysis.site(profiles), false);
         source.refuseSpanOfRecording(span);
         pipeline.keepAllIncidents();
-        Replay.Run run = Replay.run(source.past(span, terms, profiles, shell), pipeline, terms.overrides(profiles));
+        Replay.Run run =
+                Replay.run(source.resolve(span, analysis, profiles, shell), pipeline, analysis.overrides(profiles));
         Snapshot end = pipeline.snapshot(run.span().to());
         List<String> warnings = run.warnings();
         warnings.forEach(shell::warn);

@@ -30,8 +30,8 @@ final class DoctorCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        List<Checkup.Result> results = new Checkup(shell).run(options);
-        boolean failed = results.stream().anyMatch(result -> result.state() == Checkup.State.FAIL);
+        List<DoctorChecks.Result> results = new DoctorChecks(shell).run(options);
+        boolean failed = results.stream().anyMatch(result -> result.state() == DoctorChecks.State.FAIL);
         if (json) {
             shell.say(Json.line(new DoctorJson(
                     !failed,
@@ -47,7 +47,7 @@ final class DoctorCommand implements Callable<Integer> {
             results.forEach(result -> shell.say(String.format(
                     Locale.ROOT,
                     "%-4s  %-" + width + "s  %s",
-                    result.state() == Checkup.State.OK ? "ok" : result.state(),
+                    result.state() == DoctorChecks.State.OK ? "ok" : result.state(),
                     result.check(),
                     result.detail())));
         }

@@ -17,7 +17,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "export",
-        description = "Write a part of history as a recording or a report, although nobody pressed Record.",
+        description = "Write a part of history as a recording or a report, even if nobody pressed Record.",
         mixinStandardHelpOptions = true,
         sortOptions = false,
         versionProvider = Version.class)
@@ -33,7 +33,7 @@ final class ExportCommand implements Callable<Integer> {
     ExportOptions export = new ExportOptions();
 
     @Mixin
-    TermOptions terms = new TermOptions();
+    AnalysisOptions analysis = new AnalysisOptions();
 
     ExportCommand(Shell shell) {
         this.shell = shell;
@@ -41,26 +41,26 @@ final class ExportCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        Site given = terms.site(Profiles.load(shell.home()));
+        Site given = analysis.site(Profiles.load(shell.home()));
         Site site = given.withTargets(
                 Stream.concat(given.targets().stream(), targets.stream().map(Target::parse))
                         .toList());
         Exporter.check(export.output);
-        try (SiteHistory archive = SiteHistory.readOnly(shell.home(), site)) {
+        try (SiteHistory history = SiteHistory.readOnly(shell.home(), site)) {
             try {
-                long begins = archive.begins()
+                long begins = history.begins()
                         .orElseThrow(() -> new CommandFailure(
                                 "history holds nothing" + (site.targets().isEmpty() ? "" : " of these targets")));
-                export.write(archive, new Span(begins - 1, System.currentTimeMillis()), false, shell);
+                export.write(history, new Span(begins - 1, System.currentTimeMillis()), false, shell);
             } catch (CommandFailure nothingFound) {
-                throw archive.failure().map(CommandFailure::new).orElse(nothingFound);
+                throw history.failure().map(CommandFailure::new).orElse(nothingFound);
             } finally {
-                archive.warnings().stream()
-                        .filter(warning -> !archive.failure().equals(Optional.of(warning)))
+                history.warnings().stream()
+                        .filter(warning -> !history.failure().equals(Optional.of(warning)))
                         .forEach(shell::warn);
             }
             // A corrupt page shows only when it is read, and what was written may then be incomplete.
-            archive.failure().ifPresent(why -> {
+            history.failure().ifPresent(why -> {
                 throw new CommandFailure(why);
             });
         }

@@ -23,14 +23,14 @@ final class ExportOptions {
     @Option(names = "--hide-names", description = "Give targets, hosts and pods neutral names.")
     boolean hideNames;
 
-    /** @param cut whether the archive holds just the span that was asked for */
-    void write(SiteHistory archive, Span all, boolean cut, Shell shell) {
+    /** @param cut whether the history holds just the span that was asked for */
+    void write(SiteHistory history, Span all, boolean cut, Shell shell) {
         Span wanted = cut ? all : span.within(all, shell.times());
-        if (wanted.to() <= wanted.from() || archive.isEmpty(wanted)) {
+        if (wanted.to() <= wanted.from() || history.isEmpty(wanted)) {
             throw new CommandFailure("nothing was recorded in that span; there is "
                     + shell.times().span(all) + " at most");
         }
-        Aliases aliases = Exporter.write(archive, wanted, output, hideNames, shell.times());
+        Aliases aliases = Exporter.write(history, wanted, output, hideNames, shell.times());
         if (!aliases.isEmpty()) {
             shell.warn(aliases.key());
         }

@@ -57,7 +57,7 @@ final class InspectCommand implements Callable<Integer> {
     boolean json;
 
     @Mixin
-    TermOptions terms = new TermOptions();
+    AnalysisOptions analysis = new AnalysisOptions();
 
     @Mixin
     AccessOptions access = new AccessOptions();
@@ -69,7 +69,7 @@ final class InspectCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         Profiles profiles = Profiles.load(shell.home());
-        Site site = terms.site(profiles);
+        Site site = analysis.site(profiles);
         Optional<Target> target = target(first, site);
         String name = target.map(Target::name)
                 .orElseGet(() -> Text.line(String.valueOf(Path.of(first).getFileName()), 200));

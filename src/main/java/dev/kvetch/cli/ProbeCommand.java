@@ -130,10 +130,12 @@ final class ProbeCommand implements Callable<Integer> {
 
     private int print(ProbePlan plan, ProbeRun run, boolean streaming) {
         List<ProbeResult> results = run.results();
-        shell.say(
-                json
-                        ? Json.line(ProbeJson.of(run))
-                        : (streaming && !results.get(0).chunks().isEmpty() ? "\n\n" : "") + ProbeText.of(run));
+        if (json) {
+            shell.say(Json.line(ProbeJson.of(run)));
+        } else {
+            boolean streamed = streaming && !results.get(0).chunks().isEmpty();
+            shell.say((streamed ? "\n\n" : "") + ProbeText.of(run));
+        }
         if (curl) {
             shell.err().println(Requests.curl(plan.subject(), run.sides().get(0).spec(), results.get(0)));
         }

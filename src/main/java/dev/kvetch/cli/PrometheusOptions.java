@@ -25,7 +25,7 @@ final class PrometheusOptions {
     @Option(
             names = "--detail",
             paramLabel = "N",
-            description = "How many replicas to read whole from it (default 100). It ranks the others.")
+            description = "How many replicas to read in full from it (default 100). The others are only summarised.")
     @Nullable
     String detail;
 
@@ -37,6 +37,10 @@ final class PrometheusOptions {
                         DiscoveryConfig.Kind.PROMETHEUS,
                         given,
                         option -> Optional.ofNullable(
-                                option.equals("selector") ? selector : option.equals("detail") ? detail : null))));
+                                switch (option) {
+                                    case "selector" -> selector;
+                                    case "detail" -> detail;
+                                    default -> null;
+                                }))));
     }
 }

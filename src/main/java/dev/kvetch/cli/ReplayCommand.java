@@ -20,13 +20,13 @@ final class ReplayCommand implements Callable<Integer> {
     private final Shell shell;
 
     @Mixin
-    PastOptions source = new PastOptions();
+    ReplayOptions source = new ReplayOptions();
 
     @Mixin
     SpanOptions span = new SpanOptions();
 
     @Mixin
-    TermOptions terms = new TermOptions();
+    AnalysisOptions analysis = new AnalysisOptions();
 
     ReplayCommand(Shell shell) {
         this.shell = shell;
@@ -44,7 +44,8 @@ final class ReplayCommand implements Callable<Integer> {
         try (FeedFactory feeds = new FeedFactory(profiles, IncidentWording::sentences)) {
             desktop.open(
                             feeds,
-                            new Start.Play(source.past(span, terms, profiles, shell), terms.overrides(profiles)),
+                            new Start.Play(
+                                    source.resolve(span, analysis, profiles, shell), analysis.overrides(profiles)),
                             shell.windowOptions(true, false))
                     .ifPresent(obstacle -> {
                         throw new CommandFailure(obstacle + ". In a terminal, use kvetch diagnose or kvetch report");

@@ -22,13 +22,13 @@ final class ReportCommand implements Callable<Integer> {
     private final Shell shell;
 
     @Mixin
-    PastOptions source = new PastOptions();
+    ReplayOptions source = new ReplayOptions();
 
     @Mixin
     ExportOptions export = new ExportOptions();
 
     @Mixin
-    TermOptions terms = new TermOptions();
+    AnalysisOptions analysis = new AnalysisOptions();
 
     ReportCommand(Shell shell) {
         this.shell = shell;
@@ -46,12 +46,12 @@ final class ReportCommand implements Callable<Integer> {
             throw new ConfigException("-o names the recording itself");
         }
         try (Replay replay = Replay.open(
-                source.past(export.span, terms, profiles, shell),
+                source.resolve(export.span, analysis, profiles, shell),
                 profiles,
-                terms.overrides(profiles),
+                analysis.overrides(profiles),
                 IncidentWording::sentences)) {
             replay.warnings().forEach(shell::warn);
-            export.write(replay.archive(), replay.span(), recording == null, shell);
+            export.write(replay.history(), replay.span(), recording == null, shell);
         }
         return 0;
     }

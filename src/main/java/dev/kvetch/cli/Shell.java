@@ -12,7 +12,7 @@ final class Shell {
     private final PrintWriter err;
     private final Home home;
     private final boolean interactive;
-    private final Faults faults;
+    private final ErrorLog faults;
     private final Times localTimes = new Times(ZoneId.systemDefault());
     private boolean utc;
 
@@ -21,7 +21,7 @@ final class Shell {
         this.err = err;
         this.home = home;
         this.interactive = interactive;
-        this.faults = new Faults(home, err);
+        this.faults = new ErrorLog(home, err);
     }
 
     PrintWriter out() {
@@ -41,7 +41,7 @@ final class Shell {
         return interactive;
     }
 
-    Faults faults() {
+    ErrorLog faults() {
         return faults;
     }
 

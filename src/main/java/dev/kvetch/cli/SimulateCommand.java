@@ -60,7 +60,10 @@ final class SimulateCommand implements Callable<Integer> {
     @Nullable
     String model;
 
-    @Option(names = "--engine", paramLabel = "NAME", description = "Whose metrics it speaks: vllm or sglang.")
+    @Option(
+            names = "--engine",
+            paramLabel = "NAME",
+            description = "The engine whose metrics it serves: vllm or sglang.")
     @Nullable
     String engine;
 

@@ -79,21 +79,21 @@ final class SiteOptions {
     @Option(
             names = "--file-sd",
             paramLabel = "FILE",
-            description = "Watch the targets in this file of Prometheus's, as it changes.")
+            description = "Watch the targets in this Prometheus file_sd file, and follow its changes.")
     List<String> files = new ArrayList<>();
 
     @Mixin
-    TermOptions terms = new TermOptions();
+    AnalysisOptions analysis = new AnalysisOptions();
 
     @Mixin
     AccessOptions access = new AccessOptions();
 
     Site site(Profiles profiles) {
-        return applyTo(terms.site(profiles), profiles);
+        return applyTo(analysis.site(profiles), profiles);
     }
 
     Site applyTo(Site base, Profiles profiles) {
-        Site site = terms.applyTo(base, profiles);
+        Site site = analysis.applyTo(base, profiles);
         Optional<CanaryPlan> plan = Flags.parse("--canary-budget", canaryBudget, CanaryPlan::parseBudget)
                 .map(budget -> new CanaryPlan(CanaryPlan.USUAL.every(), budget, ""))
                 .or(() -> Optional.of(CanaryPlan.USUAL).filter(usual -> canary));

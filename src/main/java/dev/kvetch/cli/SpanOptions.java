@@ -12,7 +12,7 @@ final class SpanOptions {
     @Option(
             names = "--from",
             paramLabel = "WHEN",
-            description = "Such as 14:05, 2026-01-31 14:05 or 2026-01-31T13:05Z; or 2h, for so long before the end.")
+            description = "Such as 14:05, 2026-01-31 14:05 or 2026-01-31T13:05Z; or 2h, for two hours before the end.")
     @Nullable
     String from;
 

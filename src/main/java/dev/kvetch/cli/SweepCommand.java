@@ -49,7 +49,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "sweep",
-        description = "Step the load up to the knee, and say what the server carries inside the SLO.",
+        description = "Step the load up to the knee, and find the highest load that the server takes inside the SLO.",
         mixinStandardHelpOptions = true,
         sortOptions = false,
         versionProvider = Version.class)
@@ -123,7 +123,7 @@ final class SweepCommand implements Callable<Integer> {
     String gpus;
 
     @Mixin
-    TermOptions terms = new TermOptions();
+    AnalysisOptions analysis = new AnalysisOptions();
 
     @Option(
             names = {"-o", "--output"},
@@ -131,7 +131,7 @@ final class SweepCommand implements Callable<Integer> {
             description = "Write HTML, JSON or CSV, by the file's ending. May be repeated.")
     List<Path> outputs = new ArrayList<>();
 
-    @Option(names = "--compare", paramLabel = "FILE", description = "Set it against the JSON of an earlier run.")
+    @Option(names = "--compare", paramLabel = "FILE", description = "Compare it with the JSON of an earlier run.")
     @Nullable
     Path compare;
 
@@ -150,7 +150,7 @@ final class SweepCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, InterruptedException {
         Profiles profiles = Profiles.load(shell.home());
-        Site site = terms.site(profiles);
+        Site site = analysis.site(profiles);
         SweepPlan plan = plan(site);
         Optional<Capacity> earlier =
                 compare == null ? Optional.empty() : Optional.of(SweepJudge.judge(SweepFile.read(compare)));
@@ -206,6 +206,7 @@ final class SweepCommand implements Callable<Integer> {
         LoadKind kind = rate == null ? LoadKind.CONCURRENCY : LoadKind.RATE;
         ProbeSpec spec = request.spec(SweepPlan.USUAL_PROMPT_TOKENS, SweepPlan.USUAL_MAX_TOKENS);
         Target target = request.target(url, Optional.of(site), shell);
+        String steps = rate == null ? concurrency : rate;
         return new SweepPlan(
                 target,
                 spec,
@@ -216,10 +217,7 @@ final class SweepCommand implements Callable<Integer> {
                                         .orElse(0.0))
                         : PromptFile.read(prompts),
                 kind,
-                Flags.parse(
-                                "--" + kind.id(),
-                                rate == null ? concurrency : rate,
-                                text -> SweepPlan.parseSteps(kind, text))
+                Flags.parse("--" + kind.id(), steps, text -> SweepPlan.parseSteps(kind, text))
                         .orElse(List.of()),
                 Flags.parse("--max", most, text -> SweepPlan.parseLoad(kind, text))
                         .orElse(SweepPlan.usualMost(kind)),
@@ -236,7 +234,8 @@ final class SweepCommand implements Callable<Integer> {
             return;
         }
         if (!shell.interactive()) {
-            throw new ConfigException("there is no terminal to ask at, so no load was sent; add --yes to agree");
+            throw new ConfigException(
+                    "there is no terminal to ask for confirmation, so no load was sent; add --yes to agree");
         }
         if (!String.valueOf(requireNonNull(System.console()).readLine("Go ahead? [y/N] "))
                 .strip()
@@ -245,7 +244,7 @@ final class SweepCommand implements Callable<Integer> {
         }
     }
 
-    /** Says on stderr what the sweep is at, and how each step came out. */
+    /** Prints the sweep's progress on stderr, and how each step came out. */
     private final class ProgressLines {
         private final Set<Double> told = new HashSet<>();
         private String activity = "";

@@ -68,7 +68,7 @@ final class TerminalWatch {
                 }
             });
             runner.start();
-            // Half of a past would give a part of the fleet, as it was a while ago.
+            // Half a backfill would show only a part of the fleet, as it was a while ago.
             boolean hasPast = runner.site().targets().stream().anyMatch(Target::isPrometheus);
             var unusedStop = stopped.thenRun(runner::skipPast);
             var unusedEnd = finished.await(end - System.nanoTime(), TimeUnit.NANOSECONDS);
@@ -98,9 +98,8 @@ final class TerminalWatch {
             shell.say(Json.line(SnapshotJson.of(snapshot)));
             snapshot.targets().forEach(this::tellOnce);
         } else {
-            shell.say((shell.interactive() ? REDRAW : "")
-                    + SnapshotText.of(snapshot, mode, shell.times())
-                    + (shell.interactive() ? "" : "\n"));
+            String text = SnapshotText.of(snapshot, mode, shell.times());
+            shell.say(shell.interactive() ? REDRAW + text : text + "\n");
         }
         warn(shell.interactive() && !json ? List.of() : snapshot.warnings());
         if (shell.out().checkError()) {

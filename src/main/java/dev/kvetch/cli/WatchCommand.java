@@ -68,13 +68,13 @@ final class WatchCommand implements Callable<Integer> {
                 .map(file -> Recorder.fromTheStart(file, site, System.currentTimeMillis()));
         recorder.flatMap(Recorder::movedAside)
                 .ifPresent(old -> shell.warn("the earlier " + recording + " is now " + old));
-        Optional<SiteHistory> archive =
+        Optional<SiteHistory> history =
                 options.noHistory ? Optional.empty() : Optional.of(SiteHistory.of(shell.home(), site));
 
         return Interruption.during(terminal::stop, () -> {
             Snapshot last;
             try (FeedFactory feeds = new FeedFactory(profiles, IncidentWording::sentences)) {
-                Runner runner = feeds.runner(feeds.source(site, false), archive, false);
+                Runner runner = feeds.runner(feeds.source(site, false), history, false);
                 recorder.ifPresent(runner::events);
                 last = terminal.run(feeds, runner);
             }

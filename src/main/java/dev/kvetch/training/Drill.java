@@ -103,8 +103,8 @@ public record Drill(String name, Set<Cause> causes, String truth, Optional<Simul
                 Optional.empty());
     }
 
-    /** What the book would do, best first. None means that waiting is right, or that no remedy is known. */
-    public static List<Remedy> remediesFor(Cause cause) {
+    /** The standard remedies, best first. None means that waiting is right, or that no remedy is known. */
+    static List<Remedy> remediesFor(Cause cause) {
         return switch (cause) {
             case LOAD -> List.of(Remedy.RAISE_BATCH_CAP, Remedy.ADD_REPLICA);
             case LONG_PROMPTS -> List.of(Remedy.CAP_PROMPTS);
@@ -122,7 +122,7 @@ public record Drill(String name, Set<Cause> causes, String truth, Optional<Simul
         };
     }
 
-    /** The book's first choice for each of its causes. */
+    /** The first standard remedy for each of its causes. */
     public List<Remedy> key() {
         return causes.stream()
                 .flatMap(cause -> remediesFor(cause).stream().limit(1))

@@ -40,22 +40,25 @@ public record Score(Part cause, Part remedy, Part speed) {
                         1,
                         (double) SLOW.minus(answer.took()).toSeconds()
                                 / SLOW.minus(QUICK).toSeconds()));
+        String speedRule = right > 0
+                ? "An answer within 2 minutes gets all the points."
+                : "Speed counts only when the cause is right.";
         return new Score(
                 new Part(
                         (int) Math.round(FOR_THE_CAUSE * right),
                         FOR_THE_CAUSE,
                         "You named " + names(answer.causes(), Cause::label, "no fault")
-                                + (right == 1 ? ", which is right." : right > 0 ? ", which is right in part." : ".")),
-                drill.setup().map(setup -> tried(drill, setup, answer)).orElseGet(() -> byTheBook(drill, answer)),
+                                + byShare(right, ", which is right.", ", which is right in part.", ".")),
+                drill.setup()
+                        .map(setup -> tried(drill, setup, answer))
+                        .orElseGet(() -> byStandardRemedy(drill, answer)),
                 new Part(
                         (int) Math.round(FOR_SPEED * quick * right),
                         FOR_SPEED,
                         "You took "
                                 + Unit.SECONDS.format(
                                         (double) Math.max(1, answer.took().toSeconds())) + ". "
-                                + (right > 0
-                                        ? "Within 2 minutes gets all the points."
-                                        : "Speed counts only with the cause.")));
+                                + speedRule));
     }
 
     public int total() {
@@ -74,11 +77,9 @@ public record Score(Part cause, Part remedy, Part speed) {
                 + (aimed ? " for " + setup.scenario().replicaName(answer.replica()) : "");
         Trial waiting = Trial.of(setup, List.of(), 0);
         if (waiting.healed()) {
-            return remedy(
-                    answer.remedies().isEmpty() ? 1 : 0,
-                    answer.remedies().isEmpty()
-                            ? "Waiting was right: users are well served without any change."
-                            : chosen + " was needless: users are well served without any change.");
+            return answer.remedies().isEmpty()
+                    ? remedy(1, "Waiting was right: users are well served without any change.")
+                    : remedy(0, chosen + " was needless: users are well served without any change.");
         }
         Trial trial = Trial.of(setup, answer.remedies(), answer.replica());
         if (!trial.healed()) {
@@ -87,10 +88,10 @@ public record Score(Part cause, Part remedy, Part speed) {
                     && answer.remedies().stream()
                             .allMatch(one -> drill.causes().stream()
                                     .anyMatch(cause -> Drill.remediesFor(cause).contains(one)));
-            return remedy(
-                    fits ? 0.5 : 0,
-                    chosen + (fits ? " is of the right kind, but not enough here" : " does not heal it")
-                            + ": three minutes later, " + trial.complaint().orElseThrow() + ".");
+            String outcome = ": three minutes later, " + trial.complaint().orElseThrow() + ".";
+            return fits
+                    ? remedy(0.5, chosen + " is of the right kind, but not enough here" + outcome)
+                    : remedy(0, chosen + " does not heal it" + outcome);
         }
         Optional<Remedy> enough = answer.remedies().stream()
                 .filter(one -> answer.remedies().size() > 1
@@ -103,22 +104,30 @@ public record Score(Part cause, Part remedy, Part speed) {
     }
 
     /** A recording cannot be run again with a change. */
-    private static Part byTheBook(Drill drill, Answer answer) {
+    private static Part byStandardRemedy(Drill drill, Answer answer) {
         List<Remedy> fitting = drill.causes().stream()
                 .flatMap(cause -> Drill.remediesFor(cause).stream())
                 .toList();
+        double forWaiting = fitting.isEmpty() ? 1 : 0;
         double share = answer.remedies().isEmpty()
-                ? (fitting.isEmpty() ? 1 : 0)
+                ? forWaiting
                 : (double) answer.remedies().stream().filter(fitting::contains).count()
                         / answer.remedies().size();
         return remedy(
                 share,
                 names(answer.remedies(), Remedy::label, "Waiting")
-                        + (share == 1 ? " fits" : share > 0 ? " fits in part" : " does not fit")
+                        + byShare(share, " fits", " fits in part", " does not fit")
                         + " the cause. It cannot be tried on a recording.");
     }
 
     private static Part remedy(double share, String why) {
         return new Part((int) Math.round(FOR_THE_REMEDY * share), FOR_THE_REMEDY, why);
+    }
+
+    private static String byShare(double share, String whole, String part, String none) {
+        if (share == 1) {
+            return whole;
+        }
+        return share > 0 ? part : none;
     }
 }

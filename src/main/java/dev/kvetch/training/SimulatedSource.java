@@ -29,7 +29,7 @@ public final class SimulatedSource implements InputSource {
     private static final double PAST_SECONDS = 135;
     private static final Duration BEAT = Duration.ofMillis(50);
 
-    /** However fast or slow the simulation runs, the console hears of it no more and no less often than this. */
+    /** However fast or slow the simulation runs, the console is updated at this interval. */
     private static final int FEWEST_BEATS_BETWEEN_SNAPSHOTS = 5;
 
     private static final int MOST_BEATS_BETWEEN_SNAPSHOTS = 25;
@@ -104,7 +104,7 @@ public final class SimulatedSource implements InputSource {
         Optional<String> pointless = remedy.apply(fleet, replica);
         if (pointless.isEmpty()) {
             note(remedy.label());
-            // Without drafts the old pace is out of reach, so it must no longer be the measure.
+            // Without speculative decoding the old speed cannot be reached, so the baseline must be learnt again.
             if (remedy == Remedy.SPECULATION_OFF) {
                 fleet.replicas()
                         .forEach(name -> sink().accept(new Input.Marked(

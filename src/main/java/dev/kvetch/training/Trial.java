@@ -16,7 +16,7 @@ import java.util.Optional;
  *
  * @param complaint what is still wrong, such as "first tokens take 12 s"; empty when it is healed
  */
-public record Trial(UserLatency felt, Optional<String> complaint) {
+record Trial(UserLatency felt, Optional<String> complaint) {
     private static final double SETTLING_SECONDS = 180;
     private static final double MEASURED_SECONDS = 90;
     private static final double TOLERATED = 1.8;
@@ -28,7 +28,7 @@ public record Trial(UserLatency felt, Optional<String> complaint) {
     private static final double MOST_FAILED = 0.02;
 
     /** The remedies are applied at the moment when the trainee arrives. */
-    public static Trial of(SimulatedSource.Setup setup, Collection<Remedy> remedies, int replica) {
+    static Trial of(SimulatedSource.Setup setup, Collection<Remedy> remedies, int replica) {
         Scenario scenario = setup.scenario();
         Scenario faultless = scenario.with(scenario.gpuRefresh(), scenario.gateway(), List.of());
         UserLatency felt = run(setup, scenario, remedies, replica);
@@ -37,7 +37,7 @@ public record Trial(UserLatency felt, Optional<String> complaint) {
         return new Trial(felt, complaint(felt, twin, untouched));
     }
 
-    public boolean healed() {
+    boolean healed() {
         return complaint.isEmpty();
     }
 

@@ -60,15 +60,15 @@ class DoctorTest {
     void anUnexpectedErrorIsLoggedOnceWithoutItsMessageAndTheLogRotates() throws IOException {
         Home home = new Home(folder);
         StringWriter terminal = new StringWriter();
-        Faults faults = new Faults(home, new PrintWriter(terminal));
+        ErrorLog faults = new ErrorLog(home, new PrintWriter(terminal));
         RuntimeException fault = new IllegalStateException("Bearer s3cret", new IOException("s3cret too"));
         assertThat(faults.report(fault)).contains("IllegalStateException", "kvetch-0.log");
         assertThat(faults.report(fault)).isEmpty();
-        assertThat(Files.readString(Faults.newestLog(home)) + terminal)
+        assertThat(Files.readString(ErrorLog.newestLog(home)) + terminal)
                 .contains("java.io.IOException", "DoctorTest")
                 .doesNotContain("s3cret");
         for (int run = 0; run < 400; run++) {
-            assertThat(new Faults(home, new PrintWriter(Writer.nullWriter())).report(fault))
+            assertThat(new ErrorLog(home, new PrintWriter(Writer.nullWriter())).report(fault))
                     .isNotEmpty();
         }
         assertThat(folder.resolve("logs").toFile().listFiles()).hasSize(3).allMatch(file -> file.length() < 1_100_000);

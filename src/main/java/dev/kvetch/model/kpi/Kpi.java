@@ -35,7 +35,7 @@ public enum Kpi implements Quantity {
     PREFILL_TIME(define("prefill_time", Group.LATENCY, "Prefill time", Unit.SECONDS)
             .meaning("How long the engine took to read a prompt. Bound by compute.")
             .from(Formula.of(Signal.PREFILL_TIME))),
-    TTFT_OVERHEAD(define("ttft_overhead", Group.LATENCY, "Rest of TTFT", Unit.SECONDS)
+    TTFT_OVERHEAD(define("ttft_overhead", Group.LATENCY, "TTFT overhead", Unit.SECONDS)
             .meaning(
                     "What the queue and prefill leave of the mean TTFT: the front end and tokeniser, or a queue that is counted late.")
             .from(meanOf(

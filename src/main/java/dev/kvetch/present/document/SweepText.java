@@ -98,7 +98,7 @@ public final class SweepText {
             String failed = step.failed() > 0 ? " (" + step.failed() + " failed)" : "";
             rows.add(List.of(
                     capacity.run().kind().format(step.load()),
-                    step.doubts().isEmpty() ? slo : slo + ", spoilt",
+                    step.doubts().isEmpty() ? slo : slo + ", unreliable",
                     step.requests() + failed,
                     figure(Unit.PER_SECOND, step.requestRate()),
                     figure(Unit.PER_SECOND, step.goodput()),

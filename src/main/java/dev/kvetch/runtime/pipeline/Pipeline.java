@@ -118,7 +118,7 @@ public final class Pipeline {
         return diagnoser.review();
     }
 
-    /** From now on no closed incident is dropped, for one who wants them all at the end. */
+    /** From now on no closed incident is dropped, for a caller that wants them all at the end. */
     public void keepAllIncidents() {
         diagnoser.keepAllIncidents();
     }

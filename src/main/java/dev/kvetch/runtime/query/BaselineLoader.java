@@ -20,7 +20,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
-/** Finds a replica's healthy past in history: what lies outside every incident, and after anything accepted as normal. */
+/** Finds a replica's baseline in history: what lies outside every incident, and after anything accepted as normal. */
 public final class BaselineLoader {
     private static final long WEEK = Duration.ofDays(7).toMillis();
     private static final long HOUR = Duration.ofHours(1).toMillis();
@@ -32,17 +32,17 @@ public final class BaselineLoader {
 
     private final List<Event> acceptances;
     private final List<Incident> incidents;
-    private final FrameQuery shelf;
+    private final FrameQuery frameQuery;
 
-    /** For many replicas at once, since a fleet's share most of the work. None is asked about past {@code latest}. */
-    BaselineLoader(SiteHistory archive, List<Subject> replicas, long latest) {
+    /** For many replicas at once, since the replicas of a fleet share most of the work. None is asked about a time after {@code latest}. */
+    BaselineLoader(SiteHistory history, List<Subject> replicas, long latest) {
         Span week = new Span(latest - WEEK, latest);
-        acceptances = archive.events(week).stream()
+        acceptances = history.events(week).stream()
                 .filter(event -> event.kind() == Event.Kind.ACCEPTED)
                 .toList();
-        incidents = archive.incidents(week.widened(0, LEAD), 2000);
-        shelf = archive.history.frameQuery(
-                archive::holds, replicas.stream().map(Subject::name).collect(Collectors.toSet())::contains, week);
+        incidents = history.incidents(week.widened(0, LEAD), 2000);
+        frameQuery = history.database.frameQuery(
+                history::holds, replicas.stream().map(Subject::name).collect(Collectors.toSet())::contains, week);
     }
 
     Optional<Input.BaselineLoaded> of(Subject subject, long before) {
@@ -93,7 +93,7 @@ public final class BaselineLoader {
 
     private List<Frame> healthy(Subject subject, Span span, History.Detail detail, List<Span> troubled) {
         List<Frame> found = new ArrayList<>();
-        shelf.read(
+        frameQuery.read(
                 subject.name(),
                 span,
                 detail,

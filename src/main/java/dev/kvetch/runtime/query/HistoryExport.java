@@ -28,46 +28,46 @@ import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
-/** A span of history as the entries that would bring a pipeline to the same verdicts. */
+/** A span of history as the inputs that would bring a pipeline to the same verdicts. */
 public final class HistoryExport {
 
     private static final long CHUNK = 120_000;
-    /** An outage left no frames. It is told as a failed scrape this often, once it has been told twice. */
+    /** An outage left no frames. It is written as two failed scrapes, and then one more at this interval. */
     private static final long FAILURE_EVERY = 30_000;
 
-    private final SiteHistory archive;
+    private final SiteHistory history;
     private final Span span;
 
-    public HistoryExport(SiteHistory archive, Span span) {
-        this.archive = archive;
+    public HistoryExport(SiteHistory history, Span span) {
+        this.history = history;
         this.span = span;
     }
 
     public void write(Consumer<Input> sink) {
-        sink.accept(new Input.SiteChanged(span.from(), archive.site(), archive.simulated()));
+        sink.accept(new Input.SiteChanged(span.from(), history.site(), history.simulated()));
         List<Subject> replicas = subjects().stream()
                 .filter(subject -> subject.device().isEmpty())
                 .toList();
-        BaselineLoader recall = new BaselineLoader(archive, replicas, span.from());
-        replicas.forEach(subject -> recall.of(subject, span.from()).ifPresent(sink));
+        BaselineLoader baselines = new BaselineLoader(history, replicas, span.from());
+        replicas.forEach(subject -> baselines.of(subject, span.from()).ifPresent(sink));
         List<Input> sparse = sparse(replicas.stream().map(Subject::name).collect(Collectors.toSet()));
-        List<Event> settings = archive.events(span).stream()
+        List<Event> settings = history.events(span).stream()
                 .filter(event -> event.kind() == Event.Kind.SETTING)
                 .toList();
         Map<List<Object>, Frame> lifetimes = new HashMap<>();
-        archive.history
-                .lifetimes(archive::holds, span)
+        history.database
+                .lifetimes(history::holds, span)
                 .forEach(first -> lifetimes.put(
                         List.of(first.replica(), first.counted().time()),
                         first.counted().frame()));
         for (long from = span.from(); from < span.to(); from += CHUNK) {
             Span chunk = new Span(from, Math.min(span.to(), from + CHUNK));
-            List<Input> entries = new ArrayList<>();
-            archive.frames(
+            List<Input> inputs = new ArrayList<>();
+            history.frames(
                     name -> true,
                     chunk,
                     History.Detail.WHOLE,
-                    stored -> stored.forEach(one -> entries.add(new Input.StoredFrame(new Observation(
+                    stored -> stored.forEach(one -> inputs.add(new Input.StoredFrame(new Observation(
                             one.subject(),
                             one.frame(),
                             Optional.ofNullable(lifetimes.get(
@@ -76,8 +76,8 @@ public final class HistoryExport {
                                     .filter(event -> event.time() == one.frame().time()
                                             && event.source().equals(one.replica()))
                                     .toList())))));
-            sparse.stream().filter(entry -> chunk.holds(entry.time())).forEach(entries::add);
-            entries.stream().sorted(Comparator.comparingLong(Input::time)).forEach(sink);
+            sparse.stream().filter(input -> chunk.holds(input.time())).forEach(inputs::add);
+            inputs.stream().sorted(Comparator.comparingLong(Input::time)).forEach(sink);
         }
     }
 
@@ -91,15 +91,15 @@ public final class HistoryExport {
             }
         };
         List<Subject> subjects = subjects();
-        List<Target> targets = archive.site().targets();
+        List<Target> targets = history.site().targets();
         Stream.of(
                         targets.stream().map(Target::name),
                         subjects.stream().map(Subject::target),
-                        archive.incidents(span, 2000).stream().flatMap(incident -> incident.sources().stream()),
+                        history.incidents(span, 2000).stream().flatMap(incident -> incident.sources().stream()),
                         subjects.stream()
                                 .filter(subject -> subject.device().isEmpty())
                                 .map(Subject::name),
-                        archive.probes(span, 2000).stream().flatMap(run -> run.finding().targets().stream()))
+                        history.probes(span, 2000).stream().flatMap(run -> run.finding().targets().stream()))
                 .flatMap(Function.identity())
                 .forEach(name -> hide.accept("target", name));
         // A recording without a header knows its hosts only from its targets' names.
@@ -116,19 +116,19 @@ public final class HistoryExport {
             device.pods().forEach(pod -> hide.accept("pod", pod));
             hide.accept("gpu", device.card().length() > 8 ? device.card() : "");
         });
-        hide.accept("site", archive.site().name());
+        hide.accept("site", history.site().name());
         return new Aliases(aliases);
     }
 
     private List<Subject> subjects() {
-        return archive.history.subjects(archive::holds, span);
+        return history.database.subjects(history::holds, span);
     }
 
     private List<Input> sparse(Set<String> replicas) {
-        List<Input> entries = new ArrayList<>();
-        archive.events(span).forEach(event -> entries.add(new Input.Marked(event)));
-        archive.history.probes(archive::holds, span, 10_000).forEach(run -> entries.add(new Input.Probed(run)));
-        for (Incident incident : archive.incidents(span, 2000)) {
+        List<Input> inputs = new ArrayList<>();
+        history.events(span).forEach(event -> inputs.add(new Input.Marked(event)));
+        history.database.probes(history::holds, span, 10_000).forEach(run -> inputs.add(new Input.Probed(run)));
+        for (Incident incident : history.incidents(span, 2000)) {
             List<Incident.Verdict> verdicts = incident.verdicts();
             for (int i = 0; i < verdicts.size(); i++) {
                 if (verdicts.get(i).cause() == Cause.UNREACHABLE) {
@@ -148,15 +148,15 @@ public final class HistoryExport {
                                         LongStream.of(down.from() - 1950),
                                         LongStream.iterate(
                                                 down.from(), time -> time < down.to(), time -> time + FAILURE_EVERY))
-                                .forEach(time -> entries.add(new Scrape.Failure(time, source, 0, problem, "")));
-                        // A replica's next frame says that it is back. Others have none to say it with.
+                                .forEach(time -> inputs.add(new Scrape.Failure(time, source, 0, problem, "")));
+                        // A replica's next frame says that it is back. Other targets have no frames to show it.
                         if (!replicas.contains(source)) {
-                            entries.add(new Scrape.Failure(down.to(), source, 0, Problem.ANSWERS_AGAIN, ""));
+                            inputs.add(new Scrape.Failure(down.to(), source, 0, Problem.ANSWERS_AGAIN, ""));
                         }
                     }
                 }
             }
         }
-        return entries;
+        return inputs;
     }
 }

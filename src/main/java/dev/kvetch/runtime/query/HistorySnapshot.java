@@ -49,26 +49,26 @@ final class HistorySnapshot {
             .map(seconds -> seconds * 1000L)
             .toList();
 
-    private final SiteHistory archive;
+    private final SiteHistory history;
     private final Site site;
     private final Scope scope;
     private final Span span;
 
-    HistorySnapshot(SiteHistory archive, Scope scope, Span span) {
-        this.archive = archive;
-        this.site = archive.site();
+    HistorySnapshot(SiteHistory history, Scope scope, Span span) {
+        this.history = history;
+        this.site = history.site();
         this.scope = scope;
         this.span = span;
     }
 
     Snapshot snapshot(long moment) {
-        List<Incident> incidents = archive.history.incidents(
-                archive::holds, span.widened(Duration.ofDays(1).toMillis(), 0), OptionalLong.of(moment), 300);
+        List<Incident> incidents = history.database.incidents(
+                history::holds, span.widened(Duration.ofDays(1).toMillis(), 0), OptionalLong.of(moment), 300);
         List<Incident> open = incidents.stream().filter(Incident::open).toList();
         Map<String, ReplicaStatus> replicas = new LinkedHashMap<>();
         List<Observation> gpus = new ArrayList<>();
         List<List<Observation>> windows = new ArrayList<>();
-        archive.frames(
+        history.frames(
                 name -> true,
                 new Span(moment - site.window().toMillis() - 2 * MINUTE, moment),
                 History.Detail.WHOLE,
@@ -167,7 +167,7 @@ final class HistorySnapshot {
                         .toList(),
                 incidents,
                 AlertState.NONE,
-                archive.events(span),
+                history.events(span),
                 site.slo(),
                 Optional.of(focus),
                 List.of());
@@ -175,24 +175,25 @@ final class HistorySnapshot {
 
     List<Readings> trend() {
         List<Readings> points = over(span, stored -> {}).trend();
-        // Readings are worked out when first asked for, and these are too dear to leave to the thread that draws.
+        // Readings are worked out when first asked for, and these are too slow to leave to the thread that draws.
         points.forEach(point -> Stream.of(Kpi.TTFT, Kpi.ITL).forEach(point::get));
         return points;
     }
 
-    /** @param each also hears every replica's frames */
+    /** @param each is also given every replica's frames */
     HistoryReadings over(Span whole, Consumer<List<Observation>> each) {
-        List<Subject> subjects = archive.history.subjects(archive::holds, whole);
+        List<Subject> subjects = history.database.subjects(history::holds, whole);
         Predicate<Subject> counted = counted(subjects);
         Set<String> left =
                 subjects.stream().filter(counted.negate()).map(Subject::name).collect(Collectors.toSet());
         boolean coarse = step() >= MINUTE
                 || (subjects.size() - left.size()) * whole.length().toSeconds() > MOST_FRAMES;
         HistoryReadings sum = new HistoryReadings(site, whole, coarse ? Math.max(MINUTE, step()) : step());
-        archive.frames(
+        History.Detail detail = coarse ? History.Detail.MINUTES : History.Detail.WHOLE;
+        history.frames(
                 name -> scope.kind() == Scope.Kind.REPLICA ? name.equals(scope.name()) : !left.contains(name),
                 whole.widened(Math.max(site.window().toMillis(), step()), 0),
-                coarse ? History.Detail.MINUTES : History.Detail.WHOLE,
+                detail,
                 stored -> {
                     if (counted.test(stored.get(stored.size() - 1).subject())) {
                         sum.add(stored);
@@ -225,7 +226,7 @@ final class HistorySnapshot {
 
     /** Empty when an incident is open at the span's end, or none lies in it. */
     Optional<Long> height() {
-        List<Incident> within = archive.incidents(span, 300).stream()
+        List<Incident> within = history.incidents(span, 300).stream()
                 .filter(incident -> incident.severity() != Severity.INFO
                         && incident.closed().orElse(span.to()) > span.from()
                         && (scope.kind() != Scope.Kind.REPLICA
@@ -244,11 +245,12 @@ final class HistorySnapshot {
     }
 
     static Health health(String name, List<Incident> incidents, boolean judged) {
+        Health withoutIncident = judged ? Health.FINE : Health.UNKNOWN;
         return incidents.stream()
                 .filter(incident -> incident.sources().contains(name))
                 .map(incident -> Health.of(incident.open() ? incident.currentSeverity() : incident.severity()))
                 .max(Comparator.naturalOrder())
-                .orElse(judged ? Health.FINE : Health.UNKNOWN);
+                .orElse(withoutIncident);
     }
 
     private static Optional<Problem> down(String name, List<Incident> open) {

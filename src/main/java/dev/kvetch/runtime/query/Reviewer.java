@@ -22,23 +22,23 @@ import java.util.OptionalLong;
 final class Reviewer {
     private static final int MOST_LISTED = 500;
 
-    private final SiteHistory archive;
+    private final SiteHistory history;
     private final Span span;
 
-    Reviewer(SiteHistory archive, Span span) {
-        this.archive = archive;
+    Reviewer(SiteHistory history, Span span) {
+        this.history = history;
         this.span = span;
     }
 
     Review review(boolean trendOfEach) {
-        Site site = archive.site();
-        List<Incident> incidents = archive.incidents(span, MOST_LISTED).stream()
+        Site site = history.site();
+        List<Incident> incidents = history.incidents(span, MOST_LISTED).stream()
                 .filter(incident -> incident.closed().orElse(span.to()) > span.from())
                 .map(this::asOfTheEnd)
                 .toList();
         List<ReplicaStatus> replicas = new ArrayList<>();
         Map<String, List<Readings>> trends = new LinkedHashMap<>();
-        HistorySnapshot view = new HistorySnapshot(archive, Scope.FLEET, span);
+        HistorySnapshot view = new HistorySnapshot(history, Scope.FLEET, span);
         HistoryReadings fleet = view.over(span, stored -> {
             Subject subject = stored.get(stored.size() - 1).subject();
             List<Frame> within = HistorySnapshot.frames(stored).stream()
@@ -73,7 +73,7 @@ final class Reviewer {
         Readings whole = fleet.whole();
         return new Review(
                 site.name(),
-                archive.simulated(),
+                history.simulated(),
                 span,
                 site.slo(),
                 site.gpuPrice(),
@@ -84,21 +84,21 @@ final class Reviewer {
                 fleet.gpuSeconds(),
                 trends,
                 incidents,
-                archive.events(span),
-                archive.probes(span, MOST_LISTED).stream()
+                history.events(span),
+                history.probes(span, MOST_LISTED).stream()
                         .map(ProbeRun::finding)
                         .toList(),
-                archive.omissions());
+                history.omissions());
     }
 
     /** A report must not quote what came after its span. */
     private Incident asOfTheEnd(Incident incident) {
-        return incident.closed().orElse(archive.latest() - 2000) <= span.to()
+        return incident.closed().orElse(history.latest() - 2000) <= span.to()
                 ? incident
-                : archive
-                        .history
+                : history
+                        .database
                         .incidents(
-                                archive::holds,
+                                history::holds,
                                 new Span(span.to() - 1, span.to()),
                                 OptionalLong.of(span.to()),
                                 MOST_LISTED)

@@ -35,7 +35,7 @@ import java.util.stream.Collectors;
 public final class SiteHistory implements HistoryReader, AutoCloseable {
     private static final long SCRATCH_CAP = 200_000_000;
 
-    public final History history;
+    public final History database;
     private final boolean wholeFile;
 
     private volatile Site site;
@@ -45,8 +45,8 @@ public final class SiteHistory implements HistoryReader, AutoCloseable {
     private volatile long latest;
     private volatile List<String> omissions = List.of();
 
-    private SiteHistory(History history, Site site, boolean wholeFile, boolean simulated) {
-        this.history = history;
+    private SiteHistory(History database, Site site, boolean wholeFile, boolean simulated) {
+        this.database = database;
         this.site = site;
         this.wholeFile = wholeFile;
         this.simulated = simulated;
@@ -109,17 +109,17 @@ public final class SiteHistory implements HistoryReader, AutoCloseable {
 
     @Override
     public List<Incident> incidents(Span span, int most) {
-        return history.incidents(this::holds, span, OptionalLong.empty(), most);
+        return database.incidents(this::holds, span, OptionalLong.empty(), most);
     }
 
     @Override
     public List<Event> events(Span span) {
-        return history.events(this::holds, span, 2000);
+        return database.events(this::holds, span, 2000);
     }
 
     @Override
     public List<ProbeRun> probes(Span span, int most) {
-        return history.probes(this::holds, span, 20 * most).stream()
+        return database.probes(this::holds, span, 20 * most).stream()
                 .filter(run -> !run.sides().isEmpty())
                 .toList();
     }
@@ -144,23 +144,23 @@ public final class SiteHistory implements HistoryReader, AutoCloseable {
     }
 
     public OptionalLong begins() {
-        return history.begins(this::holds);
+        return database.begins(this::holds);
     }
 
     /** Why the history cannot be used at all. */
     public Optional<String> failure() {
-        return history.failure();
+        return database.failure();
     }
 
     public List<String> warnings() {
-        return history.warnings();
+        return database.warnings();
     }
 
     /** Whatever writes to it must have stopped. */
     @Override
     public void close() {
 
-        history.close();
+        database.close();
     }
 
     /** The time of the newest thing that it has seen in this run. */
@@ -216,6 +216,6 @@ public final class SiteHistory implements HistoryReader, AutoCloseable {
     }
 
     void frames(Predicate<String> names, Span span, History.Detail detail, Consumer<List<Observation>> each) {
-        history.frames(this::holds, names, span, detail, each);
+        database.frames(this::holds, names, span, detail, each);
     }
 }

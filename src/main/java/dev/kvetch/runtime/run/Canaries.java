@@ -36,7 +36,7 @@ final class Canaries {
         return new CanaryFetcher(scrapes, canary, http, target);
     }
 
-    /** Ends those that the site no longer asks for, and tells of those that fail. */
+    /** Ends those that the site no longer asks for, and reports those that fail. */
     void review(Site site) {
         byTarget.forEach((name, canary) -> {
             boolean wanted = site.target(name).flatMap(Target::canary).isPresent();

@@ -2,7 +2,7 @@ package dev.kvetch.runtime.run;
 
 import java.util.OptionalLong;
 
-/** Notices when the time of day parts from the steady clock, as when it is set or the machine sleeps. */
+/** Detects when the wall clock departs from the monotonic clock, as when it is set or the machine sleeps. */
 public final class ClockJumpDetector {
     static final long TOLERANCE_MILLIS = 250;
     private static final long SETTLING_MILLIS = 1000;

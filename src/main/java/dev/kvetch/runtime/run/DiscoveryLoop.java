@@ -18,21 +18,21 @@ import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps asking one finder, on a thread of its own. */
+/** Polls one discovery target, on a thread of its own. */
 final class DiscoveryLoop implements AutoCloseable {
-    /** The site's own targets wait this long at most for their past. */
+    /** The site's own targets wait at most this long for their backfill. */
     static final Duration FILL_IN_LIMIT = Duration.ofSeconds(30);
 
     private static final Duration AFTER_FAILURE = Duration.ofSeconds(2);
 
-    /** Called on the scout's thread. */
+    /** Called on the loop's thread. */
     interface Listener extends PrometheusSource.Listener {
         /** @param seconds how long the attempt took */
         void failed(Problem problem, double seconds);
 
         void warnings(List<String> warnings);
 
-        /** Once: there is no more past to wait for. */
+        /** Called once, when there is no more backfill to wait for. */
         void caughtUp();
 
         boolean needsDetail(String replica);
@@ -83,7 +83,7 @@ final class DiscoveryLoop implements AutoCloseable {
                         ? prometheus
                         : new PrometheusSource(discoveryTarget, direct, http, profiles, SummaryJudge::score, listener);
                 prometheus = source;
-                // One that was down at first still has a past to give, though no longer for the site's own targets.
+                // A Prometheus that was down at first still backfills, though not the site's own targets.
                 if (filledIn) {
                     source.poll(System.currentTimeMillis(), listener::needsDetail);
                 } else {

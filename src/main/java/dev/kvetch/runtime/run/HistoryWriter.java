@@ -25,15 +25,15 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.Consumer;
 
-/** Writes what a pipeline sees into history, and brings each replica's healthy past back to it. */
+/** Writes what a pipeline sees into history, and loads each replica's baseline from it. */
 public final class HistoryWriter implements Subscriber {
     private static final long GPU_HEARTBEAT_MILLIS = 10_000;
     private static final long MOST_BETWEEN_STATES = 300_000;
 
     private record Noted(long time, int verdicts, int probes, int sources) {}
 
-    private final SiteHistory archive;
-    private final History history;
+    private final SiteHistory history;
+    private final History database;
     private final Wording wording;
     private final Worker loader;
     private final Consumer<SavedBaseline> onBaseline;
@@ -44,9 +44,9 @@ public final class HistoryWriter implements Subscriber {
     private int lastClosed;
 
     /** @param onBaseline is called on the loader's thread */
-    public HistoryWriter(SiteHistory archive, Wording wording, Worker loader, Consumer<SavedBaseline> onBaseline) {
-        this.archive = archive;
-        this.history = archive.history;
+    public HistoryWriter(SiteHistory history, Wording wording, Worker loader, Consumer<SavedBaseline> onBaseline) {
+        this.history = history;
+        this.database = history.database;
         this.wording = wording;
         this.loader = loader;
         this.onBaseline = onBaseline;
@@ -62,9 +62,9 @@ public final class HistoryWriter implements Subscriber {
         if (event instanceof PipelineEvent.Observed observed) {
             observed(observed.observation());
         } else if (event instanceof PipelineEvent.Marked marked) {
-            history.add(origin(marked.event().source()), marked.event());
+            database.add(origin(marked.event().source()), marked.event());
         } else if (event instanceof PipelineEvent.Judged judged) {
-            archive.advanceTo(judged.time());
+            history.advanceTo(judged.time());
             note(judged.time(), judged.incidents(), judged.atWorst());
         } else if (event instanceof PipelineEvent.Entered entered) {
             entered(entered.input());
@@ -73,7 +73,7 @@ public final class HistoryWriter implements Subscriber {
 
     @Override
     public void afterBatch() {
-        history.keepUp();
+        database.keepUp();
         if (!firstFrames.isEmpty()) {
             loader.execute(this::loadBaselines);
         }
@@ -95,15 +95,15 @@ public final class HistoryWriter implements Subscriber {
         List<Observation> firsts = new ArrayList<>();
         firstFrames.drainTo(firsts);
         if (!firsts.isEmpty()) {
-            BaselineLoader.before(firsts, archive).forEach(onBaseline);
+            BaselineLoader.before(firsts, history).forEach(onBaseline);
         }
     }
 
     private void entered(Input input) {
         if (input instanceof Input.SiteChanged changed) {
-            archive.adopt(changed.site());
+            history.adopt(changed.site());
         } else if (input instanceof Input.Probed probed) {
-            history.add(origin(probed.run().finding().subject()), probed.run());
+            database.add(origin(probed.run().finding().subject()), probed.run());
         }
     }
 
@@ -121,15 +121,15 @@ public final class HistoryWriter implements Subscriber {
             }
             gpusNoted.put(subject.name(), frame.time());
         }
-        history.add(archive.origin(subject.target()), observation);
-        if (observation.lifetime().isPresent() && !subject.summaryOnly() && !archive.isScratch()) {
+        database.add(history.origin(subject.target()), observation);
+        if (observation.lifetime().isPresent() && !subject.summaryOnly() && !history.isScratch()) {
             firstFrames.add(observation);
         }
     }
 
     @Override
     public List<String> warnings() {
-        return history.warnings();
+        return database.warnings();
     }
 
     private void note(long time, List<Incident> now, List<Incident> atWorst) {
@@ -145,7 +145,7 @@ public final class HistoryWriter implements Subscriber {
             }
             if (!incident.open()) {
                 open.remove(incident.id());
-                history.add(origin, time, incident, Optional.empty(), wording);
+                database.add(origin, time, incident, Optional.empty(), wording);
             } else if (isDue(incident, time)) {
                 open.put(
                         incident.id(),
@@ -154,7 +154,7 @@ public final class HistoryWriter implements Subscriber {
                                 incident.verdicts().size(),
                                 incident.probes().size(),
                                 incident.sources().size()));
-                history.add(
+                database.add(
                         origin,
                         time,
                         atWorst.stream()
@@ -164,13 +164,13 @@ public final class HistoryWriter implements Subscriber {
                         Optional.of(incident),
                         wording);
             } else {
-                history.stillOpen(incident, time);
+                database.stillOpen(incident, time);
             }
         }
         lastClosed = newest;
     }
 
-    /** Its wording is kept at each change, and ever less often while nothing changes. A replay has room for more. */
+    /** Its wording is kept at each change, and ever less often while nothing changes. A replay keeps it more often. */
     private boolean isDue(Incident incident, long time) {
         Noted noted = open.get(incident.id());
         long steady =
@@ -182,11 +182,11 @@ public final class HistoryWriter implements Subscriber {
                         incident.probes().size(),
                         incident.sources().size()))
                 || Math.abs(time - noted.time())
-                        >= Math.min(MOST_BETWEEN_STATES, Math.max(archive.isScratch() ? 1900 : 9900, steady / 20));
+                        >= Math.min(MOST_BETWEEN_STATES, Math.max(history.isScratch() ? 1900 : 9900, steady / 20));
     }
 
     private String origin(String source) {
-        return archive.origin(targets.getOrDefault(source, source));
+        return history.origin(targets.getOrDefault(source, source));
     }
 
     /** Stores all that the pipeline sees on the caller's own thread, so that nothing is dropped. It loads no baseline. */
@@ -195,7 +195,7 @@ public final class HistoryWriter implements Subscriber {
                 new HistoryWriter(history, wording, new ThreadWorker("kvetch-baselines"), baseline -> {});
         pipeline.listen(event -> {
             writer.accept(event);
-            history.history.keepUp();
+            history.database.keepUp();
         });
     }
 }

@@ -10,12 +10,12 @@ import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 
 /**
- * Brings live entries to a pipeline in time order, which a recording needs, and tells it when the clock jumps. Scrapes
+ * Brings live inputs to a pipeline in time order, which a recording needs, and tells it when the clock jumps. Scrapes
  * queue as they end: had they raced for a lock, the losers would have to be given later times than their own.
  */
 final class InputQueue {
     private final Queue<Scrape> arrived = new ConcurrentLinkedQueue<>();
-    private final ClockJumpDetector clockWatch = new ClockJumpDetector();
+    private final ClockJumpDetector clockJumps = new ClockJumpDetector();
     private final InstantSource clock;
     private final LongSupplier steadyMillis;
     private final Predicate<Scrape> wanted;
@@ -49,13 +49,13 @@ final class InputQueue {
         long wall = clock.millis();
         // A pause between the two readings would look like a jump.
         if (steadyMillis.getAsLong() - steady < ClockJumpDetector.TOLERANCE_MILLIS / 2
-                && clockWatch.jumped(wall, steady)) {
+                && clockJumps.jumped(wall, steady)) {
             lastStamp = wall;
             pipeline.accept(new Input.ClockJump(wall));
         }
         if (!(input instanceof Scrape scrape)) {
             pipeline.accept(input);
-        } else if (!clockWatch.distrusts(scrape.time(), wall, steady)) {
+        } else if (!clockJumps.distrusts(scrape.time(), wall, steady)) {
             // Two that end together can still queue in either order.
             lastStamp = Math.max(lastStamp, scrape.time());
             pipeline.accept(scrape.at(lastStamp));

@@ -21,13 +21,13 @@ public interface InputSource extends AutoCloseable {
         /** Asks for a snapshot for each subscriber. */
         void publish();
 
-        /** The past has been given. Until then nothing is published, and no incident raises an alert. */
+        /** All earlier data has been given. Until then nothing is published, and no incident raises an alert. */
         void caughtUp();
 
         /** Waits while many inputs are queued. */
-        void awaitRoom();
+        void awaitQueueSpace();
 
-        /** For one who gives inputs faster than real time: also waits for the subscribers, so that they drop nothing. */
+        /** For a source that gives inputs faster than real time: also waits for the subscribers, so that they drop nothing. */
         void awaitSubscribers();
 
         boolean isOnScreen(Scope scope);
@@ -38,7 +38,7 @@ public interface InputSource extends AutoCloseable {
 
     long now();
 
-    /** Blocks while it gives a past that it has at hand. */
+    /** Blocks while it gives any earlier data that it already has. */
     default void playPast(Sink sink) {}
 
     void start(Sink sink);

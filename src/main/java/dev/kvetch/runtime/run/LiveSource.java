@@ -25,7 +25,7 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Scrapes a site's targets and follows its discovery. Its lock guards the set of targets, and is never held for long. */
-public final class LiveSource implements InputSource {
+final class LiveSource implements InputSource {
     private final Profiles profiles;
     private final Http http;
     private final boolean simulated;
@@ -86,7 +86,7 @@ public final class LiveSource implements InputSource {
         private final InputLog log = new InputLog();
         private final Map<Target, DiscoveryLoop> loops = new HashMap<>();
 
-        /** The discovery targets whose first answer, with the past that it brings, is still awaited. */
+        /** The discovery targets whose first answer, with its backfill, is still awaited. */
         private final Set<Target> awaited = new HashSet<>();
 
         private Optional<Poller> poller = Optional.empty();
@@ -119,7 +119,7 @@ public final class LiveSource implements InputSource {
             }
         }
 
-        /** Only at the start can a target be given a past, since later it has a present already. */
+        /** A target can be backfilled only at the start, before it has live scrapes. */
         void begin() {
             awaited.addAll(discoveryTargets());
             discover();
@@ -179,12 +179,12 @@ public final class LiveSource implements InputSource {
                 poller = Optional.of(new Poller(site.interval(), scrape -> {
                     inputs.offer(scrape);
                     locked(() -> {});
-                    sink.awaitRoom();
+                    sink.awaitQueueSpace();
                 }));
                 // The first tick comes when the spread-out first scrapes are in.
                 Duration first = Duration.ofMillis(Math.min(site.interval().toMillis(), 1000) * 4 / 5);
                 stopTicks = timer.every(first, site.interval(), () -> {
-                    sink.awaitRoom();
+                    sink.awaitQueueSpace();
                     locked(this::tick);
                 });
             }

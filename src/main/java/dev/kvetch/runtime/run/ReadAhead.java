@@ -15,7 +15,7 @@ import java.util.concurrent.FutureTask;
 import java.util.function.Consumer;
 
 /** Reads a recording on a thread of its own, a little ahead of the caller's, since reading it costs as much as judging it. */
-public final class ReadAhead {
+final class ReadAhead {
     private static final int AHEAD = 16;
 
     private ReadAhead() {}
@@ -25,7 +25,7 @@ public final class ReadAhead {
         BlockingQueue<Optional<Input>> queue = new ArrayBlockingQueue<>(AHEAD);
         FutureTask<List<String>> reading = new FutureTask<>(() -> {
             try {
-                return RecordingReader.read(file, entry -> hand(Optional.of(entry), queue));
+                return RecordingReader.read(file, input -> hand(Optional.of(input), queue));
             } finally {
                 hand(Optional.empty(), queue);
             }
@@ -49,9 +49,9 @@ public final class ReadAhead {
         }
     }
 
-    private static void hand(Optional<Input> entry, BlockingQueue<Optional<Input>> queue) {
+    private static void hand(Optional<Input> input, BlockingQueue<Optional<Input>> queue) {
         try {
-            queue.put(entry);
+            queue.put(input);
         } catch (InterruptedException unwanted) {
             Thread.currentThread().interrupt();
             throw new CancellationException();

@@ -176,7 +176,7 @@ public final class Recorder implements Subscriber {
 
     private void fail(IOException cause) {
         failure = Optional.of(
-                failure.orElse(name() + " has stopped: " + ConfigException.reason(cause) + ". Monitoring goes on."));
+                failure.orElse(name() + " has stopped: " + ConfigException.reason(cause) + ". Monitoring continues."));
     }
 
     /** A command that is run again, as after a crash, must not erase what the first run recorded. */

@@ -25,36 +25,36 @@ import java.util.function.UnaryOperator;
  *
  * @param warnings about what had to be left out
  */
-public record Replay(SiteHistory archive, Span span, List<Incident> incidents, List<String> warnings)
+public record Replay(SiteHistory history, Span span, List<Incident> incidents, List<String> warnings)
         implements AutoCloseable {
     /**
      * @param overrides changes the settings that the recording holds
      * @throws IOException with a message for the user
      */
-    public static Replay open(ReplaySource past, Profiles profiles, UnaryOperator<Site> overrides, Wording wording)
+    public static Replay open(ReplaySource source, Profiles profiles, UnaryOperator<Site> overrides, Wording wording)
             throws IOException {
         Site site = overrides.apply(Site.of(List.of(), profiles));
         Pipeline pipeline = new Pipeline(profiles, site, false);
-        SiteHistory archive = SiteHistory.ofRecording(site);
-        HistoryWriter.follow(pipeline, archive, wording);
+        SiteHistory history = SiteHistory.ofRecording(site);
+        HistoryWriter.follow(pipeline, history, wording);
         pipeline.listen(event -> {
             if (event instanceof PipelineEvent.Entered entered
                     && entered.input() instanceof Input.SiteChanged changed) {
-                archive.markSimulated(changed.simulated());
+                history.markSimulated(changed.simulated());
             }
         });
         try {
-            Run run = run(past, pipeline, overrides);
+            Run run = run(source, pipeline, overrides);
             pipeline.reportIncidents();
-            archive.omitted(run.warnings().stream().map(past::withoutFolder).toList());
-            archive.begins();
-            if (!archive.warnings().isEmpty()) {
+            history.omitted(run.warnings().stream().map(source::withoutFolder).toList());
+            history.begins();
+            if (!history.warnings().isEmpty()) {
                 throw new IOException(
-                        "there is no room to unpack " + past.name() + " in the folder for temporary files");
+                        "there is no space to unpack " + source.name() + " in the folder for temporary files");
             }
-            return new Replay(archive, run.span(), archive.incidents(run.span(), 1000), run.warnings());
+            return new Replay(history, run.span(), history.incidents(run.span(), 1000), run.warnings());
         } catch (IOException | RuntimeException failure) {
-            archive.close();
+            history.close();
             throw failure;
         }
     }
@@ -63,17 +63,17 @@ public record Replay(SiteHistory archive, Span span, List<Incident> incidents, L
     public record Run(Span span, long count, List<String> warnings) {}
 
     /** Feeds a recording to a pipeline at full speed, and keeps none of it. */
-    public static Run run(ReplaySource past, Pipeline pipeline, UnaryOperator<Site> overrides) throws IOException {
+    public static Run run(ReplaySource source, Pipeline pipeline, UnaryOperator<Site> overrides) throws IOException {
         LongSummaryStatistics times = new LongSummaryStatistics();
-        List<String> warnings = new ArrayList<>(past.read(entry -> {
-            if (entry instanceof Scrape || entry instanceof Input.StoredFrame) {
-                times.accept(entry.time());
+        List<String> warnings = new ArrayList<>(source.read(input -> {
+            if (input instanceof Scrape || input instanceof Input.StoredFrame) {
+                times.accept(input.time());
             }
             pipeline.accept(
-                    entry instanceof Input.SiteChanged changed
+                    input instanceof Input.SiteChanged changed
                             ? new Input.SiteChanged(
                                     changed.time(), overrides.apply(changed.site()), changed.simulated())
-                            : entry);
+                            : input);
         }));
         Snapshot end = pipeline.snapshot(times.getMax());
         for (TargetStatus target : end.targets()) {
@@ -93,6 +93,6 @@ public record Replay(SiteHistory archive, Span span, List<Incident> incidents, L
 
     @Override
     public void close() {
-        archive.close();
+        history.close();
     }
 }

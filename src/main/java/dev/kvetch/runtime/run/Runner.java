@@ -34,7 +34,7 @@ import java.util.function.Consumer;
  * does no I/O and runs no subscriber's code, so a full disk or a full pipe never stops the watching.
  */
 public final class Runner implements Feed {
-    /** Scrapes wait this long for company, since a wake-up costs more than reading a scrape does. */
+    /** Scrapes wait this long to be batched, since a wake-up costs more than reading a scrape does. */
     private static final Duration BATCH = Duration.ofMillis(40);
 
     /** Each may hold a scrape's text. With half as many waiting, the runner is woken at once. */
@@ -141,7 +141,7 @@ public final class Runner implements Feed {
         return caughtUp.thenApplyAsync(unused -> withWarnings(pipeline.snapshot(source.now())), this::runNow);
     }
 
-    /** For one who will not wait for the rest of the past, as after Ctrl+C. */
+    /** Stops waiting for the rest of the backfill, as after Ctrl+C. */
     public void skipPast() {
         sink.caughtUp();
     }
@@ -277,7 +277,7 @@ public final class Runner implements Feed {
         }
 
         @Override
-        public void awaitRoom() {
+        public void awaitQueueSpace() {
             while (waiting.get() >= MOST_WAITING && !closed) {
                 LockSupport.parkNanos(PAUSE_NANOS);
             }
@@ -285,7 +285,7 @@ public final class Runner implements Feed {
 
         @Override
         public void awaitSubscribers() {
-            awaitRoom();
+            awaitQueueSpace();
             while (queues.stream().anyMatch(EventQueue::isFarBehind) && !closed) {
                 LockSupport.parkNanos(PAUSE_NANOS);
             }

@@ -28,7 +28,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** Runs a sweep beside a feed, which gives it the engines' own figures and is told that the load is meant. */
+/** Runs a sweep beside a feed, which gives it the engines' own figures and is told that the load is intended. */
 final class SweepJob implements Subscriber {
     private final Feed feed;
     private final Set<String> expected;

@@ -85,8 +85,8 @@ final class FrameSum {
                 double value = values[i] / share;
                 double mean = others[i] / share;
                 double low = Math.min(value, mean - below[i] / share);
-                double high = Math.max(
-                        value, adds ? mean + above[i] / share : signal.merge() == Signal.Merge.MAX ? above[i] : mean);
+                double peak = signal.merge() == Signal.Merge.MAX ? above[i] : mean;
+                double high = Math.max(value, adds ? mean + above[i] / share : peak);
                 frame.set(signal, value);
                 if (high > low) {
                     frame.range(signal, low, mean, high);

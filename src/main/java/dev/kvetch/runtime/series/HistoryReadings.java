@@ -174,11 +174,13 @@ public final class HistoryReadings {
 
     /** The usual milliseconds from one frame to the next. */
     public static long cadence(List<Frame> frames) {
-        return frames.size() < 2
-                ? Math.max(1000, frames.isEmpty() ? 0 : Math.round(frames.get(0).seconds() * 1000))
-                : (long) Exact.of(IntStream.range(1, frames.size()).mapToDouble(i -> (double)
-                                (frames.get(i).time() - frames.get(i - 1).time())))
-                        .median();
+        if (frames.size() < 2) {
+            return Math.max(
+                    1000, frames.isEmpty() ? 0 : Math.round(frames.get(0).seconds() * 1000));
+        }
+        return (long) Exact.of(IntStream.range(1, frames.size()).mapToDouble(i ->
+                        (double) (frames.get(i).time() - frames.get(i - 1).time())))
+                .median();
     }
 
     private KpiReader reader() {

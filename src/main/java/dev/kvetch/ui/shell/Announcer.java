@@ -17,7 +17,7 @@ import javafx.scene.layout.VBox;
 import javafx.stage.Stage;
 import org.controlsfx.control.Notifications;
 
-/** Tells of a new incident in a corner of the window, or of the screen while the window is minimised. */
+/** Announces a new incident in a corner of the window, or of the screen while the window is minimised. */
 record Announcer(ConsoleState console, Stage stage) implements Connection.Listener {
     @Override
     public void alerted(Incident incident) {

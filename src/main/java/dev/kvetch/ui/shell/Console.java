@@ -47,7 +47,8 @@ public final class Console {
                 Thread.setDefaultUncaughtExceptionHandler((thread, fault) -> {
                     String told = onFault.apply(fault);
                     if (!told.isEmpty()) {
-                        Platform.runLater(() -> window.console().notices().show("Watching goes on after an " + told));
+                        Platform.runLater(
+                                () -> window.console().notices().show("Monitoring continues after an " + told));
                     }
                 });
                 stage.setOnHidden(event -> {

@@ -332,7 +332,7 @@ public final class ConsoleWindow implements AutoCloseable {
         }
     }
 
-    /** Nobody stands at a wall to resume a paused picture, so it begins live. */
+    /** Nobody stands at a wall to resume a paused screen, so it begins live. */
     private void followWall() {
         stage.setFullScreenExitHint("");
         stage.setFullScreenExitKeyCombination(KeyCombination.NO_MATCH);

@@ -56,7 +56,7 @@ final class FileActions {
                                                     .span(),
                                             "html")));
         }
-        items.addAll(List.of(new SeparatorMenuItem(), Ui.item("The window as PNG…", this::picture)));
+        items.addAll(List.of(new SeparatorMenuItem(), Ui.item("The window as PNG…", this::savePng)));
         return items;
     }
 
@@ -113,13 +113,13 @@ final class FileActions {
     }
 
     void handle(ChartEvent event) {
-        if (event.wish instanceof ChartEvent.Show show) {
+        if (event.action instanceof ChartEvent.Show show) {
             console.selection().time.show(show.span());
-        } else if (event.wish instanceof ChartEvent.Zoom zoom) {
+        } else if (event.action instanceof ChartEvent.Zoom zoom) {
             console.selection().time.zoom(zoom.factor(), zoom.around());
-        } else if (event.wish instanceof ChartEvent.Annotate note) {
+        } else if (event.action instanceof ChartEvent.Annotate note) {
             annotate(note.time());
-        } else if (event.wish instanceof ChartEvent.SaveCsv save) {
+        } else if (event.action instanceof ChartEvent.SaveCsv save) {
             console.exports()
                     .text(
                             console.exports()
@@ -134,7 +134,7 @@ final class FileActions {
         }
     }
 
-    private void picture() {
+    private void savePng() {
         WritableImage shot = window.getScene().snapshot(null);
         int width = (int) shot.getWidth();
         int height = (int) shot.getHeight();

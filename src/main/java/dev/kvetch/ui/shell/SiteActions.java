@@ -82,7 +82,8 @@ final class SiteActions {
         if (console.connection().recording().get().isPresent()) {
             return console.connection().recording().get().orElseThrow().name();
         }
-        return (site.name().isEmpty() ? "Unsaved site" : site.name()) + (store.hasUnsavedChanges() ? " (changed)" : "");
+        String name = site.name().isEmpty() ? "Unsaved site" : site.name();
+        return store.hasUnsavedChanges() ? name + " (changed)" : name;
     }
 
     void dropped(Path file) {
@@ -150,10 +151,10 @@ final class SiteActions {
                         new PasswordField(),
                         "Continue",
                         secret -> {
-                            UnaryOperator<Target> answer = one -> forAll.isSelected() || one.equals(target)
-                                    ? one.withAccess(
-                                            one.access().answered(what -> what.equals(wanted.get(0)) ? secret : ""))
-                                    : one;
+                            UnaryOperator<Target> withSecret = one -> one.withAccess(
+                                    one.access().answered(what -> what.equals(wanted.get(0)) ? secret : ""));
+                            UnaryOperator<Target> answer =
+                                    one -> forAll.isSelected() || one.equals(target) ? withSecret.apply(one) : one;
                             watch(
                                     site.withTargets(
                                             site.targets().stream().map(answer).toList()),

@@ -19,7 +19,7 @@ import javafx.scene.layout.HBox;
 import org.controlsfx.control.SegmentedButton;
 import org.kordamp.ikonli.feather.Feather;
 
-/** The range, the steps back and forth through history, and what the charts are set against. */
+/** The range, the steps back and forth through history, and what the charts are compared with. */
 final class TimeControls extends HBox {
     private final TimeSelection time;
     private final Map<Duration, ToggleButton> ranges = new LinkedHashMap<>();

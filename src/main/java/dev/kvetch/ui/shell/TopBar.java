@@ -92,7 +92,7 @@ final class TopBar extends HBox {
                 "trouble",
                 Ui.iconButton(
                         Feather.ALERT_TRIANGLE,
-                        "History or the recording is in trouble",
+                        "History or the recording has a problem",
                         () -> console.notices().show(String.join("\n", warnings()))));
         pause = Ui.named("pause", Ui.button("", this::pauseOrGoLive));
         pause.setMinWidth(70);
@@ -134,10 +134,8 @@ final class TopBar extends HBox {
     void refresh() {
         boolean replay = console.connection().is(Connection.Mode.REPLAY);
         site.setText(sites.siteName());
-        pause.setText(
-                console.selection().inThePast()
-                        ? "Go live"
-                        : console.selection().paused.get() ? "Resume" : "Pause");
+        String live = console.selection().paused.get() ? "Resume" : "Pause";
+        pause.setText(console.selection().inThePast() ? "Go live" : live);
         record.setText(console.recorder().file().isPresent() ? "■ Stop" : "Record");
         record.setTooltip(console.recorder()
                 .file()
@@ -158,20 +156,14 @@ final class TopBar extends HBox {
         Ui.present(time, console.navigation().page.get().hasCharts() && !wall);
         Stream.of(site, scope).forEach(control -> control.setFocusTraversable(!wall));
         Stream.of(clock, leaveWall).forEach(control -> Ui.present(control, wall));
-        clock.setText(
-                wall
-                        ? console.selection()
-                                .shown()
-                                .map(snapshot ->
-                                        (console.navigation().page.get().hasCharts()
-                                                        ? Quantities.format(console.selection()
-                                                                        .time
-                                                                        .range
-                                                                        .get()) + " to "
-                                                        : "")
-                                                + console.display().times().clock(snapshot.time()))
-                                .orElse("")
-                        : "");
+        String charted = console.navigation().page.get().hasCharts()
+                ? Quantities.format(console.selection().time.range.get()) + " to "
+                : "";
+        clock.setText(console.selection()
+                .shown()
+                .filter(snapshot -> wall)
+                .map(snapshot -> charted + console.display().times().clock(snapshot.time()))
+                .orElse(""));
         Ui.present(trouble, !warnings().isEmpty());
         zone.setText(console.display()
                 .times()
@@ -182,29 +174,16 @@ final class TopBar extends HBox {
                 .shown()
                 .map(snapshot -> console.display().times().moment(snapshot.time()))
                 .orElse("");
-        String state = replay
-                ? "REPLAY " + when
-                : stale.isPresent()
-                        ? "STALE for " + stale.getAsLong() + " s"
-                        : console.selection().inThePast()
-                                ? "PAST " + when
-                                : console.selection().paused.get()
-                                        ? "PAUSED at " + when
-                                        : console.connection()
-                                                .simulator()
-                                                .map(room -> room.pace().rate())
-                                                .filter(rate -> rate != 1)
-                                                .map(rate -> rate == 0 ? "PAUSED" : Unit.COUNT.format(rate) + "× SPEED")
-                                                .orElse("");
+        String state = replay ? "REPLAY " + when : feedState(stale, when);
         boolean simulated = console.connection().is(Connection.Mode.SIMULATED)
                 || console.connection()
                         .recording()
                         .get()
                         .filter(OpenRecording::simulated)
                         .isPresent();
-        mode.setText((simulated ? state.isEmpty() ? "SIMULATED" : "SIM · " + state : state.isEmpty() ? "LIVE" : state)
-                + (console.recorder().file().isPresent() ? " · REC" : ""));
-        Health health = stale.isPresent() ? Health.CRITICAL : state.isEmpty() ? Health.FINE : Health.UNKNOWN;
+        mode.setText(modeText(simulated, state) + (console.recorder().file().isPresent() ? " · REC" : ""));
+        Health fresh = state.isEmpty() ? Health.FINE : Health.UNKNOWN;
+        Health health = stale.isPresent() ? Health.CRITICAL : fresh;
         Ui.tone(mode, health);
         Ui.tone(light, health);
         console.selection().shown().ifPresent(this::show);
@@ -243,7 +222,7 @@ final class TopBar extends HBox {
                 .filter(gpu -> gpu.readings().byKpi().values().stream()
                         .anyMatch(reading -> !(reading instanceof Reading.Missing)))
                 .count();
-        // A finder that fails has a row, but is no replica.
+        // A discovery target that fails has a row, but is no replica.
         Set<String> finders = console.connection().targets().stream()
                 .filter(target -> target.discovery().isPresent())
                 .map(Target::name)
@@ -251,17 +230,43 @@ final class TopBar extends HBox {
         long all = snapshot.replicas().stream()
                 .filter(replica -> !replica.isProxy() && !finders.contains(replica.target()))
                 .count();
-        boolean roomy = getWidth() >= ROOMY
+        boolean wide = getWidth() >= ROOMY
                 || console.display().wall.get()
                 || !console.navigation().page.get().hasCharts();
-        coverage.setText(
-                roomy
-                        ? replicas + " of " + Text.count(all, "replica")
-                                + (snapshot.gpus().isEmpty()
-                                        ? ""
-                                        : " · " + (gpus < snapshot.gpus().size() ? gpus + " of " : "")
-                                                + Text.count(snapshot.gpus().size(), "GPU"))
-                                + " reporting"
-                        : replicas < all ? replicas + " of " + all : "");
+        if (wide) {
+            String someOf = gpus < snapshot.gpus().size() ? gpus + " of " : "";
+            String cards = snapshot.gpus().isEmpty()
+                    ? ""
+                    : " · " + someOf + Text.count(snapshot.gpus().size(), "GPU");
+            coverage.setText(replicas + " of " + Text.count(all, "replica") + cards + " reporting");
+        } else {
+            coverage.setText(replicas < all ? replicas + " of " + all : "");
+        }
+    }
+
+    /** Empty while it is live and at normal speed. */
+    private String feedState(OptionalLong stale, String when) {
+        if (stale.isPresent()) {
+            return "STALE for " + stale.getAsLong() + " s";
+        }
+        if (console.selection().inThePast()) {
+            return "PAST " + when;
+        }
+        if (console.selection().paused.get()) {
+            return "PAUSED at " + when;
+        }
+        return console.connection()
+                .simulator()
+                .map(simulator -> simulator.pace().rate())
+                .filter(rate -> rate != 1)
+                .map(rate -> rate == 0 ? "PAUSED" : Unit.COUNT.format(rate) + "× SPEED")
+                .orElse("");
+    }
+
+    private static String modeText(boolean simulated, String state) {
+        if (state.isEmpty()) {
+            return simulated ? "SIMULATED" : "LIVE";
+        }
+        return simulated ? "SIM · " + state : state;
     }
 }

@@ -8,7 +8,7 @@ import javafx.scene.layout.Region;
 
 /** Enlarges the whole console: for a projector or a wall, and on a display with many more pixels than it was laid out for. */
 final class Zoom extends Region {
-    /** The least room in which every screen works. */
+    /** The smallest size at which every screen works. */
     static final double LEAST_WIDTH = 1180;
 
     static final double LEAST_HEIGHT = 660;
@@ -18,7 +18,7 @@ final class Zoom extends Region {
 
     final DoubleProperty wanted = new SimpleDoubleProperty(1);
 
-    /** In twentieths, and no more than leaves the least room. */
+    /** In steps of 5%, and never so much that less than the smallest size is left. */
     final DoubleBinding factor = Bindings.createDoubleBinding(
             () -> {
                 double large = Math.max(1, Math.min(getWidth() / USUAL_WIDTH, getHeight() / USUAL_HEIGHT));

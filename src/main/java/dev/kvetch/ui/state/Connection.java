@@ -41,7 +41,7 @@ public final class Connection implements AutoCloseable {
         REPLAY
     }
 
-    /** Hears of a connection's life, on the window's thread. */
+    /** Is told when a connection opens, changes or closes, on the window's thread. */
     public interface Listener {
         /** The mode has been chosen, and its data is on the way. */
         default void expected() {}
@@ -145,7 +145,7 @@ public final class Connection implements AutoCloseable {
     }
 
     public Optional<HistoryReader> history() {
-        return feed().flatMap(Feed::history).or(() -> replay.map(Replay::archive));
+        return feed().flatMap(Feed::history).or(() -> replay.map(Replay::history));
     }
 
     /** The present, whatever is shown. */
@@ -266,12 +266,12 @@ public final class Connection implements AutoCloseable {
     }
 
     void show(Replay opened, String name) {
-        site.set(opened.archive().site().withTargets(List.of()));
+        site.set(opened.history().site().withTargets(List.of()));
         notices.show(String.join("\n", opened.warnings()));
         replay = Optional.of(opened);
         Optional<OpenRecording> shown = Optional.of(new OpenRecording(
-                name, opened.span(), opened.incidents(), opened.archive().simulated()));
-        listeners.forEach(listener -> listener.opened(opened.archive(), shown));
+                name, opened.span(), opened.incidents(), opened.history().simulated()));
+        listeners.forEach(listener -> listener.opened(opened.history(), shown));
         recording.set(shown);
     }
 

@@ -19,7 +19,7 @@ public final class Notices {
     }
 
     /** For a message that is a clause, as those of exceptions are. */
-    public void showFailure(String why) {
+    void showFailure(String why) {
         show(Text.capitalised(why) + ".");
     }
 

@@ -55,8 +55,8 @@ public final class Opener {
         }
         var unused = connection.expect(Connection.Mode.LIVE, false, false);
 
-        SiteHistory archive = keepsHistory ? SiteHistory.of(home, site) : SiteHistory.scratch(site, false);
-        connection.follow(feeds.runner(feeds.source(site, false), Optional.of(archive), true), Optional.empty());
+        SiteHistory history = keepsHistory ? SiteHistory.of(home, site) : SiteHistory.scratch(site, false);
+        connection.follow(feeds.runner(feeds.source(site, false), Optional.of(history), true), Optional.empty());
     }
 
     public void startDemo(String scenario, long seed) {

@@ -41,7 +41,7 @@ public final class Selection {
         this.background = background;
         time = new TimeSelection(background, connection::now, display::times, this::compose, notices::show);
         scope = time.scope;
-        // A paused picture holds one scope and span, so choosing another goes on again.
+        // A paused snapshot holds one scope and span, so choosing another resumes.
         Stream.of(scope, time.range, time.end, connection.site())
                 .forEach(choice -> choice.addListener((unused, before, now) -> paused.set(false)));
         Stream.of(scope, time.range).forEach(choice -> choice.addListener((unused, before, now) -> look()));
@@ -123,7 +123,7 @@ public final class Selection {
 
         @Override
         public void received(Snapshot snapshot, Optional<Snapshot> previous) {
-            // By now any past that a Prometheus brings is in.
+            // By now any backfill from a Prometheus has arrived.
             if (previous.isEmpty()) {
                 time.ask();
             }

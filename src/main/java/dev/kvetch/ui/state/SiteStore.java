@@ -117,7 +117,7 @@ public final class SiteStore {
             }
             remember(preferences.withLastSite(Optional.of(file.orElse(unsavedFile()))));
         } catch (ConfigException unwritable) {
-            console.notices().show(Text.capitalised(unwritable.getMessage()) + ". Watching goes on.");
+            console.notices().show(Text.capitalised(unwritable.getMessage()) + ". Monitoring continues.");
         }
     }
 

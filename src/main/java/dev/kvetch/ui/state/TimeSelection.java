@@ -47,7 +47,7 @@ public final class TimeSelection {
 
     private static final long DRAG_REFRESH_MILLIS = 700;
 
-    /** What the charts are set against: a fixed time earlier, or the span that ends at {@code pinned}. */
+    /** What the charts are compared with: a fixed time earlier, or the span that ends at {@code pinned}. */
     public record Comparison(String label, Duration earlier, OptionalLong pinned) {
         public static final List<Comparison> USUAL = List.of(
                 new Comparison("an hour ago", Duration.ofHours(1), OptionalLong.empty()),
@@ -82,7 +82,7 @@ public final class TimeSelection {
     private final Supplier<Times> times;
     private final Runnable onChange;
     private final Consumer<String> onFailure;
-    private Optional<HistoryReader> archive = Optional.empty();
+    private Optional<HistoryReader> history = Optional.empty();
     private Optional<Span> bounds = Optional.empty();
     private Optional<Answer> answer = Optional.empty();
     /** From a moment that was chosen to the end of the span that it was chosen for. */
@@ -156,16 +156,16 @@ public final class TimeSelection {
                 OptionalLong.of(span().to()))));
     }
 
-    /** @param recording its span, when the archive is a recording's, which has no present */
-    void use(Optional<HistoryReader> newArchive, Optional<Span> recording) {
-        archive = Optional.empty();
+    /** @param recording its span, when the history is a recording's, which has no present */
+    void use(Optional<HistoryReader> newHistory, Optional<Span> recording) {
+        history = Optional.empty();
         answer = Optional.empty();
         bounds = recording;
         scope.set(Scope.FLEET);
         comparison.set(Optional.empty());
         range.set(RANGES.get(0));
         end.set(recording.stream().mapToLong(Span::to).findFirst());
-        archive = newArchive;
+        history = newHistory;
         ask();
     }
 
@@ -215,7 +215,7 @@ public final class TimeSelection {
     /** For when history has changed, as by a note. */
     void ask() {
         stale = true;
-        HistoryReader source = archive.orElse(null);
+        HistoryReader source = history.orElse(null);
         if (asking || source == null) {
             return;
         }
@@ -259,7 +259,7 @@ public final class TimeSelection {
                 found -> {
                     asking = false;
                     answeredNanos = System.nanoTime();
-                    if (archive.equals(Optional.of(source))) {
+                    if (history.equals(Optional.of(source))) {
                         answer = Optional.of(found);
                     }
                     if (stale) {
@@ -303,7 +303,7 @@ public final class TimeSelection {
                 .filter(point -> point.time() >= memoryBegins || memoryBegins == Long.MAX_VALUE)
                 .forEach(trend::add);
         Set<Integer> ids = live.incidents().stream().map(Incident::id).collect(Collectors.toSet());
-        // Another console may be telling an incident that this one has too.
+        // Another console may have stored an incident that this one has too.
         Stream<Incident> earlier = known.incidents().stream()
                 .filter(old -> !old.open()
                         && !ids.contains(old.id())

@@ -52,7 +52,12 @@ public record Theme(String id, Map<Token, Color> colours, double scale) {
     }
 
     public Color of(Health health) {
-        return get(health == Health.CRITICAL ? Token.CRITICAL : health == Health.WARNING ? Token.WARNING : Token.GAUGE);
+        return get(
+                switch (health) {
+                    case CRITICAL -> Token.CRITICAL;
+                    case WARNING -> Token.WARNING;
+                    default -> Token.GAUGE;
+                });
     }
 
     /** @param zoom that of the window, which its pop-ups lie outside of */

@@ -27,7 +27,7 @@ public enum Token {
 
     public static final List<Token> SERIES = List.of(SERIES_1, SERIES_2, SERIES_3, SERIES_4);
 
-    public String cssName() {
+    String cssName() {
         return "-kv-" + name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 }

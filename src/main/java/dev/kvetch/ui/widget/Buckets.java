@@ -61,9 +61,9 @@ final class Buckets {
                 for (int row = 0; row < shares.length && part.count(bucket) > 0; row++) {
                     double overlap = Math.min(high, edges.get(row + 1)) - Math.max(low, edges.get(row));
                     boolean holdsTop = high <= edges.get(row + 1) && (row == 0 || high > edges.get(row));
-                    double inRow = Double.isInfinite(high) || high == low
-                            ? (holdsTop ? 1 : 0)
-                            : Math.max(0, overlap) / (high - low);
+                    double withoutWidth = holdsTop ? 1 : 0;
+                    double inRow =
+                            Double.isInfinite(high) || high == low ? withoutWidth : Math.max(0, overlap) / (high - low);
                     shares[row] += inRow * part.count(bucket) / observed.count();
                 }
             }

@@ -8,20 +8,20 @@ public final class ChartEvent extends javafx.event.Event {
             new javafx.event.EventType<>(javafx.event.Event.ANY, "KVETCH_CHART");
     private static final long serialVersionUID = 1;
 
-    public sealed interface Wish {}
+    public sealed interface Action {}
 
-    public record Show(Span span) implements Wish {}
+    public record Show(Span span) implements Action {}
 
-    public record Zoom(double factor, long around) implements Wish {}
+    public record Zoom(double factor, long around) implements Action {}
 
-    public record Annotate(long time) implements Wish {}
+    public record Annotate(long time) implements Action {}
 
-    public record SaveCsv(String title, String csv) implements Wish {}
+    public record SaveCsv(String title, String csv) implements Action {}
 
-    public final transient Wish wish;
+    public final transient Action action;
 
-    ChartEvent(Wish wish) {
+    ChartEvent(Action action) {
         super(ANY);
-        this.wish = wish;
+        this.action = action;
     }
 }

@@ -59,8 +59,9 @@ public final class Explainer {
         content.getChildren().addAll(Ui.paragraph(kpi.meaning()), value(kpi, readings));
         content.getChildren().addAll(extras);
         provenance.ifPresent(source -> {
+            String recorded = source.recorded().isEmpty() ? "" : " Recorded " + source.recorded() + ".";
             String how = Text.capitalised(source.formula()) + "."
-                    + (source.recorded().isEmpty() ? "" : " Recorded " + source.recorded() + ".")
+                    + recorded
                     + (source.note().isEmpty() ? "" : " " + source.note());
             content.getChildren()
                     .add(new VBox(
@@ -152,13 +153,12 @@ public final class Explainer {
                             outcome.id(),
                             List.of(Unit.RATIO.format(outcomes.share(outcome)), Math.round(count) + window)));
         } else {
-            add.accept(
-                    reading instanceof Reading.Mean ? "mean" : "now",
-                    List.of(
-                            reading.format(unit, Stat.MEAN),
-                            reading instanceof Reading.Mean
-                                    ? "the engine gives no percentiles"
-                                    : reading.estimated() ? "an estimate" : ""));
+            String figure = reading.format(unit, Stat.MEAN);
+            if (reading instanceof Reading.Mean) {
+                add.accept("mean", List.of(figure, "the engine gives no percentiles"));
+            } else {
+                add.accept("now", List.of(figure, reading.estimated() ? "an estimate" : ""));
+            }
         }
         return rows;
     }

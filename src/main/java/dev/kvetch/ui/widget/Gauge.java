@@ -50,7 +50,7 @@ public final class Gauge extends Region {
         getChildren().addAll(arc, title, value, caption);
     }
 
-    /** A tile is dear to redraw, so nothing is set unless it changed. */
+    /** A tile is slow to redraw, so nothing is set unless it changed. */
     public void show(Face newFace, Theme newTheme) {
         if (face == null || face.health() != newFace.health() || !newTheme.equals(theme)) {
             arc.setBarColor(newTheme.of(newFace.health()));

@@ -47,7 +47,7 @@ public abstract class Plot extends Region {
         setAccessibleText(title + " chart");
     }
 
-    /** @return what to say in place of a picture; empty when there is one */
+    /** @return what to say in place of the plot; empty when there is one */
     protected abstract String paint(GraphicsContext pen, Theme colours);
 
     protected final void repaint(Theme colours) {

@@ -204,12 +204,7 @@ public final class TimeChart extends TimePlot {
                 .filter(trace -> focus.trend().stream().anyMatch(point -> !Double.isNaN(trace.at(point))))
                 .toList();
         Csv csv = new Csv().text("time");
-        drawn.forEach(trace -> csv.text(trace.kpi().id()
-                + (trace.stat() != Stat.MEAN
-                        ? "_" + trace.stat().label()
-                        : trace.kpi() == Kpi.FINISH_REASONS
-                                ? "_" + trace.label().toLowerCase(Locale.ROOT)
-                                : "")));
+        drawn.forEach(trace -> csv.text(columnName(trace)));
         csv.endRow();
         focus.trend().stream()
                 .filter(point -> focus.span().holds(point.time()))
@@ -236,7 +231,8 @@ public final class TimeChart extends TimePlot {
         Unit unit = drawn.get(0).kpi().unit();
         double largest = values.getCount() == 0 ? 0 : values.getMax() * 1.05;
         double top = limit > largest ? limit * 1.05 : largest;
-        return unit == Unit.SECONDS && !stacked && top / values.getMin() >= (limit > largest ? LOG_FROM / 3 : LOG_FROM)
+        double logFrom = limit > largest ? LOG_FROM / 3 : LOG_FROM;
+        return unit == Unit.SECONDS && !stacked && top / values.getMin() >= logFrom
                 ? Scale.logarithmic(values.getMin(), top, mostTicks())
                 : Scale.linear(top, unit, mostTicks());
     }
@@ -293,5 +289,13 @@ public final class TimeChart extends TimePlot {
             }
         }
         line.finish();
+    }
+
+    private static String columnName(Trace trace) {
+        String id = trace.kpi().id();
+        if (trace.stat() != Stat.MEAN) {
+            return id + "_" + trace.stat().label();
+        }
+        return trace.kpi() == Kpi.FINISH_REASONS ? id + "_" + trace.label().toLowerCase(Locale.ROOT) : id;
     }
 }

@@ -96,7 +96,7 @@ final class TimeGestures {
                         * span.length().toMillis());
     }
 
-    private void fire(ChartEvent.Wish wish) {
-        plot.fireEvent(new ChartEvent(wish));
+    private void fire(ChartEvent.Action action) {
+        plot.fireEvent(new ChartEvent(action));
     }
 }

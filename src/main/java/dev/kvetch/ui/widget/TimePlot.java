@@ -57,7 +57,7 @@ public abstract class TimePlot extends Plot {
     /** Shows the figures of one moment in the legend, and returns a remark on them. */
     protected abstract String describe(Readings moment);
 
-    /** @return what to say in place of a picture; empty when there is one */
+    /** @return what to say in place of the plot; empty when there is one */
     protected abstract String paintData(GraphicsContext pen, Theme colours, Focus focus, Slo slo);
 
     /** What it draws, in base units. */
@@ -103,7 +103,7 @@ public abstract class TimePlot extends Plot {
                         Comparator.comparingLong(Event::time).reversed())
                 .toList();
         double letterX = Double.POSITIVE_INFINITY;
-        // A crowd of letters would hide the chart and each other. Notes are few, and were put there to be seen.
+        // Too many markers would hide the chart and each other. Notes are few, and were put there to be seen.
         boolean crowded = events.size() * 24 > plotWidth();
         for (Event event : events) {
             if (crowded && event.kind() != Event.Kind.NOTE) {

@@ -36,17 +36,19 @@ public record Trace(String label, Kpi kpi, Stat stat, ToDoubleFunction<Readings>
 
     /** The least or the most that it was in the span that the point stands for. */
     double extreme(Readings readings, boolean high) {
-        return readings.get(kpi) instanceof Reading.Value level && level.value() == at(readings)
-                ? (high ? level.high() : level.low())
-                : at(readings);
+        if (readings.get(kpi) instanceof Reading.Value level && level.value() == at(readings)) {
+            return high ? level.high() : level.low();
+        }
+        return at(readings);
     }
 
     String format(Readings readings) {
         double figure = at(readings);
-        return Double.isNaN(figure)
-                ? "–"
-                : figure == readings.get(kpi).figure(stat)
-                        ? readings.format(kpi, stat)
-                        : kpi.unit().format(figure);
+        if (Double.isNaN(figure)) {
+            return "–";
+        }
+        return figure == readings.get(kpi).figure(stat)
+                ? readings.format(kpi, stat)
+                : kpi.unit().format(figure);
     }
 }

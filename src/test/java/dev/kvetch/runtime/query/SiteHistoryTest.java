@@ -283,7 +283,7 @@ class SiteHistoryTest {
         }
         try (Replay replay = Replay.open(
                 ReplaySource.of(file), Fixtures.PROFILES, UnaryOperator.identity(), IncidentWording::sentences)) {
-            Exporter.write(replay.archive(), replay.span(), folder.resolve("down.md"), false, Times.UTC);
+            Exporter.write(replay.history(), replay.span(), folder.resolve("down.md"), false, Times.UTC);
         }
         assertThat(Fixtures.text(folder.resolve("down.md")))
                 .containsPattern("\\| 5\\d(\\.\\d)?% \\| 5\\d(\\.\\d)?% \\| 1 \\|")
@@ -319,7 +319,7 @@ class SiteHistoryTest {
                 UnaryOperator.identity(),
                 IncidentWording::sentences)) {
             assertThat(replay.warnings()).isEmpty();
-            holdsTheFixture(replay.archive(), replay.span());
+            holdsTheFixture(replay.history(), replay.span());
         }
     }
 

@@ -43,7 +43,7 @@ public final class CapacityScreen implements Screen {
     private final MenuButton export = new MenuButton("Export");
     private final VBox results;
     private final Node empty = Ui.emptyState(
-            "How much does it carry?",
+            "How much load can it take?",
             "A sweep raises the load step by step, draws the saturation curve, and finds the highest load inside the SLO and the limit behind it. Run it on a replica that has no other traffic.");
     private final HBox root = new HBox(Ui.GAP);
 

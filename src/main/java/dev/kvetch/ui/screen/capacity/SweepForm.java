@@ -47,7 +47,7 @@ final class SweepForm extends VBox {
     private final TextField file = Ui.growing(new TextField());
     private final TextField timeout = new TextField("60 s");
     private final TextField gpus = new TextField();
-    private final Label terms = Ui.paragraph("", "muted", "small");
+    private final Label sloNote = Ui.paragraph("", "muted", "small");
 
     private List<ReplicaStatus> replicas = List.of();
 
@@ -89,13 +89,13 @@ final class SweepForm extends VBox {
                         Ui.field("Or a file of prompts", Ui.row(8, file, Ui.button("Choose…", this::browse))),
                         Ui.columns(3, List.of(Ui.field("Time-out", timeout), Ui.field("GPUs", gpus))),
                         actions,
-                        terms);
+                        sloNote);
     }
 
     void show(Snapshot snapshot, Site site) {
         replicas = snapshot.replicas();
         target.show(snapshot, 0);
-        terms.setText("It is judged by the site's " + snapshot.slo().name() + " SLO"
+        sloNote.setText("It is judged by the site's " + snapshot.slo().name() + " SLO"
                 + (site.gpuPrice().isPresent() ? " and price" : ", and has no price for its cost")
                 + ". Both are set in Settings.");
     }

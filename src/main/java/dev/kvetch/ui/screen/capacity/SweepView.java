@@ -50,23 +50,28 @@ final class SweepView extends VBox {
             Ui.named("sweep-comparison", Ui.styled(new VBox(8, comparison, caveats), "card"));
     private final VBox stepCard = Ui.named("sweep-table", Ui.styled(new VBox(steps), "card"));
 
-    SweepView(ObservableValue<Number> room) {
+    SweepView(ObservableValue<Number> screenHeight) {
         super(Ui.GAP);
         VBox words = Ui.growing(new VBox(3, headline, detail, progress));
         words.setPrefWidth(0);
         banner = Ui.styled(Ui.row(14, glyph, words), "card", "banner", "tall");
-        charts.forEach(chart ->
-                chart.prefHeightProperty().bind(room.map(height -> Math.max(190, height.doubleValue() * 0.27))));
+        charts.forEach(chart -> chart.prefHeightProperty()
+                .bind(screenHeight.map(height -> Math.max(190, height.doubleValue() * 0.27))));
         steps.setStyle("-fx-font-size: 12px;");
         getChildren().addAll(banner, figureRow, Ui.columns(2, charts), comparisonCard, stepCard);
     }
 
-    /** @param running what it is at, while it runs */
+    /** @param running its progress, while it runs */
     void show(Capacity capacity, Optional<SweepProgress> running, Optional<Capacity> other, Theme theme, Times times) {
         SweepRun run = capacity.run();
-        Health health = running.isPresent()
-                ? Health.UNKNOWN
-                : !capacity.conclusive() ? Health.WARNING : capacity.best().isEmpty() ? Health.CRITICAL : Health.FINE;
+        Health health = Health.FINE;
+        if (running.isPresent()) {
+            health = Health.UNKNOWN;
+        } else if (!capacity.conclusive()) {
+            health = Health.WARNING;
+        } else if (capacity.best().isEmpty()) {
+            health = Health.CRITICAL;
+        }
         Ui.tone(banner, health);
         Ui.tone(glyph, health);
         headline.setText(running.map(SweepProgress::activity).orElseGet(capacity::headline));
@@ -77,9 +82,10 @@ final class SweepView extends VBox {
         progress.show(running.map(SweepProgress::share).orElse(Double.NaN), Health.FINE);
         progress.setManaged(running.isPresent());
         for (SweepText.Fact fact : SweepText.facts(capacity)) {
+            String value = running.isPresent() && fact.unreached() ? "not yet" : fact.value();
             figures.computeIfAbsent(fact.name(), Figure::new)
                     .show(
-                            running.isPresent() && fact.unreached() ? "not yet" : fact.value(),
+                            value,
                             running.isEmpty() && capacity.conclusive() ? Health.FINE : Health.UNKNOWN,
                             fact.meaning());
         }

@@ -35,7 +35,7 @@ final class TargetList {
                     .replaceFirst("(^|\\s)#.*", "")
                     .replaceFirst("^\\s*[-*] ", "")
                     .strip();
-            // A selector has commas, quotes and spaces of its own, so its finder takes the whole line.
+            // A selector has commas, quotes and spaces of its own, so its discovery target takes the whole line.
             boolean selects = whole.matches("([^=:,;?]+=\\s*)?[\\w-]+\\+[^\\s?]+\\?.*");
             String line = selects
                     ? whole

@@ -36,7 +36,7 @@ public final class Welcome extends VBox {
                                 Ui.named("welcome-demo", Ui.button("Start the demo", demo))),
                         choice(
                                 "Training",
-                                "A fleet that you may break and mend, seven short lessons, and blind drills for a class.",
+                                "A fleet that you can break and fix, seven short lessons, and blind drills for a class.",
                                 Ui.named("welcome-train", Ui.button("Start training", train)))));
         choices.setMaxWidth(960);
         VBox.setMargin(choices, new Insets(14, 0, 4, 0));

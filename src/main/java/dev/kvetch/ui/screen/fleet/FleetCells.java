@@ -100,11 +100,16 @@ final class FleetCells {
                 return null;
             }
             FleetRows.Cell cell = row.cells().get(index);
-            figure.setText(cell.text().get() + (cell.outlier() > 0 ? " ↑" : cell.outlier() < 0 ? " ↓" : ""));
+            figure.setText(cell.text().get()
+                    + switch (cell.outlier()) {
+                        case 1 -> " ↑";
+                        case -1 -> " ↓";
+                        default -> "";
+                    });
             boolean tight =
                     figure.getText().length() * LETTER_WIDTH > getTableColumn().getWidth();
-            figure.setStyle((cell.outlier() != 0 ? "-fx-font-weight: bold;" : "")
-                    + (tight || cell.health() == Health.UNKNOWN ? "-fx-font-size: 11px;" : ""));
+            String weight = cell.outlier() != 0 ? "-fx-font-weight: bold;" : "";
+            figure.setStyle(weight + (tight || cell.health() == Health.UNKNOWN ? "-fx-font-size: 11px;" : ""));
             Ui.tone(figure, cell.health());
             meter.show(cell.share(), cell.health());
             return box;

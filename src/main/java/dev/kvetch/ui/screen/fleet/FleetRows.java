@@ -66,7 +66,7 @@ final class FleetRows {
 
     static final Comparator<Row> WORST_FIRST = Comparator.comparing(Row::health)
             .reversed()
-            // Those that are down all read the same, and would push the others that are as ill off the screen.
+            // Those that are down all read the same, and would push other unhealthy ones off the screen.
             .thenComparing(row -> row.replica().flatMap(ReplicaStatus::problem).isPresent())
             .thenComparing(Row::name, Text.NAME_ORDER);
 
@@ -135,9 +135,10 @@ final class FleetRows {
                     boolean over = !suspect
                             && replica.isOnlySummarised()
                             && cells.stream().anyMatch(cell -> cell.health().abnormal());
+                    String state = over ? "Over a limit, not diagnosed" : replica.state();
                     return new Row(
                             replica.name(),
-                            causes.getOrDefault(replica.name(), over ? "Over a limit, not diagnosed" : replica.state()),
+                            causes.getOrDefault(replica.name(), state),
                             over || suspect ? Health.WARNING : replica.health(),
                             Optional.of(replica),
                             cells);
@@ -149,15 +150,11 @@ final class FleetRows {
                         && row.replica().orElseThrow().isOnlySummarised())
                 .count();
         long fine = rows.stream().filter(row -> row.health() == Health.FINE).count();
+        String state = rows.get(0).state().equals(HIDDEN) ? "" : groupState(rows.size(), fine, unjudged);
         return new Group(
                 new Row(
                         model.isEmpty() ? "Model not named" : model,
-                        rows.get(0).state().equals(HIDDEN)
-                                ? ""
-                                : unjudged == rows.size()
-                                        ? unjudged + " summarised"
-                                        : fine + " of " + (rows.size() - unjudged) + " fine"
-                                                + (unjudged > 0 ? " · " + unjudged + " summarised" : ""),
+                        state,
                         rows.get(0).health(),
                         Optional.empty(),
                         List.of()),
@@ -173,15 +170,30 @@ final class FleetRows {
                                 && (column.kpi() != Kpi.WAITING || figure >= column.noticeable()))
                 ? slo.shown(column.kpi()).map(limit -> limit.judge(figure)).orElse(Health.FINE)
                 : Health.FINE;
-        Supplier<String> text = () -> replica.isUnread(column.kpi())
-                ? ReplicaStatus.UNREAD
-                : Ui.figure(replica.readings(), column.kpi(), column.stat()).replace(" tok/s", " tok")
-                        + (replica.readings().best(column.kpi(), column.stat()) == column.stat() ? "" : " mean");
-        return new Cell(
-                text,
-                figure,
-                figure / largest,
-                Double.isNaN(figure) ? Health.UNKNOWN : health,
-                far && figure >= 2 * median ? 1 : far && figure <= median / 2 ? -1 : 0);
+        Supplier<String> text = () -> cellText(replica, column);
+        int outlier = 0;
+        if (far && figure >= 2 * median) {
+            outlier = 1;
+        } else if (far && figure <= median / 2) {
+            outlier = -1;
+        }
+        return new Cell(text, figure, figure / largest, Double.isNaN(figure) ? Health.UNKNOWN : health, outlier);
+    }
+
+    private static String groupState(int replicas, long fine, long summarised) {
+        if (summarised == replicas) {
+            return summarised + " summarised";
+        }
+        return fine + " of " + (replicas - summarised) + " fine"
+                + (summarised > 0 ? " · " + summarised + " summarised" : "");
+    }
+
+    private static String cellText(ReplicaStatus replica, Column column) {
+        if (replica.isUnread(column.kpi())) {
+            return ReplicaStatus.UNREAD;
+        }
+        String figure =
+                Ui.figure(replica.readings(), column.kpi(), column.stat()).replace(" tok/s", " tok");
+        return replica.readings().best(column.kpi(), column.stat()) == column.stat() ? figure : figure + " mean";
     }
 }

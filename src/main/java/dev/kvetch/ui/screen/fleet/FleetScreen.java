@@ -28,7 +28,7 @@ import javafx.scene.input.KeyCode;
 import javafx.scene.layout.VBox;
 
 /**
- * The replicas as a table. A tree item is only a place, and rows move through the places: to change an item's value, or
+ * The replicas as a table. Tree items stay fixed and rows move between them: to change an item's value, or
  * the order of the items, would make the table build all its cells anew, and stutter at every snapshot.
  */
 public final class FleetScreen implements Screen {

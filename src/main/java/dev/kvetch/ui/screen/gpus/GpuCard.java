@@ -123,9 +123,11 @@ final class GpuCard extends VBox {
         replica.setDisable(newGpu.replicas().isEmpty());
         figures.forEach((kpi, label) -> {
             double figure = readings.get(kpi).figure();
-            double whole = kpi == Kpi.GPU_MEMORY_USED
-                    ? readings.get(Kpi.GPU_MEMORY_TOTAL).figure()
-                    : kpi == Kpi.GPU_POWER ? newGpu.powerLimit().orElse(Double.NaN) : 1;
+            double whole = switch (kpi) {
+                case GPU_MEMORY_USED -> readings.get(Kpi.GPU_MEMORY_TOTAL).figure();
+                case GPU_POWER -> newGpu.powerLimit().orElse(Double.NaN);
+                default -> 1;
+            };
             String text = Ui.figure(readings, kpi, Stat.MEAN);
             String of = kpi.unit().format(whole);
             label.setText(
@@ -134,7 +136,8 @@ final class GpuCard extends VBox {
                             : text.replace(of.substring(of.indexOf(' ')), "") + " of " + of);
             boolean fault =
                     kpi == Kpi.GPU_THROTTLE ? throttled : (kpi == Kpi.GPU_XID || kpi == Kpi.GPU_ECC) && figure > 0;
-            Ui.tone(label, Double.isNaN(figure) ? Health.UNKNOWN : fault ? Health.WARNING : Health.FINE);
+            Health known = fault ? Health.WARNING : Health.FINE;
+            Ui.tone(label, Double.isNaN(figure) ? Health.UNKNOWN : known);
             Optional.ofNullable(meters.get(kpi)).ifPresent(meter -> meter.show(figure / whole, Health.FINE));
         });
     }

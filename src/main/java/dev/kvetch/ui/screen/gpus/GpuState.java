@@ -18,8 +18,7 @@ import java.util.stream.Stream;
 /** What stands out about a GPU. */
 record GpuState(GpuStatus gpu, long throttle, int xid, Optional<Reading.Reason> silence) {
     /** An XID may be old, so it comes after what is known to be wrong now. */
-    static final Comparator<GpuState> FAULTS_FIRST = Comparator.comparingInt(
-            state -> state.isThrottled() ? 0 : state.silence.isPresent() ? 1 : state.xid > 0 ? 2 : 3);
+    static final Comparator<GpuState> FAULTS_FIRST = Comparator.comparingInt(GpuState::rank);
 
     static GpuState of(GpuStatus gpu) {
         Readings readings = gpu.readings();
@@ -49,7 +48,10 @@ record GpuState(GpuStatus gpu, long throttle, int xid, Optional<Reading.Reason> 
     }
 
     Health health() {
-        return silence.isPresent() ? Health.UNKNOWN : isThrottled() ? Health.WARNING : Health.FINE;
+        if (silence.isPresent()) {
+            return Health.UNKNOWN;
+        }
+        return isThrottled() ? Health.WARNING : Health.FINE;
     }
 
     /** What a search looks through. */
@@ -66,14 +68,33 @@ record GpuState(GpuStatus gpu, long throttle, int xid, Optional<Reading.Reason> 
 
     /** An XID stays set after recovery, so one with no event is of unknown age. */
     Stream<String> standingFaults() {
-        return Stream.of(
-                        isThrottled() ? "Throttled: " + Throttle.describe(throttle) : "",
-                        xid > 0 ? Xid.describe(xid) + ". It may be old." : "")
-                .filter(fault -> !fault.isEmpty());
+        Stream.Builder<String> faults = Stream.builder();
+        if (isThrottled()) {
+            faults.add("Throttled: " + Throttle.describe(throttle));
+        }
+        if (xid > 0) {
+            faults.add(Xid.describe(xid) + ". It may be old.");
+        }
+        return faults.build();
     }
 
     private String word() {
-        return silence.map(reason -> Text.capitalised(reason.words()))
-                .orElse(isThrottled() ? "Throttled" : xid > 0 ? "XID set" : "Fine");
+        if (silence.isPresent()) {
+            return Text.capitalised(silence.get().words());
+        }
+        if (isThrottled()) {
+            return "Throttled";
+        }
+        return xid > 0 ? "XID reported" : "Fine";
+    }
+
+    private int rank() {
+        if (isThrottled()) {
+            return 0;
+        }
+        if (silence.isPresent()) {
+            return 1;
+        }
+        return xid > 0 ? 2 : 3;
     }
 }

@@ -23,7 +23,7 @@ public final class GpusViewModel {
         this.navigation = navigation;
     }
 
-    /** @return the faults that stand now, and the events */
+    /** @return the active faults, and the events */
     List<Notes.Section> update(Snapshot snapshot) {
         states = snapshot.gpus().stream().map(GpuState::of).toList();
         Map<String, String> names = new HashMap<>();
@@ -42,7 +42,7 @@ public final class GpusViewModel {
                 .limit(MOST_LINES)
                 .toList();
         return List.of(
-                new Notes.Section("Set now", standing),
+                new Notes.Section("Active faults", standing),
                 new Notes.Section(
                         "Throttling and XID events",
                         events.isEmpty() ? List.of(Notes.Line.muted("No change since watching began.")) : events));

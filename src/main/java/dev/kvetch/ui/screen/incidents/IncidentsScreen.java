@@ -57,7 +57,8 @@ public final class IncidentsScreen implements Screen {
         acknowledge = Ui.named("incident-acknowledge", Ui.button("Acknowledge", model::acknowledge, "accent"));
         unsilence = Ui.button("End silence", model::endSilence);
         accept.getItems()
-                .add(Ui.item("The change was meant: forget the baseline and learn it afresh", model::acceptAsNormal));
+                .add(Ui.item(
+                        "The change was intended: forget the baseline and learn a new one", model::acceptAsNormal));
         confirm = Ui.named("incident-probe", Ui.button("Confirm by probe", model::probe));
         Button open = Ui.named("incident-show", Ui.button("Show on the charts", model::showOnCharts));
         export.getItems().setAll(ExportMenu.items("incident", model.hideNames(), model::export));

@@ -165,7 +165,7 @@ public final class IncidentsViewModel {
         selected().ifPresent(incident -> connection.send(new Command.Silence(incident, 0)));
     }
 
-    /** For a change that was meant, such as a longer system prompt. */
+    /** For a change that was intended, such as a longer system prompt. */
     void acceptAsNormal() {
         selected()
                 .ifPresent(incident -> incident.sources()

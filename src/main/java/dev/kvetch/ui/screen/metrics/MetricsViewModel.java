@@ -81,7 +81,7 @@ final class MetricsViewModel {
                                 List.of(
                                         Trace.of("Queue", Kpi.QUEUE_TIME),
                                         Trace.of("Prefill", Kpi.PREFILL_TIME),
-                                        Trace.of("Rest", Kpi.TTFT_OVERHEAD))),
+                                        Trace.of("Overhead", Kpi.TTFT_OVERHEAD))),
                         heatMap(Kpi.TTFT),
                         chart(Kpi.QUEUE_TIME),
                         chart(Kpi.ITL),

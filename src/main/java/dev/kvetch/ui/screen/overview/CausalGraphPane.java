@@ -51,9 +51,9 @@ final class CausalGraphPane extends Region {
             double top = Math.rint((getHeight() - 35) / 2);
             name.resizeRelocate(9, top, getWidth() - (order.isVisible() ? 30 : 12), 16);
             value.resizeRelocate(9, top + 16, getWidth() - 12, 19);
-            double room = getWidth() - 20 - value.prefWidth(-1);
-            before.resizeRelocate(getWidth() - 8 - room, top + 18, room, 16);
-            before.setVisible(before.prefWidth(-1) <= room);
+            double freeWidth = getWidth() - 20 - value.prefWidth(-1);
+            before.resizeRelocate(getWidth() - 8 - freeWidth, top + 18, freeWidth, 16);
+            before.setVisible(before.prefWidth(-1) <= freeWidth);
             order.resizeRelocate(getWidth() - 23, Math.max(3, top - 2), 18, 18);
         }
     }
@@ -96,8 +96,8 @@ final class CausalGraphPane extends Region {
             Stat stat = link.map(Explanation.Link::stat)
                     .orElse(kpi == Kpi.TTFT || kpi == Kpi.ITL ? readings.best(kpi, Stat.P95) : Stat.MEAN);
             box.kpi = kpi;
-            box.name.setText(kpi.shortLabel()
-                    + (stat != Stat.MEAN ? " " + stat.label() : kpi.unit() == Unit.SECONDS ? " mean" : ""));
+            boolean namesStat = stat != Stat.MEAN || kpi.unit() == Unit.SECONDS;
+            box.name.setText(namesStat ? kpi.shortLabel() + " " + stat.label() : kpi.shortLabel());
             // A chain's lengths are those of requests still running, which the histograms do not have yet.
             boolean ahead =
                     link.isPresent() && (kpi.unit() == Unit.TOKENS || readings.get(kpi) instanceof Reading.Missing);
@@ -111,11 +111,8 @@ final class CausalGraphPane extends Region {
             box.order.setVisible(link.isPresent());
             box.setAccessibleText(box.name.getText() + " " + box.value.getText() + " " + box.before.getText());
             Ui.tone(box.order, newHealth);
-            Ui.tone(
-                    box,
-                    link.isPresent()
-                            ? newHealth
-                            : readings.get(kpi) instanceof Reading.Missing ? Health.UNKNOWN : Health.FINE);
+            Health unlit = readings.get(kpi) instanceof Reading.Missing ? Health.UNKNOWN : Health.FINE;
+            Ui.tone(box, link.isPresent() ? newHealth : unlit);
         });
         if (getStyleClass().contains("explaining") == chain.isEmpty()) {
             if (!getStyleClass().remove("explaining")) {
@@ -187,9 +184,8 @@ final class CausalGraphPane extends Region {
         pen.moveTo(fromX, fromY);
         if (edge.to().column - edge.from().column > 1) {
             // A long edge runs between the rows, so that it never seems to pass through a box.
-            double lane = Math.rint(y(edge.from().row)
-                            + (edge.to().row < edge.from().row ? -rowGap() / 2 : boxHeight() + rowGap() / 2))
-                    + (arrow ? 0 : 0.5);
+            double toLane = edge.to().row < edge.from().row ? -rowGap() / 2 : boxHeight() + rowGap() / 2;
+            double lane = Math.rint(y(edge.from().row) + toLane) + (arrow ? 0 : 0.5);
             pen.bezierCurveTo(fromX + half, fromY, fromX + half, lane, fromX + gutter(), lane);
             pen.lineTo(tip - gutter(), lane);
             fromX = tip - gutter();

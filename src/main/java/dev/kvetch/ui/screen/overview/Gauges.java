@@ -76,10 +76,10 @@ final class Gauges {
         if (kpi.unit() == Unit.RATIO) {
             return 1;
         }
-        double known = kpi == Kpi.RUNNING
-                ? focus.now().get(Kpi.BATCH_LIMIT).figure()
-                : limit.map(found -> Double.isFinite(found.critical()) ? found.critical() : HEADROOM * found.warning())
-                        .orElse(Double.NaN);
+        double fromLimit = limit.map(
+                        found -> Double.isFinite(found.critical()) ? found.critical() : HEADROOM * found.warning())
+                .orElse(Double.NaN);
+        double known = kpi == Kpi.RUNNING ? focus.now().get(Kpi.BATCH_LIMIT).figure() : fromLimit;
         return known > 0 && Double.isFinite(known) ? known : Math.max(Double.MIN_NORMAL, HEADROOM * peak(kpi, focus));
     }
 
@@ -90,12 +90,14 @@ final class Gauges {
                     || limit.get().warning() == 0
                     || Double.isInfinite(limit.get().warning());
             double level = critical ? limit.get().critical() : limit.get().warning();
-            return kpi == Kpi.WAITING && health == Health.WARNING
-                    ? "queueing"
-                    : Double.isInfinite(level)
-                            ? "no limit"
-                            : (health.abnormal() ? "over " : kpi.unit() == Unit.SECONDS ? "SLO " : "limit ")
-                                    + kpi.unit().format(level);
+            if (kpi == Kpi.WAITING && health == Health.WARNING) {
+                return "queueing";
+            }
+            if (Double.isInfinite(level)) {
+                return "no limit";
+            }
+            String name = kpi.unit() == Unit.SECONDS ? "SLO " : "limit ";
+            return (health.abnormal() ? "over " : name) + kpi.unit().format(level);
         }
         return switch (kpi) {
             case RUNNING ->
@@ -131,9 +133,13 @@ final class Gauges {
                 .findFirst()
                 .orElse(Double.NaN);
         double now = focus.now().get(kpi).figure(Stat.P50);
-        return Double.isNaN(before + now)
-                ? ""
-                : now > 1.25 * before ? "↑ rising" : now < 0.8 * before ? "↓ falling" : "steady";
+        if (Double.isNaN(before + now)) {
+            return "";
+        }
+        if (now > 1.25 * before) {
+            return "↑ rising";
+        }
+        return now < 0.8 * before ? "↓ falling" : "steady";
     }
 
     private static double peak(Kpi kpi, Focus focus) {

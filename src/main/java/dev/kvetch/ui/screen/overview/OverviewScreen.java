@@ -92,7 +92,7 @@ public final class OverviewScreen implements Screen {
                         Trace.of("Running", Kpi.RUNNING),
                         Trace.of("Waiting", Kpi.WAITING)),
                 TimeChart.lines(
-                        "GPU, three ways",
+                        "GPU usage",
                         display.crosshair,
                         Trace.of("KV", Kpi.KV_USAGE),
                         Trace.of("Compute", Kpi.GPU_UTIL),

@@ -27,7 +27,7 @@ public final class OverviewViewModel {
             "In the past",
             List.of(
                     Notes.Line.muted(
-                            "These are the last words kept before this moment. The graph and the gauges have its exact figures.")));
+                            "This is the last verdict stored before this moment. The graph and the gauges show the moment's exact figures.")));
 
     /** @param replica the one whose numbers the graph shows, when the scope is wider */
     record Content(

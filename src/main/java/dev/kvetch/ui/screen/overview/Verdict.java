@@ -111,9 +111,7 @@ record Verdict(
                         || incident.isRollout()
                         || snapshot.replicas().stream().anyMatch(ReplicaStatus::isOnlySummarised)
                 ? ""
-                : fine < rest
-                        ? " " + fine + " of the other " + rest + (fine == 1 ? " is fine." : " are fine.")
-                        : rest == 1 ? " The other replica is fine." : " The other " + rest + " replicas are fine.";
+                : finePeers(fine, rest);
         String state = incident.currentSeverity() == Severity.INFO
                 ? "Noted"
                 : Health.of(incident.currentSeverity()).word();
@@ -190,7 +188,7 @@ record Verdict(
             if (members.stream().allMatch(ReplicaStatus::isStale)) {
                 return unknown(
                         "Cannot judge " + these,
-                        "No scrape has come lately."
+                        "There is no recent scrape."
                                 + snapshot.openIncidents().stream()
                                         .filter(incident -> incident.cause() == Cause.UNREACHABLE)
                                         .findFirst()
@@ -201,7 +199,7 @@ record Verdict(
             if (members.stream().allMatch(ReplicaStatus::isOnlySummarised)) {
                 return unknown(
                         "Only a summary of " + these + " has been read",
-                        "A replica is read whole and diagnosed once it is on the screen, or looks ill.",
+                        "A replica is read in full and diagnosed once it is on the screen, or looks unhealthy.",
                         notes);
             }
             Optional<String> warning = members.stream()
@@ -216,22 +214,11 @@ record Verdict(
                             notes);
         }
         boolean idle = now.idle();
-        String who = members.size() == 1
-                ? members.get(0).name() + " is"
-                : fine < members.size()
-                        ? fine + " of " + members.size() + " replicas " + (fine == 1 ? "is" : "are")
-                        : (fine == 2 ? "Both" : "All " + fine) + " replicas are";
-        String headline = who
-                + (idle ? " up and idle" : " serving normally")
-                + (fine == members.size()
-                        ? ""
-                        : members.stream()
-                                                .filter(ReplicaStatus::isOnlySummarised)
-                                                .count()
-                                        == members.size() - fine
-                                ? "; the others are only summarised"
-                                : "; " + (members.size() - fine) + " cannot be judged");
-        String detail = idle ? "No request has come lately, so latency is unknown. A probe measures it." : figures(now);
+
+        String headline =
+                fineSubject(members, fine) + (idle ? " up and idle" : " serving normally") + unjudged(members, fine);
+        String detail =
+                idle ? "There are no recent requests, so latency is unknown. A probe measures it." : figures(now);
         return new Verdict(
                 fine < members.size() ? Health.UNKNOWN : Health.FINE, headline, detail, Optional.empty(), 0, notes);
     }
@@ -267,10 +254,12 @@ record Verdict(
         for (Slo.Limit limit : slo.limits()) {
             Kpi kpi = limit.kpi();
             if (!(now.get(kpi) instanceof Reading.Missing)) {
-                String name = kpi.shortLabel()
-                        + (now.get(kpi) instanceof Reading.Spread
-                                ? " " + limit.percentileLabel()
-                                : now.get(kpi) instanceof Reading.Mean ? " mean" : "");
+                String name = kpi.shortLabel();
+                if (now.get(kpi) instanceof Reading.Spread) {
+                    name += " " + limit.percentileLabel();
+                } else if (now.get(kpi) instanceof Reading.Mean) {
+                    name += " mean";
+                }
                 String level = kpi.unit().format(limit.first());
                 lines.add(new Notes.Line(
                         "",
@@ -325,5 +314,32 @@ record Verdict(
                                 true,
                                 Optional.empty()))
                         .toList());
+    }
+
+    private static String finePeers(long fine, long peers) {
+        if (fine < peers) {
+            return " " + fine + " of the other " + peers + (fine == 1 ? " is fine." : " are fine.");
+        }
+        return peers == 1 ? " The other replica is fine." : " The other " + peers + " replicas are fine.";
+    }
+
+    private static String fineSubject(List<ReplicaStatus> members, long fine) {
+        if (members.size() == 1) {
+            return members.get(0).name() + " is";
+        }
+        if (fine < members.size()) {
+            return fine + " of " + members.size() + " replicas " + (fine == 1 ? "is" : "are");
+        }
+        return (fine == 2 ? "Both" : "All " + fine) + " replicas are";
+    }
+
+    private static String unjudged(List<ReplicaStatus> members, long fine) {
+        long others = members.size() - fine;
+        if (others == 0) {
+            return "";
+        }
+        long summarised =
+                members.stream().filter(ReplicaStatus::isOnlySummarised).count();
+        return summarised == others ? "; the others are only summarised" : "; " + others + " cannot be judged";
     }
 }

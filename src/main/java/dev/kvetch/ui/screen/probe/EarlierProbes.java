@@ -28,18 +28,7 @@ final class EarlierProbes extends VBox {
                     run,
                     side,
                     Stream.of(Measure.values())
-                            .collect(Collectors.toMap(
-                                    Function.identity(),
-                                    measure -> measure == Measure.ITL
-                                            ? Exact.of(side.results().stream()
-                                                            .filter(result -> !result.buffered())
-                                                            .flatMapToDouble(result -> result.longestGap().stream()))
-                                                    .max()
-                                            : (side.failed() < side.results().size()
-                                                            ? side.over(measure)
-                                                            : Exact.of(side.results().stream()
-                                                                    .flatMapToDouble(measure::of)))
-                                                    .median())));
+                            .collect(Collectors.toMap(Function.identity(), measure -> summarise(side, measure))));
         }
 
         double figure(Measure measure) {
@@ -52,7 +41,7 @@ final class EarlierProbes extends VBox {
     EarlierProbes(ObservableList<ProbeRun> runs, Supplier<Times> times, BiConsumer<ProbeRun, ProbeRun.Side> onChoice) {
         Ui.styled(this, "card").setStyle("-fx-padding: 4 6;");
         table.setPlaceholder(
-                Ui.label("Earlier probes are kept here. Choose one to set the others against it.", "muted", "small"));
+                Ui.label("Earlier probes are kept here. Choose one to compare the others with it.", "muted", "small"));
         table.setColumnResizePolicy(TableView.CONSTRAINED_RESIZE_POLICY_ALL_COLUMNS);
         table.setAccessibleText("Earlier probes");
         column("Time", 70, row -> times.get().moment(row.side().results().get(0).sent()));
@@ -61,14 +50,7 @@ final class EarlierProbes extends VBox {
                 160,
                 row -> (row.side().label().isEmpty() ? "" : row.side().label() + " · ")
                         + row.side().target());
-        column(
-                "Requests",
-                80,
-                row -> row.side().results().stream().anyMatch(ProbeResult::stopped)
-                        ? "stopped"
-                        : row.side().failed() > 0
-                                ? row.side().failed() + " failed"
-                                : row.side().results().size() + " ok");
+        column("Requests", 80, row -> outcome(row.side()));
         for (Measure measure : Measure.values()) {
             column(
                     measure == Measure.ITL ? "Longest gap" : measure.label() + " p50",
@@ -111,5 +93,24 @@ final class EarlierProbes extends VBox {
         column.setSortable(false);
         column.setReorderable(false);
         table.getColumns().add(column);
+    }
+
+    private static double summarise(ProbeRun.Side side, Measure measure) {
+        if (measure == Measure.ITL) {
+            return Exact.of(side.results().stream()
+                            .filter(result -> !result.buffered())
+                            .flatMapToDouble(result -> result.longestGap().stream()))
+                    .max();
+        }
+        return side.failed() < side.results().size()
+                ? side.over(measure).median()
+                : Exact.of(side.results().stream().flatMapToDouble(measure::of)).median();
+    }
+
+    private static String outcome(ProbeRun.Side side) {
+        if (side.results().stream().anyMatch(ProbeResult::stopped)) {
+            return "stopped";
+        }
+        return side.failed() > 0 ? side.failed() + " failed" : side.results().size() + " ok";
     }
 }

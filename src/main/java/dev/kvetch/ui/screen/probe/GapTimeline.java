@@ -50,16 +50,7 @@ final class GapTimeline extends Plot {
         long slow = IntStream.range(1, chunks.size())
                 .filter(i -> judge(gap(i)).abnormal())
                 .count();
-        summary.setText(
-                chunks.size() < 2
-                        ? ""
-                        : Text.count(chunks.size() - 1L, "gap")
-                                + (result.outputTokens().isPresent()
-                                                && !result.warnings().contains(ProbeResult.CHUNKS_ARE_NOT_TOKENS)
-                                        ? " between tokens"
-                                        : " between chunks")
-                                + (result.buffered() ? ", as a proxy let them through" : "")
-                                + (slow == 0 ? "" : "; " + slow + " past the SLO's limit"));
+        summary.setText(chunks.size() < 2 ? "" : describe(result, chunks.size() - 1L, slow));
         repaint(colours);
     }
 
@@ -100,5 +91,15 @@ final class GapTimeline extends Plot {
 
     private double x(double seconds) {
         return left + seconds / length * plotWidth();
+    }
+
+    private static String describe(ProbeResult result, long gaps, long slow) {
+        boolean tokens =
+                result.outputTokens().isPresent() && !result.warnings().contains(ProbeResult.CHUNKS_ARE_NOT_TOKENS);
+        String text = Text.count(gaps, "gap") + (tokens ? " between tokens" : " between chunks");
+        if (result.buffered()) {
+            text += ", as a proxy let them through";
+        }
+        return slow == 0 ? text : text + "; " + slow + " past the SLO's limit";
     }
 }

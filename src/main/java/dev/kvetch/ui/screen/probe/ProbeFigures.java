@@ -45,12 +45,13 @@ final class ProbeFigures extends StackPane {
                         : "";
         Exact answer = Exact.of(results.stream().flatMapToDouble(result -> result.ttftAnswer().stream()));
         Exact gaps = of.apply(Measure.ITL);
-        Function<String, String> paced = text -> gaps.count() > 0 ? text : buffered ? "buffered" : "";
+        String noGaps = buffered ? "buffered" : "";
+        Function<String, String> paced = text -> gaps.count() > 0 ? text : noGaps;
         set(
                         ttft,
                         of.apply(Measure.TTFT).median(),
                         slo.shown(Kpi.TTFT),
-                        "From sending the request, connecting included, to the first text, reasoning or tool call. Where reasoning comes first, the time to the answer's own first token stands below.")
+                        "From sending the request, connecting included, to the first text, reasoning or tool call. Where reasoning comes first, the time to the answer's own first token is shown below.")
                 .caption(
                         answer.median() > of.apply(Measure.TTFT).median()
                                 ? "answer " + ProbeText.time(answer.median())
@@ -65,7 +66,7 @@ final class ProbeFigures extends StackPane {
                         gap,
                         gaps.median(),
                         slo.shown(Kpi.ITL),
-                        "The middle one of the gaps between chunks. This is ITL when each chunk holds one token.")
+                        "The median gap between chunks. This is ITL when each chunk holds one token.")
                 .caption(paced.apply("p95 " + ProbeText.time(gaps.at(0.95))));
         set(
                         longest,
@@ -74,7 +75,7 @@ final class ProbeFigures extends StackPane {
                                         .flatMapToDouble(result -> result.longestGap().stream()))
                                 .max(),
                         slo.shown(Kpi.ITL),
-                        "The longest that an answer stood still.")
+                        "The longest pause in an answer.")
                 .caption(paced.apply("p99 " + ProbeText.time(gaps.at(0.99))));
         set(jitter, gaps.deviation(), Optional.empty(), "The standard deviation of the gaps.")
                 .caption(paced.apply(""));
@@ -84,6 +85,9 @@ final class ProbeFigures extends StackPane {
                         slo.shown(Kpi.E2E),
                         "From sending the request to the end of the stream.")
                 .caption(tail.apply(Measure.E2E));
+        String counted =
+                results.stream().allMatch(result -> result.outputTokens().isPresent()) ? "tokens" : "chunks";
+        String caption = results.isEmpty() ? "" : counted;
         output.show(
                         results.isEmpty()
                                 ? "–"
@@ -91,14 +95,7 @@ final class ProbeFigures extends StackPane {
                                         .median()),
                         Health.FINE,
                         "Tokens as the server counted them, or chunks when it gave no count. A chunk may hold several tokens.")
-                .caption(
-                        results.isEmpty()
-                                ? ""
-                                : results.stream()
-                                                .allMatch(result ->
-                                                        result.outputTokens().isPresent())
-                                        ? "tokens"
-                                        : "chunks");
+                .caption(caption);
     }
 
     private static Figure set(Figure figure, double seconds, Optional<Slo.Limit> limit, String meaning) {

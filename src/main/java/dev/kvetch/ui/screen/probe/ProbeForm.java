@@ -164,13 +164,15 @@ final class ProbeForm extends VBox {
         Pairing kind = pairing.getValue();
         boolean typed = promptTokens.isDisabled() && !prompt.getText().isBlank();
         int concurrency = kind == Pairing.NONE ? Ui.whole("At once", atOnce, ProbePlan.MOST_AT_ONCE) : 1;
+        String text = typed ? prompt.getText().strip() : "";
+        int tokens = typed ? 0 : Ui.whole("Prompt tokens", promptTokens, ProbeSpec.MOST_PROMPT_TOKENS);
         return new ProbePlan(
                 kind,
                 subject.target(),
                 kind.needsSecondTarget() ? Optional.of(other.target()) : Optional.empty(),
                 subject.spec(
-                        typed ? prompt.getText().strip() : "",
-                        typed ? 0 : Ui.whole("Prompt tokens", promptTokens, ProbeSpec.MOST_PROMPT_TOKENS),
+                        text,
+                        tokens,
                         Ui.whole("Max tokens", maxTokens, ProbeSpec.MOST_TOKENS),
                         Ui.read("Time-out", timeout, ProbePlan::parseTimeout)),
                 Math.max(concurrency, Ui.whole("Requests", count, ProbePlan.MOST_REQUESTS)),
@@ -183,7 +185,12 @@ final class ProbeForm extends VBox {
                         ? " If it does, it freezes your users' answers too."
                         : " Probes are real requests, and the engine counts them."));
         ((Label) subjectField.getChildren().get(0))
-                .setText(kind == Pairing.GATEWAY ? "Gateway" : kind == Pairing.PEER ? "Suspect" : "Target");
+                .setText(
+                        switch (kind) {
+                            case GATEWAY -> "Gateway";
+                            case PEER -> "Suspect";
+                            default -> "Target";
+                        });
         ((Label) otherField.getChildren().get(0))
                 .setText(kind == Pairing.GATEWAY ? "A replica behind it" : "A healthy peer");
         Ui.present(otherField, kind.needsSecondTarget());

@@ -116,23 +116,25 @@ final class ProbeView extends VBox {
         List<Chunk> chunks = new ArrayList<>();
         AtomicLong sent = new AtomicLong();
         long started = System.nanoTime();
-        int total = plan.pairing() == Pairing.NONE
-                ? plan.count()
-                : 2 * plan.count() + (plan.pairing() == Pairing.FREEZE ? 1 : 0);
+        int total = switch (plan.pairing()) {
+            case NONE -> plan.count();
+            case FREEZE -> 2 * plan.count() + 1;
+            default -> 2 * plan.count();
+        };
         Runnable update = () -> {
             int before = chunks.size();
             for (Chunk chunk; (chunk = arriving.poll()) != null; ) {
                 chunks.add(chunk);
             }
             answer.appendText(text(chunks.subList(before, chunks.size())));
+            String progress = total > 1 ? " · " + completed.get() + " of " + total + " requests done" : "";
             say(
                     Health.UNKNOWN,
                     chunks.isEmpty() && completed.get() == 0
                             ? "Waiting for the first token from "
                                     + plan.subject().name() + "…"
                             : plan.subject().name() + " is answering…",
-                    (System.nanoTime() - started) / 1_000_000_000L + " s"
-                            + (total > 1 ? " · " + completed.get() + " of " + total + " requests done" : ""));
+                    (System.nanoTime() - started) / 1_000_000_000L + " s" + progress);
             if (before == 0 && !chunks.isEmpty()) {
                 sent.set(System.nanoTime()
                         - Math.round(1e9 * chunks.get(chunks.size() - 1).at()));
@@ -162,18 +164,19 @@ final class ProbeView extends VBox {
                 .distinct()
                 .filter(warning -> finding.pairing() == Pairing.NONE && !warning.equals(ProbeResult.BUFFERED))
                 .map(ProbeResult::explain);
+        Health health = switch (finding.outcome()) {
+            case CONFIRMED -> Health.WARNING;
+            case CLEARED -> Health.FINE;
+            default -> Health.UNKNOWN;
+        };
         say(
-                failed
-                        ? Health.CRITICAL
-                        : finding.outcome() == ProbeFinding.Outcome.CONFIRMED
-                                ? Health.WARNING
-                                : finding.outcome() == ProbeFinding.Outcome.CLEARED ? Health.FINE : Health.UNKNOWN,
+                failed ? Health.CRITICAL : health,
                 finding.sentence(),
                 Stream.concat(Stream.of(finding.detail()), warnings)
                         .collect(joining(" "))
                         .strip());
         figures.show(results, model.slo());
-        // The one that failed, or else the one that stood still longest, is the one worth a look.
+        // The one that failed, or else the one with the longest gap, is the one worth a look.
         index = IntStream.range(0, results.size())
                 .boxed()
                 .max(Comparator.comparingDouble(
@@ -193,12 +196,13 @@ final class ProbeView extends VBox {
         side.ifPresent(chosen -> {
             index = Math.floorMod(index + by, chosen.results().size());
             ProbeResult result = chosen.results().get(index);
-            answer.setText((chosen.address().isEmpty()
-                            ? "History keeps a probe's timings, and neither its prompt nor its answer."
-                            : text(result.chunks()))
+            String received = chosen.address().isEmpty()
+                    ? "History keeps a probe's timings, but not its prompt or its answer."
+                    : text(result.chunks());
+            String separator = result.chunks().isEmpty() ? "" : "\n\n";
+            answer.setText(received
                     + result.error()
-                            .map(why -> (result.chunks().isEmpty() ? "" : "\n\n")
-                                    + (result.stopped() ? "You stopped it." : "Failed: " + why.message()))
+                            .map(why -> separator + (result.stopped() ? "You stopped it." : "Failed: " + why.message()))
                             .orElse(""));
             showRequest(result);
         });
@@ -207,20 +211,15 @@ final class ProbeView extends VBox {
     private void showRequest(ProbeResult result) {
         shown = result;
         int count = side.map(chosen -> chosen.results().size()).orElse(0);
-        position.setText(
-                count > 1
-                        ? "Answer " + (index + 1) + " of " + count
-                        : "Answer"
-                                + result.finishReason()
-                                        .map(reason -> reason.equals("length")
-                                                ? ", up to the cap"
-                                                : ", ended by “" + reason + "”")
-                                        .orElse(""));
+        String ending = result.finishReason()
+                .map(reason -> reason.equals("length") ? ", up to the cap" : ", ended by “" + reason + "”")
+                .orElse("");
+        position.setText(count > 1 ? "Answer " + (index + 1) + " of " + count : "Answer" + ending);
         Stream.of(previous, next).forEach(button -> Ui.present(button, count > 1));
         Ui.present(curl, side.filter(chosen -> !chosen.address().isEmpty()).isPresent());
         String engineSays = side.stream()
                 .flatMapToDouble(chosen -> model.engineTtft(chosen.target(), result).stream())
-                .mapToObj(mean -> "The engine's own mean lately: " + Unit.SECONDS.format(mean))
+                .mapToObj(mean -> "The engine's own recent mean: " + Unit.SECONDS.format(mean))
                 .findFirst()
                 .orElse("");
         waterfall.show(result, engineSays, display.theme.get());

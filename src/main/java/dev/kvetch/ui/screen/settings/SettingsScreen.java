@@ -194,11 +194,10 @@ public final class SettingsScreen implements Screen {
                             .flatMap(row -> row.read().stream())
                             .sorted(Comparator.comparing(Slo.Limit::kpi))
                             .toList());
-            Site changed = site.withSloAndPrice(
-                            slo,
-                            price.getText().isBlank()
-                                    ? OptionalDouble.empty()
-                                    : OptionalDouble.of(Ui.read("Price", price, Quantities::money)))
+            OptionalDouble gpuPrice = price.getText().isBlank()
+                    ? OptionalDouble.empty()
+                    : OptionalDouble.of(Ui.read("Price", price, Quantities::money));
+            Site changed = site.withSloAndPrice(slo, gpuPrice)
                     .withTiming(
                             Ui.read("Scrape every", interval, Site::parseInterval),
                             Ui.read("Window", window, Site::parseWindow))

@@ -157,16 +157,19 @@ final class DrillsPane implements Screen {
 
         Notes notes = new Notes((anchor, kpi) -> {});
         List<Incident> found = training.incidents(snapshot);
+        List<Notes.Line> story = drill.truth().isEmpty() ? List.of() : List.of(Notes.Line.of(drill.truth()));
+        String noVerdict = drill.causes().contains(Cause.GATEWAY)
+                ? "Nothing: only a probe through the gateway shows it."
+                : "It raised nothing.";
         notes.show(List.of(
-                new Notes.Section(
-                        "What happened", drill.truth().isEmpty() ? List.of() : List.of(Notes.Line.of(drill.truth()))),
+                new Notes.Section("What happened", story),
                 new Notes.Section(
                         "How to tell",
                         drill.causes().stream()
                                 .map(cause -> Notes.Line.of(cause.sign()))
                                 .toList()),
                 new Notes.Section(
-                        "What mends it",
+                        "What fixes it",
                         List.of(Notes.Line.of(Score.names(drill.key(), Remedy::label, "Waiting")
                                 + training.simulator()
                                         .filter(simulator ->
@@ -178,10 +181,7 @@ final class DrillsPane implements Screen {
                 new Notes.Section(
                         "What Kvetch said",
                         found.isEmpty()
-                                ? List.of(Notes.Line.muted(
-                                        drill.causes().contains(Cause.GATEWAY)
-                                                ? "Nothing: only a probe through the gateway shows it."
-                                                : "It raised nothing."))
+                                ? List.of(Notes.Line.muted(noVerdict))
                                 : found.stream()
                                         .map(IncidentWording::headline)
                                         .distinct()

@@ -22,7 +22,7 @@ import javafx.scene.control.Slider;
 import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
 
-/** The simulated fleet's make-up, which starts it afresh when changed, and its traffic, which does not. */
+/** The simulated fleet's hardware and model, which restart it when changed, and its traffic, which does not. */
 final class FleetForm extends VBox {
     private static final String FROM_A_FILE = "From a file…";
 
@@ -36,9 +36,9 @@ final class FleetForm extends VBox {
     private final Label facts = Ui.named("sim-facts", Ui.paragraph("", "muted", "small"));
     private final List<Dial> dials = List.of(
             new Dial("Arrivals per replica", Knob.RATE, Unit.PER_SECOND, 0.1, 50),
-            new Dial("Prompt, its own part", Knob.USER_TOKENS, Unit.TOKENS, 20, 16_000),
+            new Dial("Prompt, without the prefix", Knob.USER_TOKENS, Unit.TOKENS, 20, 16_000),
             new Dial("Answer", Knob.OUTPUT_TOKENS, Unit.TOKENS, 10, 2000),
-            new Dial("Prompts that share a head", Knob.SHARED, Unit.RATIO, 0, 1));
+            new Dial("Prompts that share a prefix", Knob.SHARED, Unit.RATIO, 0, 1));
     private @Nullable SimulatedFleet shown;
 
     /** While it is set, a control is following the fleet and must not steer it. */
@@ -103,7 +103,7 @@ final class FleetForm extends VBox {
                         Ui.label("Fleet", "strong"),
                         Ui.columns(2, List.of(Ui.field("GPU", card), Ui.field("Model", model))),
                         Ui.field("Scenario", scenario),
-                        Ui.field("Speaks the metrics of", engineKind),
+                        Ui.field("Metrics format", engineKind),
                         facts);
     }
 
@@ -129,13 +129,15 @@ final class FleetForm extends VBox {
             scenario.setValue(running.id());
         }
         dials.forEach(dial -> dial.follow(fleet.setting(dial.knob, 0)));
-        facts.setText(Text.count(fleet.replicas().size(), "replica") + " on "
-                + Text.count(running.hardware().cards(), "GPU") + " each."
-                + (fleet.setting(Knob.PREFIX_TOKENS, 0) > 0
-                        ? " Prompts begin with a head of " + Unit.TOKENS.format(fleet.setting(Knob.PREFIX_TOKENS, 0))
-                                + "."
-                        : "")
-                + (fleet.setting(Knob.KV_TOKENS, 0) > 0 ? " The scenario keeps the KV pool small." : ""));
+        String text = Text.count(fleet.replicas().size(), "replica") + " on "
+                + Text.count(running.hardware().cards(), "GPU") + " each.";
+        if (fleet.setting(Knob.PREFIX_TOKENS, 0) > 0) {
+            text += " Prompts share a prefix of " + Unit.TOKENS.format(fleet.setting(Knob.PREFIX_TOKENS, 0)) + ".";
+        }
+        if (fleet.setting(Knob.KV_TOKENS, 0) > 0) {
+            text += " The scenario keeps the KV pool small.";
+        }
+        facts.setText(text);
         following = false;
     }
 

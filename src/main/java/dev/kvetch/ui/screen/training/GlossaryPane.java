@@ -41,7 +41,7 @@ final class GlossaryPane implements Screen {
                     "The GPU memory that holds what each request has read and written so far. Its size is fixed at start."),
             basic(
                     "Prefix cache",
-                    "The KV of a prompt's head is kept, so that the next prompt with the same head need not compute it."),
+                    "The KV of a prompt's prefix is kept, so that the next prompt with the same prefix need not compute it."),
             basic("Speculation", "A small model drafts several tokens, and the large one checks them all in one step."),
             basic(
                     "Percentile",
@@ -56,7 +56,8 @@ final class GlossaryPane implements Screen {
                                     "Causes",
                                     cause.label(),
                                     cause.id(),
-                                    cause.meaning() + "\nTold by: " + cause.sign() + "\nRemedy: " + cause.remedy())),
+                                    cause.meaning() + "\nHow to tell: " + cause.sign() + "\nRemedy: "
+                                            + cause.remedy())),
                     Arrays.stream(Kpi.values())
                             .map(kpi -> new Entry(
                                     kpi.group().label(),

@@ -42,7 +42,7 @@ final class ReplicaView extends Region {
     private final Surface surface = new Surface();
     private final HBox header;
     private final Map<Token, Rectangle> swatches = new EnumMap<>(Token.class);
-    private Optional<EngineState> picture = Optional.empty();
+    private Optional<EngineState> shown = Optional.empty();
     private @Nullable Theme theme;
     private long flashTokens;
     private long flashUntil = System.nanoTime();
@@ -54,7 +54,7 @@ final class ReplicaView extends Region {
                 Ui.whole(Ui.label("Inside", "strong")),
                 chooser,
                 Ui.spacer(),
-                key("Shared head", Token.SERIES_4),
+                key("Shared prefix", Token.SERIES_4),
                 key("Prompt", Token.SERIES_2),
                 key("Answer", Token.SERIES_3),
                 key("Evicted", Token.WARNING));
@@ -65,17 +65,17 @@ final class ReplicaView extends Region {
 
     /** @param now empty while the replica is down */
     void show(Optional<EngineState> now, Theme colours) {
-        if (now.equals(picture) && colours.equals(theme)) {
+        if (now.equals(shown) && colours.equals(theme)) {
             return;
         }
-        long evicted = now.flatMap(after -> picture.filter(before -> after.time() - before.time() < 2)
+        long evicted = now.flatMap(after -> shown.filter(before -> after.time() - before.time() < 2)
                         .map(before -> after.pool().evicted() - before.pool().evicted()))
                 .orElse(0L);
         if (evicted > 0) {
             flashTokens = evicted;
             flashUntil = System.nanoTime() + FLASH_NANOS;
         }
-        picture = now;
+        shown = now;
         theme = colours;
         swatches.forEach((token, swatch) -> swatch.setFill(colours.get(token)));
         setAccessibleText(now.map(shown -> shown.queued() + " waiting, "
@@ -106,7 +106,7 @@ final class ReplicaView extends Region {
         }
         pen.setTextBaseline(VPos.TOP);
         double width = surface.getWidth();
-        if (picture.isEmpty()) {
+        if (shown.isEmpty()) {
             title(
                     pen,
                     colours,
@@ -117,7 +117,7 @@ final class ReplicaView extends Region {
                     true);
             return;
         }
-        EngineState now = picture.get();
+        EngineState now = shown.get();
         double height = surface.getHeight() - TITLES - STRIP - 10;
         double part = (width - 3 * GUTTER) / 100;
         Box queue = new Box(0, TITLES, Math.floor(15 * part), height);
@@ -184,8 +184,7 @@ final class ReplicaView extends Region {
         double pitch = Math.min(24, prompts.height() / rows);
         for (int row = 0; row < rows; row++) {
             double y = Math.floor(prompts.y() + row * pitch);
-            double thickness = Math.max(
-                    1, Math.floor(prompts.y() + (row + 1) * pitch) - y - (pitch >= 9 ? 2 : pitch >= 3 ? 1 : 0));
+            double thickness = Math.max(1, Math.floor(prompts.y() + (row + 1) * pitch) - y - rowGap(pitch));
             pen.setFill(colours.get(Token.RAISED));
             pen.fillRect(prompts.x(), y, prompts.width(), thickness);
             pen.fillRect(answers.x(), y, answers.width(), thickness);
@@ -205,7 +204,7 @@ final class ReplicaView extends Region {
         }
     }
 
-    /** What is held comes first, request by request, then what was just evicted, then the heads that nobody uses now. */
+    /** What is held comes first, request by request, then what was just evicted, then the cached prefixes that no request uses. */
     private void paintPool(GraphicsContext pen, Theme colours, Box box, EngineState now) {
         EngineState.Pool pool = now.pool();
         title(
@@ -257,16 +256,14 @@ final class ReplicaView extends Region {
         pen.fillText("STEPS, LAST 8 S", box.x(), box.y() + 1);
         pen.setFont(Font.font(Theme.FONT, 11.5));
         pen.setFill(colours.get(now.hung() || (any && seconds.getMax() >= 0.5) ? Token.WARNING : Token.MUTED));
-        pen.fillText(
-                now.hung()
-                        ? "The engine has hung."
-                        : !any
-                                ? "Idle."
-                                : "From " + Unit.SECONDS.format(seconds.getMin()) + " to "
-                                        + Unit.SECONDS.format(seconds.getMax())
-                                        + ". Each gives every answer its next token; one that also prefills takes longer.",
-                box.x() + 104,
-                box.y());
+        String caption = "Idle.";
+        if (now.hung()) {
+            caption = "The engine has hung.";
+        } else if (any) {
+            caption = "From " + Unit.SECONDS.format(seconds.getMin()) + " to " + Unit.SECONDS.format(seconds.getMax())
+                    + ". Each gives every answer its next token; one that also prefills takes longer.";
+        }
+        pen.fillText(caption, box.x() + 104, box.y());
         double bottom = box.y() + box.height();
         pen.setFill(colours.get(Token.BORDER));
         pen.fillRect(box.x(), bottom - 1, box.width(), 1);
@@ -290,5 +287,12 @@ final class ReplicaView extends Region {
     /** By doublings, so that the scale seldom changes. */
     private static double roundUp(int longest, double least) {
         return least * Math.pow(2, Math.max(0, Math.ceil(Math.log(longest / least) / Math.log(2))));
+    }
+
+    private static int rowGap(double pitch) {
+        if (pitch >= 9) {
+            return 2;
+        }
+        return pitch >= 3 ? 1 : 0;
     }
 }

@@ -35,7 +35,7 @@ import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
 import javafx.stage.Stage;
 
-/** The inside of one replica, between the controls that upset it and those that mend it. */
+/** The inside of one replica, between the controls that inject faults and those that apply remedies. */
 final class SimulatorPane implements Screen {
     /** Below this height there is no room for the charts, which the Overview has too. */
     private static final double TALL = 620;
@@ -45,12 +45,12 @@ final class SimulatorPane implements Screen {
     private final ComboBox<String> replica = Ui.named("sim-replica", Ui.styled(Ui.whole(new ComboBox<>()), "slim"));
     private final ReplicaView view = Ui.named("replica-view", new ReplicaView(replica));
     private final FleetForm form;
-    private final Map<InjectedFault, ToggleButton> mishaps = new EnumMap<>(InjectedFault.class);
-    private final Label mishapNote = Ui.label("", "muted", "small");
+    private final Map<InjectedFault, ToggleButton> faultButtons = new EnumMap<>(InjectedFault.class);
+    private final Label faultNote = Ui.label("", "muted", "small");
     private final Label remedyNote = Ui.named("remedy-note", Ui.label("", "muted", "small"));
     private final List<TimeChart> charts;
     private final GridPane chartRow;
-    private final HBox cockpit;
+    private final HBox controls;
     private final Node notRunning;
     private final Node hidden = Ui.emptyState(
             "Hidden during a drill",
@@ -64,11 +64,11 @@ final class SimulatorPane implements Screen {
         form = new FleetForm(training);
         replica.setAccessibleText("Replica");
         replica.setOnAction(event -> showControls());
-        for (InjectedFault mishap : InjectedFault.values()) {
+        for (InjectedFault fault : InjectedFault.values()) {
             ToggleButton button =
-                    Ui.named("fault-" + Ui.id(mishap.name()), Ui.styled(new ToggleButton(mishap.label()), "chip"));
-            button.setOnAction(event -> turn(mishap, button.isSelected()));
-            mishaps.put(mishap, button);
+                    Ui.named("fault-" + Ui.id(fault.name()), Ui.styled(new ToggleButton(fault.label()), "chip"));
+            button.setOnAction(event -> turn(fault, button.isSelected()));
+            faultButtons.put(fault, button);
         }
         List<Button> remedies = Arrays.stream(Remedy.values())
                 .map(remedy -> {
@@ -86,7 +86,7 @@ final class SimulatorPane implements Screen {
         chartRow = Ui.columns(charts.size(), charts);
         chartRow.setMinHeight(168);
         GridPane actions = Ui.columns(
-                2, List.of(group("faults", mishapNote, mishaps.values()), group("remedies", remedyNote, remedies)));
+                2, List.of(group("faults", faultNote, faultButtons.values()), group("remedies", remedyNote, remedies)));
         actions.setMinHeight(Region.USE_PREF_SIZE);
         VBox right = Ui.growing(new VBox(Ui.GAP, Ui.growing(view), chartRow, actions));
         right.setPrefWidth(0);
@@ -94,12 +94,12 @@ final class SimulatorPane implements Screen {
         Region side = Ui.formCard(form);
         side.setMinWidth(264);
         side.setPrefWidth(264);
-        cockpit = new HBox(Ui.GAP, side, right);
+        controls = new HBox(Ui.GAP, side, right);
         notRunning = Ui.emptyState(
-                "A fleet that you may break",
+                "A fleet that you can break",
                 "Turn up its traffic, inject faults and try remedies, and watch every request pass through a replica. It needs no GPU and no network.",
                 Ui.named("training-start", Ui.button("Start the simulator", training::startSandbox, "accent")));
-        root = new StackPane(cockpit, notRunning, hidden);
+        root = new StackPane(controls, notRunning, hidden);
         root.heightProperty()
                 .addListener((unused, before, height) -> Ui.present(chartRow, height.doubleValue() >= TALL));
         frames.setCycleCount(Animation.INDEFINITE);
@@ -114,8 +114,8 @@ final class SimulatorPane implements Screen {
     @Override
     public void show(Snapshot snapshot) {
         hidden.setVisible(training.hidesVerdict());
-        Ui.present(cockpit, simulator().isPresent());
-        notRunning.setVisible(!hidden.isVisible() && !cockpit.isVisible());
+        Ui.present(controls, simulator().isPresent());
+        notRunning.setVisible(!hidden.isVisible() && !controls.isVisible());
         simulator().ifPresent(simulator -> {
             if (!replica.getItems().equals(simulator.fleet().replicas())) {
                 int chosen = replica.getSelectionModel().getSelectedIndex();
@@ -146,24 +146,24 @@ final class SimulatorPane implements Screen {
 
     private void showControls() {
         simulator().map(SimulatedSource::fleet).ifPresent(fleet -> {
-            mishaps.forEach((mishap, button) -> {
-                button.setSelected(mishap.isOn(fleet, chosen(fleet)));
-                Ui.present(button, mishap.appliesTo(fleet));
-                button.setText(mishap.label()
-                        + (mishap.affectsOneReplica() && fleet.replicas().size() > 1 ? " ¹" : ""));
+            faultButtons.forEach((fault, button) -> {
+                button.setSelected(fault.isOn(fleet, chosen(fleet)));
+                Ui.present(button, fault.appliesTo(fleet));
+                button.setText(fault.label()
+                        + (fault.affectsOneReplica() && fleet.replicas().size() > 1 ? " ¹" : ""));
             });
-            mishapNote.setText(
+            faultNote.setText(
                     fleet.replicas().size() > 1
-                            ? "¹ strikes " + fleet.replicas().get(chosen(fleet)) + " alone"
+                            ? "¹ affects " + fleet.replicas().get(chosen(fleet)) + " alone"
                             : "");
             form.show(fleet);
         });
     }
 
-    private void turn(InjectedFault mishap, boolean on) {
+    private void turn(InjectedFault fault, boolean on) {
         simulator().ifPresent(simulator -> {
-            mishap.turn(on, simulator.fleet(), chosen(simulator.fleet()));
-            simulator.note(mishap.label() + (on ? "" : " ends"));
+            fault.turn(on, simulator.fleet(), chosen(simulator.fleet()));
+            simulator.note(fault.label() + (on ? "" : " ends"));
             showControls();
         });
     }

@@ -105,8 +105,8 @@ public final class TrainingBar extends HBox {
             speed.setValue(pace.speed());
         });
         // The words change with their figures, and the screen above must not jump with them.
-        text.setMinHeight(
-                activity instanceof TrainingViewModel.Learning ? (getWidth() < 1250 ? 58 : 39) : USE_PREF_SIZE);
+        double lessonHeight = getWidth() < 1250 ? 58 : 39;
+        text.setMinHeight(activity instanceof TrainingViewModel.Learning ? lessonHeight : USE_PREF_SIZE);
         text.setAlignment(Pos.TOP_LEFT);
         text.setStyle(activity instanceof TrainingViewModel.Learning ? "-fx-font-size: 14px;" : "");
         if (activity instanceof TrainingViewModel.Learning learning) {
@@ -118,11 +118,11 @@ public final class TrainingBar extends HBox {
             next.setText(learning.step() + 1 < steps ? "Next" : "Finish");
         } else if (activity instanceof TrainingViewModel.Drilling drilling) {
             answer.setText(drilling.score().isPresent() ? "See the score" : "Answer");
+            String afterwards = pace().isPresent() ? ", and the fleet runs on with your remedy." : ".";
             say(
                     drilling.drill().name(),
                     drilling.score()
-                            .map(score -> score.total() + " of 100. The verdict is shown again"
-                                    + (pace().isPresent() ? ", and the fleet runs on with your remedy." : "."))
+                            .map(score -> score.total() + " of 100. The verdict is shown again" + afterwards)
                             .orElse(
                                     pace().isPresent()
                                             ? "A colleague thinks that something is wrong. Look, probe, and then name the cause and the remedy."

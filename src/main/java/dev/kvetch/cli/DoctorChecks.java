@@ -29,8 +29,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
 /** What {@code kvetch doctor} checks. No check that fails keeps another from running. */
-final class Checkup {
-    private static final double LITTLE_ROOM = 500e6;
+final class DoctorChecks {
+    private static final double LOW_DISK_BYTES = 500e6;
     private static final int TARGETS_AT_ONCE = 32;
 
     enum State {
@@ -45,7 +45,7 @@ final class Checkup {
     private final Home home;
     private final List<Result> results = new ArrayList<>();
 
-    Checkup(Shell shell) {
+    DoctorChecks(Shell shell) {
         this.shell = shell;
         this.home = shell.home();
     }
@@ -67,8 +67,8 @@ final class Checkup {
         folder("Settings folder", home.config());
         folder("Data folder", home.data());
         history(home.data().resolve("history.db"));
-        if (Files.exists(Faults.newestLog(home))) {
-            add(State.WARN, "Log", "Unexpected errors were logged in " + Faults.newestLog(home));
+        if (Files.exists(ErrorLog.newestLog(home))) {
+            add(State.WARN, "Log", "Unexpected errors were logged in " + ErrorLog.newestLog(home));
         }
         Optional<Preferences> preferences = attempt("Preferences", () -> Preferences.load(home));
         attempt("Themes", () -> Theme.all(home, mistake -> add(State.FAIL, "Themes", mistake)));
@@ -87,7 +87,7 @@ final class Checkup {
             Files.delete(Files.createTempFile(Files.createDirectories(folder), "doctor", null));
             long free = Files.getFileStore(folder).getUsableSpace();
             add(
-                    free < LITTLE_ROOM ? State.WARN : State.OK,
+                    free < LOW_DISK_BYTES ? State.WARN : State.OK,
                     name,
                     folder + ", with " + Unit.BYTES.format((double) free) + " free");
         } catch (IOException unwritable) {
@@ -106,15 +106,13 @@ final class Checkup {
         }
         try (InputStream in = Files.newInputStream(file)) {
             boolean sound = "SQLite format 3".startsWith(new String(in.readNBytes(15), UTF_8));
-            add(
-                    sound && Files.isWritable(file) ? State.OK : State.FAIL,
-                    "History",
-                    file
-                            + (!sound
-                                    ? " is damaged. The next run sets it aside and begins anew."
-                                    : Files.isWritable(file)
-                                            ? ", " + Unit.BYTES.format((double) Files.size(file))
-                                            : " is read-only."));
+            if (!sound) {
+                add(State.FAIL, "History", file + " is damaged. The next run sets it aside and starts a new one.");
+            } else if (!Files.isWritable(file)) {
+                add(State.FAIL, "History", file + " is read-only.");
+            } else {
+                add(State.OK, "History", file + ", " + Unit.BYTES.format((double) Files.size(file)));
+            }
         } catch (IOException unreadable) {
             add(State.FAIL, "History", file + ": " + ConfigException.reason(unreadable));
         }
@@ -122,9 +120,9 @@ final class Checkup {
 
     private Site site(SiteOptions options, Profiles profiles, Optional<Path> last) {
         Site given = options.site(profiles);
-        Optional<Path> file = Optional.ofNullable(options.terms.siteFile)
+        Optional<Path> file = Optional.ofNullable(options.analysis.siteFile)
                 .or(() -> last.filter(path -> given.targets().isEmpty()));
-        Site site = options.terms.siteFile == null && file.isPresent()
+        Site site = options.analysis.siteFile == null && file.isPresent()
                 ? options.applyTo(SiteFile.read(file.get(), profiles), profiles)
                 : given;
         if (site.targets().isEmpty()) {
@@ -157,12 +155,7 @@ final class Checkup {
 
     private static CompletableFuture<Result> examine(Target target, FeedFactory feeds) {
         CompletableFuture<Result> result = target.discovery().isPresent()
-                ? feeds.jobs()
-                        .find(target)
-                        .thenApply(names -> new Result(
-                                names.isEmpty() ? State.WARN : State.OK,
-                                target.name(),
-                                "It finds " + Text.count(names.size(), "target") + "."))
+                ? feeds.jobs().find(target).thenApply(names -> discovered(target.name(), names.size()))
                 : feeds.jobs().inspect(target).thenApply(inspection -> judge(target.name(), inspection));
         return result.exceptionally(failure -> new Result(
                 State.FAIL,
@@ -203,5 +196,10 @@ final class Checkup {
 
     private void add(State state, String check, String detail) {
         results.add(new Result(state, check, detail));
+    }
+
+    private static Result discovered(String name, int targets) {
+        return new Result(
+                targets == 0 ? State.WARN : State.OK, name, "It finds " + Text.count(targets, "target") + ".");
     }
 }

@@ -12,7 +12,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 /** A recording, or a span of what a Prometheus holds. */
-final class PastOptions {
+final class ReplayOptions {
     private static final Duration USUAL_SPAN = Duration.ofHours(1);
 
     @Parameters(
@@ -29,13 +29,13 @@ final class PastOptions {
     AccessOptions access = new AccessOptions();
 
     /** A site's Prometheus serves when neither is given. */
-    ReplaySource past(SpanOptions span, TermOptions terms, Profiles profiles, Shell shell) {
+    ReplaySource resolve(SpanOptions span, AnalysisOptions analysis, Profiles profiles, Shell shell) {
         if (recording != null && prometheus.url == null) {
             return ReplaySource.of(recording);
         }
         Target source = prometheus
                 .target(access)
-                .or(() -> terms.site(profiles).targets().stream()
+                .or(() -> analysis.site(profiles).targets().stream()
                         .filter(Target::isPrometheus)
                         .findFirst())
                 .filter(any -> recording == null)

@@ -19,19 +19,19 @@ import java.util.logging.LogRecord;
 import java.util.stream.Stream;
 
 /** Where an unexpected error goes: a line to the terminal, and its stack to a rotating log. Thread-safe. */
-final class Faults {
+final class ErrorLog {
     private static final int BYTES_PER_FILE = 1_000_000;
     private static final int FILES = 3;
     private static final int MOST_CAUSES = 8;
 
-    /** One that comes again at every scrape would drown all else. */
+    /** An error that repeats at every scrape would fill the log. */
     private static final Duration QUIET = Duration.ofMinutes(10);
 
     private final Home home;
     private final PrintWriter terminal;
     private final Map<String, Long> lastTold = new HashMap<>();
 
-    Faults(Home home, PrintWriter terminal) {
+    ErrorLog(Home home, PrintWriter terminal) {
         this.home = home;
         this.terminal = terminal;
     }

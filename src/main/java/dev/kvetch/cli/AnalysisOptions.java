@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The flags that say how figures are worked out and judged. They override the site's own settings. */
-final class TermOptions {
+final class AnalysisOptions {
     @Option(
             names = "--site",
             paramLabel = "FILE",
