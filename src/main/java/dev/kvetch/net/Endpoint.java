@@ -81,7 +81,7 @@ public final class Endpoint {
             throw new ProblemException(new Problem(
                     Problem.Kind.UNREACHABLE,
                     "its answer is larger than 32 MB, or never ends",
-                    "Check that the address is the server's page of metrics."));
+                    "Check that the address is the server's metrics page."));
         }
         return response.body().source().readByteArray();
     }

@@ -25,7 +25,7 @@ import okhttp3.tls.HandshakeCertificates;
 public final class Http implements AutoCloseable {
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(4);
 
-    /** A pool is searched from end to end for each request, which with one for a whole fleet would cost more than the request. */
+    /** OkHttp searches a whole pool for each request, so one pool for a fleet would cost more than the request itself. */
     private static final int POOLS = 32;
 
     private final List<ConnectionPool> pools =

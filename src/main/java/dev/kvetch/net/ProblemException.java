@@ -3,7 +3,7 @@ package dev.kvetch.net;
 import dev.kvetch.model.cause.Problem;
 import java.io.IOException;
 
-/** A failure that is already put in the operator's words. */
+/** An I/O failure that already has its {@link Problem}. */
 public final class ProblemException extends IOException {
     private static final long serialVersionUID = 1;
 

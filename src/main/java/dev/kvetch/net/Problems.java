@@ -137,8 +137,8 @@ public final class Problems {
                                 ? "The server refuses the credentials; check the API key or password."
                                 : "It needs credentials: enter the API key under Connect, or name its variable with --api-key-env.");
             case 407 -> PROXY_LOGIN;
-            case 429 -> unreachable(what, "The server, or a gateway before it, is turning requests away.");
-            case 502, 504 -> unreachable(what, "A proxy answers, and the server behind it does not.");
+            case 429 -> unreachable(what, "The server, or a gateway in front of it, is rejecting requests.");
+            case 502, 504 -> unreachable(what, "A proxy answers, but the server behind it does not.");
             case 503 -> unreachable(what, "The server may be loading its model, or be overloaded.");
             default -> unreachable(what, response.code() >= 500 ? "Check the server's log." : "");
         };
@@ -201,7 +201,7 @@ public final class Problems {
                 ? Optional.of(new Problem(
                         Problem.Kind.TUNNEL,
                         "no answer comes through " + proxy,
-                        "The tunnel may have hung; if other targets answer through it, this one has."))
+                        "The tunnel may have hung. If other targets answer through it, this target has hung."))
                 : Optional.empty();
     }
 

@@ -21,8 +21,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Probes one target again and again, and words what it measured as a page of metrics. That page joins the target's
- * scrapes, so that charts, diagnosis and recordings need no second way in. Thread-safe.
+ * Probes one target repeatedly, and writes its measurements as a page of metrics. That page is added to the target's scrapes, so that charts, diagnosis and recordings need no second kind of input. Thread-safe.
  */
 public final class Canary implements AutoCloseable {
     private static final int PROMPT_TOKENS = 12;
@@ -68,7 +67,7 @@ public final class Canary implements AutoCloseable {
         }
     }
 
-    /** @param onBuffering hears while its streams arrive buffered, and once when that ends */
+    /** @param onBuffering is called for each probe while its streams are buffered, and once when that ends */
     public Canary(Consumer<ProbeRun.Side> onBuffering) {
         this.onBuffering = onBuffering;
     }
@@ -110,7 +109,7 @@ public final class Canary implements AutoCloseable {
         return page.toString();
     }
 
-    /** Ends the probe in flight. It may be poked again. */
+    /** Ends the probe in flight. The canary can still send more. */
     @Override
     public synchronized void close() {
         if (running != null) {
@@ -118,7 +117,7 @@ public final class Canary implements AutoCloseable {
         }
     }
 
-    /** Whether there is news about buffering. One clumped stream may be a hiccup of this machine. */
+    /** Whether there is news about buffering. A single buffered stream may only be a pause of this machine. */
     private synchronized boolean completed(ProbeSpec spec, ProbeResult result) {
         running = null;
         lastCost = result.promptTokens().orElse(PROMPT_TOKENS + TEMPLATE_TOKENS)
@@ -130,7 +129,7 @@ public final class Canary implements AutoCloseable {
             return false;
         }
         failures = 0;
-        // Even a stream that is not clearly buffered gives no pace if most of it came at once.
+        // Even a stream that is not clearly buffered gives no ITL or TPOT if most of it came at once.
         boolean paced =
                 !result.buffered() && Exact.of(Measure.ITL.of(result)).median() > StreamReader.BUFFERED_GAP_SECONDS;
         tallies.forEach((measure, tally) -> measure.of(result)

@@ -55,7 +55,7 @@ public final class LoadStep {
     /** @param source where its prompt stands, such as a line of a file; may be empty */
     public record PlannedRequest(ProbeSpec spec, String source) {
 
-        /** An answer with nothing in it is quick, and serves nobody. */
+        /** An empty answer counts as a failure, or it would pass for a fast one. */
         public Optional<RequestFailure> failure(ProbeResult result) {
             if (result.ok() && result.chunks().isEmpty()) {
                 return Optional.of(RequestFailure.of("the answer had no output"));
@@ -64,7 +64,7 @@ public final class LoadStep {
             return result.error()
                     .map(failure -> failure.kind() == RequestFailure.Kind.INVALID_REQUEST
                             ? new RequestFailure(
-                                    failure.kind(), which + " is refused as it stands: " + failure.message())
+                                    failure.kind(), which + " is rejected as invalid: " + failure.message())
                             : failure);
         }
     }
@@ -134,7 +134,7 @@ public final class LoadStep {
         this.end = this.warmUp + length.toMillis() / 1000.0;
     }
 
-    /** @param onProgress hears the share done, some times a second */
+    /** @param onProgress is given the share done, several times a second */
     public Result run(LoadKind kind, double load, DoubleConsumer onProgress) throws InterruptedException {
         if (kind == LoadKind.RATE) {
             threads.execute(() -> arrive(load));
@@ -186,7 +186,7 @@ public final class LoadStep {
         }
     }
 
-    /** Arrivals fall by chance, but each span gets just its share of them, so that the rate offered is the rate asked for. */
+    /** Arrival times are random, but each span gets just its share of them, so that the rate offered is the rate asked for. */
     private void arrive(double rate) {
         Random random = new Random();
         for (double from = 0, to = warmUp; !prober.stopped(); from = to, to += end - warmUp) {

@@ -109,7 +109,7 @@ public final class Prober implements AutoCloseable {
         return stopped;
     }
 
-    /** Blocks until the answer ends. {@code listener} hears each chunk on this thread, and must be quick. */
+    /** Blocks until the answer ends. {@code listener} is given each chunk on this thread, and must be quick. */
     public ProbeResult fire(ProbeSpec spec, Consumer<Chunk> listener) {
         return fire(spec, ThreadLocalRandom.current().nextLong(), OptionalLong.empty(), listener);
     }
@@ -173,7 +173,7 @@ public final class Prober implements AutoCloseable {
         return new Attempt(unlessCut(result, prompt), malformed);
     }
 
-    /** Ollama and older llama.cpp cut a long prompt in silence. The timings are then those of another prompt. */
+    /** Ollama and older llama.cpp truncate a long prompt without saying so. The timings are then those of another prompt. */
     private static ProbeResult unlessCut(ProbeResult result, String prompt) {
         int taken = result.promptTokens().orElse(0);
         int words = taken < SHORTEST_CONTEXT ? 0 : new StringTokenizer(prompt).countTokens();

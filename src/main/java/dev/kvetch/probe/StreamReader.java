@@ -196,7 +196,7 @@ final class StreamReader {
             listener.accept(chunk);
         });
         if (chunks.size() > mostChunks) {
-            error = Optional.of("the server ignores the cap on tokens");
+            error = Optional.of("the server ignores max_tokens");
         }
         return true;
     }

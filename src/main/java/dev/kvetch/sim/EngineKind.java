@@ -2,7 +2,7 @@ package dev.kvetch.sim;
 
 import java.util.Locale;
 
-/** Whose metrics a simulated engine speaks. The scheduler behind them is the same. */
+/** Which real engine's metrics a simulated engine serves. The scheduler behind them is the same. */
 public enum EngineKind {
     VLLM("vLLM"),
     SGLANG("SGLang");

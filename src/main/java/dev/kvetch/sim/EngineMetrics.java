@@ -1,6 +1,6 @@
 package dev.kvetch.sim;
 
-/** Hears all that an engine does, and records each thing as late as the real engine would. */
+/** Is told all that an engine does, and records each event as late as the real engine would. */
 interface EngineMetrics {
     /** @param memoryShare what the engine has reserved of its GPUs */
     void pool(int tokens, double bytes, double memoryShare);

@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.Random;
 import org.jspecify.annotations.Nullable;
 
-/** One place in the fleet: its settings, its cards, and the engine that runs there, when one does. */
+/** One replica of the fleet: its settings, its cards, and the engine that runs there, when one does. */
 final class Replica {
     private static final double START_UP_SECONDS = 12;
     private static final int MOST_QUEUED = 5000;

@@ -36,7 +36,7 @@ public record Scenario(
     /** dcgm-exporter's own default. */
     private static final double USUAL_GPU_REFRESH = 30;
 
-    /** With no {@code replica} it strikes all. */
+    /** With no {@code replica} it affects all. */
     public record Fault(double at, double length, OptionalInt replica, Map<Knob, Double> settings) {}
 
     /** By a built-in or the user's own name, or by a file's path. */

@@ -41,7 +41,7 @@ final class Settings {
             return scripted;
         }
         Key key = new Key(knob, replica);
-        // A cure covers the fault that was there, and not the next.
+        // A remedy fixes the current fault, and not the next one.
         if (scripted == 0) {
             cured.remove(key);
         }

@@ -20,7 +20,7 @@ final class SimulatedApi {
     private static final JsonMapper JSON = JsonMapper.shared();
     private static final int LARGEST_REQUEST = 8 * 1024 * 1024;
     private static final int USUAL_MAX_TOKENS = 128;
-    /** A prompt's head is cached by its text, and its last tokens are always computed. */
+    /** A prompt's prefix is cached by its text, and its last tokens are always computed. */
     private static final int UNCACHED_TAIL = 16;
 
     private static final List<String> WORDS = List.of(

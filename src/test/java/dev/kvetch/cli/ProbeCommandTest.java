@@ -79,7 +79,7 @@ class ProbeCommandTest {
             assertThat(run.at("/requests/0/warnings").toString()).contains("buffered");
             assertThat(run.at("/summary/itl/count").asInt()).isZero();
             assertThat(run.at("/pair/outcome").asString()).isEqualTo("confirmed");
-            assertThat(run.at("/pair/summary").asString()).contains("holds the stream back");
+            assertThat(run.at("/pair/summary").asString()).contains("buffers the stream");
         }
     }
 

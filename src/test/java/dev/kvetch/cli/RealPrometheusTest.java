@@ -138,7 +138,7 @@ class RealPrometheusTest {
                         .valueStream()
                         .map(incident -> incident.path("source").asString()))
                 .containsExactly("vllm-08");
-        assertThat(run.path("warnings").toString()).contains("It holds 2 replicas");
+        assertThat(run.path("warnings").toString()).contains("It has 2 replicas");
     }
 
     @Test
@@ -161,7 +161,7 @@ class RealPrometheusTest {
         assertThat(Fixtures.text(file))
                 .contains(
                         "Failing requests on worse",
-                        "1 more looked ill (bad)",
+                        "1 more replica (bad) looked unhealthy but was not diagnosed",
                         "| bad | m | Requests fail |",
                         "| well | m | Summarised |");
     }

@@ -97,7 +97,7 @@ class StreamReaderTest {
     }
 
     @Test
-    void clumpsFromAProxyAreCalledBufferedAndSpeculationIsNot() throws IOException {
+    void burstsFromAProxyAreCalledBufferedAndSpeculationIsNot() throws IOException {
         byte[] stream = (delta("{\"content\":\"a\"}").repeat(60) + END).getBytes(UTF_8);
         assertThat(read(stream, event -> 0.5 * (1 + Math.floorDiv(event, 25)) + 0.000_02 * event)
                         .warnings())
@@ -118,7 +118,7 @@ class StreamReaderTest {
     @Test
     void aStreamThatIgnoresItsCapIsEnded() throws IOException {
         assertThat(read(delta("{\"content\":\"a\"}").repeat(5000)).error().map(RequestFailure::message))
-                .contains("the server ignores the cap on tokens");
+                .contains("the server ignores max_tokens");
         assertThat(read("data: " + "a".repeat(2_000_000)).error().map(RequestFailure::message))
                 .contains("the stream is too large to be an answer");
     }

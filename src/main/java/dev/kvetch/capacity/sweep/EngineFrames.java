@@ -16,7 +16,7 @@ import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
 
-/** Keeps the frames of the replicas under load, so that each step can be set against the engine's own account. */
+/** Keeps the frames of the replicas under load, so that each step can be compared with the engine's own figures. */
 public final class EngineFrames {
     private static final long KEPT_MILLIS = 2 * 3_600_000;
 
@@ -45,7 +45,7 @@ public final class EngineFrames {
             boolean stoppedAnswering) {}
 
     public synchronized void observed(Observation observation) {
-        // A canary alone is no account of the engine's.
+        // A canary's measurements are not the engine's own figures.
         if (replicas.test(observation.replica()) && !observation.recorded().isEmpty()) {
             Deque<Frame> kept = frames.computeIfAbsent(observation.replica(), name -> new ArrayDeque<>());
             kept.add(observation.frame());

@@ -23,7 +23,7 @@ import java.util.Map;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
 
-/** Turns one step's requests, and the engine's account of them, into its figures. */
+/** Turns one step's requests, and the engine's own metrics, into the step's figures. */
 final class StepJudge {
     private static final double MOST_FAILED = 0.01;
     private static final double MOST_CLIENT_DELAY_SECONDS = 0.02;
@@ -144,7 +144,7 @@ final class StepJudge {
                 .flatMap(sample -> sample.error().stream())
                 .findFirst()
                 .ifPresent(why -> doubts.add(new Doubt(why.kind().name(), Text.withoutFullStop(why.message()))));
-        // Tokens on their way, and a canary's, are the slack.
+        // The allowance covers tokens still on their way, and a canary's.
         boolean moreTokens =
                 observed.outputTokens() > 1.15 * tokens(from, to) + 0.3 * tokens(from, to) / (to - from) + 40;
         if (to > from

@@ -80,7 +80,7 @@ public final class Sweep {
         Prober first = newProber();
         Pause.seconds(QUIET_SECONDS, () -> stopped);
         EngineFrames.Observed idle = engineFrames.between(quietFrom, System.currentTimeMillis());
-        // A canary's one short request is no traffic.
+        // A canary's one short request does not count as traffic.
         if (idle.engine().peakRunning() > 1 || idle.engine().running() > 0.7 || idle.requests() > 1) {
             doubts.add("the engine had other traffic before the sweep began");
         }

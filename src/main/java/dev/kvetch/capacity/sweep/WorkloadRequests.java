@@ -31,8 +31,7 @@ final class WorkloadRequests {
     }
 
     /**
-     * A file's prompts are sent again and again, so each gets a few random words where it parts from all the others.
-     * The heads that they share still hit the cache, and a repeat does not.
+     * A file's prompts are sent again and again, so each gets a few random words where it starts to differ from the others. The prefixes that they share still hit the cache, and a repeat does not.
      */
     private LoadStep.PlannedRequest next(ProbeSpec base, PromptFile file) {
         PromptFile.Prompt prompt = file.prompts()

@@ -86,7 +86,7 @@ public final class Quantities {
         }
     }
 
-    /** A bare number must be 0..1, because "90" could as well be a slip for "0.90" as for "90%". */
+    /** A bare number must be 0..1, because "90" could be a typo for either "0.90" or "90%". */
     public static double ratio(String text) {
         String expected = "a share, such as 90% or 0.9";
         Amount amount = amount(text, expected);

@@ -203,7 +203,7 @@ public final class Yaml {
         return get(key).map(value -> value.as(parser));
     }
 
-    /** Parses the value, and puts the file and the line before the parser's complaint. */
+    /** Parses the value, and adds the file and the line to the parser's error. */
     public <T> T as(Function<String, T> parser) {
         String text = text();
         try {

@@ -96,7 +96,8 @@ final class ExpressionParser {
         try {
             return Pattern.compile(value);
         } catch (PatternSyntaxException wrong) {
-            throw new ConfigException("\"" + value + "\" is no regular expression: " + wrong.getDescription(), wrong);
+            throw new ConfigException(
+                    "\"" + value + "\" is not a regular expression: " + wrong.getDescription(), wrong);
         }
     }
 

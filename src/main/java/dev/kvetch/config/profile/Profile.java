@@ -46,7 +46,7 @@ public record Profile(
         List<String> inFrontOf,
         String testedOn) {
 
-    /** How to know a server that gives no metrics: the answer at {@code path} holds {@code text}. */
+    /** Identifies a server that gives no metrics: the answer at {@code path} holds {@code text}. */
     public record Signature(String path, String text) {}
 
     /** Folded, as the parser gives label names. */
@@ -117,7 +117,7 @@ public record Profile(
                 .filter(signal -> signal.mappable() && !signal.ofGpu())
                 .collect(Collectors.toMap(
                         Function.identity(),
-                        signal -> "only a summary of it is read from Prometheus; open the replica for the rest"));
+                        signal -> "only a summary is read from Prometheus; open the replica to read it in full"));
         return new Profile(
                 id,
                 other.engine,

@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /**
- * What it takes to be let in at a target.
+ * The credentials, certificates and proxy for one target.
  *
  * @param user with a user, {@code secret} is the password for basic auth; without, it is a bearer token
  * @param authority a PEM file of certificate authorities to trust beside the system's

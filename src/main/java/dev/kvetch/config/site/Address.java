@@ -47,7 +47,7 @@ public record Address(HttpUrl base, Optional<HttpUrl> metrics) {
                 metrics.map(url -> url.newBuilder().host(host).build()));
     }
 
-    /** A path that climbs out of the base, as one from a stranger might, is passed over. */
+    /** A path that leads outside the base is ignored, since it may come from a pod's annotation. */
     public Address withMetricsAt(String path) {
         HttpUrl url =
                 base.newBuilder().addPathSegments(path.replaceFirst("^/+", "")).build();

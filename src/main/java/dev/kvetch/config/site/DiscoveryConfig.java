@@ -21,13 +21,13 @@ import java.util.regex.Pattern;
 import okhttp3.HttpUrl;
 
 /**
- * What makes a target a way to find others, and not a server to scrape.
+ * The settings of a target that discovers other targets, and is not scraped itself.
  *
  * @param selector PromQL matchers for Prometheus, or a label selector for Kubernetes; may be empty
  * @param namespace for Kubernetes
  * @param port a pod's port by number or name; empty to take it from the pod
  * @param file for {@code file_sd}
- * @param detail how many replicas are read whole from Prometheus; the others are summed up there
+ * @param detail how many replicas are read in full from Prometheus; the others are only summarised
  */
 public record DiscoveryConfig(
         Kind kind, String selector, String namespace, String port, Optional<Path> file, int detail) {

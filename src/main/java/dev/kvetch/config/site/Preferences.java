@@ -40,7 +40,7 @@ public record Preferences(
                 yaml.get("window").map(Preferences::placement));
     }
 
-    /** With a damaged file, nothing is known about the cap, and so nothing is removed for its sake. */
+    /** If the file is damaged the cap is unknown, so no history is removed to meet it. */
     public static long historyCap(Home home) {
         try {
             return Math.max(1_000_000, (long) load(home).historyBytes);

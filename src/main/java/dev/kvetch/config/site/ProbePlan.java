@@ -29,7 +29,7 @@ public record ProbePlan(
             throw new ConfigException("this pair needs a second target, at another address");
         }
         if ((pairing == Pairing.CACHE || pairing == Pairing.FREEZE) && spec.promptTokens() == 0) {
-            throw new ConfigException("this pair generates its prompts; give a length and no text");
+            throw new ConfigException("this pair generates its prompts; give a prompt length instead of a prompt");
         }
         if (pairing == Pairing.FREEZE && count > MOST_AT_ONCE) {
             throw new ConfigException("at most " + MOST_AT_ONCE + " streams can run beside the huge prompt");

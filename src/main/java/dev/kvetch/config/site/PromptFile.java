@@ -22,7 +22,7 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
-/** Prompts from JSON Lines, and the heads that they share. */
+/** Prompts from JSON Lines, and the prefixes that they share. */
 public final class PromptFile implements Workload {
     private static final int LARGEST = 64 * 1024 * 1024;
 
@@ -89,7 +89,7 @@ public final class PromptFile implements Workload {
         return prompts;
     }
 
-    /** The length of the head that the prompt shares with another. */
+    /** The length of the prefix that the prompt shares with another. */
     public int sharedHead(Prompt prompt) {
         return heads.getOrDefault(prompt.text(), 0);
     }

@@ -14,11 +14,11 @@ import java.util.OptionalDouble;
 import okhttp3.HttpUrl;
 
 /**
- * What to watch, and what to hold it to.
+ * The targets to watch, and the SLO and settings that they are judged by.
  *
  * @param window the span that rates and percentiles cover
  * @param gpuPrice for one GPU for one hour
- * @param webhook the URL that hears of new incidents; such URLs often hold a secret
+ * @param webhook the URL that alerts are posted to; such URLs often hold a secret
  */
 public record Site(
         String name,

@@ -175,7 +175,7 @@ public final class SiteFile {
     private static Target withoutPassword(Target target) {
         if (target.access().secret().isPresent()) {
             throw new ConfigException(
-                    "a site holds no password; give \"user\", and \"password\" as {env: NAME}, {file: PATH} or ask");
+                    "a site must not hold a password; give \"user\", and \"password\" as {env: NAME}, {file: PATH} or ask");
         }
         return target;
     }
@@ -213,13 +213,13 @@ public final class SiteFile {
                 proxy(yaml, folder));
     }
 
-    /** The complaint does not quote the value, which is probably the secret itself. */
+    /** The error does not quote the value, which is probably the secret itself. */
     private static Secret secret(Yaml yaml, Path folder) {
         if (!yaml.isMap() && yaml.text().equalsIgnoreCase(ASK)) {
             return new Secret.Asked("");
         }
         if (!yaml.isMap() || yaml.keys("env", "file").entries().size() != 1) {
-            throw yaml.mistake("a site holds no secret; write {env: NAME}, {file: PATH} or ask");
+            throw yaml.mistake("a site must not hold a secret; write {env: NAME}, {file: PATH} or ask");
         }
         return yaml.get("env")
                 .<Secret>map(name -> new Secret.FromEnvironment(name.text()))

@@ -19,8 +19,8 @@ import okhttp3.HttpUrl;
  * Something to scrape.
  *
  * @param address empty for this machine's own {@code nvidia-smi}, and for a file of targets
- * @param discovery present when it is a way to find targets
- * @param foundBy the page of the finder that found it; empty for one that the user gave
+ * @param discovery present when it discovers other targets
+ * @param foundBy the {@link #page} of the discovery target that found it; empty for one that the user gave
  */
 public record Target(
         String name,
@@ -121,7 +121,7 @@ public record Target(
         return new Target(name, address, access, hardware, Optional.empty(), Optional.of(how), "");
     }
 
-    /** A target that this finder has found. Its pod may be empty. */
+    /** A target that this discovery target has found. Its pod may be empty. */
     public Target found(String itsName, Address itsAddress, Access itsAccess, String pod) {
         return new Target(
                 Text.line(itsName, 160),
@@ -139,7 +139,7 @@ public record Target(
                 .isPresent();
     }
 
-    /** What its history is filed under. Replicas that come and go share their finder's. */
+    /** The key of its history. Discovered replicas come and go, so they share the key of their discovery target. */
     public String origin() {
         return foundBy.isEmpty() ? page() : foundBy;
     }
@@ -153,7 +153,7 @@ public record Target(
 
     /** For what only a server can do, such as answer a probe. */
     public Address server() {
-        return address.orElseThrow(() -> new ConfigException(name + " is no server"));
+        return address.orElseThrow(() -> new ConfigException(name + " is not a server"));
     }
 
     private static HttpUrl url(String where) {

@@ -94,7 +94,7 @@ public final class BottleneckJudge {
             return new Bottleneck(
                     Kind.UNKNOWN,
                     "No engine metrics show the batch and the queue.",
-                    "Watch the engine itself beside the sweep.");
+                    "Watch the engine itself during the sweep.");
         }
         if (inEngine < SweepLimits.IN_ENGINE_SHARE * step.inFlight() - SweepLimits.IN_TRANSIT_REQUESTS) {
             return new Bottleneck(
@@ -106,9 +106,8 @@ public final class BottleneckJudge {
         if (engine.waiting() >= SweepLimits.QUEUE_REQUESTS) {
             return new Bottleneck(
                     Kind.PREFILL,
-                    at + waiting
-                            + " although neither the batch nor the KV cache stood at a cap: prompts are read no faster.",
-                    "Share more of the prompts, or add compute.");
+                    at + waiting + " although neither the batch nor the KV cache was full, so prefill is the limit.",
+                    "Give the prompts longer shared prefixes, or add compute.");
         }
         if (engine.bandwidth() >= SweepLimits.BUSY_BANDWIDTH_SHARE) {
             return new Bottleneck(

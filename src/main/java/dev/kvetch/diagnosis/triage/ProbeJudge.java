@@ -104,8 +104,9 @@ public final class ProbeJudge {
         if (side.buffered()) {
             return new Claim(
                     Outcome.CONFIRMED,
-                    "answers from " + side.target() + " arrive in clumps",
-                    "Something on the way holds the stream back, and first tokens take " + time(ttft.median()) + ".");
+                    "the stream from " + side.target() + " is buffered",
+                    "A proxy on the way sends the chunks in bursts, and first tokens take " + time(ttft.median())
+                            + ".");
         }
         Exact gaps = side.over(Measure.ITL);
         Outcome outcome =
@@ -138,12 +139,12 @@ public final class ProbeJudge {
             return replica.buffered()
                     ? new Claim(
                             Outcome.INCONCLUSIVE,
-                            "both streams arrive in clumps",
-                            "What holds them back lies on the way to both. " + figures)
+                            "both streams are buffered",
+                            "The proxy that buffers them is on the way to both targets. " + figures)
                     : new Claim(
                             Outcome.CONFIRMED,
-                            "the gateway holds the stream back",
-                            "Its chunks arrive in clumps, and the replica's one by one. " + figures);
+                            "the gateway buffers the stream",
+                            "Its chunks arrive in bursts, while the replica's arrive one by one. " + figures);
         }
         double added = through.median() - direct.median();
         return judged(
@@ -184,7 +185,7 @@ public final class ProbeJudge {
         boolean large =
                 ratio >= (worst == Measure.TPOT ? ProbeLimits.SLOWER_TPOT_FACTOR : ProbeLimits.SLOWER_TTFT_FACTOR);
         if (large && worst == Measure.TTFT) {
-            figures += " The start is what is slow: look at its queue and its prefill.";
+            figures += " Only the first token is slow: check its queue and its prefill.";
         }
         return judged(
                 suspect.over(worst),
@@ -210,7 +211,7 @@ public final class ProbeJudge {
             return new Claim(
                     Outcome.CLEARED,
                     "the prefix cache works",
-                    figures + " If traffic misses it, the prompts' heads or the routing have changed.");
+                    figures + " If real traffic misses it, the prompts' prefixes or the routing have changed.");
         }
         // Behind a queue, or with little to prefill, a hit would not show.
         boolean couldShow = first.count() >= ProbeLimits.LEAST_REQUESTS
@@ -225,7 +226,7 @@ public final class ProbeJudge {
                         figures + " The prefix cache is off or is emptied at once, unless a queue hides its effect.")
                 : new Claim(
                         Outcome.INCONCLUSIVE,
-                        "the cache's effect cannot be told",
+                        "the probe cannot tell whether the prefix cache works",
                         figures + " Try a longer prompt, or more requests.");
     }
 
@@ -239,14 +240,14 @@ public final class ProbeJudge {
         if (beside.buffered()) {
             return new Claim(
                     Outcome.INCONCLUSIVE,
-                    "the streams arrive in clumps, which hides a freeze",
+                    "the streams are buffered, which hides a freeze",
                     "Probe the replica itself.");
         }
         if (Double.isNaN(during)) {
             return new Claim(
                     Outcome.INCONCLUSIVE,
                     "the short answers ended before the huge prompt arrived",
-                    "Raise their cap on tokens.");
+                    "Allow them more output tokens.");
         }
         double usual = alone.over(Measure.ITL).at(Stat.P99.quantile());
         String figures = "Their longest gap was " + time(during) + ", against a p99 of " + time(usual)

@@ -18,7 +18,7 @@ public interface Discovery {
     /** How often it is worth asking. */
     Duration every();
 
-    /** For any finder but Prometheus, which brings its targets' samples too. */
+    /** For every kind of discovery but Prometheus, which brings its targets' samples too. */
     static Discovery of(Target target, Http http) {
         return switch (target.discovery().orElseThrow().kind()) {
             case KUBERNETES -> new KubernetesPods(target, http);

@@ -38,7 +38,7 @@ final class DnsAddresses implements Discovery {
         } catch (UnknownHostException unknown) {
             throw Discovery.problem(
                     "the name " + name.base().host() + " is not known",
-                    "It is looked up on this machine, also when there is a proxy.");
+                    "Kvetch looks the name up on this machine, even when a proxy is set.");
         }
     }
 

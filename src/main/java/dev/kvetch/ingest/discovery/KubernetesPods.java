@@ -32,7 +32,7 @@ final class KubernetesPods implements Discovery {
     private final Target source;
     private final DiscoveryConfig config;
     private final Http http;
-    /** A pod that is still loading its model is no target yet. One that was ready and is not any more has a fault. */
+    /** A pod that is still loading its model is not a target yet. One that was ready and is not any more has a fault. */
     private Set<String> onceReady = Set.of();
 
     KubernetesPods(Target source, Http http) {
@@ -165,7 +165,7 @@ final class KubernetesPods implements Discovery {
 
     private static ProblemException notKubernetes() {
         return Discovery.problem(
-                "its answer is no list of pods",
+                "its answer is not a list of pods",
                 "Give the address of kubectl proxy, which is 127.0.0.1:8001 unless you chose another.");
     }
 }

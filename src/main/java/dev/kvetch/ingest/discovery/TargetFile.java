@@ -54,7 +54,7 @@ final class TargetFile implements Discovery {
         } catch (ConfigException wrong) {
             throw Discovery.problem(
                     String.valueOf(wrong.getMessage()),
-                    namedAny ? "The targets that it last named are still watched." : "");
+                    namedAny ? "Kvetch keeps watching the targets that it last read from the file." : "");
         }
     }
 

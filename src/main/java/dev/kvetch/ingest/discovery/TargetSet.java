@@ -14,9 +14,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** The site's own targets and those that its finders have found, as one site. */
+/** The site's own targets and those that discovery has found, as one site. */
 public final class TargetSet {
-    /** A pod stops answering a moment before discovery knows that it is meant to. */
+    /** A pod that is being deleted stops answering a moment before discovery reports it. */
     private static final long LEAVING_MILLIS = 6_000;
     /** One that joins may still be loading its model. */
     private static final long STARTING_MILLIS = 120_000;
@@ -65,7 +65,7 @@ public final class TargetSet {
         merge();
     }
 
-    /** The entries that tell a pipeline of it. Those that are there at {@code first} have not joined. */
+    /** The inputs that tell a pipeline of the change. Targets in the {@code first} answer do not count as joining. */
     public List<Input> found(
             Target discoveryTarget, List<Target> targets, long time, boolean first, boolean simulated) {
         if (!given.targets().contains(discoveryTarget)) {
@@ -100,7 +100,7 @@ public final class TargetSet {
         failingDiscovery.add(discoveryTarget.name());
     }
 
-    /** Whether a scrape is to count. A failure that may only be a target coming or going does not, yet. */
+    /** Whether a scrape counts. A failure does not while the target may only be starting or stopping. */
     public boolean admits(Scrape scrape) {
         String discoveryTarget = foundBy.get(scrape.source());
         if (discoveryTarget == null
@@ -112,7 +112,7 @@ public final class TargetSet {
         }
         long since = failingSince.computeIfAbsent(scrape.source(), name -> scrape.time());
         long failingFor = scrape.time() - since;
-        // When the way to its finder is down, that is the one thing to say.
+        // When its discovery target is down too, only that failure is reported.
         if (failingDiscovery.contains(discoveryTarget) || failingFor < LEAVING_MILLIS) {
             return false;
         }

@@ -45,7 +45,7 @@ final class LineReader {
         return false;
     }
 
-    /** Eight bytes at a time, since most of a scrape is only passed over. */
+    /** Eight bytes at a time, since most of a scrape is skipped. */
     private int lineEnd(int from) {
         int at = from;
         for (; at + Long.BYTES <= body.length; at += Long.BYTES) {

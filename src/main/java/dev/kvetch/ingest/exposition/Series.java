@@ -5,7 +5,7 @@ import java.util.Locale;
 import java.util.Map;
 
 /**
- * A metric name with its labels. Names and label keys are folded, because relays turn {@code :} into {@code _} and
+ * A metric name with its labels. Names and label keys are folded, because some collectors turn {@code :} into {@code _} and
  * exporters differ in letter case. Labels with an empty value are left out, as in Prometheus.
  *
  * @param spelling the name as the server wrote it

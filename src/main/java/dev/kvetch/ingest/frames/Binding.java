@@ -27,7 +27,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A profile's signals, tied to the places of their series in a scrape. It is good while the series stay the same. */
+/** A profile's signals, bound to the indexes of their series in a scrape. It is valid while the series stay the same. */
 final class Binding {
     private interface Reader {
         void read(double[] values, IntPredicate isNew, Frame.Builder frame);
@@ -102,7 +102,7 @@ final class Binding {
         return Collections.unmodifiableMap(origins);
     }
 
-    /** Tests the places of the series that may only rise. */
+    /** Tests the indexes of the series that may only rise. */
     boolean anyCounter(IntPredicate test) {
         for (int place = counterPlaces.nextSetBit(0); place >= 0; place = counterPlaces.nextSetBit(place + 1)) {
             if (test.test(place)) {

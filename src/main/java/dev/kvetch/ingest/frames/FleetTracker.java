@@ -65,7 +65,7 @@ public final class FleetTracker {
         if (target.problem().isPresent()) {
             return new Update(List.of(), List.of(), List.of(), target.problem());
         }
-        // Tying looks at every replica and GPU. While a large fleet's first scrapes come in, they share one look.
+        // Assigning GPUs visits every replica and GPU, so a large fleet's first scrapes share one pass.
         if (tiesAreOld && (!isLarge() || Math.abs(time - tiedAt) >= LARGE_TIE_MILLIS)) {
             tiedAt = time;
             reassignGpus();
@@ -103,7 +103,7 @@ public final class FleetTracker {
         return new Update(List.of(), List.of(), List.of(), target.problem());
     }
 
-    /** A finder has answered, and is no replica that has yet to. */
+    /** A discovery target has answered, so it must not be listed as a replica that is still silent. */
     public void found(String source, String kind, int count) {
         targets.computeIfAbsent(source, this::newTarget).found(kind, count);
     }

@@ -14,7 +14,7 @@ import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 
-/** Works out which GPUs serve which replica: by the site's word, else by pod, else by host. */
+/** Works out which GPUs serve which replica: as the site lists them, else by pod, else by host. */
 public final class GpuAssignment {
 
     private static final Assigned NO_EXPORTER =
@@ -99,7 +99,7 @@ public final class GpuAssignment {
             if (gpus.isEmpty()) {
                 why = NO_EXPORTER.whyNone();
             } else if (ambiguous.contains(replica)) {
-                why = "several engines share this host; say under \"gpus\" in the site which GPUs are whose";
+                why = "several engines share this host; list each engine's GPUs under \"gpus\" in the site";
             } else if (!replica.target.hardware().gpus().isEmpty()) {
                 why = "no exporter reports the GPUs that the site lists for it";
             } else {

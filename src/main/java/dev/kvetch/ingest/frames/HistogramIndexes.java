@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.IntPredicate;
 
-/** Where one histogram's buckets, sum and count stand in a scrape. A place that is missing is -1. */
+/** Where one histogram's buckets, sum and count are in a scrape. A missing index is -1. */
 final class HistogramIndexes {
     private final double[] bounds;
     private final int[] buckets;

@@ -109,7 +109,7 @@ public final class ReplicaTracker {
         interrupted = true;
     }
 
-    /** Its next scrape comes by another way, perhaps with other spellings, which is no restart. */
+    /** Its next scrape comes from another source, which may spell series differently. That is not a restart. */
     void sourceChanged() {
         interrupted = true;
         hadCounted = false;

@@ -107,7 +107,7 @@ public final class TargetTracker {
         return problem;
     }
 
-    /** The engine or exporter, when it is known by its metrics or by its greeting. */
+    /** The engine or exporter, when it is known by its metrics or by its signature. */
     public Optional<Profile> recognised() {
         return recognised;
     }
@@ -136,7 +136,7 @@ public final class TargetTracker {
         return gaps.isEmpty() ? configured.toMillis() : sorted[(sorted.length - 1) / 2];
     }
 
-    /** A scrape may take its whole time-out and then back off, and only silence past that is a fault of ours. What a Prometheus relays is overdue as soon as that fails. */
+    /** A scrape may use its whole time-out and then back off, so only a longer silence is overdue. A target that is read through Prometheus is overdue as soon as Prometheus fails. */
     void checkOverdue(long now, Duration interval, Predicate<String> fails) {
         boolean viaPrometheus = !foundBy.isEmpty() && scrapeSeconds == 0;
         overdue = lastAttempt.isPresent()
@@ -178,7 +178,7 @@ public final class TargetTracker {
                 scrapeSeconds);
     }
 
-    /** None, one, or two for more. What a Prometheus relays comes all together, and needs no second. */
+    /** 0, 1, or 2 for more. Targets read through Prometheus all arrive together, so their first attempt counts as 2. */
     public int attempts() {
         if (lastAttempt.isEmpty()) {
             return 0;
@@ -208,7 +208,7 @@ public final class TargetTracker {
                         "Check that they are running, and the selector or file that names them."));
     }
 
-    /** One that finds others has a row of its own only while something is wrong with it. */
+    /** A discovery target has a row of its own only while something is wrong with it. */
     public boolean isWorkingDiscovery() {
         return !discoveryMethod.isEmpty() && problem.isEmpty();
     }
@@ -285,14 +285,14 @@ public final class TargetTracker {
         if (METRICS_STORE.matcher(new String(body, ISO_8859_1)).find()) {
             return new Problem(
                     Problem.Kind.NO_METRICS,
-                    "it is a Prometheus or its like, and no engine",
-                    "To read the engines that it holds, give it with --prometheus, or type prometheus+ before its address.");
+                    "it is a Prometheus or a compatible server, not an engine",
+                    "To read the engines that it scrapes, name it with --prometheus, or type prometheus+ before its address.");
         }
         if (samples.wellFormed() == 0 && samples.malformed() > 0) {
             return new Problem(
                     Problem.Kind.UNREACHABLE,
                     "its answer is not Prometheus text",
-                    "Check that the address is the server's page of metrics.");
+                    "Check that the address is the server's metrics page.");
         }
         String advice = recognised
                 .map(Profile::enable)
@@ -306,7 +306,7 @@ public final class TargetTracker {
         return new Problem(
                 Problem.Kind.NO_METRICS,
                 samples.wellFormed() == 0
-                        ? "its page of metrics is empty"
+                        ? "its metrics page is empty"
                         : "none of its series belongs to an engine or GPU exporter that Kvetch knows",
                 advice);
     }

@@ -19,7 +19,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * A profile's expression, tied to places in a scrape. Given the scrape's values it gives a level or a lifetime total;
+ * A profile's expression, bound to indexes in a scrape. Given the scrape's values it gives a level or a lifetime total;
  * given their increases, an increase.
  *
  * @param promql the same in PromQL, with {@link Origin#RANGE} where a counter's range goes

@@ -20,7 +20,7 @@ public sealed interface Input
                 Input.Discovered {
     long time();
 
-    /** The settings that figures are worked out and judged by. Its targets are names only, and are never contacted. */
+    /** The settings by which figures are computed and judged. Its targets are names only, and are never contacted. */
     record SiteChanged(long time, Site site, boolean simulated) implements Input {}
 
     /** A frame from history, in place of the scrape that it was made from. */
@@ -48,13 +48,13 @@ public sealed interface Input
     }
 
     /**
-     * The target's next scrape comes by another way, and cannot be compared with its last.
+     * The target's next scrape comes from another source, such as Prometheus, and cannot be compared with its last.
      *
      * @param forgetPast whether its past is to be forgotten too; its next scrape may then be an older one
      */
     record SourceChanged(long time, String source, boolean forgetPast) implements Input {}
 
-    /** A finder has answered, with {@code count} targets. */
+    /** A discovery target has answered, with {@code count} targets. */
     record Discovered(long time, String source, String method, int count, List<String> joined, List<String> left)
             implements Input {}
 

@@ -14,9 +14,9 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Which of too many replicas are read whole: those that are needed, and then the worst. */
+/** Chooses which replicas of a large fleet are read in full: those that are needed, and then the worst. */
 final class DetailSelector {
-    /** A healthy one keeps its place so long, so that the choice is steady. */
+    /** A healthy replica stays selected for this long, so that the selection is steady. */
     private static final long KEPT_MILLIS = 300_000;
 
     private final int limit;
@@ -31,7 +31,7 @@ final class DetailSelector {
     }
 
     /**
-     * Those that are down have as many places again, so that they cannot crowd out the ill.
+     * Unreachable replicas have a limit of their own, so that they cannot displace unhealthy ones.
      *
      * @return those that came or went, and are still among {@code all}
      */
@@ -60,7 +60,7 @@ final class DetailSelector {
         return changed;
     }
 
-    /** Any ill one comes before any healthy one, and gives its place up only to one that is twice as ill. */
+    /** An unhealthy replica comes before any healthy one. Once selected, it is displaced only by twice its score. */
     private double priority(Instance instance, double score, long now) {
         Long held = since.get(instance);
         if (score >= SummaryFigures.UNHEALTHY_SCORE) {

@@ -4,7 +4,7 @@ import dev.kvetch.model.metric.Span;
 import java.util.List;
 import java.util.stream.LongStream;
 
-/** The times at which the server is to work something out: each multiple of the step in a span, or with no step, its end. */
+/** The times at which the server evaluates a query: each multiple of the step in a span, or with no step, its end. */
 record EvaluationTimes(Span span, long step) {
     static EvaluationTimes only(long time) {
         return new EvaluationTimes(new Span(time, time), 0);
@@ -27,7 +27,7 @@ record EvaluationTimes(Span span, long step) {
         return step == 0 ? span.to() : (time + step / 2) / step * step;
     }
 
-    /** In parts of so many moments at most, oldest first. */
+    /** In parts of at most this many times, oldest first. */
     List<EvaluationTimes> slices(int most) {
         long length = step * Math.max(1, most);
         return LongStream.iterate(span.from(), from -> from < span.to(), from -> from + length)

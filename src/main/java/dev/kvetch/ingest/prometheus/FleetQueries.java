@@ -26,7 +26,7 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The questions that are put to one Prometheus, in the spellings that it holds. */
+/** The queries for one Prometheus, with metric names spelt as it stores them. */
 final class FleetQueries {
     private static final int LONGEST_SELECTOR = 6000;
     private static final int MOST_AT_ONCE = 25;
@@ -71,7 +71,7 @@ final class FleetQueries {
         return found;
     }
 
-    /** The raw samples of the span. A question that the server finds too large is halved. */
+    /** The raw samples of the span. A query that the server finds too large is split in two. */
     List<Series> samples(List<Instance> instances, Span span) throws IOException {
         List<Series> found = new ArrayList<>();
         for (List<Instance> ofJob :

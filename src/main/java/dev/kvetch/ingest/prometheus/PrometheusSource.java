@@ -43,7 +43,7 @@ public final class PrometheusSource {
     private static final long OVERLAP = 15_000;
     /** An engine that died longer ago than this cannot be told from any other target that is down. */
     private static final long DEAD_REMEMBERED = 6 * 60 * MINUTE;
-    /** A long span is summarised at about so many moments. */
+    /** A long span is summarised at about this many times. */
     private static final int MOST_EVALUATIONS = 120;
 
     public interface Listener {
@@ -90,7 +90,7 @@ public final class PrometheusSource {
         this.selector = new DetailSelector(config.detail());
     }
 
-    /** Gives a past span whole. Of too many replicas, those that were worst in it, and a summary of the others. */
+    /** Reads a past span. Of a large fleet, it reads the worst replicas in full and summarises the others. */
     public void read(Span span) throws ProblemException {
         try {
             FleetQueries found = find(span);
@@ -110,7 +110,7 @@ public final class PrometheusSource {
                         }));
             }
             undiagnosed = new UndiagnosedReplicas(true, instance -> worst.getOrDefault(instance, 0.0));
-            // One that was ill and then died needs a place among the ill.
+            // A replica that was unhealthy and then died is ranked among the unhealthy ones.
             choose(
                     Set.of(),
                     instance -> worst.getOrDefault(instance, 0.0),
@@ -208,9 +208,9 @@ public final class PrometheusSource {
         List<String> warnings = new ArrayList<>(api.takeWarnings());
         if (tooMany()) {
             int chosen = selector.chosen().size();
-            warnings.add("It holds " + engines.size() + " replicas. The " + chosen
+            warnings.add("It has " + engines.size() + " replicas. The " + chosen
                     + (chosen == 1 ? " that is worst or on the screen is" : " that are worst or on the screen are")
-                    + " read whole and diagnosed." + undiagnosed.sentence(summarised(), summaries));
+                    + " read in full and diagnosed." + undiagnosed.sentence(summarised(), summaries));
         }
         return List.copyOf(warnings);
     }
@@ -247,7 +247,7 @@ public final class PrometheusSource {
                 fresh.deadEngines(new Span(Math.min(span.from(), span.to() - DEAD_REMEMBERED), span.to()))
                         .forEach(found::putIfAbsent);
             } catch (QueryApi.TooLarge tooLarge) {
-                // The living are still worth watching.
+                // The engines that answer can be watched without the list of dead ones.
             }
         } else if (!engines.isEmpty()) {
             fresh
@@ -271,7 +271,7 @@ public final class PrometheusSource {
         return fresh;
     }
 
-    /** Chooses the replicas that are read whole, and with them the exporters of their GPUs. */
+    /** Chooses the replicas that are read in full, and with them the exporters of their GPUs. */
     private void choose(Set<Instance> needed, ToDoubleFunction<Instance> score, Predicate<Instance> down, Span span)
             throws IOException {
         selector.choose(engines.keySet(), needed, score, down, span.to()).stream()
@@ -305,7 +305,7 @@ public final class PrometheusSource {
                 .toList();
     }
 
-    /** With a past for the worst alone, the fleet's totals would seem to leap at the moment of connecting. */
+    /** If only the worst replicas had a past, the fleet's totals would jump at the moment of connecting. */
     private void fillInSummaries(Span past, BooleanSupplier inTime) throws IOException {
         List<Instance> others = summarised();
         if (others.isEmpty()) {
@@ -320,7 +320,7 @@ public final class PrometheusSource {
                 }
             }
         } catch (QueryApi.TooLarge tooLarge) {
-            // The present is still worth having.
+            // Current summaries are still useful without the past ones.
         }
         summaries.update(known, engines, past.to());
         merger.summaries(others, summaries, past.to());

@@ -50,7 +50,7 @@ final class QueryApi {
         }
     }
 
-    /** The server would answer a smaller question. */
+    /** The server would answer a smaller query. */
     static final class TooLarge extends IOException {
         private static final long serialVersionUID = 1;
 
@@ -69,7 +69,7 @@ final class QueryApi {
         this.endpoint = endpoint;
     }
 
-    /** What the server has remarked since the last call. */
+    /** The server's warnings since the last call. */
     List<String> takeWarnings() {
         List<String> taken = warnings.stream().limit(3).toList();
         warnings.clear();
@@ -105,7 +105,7 @@ final class QueryApi {
 
     /** With a range selector, it gives the stored samples at their own times. */
     List<Series> query(String promql, long time) throws IOException {
-        // Each server passes over the parameters that are another's. VictoriaMetrics would hide its newest 30 s.
+        // Each kind of server ignores the others' parameters. VictoriaMetrics would hide its newest 30 s.
         FormBody form = new FormBody.Builder()
                 .add("query", promql)
                 .add("time", seconds(time))
@@ -195,7 +195,7 @@ final class QueryApi {
 
     private void remark(String warning) {
         partial = true;
-        warnings.add("It warns that its answer may be partial: " + endpoint.quote(warning));
+        warnings.add("Prometheus warns that its answer may be incomplete: " + endpoint.quote(warning));
     }
 
     private IOException refusal(Response response) {
@@ -245,7 +245,7 @@ final class QueryApi {
         return new Series(labels, times.build().toArray(), values.build().toArray());
     }
 
-    /** Stands on each field's value in turn, which {@code each} must read to its end. */
+    /** Moves the parser to each field's value in turn, which {@code each} must read to its end. */
     private static void fields(JsonParser json, Consumer<String> each) {
         for (String name; (name = json.nextName()) != null; ) {
             json.nextToken();
@@ -260,7 +260,7 @@ final class QueryApi {
     private static ProblemException notPrometheus() {
         return new ProblemException(new Problem(
                 Problem.Kind.UNREACHABLE,
-                "its answer is not that of Prometheus's API",
+                "it does not answer like the Prometheus API",
                 "Check the URL, and any sign-in page in front of it."));
     }
 }

@@ -36,9 +36,7 @@ record ScrapeBuilder(
             Set.of("replica", "prometheus_replica", "__replica__", "rule_replica", "receive_replica");
 
     private static final Problem DOWN = new Problem(
-            Problem.Kind.UNREACHABLE,
-            "Prometheus's own scrapes fail",
-            "Open Prometheus's page of targets, which says why.");
+            Problem.Kind.UNREACHABLE, "Prometheus's own scrapes fail", "The Targets page of Prometheus shows why.");
 
     /** A page of text, or the failure that {@code up} recorded. */
     record Page(long time, int lines, Optional<String> text) {

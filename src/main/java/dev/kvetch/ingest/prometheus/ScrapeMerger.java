@@ -22,7 +22,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import okhttp3.HttpUrl;
 
-/** Hands stored scrapes on, each once and in time order, under the names of their targets. */
+/** Passes stored scrapes on, each once and in time order, under the names of their targets. */
 final class ScrapeMerger {
     /** A scrape that is written to a remote store can arrive in parts. It is taken as whole once it is this old. */
     private static final long SETTLED_MILLIS = 10_000;

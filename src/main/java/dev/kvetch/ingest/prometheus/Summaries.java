@@ -70,7 +70,7 @@ final class Summaries {
     }
 
     /**
-     * Stands at each of the moments in turn, and tells {@code each} of it.
+     * Loads the summaries of each time in turn, and calls {@code each} with that time.
      *
      * @param whole false leaves out the buckets, which are most of the cost and which a ranking does not need
      */
@@ -159,7 +159,7 @@ final class Summaries {
         return row(instance).filter(row -> row.down).isPresent();
     }
 
-    /** One that is down has no figures to look ill by. */
+    /** A replica that is down has no figures, and scores 0. */
     double score(Instance instance) {
         return row(instance)
                 .filter(row -> !row.down)

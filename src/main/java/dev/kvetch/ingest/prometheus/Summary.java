@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** One instance's figures as the server last worked them out: what they are, and the scrape that they amount to. */
+/** One instance's latest summary from the server, and the scrape that is made from it. */
 final class Summary {
     /** A counter's rate over its last two samples, which shows a stall long before the rate over two minutes does. */
     static final String OUTPUT_LATELY = "output_lately";
@@ -45,7 +45,7 @@ final class Summary {
         now.merge(new Key(series, bound), value, merge::with);
     }
 
-    /** Lets the rates run for so long. */
+    /** Adds this many seconds of each rate to its counter. */
     void advance(double seconds) {
         boolean still = get("running") > 0 && get(OUTPUT_LATELY) == 0;
         double longer = Double.isNaN(secondsWithoutTokens) ? 0 : secondsWithoutTokens + seconds;

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.function.ToDoubleFunction;
 
 /**
- * Tells of the replicas that look ill and have no place among those read whole.
+ * Warns of the replicas that look unhealthy but are not read in full.
  *
  * @param past whether {@code score} is the worst of a span, and not the present
  */
@@ -31,9 +31,11 @@ record UndiagnosedReplicas(boolean past, ToDoubleFunction<Instance> score) {
                 .map(instance -> summaries.pod(instance).isEmpty() ? instance.address() : summaries.pod(instance))
                 .map(name -> Text.line(name, 120))
                 .collect(joining(", ", "(", end));
-        String look = unhealthy.size() == 1 ? "looks" : "look";
-        String them = unhealthy.size() == 1 ? "it" : "them";
-        return " " + unhealthy.size() + " more " + (past ? "looked" : look) + " ill " + names
-                + "; a larger --detail takes " + them + " in.";
+        boolean one = unhealthy.size() == 1;
+        String present = one ? " looks unhealthy but is" : " look unhealthy but are";
+        String earlier = one ? " looked unhealthy but was" : " looked unhealthy but were";
+        String state = past ? earlier : present;
+        return " " + Text.count(unhealthy.size(), "more replica") + " " + names + state
+                + " not diagnosed. Raise --detail to include " + (one ? "it." : "them.");
     }
 }

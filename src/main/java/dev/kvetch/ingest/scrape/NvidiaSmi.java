@@ -21,7 +21,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Reads this machine's GPUs from {@code nvidia-smi}, and words its CSV as metrics for a profile to map. */
+/** Reads this machine's GPUs from {@code nvidia-smi}, and turns its CSV into metrics for a profile to map. */
 public final class NvidiaSmi implements Fetcher {
     // Drivers old and new know these spellings.
     private static final String QUERY =

@@ -3,8 +3,7 @@ package dev.kvetch.ingest.scrape;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Notices when Kvetch itself stands still, as in a long collection, on a full machine or while it is suspended. An answer
- * that lay unread meanwhile would get too late a time, and so give wrong rates. Times are those of {@link System#nanoTime}.
+ * Notices when Kvetch itself pauses, as in a long garbage collection, on an overloaded machine or while suspended. A scrape that is read after a pause gets a late timestamp, which gives wrong rates. Times are those of {@link System#nanoTime}.
  */
 final class PauseDetector {
     private static final long LONGEST_GAP = TimeUnit.MILLISECONDS.toNanos(150);
@@ -12,7 +11,7 @@ final class PauseDetector {
     private volatile long lastBeat;
     private volatile long lastEnded;
 
-    /** The beats begin, after a rest in which nothing was fetched. */
+    /** Call it when fetching begins again after an idle time. */
     void resume(long now) {
         lastEnded = now;
         lastBeat = now;

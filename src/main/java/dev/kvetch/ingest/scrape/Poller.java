@@ -25,7 +25,7 @@ import java.util.stream.IntStream;
  * Scrapes each target at an interval. Scraping has taken real engines down, so a target has one scrape in flight at most,
  * and is asked less often when it answers slowly.
  *
- * <p>Wake-ups cost more than bytes. So targets share a few moments in the interval, and those that answer at once are
+ * <p>Wake-ups cost more than bytes. So targets are scraped in a few batches per interval, and those that answer at once are
  * fetched one after another on one thread. A slow one has a thread to itself, and delays no other.
  */
 public final class Poller implements AutoCloseable {

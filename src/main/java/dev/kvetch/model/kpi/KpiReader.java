@@ -42,7 +42,7 @@ public record KpiReader(Exposure exposure, Options options, String engineName) {
     private static final Missing NO_PRICE =
             new Missing(Reason.NOT_EXPOSED, "set the price of a GPU-hour in Settings, or as gpu-price in the site");
     private static final Missing NO_GPU_COUNT =
-            new Missing(Reason.NOT_EXPOSED, "tie GPUs to every replica, or set gpu-count in the site");
+            new Missing(Reason.NOT_EXPOSED, "assign GPUs to every replica, or set gpu-count in the site");
     private static final Missing NO_POOL_SIZE =
             new Missing(Reason.NOT_EXPOSED, "set kv-memory, the size of the pool, for every replica in the site");
 

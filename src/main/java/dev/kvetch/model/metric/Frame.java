@@ -24,7 +24,7 @@ public final class Frame {
     private final double[] highs;
     private final double[] means;
     private final @Nullable Distribution[] distributions;
-    /** For a glance, the frames whose distributions have yet to be added up; otherwise none. */
+    /** For a short-lived sum, the frames whose distributions have yet to be added up; otherwise none. */
     private final List<Frame> parts;
 
     private Frame(Builder from, double[] lows, double[] highs, double[] means, List<Frame> parts) {

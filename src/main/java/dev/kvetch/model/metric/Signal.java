@@ -88,7 +88,7 @@ public enum Signal {
         MIN,
         BITS;
 
-        /** Passes over NaN, which stands for "absent"; gives NaN when every value is. */
+        /** Skips NaN, which stands for "absent"; gives NaN when every value is. */
         public double of(double... values) {
             double merged = Double.NaN;
             int count = 0;

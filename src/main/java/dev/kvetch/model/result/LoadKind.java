@@ -7,7 +7,7 @@ import java.util.Locale;
 public enum LoadKind {
     /** So many requests are kept in flight. */
     CONCURRENCY("Concurrency"),
-    /** Requests arrive by chance at a mean rate, whether or not earlier ones have ended. */
+    /** Requests arrive at random times at a fixed mean rate, whether or not earlier ones have ended. */
     RATE("Arrival rate");
 
     private final String label;

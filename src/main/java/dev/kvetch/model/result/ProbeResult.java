@@ -149,14 +149,14 @@ public record ProbeResult(
     public static String explain(String warning) {
         return switch (warning) {
             case BUFFERED ->
-                "The chunks came in clumps, so a proxy is buffering the stream. TTFT and the gaps are the proxy's, not the engine's.";
+                "The chunks came in bursts, so a proxy is buffering the stream. TTFT and the gaps are the proxy's, not the engine's.";
             case NO_USAGE -> "The server gave no token count, so chunks were counted as tokens.";
             case CHUNKS_ARE_NOT_TOKENS ->
                 "Chunks and tokens differ in number, so the gaps are between chunks. TPOT is per token.";
             case NO_OUTPUT -> "The answer ended without any text, so there is no TTFT.";
             case CACHED_PROMPT ->
                 "Most of the prompt was in the prefix cache, so TTFT is shorter than for a new prompt.";
-            case OTHER_MODEL -> "Another model answered than the one asked for.";
+            case OTHER_MODEL -> "The answer came from a different model than the one requested.";
             default -> warning;
         };
     }

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
  * @param steps from the least load to the most
  * @param remedies the engine's own advice
  * @param ending why it ended; empty while it runs
- * @param doubts what spoils the run as a whole
+ * @param doubts what makes the whole run unreliable
  */
 public record SweepRun(
         long started,

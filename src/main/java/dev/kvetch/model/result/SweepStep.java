@@ -15,7 +15,7 @@ import java.util.Map;
  * @param inFlight the mean number of requests under way
  * @param breaches why it is outside the SLO; empty when it is inside
  * @param overloaded whether the server fell behind the arrivals
- * @param doubts what spoils it
+ * @param doubts what makes it unreliable
  */
 public record SweepStep(
         double load,
@@ -44,7 +44,7 @@ public record SweepStep(
         }
     }
 
-    /** The engine's own account of the same seconds; of several replicas, their sums, and the fullest cache. */
+    /** The engine's own figures for the same seconds; of several replicas, their sums, and the fullest cache. */
     public record Engine(
             double running,
             double peakRunning,

@@ -47,7 +47,7 @@ public record Focus(
         return new Focus(scope, span, now, trend, members, gpuAge, overlay, found);
     }
 
-    /** Why there is no figure, in words. The few replicas that are read whole do not speak for a summarised fleet. */
+    /** Why there is no figure, in words. The few replicas that are read in full do not speak for a summarised fleet. */
     public String whyNot(Kpi kpi, Reading.Missing missing) {
         return kpi.group() != Kpi.Group.GPU && members.stream().anyMatch(member -> member.isUnread(kpi))
                 ? ReplicaStatus.UNREAD

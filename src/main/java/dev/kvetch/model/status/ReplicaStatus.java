@@ -14,7 +14,7 @@ import java.util.Optional;
  * One model served at one address, as it stands now. A target that has never answered is one too, of engine "unknown".
  *
  * @param model empty when the engine does not name it
- * @param gpus the ids of the GPUs tied to it
+ * @param gpus the ids of the GPUs assigned to it
  * @param summarised whether only a summary of it is read from a Prometheus, which is not diagnosed
  * @param suspected a breakdown that its summary shows
  */

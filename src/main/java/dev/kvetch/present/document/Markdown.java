@@ -79,7 +79,7 @@ final class Markdown implements Document {
         return this;
     }
 
-    /** Entities, because not every tracker honours a backslash before HTML, and an @ would call somebody. */
+    /** Entities, because not every tracker honours a backslash before HTML, and an @ would mention a user. */
     private String escape(String text) {
         return Text.line(aliases.apply(text), 4000)
                 .replace("&", "&amp;")

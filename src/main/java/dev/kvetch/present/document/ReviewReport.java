@@ -75,7 +75,7 @@ public final class ReviewReport {
         worst.ifPresent(incident -> page.paragraph(IncidentWording.story(incident.explanation())
                 + (worstFirst.size() > 1
                         ? " Of the " + worstFirst.size()
-                                + " incidents, this one held the most replicas longest at its severity."
+                                + " incidents, this is the worst, by severity and then by replicas × duration."
                         : "")));
         review.omissions().forEach(warning -> page.heading(3, "Incomplete: " + warning, Health.WARNING));
         page.tiles(tiles(review, attainment)).charts(ReviewCharts.of(review, times));

@@ -37,7 +37,7 @@ public final class SweepReport {
                 .aside("Kvetch capacity report · " + times.date(run.started()))
                 .heading(1, capacity.headline(), capacity.conclusive() ? Health.FINE : Health.WARNING);
         if (!capacity.conclusive()) {
-            page.paragraph("The figures below are what was measured. Do not sign them off.");
+            page.paragraph("The figures below were measured, but are not reliable enough to plan with.");
         }
         page.tiles(facts.stream()
                         .map(fact -> List.of(fact.name(), fact.value()))
@@ -60,7 +60,7 @@ public final class SweepReport {
                 List.of(
                         "Load",
                         (run.kind() == LoadKind.RATE
-                                        ? "Requests arrived by chance at a mean rate, whether or not earlier ones had ended."
+                                        ? "Requests arrived at random times at a fixed mean rate, whether or not earlier ones had ended."
                                         : "A fixed number of requests was kept in flight.")
                                 + run.steps().stream()
                                         .findFirst()

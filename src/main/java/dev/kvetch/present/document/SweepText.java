@@ -67,7 +67,7 @@ public final class SweepText {
                 new Fact(
                         "Knee",
                         capacity.knee().map(kind::format).orElse("Not reached"),
-                        "The load beyond which throughput grows no more, and only the queue does.",
+                        "The load beyond which throughput stops growing and only the queue grows.",
                         capacity.knee().isEmpty()),
                 new Fact(
                         "Limit",
@@ -113,7 +113,7 @@ public final class SweepText {
         return rows;
     }
 
-    /** Why the next step broke the SLO, which limit was hit, and what spoils the run. */
+    /** Why the next step broke the SLO, which limit was hit, and what makes the run unreliable. */
     public static List<String> remarks(Capacity capacity) {
         SweepRun run = capacity.run();
         List<String> remarks = new ArrayList<>();
@@ -189,7 +189,8 @@ public final class SweepText {
         return String.join(
                 "\n\n",
                 Table.of(steps(capacity), 2),
-                capacity.headline() + (capacity.conclusive() ? "." : ". These figures are not fit to be signed off:"),
+                capacity.headline()
+                        + (capacity.conclusive() ? "." : ". These figures are not reliable enough to plan with:"),
                 Table.of(
                         facts(capacity).stream()
                                 .map(fact -> List.of("  " + fact.name(), fact.value()))

@@ -7,7 +7,7 @@ import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
-/** Reads and writes the records of history and recordings. It passes over unknown fields, and refuses missing ones. */
+/** Reads and writes the records of history and recordings. It ignores unknown fields, and refuses missing ones. */
 public final class FormatJson {
     private static final JsonMapper JSON = JsonMapper.builder()
             .enable(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES)

@@ -14,7 +14,7 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 
 /**
- * A frame as JSON holds it. A signal that this release does not know is passed over.
+ * A frame as JSON holds it. A signal that this release does not know is skipped.
  *
  * @param ranges the lowest, mean and highest value of each gauge that moved within the frame
  */

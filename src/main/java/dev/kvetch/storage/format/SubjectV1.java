@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** A replica or a GPU. What it says about an unknown signal or cause is passed over. */
+/** A replica or a GPU. What it says about an unknown signal or cause is skipped. */
 public record SubjectV1(
         @JsonProperty("name") String name,
         @JsonProperty("target") String target,

@@ -32,7 +32,7 @@ public final class FrameQuery {
         return byNameAndOrigin.keySet();
     }
 
-    /** {@code each} hears the frames from one origin at a time. */
+    /** {@code each} is given the frames from one origin at a time. */
     public void read(String name, Span span, History.Detail detail, Consumer<List<Observation>> each) {
         for (List<FrameTables.Stamp> stamps :
                 byNameAndOrigin.getOrDefault(name, Map.of()).values()) {

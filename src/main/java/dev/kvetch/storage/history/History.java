@@ -145,7 +145,7 @@ public final class History implements AutoCloseable {
         });
     }
 
-    /** For one who adds faster than real time: commits on this thread when much is waiting. */
+    /** For a caller that adds faster than real time: commits on this thread when much is waiting. */
     public void keepUp() {
         if (waiting() > 2000) {
             commit();
@@ -163,7 +163,7 @@ public final class History implements AutoCloseable {
         shelf.names().forEach(name -> shelf.read(name, span, detail, each));
     }
 
-    /** For several questions about each of them, all within the span. */
+    /** For several queries about each of them, all within the span. */
     public FrameQuery frameQuery(Predicate<String> origins, Predicate<String> names, Span span) {
         commit();
         return new FrameQuery(

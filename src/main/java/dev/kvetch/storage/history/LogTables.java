@@ -184,7 +184,7 @@ final class LogTables {
                 .orElse(row.incident());
     }
 
-    /** Two consoles that watch one fleet each tell its incidents. */
+    /** Two consoles that watch one fleet both store its incidents. */
     private static boolean repeats(Row one, Row other) {
         return one.run() != other.run()
                 && one.span().overlaps(other.span())

@@ -19,7 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Turns entries into the lines of a recording, and back. One instance serves one file, in order. */
+/** Turns inputs into the lines of a recording, and back. One instance serves one file, in order. */
 final class InputLines {
     private final IdMapper ids = new IdMapper();
     private final Map<String, Subject> subjects = new HashMap<>();

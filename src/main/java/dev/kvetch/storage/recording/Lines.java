@@ -96,7 +96,7 @@ final class Lines extends OutputStream {
         return head;
     }
 
-    /** Claims that nothing is ready, so that what has been read is handed over before the cut is met. */
+    /** Reports no bytes as available, so that the reader hands over what it has before it reaches a truncated end. */
     private static final class UpToTheCut extends FilterInputStream {
         UpToTheCut(InputStream in) {
             super(in);

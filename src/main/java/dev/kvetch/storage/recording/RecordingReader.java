@@ -26,8 +26,7 @@ import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Reads a recording: JSON Lines in time order, a line per scrape, gzipped or not. It passes over fields and kinds of
- * line that it does not know, and reads a file that was cut off up to the cut.
+ * Reads a recording: JSON Lines in time order, a line per scrape, gzipped or not. It skips fields and kinds of line that it does not know, and reads a file that was cut off up to the cut.
  */
 public final class RecordingReader {
     /** A body at the limit, with room for JSON's escapes. */
@@ -132,7 +131,7 @@ public final class RecordingReader {
         try {
             input = fields.path("t").isNumber() ? lines.read(kind, fields) : Optional.empty();
         } catch (RuntimeException malformed) {
-            skip("is no valid " + (kind.isEmpty() ? "scrape" : kind) + " line");
+            skip("is not a valid " + (kind.isEmpty() ? "scrape" : kind) + " line");
             return;
         }
         input.map(read -> read instanceof Scrape.Body empty && empty.text().length == 0 && cut.isPresent()
@@ -145,7 +144,7 @@ public final class RecordingReader {
                 .ifPresent(this::offer);
     }
 
-    /** A line far ahead of the one before is held back. If the next is not as far ahead, its time is a slip. */
+    /** A line far ahead of the one before is held back. If the next is not as far ahead, its time is wrong. */
     private void offer(Input input) {
         boolean timed = input instanceof Scrape || input instanceof Input.StoredFrame;
         if (heldBack.isPresent() && timed && heldBack.get().time() - input.time() > FAR_AHEAD_MILLIS) {

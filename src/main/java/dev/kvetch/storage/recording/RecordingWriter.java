@@ -59,7 +59,7 @@ public final class RecordingWriter implements AutoCloseable {
         return file.toString().toLowerCase(Locale.ROOT).endsWith(".gz");
     }
 
-    /** The first entry should be the terms, which become the header. */
+    /** The first input should be a {@link Input.SiteChanged}, which becomes the header. */
     public void write(Input input) {
         try {
             for (LineV1 line : json.write(input)) {

@@ -162,7 +162,7 @@ class StepJudgeTest {
                 .extracting(SweepStep.Doubt::text)
                 .containsExactly(
                         "the engine stopped answering, and may have died",
-                        "p.jsonl, line 7 is refused as it stands: HTTP 400: too long");
+                        "p.jsonl, line 7 is rejected as invalid: HTTP 400: too long");
     }
 
     @Test

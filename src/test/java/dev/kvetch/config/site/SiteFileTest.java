@@ -99,9 +99,9 @@ class SiteFileTest {
             limits:~  kv_usage: {warning: 90}                  | site.yaml:2: "90" is not a share
             limits:~  ttfb: {warning: 1s}                      | site.yaml:2: unknown KPI "ttfb"; did you mean "ttft"?
             limits:~  ttft: {warning: 2s, critical: 1s}        | site.yaml:2: the critical level of ttft is below
-            targets:~- url: h:1~  token: hunter2               | site.yaml:3: a site holds no secret
-            targets:~- url: h:1~  headers: {Api-Key: hunter2}  | site.yaml:3: a site holds no secret
-            targets:~- http://u:hunter2@h:1                    | site.yaml:2: a site holds no password
+            targets:~- url: h:1~  token: hunter2               | site.yaml:3: a site must not hold a secret
+            targets:~- url: h:1~  headers: {Api-Key: hunter2}  | site.yaml:3: a site must not hold a secret
+            targets:~- http://u:hunter2@h:1                    | site.yaml:2: a site must not hold a password
             targets:~- h:1~- http://h:1/                       | site.yaml:3: "h:1" repeats
             window: 5s~Window: 6s                              | site.yaml:2: "Window" is given twice
             version: 2                                         | site.yaml:1: version 2 needs a newer Kvetch

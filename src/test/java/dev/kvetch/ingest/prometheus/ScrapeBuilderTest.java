@@ -96,7 +96,7 @@ class ScrapeBuilderTest {
                             Optional.empty(),
                             Optional.empty())));
             assertThat(api.metricNames(new Span(0, 1))).containsExactly("a", "b");
-            assertThat(api.takeWarnings()).singleElement().asString().contains("partial", "a store is down");
+            assertThat(api.takeWarnings()).singleElement().asString().contains("incomplete", "a store is down");
         }
     }
 }
