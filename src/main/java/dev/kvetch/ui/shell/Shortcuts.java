@@ -47,12 +47,13 @@ final class Shortcuts {
         BooleanSupplier charts =
                 () -> showing.getAsBoolean() && console.navigation().page.get().hasCharts();
         for (Page page : Page.values()) {
-            add(
-                    GO,
-                    "Shortcut+" + (page.ordinal() + 1),
-                    page.title(),
-                    () -> console.navigation().offers(page),
-                    () -> console.navigation().page.set(page));
+            page.digit()
+                    .ifPresent(digit -> add(
+                            GO,
+                            "Shortcut+" + digit,
+                            page.title(),
+                            () -> console.navigation().offers(page),
+                            () -> console.navigation().page.set(page)));
         }
         add(TIME, "Shortcut+P", "Pause, play, or go live", showing, pause);
         add(TIME, "Alt+Left", "Earlier", charts, () -> time.pan(-0.5));

@@ -40,7 +40,7 @@ final class Sidebar extends VBox {
                     "nav-" + page.name().toLowerCase(Locale.ROOT),
                     Ui.styled(new ToggleButton(page.title(), new FontIcon(icon(page))), "nav"));
             button.setMaxWidth(Double.MAX_VALUE);
-            button.setTooltip(new Tooltip("Ctrl+" + (page.ordinal() + 1)));
+            page.digit().ifPresent(digit -> button.setTooltip(new Tooltip("Ctrl+" + digit)));
             button.setOnAction(event -> {
                 button.setSelected(true);
                 console.navigation().page.set(page);

@@ -1,5 +1,7 @@
 package dev.kvetch.ui.state;
 
+import java.util.OptionalInt;
+
 /** The screens, in the order of the sidebar. */
 public enum Page {
     OVERVIEW("Overview"),
@@ -33,5 +35,10 @@ public enum Page {
     /** Whether it shows one scope over a range of time. */
     public boolean hasCharts() {
         return this == OVERVIEW || this == METRICS;
+    }
+
+    /** The digit that opens it with Ctrl. There are ten digits, so any later screen has none. */
+    public OptionalInt digit() {
+        return ordinal() < 10 ? OptionalInt.of((ordinal() + 1) % 10) : OptionalInt.empty();
     }
 }
