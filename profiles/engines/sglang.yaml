@@ -17,6 +17,7 @@ signals:
     - histogram: sglang:time_to_first_token_seconds
       when: first
       appears-on-use: true
+      unless: 'sglang:time_to_first_token_seconds_count{is_streaming="false"}'
       note: For a request that does not stream, it includes up to 50 tokens of decoding.
   queue_time: {histogram: sglang:queue_time_seconds, when: admit}
   prefill_time: {histogram: 'sglang:per_stage_req_latency_seconds{stage="prefill_forward"}', when: first}
@@ -36,6 +37,7 @@ signals:
   output_length:
     - {histogram: sglang:generation_tokens_histogram, when: finish}
     - {sum: sglang:generation_tokens_total, count: sglang:e2e_request_latency_seconds_count, when: finish, estimated: true}
+  kv_transfer_time: {histogram: sglang:kv_transfer_latency_ms, scale: 0.001, when: first}
 
   requests:
     - {value: sglang:num_requests_total, when: finish, appears-on-use: true}
@@ -45,6 +47,10 @@ signals:
     value: 'optional(sglang:http_responses_total{status_code=~"4..|503",endpoint=~"/v1/.*|/generate",method="POST"})'
     when: finish
     note: A full queue answers 503.
+  responses:
+    value: 'optional(sglang:http_responses_total{status_code="200",endpoint=~"/v1/(chat/)?completions|/generate",method="POST"})'
+    when: admit
+    note: A stream that a full queue refuses has status 200 too.
   prompt_tokens:
     - {value: 'sglang:realtime_tokens_total{mode=~"prefill_compute|prefill_cache"}', when: step, note: Cached tokens are included.}
     - {value: sglang:prompt_tokens_total, when: finish, appears-on-use: true}
@@ -70,7 +76,25 @@ signals:
     - {value: 'sglang:num_running_reqs{priority=""}', when: periodic, note: It is refreshed every 40 decode steps.}
     - {value: sglang:num_requests_running, when: periodic}
   batch_size: *running
+  # A node that only prefills or only decodes has two more queues, which num_queue_reqs leaves out.
+  deferred:
+    - value: >-
+        sglang:num_prefill_*_queue_reqs{priority=""} + sglang:num_decode_*_queue_reqs{priority=""}
+      when: periodic
+      if: &split 'sglang:num_queue_reqs{engine_type=~"prefill|decode"}'
+  kv_waiting:
+    value: sglang:num_prefill_inflight_queue_reqs{priority=""} + sglang:num_decode_transfer_queue_reqs{priority=""}
+    when: periodic
+    if: *split
+    note: On a decode node it includes requests that wait for their prefill.
+  adapters: {value: sglang:lora_pool_slots_used, when: periodic, note: Only those of the running batch.}
+  adapter_slots: {value: sglang:lora_pool_slots_total, when: start}
   waiting:
+    - value: >-
+        sglang:num_queue_reqs{priority=""}
+        + sglang:num_prefill_*_queue_reqs{priority=""} + sglang:num_decode_*_queue_reqs{priority=""}
+      when: periodic
+      if: *split
     - {value: 'sglang:num_queue_reqs{priority=""}', when: periodic}
     - {value: sglang:num_requests_waiting, when: periodic}
   kv_usage: {value: sglang:token_usage, when: periodic, note: 'Rounded to 1%. Of several ranks, the fullest.'}
@@ -82,6 +106,9 @@ hints:
   prefill_time: SGLang has it from 0.5.3
   preemptions: SGLang counts retractions from 0.5.7, and writes the series at the first
   prefix_hits: SGLang counts cached tokens from 0.4.4; its cache_hit_rate gauge keeps falling to 0, so it is not used
+  kv_transfer_time: only a prefill node has it, when prefill and decode are split
+  kv_waiting: prefill and decode are not split
+  adapters: LoRA is off; --enable-lora switches it on
   kv_capacity: SGLang has it from 0.5.6
   batch_limit: it is the value of --max-running-requests, which the metrics leave out
   errors: SGLang has it from 0.5.7

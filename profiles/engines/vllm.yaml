@@ -39,6 +39,7 @@ signals:
   e2e: {histogram: vllm:e2e_request_latency_seconds, when: finish}
   prompt_length: {histogram: vllm:request_prompt_tokens, when: finish}
   output_length: {histogram: vllm:request_generation_tokens, when: finish}
+  kv_transfer_time: {histogram: vllm:nixl_xfer_time_seconds, when: first, note: 'Successful transfers, once for each worker rank.'}
 
   requests:
     - value: vllm:request_success_total
@@ -59,6 +60,11 @@ signals:
       when: finish
       note: An error inside a stream is sent with status 200 and is not counted.
   rejections: {value: 'optional(http_requests_total{status=~"4..",handler=~"/v1/.*",method="POST"})', when: finish}
+  responses:
+    value: 'optional(http_requests_total{status=~"2..",handler=~"/v1/(chat/)?completions|/v1/responses|/v1/messages",method="POST"})'
+    when: finish
+    note: A stream is counted when it ends, also if its client disconnected.
+  cpu_seconds: {value: process_cpu_seconds_total, when: periodic}
   prompt_tokens: {value: vllm:prompt_tokens_total, when: first, note: Cached tokens are included.}
   output_tokens: {value: vllm:generation_tokens_total, when: step}
   preemptions: {value: vllm:num_preemptions_total, when: chunk}
@@ -79,6 +85,14 @@ signals:
 
   running: {value: vllm:num_requests_running, when: step}
   waiting: {value: vllm:num_requests_waiting, when: step}
+  deferred: {value: 'vllm:num_requests_waiting_by_reason{reason="deferred"}', when: step}
+  kv_waiting:
+    value: 'vllm:num_requests_waiting_by_reason{reason="deferred"}'
+    when: step
+    if: vllm:nixl_xfer_time_seconds_count
+    note: It includes requests that wait for a LoRA slot or a grammar.
+  adapters: {value: 'names(vllm:lora_requests_info, running_lora_adapters, waiting_lora_adapters)', when: step}
+  adapter_slots: {value: 'label(vllm:lora_requests_info, max_lora)', when: start}
   batch_size: {value: vllm:num_requests_running, when: step}
   swapped: {value: vllm:num_requests_swapped, when: step}
   kv_usage:
@@ -103,6 +117,10 @@ hints:
   decode_time: vLLM has it from 0.6.4
   steps: vLLM has it from 0.6.4
   swapped: the V1 engine recomputes instead of swapping; see preemptions
+  kv_transfer_time: &not-split prefill and decode are not split with the NIXL connector
+  kv_waiting: *not-split
+  adapters: LoRA is off; --enable-lora switches it on
+  cpu_seconds: vLLM leaves it out when it has several API processes
   batch_limit: vLLM does not report --max-num-seqs
   prefix_hits: start the server with --enable-prefix-caching
   prefix_hit_rate: start the server with --enable-prefix-caching

@@ -1,5 +1,6 @@
 package dev.kvetch.config.profile;
 
+import java.util.List;
 import java.util.stream.Stream;
 
 /** Arithmetic over series, by which a profile says how to get a signal. */
@@ -23,6 +24,14 @@ public sealed interface Expression {
 
     /** A number that stands in a label, as in info metrics. */
     record Label(Selector selector, String label) implements Expression {
+        @Override
+        public Stream<Selector> selectors() {
+            return Stream.of(selector);
+        }
+    }
+
+    /** How many different names stand in these labels, as lists with commas, of the series with the largest value. */
+    record Names(Selector selector, List<String> labels) implements Expression {
         @Override
         public Stream<Selector> selectors() {
             return Stream.of(selector);

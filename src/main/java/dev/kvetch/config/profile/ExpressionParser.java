@@ -77,6 +77,15 @@ final class ExpressionParser {
         if (take("optional(")) {
             return closed(new Expression.Select(selector(), true));
         }
+        if (take("names(")) {
+            Selector selector = selector();
+            List<String> labels = new ArrayList<>();
+            expect(",");
+            do {
+                labels.add(Selector.fold(token(NAME, "a label name")));
+            } while (take(","));
+            return closed(new Expression.Names(selector, List.copyOf(labels)));
+        }
         if (take("label(")) {
             Selector selector = selector();
             expect(",");

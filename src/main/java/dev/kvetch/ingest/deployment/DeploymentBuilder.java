@@ -2,7 +2,6 @@ package dev.kvetch.ingest.deployment;
 
 import dev.kvetch.model.observation.Subject;
 import dev.kvetch.model.topology.Deployment;
-import dev.kvetch.model.topology.Replica;
 import java.util.List;
 
 /** Builds a deployment from the descriptions that come with frames, whether they are live or from history. */
@@ -12,8 +11,7 @@ public final class DeploymentBuilder {
     public static Deployment of(List<Subject> subjects) {
         return new Deployment(subjects.stream()
                 .filter(subject -> subject.device().isEmpty())
-                .map(subject -> new Replica(
-                        subject.name(), subject.model(), subject.profile(), subject.inFrontOf(), subject.canaryOnly()))
+                .map(Subject::replica)
                 .toList());
     }
 }

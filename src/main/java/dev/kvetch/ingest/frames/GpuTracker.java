@@ -14,6 +14,7 @@ import dev.kvetch.model.observation.Event;
 import dev.kvetch.model.observation.Observation;
 import dev.kvetch.model.observation.Subject;
 import dev.kvetch.model.topology.Device;
+import dev.kvetch.model.topology.Placement;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -99,7 +100,8 @@ public final class GpuTracker {
                     exposure.origins(),
                     exposure.possibleReasons(),
                     Map.of(),
-                    Map.of());
+                    Map.of(),
+                    Placement.UNKNOWN);
         }
         return new Observation(subject, latest());
     }

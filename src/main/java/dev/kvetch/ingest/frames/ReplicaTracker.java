@@ -15,6 +15,7 @@ import dev.kvetch.model.observation.Event;
 import dev.kvetch.model.observation.Observation;
 import dev.kvetch.model.observation.Subject;
 import dev.kvetch.model.text.Text;
+import dev.kvetch.model.topology.Placement;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -36,6 +37,7 @@ public final class ReplicaTracker {
     public final TargetTracker target;
 
     private final ResetDetector resets = new ResetDetector();
+    private final QueueAge queueAge = new QueueAge();
     private String model;
     private Binding binding;
     private Exposure exposure;
@@ -159,6 +161,9 @@ public final class ReplicaTracker {
             binding.readCounters(series.increases(), series::isNew, frame);
             frame.set(Signal.ARRIVALS, frame.get(Signal.REQUESTS) + inFlight(levels) - inFlight(before));
         }
+        frame.set(
+                Signal.QUEUE_AGE,
+                queueAge.next(time, elapsed, frame.get(Signal.ARRIVALS), levels.value(Signal.WAITING)));
         addHardware(frame, assigned, elapsed > 0 && elapsed <= longestSpan ? elapsed : 0);
         Frame built = frame.build();
         latest = built;
@@ -193,7 +198,8 @@ public final class ReplicaTracker {
                     withGpus.origins(),
                     withGpus.possibleReasons(),
                     exposure().recorded(),
-                    remedies());
+                    remedies(),
+                    Placement.UNKNOWN);
             subject = fresh.equals(subject) ? requireNonNull(subject) : fresh;
         }
         return subject;

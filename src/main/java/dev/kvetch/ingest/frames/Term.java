@@ -10,6 +10,8 @@ import dev.kvetch.model.metric.Signal;
 import dev.kvetch.model.text.Text;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -61,6 +63,9 @@ record Term(ToDoubleFunction<double[]> function, List<Slice.Member> reads, Strin
         if (expression instanceof Expression.Label label) {
             return label(label, slice, merge);
         }
+        if (expression instanceof Expression.Names names) {
+            return names(names, slice);
+        }
         return select((Expression.Select) expression, slice, signal, merge, ignored);
     }
 
@@ -100,6 +105,27 @@ record Term(ToDoubleFunction<double[]> function, List<Slice.Member> reads, Strin
                         .toArray()),
                 members,
                 "<label " + label.label() + " of " + members.get(0).series().spelling() + ">"));
+    }
+
+    /** Such a series holds the time at which its labels were true, and older ones stay for ever. */
+    private static Optional<Term> names(Expression.Names names, Slice slice) {
+        List<Slice.Member> members = slice.select(names.selector());
+        if (members.isEmpty()) {
+            return Optional.empty();
+        }
+        return Optional.of(new Term(
+                values -> {
+                    Series newest = Collections.max(
+                                    members, Comparator.comparingDouble(member -> values[member.index()]))
+                            .series();
+                    return names.labels().stream()
+                            .flatMap(label -> Stream.of(newest.label(label).split(",", -1)))
+                            .filter(name -> !name.isBlank())
+                            .distinct()
+                            .count();
+                },
+                members,
+                "<names in the newest " + members.get(0).series().spelling() + ">"));
     }
 
     private static Optional<Term> select(

@@ -260,7 +260,33 @@ public enum Kpi implements Quantity {
                     List.of(Signal.REQUESTS, Signal.E2E),
                     "completions/s × mean E2E",
                     "%s * (%s)",
-                    in -> in.rate(Signal.REQUESTS) * in.mean(Signal.E2E))));
+                    in -> in.rate(Signal.REQUESTS) * in.mean(Signal.E2E)))),
+
+    // The columns of a CSV report follow this order, so a new KPI goes last.
+    QUEUE_AGE(define("queue_age", Group.LATENCY, "Longest wait in the queue", Unit.SECONDS)
+            .abbreviated("Longest wait")
+            .meaning(
+                    "How long the oldest request that is still queued has waited. No histogram counts it until it leaves the queue.")
+            .from(estimate(
+                    List.of(Signal.WAITING, Signal.RUNNING, Signal.REQUESTS, Signal.QUEUE_AGE),
+                    "the time in which as many requests arrived as are waiting",
+                    "",
+                    in -> in.level(Signal.QUEUE_AGE)))
+            .quickly(span -> span.frame().mean(Signal.QUEUE_AGE))),
+    KV_TRANSFER_TIME(define("kv_transfer_time", Group.LATENCY, "KV transfer time", Unit.SECONDS)
+            .meaning("How long it took to send a request's KV cache from a prefill node to a decode node.")
+            .from(Formula.of(Signal.KV_TRANSFER_TIME))),
+    KV_WAITING(define("kv_waiting", Group.SCHEDULER, "Waiting for KV", Unit.COUNT)
+            .meaning(
+                    "Waiting requests whose KV cache is on its way from a prefill node to a decode node. A few are normal.")
+            .from(Formula.of(Signal.KV_WAITING))),
+    ADAPTERS(define("adapters", Group.SCHEDULER, "LoRA adapters", Unit.COUNT)
+            .meaning("LoRA adapters in use. A request waits when its adapter has no slot.")
+            .from(Formula.of(Signal.ADAPTERS))),
+    FRONT_END_CPU(define("front_end_cpu", Group.SCHEDULER, "API server CPU", Unit.RATIO)
+            .meaning(
+                    "The CPU that the API server's process uses, as a share of one core. Its event loop cannot use more than one.")
+            .from(Formula.of(Signal.CPU_SECONDS)));
 
     public enum Group {
         LATENCY("Latency"),

@@ -39,6 +39,7 @@ public record KpiReader(Exposure exposure, Options options, String engineName) {
             new Missing(Reason.NO_REQUESTS, "this engine counts tokens when a request ends, and none has yet");
     private static final Missing MIXED = new Missing(
             Reason.NOT_EXPOSED, "its parts would come from different replicas; choose one model or replica");
+    private static final Missing NOT_STORED = new Missing(Reason.NOT_EXPOSED, "it was not stored for this time");
     private static final Missing NO_PRICE =
             new Missing(Reason.NOT_EXPOSED, "set the price of a GPU-hour in Settings, or as gpu-price in the site");
     private static final Missing NO_GPU_COUNT =
@@ -142,6 +143,7 @@ public record KpiReader(Exposure exposure, Options options, String engineName) {
             case GPU_COUNT, GPU_SECONDS -> NO_GPU_COUNT;
             case GPU_OWN_POWER -> exposure.whyNot(Signal.GPU_POWER).orElse(NO_GPU_COUNT);
             case KV_BYTES -> NO_POOL_SIZE;
+            case QUEUE_AGE -> latest.seconds() > 0 ? NOT_STORED : WARMING_UP;
             default ->
                 lacking.stream()
                         .flatMap(input -> exposure.whyNot(input).stream())

@@ -16,6 +16,7 @@ public enum Signal {
     E2E("e2e", Kind.DISTRIBUTION),
     PROMPT_LENGTH("prompt_length", Kind.DISTRIBUTION),
     OUTPUT_LENGTH("output_length", Kind.DISTRIBUTION),
+    KV_TRANSFER_TIME("kv_transfer_time", Kind.DISTRIBUTION),
 
     REQUESTS("requests", Kind.COUNTER),
     COMPLETED("completed", Kind.COUNTER),
@@ -33,9 +34,17 @@ public enum Signal {
     PREFIX_QUERIES("prefix_queries", Kind.COUNTER),
     DRAFT_TOKENS("draft_tokens", Kind.COUNTER),
     ACCEPTED_TOKENS("accepted_tokens", Kind.COUNTER),
+    /** HTTP responses with a status of success. They include requests that the engine dropped without counting them. */
+    RESPONSES("responses", Kind.COUNTER),
+    CPU_SECONDS("cpu_seconds", Kind.COUNTER),
 
     RUNNING("running", Kind.GAUGE),
     WAITING("waiting", Kind.GAUGE),
+    /** The waiting requests that a free place in the batch would not help. */
+    DEFERRED("deferred", Kind.GAUGE),
+    KV_WAITING("kv_waiting", Kind.GAUGE),
+    ADAPTERS("adapters", Kind.GAUGE, Merge.MAX),
+    ADAPTER_SLOTS("adapter_slots", Kind.GAUGE, Merge.MAX),
     SWAPPED("swapped", Kind.GAUGE),
     BATCH_SIZE("batch_size", Kind.GAUGE, Merge.MEAN),
     BATCH_LIMIT("batch_limit", Kind.GAUGE),
@@ -66,13 +75,14 @@ public enum Signal {
 
     // Kvetch works these out; a profile cannot map them.
     ARRIVALS("arrivals", Kind.COUNTER),
+    QUEUE_AGE("queue_age", Kind.GAUGE, Merge.MAX),
     GPU_AGE("gpu_age", Kind.GAUGE, Merge.MAX),
     GPU_COUNT("gpu_count", Kind.GAUGE),
     GPU_OWN_POWER("gpu_own_power", Kind.GAUGE),
     GPU_SECONDS("gpu_seconds", Kind.GAUGE);
 
     public static final List<Signal> ALL = List.of(values());
-    public static final int DISTRIBUTIONS = OUTPUT_LENGTH.ordinal() + 1;
+    public static final int DISTRIBUTIONS = KV_TRANSFER_TIME.ordinal() + 1;
 
     public enum Kind {
         DISTRIBUTION,
@@ -149,7 +159,7 @@ public enum Signal {
     }
 
     public boolean ofGpu() {
-        return ordinal() >= GPU_UTIL.ordinal() && this != ARRIVALS;
+        return ordinal() >= GPU_UTIL.ordinal() && this != ARRIVALS && this != QUEUE_AGE;
     }
 
     /** Every MIG instance of a card repeats these, so they count once for the card. */

@@ -7,6 +7,8 @@ import dev.kvetch.model.metric.Reading;
 import dev.kvetch.model.metric.Recorded;
 import dev.kvetch.model.metric.Signal;
 import dev.kvetch.model.topology.Device;
+import dev.kvetch.model.topology.Placement;
+import dev.kvetch.model.topology.Replica;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -36,7 +38,13 @@ public record Subject(
         Map<Signal, Origin> origins,
         Map<Signal, Reading.Missing> lacking,
         Map<Signal, Recorded> recorded,
-        Map<Cause, String> remedies) {
+        Map<Cause, String> remedies,
+        Placement placement) {
+
+    public Replica replica() {
+        return new Replica(name, model, profile, inFrontOf, canaryOnly(), placement);
+    }
+
     public Exposure exposure() {
         return new Exposure(origins, lacking);
     }

@@ -19,6 +19,7 @@ import dev.kvetch.model.status.Focus;
 import dev.kvetch.model.status.ReplicaStatus;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.topology.Deployment;
+import dev.kvetch.model.topology.Placement;
 import dev.kvetch.model.topology.Scope;
 import dev.kvetch.runtime.series.HistoryReadings;
 import dev.kvetch.storage.history.History;
@@ -129,7 +130,8 @@ final class HistorySnapshot {
                                         Map.of(),
                                         Map.of(),
                                         Map.of(),
-                                        Map.of()),
+                                        Map.of(),
+                                        Placement.UNKNOWN),
                                 List.of(),
                                 moment,
                                 health(name, open, false),

@@ -5,6 +5,7 @@ import dev.kvetch.model.metric.Origin;
 import dev.kvetch.model.metric.Reading;
 import dev.kvetch.model.observation.Subject;
 import dev.kvetch.model.topology.Device;
+import dev.kvetch.model.topology.Placement;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -115,6 +116,7 @@ public record SubjectV1(
                 ids.fromIds(IdTable.SIGNAL, origins, origin -> Optional.of(origin.toModel(ids))),
                 ids.fromIds(IdTable.SIGNAL, lacking, missing -> missing.toModel(ids)),
                 ids.fromIds(IdTable.SIGNAL, recorded, when -> ids.find(IdTable.RECORDED, when)),
-                ids.fromIds(IdTable.CAUSE, remedies, Optional::of));
+                ids.fromIds(IdTable.CAUSE, remedies, Optional::of),
+                Placement.UNKNOWN);
     }
 }

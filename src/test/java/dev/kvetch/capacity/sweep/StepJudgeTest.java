@@ -19,6 +19,7 @@ import dev.kvetch.model.result.ProbeSpec;
 import dev.kvetch.model.result.RequestFailure;
 import dev.kvetch.model.result.SweepStep;
 import dev.kvetch.model.result.Waterfall;
+import dev.kvetch.model.topology.Placement;
 import dev.kvetch.probe.LoadStep;
 import java.time.Duration;
 import java.util.List;
@@ -89,7 +90,8 @@ class StepJudgeTest {
                             Map.of(),
                             Map.of(),
                             Map.of(Signal.OUTPUT_TOKENS, Recorded.STEP),
-                            Map.of()),
+                            Map.of(),
+                            Placement.UNKNOWN),
                     new Frame.Builder(ORIGIN + 1000L * second, 1)
                             .restarted(restarts && second == 9)
                             .set(Signal.RUNNING, 2)

@@ -6,10 +6,11 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class DeploymentTest {
-    private static final Replica WORKER = new Replica("worker", "llama", "vllm", List.of(), false);
-    private static final Replica OTHER = new Replica("other", "qwen", "vllm", List.of(), false);
-    private static final Replica FRONT_END = new Replica("front", "llama", "dynamo", List.of("vllm"), false);
-    private static final Replica GATEWAY = new Replica("gateway", "", "canary", List.of(), true);
+    private static final Replica WORKER = new Replica("worker", "llama", "vllm", List.of(), false, Placement.UNKNOWN);
+    private static final Replica OTHER = new Replica("other", "qwen", "vllm", List.of(), false, Placement.UNKNOWN);
+    private static final Replica FRONT_END =
+            new Replica("front", "llama", "dynamo", List.of("vllm"), false, Placement.UNKNOWN);
+    private static final Replica GATEWAY = new Replica("gateway", "", "canary", List.of(), true, Placement.UNKNOWN);
 
     @Test
     void aRequestCountsOnce() {

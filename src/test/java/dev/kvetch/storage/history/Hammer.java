@@ -6,6 +6,7 @@ import dev.kvetch.model.metric.Histogram;
 import dev.kvetch.model.metric.Signal;
 import dev.kvetch.model.observation.Observation;
 import dev.kvetch.model.observation.Subject;
+import dev.kvetch.model.topology.Placement;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +29,8 @@ public final class Hammer {
             Map.of(),
             Map.of(),
             Map.of(),
-            Map.of());
+            Map.of(),
+            Placement.UNKNOWN);
 
     private Hammer() {}
 
