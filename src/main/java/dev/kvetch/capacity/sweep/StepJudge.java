@@ -25,8 +25,56 @@ import java.util.function.ToDoubleFunction;
 
 /** Turns one step's requests, and the engine's own metrics, into the step's figures. */
 final class StepJudge {
-    private static final double MOST_FAILED = 0.01;
+    /** Of requests. A step with more failures is outside the SLO, however fast the others were. */
+    private static final double MOST_FAILED_SHARE = 0.01;
+
+    /** A client that runs later than this adds its own delay to the latencies that it measures. */
     private static final double MOST_CLIENT_DELAY_SECONDS = 0.02;
+
+    /** Keeps a rate finite when a step was aborted as it began. */
+    private static final double SHORTEST_SPAN_SECONDS = 0.001;
+
+    /** A restart at the very end of a step shows only in the scrapes that follow it. */
+    private static final long LAST_SCRAPE_MILLIS = 2000;
+
+    /** A failure's message is quoted inside one line of a table. */
+    private static final int MOST_ERROR_CHARACTERS = 90;
+
+    /** In each third of a step. The median of fewer is chance. */
+    private static final int LEAST_COMPARED_REQUESTS = 3;
+
+    /** Of the step's length. A growing queue adds to the latency in proportion to the time that passes. */
+    private static final double QUEUE_GROWTH_SHARE = 0.1;
+
+    /** Of the pairs of a late and an early request. A few slow requests do not make the late one slower this often. */
+    private static final double SLOWER_PAIRS_SHARE = 0.85;
+
+    /** Of the requests in flight. Random arrivals move their mean by less. */
+    private static final double MORE_IN_FLIGHT_FACTOR = 1.3;
+
+    /** The engine's gauges are only sampled, and may count a canary. */
+    private static final double SPARE_REQUESTS = 2;
+
+    /** Of the tokens received. They are spread evenly over each answer, which only approximates when they came. */
+    private static final double MORE_TOKENS_FACTOR = 1.15;
+
+    /** The engine has counted the tokens that are still on their way. */
+    private static final double TOKENS_IN_TRANSIT_SECONDS = 0.3;
+
+    /** What a canary may generate during a step. */
+    private static final double CANARY_TOKENS = 40;
+
+    /** A chat template's first tokens are the same in every request, so they hit the cache. */
+    private static final double TEMPLATE_TOKENS = 48;
+
+    /** Of the prompt. It stands in for the template when the prompts' length is unknown. */
+    private static final double USUAL_TEMPLATE_SHARE = 0.1;
+
+    /** Of the prompt tokens. The workload's shared part is only an estimate in tokens. */
+    private static final double SPARE_HIT_SHARE = 0.1;
+
+    /** Of answers. A proxy buffers most of them, whereas a busy client bunches only some. */
+    private static final double BUFFERED_SHARE = 0.5;
 
     private final SweepPlan plan;
     private final LoadStep.Result result;
@@ -47,7 +95,7 @@ final class StepJudge {
         this.answered =
                 measured.stream().filter(sample -> sample.error().isEmpty()).toList();
         this.limits = SweepRun.limitsOf(plan.slo());
-        this.seconds = Math.max(0.001, result.to() - result.from());
+        this.seconds = Math.max(SHORTEST_SPAN_SECONDS, result.to() - result.from());
     }
 
     SweepStep judge(double load, EngineFrames engineFrames) {
@@ -77,7 +125,7 @@ final class StepJudge {
                 observed.engine(),
                 breaches(overloaded),
                 overloaded,
-                doubts(observed, engineFrames.between(result.origin(), millis(result.to()) + 2000)));
+                doubts(observed, engineFrames.between(result.origin(), millis(result.to()) + LAST_SCRAPE_MILLIS)));
     }
 
     private boolean isGood(Sample sample) {
@@ -92,7 +140,7 @@ final class StepJudge {
         if (measured.isEmpty()) {
             breaches.add("no request could begin in the measured span");
         }
-        if (failed > MOST_FAILED * measured.size()) {
+        if (failed > MOST_FAILED_SHARE * measured.size()) {
             breaches.add(failed + " of " + Text.count(measured.size(), "request") + " failed ("
                     + Text.line(
                             Text.withoutFullStop(measured.stream()
@@ -100,7 +148,7 @@ final class StepJudge {
                                     .findFirst()
                                     .orElseThrow()
                                     .message()),
-                            90)
+                            MOST_ERROR_CHARACTERS)
                     + ")");
         }
         for (Slo.Limit limit : limits) {
@@ -122,10 +170,11 @@ final class StepJudge {
         Exact early = over(answered.subList(0, third), Measure.E2E);
         Exact late = over(answered.subList(answered.size() - third, answered.size()), Measure.E2E);
         double span = (result.to() - result.from()) / 3;
-        return third >= 3
-                && late.median() - early.median() > 0.1 * seconds
-                && late.exceeds(early) >= 0.85
-                && inFlight(result.to() - span, result.to()) > 1.3 * inFlight(result.from(), result.from() + span);
+        return third >= LEAST_COMPARED_REQUESTS
+                && late.median() - early.median() > QUEUE_GROWTH_SHARE * seconds
+                && late.exceeds(early) >= SLOWER_PAIRS_SHARE
+                && inFlight(result.to() - span, result.to())
+                        > MORE_IN_FLIGHT_FACTOR * inFlight(result.from(), result.from() + span);
     }
 
     private List<Doubt> doubts(EngineFrames.Observed observed, EngineFrames.Observed wholeStep) {
@@ -144,22 +193,27 @@ final class StepJudge {
                 .flatMap(sample -> sample.error().stream())
                 .findFirst()
                 .ifPresent(why -> doubts.add(new Doubt(why.kind().name(), Text.withoutFullStop(why.message()))));
-        // The allowance covers tokens still on their way, and a canary's.
-        boolean moreTokens =
-                observed.outputTokens() > 1.15 * tokens(from, to) + 0.3 * tokens(from, to) / (to - from) + 40;
+        boolean moreTokens = observed.outputTokens()
+                > MORE_TOKENS_FACTOR * tokens(from, to)
+                        + TOKENS_IN_TRANSIT_SECONDS * tokens(from, to) / (to - from)
+                        + CANARY_TOKENS;
         if (to > from
                 && !result.aborted()
-                && (moreTokens || engine.running() + engine.waiting() > 1.3 * inFlight(from, to) + 2)) {
+                && (moreTokens
+                        || engine.running() + engine.waiting()
+                                > MORE_IN_FLIGHT_FACTOR * inFlight(from, to) + SPARE_REQUESTS)) {
             doubts.add(new Doubt("other-traffic", "the engine had other traffic"));
         }
         double cached = answered.stream().mapToDouble(Sample::cachedTokens).sum()
                 / answered.stream().mapToDouble(Sample::promptTokens).sum();
         double engineHits = outOfCache.test(engine) ? Double.NaN : engine.hitRate();
         double hits = Signal.Merge.MAX.of(engineHits, Double.isFinite(cached) ? cached : Double.NaN);
-        // A chat template's first tokens are the same in every request.
-        double template = 48
+        double template = TEMPLATE_TOKENS
                 / answered.stream().mapToDouble(Sample::promptTokens).average().orElse(Double.NaN);
-        if (hits > plan.workload().shared() + 0.1 + (Double.isFinite(template) ? template : 0.1)) {
+        if (hits
+                > plan.workload().shared()
+                        + SPARE_HIT_SHARE
+                        + (Double.isFinite(template) ? template : USUAL_TEMPLATE_SHARE)) {
             doubts.add(new Doubt(
                     "warm-cache",
                     "the cache was warm: " + Unit.RATIO.format(hits)
@@ -175,7 +229,7 @@ final class StepJudge {
                                     ? ", and ran " + Unit.SECONDS.format(result.clientDelay()) + " late"
                                     : "")));
         }
-        if (2 * answered.stream().filter(Sample::buffered).count() > answered.size()) {
+        if (answered.stream().filter(Sample::buffered).count() > BUFFERED_SHARE * answered.size()) {
             doubts.add(new Doubt("buffered", "a proxy buffered the streams, so their timings are not the engine's"));
         }
         return List.copyOf(doubts);
@@ -187,7 +241,7 @@ final class StepJudge {
 
     private double inFlight(double from, double to) {
         return sum(sample -> Math.max(0, Math.min(to, sample.end()) - Math.max(from, sample.due())))
-                / Math.max(0.001, to - from);
+                / Math.max(SHORTEST_SPAN_SECONDS, to - from);
     }
 
     private double sum(ToDoubleFunction<Sample> figure) {

@@ -32,8 +32,35 @@ import org.jspecify.annotations.Nullable;
 /** Steps the load up until the server is saturated, and then closes in on its knee and on the SLO's edge. */
 public final class Sweep {
 
+    /** How long the engine is watched before any load. It holds three scrapes a second apart. */
     private static final double QUIET_SECONDS = 3.2;
+
+    /** After a step, the engine drops what was cut short, and its last scrape comes in. */
     private static final double REST_SECONDS = 1.5;
+
+    /** The mean batch of an idle engine. A canary's one short request does not run for this much of the time. */
+    private static final double MOST_IDLE_REQUESTS = 0.7;
+
+    /** Of a lone request's latency. The batch is steady only once the first requests have been replaced. */
+    private static final double WARM_UP_FACTOR = 1.5;
+
+    /** Of a step's requests. More load on a server that fails this many would only harm it. */
+    private static final double MOST_FAILED_SHARE = 0.2;
+
+    /** Steps outside the SLO that end a sweep at saturation, when the user chose its loads and so wants to see more. */
+    private static final int OUTSIDE_CHOSEN_STEPS = 2;
+
+    /** Steps outside the SLO that end a sweep which finds no saturation. Higher loads would be of no use. */
+    private static final int FAR_OUTSIDE_STEPS = 3;
+
+    /** Between the loads on either side of the SLO's edge. A step between closer ones would only measure noise. */
+    private static final double WORTH_REFINING_FACTOR = 1.12;
+
+    /** A rate is rounded to two significant digits, so that it is easy to read and to type again. */
+    private static final MathContext RATE_PRECISION = new MathContext(2);
+
+    /** The name comes from the server, and is shown and stored. */
+    private static final int MOST_MODEL_CHARACTERS = 200;
 
     private final Supplier<Prober> probers;
     private final WorkloadRequests requests;
@@ -81,7 +108,7 @@ public final class Sweep {
         Pause.seconds(QUIET_SECONDS, () -> stopped);
         EngineFrames.Observed idle = engineFrames.between(quietFrom, System.currentTimeMillis());
         // A canary's one short request does not count as traffic.
-        if (idle.engine().peakRunning() > 1 || idle.engine().running() > 0.7 || idle.requests() > 1) {
+        if (idle.engine().peakRunning() > 1 || idle.engine().running() > MOST_IDLE_REQUESTS || idle.requests() > 1) {
             doubts.add("the engine had other traffic before the sweep began");
         }
         listener.accept(new SweepProgress(soFar(run, ""), "Trying one request", 0, false));
@@ -94,12 +121,12 @@ public final class Sweep {
                     + order.failure(lone).orElseThrow().message());
         }
         run = blank(request.model());
-        // A step has to hold several whole requests before its batch is steady.
         Duration warmUp = plan.warmUp().isZero()
                 ? Duration.ZERO
                 : Collections.max(List.of(
                         plan.warmUp(),
-                        Duration.ofMillis(Math.min(plan.length().toMillis(), Math.round(1500 * lone.e2e())))));
+                        Duration.ofMillis(
+                                Math.min(plan.length().toMillis(), Math.round(WARM_UP_FACTOR * 1000 * lone.e2e())))));
         String ending = raiseLoad(run, request, warmUp);
         for (int look = 0; look < SweepPlan.REFINING_STEPS && plan.steps().isEmpty() && !stopped; look++) {
             OptionalDouble load = refinement(soFar(run, ""));
@@ -126,15 +153,15 @@ public final class Sweep {
             }
             Capacity capacity = soFar(run, "");
             long outside = steps.stream().filter(one -> !one.insideSlo()).count();
-            if (step.failed() > 0.2 * step.requests()) {
+            if (step.failed() > MOST_FAILED_SHARE * step.requests()) {
                 return "It ended at " + plan.kind().format(load) + ", where "
                         + step.breaches().get(0) + ".";
             }
             boolean saturated = capacity.zone(step) == Capacity.Zone.SATURATED
                     || judge.atBatchCap().test(step.engine())
                     || judge.outOfCache().test(step.engine());
-            if ((saturated && outside >= (plan.steps().isEmpty() ? 1 : 2))
-                    || (outside >= 3 && plan.steps().isEmpty())) {
+            if ((saturated && outside >= (plan.steps().isEmpty() ? 1 : OUTSIDE_CHOSEN_STEPS))
+                    || (outside >= FAR_OUTSIDE_STEPS && plan.steps().isEmpty())) {
                 return "It ended at " + plan.kind().format(load) + ", " + (saturated ? "saturated and" : "far")
                         + " outside the SLO.";
             }
@@ -144,15 +171,15 @@ public final class Sweep {
 
     /** First the batch size that the engine stood at, and then halfway between the SLO's two sides. */
     private OptionalDouble refinement(Capacity capacity) {
-        boolean whole = plan.kind() == LoadKind.CONCURRENCY;
-        DoubleStream cap = capacity.batchCap().stream().filter(found -> whole);
+        boolean integral = plan.kind() == LoadKind.CONCURRENCY;
+        DoubleStream cap = capacity.batchCap().stream().filter(found -> integral);
         double inside = capacity.best().map(SweepStep::load).orElse(Double.NaN);
         DoubleStream halfway = steps.stream().mapToDouble(SweepStep::load).filter(load -> load > inside).min().stream()
-                .filter(outside -> outside > 1.12 * inside)
-                .map(outside -> whole
+                .filter(outside -> outside > WORTH_REFINING_FACTOR * inside)
+                .map(outside -> integral
                         ? Math.floor((inside + outside) / 2)
                         : BigDecimal.valueOf((inside + outside) / 2)
-                                .round(new MathContext(2))
+                                .round(RATE_PRECISION)
                                 .doubleValue());
         return DoubleStream.concat(cap, halfway)
                 .filter(load ->
@@ -176,7 +203,6 @@ public final class Sweep {
         if (stopped) {
             return Optional.empty();
         }
-        // The engine drops what was cut short, and its last scrape comes in.
         Pause.seconds(REST_SECONDS, () -> stopped);
         SweepStep step = new StepJudge(plan, result, judge.outOfCache()).judge(load, engineFrames);
         steps.add(step);
@@ -197,7 +223,7 @@ public final class Sweep {
         return new SweepRun(
                 System.currentTimeMillis(),
                 plan.target().name(),
-                Text.line(model, 200),
+                Text.line(model, MOST_MODEL_CHARACTERS),
                 plan.kind(),
                 plan.workload().describe(plan.request()),
                 plan.slo(),
