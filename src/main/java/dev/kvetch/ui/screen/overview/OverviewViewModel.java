@@ -54,7 +54,7 @@ public final class OverviewViewModel {
         boolean past = selection.inThePast();
         Verdict verdict = connection.blind.get()
                 ? Verdict.hidden(snapshot, focus)
-                : Verdict.of(snapshot, focus, past, selection.times());
+                : Verdict.of(snapshot, focus, connection.site().get(), past, selection.times());
         incident = verdict.incident();
         replica = incident.flatMap(open -> snapshot.replica(open.sources().get(0)))
                 .filter(one -> !focus.members().equals(List.of(one)));

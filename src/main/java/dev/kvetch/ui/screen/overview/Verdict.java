@@ -2,7 +2,8 @@ package dev.kvetch.ui.screen.overview;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.kvetch.config.site.DiscoveryConfig;
+import dev.kvetch.config.site.Site;
+import dev.kvetch.config.site.Target;
 import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.cause.Problem;
 import dev.kvetch.model.incident.Incident;
@@ -17,6 +18,7 @@ import dev.kvetch.model.metric.Unit;
 import dev.kvetch.model.status.Focus;
 import dev.kvetch.model.status.ReplicaStatus;
 import dev.kvetch.model.status.Snapshot;
+import dev.kvetch.model.status.TargetStatus;
 import dev.kvetch.model.text.Text;
 import dev.kvetch.model.topology.Scope;
 import dev.kvetch.present.wording.IncidentWording;
@@ -67,9 +69,9 @@ record Verdict(
                         limits(snapshot.slo(), focus.now())));
     }
 
-    static Verdict of(Snapshot snapshot, Focus focus, boolean past, Times times) {
+    static Verdict of(Snapshot snapshot, Focus focus, Site site, boolean past, Times times) {
         if (!past) {
-            return of(snapshot, focus, times);
+            return of(snapshot, focus, site, times);
         }
         String then = times.date(snapshot.time());
         if (snapshot.openIncidents().isEmpty()
@@ -77,7 +79,7 @@ record Verdict(
                 && snapshot.gpus().isEmpty()) {
             return unknown("Nothing was recorded at this time", "Kvetch was not watching at " + then + ".", List.of());
         }
-        Verdict verdict = of(snapshot, focus, times);
+        Verdict verdict = of(snapshot, focus, site, times);
         return new Verdict(
                 verdict.health,
                 verdict.headline,
@@ -87,7 +89,7 @@ record Verdict(
                 verdict.notes);
     }
 
-    private static Verdict of(Snapshot snapshot, Focus focus, Times times) {
+    private static Verdict of(Snapshot snapshot, Focus focus, Site site, Times times) {
         Predicate<String> inScope = source -> focus.scope().equals(Scope.FLEET)
                 || focus.members().stream()
                         .anyMatch(member ->
@@ -98,7 +100,7 @@ record Verdict(
         if (open.isEmpty()) {
             return quiet(snapshot, focus, inScope, notices(snapshot, inScope, List.of()), times);
         }
-        Incident incident = blinding(snapshot, focus, open).orElseGet(() -> foremost(open));
+        Incident incident = lostPrometheus(snapshot, focus, site, open).orElseGet(() -> foremost(open));
         long fine = snapshot.replicas().stream()
                 .filter(replica ->
                         replica.health() == Health.FINE && !incident.sources().contains(replica.name()))
@@ -129,14 +131,16 @@ record Verdict(
     }
 
     /** The loss of a Prometheus through which all replicas in view are read. Every other verdict is then an old one. */
-    private static Optional<Incident> blinding(Snapshot snapshot, Focus focus, List<Incident> open) {
+    private static Optional<Incident> lostPrometheus(Snapshot snapshot, Focus focus, Site site, List<Incident> open) {
         return open.stream()
                 .filter(incident -> focus.members().stream()
                         .noneMatch(member -> member.problem().isEmpty() && !member.isStale()))
                 .filter(incident -> incident.cause() == Cause.UNREACHABLE
                         && snapshot.targets().stream()
-                                .anyMatch(target -> target.kind().equals(DiscoveryConfig.Kind.PROMETHEUS.label())
-                                        && incident.sources().contains(target.name())))
+                                .map(TargetStatus::name)
+                                .filter(incident.sources()::contains)
+                                .flatMap(name -> site.target(name).stream())
+                                .anyMatch(Target::isPrometheus))
                 .findFirst();
     }
 

@@ -2,11 +2,18 @@ package dev.kvetch.ui.screen.overview;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.kvetch.Fixtures;
 import dev.kvetch.Script;
+import dev.kvetch.config.site.DiscoveryConfig;
+import dev.kvetch.config.site.Site;
+import dev.kvetch.config.site.Target;
+import dev.kvetch.ingest.input.Input;
 import dev.kvetch.model.status.Focus;
 import dev.kvetch.model.topology.Scope;
 import dev.kvetch.present.wording.Times;
 import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 class VerdictTest {
@@ -31,7 +38,7 @@ class VerdictTest {
                             all));
         }
         Focus focus = script.focus(Scope.FLEET, Duration.ofMinutes(5));
-        return Verdict.of(script.snapshot(), focus, false, Times.UTC);
+        return Verdict.of(script.snapshot(), focus, Fixtures.SITE, false, Times.UTC);
     }
 
     @Test
@@ -47,5 +54,25 @@ class VerdictTest {
         assertThat(verdict.headline()).startsWith("Unexplained slowdown on a");
         assertThat(verdict.others()).isEqualTo(1);
         assertThat(verdict.notes().toString()).contains("dead: ");
+    }
+
+    @Test
+    void aLostPrometheusHeadsTheOlderIncidentsOfItsReplicas() {
+        Target prometheus =
+                DiscoveryConfig.target(DiscoveryConfig.Kind.PROMETHEUS, "127.0.0.1:9090", option -> Optional.empty());
+        Site site = Fixtures.SITE.withTargets(List.of(prometheus));
+        Script script = new Script(site);
+        script.pipeline.accept(
+                new Input.Discovered(Script.START, prometheus.name(), "any label", 2, List.of(), List.of()));
+        for (int second = 0; second < 20; second++) {
+            script.after(1).fail("dead").scrape("vllm:num_requests_running{model_name=\"m\"} 3");
+        }
+        for (int second = 0; second < 60; second++) {
+            script.after(1).fail(prometheus.name());
+        }
+        Focus focus = script.focus(Scope.FLEET, Duration.ofMinutes(5));
+        Verdict verdict = Verdict.of(script.snapshot(), focus, site, false, Times.UTC);
+        assertThat(verdict.incident().orElseThrow().sources()).containsExactly(prometheus.name());
+        assertThat(verdict.others()).isEqualTo(1);
     }
 }
