@@ -39,10 +39,10 @@ final class ReplayBar extends HBox {
 
     private final ConsoleState console;
     private final Button play = Ui.named("replay-play", Ui.button("Play", this::toggle, "accent"));
-    private final ComboBox<Integer> speed = Ui.whole(new ComboBox<>(FXCollections.observableArrayList(SPEEDS)));
+    private final ComboBox<Integer> speed = Ui.keepWidth(new ComboBox<>(FXCollections.observableArrayList(SPEEDS)));
     private final Slider scrubber = Ui.named("replay-scrubber", new Slider());
     private final Pane marks = new Pane();
-    private final Label position = Ui.whole(Ui.label("", "muted", "small"));
+    private final Label position = Ui.keepWidth(Ui.label("", "muted", "small"));
     private final Timeline clock =
             new Timeline(new KeyFrame(javafx.util.Duration.millis(FRAME_MILLIS), event -> advance()));
     private final Button previous =

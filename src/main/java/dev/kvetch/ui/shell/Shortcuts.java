@@ -113,7 +113,9 @@ final class Shortcuts {
                                     .map(key -> List.of(key.keys().getDisplayText(), key.meaning())),
                             ELSEWHERE.stream().filter(row -> group.equals(DO)))
                     .forEach(row -> rows.addRow(
-                            rows.getRowCount(), Ui.whole(Ui.label(row.get(0), "key")), Ui.whole(Ui.label(row.get(1)))));
+                            rows.getRowCount(),
+                            Ui.keepWidth(Ui.label(row.get(0), "key")),
+                            Ui.keepWidth(Ui.label(row.get(1)))));
             columns.getChildren().add(new VBox(8, Ui.heading(group), rows));
         }
         Button close = Ui.button("Close", sheets::close);

@@ -23,17 +23,17 @@ import org.kordamp.ikonli.feather.Feather;
 final class TimeControls extends HBox {
     private final TimeSelection time;
     private final Map<Duration, ToggleButton> ranges = new LinkedHashMap<>();
-    private final MenuButton compare = Ui.named("compare", Ui.whole(new MenuButton("Compare")));
+    private final MenuButton compare = Ui.named("compare", Ui.keepWidth(new MenuButton("Compare")));
     private final Button later;
-    private final Label other = Ui.whole(Ui.label("", "mode"));
+    private final Label other = Ui.keepWidth(Ui.label("", "mode"));
 
     TimeControls(TimeSelection time) {
         super(4);
         this.time = time;
         setAlignment(Pos.CENTER_LEFT);
-        SegmentedButton segments = Ui.whole(new SegmentedButton());
+        SegmentedButton segments = Ui.keepWidth(new SegmentedButton());
         for (Duration range : TimeSelection.RANGES) {
-            ToggleButton button = Ui.whole(new ToggleButton(
+            ToggleButton button = Ui.keepWidth(new ToggleButton(
                     range.toDays() > 1
                             ? range.toDays() + "d"
                             : Quantities.format(range).replace(" min", "m").replace(" h", "h")));
@@ -66,7 +66,7 @@ final class TimeControls extends HBox {
                         later,
                         compare);
         HBox.setMargin(compare, new Insets(0, 0, 0, 4));
-        Ui.whole(this);
+        Ui.keepWidth(this);
     }
 
     void refresh() {

@@ -44,15 +44,15 @@ final class TopBar extends HBox {
     private final ComboBox<Scope> scope = Ui.named("scope", new ComboBox<>());
     private final Label coverage = Ui.label("", "muted");
     private final Region light = Ui.glyph(Health.FINE, 8);
-    private final Label mode = Ui.named("mode", Ui.whole(Ui.label("", "mode", "toned")));
+    private final Label mode = Ui.named("mode", Ui.keepWidth(Ui.label("", "mode", "toned")));
     private final Hyperlink zone;
     private final Button trouble;
     private final TimeControls time;
     private final Button pause;
     private final Button record;
     private final Button leaveWall;
-    private final Label clock = Ui.whole(Ui.label("", "strong"));
-    private final MenuButton export = Ui.named("export", Ui.whole(new MenuButton("Export")));
+    private final Label clock = Ui.keepWidth(Ui.label("", "strong"));
+    private final MenuButton export = Ui.named("export", Ui.keepWidth(new MenuButton("Export")));
 
     TopBar(ConsoleState console, SiteActions sites, FileActions files) {
         super(7);
@@ -80,7 +80,7 @@ final class TopBar extends HBox {
         time = new TimeControls(console.selection().time);
         zone = Ui.named(
                 "zone",
-                Ui.whole(Ui.styled(
+                Ui.keepWidth(Ui.styled(
                         Ui.link(
                                 "",
                                 () -> console.display()

@@ -53,7 +53,7 @@ public final class Explainer {
                         8,
                         Ui.row(
                                 8,
-                                Ui.whole(Ui.label(kpi.label(), "strong")),
+                                Ui.keepWidth(Ui.label(kpi.label(), "strong")),
                                 Ui.spacer(),
                                 Ui.label(subject, "muted", "small"))));
         content.getChildren().addAll(Ui.paragraph(kpi.meaning()), value(kpi, readings));

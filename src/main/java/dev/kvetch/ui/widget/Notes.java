@@ -94,7 +94,10 @@ public final class Notes extends VBox {
             line.kpi().ifPresent(kpi -> Ui.clickable(text, () -> onSelect.accept(text, kpi)));
             texts.add(text);
             box.getChildren()
-                    .add(line.lead().isEmpty() ? text : new HBox(8, Ui.whole(Ui.label(line.lead(), "muted")), text));
+                    .add(
+                            line.lead().isEmpty()
+                                    ? text
+                                    : new HBox(8, Ui.keepWidth(Ui.label(line.lead(), "muted")), text));
         }
         return box;
     }

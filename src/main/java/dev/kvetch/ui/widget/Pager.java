@@ -11,7 +11,7 @@ import org.kordamp.ikonli.feather.Feather;
 public final class Pager extends HBox {
     private final int size;
     private final Runnable onTurn;
-    private final Label place = Ui.whole(Ui.label("", "muted"));
+    private final Label place = Ui.keepWidth(Ui.label("", "muted"));
     private final Button previous =
             Ui.named("page-previous", Ui.iconButton(Feather.CHEVRON_LEFT, "Previous page", () -> turn(-1)));
     private final Button next = Ui.named("page-next", Ui.iconButton(Feather.CHEVRON_RIGHT, "Next page", () -> turn(1)));

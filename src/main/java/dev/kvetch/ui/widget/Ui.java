@@ -9,12 +9,15 @@ import dev.kvetch.model.metric.Reading;
 import dev.kvetch.model.metric.Stat;
 import java.io.File;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import javafx.animation.PauseTransition;
 import javafx.collections.FXCollections;
 import javafx.css.PseudoClass;
@@ -85,7 +88,7 @@ public final class Ui {
         Button button = styled(new Button(text), classes);
         button.setMnemonicParsing(false);
         button.setOnAction(event -> action.run());
-        return whole(button);
+        return keepWidth(button);
     }
 
     public static Button iconButton(Feather icon, String meaning, Runnable action) {
@@ -111,7 +114,7 @@ public final class Ui {
     }
 
     /** Never squeezed to an ellipsis. */
-    public static <T extends Region> T whole(T region) {
+    public static <T extends Region> T keepWidth(T region) {
         region.setMinWidth(Region.USE_PREF_SIZE);
         return region;
     }
@@ -263,7 +266,7 @@ public final class Ui {
         }
     }
 
-    public static int whole(String name, TextField field, int most) {
+    public static int wholeNumber(String name, TextField field, int most) {
         return read(name, field, text -> Quantities.whole(text, 1, most));
     }
 
@@ -328,5 +331,15 @@ public final class Ui {
         chooser.setInitialFileName(name);
         folder.map(Path::toFile).filter(File::isDirectory).ifPresent(chooser::setInitialDirectory);
         return Optional.ofNullable(chooser.showSaveDialog(owner)).map(File::toPath);
+    }
+
+    /** Such as "Critical: 1  ·  Fine: 7", in the order in which the words first come. */
+    public static String tally(Stream<String> words) {
+        return words
+                .collect(Collectors.groupingBy(word -> word, LinkedHashMap::new, Collectors.counting()))
+                .entrySet()
+                .stream()
+                .map(count -> count.getKey() + ": " + count.getValue())
+                .collect(Collectors.joining("  ·  "));
     }
 }

@@ -67,7 +67,7 @@ public final class CapacityScreen implements Screen {
                         ending.equals("html") ? "HTML report…" : ending.toUpperCase(Locale.ROOT) + "…",
                         () -> model.export(runs.getValue(), other(), ending))));
         results = new VBox(
-                Ui.GAP, Ui.row(8, runs, against, Ui.spacer(), Ui.whole(export)), Ui.growing(Ui.scrolling(view)));
+                Ui.GAP, Ui.row(8, runs, against, Ui.spacer(), Ui.keepWidth(export)), Ui.growing(Ui.scrolling(view)));
         StackPane right = Ui.growing(new StackPane(results, empty));
         right.setPrefWidth(0);
         right.setMinWidth(0);

@@ -107,8 +107,8 @@ final class SweepForm extends VBox {
         String path = file.getText().strip();
         ProbeSpec spec = target.spec(
                 "",
-                path.isEmpty() ? Ui.whole("Prompt tokens", promptTokens, ProbeSpec.MOST_PROMPT_TOKENS) : 1,
-                Ui.whole("Max tokens", maxTokens, ProbeSpec.MOST_TOKENS),
+                path.isEmpty() ? Ui.wholeNumber("Prompt tokens", promptTokens, ProbeSpec.MOST_PROMPT_TOKENS) : 1,
+                Ui.wholeNumber("Max tokens", maxTokens, ProbeSpec.MOST_TOKENS),
                 Ui.read("Time-out", timeout, ProbePlan::parseTimeout));
         double share = path.isEmpty() ? Ui.read("Shared prefix", shared, Quantities::ratio) : 0;
         List<Double> loads = Ui.read("Steps", steps, text -> SweepPlan.parseSteps(by, text));

@@ -187,7 +187,7 @@ public final class ConnectSheet extends VBox {
                                 8,
                                 Ui.label(models, "muted", "small"),
                                 Ui.spacer(),
-                                Ui.whole(Ui.styled(toggle, "small"))),
+                                Ui.keepWidth(Ui.styled(toggle, "small"))),
                         detail);
     }
 

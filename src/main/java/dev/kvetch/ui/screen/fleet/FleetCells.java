@@ -43,7 +43,7 @@ final class FleetCells {
             name = Ui.link("", () -> open.accept(getItem().name()));
             // Pods of one deployment differ only at the end.
             name.setTextOverrun(OverrunStyle.CENTER_ELLIPSIS);
-            replica = Ui.row(8, name, Ui.whole(engine));
+            replica = Ui.row(8, name, Ui.keepWidth(engine));
         }
 
         @Override

@@ -11,7 +11,6 @@ import dev.kvetch.model.text.Text;
 import dev.kvetch.ui.widget.Ui;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -102,14 +101,10 @@ final class FleetRows {
 
     /** How many replicas are in each state, the worst first. */
     static String tally(List<Group> groups) {
-        return groups.stream()
+        return Ui.tally(groups.stream()
                 .flatMap(group -> group.replicas().stream())
                 .sorted(Comparator.comparing(Row::health).reversed())
-                .collect(Collectors.groupingBy(Row::state, LinkedHashMap::new, Collectors.counting()))
-                .entrySet()
-                .stream()
-                .map(state -> state.getKey() + ": " + state.getValue())
-                .collect(Collectors.joining("  ·  "));
+                .map(Row::state));
     }
 
     private static Group group(

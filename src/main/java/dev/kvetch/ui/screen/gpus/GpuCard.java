@@ -49,7 +49,7 @@ final class GpuCard extends VBox {
 
     private final Region glyph = Ui.glyph(Health.FINE, 10);
     private final Label name = Ui.label("", "strong");
-    private final Label state = Ui.whole(Ui.label("", "small", "muted", "toned"));
+    private final Label state = Ui.keepWidth(Ui.label("", "small", "muted", "toned"));
     private final Label model = Ui.label("", "muted", "small");
     private final Hyperlink replica;
     private final Map<Kpi, Label> figures = new EnumMap<>(Kpi.class);

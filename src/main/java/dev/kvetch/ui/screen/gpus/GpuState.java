@@ -8,11 +8,10 @@ import dev.kvetch.model.metric.Throttle;
 import dev.kvetch.model.metric.Xid;
 import dev.kvetch.model.status.GpuStatus;
 import dev.kvetch.model.text.Text;
+import dev.kvetch.ui.widget.Ui;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What stands out about a GPU. */
@@ -34,13 +33,7 @@ record GpuState(GpuStatus gpu, long throttle, int xid, Optional<Reading.Reason> 
 
     /** Such as "Throttled: 2 · Fine: 510". */
     static String tally(List<GpuState> states) {
-        return states.stream()
-                .sorted(FAULTS_FIRST)
-                .collect(Collectors.groupingBy(GpuState::word, LinkedHashMap::new, Collectors.counting()))
-                .entrySet()
-                .stream()
-                .map(state -> state.getKey() + ": " + state.getValue())
-                .collect(Collectors.joining("  ·  "));
+        return Ui.tally(states.stream().sorted(FAULTS_FIRST).map(GpuState::word));
     }
 
     boolean isThrottled() {

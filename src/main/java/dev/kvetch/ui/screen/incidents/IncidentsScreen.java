@@ -146,7 +146,7 @@ public final class IncidentsScreen implements Screen {
     private final class IncidentCell extends ListCell<Integer> {
         private final Region mark = Ui.glyph(Health.FINE, 10);
         private final Label title = Ui.label("", "strong");
-        private final Label time = Ui.whole(Ui.label("", "muted", "small"));
+        private final Label time = Ui.keepWidth(Ui.label("", "muted", "small"));
         private final Label line = Ui.label("", "muted", "small");
         private final HBox box = Ui.row(10, mark, Ui.growing(new VBox(2, Ui.row(8, title, Ui.spacer(), time), line)));
 

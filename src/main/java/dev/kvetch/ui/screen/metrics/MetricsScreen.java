@@ -45,7 +45,7 @@ public final class MetricsScreen implements Screen {
                 button.setSelected(true);
                 open(tab);
             });
-            tabs.getButtons().add(Ui.whole(button));
+            tabs.getButtons().add(Ui.keepWidth(button));
         }
         page.setFitToHeight(true);
         root = new VBox(Ui.GAP, tabs, page);

@@ -141,7 +141,7 @@ public final class OverviewScreen implements Screen {
         charts.forEach(chart -> chart.show(snapshot, theme, display.times()));
     }
 
-    /** It is the one sentence that must be read whole, so it shrinks before it is cut. */
+    /** It is the one sentence that must be read in full, so it shrinks before it is cut. */
     private void fitHeadline() {
         double size = ((Region) headline.getParent()).getWidth()
                 / (0.53 * Math.max(1, headline.getText().length()));

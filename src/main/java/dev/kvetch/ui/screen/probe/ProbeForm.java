@@ -98,7 +98,12 @@ final class ProbeForm extends VBox {
                                         Ui.field("At once", atOnce))),
                         actions,
                         new Separator(),
-                        Ui.row(6, Ui.whole(canary), Ui.spacer(), budget, Ui.whole(Ui.label("tok/h", "muted", "small"))),
+                        Ui.row(
+                                6,
+                                Ui.keepWidth(canary),
+                                Ui.spacer(),
+                                budget,
+                                Ui.keepWidth(Ui.label("tok/h", "muted", "small"))),
                         canaryNote);
     }
 
@@ -163,9 +168,9 @@ final class ProbeForm extends VBox {
     ProbePlan plan() {
         Pairing kind = pairing.getValue();
         boolean typed = promptTokens.isDisabled() && !prompt.getText().isBlank();
-        int concurrency = kind == Pairing.NONE ? Ui.whole("At once", atOnce, ProbePlan.MOST_AT_ONCE) : 1;
+        int concurrency = kind == Pairing.NONE ? Ui.wholeNumber("At once", atOnce, ProbePlan.MOST_AT_ONCE) : 1;
         String text = typed ? prompt.getText().strip() : "";
-        int tokens = typed ? 0 : Ui.whole("Prompt tokens", promptTokens, ProbeSpec.MOST_PROMPT_TOKENS);
+        int tokens = typed ? 0 : Ui.wholeNumber("Prompt tokens", promptTokens, ProbeSpec.MOST_PROMPT_TOKENS);
         return new ProbePlan(
                 kind,
                 subject.target(),
@@ -173,9 +178,9 @@ final class ProbeForm extends VBox {
                 subject.spec(
                         text,
                         tokens,
-                        Ui.whole("Max tokens", maxTokens, ProbeSpec.MOST_TOKENS),
+                        Ui.wholeNumber("Max tokens", maxTokens, ProbeSpec.MOST_TOKENS),
                         Ui.read("Time-out", timeout, ProbePlan::parseTimeout)),
-                Math.max(concurrency, Ui.whole("Requests", count, ProbePlan.MOST_REQUESTS)),
+                Math.max(concurrency, Ui.wholeNumber("Requests", count, ProbePlan.MOST_REQUESTS)),
                 concurrency);
     }
 

@@ -179,7 +179,11 @@ public final class SettingsScreen implements Screen {
                 row.percentile().setVisible(kpi.unit() == Unit.SECONDS);
                 rows.add(row);
                 limits.addRow(
-                        rows.size(), Ui.whole(Ui.label(kpi.label())), row.percentile(), row.warning(), row.critical());
+                        rows.size(),
+                        Ui.keepWidth(Ui.label(kpi.label())),
+                        row.percentile(),
+                        row.warning(),
+                        row.critical());
             }
         }
     }

@@ -111,7 +111,7 @@ final class DrillsPane implements Screen {
 
     private VBox set() {
         Label code = Ui.named("drill-made", Ui.label("", "hero"));
-        MenuButton make = Ui.named("drill-make", Ui.whole(new MenuButton("Make a code")));
+        MenuButton make = Ui.named("drill-make", Ui.keepWidth(new MenuButton("Make a code")));
         Stream.concat(Stream.of(ANY), DrillCode.SCENARIOS.stream())
                 .forEach(name -> make.getItems()
                         .add(Ui.item(
@@ -140,8 +140,8 @@ final class DrillsPane implements Screen {
         GridPane parts = new GridPane(14, 8);
         BiConsumer<String, Score.Part> add = (name, part) -> parts.addRow(
                 parts.getRowCount(),
-                Ui.whole(Ui.label(name, "muted")),
-                Ui.whole(Ui.label(part.points() + " of " + part.of(), "strong")),
+                Ui.keepWidth(Ui.label(name, "muted")),
+                Ui.keepWidth(Ui.label(part.points() + " of " + part.of(), "strong")),
                 Ui.paragraph(part.why()));
         add.accept("Cause", score.cause());
         add.accept("Remedy", score.remedy());

@@ -50,7 +50,7 @@ final class FleetForm extends VBox {
         final Unit unit;
         final boolean linear;
         final Slider slider;
-        final Label value = Ui.whole(Ui.label("", "strong"));
+        final Label value = Ui.keepWidth(Ui.label("", "strong"));
         final VBox box;
 
         Dial(String name, Knob knob, Unit unit, double least, double most) {

@@ -51,7 +51,7 @@ final class ReplicaView extends Region {
         getStyleClass().add("card");
         header = Ui.row(
                 12,
-                Ui.whole(Ui.label("Inside", "strong")),
+                Ui.keepWidth(Ui.label("Inside", "strong")),
                 chooser,
                 Ui.spacer(),
                 key("Shared prefix", Token.SERIES_4),

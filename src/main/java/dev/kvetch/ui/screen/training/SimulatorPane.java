@@ -42,7 +42,7 @@ final class SimulatorPane implements Screen {
 
     private final TrainingViewModel training;
     private final DisplaySettings display;
-    private final ComboBox<String> replica = Ui.named("sim-replica", Ui.styled(Ui.whole(new ComboBox<>()), "slim"));
+    private final ComboBox<String> replica = Ui.named("sim-replica", Ui.styled(Ui.keepWidth(new ComboBox<>()), "slim"));
     private final ReplicaView view = Ui.named("replica-view", new ReplicaView(replica));
     private final FleetForm form;
     private final Map<InjectedFault, ToggleButton> faultButtons = new EnumMap<>(InjectedFault.class);
@@ -139,7 +139,7 @@ final class SimulatorPane implements Screen {
                 Ui.styled(
                         new VBox(
                                 7,
-                                Ui.row(10, Ui.whole(Ui.label(Text.capitalised(name), "strong")), Ui.spacer(), note),
+                                Ui.row(10, Ui.keepWidth(Ui.label(Text.capitalised(name), "strong")), Ui.spacer(), note),
                                 flow),
                         "card"));
     }

@@ -35,7 +35,7 @@ public final class TrainingBar extends HBox {
     private final Button answer;
     private final Button pause = Ui.named("sim-pause", Ui.button("Pause", this::togglePause));
     private final ComboBox<Double> speed =
-            Ui.named("sim-speed", Ui.whole(new ComboBox<>(FXCollections.observableArrayList(SPEEDS))));
+            Ui.named("sim-speed", Ui.keepWidth(new ComboBox<>(FXCollections.observableArrayList(SPEEDS))));
     private Optional<Node> pointedAt = Optional.empty();
 
     public TrainingBar(TrainingViewModel training, Runnable leave) {

@@ -33,10 +33,10 @@ public final class TrainingScreen implements Screen {
     public TrainingScreen(TrainingViewModel training, DisplaySettings display) {
         this.display = display;
         this.training = training;
-        SegmentedButton segments = Ui.whole(new SegmentedButton());
+        SegmentedButton segments = Ui.keepWidth(new SegmentedButton());
         for (TrainingViewModel.Tab tab : TrainingViewModel.Tab.values()) {
             String name = tab.name().toLowerCase(Locale.ROOT);
-            ToggleButton button = Ui.named("tab-" + name, Ui.whole(new ToggleButton(Text.capitalised(name))));
+            ToggleButton button = Ui.named("tab-" + name, Ui.keepWidth(new ToggleButton(Text.capitalised(name))));
             button.setOnAction(event -> {
                 button.setSelected(true);
                 training.tab.set(tab);
