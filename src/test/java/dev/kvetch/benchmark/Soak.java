@@ -55,7 +55,7 @@ import javafx.scene.layout.StackPane;
 import javafx.stage.Stage;
 
 /**
- * Runs the console on 50 replicas that flap and fall ill, while its screens are switched and its window is minimised, and
+ * Runs the console on 50 replicas that flap or develop faults, while its screens are switched and its window is minimised, and
  * fails if heap, threads or file handles grow. It needs a display with a window manager. Arguments: {@code real} and the
  * minutes, or {@code virtual} and the days.
  */

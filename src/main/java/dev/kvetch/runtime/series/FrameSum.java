@@ -27,7 +27,7 @@ final class FrameSum {
 
     /**
      * For a summary, which comes too seldom for every window to hold one. A window without would give the percentiles of
-     * the replicas that are read whole, and those are the worst.
+     * the replicas that are read in full, and those are the worst.
      */
     void observeShare(Frame frame, double share) {
         for (Signal signal : Signal.ALL.subList(0, Signal.DISTRIBUTIONS)) {
