@@ -6,6 +6,9 @@ detect: [dynamo_frontend_*, nv_llm_http_service_*]
 aliases: {nv_llm_http_service_: dynamo_frontend_}
 labels:
   model: [model]
+# A request for a model that is not registered is counted under this name.
+anchors: ['dynamo_frontend_*{model!="unknown_model"}']
+role: router
 
 signals:
   ttft: {histogram: dynamo_frontend_time_to_first_token_seconds, when: first}
@@ -17,6 +20,7 @@ signals:
   prompt_length: {histogram: dynamo_frontend_input_sequence_tokens, when: first}
   output_length: {histogram: dynamo_frontend_output_sequence_tokens, when: finish}
 
+  received: {value: dynamo_frontend_requests_started_total, when: arrive}
   requests:
     - {value: dynamo_frontend_requests_total, when: finish}
     - {value: dynamo_frontend_request_duration_seconds_count, when: finish}

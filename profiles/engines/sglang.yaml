@@ -9,6 +9,13 @@ labels:
   replica: [worker_addr]
   # Many series come from every rank. One is kept for each dp_rank, and those are added up.
   copies: [pp_rank, tp_rank, moe_ep_rank, pid]
+  rank: [dp_rank]
+
+role:
+  # The gateway sends a request to both nodes at once, so it waits on the decode node while it is prefilled.
+  - {is: prefill, if: 'sglang:*{engine_type="prefill"}', in-front-of: [sglang, dynamo-worker]}
+  - {is: decode, if: 'sglang:*{engine_type="decode"}'}
+  - {is: both, if: 'sglang:*{engine_type="unified"}'}
 
 signals:
   ttft:

@@ -13,6 +13,19 @@ labels:
   model: [model_name, model]
   # Data-parallel engines differ in `engine` and are added up. In multiprocess mode a gauge comes once per process.
   copies: [pid]
+  rank: [engine]
+
+# No series names the role. A decode node fetches KV blocks, and a prefill node is asked for one token at a time.
+role:
+  - is: decode
+    holds: [vllm:nixl_xfer_time_seconds_count, 'vllm:prompt_tokens_by_source_total{source="external_kv_transfer"}']
+  - is: prefill
+    if: vllm:nixl_xfer_time_seconds_count
+    holds: [(vllm:request_success_total > 2), (2 * vllm:request_success_total > vllm:generation_tokens_total)]
+  - is: decode
+    unless: vllm:prompt_tokens_by_source_total
+    holds: [vllm:nixl_xfer_time_seconds_count, (vllm:generation_tokens_total > 2 * vllm:request_success_total)]
+  - {is: both, if: vllm:num_requests_running, unless: vllm:nixl_xfer_time_seconds_count}
 
 # Old and new names stand side by side in some releases. The first that is there is used, so they are never added.
 signals:
@@ -102,6 +115,7 @@ signals:
     - {value: 'label(vllm:cache_config_info, kv_cache_size_tokens)', when: start}
     - value: label(vllm:cache_config_info, num_gpu_blocks) * label(vllm:cache_config_info, block_size)
       when: start
+      all-ranks: true
       note: Blocks times their size, which is off for hybrid models.
   kv_bytes: {value: 'label(vllm:cache_config_info, kv_cache_memory_bytes)', when: start}
   prefix_hit_rate: {value: vllm:gpu_prefix_cache_hit_rate, ignore: [-1], when: step, note: A lifetime average.}

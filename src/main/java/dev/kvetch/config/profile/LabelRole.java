@@ -10,6 +10,10 @@ public enum LabelRole {
     REPLICA,
     /** Ranks that repeat one series. Series that differ in other labels are parts, and are added up. */
     COPIES,
+    /** Tells apart the data-parallel ranks of one replica. */
+    RANK,
+    /** The model that a router passes requests on for. Clients choose its values, so they do not split the address. */
+    SERVES,
     CARD,
     INSTANCE,
     SLICE,

@@ -15,6 +15,7 @@ import java.util.stream.Stream;
  * @param unless none of these may be there
  * @param orNext in a scrape in which it counts nothing, the next mapping is used
  * @param appearsOnUse the engine writes the series only once it has something to count
+ * @param allRanks each data-parallel rank repeats the total of them all
  */
 public record Mapping(
         Source source,
@@ -25,7 +26,8 @@ public record Mapping(
         List<Selector> onlyIf,
         List<Selector> unless,
         boolean appearsOnUse,
-        boolean orNext) {
+        boolean orNext,
+        boolean allRanks) {
 
     public sealed interface Source {
         Stream<Selector> selectors();

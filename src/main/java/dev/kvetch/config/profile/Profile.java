@@ -44,6 +44,7 @@ public record Profile(
         Map<Signal, String> hints,
         Map<Cause, String> remedies,
         List<String> inFrontOf,
+        List<RoleClue> roles,
         String testedOn) {
 
     /** Identifies a server that gives no metrics: the answer at {@code path} holds {@code text}. */
@@ -73,11 +74,13 @@ public record Profile(
         return foldedName;
     }
 
-    /** The series that the signals and settings read, by their canonical names. */
+    /** The series that the signals, settings and roles read, by their canonical names. */
     public Stream<Selector> selectors() {
-        return Stream.concat(
-                signals.values().stream().flatMap(List::stream).flatMap(Mapping::selectors),
-                settings.values().stream().flatMap(Expression::selectors));
+        return Stream.of(
+                        signals.values().stream().flatMap(List::stream).flatMap(Mapping::selectors),
+                        settings.values().stream().flatMap(Expression::selectors),
+                        roles.stream().flatMap(RoleClue::selectors))
+                .flatMap(Function.identity());
     }
 
     /** With the other's mappings after its own, for the signals that it lacks. */
@@ -109,6 +112,7 @@ public record Profile(
                 hints,
                 remedies,
                 inFrontOf,
+                roles,
                 testedOn);
     }
 
@@ -139,6 +143,7 @@ public record Profile(
                 why,
                 remedies,
                 other.inFrontOf,
+                other.roles.stream().filter(RoleClue::isUnconditional).toList(),
                 testedOn);
     }
 }

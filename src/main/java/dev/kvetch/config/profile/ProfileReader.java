@@ -75,6 +75,7 @@ final class ProfileReader {
                         "hints",
                         "remedies",
                         "in-front-of",
+                        "role",
                         "tested-on");
         if (!begun.add(id)) {
             throw yaml.mistake("\"" + id + "\" extends itself");
@@ -147,6 +148,11 @@ final class ProfileReader {
                         inherited(parents, Profile::remedies),
                         (own, parent) -> own),
                 yaml.texts("in-front-of"),
+                joined(
+                        yaml.items("role").stream().map(ProfileReader::roleClue).toList(),
+                        parents.stream()
+                                .flatMap(parent -> parent.roles().stream())
+                                .toList()),
                 yaml.text("tested-on", ""));
         done.put(id, profile);
         return profile;
@@ -188,10 +194,12 @@ final class ProfileReader {
                     List.of(),
                     List.of(),
                     false,
+                    false,
                     false);
         }
-        Stream<String> own =
-                distribution ? Stream.of("histogram", "scale", "sum", "count") : Stream.of("value", "ignore");
+        Stream<String> own = distribution
+                ? Stream.of("histogram", "scale", "sum", "count")
+                : Stream.of("value", "ignore", "all-ranks");
         yaml.keys(
                 Stream.concat(own, Stream.of("when", "estimated", "note", "if", "unless", "appears-on-use", "or-next"))
                         .toArray(String[]::new));
@@ -204,7 +212,23 @@ final class ProfileReader {
                 yaml.get("if").map(ProfileReader::selectors).orElse(List.of()),
                 yaml.get("unless").map(ProfileReader::selectors).orElse(List.of()),
                 yaml.flag("appears-on-use"),
-                yaml.flag("or-next"));
+                yaml.flag("or-next"),
+                yaml.flag("all-ranks"));
+    }
+
+    private static RoleClue roleClue(Yaml yaml) {
+        if (!yaml.isMap()) {
+            return new RoleClue(yaml.as(RoleClue::parseRole), List.of(), List.of(), List.of(), List.of());
+        }
+        yaml.keys("is", "if", "unless", "holds", "in-front-of");
+        return new RoleClue(
+                yaml.require("is").as(RoleClue::parseRole),
+                yaml.get("if").map(ProfileReader::selectors).orElse(List.of()),
+                yaml.get("unless").map(ProfileReader::selectors).orElse(List.of()),
+                yaml.items("holds").stream()
+                        .map(item -> item.as(ExpressionParser::expression))
+                        .toList(),
+                yaml.texts("in-front-of"));
     }
 
     private static Mapping.Source value(Yaml yaml) {

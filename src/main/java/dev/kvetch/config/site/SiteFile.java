@@ -7,9 +7,11 @@ import dev.kvetch.config.file.ConfigException;
 import dev.kvetch.config.file.Quantities;
 import dev.kvetch.config.file.Yaml;
 import dev.kvetch.config.profile.Profiles;
+import dev.kvetch.config.profile.RoleClue;
 import dev.kvetch.config.profile.SloFile;
 import dev.kvetch.model.metric.Unit;
 import dev.kvetch.model.text.Text;
+import dev.kvetch.model.topology.Placement;
 import java.math.BigDecimal;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -21,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -29,6 +32,7 @@ public final class SiteFile {
     public static final int VERSION = 1;
 
     private static final String ASK = "ask";
+    private static final List<String> STATED_LABELS = List.of(Placement.POOL, Placement.HOST, Placement.ZONE);
     private static final Pattern SECRET_HEADER = Pattern.compile("(?i).*(auth|key|token|secret|cookie|password).*");
 
     private SiteFile() {}
@@ -122,7 +126,11 @@ public final class SiteFile {
                 "selector",
                 "namespace",
                 "port",
-                "detail");
+                "detail",
+                "role",
+                Placement.POOL,
+                Placement.HOST,
+                Placement.ZONE);
         Target target = Stream.of(DiscoveryConfig.Kind.values())
                 .filter(kind -> yaml.get(kind.id()).isPresent())
                 .findFirst()
@@ -148,8 +156,18 @@ public final class SiteFile {
                         hardware,
                         Optional.empty(),
                         target.discovery(),
-                        "")
+                        "",
+                        declared(yaml))
                 .withCanary(canary(yaml));
+    }
+
+    private static Declared declared(Yaml target) {
+        Map<String, String> labels = new TreeMap<>();
+        STATED_LABELS.forEach(label -> target.get(label)
+                .map(value -> Text.line(value.text(), 120))
+                .filter(value -> !value.isEmpty())
+                .ifPresent(value -> labels.put(label, value)));
+        return new Declared(target.get("role", RoleClue::parseRole), Collections.unmodifiableMap(labels), Map.of());
     }
 
     private static Optional<CanaryPlan> canary(Yaml target) {
@@ -272,6 +290,9 @@ public final class SiteFile {
             put(canary, "model", plan.model());
             yaml.put("canary", canary);
         });
+        target.declared().role().ifPresent(role -> yaml.put("role", role.id()));
+        STATED_LABELS.forEach(
+                label -> put(yaml, label, target.declared().labels().getOrDefault(label, "")));
         Target.Hardware hardware = target.hardware();
         put(yaml, "gpus", new ArrayList<>(hardware.gpus()));
         put(yaml, "pod", hardware.pod());

@@ -29,7 +29,8 @@ public record Target(
         Hardware hardware,
         Optional<CanaryPlan> canary,
         Optional<DiscoveryConfig> discovery,
-        String foundBy) {
+        String foundBy,
+        Declared declared) {
     public static final String LOCAL_GPUS = "nvidia-smi";
 
     /** The largest answer or saved scrape that is read, in bytes after decompression. */
@@ -48,7 +49,7 @@ public record Target(
     }
 
     public Target(String name, Optional<Address> address, Access access, Hardware hardware) {
-        this(name, address, access, hardware, Optional.empty(), Optional.empty(), "");
+        this(name, address, access, hardware, Optional.empty(), Optional.empty(), "", Declared.NOTHING);
     }
 
     /** Reads a target as people type it: {@code gpu-3:8000}, a URL with or without a path, or {@code name=URL}. */
@@ -99,11 +100,16 @@ public record Target(
     }
 
     public Target named(String newName) {
-        return new Target(newName, address, access, hardware, canary, discovery, foundBy);
+        return new Target(newName, address, access, hardware, canary, discovery, foundBy, declared);
+    }
+
+    /** Adds what discovery says of it to what the site has stated. */
+    public Target withDiscovered(Declared found) {
+        return new Target(name, address, access, hardware, canary, discovery, foundBy, declared.over(found));
     }
 
     public Target withAccess(Access newAccess) {
-        return new Target(name, address, newAccess, hardware, canary, discovery, foundBy);
+        return new Target(name, address, newAccess, hardware, canary, discovery, foundBy, declared);
     }
 
     public Target withCanary(Optional<CanaryPlan> plan) {
@@ -114,11 +120,12 @@ public record Target(
                 hardware,
                 plan.filter(any -> address.isPresent() && discovery.isEmpty()),
                 discovery,
-                foundBy);
+                foundBy,
+                declared);
     }
 
     Target discovering(DiscoveryConfig how) {
-        return new Target(name, address, access, hardware, Optional.empty(), Optional.of(how), "");
+        return new Target(name, address, access, hardware, Optional.empty(), Optional.of(how), "", declared);
     }
 
     /** A target that this discovery target has found. Its pod may be empty. */
@@ -130,7 +137,8 @@ public record Target(
                 new Hardware(List.of(), pod, hardware.gpuCount(), hardware.kvBytes()),
                 Optional.empty(),
                 Optional.empty(),
-                page());
+                page(),
+                declared);
     }
 
     public boolean isPrometheus() {

@@ -1,7 +1,9 @@
 package dev.kvetch.ingest.frames;
 
+import dev.kvetch.config.profile.Expression;
 import dev.kvetch.config.profile.Mapping;
 import dev.kvetch.config.profile.Profile;
+import dev.kvetch.config.profile.RoleClue;
 import dev.kvetch.config.profile.Selector;
 import dev.kvetch.model.kpi.Exposure;
 import dev.kvetch.model.metric.Distribution;
@@ -9,6 +11,7 @@ import dev.kvetch.model.metric.Frame;
 import dev.kvetch.model.metric.Histogram;
 import dev.kvetch.model.metric.Origin;
 import dev.kvetch.model.metric.Reading;
+import dev.kvetch.model.metric.Recorded;
 import dev.kvetch.model.metric.Signal;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -33,7 +36,11 @@ final class Binding {
         void read(double[] values, IntPredicate isNew, Frame.Builder frame);
     }
 
+    private record BoundClue(RoleClue clue, List<Term> conditions) {}
+
     private final Slice slice;
+    private final List<BoundClue> clues = new ArrayList<>();
+    private final Map<String, Binding> ranks = new LinkedHashMap<>();
     private final Map<Signal, Origin> origins = new EnumMap<>(Signal.class);
     private final List<Reader> gauges = new ArrayList<>();
     private final List<Reader> counters = new ArrayList<>();
@@ -54,7 +61,7 @@ final class Binding {
         slice.profile().signals().forEach((signal, mappings) -> {
             for (Mapping mapping : mappings) {
                 // A gauge that has a value for "no data" leaves room for the next mapping, scrape by scrape.
-                if (applies(mapping)
+                if (applies(mapping.onlyIf(), mapping.unless())
                         && bind(signal, mapping)
                         && !mapping.orNext()
                         && (mapping.ignored().isEmpty() || signal.kind() != Signal.Kind.GAUGE)) {
@@ -66,6 +73,30 @@ final class Binding {
                 .settings()
                 .forEach((name, expression) -> Term.bind(expression, slice, Signal.BATCH_SIZE, Set.of())
                         .ifPresent(term -> settings.put(name, term)));
+        slice.profile().roles().stream()
+                .filter(clue -> applies(clue.onlyIf(), clue.unless()))
+                .forEach(this::bindClue);
+        slice.ranks().forEach((name, rank) -> ranks.put(name, new Binding(rank)));
+    }
+
+    /** By their names, such as "engine 2". Empty unless there are several. */
+    Map<String, Binding> ranks() {
+        return ranks;
+    }
+
+    /** The first sign of its role that holds. An engine that has served nothing yet may show none. */
+    Optional<RoleClue> readRole(double[] values) {
+        for (BoundClue bound : clues) {
+            if (bound.conditions().stream().allMatch(condition -> condition.of(values) > 0)) {
+                return Optional.of(bound.clue());
+            }
+        }
+        return Optional.empty();
+    }
+
+    boolean isRecorded(Signal signal, Recorded moment) {
+        Origin origin = origins.get(signal);
+        return origin != null && origin.recorded().equals(Optional.of(moment));
     }
 
     /** What it gives, and why it lacks the other signals of an engine, or of a GPU. */
@@ -129,10 +160,19 @@ final class Binding {
         return read;
     }
 
-    private boolean applies(Mapping mapping) {
+    private boolean applies(List<Selector> onlyIf, List<Selector> unless) {
         Predicate<Selector> present = selector -> !slice.select(selector).isEmpty();
-        return (mapping.onlyIf().isEmpty() || mapping.onlyIf().stream().anyMatch(present))
-                && mapping.unless().stream().noneMatch(present);
+        return (onlyIf.isEmpty() || onlyIf.stream().anyMatch(present))
+                && unless.stream().noneMatch(present);
+    }
+
+    private void bindClue(RoleClue clue) {
+        List<Term> conditions = clue.holds().stream()
+                .flatMap(condition -> Term.bind(condition, slice, Signal.REQUESTS, Set.of()).stream())
+                .toList();
+        if (conditions.size() == clue.holds().size()) {
+            clues.add(new BoundClue(clue, conditions));
+        }
     }
 
     private boolean bind(Signal signal, Mapping mapping) {
@@ -158,7 +198,11 @@ final class Binding {
                     sum.promql() + " / " + count.promql(),
                     "");
         }
-        Term term = Term.bind(((Mapping.Value) mapping.source()).expression(), slice, signal, ignored)
+        Expression expression = ((Mapping.Value) mapping.source()).expression();
+        Term term = (mapping.allRanks()
+                        ? Term.bind(expression, slice, signal, Signal.Merge.MAX, ignored)
+                                .map(total -> total.times(slice.share()))
+                        : Term.bind(expression, slice, signal, ignored))
                 .orElse(null);
         if (term == null) {
             return false;

@@ -110,7 +110,7 @@ record Layout(
                 // Series without a model describe the process. Of several models, none can claim them, but for its
                 // start.
                 groups.getOrDefault(new Key("", key.worker()), List.of()).stream()
-                        .filter(member -> alone || marksStart(profile, member))
+                        .filter(member -> alone || Slice.marksStart(profile, member))
                         .forEach(own::add);
             }
             List<Slice.Member> neighbours = keys.size() > 1
@@ -125,16 +125,22 @@ record Layout(
                                     profile, groups.getOrDefault(new Key("", key.worker()), List.of()), List.of()))
                             .origins()
                             .keySet();
-            replicas.put(key, new Binding(new Slice(profile, own, neighbours), unsplit));
+            replicas.put(
+                    key.model().isEmpty() ? new Key(served(profile, own), key.worker()) : key,
+                    new Binding(new Slice(profile, own, neighbours), unsplit));
         }
         return replicas;
     }
 
-    private static boolean marksStart(Profile profile, Slice.Member member) {
-        return Stream.of(Signal.START_TIME, Signal.UPTIME)
-                .flatMap(signal -> profile.mappings(signal).stream())
-                .flatMap(mapping -> mapping.source().selectors())
-                .anyMatch(selector -> selector.matchesName(member.name()));
+    /** The one model that a router's series name; empty when they name several. */
+    private static String served(Profile profile, List<Slice.Member> members) {
+        List<String> labels = profile.labels(LabelRole.SERVES);
+        List<String> models = members.stream()
+                .map(member -> member.series().firstLabel(labels))
+                .filter(model -> !model.isEmpty())
+                .distinct()
+                .toList();
+        return models.size() == 1 ? models.get(0) : "";
     }
 
     private static Map<Device, Binding> gpus(Profile profile, List<Series> series) {

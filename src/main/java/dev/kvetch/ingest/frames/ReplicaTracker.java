@@ -4,11 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.kvetch.config.file.Quantities;
 import dev.kvetch.config.profile.Profile;
+import dev.kvetch.config.profile.RoleClue;
 import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.kpi.Exposure;
 import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.metric.Frame;
 import dev.kvetch.model.metric.Reading;
+import dev.kvetch.model.metric.Recorded;
 import dev.kvetch.model.metric.Signal;
 import dev.kvetch.model.metric.Unit;
 import dev.kvetch.model.observation.Event;
@@ -16,8 +18,11 @@ import dev.kvetch.model.observation.Observation;
 import dev.kvetch.model.observation.Subject;
 import dev.kvetch.model.text.Text;
 import dev.kvetch.model.topology.Placement;
+import dev.kvetch.model.topology.Role;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.EnumMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -32,12 +37,23 @@ public final class ReplicaTracker {
 
     /** Linux works a process's start time out anew at each reading, and it can wobble. */
     private static final double START_WOBBLE = 2;
+    /** Seconds by which two machines' clocks may differ. */
+    private static final double CLOCK_SKEW = 15;
+
+    private static final GpuAssignment.Assigned OF_A_RANK =
+            GpuAssignment.Assigned.of(List.of(), "GPUs are shown for the whole replica");
 
     public final String name;
     public final TargetTracker target;
 
     private final ResetDetector resets = new ResetDetector();
     private final QueueAge queueAge = new QueueAge();
+    private final Optional<ReplicaTracker> whole;
+    private final Map<String, ReplicaTracker> ranks = new LinkedHashMap<>();
+    /** The last sign of its role. It is kept while there is none, as after a restart. */
+    private Optional<RoleClue> roleClue = Optional.empty();
+
+    private boolean answeredLast;
     private String model;
     private Binding binding;
     private Exposure exposure;
@@ -52,6 +68,12 @@ public final class ReplicaTracker {
     private List<Object> describedBy = List.of();
 
     ReplicaTracker(String name, String model, Binding binding, TargetTracker target) {
+        this(name, model, binding, target, Optional.empty());
+    }
+
+    private ReplicaTracker(
+            String name, String model, Binding binding, TargetTracker target, Optional<ReplicaTracker> whole) {
+        this.whole = whole;
         this.name = name;
         this.target = target;
 
@@ -64,6 +86,26 @@ public final class ReplicaTracker {
         model = newModel;
         binding = newBinding;
         exposure = newBinding.exposure(false);
+        ranks.keySet().retainAll(newBinding.ranks().keySet());
+        newBinding
+                .ranks()
+                .forEach((rank, its) -> ranks.computeIfAbsent(
+                                rank,
+                                unused ->
+                                        new ReplicaTracker(name + " " + rank, newModel, its, target, Optional.of(this)))
+                        .rebind(newModel, its));
+    }
+
+    /** Its data-parallel ranks, where it has several. */
+    public Collection<ReplicaTracker> ranks() {
+        return ranks.values();
+    }
+
+    Role role() {
+        return whole.map(ReplicaTracker::role)
+                .or(() -> target.declared().role())
+                .or(() -> roleClue.map(RoleClue::role))
+                .orElse(Role.BOTH);
     }
 
     public String model() {
@@ -109,12 +151,14 @@ public final class ReplicaTracker {
     /** The clock has jumped, so the time to the next scrape is not known. */
     void interrupt() {
         interrupted = true;
+        ranks().forEach(ReplicaTracker::interrupt);
     }
 
     /** Its next scrape comes from another source, which may spell series differently. That is not a restart. */
     void sourceChanged() {
         interrupted = true;
         hadCounted = false;
+        ranks().forEach(ReplicaTracker::sourceChanged);
     }
 
     public Frame latest() {
@@ -128,7 +172,7 @@ public final class ReplicaTracker {
 
     /** Why it gives no figures now, if it does not. */
     public Optional<Reading.Missing> whyNoValues() {
-        if (target.whyNoValues().isPresent() || target.isCurrent(this)) {
+        if (target.whyNoValues().isPresent() || target.isCurrent(whole.orElse(this))) {
             return target.whyNoValues();
         }
         return Optional.of(new Reading.Missing(Reading.Reason.STALE, "its address no longer reports it"));
@@ -136,6 +180,8 @@ public final class ReplicaTracker {
 
     void failed() {
         resets.failed();
+        answeredLast = false;
+        ranks().forEach(ReplicaTracker::failed);
     }
 
     /** @param longestSpan seconds; increases over a longer silence belong to no window, and are dropped */
@@ -144,9 +190,9 @@ public final class ReplicaTracker {
         Frame levels =
                 binding.readGauges(series.values(), new Frame.Builder(time, 0)).build();
         boolean reset = before != null && wasReset(before, levels, series);
-        resets.scraped(
-                reset,
-                before != null && levels.value(Signal.START_TIME) < before.value(Signal.START_TIME) - START_WOBBLE);
+        resets.scraped(reset, before != null && ranBesideTheLast(before, levels));
+        answeredLast = true;
+        roleClue = binding.readRole(series.values()).or(() -> roleClue);
         hadCounted = binding.anyCounter(place -> series.values()[place] > 0);
         rounded = profile().digits() > 0
                 && binding.anyCounter(place ->
@@ -159,29 +205,76 @@ public final class ReplicaTracker {
                 .restarted(reset && !resets.balanced());
         if (comparable && before != null) {
             binding.readCounters(series.increases(), series::isNew, frame);
-            frame.set(Signal.ARRIVALS, frame.get(Signal.REQUESTS) + inFlight(levels) - inFlight(before));
+            frame.set(Signal.ARRIVALS, arrivals(frame, before, levels));
         }
         frame.set(
                 Signal.QUEUE_AGE,
                 queueAge.next(time, elapsed, frame.get(Signal.ARRIVALS), levels.value(Signal.WAITING)));
-        addHardware(frame, assigned, elapsed > 0 && elapsed <= longestSpan ? elapsed : 0);
+        if (whole.isEmpty()) {
+            addHardware(frame, assigned, elapsed > 0 && elapsed <= longestSpan ? elapsed : 0);
+        }
         Frame built = frame.build();
         latest = built;
         if (before == null || reset) {
             lifetime = binding.readCounters(series.values(), place -> true, built.toBuilder())
                     .build();
         }
-        List<Event> changes = changes(time, series, before, built);
+        List<Event> changes = whole.isEmpty() ? changes(time, series, before, built) : List.of();
+        Subject described = subject(assigned, built.has(Signal.GPU_UTIL));
+        List<Observation> ofRanks = ranks.isEmpty()
+                ? List.of()
+                : ranks().stream()
+                        .map(rank -> rank.advance(time, series, longestSpan, OF_A_RANK))
+                        .toList();
         return new Observation(
-                subject(assigned, built.has(Signal.GPU_UTIL)),
-                built,
-                before == null ? Optional.of(lifetime) : Optional.empty(),
-                changes);
+                described, built, before == null ? Optional.of(lifetime) : Optional.empty(), changes, ofRanks);
+    }
+
+    /** Whether the process that answers was already running while the one before it answered, which no restart allows. */
+    private boolean ranBesideTheLast(Frame before, Frame now) {
+        double started = now.value(Signal.START_TIME);
+        double later = started - before.value(Signal.START_TIME);
+        // After a failed scrape a restart is likelier, on a machine whose clock is behind.
+        return later < -START_WOBBLE
+                || (later > START_WOBBLE
+                        && answeredLast
+                        && !interrupted
+                        && started < before.time() / 1000.0 - CLOCK_SKEW);
+    }
+
+    /** What has passed some point on a request's way, and the growth of what lies before that point. */
+    private double arrivals(Frame.Builder counted, Frame before, Frame now) {
+        double queued = now.value(Signal.WAITING) - before.value(Signal.WAITING);
+        if (!Double.isNaN(counted.get(Signal.RECEIVED))) {
+            return counted.get(Signal.RECEIVED) + (binding.isRecorded(Signal.RECEIVED, Recorded.ADMIT) ? queued : 0);
+        }
+        if (whole.isPresent()
+                && Double.isNaN(counted.get(Signal.REQUESTS))
+                && binding.isRecorded(Signal.QUEUE_TIME, Recorded.ADMIT)) {
+            // A rank may count no finished requests of its own.
+            return counted.observations(Signal.QUEUE_TIME) + queued;
+        }
+        return counted.get(Signal.REQUESTS) + inFlight(now) - inFlight(before);
+    }
+
+    private Placement placement() {
+        return new Placement(
+                role(), whole.map(replica -> replica.name), target.declared().labels(), Map.of());
     }
 
     /** The same object for as long as nothing about it changes, which spares its readers a comparison. */
     private Subject subject(GpuAssignment.Assigned assigned, boolean gpusAnswer) {
-        List<Object> inputs = List.of(binding, model, assigned, gpusAnswer, resets.balanced(), rounded, settings);
+        List<Object> inputs = List.of(
+                binding,
+                model,
+                assigned,
+                gpusAnswer,
+                resets.balanced(),
+                rounded,
+                settings,
+                roleClue,
+                role(),
+                target.declared());
         if (subject == null || !inputs.equals(describedBy)) {
             describedBy = inputs;
             Exposure withGpus = Exposure.union(List.of(exposure(), assigned.exposure()));
@@ -192,14 +285,16 @@ public final class ReplicaTracker {
                     profile().engine(),
                     profile().name(),
                     model,
-                    profile().inFrontOf(),
+                    roleClue.map(RoleClue::inFrontOf)
+                            .filter(named -> !named.isEmpty())
+                            .orElse(profile().inFrontOf()),
                     Optional.empty(),
                     assigned.gpus().stream().map(gpu -> gpu.device().id()).toList(),
                     withGpus.origins(),
                     withGpus.possibleReasons(),
                     exposure().recorded(),
                     remedies(),
-                    Placement.UNKNOWN);
+                    placement());
             subject = fresh.equals(subject) ? requireNonNull(subject) : fresh;
         }
         return subject;

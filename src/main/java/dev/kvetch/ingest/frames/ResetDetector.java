@@ -10,11 +10,11 @@ final class ResetDetector {
     private int sinceFall = Integer.MAX_VALUE / 2;
     private boolean balanced;
 
-    /** @param startedEarlier the start time went back, which no restart can do */
-    void scraped(boolean fell, boolean startedEarlier) {
+    /** @param sideBySide this process ran at the same time as the one that answered before */
+    void scraped(boolean fell, boolean sideBySide) {
         sinceFall++;
         if (fell) {
-            balanced |= startedEarlier || sinceFall <= TOO_SOON;
+            balanced |= sideBySide || sinceFall <= TOO_SOON;
             sinceFall = 0;
         }
         balanced &= sinceFall < CALM_TO_TRUST;

@@ -5,6 +5,8 @@ import dev.kvetch.config.profile.Profile;
 import dev.kvetch.config.profile.Selector;
 import dev.kvetch.ingest.exposition.Numbers;
 import dev.kvetch.ingest.exposition.Series;
+import dev.kvetch.model.metric.Signal;
+import dev.kvetch.model.text.Text;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -12,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -23,9 +26,15 @@ final class Slice {
     private final Profile profile;
     private final List<Member> members;
     private final List<Member> neighbours;
+    private final double share;
 
     /** @param neighbours series of other models, which a selector reaches only by naming the model's label */
     Slice(Profile profile, List<Member> members, List<Member> neighbours) {
+        this(profile, members, neighbours, 1);
+    }
+
+    private Slice(Profile profile, List<Member> members, List<Member> neighbours, double share) {
+        this.share = share;
         this.profile = profile;
         this.members = members;
         this.neighbours = neighbours;
@@ -43,6 +52,48 @@ final class Slice {
 
     Profile profile() {
         return profile;
+    }
+
+    /** Its part of a figure that is given for all ranks together. */
+    double share() {
+        return share;
+    }
+
+    /**
+     * Its data-parallel ranks by their names, such as "engine 2". There are none when it has only one. */
+    Map<String, Slice> ranks() {
+        Map<String, List<Member>> byRank = new TreeMap<>(Text.NAME_ORDER);
+        List<String> labels = profile.labels(LabelRole.RANK);
+        List<Member> shared = new ArrayList<>();
+        for (Member member : members) {
+            Optional<String> label = labels.stream()
+                    .filter(member.series().labels()::containsKey)
+                    .findFirst();
+            if (label.isPresent()) {
+                String noun = label.get().endsWith("rank") ? "rank" : label.get();
+                byRank.computeIfAbsent(
+                                noun + " " + Text.line(member.series().label(label.get()), 40),
+                                unused -> new ArrayList<>())
+                        .add(member);
+            } else if (marksStart(profile, member)) {
+                shared.add(member);
+            }
+        }
+        Map<String, Slice> ranks = new LinkedHashMap<>();
+        if (byRank.size() > 1 && byRank.size() <= Layout.MAX_SUBJECTS) {
+            byRank.forEach((name, own) -> {
+                own.addAll(shared);
+                ranks.put(name, new Slice(profile, own, List.of(), 1.0 / byRank.size()));
+            });
+        }
+        return ranks;
+    }
+
+    static boolean marksStart(Profile profile, Member member) {
+        return Stream.of(Signal.START_TIME, Signal.UPTIME)
+                .flatMap(signal -> profile.mappings(signal).stream())
+                .flatMap(mapping -> mapping.source().selectors())
+                .anyMatch(selector -> selector.matchesName(member.name()));
     }
 
     List<Member> select(Selector selector) {

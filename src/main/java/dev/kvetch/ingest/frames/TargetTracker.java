@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.kvetch.config.profile.Profile;
 import dev.kvetch.config.profile.Profiles;
+import dev.kvetch.config.site.Declared;
 import dev.kvetch.config.site.Target;
 import dev.kvetch.ingest.exposition.ExpositionParser;
 import dev.kvetch.ingest.exposition.Samples;
@@ -56,6 +57,7 @@ public final class TargetTracker {
     private final Deque<Long> gaps = new ArrayDeque<>();
     private String host;
     private Target.Hardware hardware = Target.Hardware.UNKNOWN;
+    private Declared declared = Declared.NOTHING;
     private List<Series> laidOut = List.of();
     private Layout layout = Layout.EMPTY;
     private Optional<Profile> recognised = Optional.empty();
@@ -85,10 +87,15 @@ public final class TargetTracker {
         host = target.host();
         hardware = target.hardware();
         foundBy = target.foundBy();
+        declared = target.declared();
     }
 
     String host() {
         return host;
+    }
+
+    Declared declared() {
+        return declared;
     }
 
     Target.Hardware hardware() {

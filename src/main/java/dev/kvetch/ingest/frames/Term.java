@@ -32,12 +32,16 @@ record Term(ToDoubleFunction<double[]> function, List<Slice.Member> reads, Strin
         return function.applyAsDouble(values);
     }
 
+    Term times(double factor) {
+        return new Term(values -> factor * of(values), reads, promql);
+    }
+
     /** Empty when a series that it needs is not there. */
     static Optional<Term> bind(Expression expression, Slice slice, Signal signal, Set<Double> ignored) {
         return bind(expression, slice, signal, signal.ofGpu() ? Signal.Merge.MAX : signal.merge(), ignored);
     }
 
-    private static Optional<Term> bind(
+    static Optional<Term> bind(
             Expression expression, Slice slice, Signal signal, Signal.Merge merge, Set<Double> ignored) {
         if (expression instanceof Expression.Constant constant) {
             return Optional.of(new Term(

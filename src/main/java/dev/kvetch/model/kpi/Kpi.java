@@ -71,6 +71,11 @@ public enum Kpi implements Quantity {
     ARRIVAL_RATE(define("arrival_rate", Group.DEMAND, "Arrivals", Unit.PER_SECOND)
             .meaning("Requests that reach the engine, whether or not it can start them.")
             .from(counted(
+                    List.of(Signal.ARRIVALS, Signal.RECEIVED),
+                    "the requests that the router took in, with those still in its queue, ÷ the window",
+                    "%2$s",
+                    in -> Math.max(0, in.rise(Signal.ARRIVALS))))
+            .from(counted(
                             List.of(Signal.ARRIVALS, Signal.REQUESTS, Signal.RUNNING, Signal.WAITING),
                             "(completions + change in running and waiting) ÷ the window",
                             "%2$s + deriv((%3$s + %4$s)[" + Origin.RANGE + ":])",
@@ -350,6 +355,14 @@ public enum Kpi implements Quantity {
 
     public boolean worseWhenLower() {
         return definition.worseWhenLower;
+    }
+
+    /** The formula that applies to most engines. What it lacks is why the KPI is missing. */
+    public Formula usualFormula() {
+        return formulas().stream()
+                .filter(formula -> !formula.inputs().contains(Signal.RECEIVED))
+                .findFirst()
+                .orElseThrow();
     }
 
     public List<Formula> formulas() {

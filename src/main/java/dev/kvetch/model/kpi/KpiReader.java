@@ -128,15 +128,16 @@ public record KpiReader(Exposure exposure, Options options, String engineName) {
         return Optional.empty();
     }
 
-    /** Arrivals exist whenever their own inputs do. Other signals that no series gives show only in the frame. */
+    /** Arrivals and the queue's age exist whenever their own inputs do. Other signals that no series gives show only in the frame. */
     private boolean exists(Signal signal, Frame latest) {
         return signal == Signal.ARRIVALS
+                || signal == Signal.QUEUE_AGE
                 || exposure.origin(signal).isPresent()
                 || (signal.kind() == Signal.Kind.GAUGE && latest.has(signal));
     }
 
     private Missing whyNot(Kpi kpi, Frame latest) {
-        List<Signal> lacking = kpi.formulas().get(0).inputs().stream()
+        List<Signal> lacking = kpi.usualFormula().inputs().stream()
                 .filter(input -> !exists(input, latest))
                 .toList();
         return switch (lacking.get(0)) {

@@ -219,9 +219,12 @@ public final class Frame {
         }
 
         public boolean hasObservations(Signal signal) {
+            return observations(signal) > 0;
+        }
+
+        public double observations(Signal signal) {
             return requireNonNullElse(distributions[signal.ordinal()], Distribution.EMPTY)
-                            .count()
-                    > 0;
+                    .count();
         }
 
         public Builder addDistributions(Frame frame) {

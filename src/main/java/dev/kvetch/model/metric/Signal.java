@@ -37,6 +37,8 @@ public enum Signal {
     /** HTTP responses with a status of success. They include requests that the engine dropped without counting them. */
     RESPONSES("responses", Kind.COUNTER),
     CPU_SECONDS("cpu_seconds", Kind.COUNTER),
+    /** Requests that a router has taken in, also those that it then refused. It counts them on arrival, or as they leave its queue. */
+    RECEIVED("received", Kind.COUNTER),
 
     RUNNING("running", Kind.GAUGE),
     WAITING("waiting", Kind.GAUGE),

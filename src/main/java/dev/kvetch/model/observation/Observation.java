@@ -13,8 +13,15 @@ import java.util.Optional;
  *
  * @param lifetime everything that the server has counted since it started; given at first contact only
  * @param changes the settings that differ from the scrape before
+ * @param ranks its data-parallel ranks, where it has several. Its own frame is their sum, and theirs are not stored.
  */
-public record Observation(Subject subject, Frame frame, Optional<Frame> lifetime, List<Event> changes) {
+public record Observation(
+        Subject subject, Frame frame, Optional<Frame> lifetime, List<Event> changes, List<Observation> ranks) {
+
+    public Observation(Subject subject, Frame frame, Optional<Frame> lifetime, List<Event> changes) {
+        this(subject, frame, lifetime, changes, List.of());
+    }
+
     public Observation(Subject subject, Frame frame) {
         this(subject, frame, Optional.empty(), List.of());
     }

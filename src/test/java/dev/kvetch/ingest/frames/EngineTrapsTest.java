@@ -159,11 +159,11 @@ class EngineTrapsTest {
     }
 
     @Test
-    void theRanksBlocksAddUpAndTheirSizeDoesNot() {
+    void eachRankRepeatsTheBlocksOfThemAll() {
         String info = "vllm:cache_config_info{block_size=\"16\",num_gpu_blocks=\"1000\",engine=\"%d\"} 1\n";
         assertThat(script.scrape("vllm:num_requests_running 0\n" + info.formatted(0) + info.formatted(1))
                         .figure(Kpi.KV_CAPACITY))
-                .isEqualTo(32_000);
+                .isEqualTo(16_000);
     }
 
     @Test

@@ -97,7 +97,7 @@ class WindowsTest {
     void aNewStartTimeIsARestartEvenWhenCountersHaveCaughtUp() {
         script.scrape(tokens(10) + "process_start_time_seconds 1000")
                 .after(1)
-                .scrape(tokens(5000) + "process_start_time_seconds 2000");
+                .scrape(tokens(5000) + "process_start_time_seconds " + Script.START / 1000);
         assertThat(script.whyMissing(Kpi.OUTPUT_TOKENS)).isEqualTo(Reason.WARMING_UP);
     }
 

@@ -1,0 +1,181 @@
+package dev.kvetch.ingest.frames;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.kvetch.Fixtures;
+import dev.kvetch.Script;
+import dev.kvetch.config.site.SiteFile;
+import dev.kvetch.ingest.input.Input;
+import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.metric.Signal;
+import dev.kvetch.model.observation.Observation;
+import dev.kvetch.model.status.ReplicaStatus;
+import dev.kvetch.model.topology.Role;
+import dev.kvetch.runtime.pipeline.PipelineEvent;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Roles, ranks and routers. The scrapes are synthetic, written from each server's documented names. */
+class TopologyTest {
+    private final Script script = new Script();
+    private final Map<String, Observation> seen = new HashMap<>();
+
+    TopologyTest() {
+        script.pipeline.listen(event -> {
+            if (event instanceof PipelineEvent.Observed observed) {
+                seen.put(observed.observation().replica(), observed.observation());
+            }
+        });
+    }
+
+    private Role role(String name) {
+        return seen.get(name).subject().placement().role();
+    }
+
+    private static String withConnector(int requests, int tokens, int transfers) {
+        return """
+                vllm:num_requests_running 0
+                vllm:request_success_total{finished_reason="length"} %d
+                vllm:generation_tokens_total %d
+                vllm:nixl_xfer_time_seconds_count %d
+                vllm:prompt_tokens_by_source_total{source="external_kv_transfer"} %d""".formatted(requests, tokens, transfers, 900 * transfers);
+    }
+
+    @Test
+    void vllmsRoleIsLearntFromItsWorkAndOutlastsARestart() {
+        script.scrape("p", withConnector(0, 0, 0)).scrape("d", withConnector(0, 0, 0));
+        assertThat(List.of(role("p"), role("d"))).containsOnly(Role.BOTH);
+        script.after(1).scrape("p", withConnector(500, 620, 0)).scrape("d", withConnector(500, 60_000, 500));
+        assertThat(List.of(role("p"), role("d"))).containsExactly(Role.PREFILL, Role.DECODE);
+        script.after(1).scrape("p", withConnector(0, 0, 0)).scrape("d", withConnector(0, 0, 0));
+        assertThat(List.of(role("p"), role("d"))).containsExactly(Role.PREFILL, Role.DECODE);
+        script.after(1).scrape("p", "vllm:num_requests_running 0");
+        assertThat(role("p")).isEqualTo(Role.BOTH);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            PREFILL | sglang:num_queue_reqs{engine_type="prefill"} 0
+            DECODE  | sglang:num_queue_reqs{engine_type="decode"} 0
+            BOTH    | sglang:num_queue_reqs{engine_type="unified"} 0
+            BOTH    | vllm:request_success_total 900;vllm:generation_tokens_total 900
+            PREFILL | dynamo_component_uptime_seconds 9;vllm:num_requests_running{dynamo_component="prefill"} 0
+            BOTH    | dynamo_component_uptime_seconds 9;vllm:num_requests_running{dynamo_component="backend"} 0
+            ROUTER  | dynamo_frontend_inflight_requests{model="m"} 0;dynamo_frontend_requests_total{model="unknown_model"} 4
+            ROUTER  | inference_pool_ready_pods{name="chat"} 2
+            ROUTER  | vllm:healthy_pods_total{server="s"} 1;vllm:num_requests_running{server="s"} 3
+            ROUTER  | smg_worker_requests_active{worker="w"} 3
+            """)
+    void aRoleIsReadFromTheSeries(Role expected, String lines) {
+        script.scrape(lines.replace(';', '\n'));
+        assertThat(seen).containsOnlyKeys("a");
+        assertThat(role("a")).isEqualTo(expected);
+    }
+
+    @Test
+    void whatTheSiteStatesOutranksTheSeriesAndSurvivesItsFile(@TempDir Path folder) throws IOException {
+        Path file = Files.writeString(
+                folder.resolve("s.yaml"),
+                "version: 1\ntargets: [{name: a, url: 'h:1', role: decode, pool: chat, host: n1, zone: z}]");
+        SiteFile.write(SiteFile.read(file, Fixtures.PROFILES), file, Fixtures.PROFILES);
+        script.pipeline.accept(new Input.SiteChanged(Script.START, SiteFile.read(file, Fixtures.PROFILES), false));
+        script.scrape("vllm:num_requests_running 0");
+        assertThat(role("a")).isEqualTo(Role.DECODE);
+        assertThat(seen.get("a").subject().placement().labels())
+                .isEqualTo(Map.of("pool", "chat", "host", "n1", "zone", "z"));
+    }
+
+    @Test
+    void eachRankHasAFrameOfItsOwn() {
+        String rank = """
+                vllm:num_requests_running{engine="%1$d"} 4
+                vllm:num_requests_waiting{engine="%1$d"} %2$d
+                vllm:request_success_total{engine="%1$d"} %3$d
+                vllm:cache_config_info{engine="%1$d",block_size="16",num_gpu_blocks="1000"} 1
+                """;
+        for (int second = 0; second < 4; second++) {
+            script.after(1)
+                    .scrape(rank.formatted(0, 0, 5 * second) + rank.formatted(1, 2 * second, 0))
+                    .scrape("one", rank.formatted(0, 0, 0));
+        }
+        assertThat(seen.get("a").ranks())
+                .allMatch(one -> one.subject().placement().rankOf().equals(Optional.of("a")))
+                .extracting(
+                        Observation::replica,
+                        one -> one.frame().value(Signal.ARRIVALS),
+                        one -> one.frame().value(Signal.QUEUE_AGE),
+                        one -> one.frame().value(Signal.KV_CAPACITY))
+                .containsExactly(tuple("a engine 0", 5.0, 0.0, 8000.0), tuple("a engine 1", 2.0, 2.0, 8000.0));
+        assertThat(seen.get("one").ranks()).isEmpty();
+        assertThat(script.snapshot().replicas()).extracting(ReplicaStatus::name).containsExactly("a", "one");
+    }
+
+    @Test
+    void aRankThatCountsNoFinishedRequestsHasArrivalsFromItsAdmissions() {
+        for (int second = 0; second < 2; second++) {
+            script.after(1)
+                    .scrape("sglang:num_queue_reqs{dp_rank=\"0\"} 0\nsglang:num_queue_reqs{dp_rank=\"1\"} " + 3 * second
+                            + "\n"
+                            + Script.histogram(
+                                    "sglang:queue_time_seconds", "dp_rank=\"1\"", second, 1, 4 * second, 4 * second));
+        }
+        Observation rank = seen.get("a").ranks().get(1);
+        assertThat(rank.replica()).isEqualTo("a rank 1");
+        assertThat(rank.frame().value(Signal.ARRIVALS)).isEqualTo(7);
+    }
+
+    @Test
+    void aPickersArrivalsIncludeWhatItQueuedAndRefused() {
+        for (int second = 0; second < 3; second++) {
+            script.after(1).scrape("""
+                    llm_d_epp_flow_control_requests_total{outcome="Dispatched"} %1$d
+                    llm_d_epp_flow_control_requests_total{outcome="EvictedTTL"} %2$d
+                    llm_d_epp_request_total{model_name="alias",target_model_name="m"} %1$d
+                    llm_d_epp_flow_control_queue_size{target_model_name="m"} %3$d
+                    inference_extension_flow_control_queue_size{target_model_name="m"} %3$d""".formatted(20 * second, 3 * second, 10 * second));
+        }
+        assertThat(Stream.of(Kpi.ARRIVAL_RATE, Kpi.REJECTIONS, Kpi.WAITING).map(script::figure))
+                .containsExactly(33.0, 3.0, 20.0);
+        assertThat(seen.get("a").model()).isEqualTo("m");
+        script.after(1).scrape("llm_d_epp_flow_control_pool_saturation 0.1");
+        assertThat(script.figure(Kpi.WAITING)).isZero();
+    }
+
+    @Test
+    void aRouterOfSeveralModelsIsOneRow() {
+        for (int second = 0; second < 2; second++) {
+            script.after(1).scrape("""
+                    router_cpu_usage_percent 3
+                    vllm:num_incoming_requests_total{model="x"} %1$d
+                    vllm:num_incoming_requests_total{model="y"} %1$d""".formatted(4 * second));
+        }
+        assertThat(script.snapshot().replicas())
+                .extracting(ReplicaStatus::engine, ReplicaStatus::model)
+                .containsExactly(tuple("production-stack", ""));
+        assertThat(script.figure(Kpi.ARRIVAL_RATE)).isEqualTo(8);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"-120, false, 0", "-120, true, 1", "1, false, 1"})
+    void aProcessThatRanBesideTheLastOneIsNoRestart(int startedAt, boolean failedBetween, int restarts) {
+        String page = "vllm:generation_tokens_total %d\nprocess_start_time_seconds %d";
+        script.scrape(page.formatted(9000, Script.START / 1000 - 900)).after(1);
+        if (failedBetween) {
+            script.fail("a");
+        }
+        script.after(14).scrape(page.formatted(50, Script.START / 1000 + startedAt));
+        assertThat(script.snapshot().events()).hasSize(restarts);
+        assertThat(script.snapshot().replicas().get(0).warnings()).hasSize(1 - restarts);
+    }
+}
