@@ -108,6 +108,11 @@ signals:
   kv_capacity: {value: sglang:max_total_num_tokens, when: start}
   spec_acceptance: {value: sglang:spec_accept_rate, ignore: [0], when: periodic}
 
+settings:
+  --context-length: sglang:context_len
+  --page-size: sglang:page_size
+  --max-loras-per-batch: sglang:lora_pool_slots_total
+
 hints:
   queue_time: SGLang has it from 0.5.3
   prefill_time: SGLang has it from 0.5.3

@@ -124,6 +124,14 @@ signals:
 
 settings:
   --gpu-memory-utilization: label(vllm:cache_config_info, gpu_memory_utilization)
+  --enable-prefix-caching: label(vllm:cache_config_info, enable_prefix_caching)
+  --prefix-caching-hash-algo: label(vllm:cache_config_info, prefix_caching_hash_algo)
+  --kv-cache-dtype: label(vllm:cache_config_info, cache_dtype)
+  --block-size: label(vllm:cache_config_info, block_size)
+  --kv-cache-memory-bytes: label(vllm:cache_config_info, kv_cache_memory_bytes)
+  --num-gpu-blocks-override: label(vllm:cache_config_info, num_gpu_blocks_override)
+  --kv-offloading-size: label(vllm:cache_config_info, kv_offloading_size)
+  --max-loras: label(vllm:lora_requests_info, max_lora)
 
 hints:
   queue_time: vLLM has it from 0.6.4

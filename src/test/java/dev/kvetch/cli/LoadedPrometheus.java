@@ -87,6 +87,7 @@ final class LoadedPrometheus {
         storeFailing("well", 0, families);
         storeFailing("bad", 4, families);
         storeFailing("worse", 8, families);
+        storeCluster(families);
         Files.writeString(
                 folder.resolve("in.txt"),
                 families.values().stream().flatMap(List::stream).collect(joining("\n", "", "\n# EOF\n")));
@@ -120,6 +121,41 @@ final class LoadedPrometheus {
                             + failures * Math.max(0, Math.min(scrape, 14) - 6))) {
                 families.computeIfAbsent(line.substring(0, line.indexOf('{')), name -> new ArrayList<>())
                         .add(line + time);
+            }
+        }
+    }
+
+    /** A Deployment is scaled at the 8th scrape, and from the 15th to the 22nd it has a new pod with a new image beside the old. */
+    private void storeCluster(Map<String, List<String>> families) {
+        String exporter =
+                "{job=\"ksm\",instance=\"ksm\",pod=\"ksm-0\",namespace=\"monitoring\",exported_namespace=\"llm\",";
+        for (int scrape = 0; scrape < 30; scrape++) {
+            List<String> lines = new ArrayList<>();
+            for (String workload : List.of("chat", "unrelated")) {
+                String whose = exporter + "deployment=\"" + workload + "\"} ";
+                lines.add("kube_deployment_spec_replicas" + whose + (scrape < 8 ? 1 : 2));
+                lines.add("kube_deployment_status_replicas" + whose + 2);
+                lines.add("kube_deployment_status_replicas_updated" + whose + (scrape >= 15 && scrape < 22 ? 1 : 2));
+            }
+            for (int version = 1; version <= (scrape < 16 ? 1 : 2); version++) {
+                String pod = "\"chat-6d5f7b" + "bc".charAt(version - 1) + "-x2k9z\"";
+                String whose =
+                        "{job=\"cluster\",namespace=\"llm\",zone=\"z1\",instance=\"i" + version + "\",pod=" + pod;
+                lines.add("up" + whose + "} 1");
+                lines.add("vllm:num_requests_running" + whose + ",model_name=\"m\"} 0");
+                lines.add("kube_pod_info" + exporter + "exported_pod=" + pod
+                        + ",created_by_kind=\"ReplicaSet\",node=\"n" + version + "\"} 1");
+                lines.add("kube_pod_container_info" + exporter + "exported_pod=" + pod
+                        + ",container=\"vllm\",image=\"vllm:v" + version + "\"} 1");
+            }
+            String kept = "{job=\"stateful\",namespace=\"llm\",instance=\"s\",pod=\"big-0\"";
+            lines.add("up" + kept + "} 1");
+            lines.add("vllm:num_requests_running" + kept + ",model_name=\"m\"} 0");
+            lines.add("kube_pod_container_info" + exporter + "exported_pod=\"big-0\",container=\"vllm\",image=\"vllm:v"
+                    + (scrape < 20 ? 1 : 2) + "\"} 1");
+            for (String line : lines) {
+                families.computeIfAbsent(line.substring(0, line.indexOf('{')), name -> new ArrayList<>())
+                        .add(line + " " + (end / 1000 - 300 + 10L * scrape));
             }
         }
     }

@@ -10,11 +10,17 @@ import dev.kvetch.diagnosis.triage.SummaryJudge;
 import dev.kvetch.ingest.input.Input;
 import dev.kvetch.ingest.input.Scrape;
 import dev.kvetch.ingest.prometheus.PrometheusSource;
+import dev.kvetch.model.metric.Span;
+import dev.kvetch.model.observation.Event;
+import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.net.Http;
+import dev.kvetch.runtime.pipeline.Pipeline;
+import dev.kvetch.runtime.run.ReplaySource;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -292,5 +298,46 @@ class RealPrometheusTest {
     void aSelectorThatMatchesNothingSaysSo() {
         assertThat(Run.of("diagnose", "--prometheus", url, "--selector", "job=\"a.*\""))
                 .matches(run -> run.status() == 1 && run.err().contains("holds no engine"));
+    }
+
+    @Test
+    void kubeStateMetricsGivesNodesImagesScalingAndRollouts() throws IOException {
+        Pipeline pipeline = new Pipeline(Fixtures.PROFILES, Fixtures.SITE, false);
+        ReplaySource.of(
+                        Target.parse("prometheus+" + url + "?selector=job=cluster"),
+                        new Span(end - 301_000, end),
+                        "then",
+                        Fixtures.PROFILES)
+                .read(pipeline::accept);
+        Snapshot snapshot = pipeline.snapshot(end);
+        assertThat(snapshot.replicas())
+                .extracting(replica -> replica.placement().labels())
+                .containsExactly(
+                        Map.of("host", "n1", "pool", "chat", "zone", "z1"),
+                        Map.of("host", "n2", "pool", "chat", "zone", "z1"));
+        assertThat(snapshot.events())
+                .extracting(Event::text)
+                .containsExactly(
+                        "Deployment chat was scaled from 1 to 2 replicas",
+                        "Deployment chat began to replace its pods",
+                        "New in its pool, with image vllm:v2 (was vllm:v1)",
+                        "Deployment chat has no pod of an older revision left");
+    }
+
+    @Test
+    void aNewImageUnderTheSameNameIsDatedToWhenItCame() throws IOException {
+        Pipeline pipeline = new Pipeline(Fixtures.PROFILES, Fixtures.SITE, false);
+        ReplaySource.of(
+                        Target.parse("prometheus+" + url + "?selector=job=stateful"),
+                        new Span(end - 301_000, end),
+                        "then",
+                        Fixtures.PROFILES)
+                .read(pipeline::accept);
+        assertThat(pipeline.snapshot(end).events())
+                .containsExactly(new Event(
+                        (end / 1000 - 100) * 1000,
+                        "big-0",
+                        Event.Kind.SETTING,
+                        "image changed from vllm:v1 to vllm:v2"));
     }
 }

@@ -101,7 +101,7 @@ final class ExpressionParser {
         return inner;
     }
 
-    private static Pattern regex(String value) {
+    static Pattern regex(String value) {
         try {
             return Pattern.compile(value);
         } catch (PatternSyntaxException wrong) {

@@ -2,6 +2,7 @@ package dev.kvetch.config.profile;
 
 import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.metric.Signal;
+import dev.kvetch.model.topology.Role;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -81,6 +82,11 @@ public record Profile(
                         settings.values().stream().flatMap(Expression::selectors),
                         roles.stream().flatMap(RoleClue::selectors))
                 .flatMap(Function.identity());
+    }
+
+    /** The role that it has whatever its series say. */
+    public Optional<Role> fixedRole() {
+        return roles.stream().findFirst().filter(RoleClue::isUnconditional).map(RoleClue::role);
     }
 
     /** With the other's mappings after its own, for the signals that it lacks. */

@@ -22,9 +22,11 @@ public final class Profiles {
     private final List<Profile> engines;
     private final List<Profile> gpus;
     private final List<Slo> slos;
+    private final Platform platform;
     private final List<Predicate<String>> readers;
 
-    private Profiles(List<Profile> engines, List<Profile> gpus, List<Profile> own, List<Slo> slos) {
+    private Profiles(List<Profile> engines, List<Profile> gpus, List<Profile> own, List<Slo> slos, Platform platform) {
+        this.platform = platform;
         this.canary = Spelling.choose("canary", "profile", own, Profile::id);
         this.summary = Spelling.choose("summary", "profile", own, Profile::id);
         this.engines = engines;
@@ -43,7 +45,13 @@ public final class Profiles {
                 ProfileReader.read(home.list("profiles/own", ".yaml", ".yml")),
                 home.list("profiles/slo", ".yaml", ".yml").stream()
                         .map(file -> SloFile.read(file.id(), file.yaml()))
-                        .toList());
+                        .toList(),
+                Platform.read(Spelling.choose(
+                                "kubernetes",
+                                "platform",
+                                home.list("profiles/platforms", ".yaml", ".yml"),
+                                Home.Resource::id)
+                        .yaml()));
     }
 
     /** In the order in which to try them: wrappers before the engines inside them. */
@@ -53,6 +61,10 @@ public final class Profiles {
 
     public List<Profile> gpus() {
         return gpus;
+    }
+
+    public Platform platform() {
+        return platform;
     }
 
     public Profile canary() {

@@ -1,5 +1,6 @@
 package dev.kvetch.ingest.discovery;
 
+import dev.kvetch.config.profile.Platform;
 import dev.kvetch.config.site.Target;
 import dev.kvetch.model.cause.Problem;
 import dev.kvetch.net.Http;
@@ -19,11 +20,11 @@ public interface Discovery {
     Duration every();
 
     /** For every kind of discovery but Prometheus, which brings its targets' samples too. */
-    static Discovery of(Target target, Http http) {
+    static Discovery of(Target target, Http http, Platform platform) {
         return switch (target.discovery().orElseThrow().kind()) {
-            case KUBERNETES -> new KubernetesPods(target, http);
+            case KUBERNETES -> new KubernetesPods(target, http, platform);
             case DNS -> new DnsAddresses(target, Dns.SYSTEM);
-            default -> new TargetFile(target);
+            default -> new TargetFile(target, platform);
         };
     }
 

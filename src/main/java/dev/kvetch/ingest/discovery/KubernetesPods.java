@@ -1,21 +1,26 @@
 package dev.kvetch.ingest.discovery;
 
+import dev.kvetch.config.profile.Platform;
 import dev.kvetch.config.site.Address;
+import dev.kvetch.config.site.Declared;
 import dev.kvetch.config.site.DiscoveryConfig;
 import dev.kvetch.config.site.Target;
 import dev.kvetch.model.cause.Problem;
+import dev.kvetch.model.topology.Placement;
 import dev.kvetch.net.Endpoint;
 import dev.kvetch.net.Http;
 import dev.kvetch.net.ProblemException;
 import dev.kvetch.net.Problems;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import okhttp3.HttpUrl;
 import okhttp3.Response;
@@ -32,10 +37,12 @@ final class KubernetesPods implements Discovery {
     private final Target source;
     private final DiscoveryConfig config;
     private final Http http;
+    private final Platform platform;
     /** A pod that is still loading its model is not a target yet. One that was ready and is not any more has a fault. */
     private Set<String> onceReady = Set.of();
 
-    KubernetesPods(Target source, Http http) {
+    KubernetesPods(Target source, Http http, Platform platform) {
+        this.platform = platform;
         this.source = source;
         this.config = source.discovery().orElseThrow();
         this.http = http;
@@ -124,16 +131,49 @@ final class KubernetesPods implements Discovery {
         String scheme = annotations.path("prometheus.io/scheme").asString("").equals("https") ? "https:" : "";
         return port(pod, annotations.path("prometheus.io/port").asString(""))
                 .map(port -> source.found(
-                        name,
-                        new Address(
-                                        pods().addPathSegment(scheme + name + ":" + port)
-                                                .addPathSegments("proxy/")
-                                                .build(),
-                                        Optional.empty())
-                                .withMetricsAt(
-                                        annotations.path("prometheus.io/path").asString("/metrics")),
-                        source.access(),
-                        name));
+                                name,
+                                new Address(
+                                                pods().addPathSegment(scheme + name + ":" + port)
+                                                        .addPathSegments("proxy/")
+                                                        .build(),
+                                                Optional.empty())
+                                        .withMetricsAt(annotations
+                                                .path("prometheus.io/path")
+                                                .asString("/metrics")),
+                                source.access(),
+                                name)
+                        .withDiscovered(declared(pod, port)));
+    }
+
+    /** Of its spec, only the node, and the image and known flags of the engine's container. */
+    private Declared declared(JsonNode pod, String port) {
+        Map<String, String> labels = new HashMap<>();
+        JsonNode owner = pod.at("/metadata/ownerReferences/0");
+        // A Deployment owns its pods through a ReplicaSet, whose name ends in a hash that each rollout changes.
+        String hash = pod.at("/metadata/labels/pod-template-hash").asString("");
+        labels.put("workload", owner.path("name").asString("").replaceFirst(Pattern.quote("-" + hash) + "$", ""));
+        pod.at("/metadata/labels")
+                .properties()
+                .forEach(label -> labels.put(label.getKey(), label.getValue().asString("")));
+        labels.put("node", pod.at("/spec/nodeName").asString(""));
+        List<JsonNode> containers = pod.at("/spec/containers").valueStream().toList();
+        Optional<JsonNode> engine = containers.stream()
+                .filter(container -> containers.size() == 1
+                        || container
+                                .path("ports")
+                                .valueStream()
+                                .anyMatch(one -> String.valueOf(
+                                                one.path("containerPort").asInt(0))
+                                        .equals(port)))
+                .findFirst();
+        engine.ifPresent(
+                container -> labels.put(Placement.IMAGE, container.path("image").asString("")));
+        List<String> arguments = engine.stream()
+                .flatMap(container -> Stream.of("command", "args")
+                        .flatMap(key -> container.path(key).valueStream()))
+                .map(argument -> argument.asString(""))
+                .toList();
+        return Declarations.ofLabels(labels, platform).over(Declarations.ofArguments(arguments, platform));
     }
 
     /** The one asked for, else the annotation's, else one named for metrics or HTTP, else the first. */

@@ -2,6 +2,7 @@ package dev.kvetch.ingest.discovery;
 
 import dev.kvetch.config.file.ConfigException;
 import dev.kvetch.config.file.Yaml;
+import dev.kvetch.config.profile.Platform;
 import dev.kvetch.config.site.Address;
 import dev.kvetch.config.site.DiscoveryConfig;
 import dev.kvetch.config.site.Target;
@@ -15,9 +16,11 @@ import java.util.Map;
 /** The targets in a file of Prometheus's {@code file_sd}, as JSON or YAML. */
 final class TargetFile implements Discovery {
     private final Target source;
+    private final Platform platform;
     private boolean namedAny;
 
-    TargetFile(Target source) {
+    TargetFile(Target source, Platform platform) {
+        this.platform = platform;
         this.source = source;
     }
 
@@ -43,10 +46,11 @@ final class TargetFile implements Discovery {
                             .withMetricsAt(path);
                     String pod = labels.getOrDefault("pod", "");
                     found.add(source.found(
-                            addresses.size() == 1 && !pod.isEmpty() ? pod : address.shortName(),
-                            address,
-                            source.access(),
-                            pod));
+                                    addresses.size() == 1 && !pod.isEmpty() ? pod : address.shortName(),
+                                    address,
+                                    source.access(),
+                                    pod)
+                            .withDiscovered(Declarations.ofLabels(labels, platform)));
                 }
             }
             namedAny = !found.isEmpty();

@@ -5,6 +5,7 @@ import dev.kvetch.config.profile.Mapping;
 import dev.kvetch.config.profile.Profile;
 import dev.kvetch.config.profile.RoleClue;
 import dev.kvetch.config.profile.Selector;
+import dev.kvetch.config.site.Declared;
 import dev.kvetch.model.kpi.Exposure;
 import dev.kvetch.model.metric.Distribution;
 import dev.kvetch.model.metric.Frame;
@@ -157,6 +158,22 @@ final class Binding {
         Map<String, Double> read = new LinkedHashMap<>();
         settings.forEach((name, term) -> read.put(name, term.of(values)));
         read.values().removeIf(value -> !Double.isFinite(value));
+        return read;
+    }
+
+    /** The settings that stand in a label as a word. A series whose own value is 0 does not vouch for its labels. */
+    Map<String, String> readTextSettings(double[] values) {
+        Map<String, String> read = new LinkedHashMap<>();
+        profile().settings().forEach((name, expression) -> {
+            if (expression instanceof Expression.Label label) {
+                slice.select(label.selector()).stream()
+                        .filter(member -> values[member.index()] != 0)
+                        .map(member -> member.series().label(label.label()))
+                        .filter(text -> !text.isEmpty())
+                        .findFirst()
+                        .ifPresent(text -> read.put(name, Declared.settingValue(text)));
+            }
+        });
         return read;
     }
 

@@ -4,12 +4,14 @@ import dev.kvetch.model.kpi.Exposure;
 import dev.kvetch.model.metric.Reading;
 import dev.kvetch.model.metric.Signal;
 import dev.kvetch.model.topology.Device;
+import dev.kvetch.model.topology.Placement;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
@@ -20,10 +22,18 @@ public final class GpuAssignment {
     private static final Assigned NO_EXPORTER =
             Assigned.of(List.of(), "add the GPU exporter's address as a target, such as host:9400");
 
-    /** @param count the GPUs that the replica pays for; 0 when that is not known */
-    public record Assigned(List<GpuTracker> gpus, double count, Map<GpuTracker, Double> powerShares, String whyNone) {
+    /**
+     * @param count the GPUs that the replica pays for; 0 when that is not known
+     * @param labels what its GPUs say about its size and its host
+     */
+    public record Assigned(
+            List<GpuTracker> gpus,
+            double count,
+            Map<GpuTracker, Double> powerShares,
+            String whyNone,
+            Map<String, String> labels) {
         public static Assigned of(List<GpuTracker> gpus, String whyNone) {
-            return new Assigned(gpus, 0, Map.of(), whyNone);
+            return new Assigned(gpus, 0, Map.of(), whyNone, Map.of());
         }
 
         /** Its part of what its cards draw; NaN unless all of them say. */
@@ -57,7 +67,10 @@ public final class GpuAssignment {
                     listed ? gpus.stream().filter(gpu -> isListed(replica, gpu)).toList() : index.ownedBy(replica));
         }
         Set<GpuTracker> claimed = chosen.values().stream().flatMap(List::stream).collect(Collectors.toSet());
+        // A router uses no GPU. It stands for those of its host only where no engine is watched.
+        boolean onlyRouters = replicas.stream().allMatch(ReplicaTracker::isRouter);
         List<ReplicaTracker> byHost = replicas.stream()
+                .filter(replica -> onlyRouters || !replica.isRouter())
                 .filter(replica -> chosen.getOrDefault(replica, List.of()).isEmpty()
                         && replica.target.hardware().gpus().isEmpty())
                 .toList();
@@ -66,6 +79,10 @@ public final class GpuAssignment {
                 .distinct()
                 .collect(Collectors.groupingBy(target -> GpuIndex.host(target.host()), Collectors.counting()));
         Set<ReplicaTracker> ambiguous = new HashSet<>();
+        // Tunnels to several machines all end on loopback, so that address says nothing of a host.
+        Set<ReplicaTracker> tunnelled = byHost.stream()
+                .filter(replica -> GpuIndex.isLoopback(replica.target.host()))
+                .collect(Collectors.toSet());
         for (ReplicaTracker replica : byHost) {
             List<GpuTracker> local = index.on(replica.target.host()).stream()
                     .filter(gpu -> !claimed.contains(gpu))
@@ -96,7 +113,9 @@ public final class GpuAssignment {
                             .mapToDouble(gpu -> gpu.share() / users.getOrDefault(gpu, 1L))
                             .sum();
             String why;
-            if (gpus.isEmpty()) {
+            if (replica.isRouter() && !onlyRouters) {
+                why = "a router uses no GPU";
+            } else if (gpus.isEmpty()) {
                 why = NO_EXPORTER.whyNone();
             } else if (ambiguous.contains(replica)) {
                 why = "several engines share this host; list each engine's GPUs under \"gpus\" in the site";
@@ -110,12 +129,40 @@ public final class GpuAssignment {
                     .collect(Collectors.toMap(
                             Function.identity(),
                             gpu -> gpu.share() / inUse.applyAsDouble(gpu) / users.getOrDefault(gpu, 1L)));
-            assignment.put(replica, new Assigned(own, count, powerShares, why));
+            assignment.put(
+                    replica, new Assigned(own, count, powerShares, why, labels(own, !tunnelled.contains(replica))));
         });
     }
 
     Assigned of(ReplicaTracker replica) {
         return assignment.getOrDefault(replica, NO_EXPORTER);
+    }
+
+    private static Map<String, String> labels(List<GpuTracker> own, boolean onItsHost) {
+        List<Device> devices = own.stream()
+                .filter(gpu -> !isPartOfAnother(gpu, own))
+                .map(GpuTracker::device)
+                .toList();
+        Map<String, String> labels = new HashMap<>();
+        if (!devices.isEmpty()
+                && devices.stream().noneMatch(device -> device.model().isEmpty())) {
+            labels.put(
+                    Placement.SIZE,
+                    devices.stream()
+                            .collect(Collectors.groupingBy(
+                                    device -> (device.model() + " " + device.slice()).strip(),
+                                    TreeMap::new,
+                                    Collectors.counting()))
+                            .entrySet()
+                            .stream()
+                            .map(kind -> kind.getValue() + " × " + kind.getKey())
+                            .collect(Collectors.joining(" + ")));
+        }
+        List<String> hosts = devices.stream().map(Device::host).distinct().toList();
+        if (onItsHost && hosts.size() == 1 && !hosts.get(0).isEmpty() && !GpuIndex.isLoopback(hosts.get(0))) {
+            labels.put(Placement.HOST, hosts.get(0));
+        }
+        return labels;
     }
 
     private static boolean isPartOfAnother(GpuTracker gpu, List<GpuTracker> others) {

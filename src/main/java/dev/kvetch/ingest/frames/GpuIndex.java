@@ -57,6 +57,10 @@ final class GpuIndex {
                                 || firstPart(reported).equalsIgnoreCase(engineHost)));
     }
 
+    static boolean isLoopback(String name) {
+        return host(name).equals("localhost") || name.startsWith("127.");
+    }
+
     static String host(String name) {
         String lower = name.toLowerCase(Locale.ROOT);
         return LOOPBACK.contains(lower) ? "localhost" : lower;

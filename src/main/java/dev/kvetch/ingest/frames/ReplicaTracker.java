@@ -2,17 +2,15 @@ package dev.kvetch.ingest.frames;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.kvetch.config.file.Quantities;
 import dev.kvetch.config.profile.Profile;
 import dev.kvetch.config.profile.RoleClue;
+import dev.kvetch.ingest.exposition.Numbers;
 import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.kpi.Exposure;
-import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.metric.Frame;
 import dev.kvetch.model.metric.Reading;
 import dev.kvetch.model.metric.Recorded;
 import dev.kvetch.model.metric.Signal;
-import dev.kvetch.model.metric.Unit;
 import dev.kvetch.model.observation.Event;
 import dev.kvetch.model.observation.Observation;
 import dev.kvetch.model.observation.Subject;
@@ -21,12 +19,14 @@ import dev.kvetch.model.topology.Placement;
 import dev.kvetch.model.topology.Role;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BiConsumer;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Follows one replica from scrape to scrape, and turns each into a frame. */
@@ -47,6 +47,7 @@ public final class ReplicaTracker {
     public final TargetTracker target;
 
     private final ResetDetector resets = new ResetDetector();
+    private final SettingTracker settings = new SettingTracker();
     private final QueueAge queueAge = new QueueAge();
     private final Optional<ReplicaTracker> whole;
     private final Map<String, ReplicaTracker> ranks = new LinkedHashMap<>();
@@ -57,7 +58,7 @@ public final class ReplicaTracker {
     private String model;
     private Binding binding;
     private Exposure exposure;
-    private Map<String, Double> settings = Map.of();
+
     private Frame lifetime = new Frame.Builder(0, 0).build();
     private @Nullable Frame latest;
     private boolean hadCounted;
@@ -101,11 +102,17 @@ public final class ReplicaTracker {
         return ranks.values();
     }
 
-    Role role() {
-        return whole.map(ReplicaTracker::role)
-                .or(() -> target.declared().role())
-                .or(() -> roleClue.map(RoleClue::role))
-                .orElse(Role.BOTH);
+    public boolean isRank() {
+        return whole.isPresent();
+    }
+
+    /** It is known before the first frame, when GPUs are assigned. */
+    boolean isRouter() {
+        return target.declared().role().or(() -> profile().fixedRole()).equals(Optional.of(Role.ROUTER));
+    }
+
+    private Role role() {
+        return target.declared().role().or(() -> roleClue.map(RoleClue::role)).orElse(Role.BOTH);
     }
 
     public String model() {
@@ -219,7 +226,7 @@ public final class ReplicaTracker {
             lifetime = binding.readCounters(series.values(), place -> true, built.toBuilder())
                     .build();
         }
-        List<Event> changes = whole.isEmpty() ? changes(time, series, before, built) : List.of();
+        List<Event> changes = whole.isEmpty() ? changes(time, series, built) : List.of();
         Subject described = subject(assigned, built.has(Signal.GPU_UTIL));
         List<Observation> ofRanks = ranks.isEmpty()
                 ? List.of()
@@ -257,9 +264,24 @@ public final class ReplicaTracker {
         return counted.get(Signal.REQUESTS) + inFlight(now) - inFlight(before);
     }
 
-    private Placement placement() {
-        return new Placement(
-                role(), whole.map(replica -> replica.name), target.declared().labels(), Map.of());
+    private Placement placement(GpuAssignment.Assigned assigned) {
+        if (whole.isPresent()) {
+            Placement ofWhole = whole.get().subject().placement();
+            return new Placement(ofWhole.role(), Optional.of(whole.get().name), ofWhole.labels(), ofWhole.settings());
+        }
+        Map<String, String> labels = new TreeMap<>(assigned.labels());
+        labels.putAll(target.declared().labels());
+        return new Placement(role(), Optional.empty(), Collections.unmodifiableMap(labels), settings.settings());
+    }
+
+    private List<Event> changes(long time, Increases series, Frame now) {
+        List<String> changed =
+                settings.update(binding, series.values(), now, target.declared().settings());
+        return changed.isEmpty() || resets.balanced()
+                ? List.of()
+                : changed.stream()
+                        .map(text -> new Event(time, name, Event.Kind.SETTING, text))
+                        .toList();
     }
 
     /** The same object for as long as nothing about it changes, which spares its readers a comparison. */
@@ -271,10 +293,10 @@ public final class ReplicaTracker {
                 gpusAnswer,
                 resets.balanced(),
                 rounded,
-                settings,
+                settings.settings(),
                 roleClue,
-                role(),
-                target.declared());
+                target.declared(),
+                whole.map(ReplicaTracker::subject));
         if (subject == null || !inputs.equals(describedBy)) {
             describedBy = inputs;
             Exposure withGpus = Exposure.union(List.of(exposure(), assigned.exposure()));
@@ -294,7 +316,7 @@ public final class ReplicaTracker {
                     withGpus.possibleReasons(),
                     exposure().recorded(),
                     remedies(),
-                    placement());
+                    placement(assigned));
             subject = fresh.equals(subject) ? requireNonNull(subject) : fresh;
         }
         return subject;
@@ -306,10 +328,6 @@ public final class ReplicaTracker {
                 || binding.anyCounter(series::fell)
                 || Math.abs(now.value(Signal.START_TIME) - before.value(Signal.START_TIME)) > START_WOBBLE
                 || now.value(Signal.UPTIME) < before.value(Signal.UPTIME);
-    }
-
-    private static boolean differs(Frame before, Frame now, Signal gauge) {
-        return Double.compare(before.value(gauge), now.value(gauge)) != 0;
     }
 
     private static double inFlight(Frame frame) {
@@ -328,50 +346,16 @@ public final class ReplicaTracker {
         }
     }
 
-    private List<Event> changes(long time, Increases series, @Nullable Frame before, Frame now) {
-        Map<String, Double> read = binding.readSettings(series.values());
-        List<Event> changes = new ArrayList<>();
-        if (before != null
-                && !resets.balanced()
-                && (!read.equals(settings)
-                        || differs(before, now, Signal.KV_CAPACITY)
-                        || differs(before, now, Signal.BATCH_LIMIT))) {
-            BiConsumer<String, List<String>> compare = (what, values) -> {
-                if (!values.get(0).equals(values.get(1))) {
-                    changes.add(new Event(
-                            time,
-                            name,
-                            Event.Kind.SETTING,
-                            what + " changed from " + values.get(0) + " to " + values.get(1)));
-                }
-            };
-            read.forEach((setting, value) -> compare.accept(
-                    setting,
-                    List.of(
-                            Quantities.format(Unit.COUNT, settings.getOrDefault(setting, value)),
-                            Quantities.format(Unit.COUNT, value))));
-            Map.of(Signal.KV_CAPACITY, Kpi.KV_CAPACITY, Signal.BATCH_LIMIT, Kpi.BATCH_LIMIT)
-                    .forEach((signal, kpi) -> {
-                        if (before.has(signal) && now.has(signal)) {
-                            compare.accept(
-                                    kpi.label(),
-                                    List.of(
-                                            kpi.unit().format(before.value(signal)),
-                                            kpi.unit().format(now.value(signal))));
-                        }
-                    });
-        }
-        settings = read;
-        return changes;
-    }
-
-    /** The profile's advice, with the present value behind each flag that the engine reports. */
+    /** The profile's advice, with the present number behind each flag that the engine reports. */
     private Map<Cause, String> remedies() {
         Map<Cause, String> remedies = new EnumMap<>(Cause.class);
         remedies.putAll(profile().remedies());
-        settings.forEach((flag, value) -> remedies.replaceAll((cause, text) -> text.contains(flag)
-                ? text.replace(flag, flag + " (now " + Quantities.format(Unit.COUNT, value) + ")")
-                : text));
+        settings.settings().forEach((flag, value) -> {
+            if (flag.startsWith("-") && Double.isFinite(Numbers.parseOrNaN(value))) {
+                remedies.replaceAll(
+                        (cause, text) -> text.replaceAll(Pattern.quote(flag) + "(?![\\w-])", "$0 (now " + value + ")"));
+            }
+        });
         return remedies;
     }
 }

@@ -36,15 +36,21 @@ final class FleetQueries {
     private final Profiles profiles;
     private final List<LabelMatcher> selector;
     private final List<String> names;
+    private final Set<String> allNames;
 
     FleetQueries(QueryApi api, Profiles profiles, List<LabelMatcher> selector, Span span) throws ProblemException {
         this.api = api;
         this.profiles = profiles;
         this.selector = selector;
-        this.names = api.metricNames(span).stream()
+        this.allNames = Set.copyOf(api.metricNames(span));
+        this.names = allNames.stream()
                 .filter(name -> name.matches("[\\w:]+") && profiles.wants(fold(name)))
                 .sorted()
                 .toList();
+    }
+
+    Set<String> allNames() {
+        return allNames;
     }
 
     /** Each engine that it held in the span, with its profile. */

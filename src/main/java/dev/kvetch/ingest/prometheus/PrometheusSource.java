@@ -57,6 +57,7 @@ public final class PrometheusSource {
     private final DiscoveryConfig config;
     private final QueryApi api;
     private final ScrapeMerger merger;
+    private final ClusterState cluster;
     private final Listener listener;
     private final Summaries summaries;
     private final DetailSelector selector;
@@ -83,7 +84,8 @@ public final class PrometheusSource {
         this.profiles = profiles;
         this.config = source.discovery().orElseThrow();
         this.api = new QueryApi(http.endpointOrProblem(source));
-        this.merger = new ScrapeMerger(source, direct, listener);
+        this.cluster = new ClusterState(api, profiles.platform(), source.name());
+        this.merger = new ScrapeMerger(source, direct, cluster::declared, listener);
         this.listener = listener;
         this.summaries = new Summaries(ranking);
         this.undiagnosed = new UndiagnosedReplicas(false, summaries::score);
@@ -266,6 +268,7 @@ public final class PrometheusSource {
             engines.forEach(found::putIfAbsent);
         }
         queries = fresh;
+        cluster.holds(fresh.allNames());
         engines = found;
         surveyed = span.to();
         return fresh;
@@ -341,8 +344,7 @@ public final class PrometheusSource {
         for (long from = span.from(); from < span.to() && !instances.isEmpty() && inTime.getAsBoolean(); ) {
             Span part = new Span(from, Math.min(span.to(), from + slice));
             try {
-                merger.samples(requireNonNull(queries).samples(instances, part), part, span.to());
-                from = part.to();
+                from = pullPart(instances, part, span.to());
             } catch (QueryApi.TooLarge tooLarge) {
                 if (slice < 2000) {
                     throw tooLarge;
@@ -350,5 +352,20 @@ public final class PrometheusSource {
                 slice /= 2;
             }
         }
+    }
+
+    /** Returns how far it came. A part ends where a pod's image changes, so that the change gets its own time. */
+    private long pullPart(List<Instance> instances, Span part, long now) throws IOException {
+        List<ScrapeBuilder> targets = ScrapeBuilder.of(requireNonNull(queries).samples(instances, part));
+        List<Map<String, String>> ofEngines = targets.stream()
+                .filter(target -> engines.containsKey(target.instance()))
+                .map(ScrapeBuilder::labels)
+                .toList();
+        long until = cluster.steadyUntil(ofEngines, part);
+        if (until < part.to()) {
+            return pullPart(instances, new Span(part.from(), until), now);
+        }
+        merger.samples(targets, cluster.update(ofEngines, part), part, now);
+        return until;
     }
 }

@@ -2,10 +2,11 @@ package dev.kvetch.ingest.prometheus;
 
 import dev.kvetch.config.site.Access;
 import dev.kvetch.config.site.Address;
+import dev.kvetch.config.site.Declared;
 import dev.kvetch.config.site.Target;
 import dev.kvetch.ingest.input.Input;
-import dev.kvetch.ingest.input.Scrape;
 import dev.kvetch.model.metric.Span;
+import dev.kvetch.model.observation.Event;
 import dev.kvetch.model.text.Text;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -18,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import okhttp3.HttpUrl;
@@ -28,7 +30,7 @@ final class ScrapeMerger {
     private static final long SETTLED_MILLIS = 10_000;
 
     private static final class Followed {
-        final Target target;
+        Target target;
         final Instance instance;
         long delivered;
         int lines;
@@ -41,13 +43,22 @@ final class ScrapeMerger {
 
     private final Target source;
     private final List<Target> direct;
+    private final Function<Map<String, String>, Declared> declared;
     private final PrometheusSource.Listener listener;
     private final Map<String, Followed> byName = new LinkedHashMap<>();
     private final Deque<Long> gaps = new ArrayDeque<>();
     private boolean changed = true;
 
-    /** @param direct the site's own targets, whose past goes under their names */
-    ScrapeMerger(Target source, List<Target> direct, PrometheusSource.Listener listener) {
+    /**
+     * @param direct the site's own targets, whose past goes under their names
+     * @param declared reads a target's labels
+     */
+    ScrapeMerger(
+            Target source,
+            List<Target> direct,
+            Function<Map<String, String>, Declared> declared,
+            PrometheusSource.Listener listener) {
+        this.declared = declared;
         this.source = source;
         this.direct = direct;
         this.listener = listener;
@@ -90,10 +101,11 @@ final class ScrapeMerger {
     }
 
     /** @param now the time from which a scrape's age counts */
-    void samples(List<QueryApi.Series> answer, Span span, long now) {
-        List<Scrape> scrapes = new ArrayList<>();
-        for (ScrapeBuilder rebuilt : ScrapeBuilder.of(answer)) {
+    void samples(List<ScrapeBuilder> targets, List<Event> changes, Span span, long now) {
+        List<Input> inputs = new ArrayList<>();
+        for (ScrapeBuilder rebuilt : targets) {
             Followed followed = follow(rebuilt.instance(), rebuilt.labels().getOrDefault("pod", ""), rebuilt.variant());
+            describe(followed, rebuilt.labels());
             for (ScrapeBuilder.Page page : rebuilt.pages(Math.max(span.from(), followed.delivered))) {
                 if (page.text().isPresent() && page.lines() < followed.lines && now - page.time() < SETTLED_MILLIS) {
                     break;
@@ -106,10 +118,11 @@ final class ScrapeMerger {
                 }
                 followed.delivered = page.time();
                 followed.lines = page.lines();
-                scrapes.add(page.as(followed.target.name()));
+                inputs.add(page.as(followed.target.name()));
             }
         }
-        send(scrapes, scrapes.stream().mapToLong(Scrape::time).min().orElse(span.to()));
+        changes.forEach(change -> inputs.add(new Input.Marked(change)));
+        send(inputs, inputs.stream().mapToLong(Input::time).min().orElse(span.to()));
     }
 
     void summaries(Collection<Instance> instances, Summaries summaries, long time) {
@@ -142,12 +155,25 @@ final class ScrapeMerger {
         send(List.of(), time);
     }
 
-    private void send(List<Scrape> scrapes, long time) {
+    private void describe(Followed followed, Map<String, String> labels) {
+        Target known = followed.target;
+        if (!direct.contains(known)) {
+            followed.target = source.found(
+                            known.name(),
+                            known.server(),
+                            known.access(),
+                            known.hardware().pod())
+                    .withDiscovered(declared.apply(labels).over(known.declared()));
+            changed |= !followed.target.equals(known);
+        }
+    }
+
+    private void send(List<? extends Input> inputs, long time) {
         if (changed) {
             changed = false;
             listener.targets(byName.values().stream().map(one -> one.target).toList(), time);
         }
-        scrapes.stream().sorted(Comparator.comparingLong(Scrape::time)).forEach(listener::input);
+        inputs.stream().sorted(Comparator.comparingLong(Input::time)).forEach(listener::input);
     }
 
     private Followed follow(Instance instance, String pod, String variant) {

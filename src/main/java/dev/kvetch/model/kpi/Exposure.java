@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -44,10 +45,13 @@ public record Exposure(Map<Signal, Origin> origins, Map<Signal, Reading.Missing>
         return new Exposure(origins, lacking);
     }
 
-    /** The same for a fleet, noting the signals that only some of its members give. */
-    public static Exposure ofGroup(List<Exposure> members, Exposure gpus) {
+    /** The same for a fleet, noting the signals that only some of its members give.
+     *
+     * @param others its GPUs, and the parts that add only a few signals
+     */
+    public static Exposure ofGroup(List<Exposure> members, List<Exposure> others) {
         List<Exposure> kinds = distinct(members);
-        Exposure all = union(Stream.concat(kinds.stream(), Stream.of(gpus)).toList());
+        Exposure all = union(Stream.concat(kinds.stream(), others.stream()).toList());
         return new Exposure(
                 all.origins,
                 all.lacking,
@@ -57,6 +61,14 @@ public record Exposure(Map<Signal, Origin> origins, Map<Signal, Reading.Missing>
                                         .anyMatch(
                                                 member -> member.origin(signal).isEmpty()))
                         .collect(Collectors.toUnmodifiableSet()));
+    }
+
+    /** With the origins of these signals alone. */
+    public Exposure only(Predicate<Signal> kept) {
+        Map<Signal, Origin> some = new EnumMap<>(Signal.class);
+        some.putAll(origins);
+        some.keySet().removeIf(kept.negate());
+        return new Exposure(some, Map.of());
     }
 
     public Exposure withCountersAsEstimates() {

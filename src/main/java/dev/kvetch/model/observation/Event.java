@@ -16,6 +16,19 @@ public record Event(long time, String source, Kind kind, String text) {
         JOINED,
         LEFT,
         /** The operator declared the present to be normal. No baseline reaches back past it. */
-        ACCEPTED
+        ACCEPTED,
+        /** A workload began to replace its replicas, or a new replica differs from the others of its pool. */
+        ROLLOUT,
+        /** A pool has more or fewer replicas, or is meant to. */
+        SCALING;
+
+        /** Its mark on a chart. R and S stand for a restart and a setting. */
+        public String mark() {
+            return switch (this) {
+                case ROLLOUT -> "V";
+                case SCALING -> "#";
+                default -> name().substring(0, 1);
+            };
+        }
     }
 }

@@ -4,8 +4,11 @@ import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.kpi.Readings;
 import dev.kvetch.model.metric.Reading;
 import dev.kvetch.model.metric.Span;
+import dev.kvetch.model.topology.Deployment;
 import dev.kvetch.model.topology.Scope;
+import dev.kvetch.model.topology.Share;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 
@@ -56,11 +59,12 @@ public record Focus(
 
     /** Such as "11 of 12" when only some members count towards the KPI; empty when all do, or none. Where the others are only summarised, those that count are no fair sample, and it says so. */
     public Optional<String> partial(Kpi kpi) {
-        // A gateway that only a canary sees is no part of the fleet's figures.
+        Map<String, Share> shares = new Deployment(members.stream()
+                        .flatMap(member -> member.part().stream())
+                        .toList())
+                .shares(scope);
         List<ReplicaStatus> engines = members.stream()
-                .filter(member -> !member.isProxy())
-                .filter(member -> !member.engine().equals(ReplicaStatus.UNKNOWN_ENGINE)
-                        || member.engineName().isEmpty())
+                .filter(member -> isExpected(member, shares.getOrDefault(member.name(), Share.WHOLE), kpi))
                 .toList();
         long giving = engines.stream()
                 .filter(member -> !(member.readings().get(kpi) instanceof Reading.Missing missing)
@@ -73,5 +77,16 @@ public record Focus(
         }
         return Optional.of((engines.stream().anyMatch(member -> member.isUnread(kpi)) ? "worst " : "") + giving + " of "
                 + engines.size());
+    }
+
+    /** Whether the KPI is incomplete without the member. A router adds to the engines' figures only if it has a queue. */
+    private static boolean isExpected(ReplicaStatus member, Share share, Kpi kpi) {
+        if (member.part().isEmpty()) {
+            // It has given no metrics. A server that is known all the same has none to give, such as a gateway.
+            return !member.isProxy()
+                    && (!member.engine().equals(ReplicaStatus.UNKNOWN_ENGINE)
+                            || member.engineName().isEmpty());
+        }
+        return share != Share.ROUTER && kpi.usualFormula().inputs().stream().allMatch(share::counts);
     }
 }

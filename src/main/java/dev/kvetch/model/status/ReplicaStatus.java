@@ -6,6 +6,9 @@ import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.kpi.Readings;
 import dev.kvetch.model.kpi.Sources;
 import dev.kvetch.model.metric.Reading;
+import dev.kvetch.model.topology.Placement;
+import dev.kvetch.model.topology.Replica;
+import dev.kvetch.model.topology.Role;
 import dev.kvetch.model.topology.Scope;
 import java.util.List;
 import java.util.Optional;
@@ -17,6 +20,8 @@ import java.util.Optional;
  * @param gpus the ids of the GPUs assigned to it
  * @param summarised whether only a summary of it is read from a Prometheus, which is not diagnosed
  * @param suspected a breakdown that its summary shows
+ * @param part its place in the deployment; empty until it has given metrics
+ * @param ranks its data-parallel ranks, where it has several
  */
 public record ReplicaStatus(
         String name,
@@ -31,7 +36,9 @@ public record ReplicaStatus(
         Optional<Problem> problem,
         List<String> warnings,
         boolean summarised,
-        Optional<Suspicion> suspected) {
+        Optional<Suspicion> suspected,
+        Optional<Replica> part,
+        List<ReplicaStatus> ranks) {
 
     public enum Suspicion {
         STALLED("Looks stalled"),
@@ -83,6 +90,16 @@ public record ReplicaStatus(
         return summarised && health == Health.UNKNOWN && problem.isEmpty() && !isStale();
     }
 
+    public Placement placement() {
+        return part.map(Replica::placement).orElse(Placement.UNKNOWN);
+    }
+
+    /** A name of its engine, with its role unless that is the usual one. */
+    public String withRole(String engineWord) {
+        String role = placement().role().id();
+        return placement().role() == Role.BOTH || engineWord.endsWith(role) ? engineWord : engineWord + " " + role;
+    }
+
     public boolean isIn(Scope scope) {
         return scope.includes(name, model);
     }
@@ -111,6 +128,8 @@ public record ReplicaStatus(
                 problem,
                 warnings,
                 summarised,
-                Optional.empty());
+                Optional.empty(),
+                part,
+                ranks.stream().map(ReplicaStatus::unjudged).toList());
     }
 }

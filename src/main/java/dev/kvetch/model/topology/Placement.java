@@ -1,6 +1,8 @@
 package dev.kvetch.model.topology;
 
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 
 /**
@@ -18,7 +20,18 @@ public record Placement(Role role, Optional<String> rankOf, Map<String, String> 
     /** Its cards and their number, such as "2 × NVIDIA L4". */
     public static final String SIZE = "size";
 
+    /** The setting that names its container's image. */
+    public static final String IMAGE = "image";
+
     public static final Placement UNKNOWN = new Placement(Role.BOTH, Optional.empty(), Map.of(), Map.of());
+
+    /** The names of the settings that both have, with different values. */
+    public static List<String> differences(Map<String, String> some, Map<String, String> others) {
+        return some.keySet().stream()
+                .filter(name -> others.containsKey(name) && !Objects.equals(some.get(name), others.get(name)))
+                .sorted()
+                .toList();
+    }
 
     public Optional<String> label(String name) {
         return Optional.ofNullable(labels.get(name));

@@ -195,7 +195,7 @@ public final class ReviewReport {
                 .forEach(event -> moments.add(new Moment(
                         event.time(),
                         (event.source().isEmpty() ? "Note" : event.source()) + ": " + event.text() + " ("
-                                + event.kind().name().charAt(0) + " on the charts)")));
+                                + event.kind().mark() + " on the charts)")));
         review.probes().forEach(probe -> moments.add(new Moment(probe.time(), "Probe: " + probe.text())));
         if (!moments.isEmpty()) {
             page.section("Timeline")

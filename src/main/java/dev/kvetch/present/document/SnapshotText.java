@@ -77,7 +77,7 @@ public final class SnapshotText {
                             List.of("REPLICA", "ENGINE", "STATE"),
                             REPLICA,
                             listed,
-                            replica -> List.of(replica.name(), replica.engine(), replica.state()),
+                            replica -> List.of(replica.name(), replica.withRole(replica.engine()), replica.state()),
                             ReplicaStatus::readings)
                     + unlisted(replicas.subList(listed.size(), replicas.size())));
         }

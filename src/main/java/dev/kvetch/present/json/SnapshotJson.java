@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.kvetch.model.cause.Problem;
 import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.metric.Reading;
 import dev.kvetch.model.status.GpuStatus;
 import dev.kvetch.model.status.ReplicaStatus;
 import dev.kvetch.model.status.Snapshot;
@@ -12,6 +13,7 @@ import dev.kvetch.model.topology.Device;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** A line of {@code kvetch watch --json}. */
 public record SnapshotJson(
@@ -55,7 +57,13 @@ public record SnapshotJson(
 
             @JsonProperty("gpus") List<String> gpus,
             @JsonProperty("warnings") List<String> warnings,
-            @JsonProperty("kpis") Map<String, ReadingJson> kpis) {
+            @JsonProperty("role") Optional<String> role,
+            @JsonProperty("labels") Map<String, String> labels,
+            @JsonProperty("settings") Map<String, String> settings,
+            @JsonProperty("kpis") Map<String, ReadingJson> kpis,
+
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonProperty("ranks")
+            List<RankJson> ranks) {
         static ReplicaJson of(ReplicaStatus replica) {
             return new ReplicaJson(
                     replica.name(),
@@ -65,7 +73,26 @@ public record SnapshotJson(
                     replica.problem().map(Problem::message),
                     replica.gpus(),
                     replica.warnings(),
-                    ReadingJson.of(replica.readings(), List.of(Kpi.values())));
+                    replica.part().map(part -> part.role().id()),
+                    replica.placement().labels(),
+                    replica.placement().settings(),
+                    ReadingJson.of(replica.readings(), List.of(Kpi.values())),
+                    Json.each(replica.ranks(), RankJson::of));
+        }
+    }
+
+    record RankJson(
+            @JsonProperty("name") String name,
+            @JsonProperty("kpis") Map<String, ReadingJson> kpis) {
+        static RankJson of(ReplicaStatus rank) {
+            return new RankJson(
+                    rank.name(),
+                    ReadingJson.of(
+                            rank.readings(),
+                            Stream.of(Kpi.values())
+                                    .filter(kpi -> !(rank.readings().get(kpi) instanceof Reading.Missing missing)
+                                            || missing.reason() != Reading.Reason.NOT_EXPOSED)
+                                    .toList()));
         }
     }
 

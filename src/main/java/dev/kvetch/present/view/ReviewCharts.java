@@ -101,8 +101,8 @@ public final class ReviewCharts {
                         .toList(),
                 review.events().stream()
                         .limit(40)
-                        .map(event -> new Chart.Tick(
-                                place(event.time()), event.kind().name().substring(0, 1)))
+                        .map(event ->
+                                new Chart.Tick(place(event.time()), event.kind().mark()))
                         .toList(),
                 limit);
     }

@@ -3,6 +3,7 @@ package dev.kvetch.runtime.pipeline;
 import dev.kvetch.config.profile.Profiles;
 import dev.kvetch.config.site.Site;
 import dev.kvetch.diagnosis.Diagnoser;
+import dev.kvetch.ingest.deployment.ChangeFinder;
 import dev.kvetch.ingest.frames.FleetTracker;
 import dev.kvetch.ingest.input.Input;
 import dev.kvetch.ingest.input.Scrape;
@@ -39,6 +40,7 @@ public final class Pipeline {
     private final LiveReadings reader;
     private final Diagnoser diagnoser;
     private final Deque<Event> events = new ArrayDeque<>();
+    private final ChangeFinder changes = new ChangeFinder();
     private final Alerts alerts = new Alerts();
     private final List<Consumer<PipelineEvent>> listeners = new ArrayList<>();
 
@@ -57,6 +59,7 @@ public final class Pipeline {
         this.fleet = new FleetTracker(profiles, site);
         this.frames = new RecentFrames(fleet, forCharts);
         this.reader = new LiveReadings(fleet, frames);
+        changes.configure(site);
         this.diagnoser = new Diagnoser(site);
     }
 
@@ -164,6 +167,7 @@ public final class Pipeline {
             frames.forgetTotals();
         }
         fleet.configure(newSite);
+        changes.configure(newSite);
         Set<String> watched = fleet.sources();
         Predicate<String> kept = source -> watched.contains(source) || !before.contains(source);
         diagnoser.configure(newSite, kept, now);
@@ -203,6 +207,7 @@ public final class Pipeline {
                 continue;
             }
             emit(new PipelineEvent.Observed(observation));
+            changes.observe(observation).forEach(this::mark);
             if (fleet.isBalanced(source, observation.replica())) {
                 events.removeIf(event ->
                         event.kind() == Event.Kind.RESTART && event.source().equals(observation.replica()));
@@ -229,6 +234,7 @@ public final class Pipeline {
 
     private void found(Input.Discovered found) {
         fleet.found(found.source(), found.method(), found.count());
+        changes.discovered(found);
         diagnoser.answered(found.source(), found.time());
         if (found.count() == 0 && !found.left().isEmpty()) {
             diagnoser.allLeft(found.source(), found.time());

@@ -21,6 +21,7 @@ import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.topology.Deployment;
 import dev.kvetch.model.topology.Placement;
 import dev.kvetch.model.topology.Scope;
+import dev.kvetch.model.topology.Share;
 import dev.kvetch.runtime.series.HistoryReadings;
 import dev.kvetch.storage.history.History;
 import java.time.Duration;
@@ -34,7 +35,7 @@ import java.util.OptionalDouble;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -141,9 +142,14 @@ final class HistorySnapshot {
                 .toList();
         HistoryReadings now =
                 new HistoryReadings(site, new Span(moment - site.window().toMillis() - 2 * MINUTE, moment), MINUTE);
-        Predicate<Subject> counted =
-                counted(windows.stream().map(window -> window.get(0).subject()).toList());
-        windows.stream().filter(window -> counted.test(window.get(0).subject())).forEach(now::add);
+        Function<Subject, Share> shares =
+                shares(windows.stream().map(window -> window.get(0).subject()).toList());
+        for (List<Observation> window : windows) {
+            Share share = shares.apply(window.get(0).subject());
+            if (share != Share.NONE) {
+                now.add(window, share);
+            }
+        }
         Focus focus = new Focus(
                 scope,
                 span,
@@ -185,9 +191,11 @@ final class HistorySnapshot {
     /** @param each is also given every replica's frames */
     HistoryReadings over(Span whole, Consumer<List<Observation>> each) {
         List<Subject> subjects = history.database.subjects(history::holds, whole);
-        Predicate<Subject> counted = counted(subjects);
-        Set<String> left =
-                subjects.stream().filter(counted.negate()).map(Subject::name).collect(Collectors.toSet());
+        Function<Subject, Share> shares = shares(subjects);
+        Set<String> left = subjects.stream()
+                .filter(subject -> shares.apply(subject) == Share.NONE)
+                .map(Subject::name)
+                .collect(Collectors.toSet());
         boolean coarse = step() >= MINUTE
                 || (subjects.size() - left.size()) * whole.length().toSeconds() > MOST_FRAMES;
         HistoryReadings sum = new HistoryReadings(site, whole, coarse ? Math.max(MINUTE, step()) : step());
@@ -197,8 +205,9 @@ final class HistorySnapshot {
                 whole.widened(Math.max(site.window().toMillis(), step()), 0),
                 detail,
                 stored -> {
-                    if (counted.test(stored.get(stored.size() - 1).subject())) {
-                        sum.add(stored);
+                    Share share = shares.apply(stored.get(stored.size() - 1).subject());
+                    if (share != Share.NONE) {
+                        sum.add(stored, share);
                         each.accept(stored);
                     }
                 });
@@ -213,16 +222,17 @@ final class HistorySnapshot {
     }
 
     /** GPUs count by themselves only where there is no engine, whose frames would hold their values. */
-    private Predicate<Subject> counted(List<Subject> all) {
+    private Function<Subject, Share> shares(List<Subject> all) {
         Deployment deployment = DeploymentBuilder.of(all);
-        Set<String> counted = deployment.countedNames(scope);
+        Map<String, Share> shares = deployment.shares(scope);
         return subject -> {
             if (subject.device().isEmpty()) {
-                return counted.contains(subject.name());
+                return shares.getOrDefault(subject.name(), Share.NONE);
             }
-            return scope.kind() == Scope.Kind.REPLICA
+            boolean counts = scope.kind() == Scope.Kind.REPLICA
                     ? subject.name().equals(scope.name())
                     : deployment.replicas().isEmpty();
+            return counts ? Share.WHOLE : Share.NONE;
         };
     }
 

@@ -50,7 +50,7 @@ final class DiscoveryLoop implements AutoCloseable {
             if (discoveryTarget.discovery().orElseThrow().kind() == DiscoveryConfig.Kind.PROMETHEUS) {
                 follow(discoveryTarget, site, http, profiles);
             } else {
-                discover(Discovery.of(discoveryTarget, http));
+                discover(Discovery.of(discoveryTarget, http, profiles.platform()));
             }
         });
         thread.start();

@@ -69,7 +69,7 @@ final class LocalJobs implements Jobs, AutoCloseable {
     public CompletableFuture<List<String>> find(Target discovery) {
         return run(() -> {
             if (!discovery.isPrometheus()) {
-                return Discovery.of(discovery, http).find().stream()
+                return Discovery.of(discovery, http, profiles.platform()).find().stream()
                         .map(Target::name)
                         .toList();
             }

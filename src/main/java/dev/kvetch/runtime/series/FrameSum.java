@@ -2,6 +2,7 @@ package dev.kvetch.runtime.series;
 
 import dev.kvetch.model.metric.Frame;
 import dev.kvetch.model.metric.Signal;
+import dev.kvetch.model.topology.Share;
 import java.util.Arrays;
 
 /** Adds up what several replicas did over the same seconds. */
@@ -21,18 +22,20 @@ final class FrameSum {
     private double longest;
 
     /** Buckets are added as they came. */
-    void observe(Frame frame) {
-        observed.addDistributions(frame);
+    void observe(Frame frame, Share share) {
+        if (share.countsRequests()) {
+            observed.addDistributions(frame);
+        }
     }
 
     /**
      * For a summary, which comes too seldom for every window to hold one. A window without would give the percentiles of
      * the replicas that are read in full, and those are the worst.
      */
-    void observeShare(Frame frame, double share) {
+    void observePart(Frame frame, double part, Share share) {
         for (Signal signal : Signal.ALL.subList(0, Signal.DISTRIBUTIONS)) {
-            if (frame.distribution(signal).count() > 0) {
-                observed.add(signal, frame.distribution(signal).times(share));
+            if (share.counts(signal) && frame.distribution(signal).count() > 0) {
+                observed.add(signal, frame.distribution(signal).times(part));
             }
         }
     }
@@ -42,11 +45,14 @@ final class FrameSum {
      * @param throughout whether it stands for the whole span. Its counters are then added as rates, because members are
      *     scraped at different moments, and a span may hold two frames of one and none of another.
      */
-    void add(Frame span, Frame level, boolean throughout) {
-        members++;
+    void add(Frame span, Frame level, boolean throughout, Share share) {
+        members += share.counts(Signal.GPU_COUNT) ? 1 : 0;
         longest = Math.max(longest, span.seconds());
         for (int i = Signal.DISTRIBUTIONS; i < SIGNALS; i++) {
             Signal signal = Signal.ALL.get(i);
+            if (!share.counts(signal)) {
+                continue;
+            }
             if (signal.kind() == Signal.Kind.COUNTER) {
                 // A member that has no hits to report must not add its look-ups to the fleet's rate.
                 if (signal != Signal.PREFIX_QUERIES || span.has(Signal.PREFIX_HITS)) {

@@ -5,6 +5,8 @@ import dev.kvetch.ingest.frames.ReplicaTracker;
 import dev.kvetch.model.kpi.Exposure;
 import dev.kvetch.model.metric.Frame;
 import dev.kvetch.model.metric.Signal;
+import dev.kvetch.model.topology.Share;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
@@ -35,27 +37,39 @@ final class GroupSeries {
 
     /** @param members those that answer */
     void tick(
-            long now, double usualSeconds, List<ReplicaTracker> members, List<GpuTracker> gpus, Exposure gpuExposure) {
+            long now,
+            double usualSeconds,
+            Map<ReplicaTracker, Share> members,
+            List<GpuTracker> gpus,
+            Exposure gpuExposure) {
         double elapsed = timeline.latest()
                 .map(before -> (now - before.time()) / 1000.0)
                 .filter(gap -> gap > 0 && gap < 3 * usualSeconds)
                 .orElse(usualSeconds);
         FrameSum sum = new FrameSum();
-        for (ReplicaTracker member : members) {
+        List<Exposure> whole = new ArrayList<>();
+        List<Exposure> others = new ArrayList<>(List.of(gpuExposure));
+        members.forEach((member, share) -> {
             Frame latest = member.latest();
             List<Frame> unmerged = timelines
                     .apply(member)
                     .since(Math.min(latest.time(), mergedUpTo.getOrDefault(member, latest.time() - 1)));
             mergedUpTo.put(member, latest.time());
             if (member.isSummarised() && latest.seconds() > 0) {
-                sum.observeShare(latest, elapsed / latest.seconds());
+                sum.observePart(latest, elapsed / latest.seconds(), share);
             } else {
-                unmerged.forEach(sum::observe);
+                unmerged.forEach(one -> sum.observe(one, share));
             }
-            sum.add(unmerged.isEmpty() ? latest : Frame.over(unmerged), latest, true);
-        }
-        long giving =
-                members.stream().filter(member -> member.latest().seconds() > 0).count();
+            sum.add(unmerged.isEmpty() ? latest : Frame.over(unmerged), latest, true, share);
+            if (share.countsRequests()) {
+                whole.add(member.exposure());
+            } else {
+                others.add(member.exposure().only(share::counts));
+            }
+        });
+        long giving = members.keySet().stream()
+                .filter(member -> member.latest().seconds() > 0)
+                .count();
         grewAt = withRates > 0 && giving > withRates ? now : grewAt;
         withRates = giving;
 
@@ -66,7 +80,6 @@ final class GroupSeries {
                 .forEach(signal -> frame.set(signal, Double.NaN));
         GpuTracker.merge(gpus, frame);
         timeline.add(frame.build());
-        exposure =
-                Exposure.ofGroup(members.stream().map(ReplicaTracker::exposure).toList(), gpuExposure);
+        exposure = Exposure.ofGroup(whole, others);
     }
 }

@@ -18,6 +18,7 @@ import dev.kvetch.model.observation.Observation;
 import dev.kvetch.model.observation.Subject;
 import dev.kvetch.model.status.GpuStatus;
 import dev.kvetch.model.status.ReplicaStatus;
+import dev.kvetch.model.topology.Share;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -41,7 +42,10 @@ public final class HistoryReadings {
     private final NavigableMap<Long, FrameSum> slots = new TreeMap<>();
     private final FrameSum whole = new FrameSum();
     private final List<Exposure> exposures = new ArrayList<>();
+    private final List<Exposure> others = new ArrayList<>();
+    /** The frames of its only member; none when it has several. */
     private List<Frame> first = List.of();
+
     private String engine = "";
     private long cadence;
     /** Before it, only the members that are scraped more often have a frame, and a total would read low. */
@@ -58,6 +62,11 @@ public final class HistoryReadings {
 
     /** Takes one replica's frames, in time order. They may begin a window before the span, for its first points. */
     public HistoryReadings add(List<Observation> member) {
+        return add(member, Share.WHOLE);
+    }
+
+    /** The same for one of several, of which only some figures may count. */
+    public HistoryReadings add(List<Observation> member, Share share) {
         List<Frame> frames = member.stream().map(Observation::frame).toList();
         List<Frame> coarse = inSlots(frames);
         Set<Long> summaries = member.stream()
@@ -77,33 +86,39 @@ public final class HistoryReadings {
             long next = i + 1 < coarse.size() ? slotOf(coarse.get(i + 1).time()) : slotOf(span.to()) + step;
             boolean spread = frame.seconds() * 1000 > step && summaries.contains(frame.time());
             if (!spread) {
-                slots.computeIfAbsent(slot, unused -> new FrameSum()).observe(frame);
+                slots.computeIfAbsent(slot, unused -> new FrameSum()).observe(frame, share);
             }
             for (long filled = slot;
                     filled == slot || (filled < next && next - slot <= step + 2 * own);
                     filled += step) {
                 FrameSum sum = slots.computeIfAbsent(filled, unused -> new FrameSum());
-                sum.add(frame, frame, frame.seconds() * 1000 >= step - 1.5 * own);
+                sum.add(frame, frame, frame.seconds() * 1000 >= step - 1.5 * own, share);
                 if (spread) {
-                    sum.observeShare(frame, step / 1000.0 / frame.seconds());
+                    sum.observePart(frame, step / 1000.0 / frame.seconds(), share);
                 }
             }
         }
         Frame all = Frame.over(
                 frames.stream().filter(frame -> span.holds(frame.time())).toList());
-        whole.observe(all);
-        whole.add(all, all, false);
-        gpuSeconds += all.seconds() == 0 ? 0 : all.mean(Signal.GPU_COUNT) * all.seconds();
-        first = exposures.isEmpty() ? coarse : List.of();
+        whole.observe(all, share);
+        whole.add(all, all, false, share);
+        gpuSeconds +=
+                all.seconds() == 0 || !share.counts(Signal.GPU_COUNT) ? 0 : all.mean(Signal.GPU_COUNT) * all.seconds();
+        first = exposures.isEmpty() && others.isEmpty() && share == Share.WHOLE ? coarse : List.of();
         engine = exposures.isEmpty() ? member.get(0).subject().engineName() : "the engine";
         IdentityHashMap<Subject, Exposure> distinct = new IdentityHashMap<>();
         member.forEach(observation -> distinct.computeIfAbsent(observation.subject(), Subject::exposure));
-        exposures.add(Exposure.union(List.copyOf(distinct.values())));
+        Exposure exposure = Exposure.union(List.copyOf(distinct.values()));
+        if (share.countsRequests()) {
+            exposures.add(exposure);
+        } else {
+            others.add(exposure.only(share::counts));
+        }
         return this;
     }
 
     public List<Readings> trend() {
-        List<Frame> frames = exposures.size() == 1
+        List<Frame> frames = !first.isEmpty()
                 ? first
                 : slots.tailMap(firstWholeSlot, true).entrySet().stream()
                         .map(slot -> slot.getValue()
@@ -156,7 +171,9 @@ public final class HistoryReadings {
                 problem,
                 List.of(),
                 subject.summaryOnly(),
-                subject.summaryOnly() ? SummaryJudge.suspicion(readings) : Optional.empty());
+                subject.summaryOnly() ? SummaryJudge.suspicion(readings) : Optional.empty(),
+                Optional.of(subject.replica()),
+                List.of());
     }
 
     public static GpuStatus gpu(Site site, Observation latest, List<String> replicas) {
@@ -184,7 +201,7 @@ public final class HistoryReadings {
     }
 
     private KpiReader reader() {
-        return new KpiReader(Exposure.ofGroup(exposures, Exposure.NONE), site.readingOptions(), engine);
+        return new KpiReader(Exposure.ofGroup(exposures, others), site.readingOptions(), engine);
     }
 
     private List<Frame> inSlots(List<Frame> frames) {

@@ -169,7 +169,7 @@ public final class LiveReadings {
         KpiReader reader = new KpiReader(group.exposure(), fleet.site().readingOptions(), "the engine");
         Frame latest = group.timeline.latest().orElseThrow();
         boolean current = now - latest.time() < fleet.site().interval().toMillis() * 0.9;
-        boolean anyEngine = !frames.counted().isEmpty();
+        boolean anyEngine = !frames.counted(Scope.FLEET).isEmpty();
         Map<Kpi, Reading> readings = new EnumMap<>(Readings.missing(now, silent).byKpi());
         if (current) {
             readings.putAll(reader.read(
@@ -178,7 +178,7 @@ public final class LiveReadings {
                             kpi -> anyEngine || kpi.group() == Kpi.Group.GPU)
                     .byKpi());
             if (now - group.grewAt() < fleet.site().window().toMillis()) {
-                addUpMembers(members, readings);
+                addUpMembers(scope, members, readings);
             }
         }
         return new Focus(
@@ -191,9 +191,11 @@ public final class LiveReadings {
     }
 
     /** The group's own window holds seconds in which some members did not answer, and would read low for those that count now. */
-    private void addUpMembers(List<ReplicaStatus> members, Map<Kpi, Reading> readings) {
-        Set<String> counted =
-                frames.counted().stream().map(replica -> replica.name).collect(Collectors.toSet());
+    private void addUpMembers(Scope scope, List<ReplicaStatus> members, Map<Kpi, Reading> readings) {
+        Set<String> counted = frames.counted(scope).entrySet().stream()
+                .filter(member -> member.getValue().countsRequests())
+                .map(member -> member.getKey().name)
+                .collect(Collectors.toSet());
         for (Kpi kpi : List.of(Kpi.ARRIVAL_RATE, Kpi.REQUEST_RATE, Kpi.PROMPT_TOKENS, Kpi.OUTPUT_TOKENS)) {
             if (readings.get(kpi) instanceof Reading.Value) {
                 readings.put(
@@ -242,35 +244,43 @@ public final class LiveReadings {
                         target.problem(),
                         List.of(),
                         false,
-                        Optional.empty()));
+                        Optional.empty(),
+                        Optional.empty(),
+                        List.of()));
             }
-            for (ReplicaTracker replica : target.replicas()) {
-                KpiReader reader = reader(replica);
-                Frame latest = replica.latest();
-                Optional<Reading.Missing> silent = replica.whyNoValues();
-                Readings readings =
-                        silent.map(why -> Readings.missing(now, why)).orElseGet(() -> read.apply(replica, reader));
-                Optional<ReplicaStatus.Suspicion> suspicion =
-                        replica.isSummarised() ? SummaryJudge.suspicion(readings) : Optional.empty();
-                replicas.add(new ReplicaStatus(
-                        replica.name,
-                        target.name,
-                        replica.profile().engine(),
-                        replica.profile().name(),
-                        replica.model(),
-                        silent.isPresent() ? silent(health.apply(replica.name)) : health.apply(replica.name),
-                        readings,
-                        reader.sources(latest),
-                        fleet.gpusOf(replica).gpus().stream()
-                                .map(gpu -> gpu.device().id())
-                                .toList(),
-                        target.problem(),
-                        List.copyOf(replica.warnings()),
-                        replica.isSummarised(),
-                        suspicion));
-            }
+            target.replicas().forEach(replica -> replicas.add(status(replica, now, health, read)));
         }
         return List.copyOf(replicas);
+    }
+
+    private ReplicaStatus status(
+            ReplicaTracker replica,
+            long now,
+            Function<String, Health> health,
+            BiFunction<ReplicaTracker, KpiReader, Readings> read) {
+        KpiReader reader = reader(replica);
+        Optional<Reading.Missing> silent = replica.whyNoValues();
+        Readings readings = silent.map(why -> Readings.missing(now, why)).orElseGet(() -> read.apply(replica, reader));
+        return new ReplicaStatus(
+                replica.name,
+                replica.target.name,
+                replica.profile().engine(),
+                replica.profile().name(),
+                replica.model(),
+                silent.isPresent() ? silent(health.apply(replica.name)) : health.apply(replica.name),
+                readings,
+                reader.sources(replica.latest()),
+                fleet.gpusOf(replica).gpus().stream()
+                        .map(gpu -> gpu.device().id())
+                        .toList(),
+                replica.target.problem(),
+                List.copyOf(replica.warnings()),
+                replica.isSummarised(),
+                replica.isSummarised() ? SummaryJudge.suspicion(readings) : Optional.empty(),
+                Optional.of(replica.subject().replica()),
+                replica.ranks().stream()
+                        .map(rank -> status(rank, now, health, read))
+                        .toList());
     }
 
     private static Health silent(Health judged) {

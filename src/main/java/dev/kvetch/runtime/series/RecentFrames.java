@@ -8,13 +8,14 @@ import dev.kvetch.ingest.frames.GpuTracker;
 import dev.kvetch.ingest.frames.ReplicaTracker;
 import dev.kvetch.model.kpi.Exposure;
 import dev.kvetch.model.topology.Scope;
+import dev.kvetch.model.topology.Share;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.stream.Collectors;
 
@@ -42,7 +43,10 @@ public final class RecentFrames {
 
     /** Takes the frames that the target's scrape has just given. */
     public void scraped(String source) {
-        fleet.currentAt(source).forEach(replica -> of(replica).add(replica.latest()));
+        for (ReplicaTracker replica : fleet.currentAt(source)) {
+            of(replica).add(replica.latest());
+            replica.ranks().forEach(rank -> of(rank).add(rank.latest()));
+        }
     }
 
     /** For when none of the targets that they were made of is left. */
@@ -55,40 +59,50 @@ public final class RecentFrames {
         if (!forCharts || isGathering(now)) {
             return;
         }
-        List<ReplicaTracker> counted = counted();
-        add(now, Scope.FLEET, counted);
-        counted.stream()
+        List<ReplicaTracker> answering = answering();
+        add(now, Scope.FLEET, shares(answering, Scope.FLEET));
+        answering.stream()
                 .filter(replica -> !replica.model().isEmpty())
                 .collect(Collectors.groupingBy(ReplicaTracker::model))
-                .forEach((model, members) -> add(now, Scope.model(model), members));
+                .forEach((model, members) -> add(now, Scope.model(model), shares(members, Scope.model(model))));
     }
 
     Timeline of(ReplicaTracker replica) {
         return timelines.computeIfAbsent(
                 replica,
-                unused ->
-                        new Timeline(fleet.site().window(), forCharts, fleet.isLarge() ? KEPT_IN_A_LARGE_FLEET : KEPT));
+                unused -> new Timeline(
+                        fleet.site().window(),
+                        forCharts && !replica.isRank(),
+                        fleet.isLarge() ? KEPT_IN_A_LARGE_FLEET : KEPT));
     }
 
     Optional<GroupSeries> group(Scope scope) {
         return Optional.ofNullable(groups.get(scope));
     }
 
-    /** The replicas that answer and count in the fleet's totals. */
-    List<ReplicaTracker> counted() {
-        List<ReplicaTracker> answering = fleet.replicas().stream()
+    /** The replicas that answer and add to the scope's totals, with what each adds. */
+    Map<ReplicaTracker, Share> counted(Scope scope) {
+        return shares(answering(), scope);
+    }
+
+    private List<ReplicaTracker> answering() {
+        return fleet.replicas().stream()
                 .filter(replica -> replica.whyNoValues().isEmpty())
-                .toList();
-        Set<String> names = DeploymentBuilder.of(
-                        answering.stream().map(ReplicaTracker::subject).toList())
-                .countedNames(Scope.FLEET);
-        return answering.stream()
-                .filter(replica -> names.contains(replica.name))
                 .toList();
     }
 
-    private void add(long now, Scope scope, List<ReplicaTracker> members) {
-        List<GpuTracker> assigned = members.stream()
+    private static Map<ReplicaTracker, Share> shares(List<ReplicaTracker> replicas, Scope scope) {
+        Map<String, Share> byName = DeploymentBuilder.of(
+                        replicas.stream().map(ReplicaTracker::subject).toList())
+                .shares(scope);
+        Map<ReplicaTracker, Share> shares = new LinkedHashMap<>();
+        replicas.forEach(replica -> shares.put(replica, byName.getOrDefault(replica.name, Share.NONE)));
+        shares.values().removeIf(share -> share == Share.NONE);
+        return shares;
+    }
+
+    private void add(long now, Scope scope, Map<ReplicaTracker, Share> members) {
+        List<GpuTracker> assigned = members.keySet().stream()
                 .flatMap(replica -> fleet.gpusOf(replica).gpus().stream())
                 .distinct()
                 .toList();
@@ -97,7 +111,7 @@ public final class RecentFrames {
             return;
         }
         Exposure ofGpus = gpus.isEmpty()
-                ? fleet.gpusOf(members.get(0)).exposure()
+                ? fleet.gpusOf(members.keySet().iterator().next()).exposure()
                 : GpuAssignment.Assigned.of(gpus, "").exposure();
         Site site = fleet.site();
         groups.computeIfAbsent(

@@ -16,6 +16,7 @@ import dev.kvetch.model.result.LoadKind;
 import dev.kvetch.model.result.Pairing;
 import dev.kvetch.model.result.ProbeFinding;
 import dev.kvetch.model.result.ProbeSpec;
+import dev.kvetch.model.topology.Role;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -88,8 +89,12 @@ public final class IdTable<E> {
                 case JOINED -> "joined";
                 case LEFT -> "left";
                 case ACCEPTED -> "accepted";
+                case ROLLOUT -> "rollout";
+                case SCALING -> "scaling";
             },
             "restart probe setting xid throttle note joined left accepted");
+    static final IdTable<Role> ROLE = new IdTable<>("role", Role.values(), Role::id, "both");
+
     static final IdTable<Chunk.Kind> CHUNK = new IdTable<>(
             "kind of chunk",
             Chunk.Kind.values(),

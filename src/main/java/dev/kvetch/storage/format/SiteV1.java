@@ -2,10 +2,12 @@ package dev.kvetch.storage.format;
 
 import static dev.kvetch.storage.format.FormatJson.each;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.kvetch.config.file.Quantities;
 import dev.kvetch.config.site.Access;
 import dev.kvetch.config.site.Address;
+import dev.kvetch.config.site.Declared;
 import dev.kvetch.config.site.Site;
 import dev.kvetch.config.site.Target;
 import dev.kvetch.model.kpi.Slo;
@@ -50,25 +52,36 @@ public record SiteV1(
     record TargetV1(
             @JsonProperty("name") String name,
             @JsonProperty("host") String host,
-            @JsonProperty("hardware") HardwareV1 hardware) {
-        static TargetV1 from(Target target) {
+            @JsonProperty("hardware") HardwareV1 hardware,
+
+            @JsonInclude(JsonInclude.Include.NON_ABSENT) @JsonProperty("placement")
+            Optional<PlacementV1> placement) {
+        static TargetV1 from(Target target, IdMapper ids) {
             Target.Hardware its = target.hardware();
             return new TargetV1(
-                    target.name(), target.host(), new HardwareV1(its.gpus(), its.pod(), its.gpuCount(), its.kvBytes()));
+                    target.name(),
+                    target.host(),
+                    new HardwareV1(its.gpus(), its.pod(), its.gpuCount(), its.kvBytes()),
+                    PlacementV1.from(target.declared(), ids));
         }
 
-        Target toModel() {
+        Target toModel(IdMapper ids) {
             HttpUrl url = new HttpUrl.Builder()
                     .scheme("http")
                     .host(host)
                     .addPathSegment(name)
                     .build();
             return new Target(
-                    name,
-                    Optional.of(new Address(url, Optional.empty())),
-                    Access.OPEN,
-                    new Target.Hardware(
-                            List.copyOf(hardware.gpus()), hardware.pod(), hardware.gpuCount(), hardware.kvBytes()));
+                            name,
+                            Optional.of(new Address(url, Optional.empty())),
+                            Access.OPEN,
+                            new Target.Hardware(
+                                    List.copyOf(hardware.gpus()),
+                                    hardware.pod(),
+                                    hardware.gpuCount(),
+                                    hardware.kvBytes()))
+                    .withDiscovered(
+                            placement.map(stored -> stored.toDeclared(ids)).orElse(Declared.NOTHING));
         }
     }
 
@@ -87,13 +100,13 @@ public record SiteV1(
                 site.window().toMillis() / 1000.0,
                 site.gpuPrice(),
                 ids.id(IdTable.METHOD, site.percentiles()),
-                each(site.targets(), TargetV1::from));
+                each(site.targets(), target -> TargetV1.from(target, ids)));
     }
 
     public Site toModel(IdMapper ids) {
         return new Site(
                 name,
-                Target.distinct(each(targets, TargetV1::toModel)),
+                Target.distinct(each(targets, target -> target.toModel(ids))),
                 new Slo(slo.id(), slo.name(), each(slo.limits(), limit -> limit.toModel(ids))),
                 Site.parseInterval(Quantities.format(Unit.SECONDS, interval)),
                 Site.parseWindow(Quantities.format(Unit.SECONDS, window)),

@@ -1,5 +1,6 @@
 package dev.kvetch.storage.format;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.kvetch.model.metric.Origin;
 import dev.kvetch.model.metric.Reading;
@@ -25,7 +26,10 @@ public record SubjectV1(
         @JsonProperty("origins") Map<String, OriginV1> origins,
         @JsonProperty("lacking") Map<String, MissingV1> lacking,
         @JsonProperty("recorded") Map<String, String> recorded,
-        @JsonProperty("remedies") Map<String, String> remedies)
+        @JsonProperty("remedies") Map<String, String> remedies,
+
+        @JsonInclude(JsonInclude.Include.NON_ABSENT) @JsonProperty("placement")
+        Optional<PlacementV1> placement)
         implements StoredRecord {
     record DeviceV1(
             @JsonProperty("card") String card,
@@ -99,7 +103,8 @@ public record SubjectV1(
                 ids.toIds(IdTable.SIGNAL, subject.origins(), origin -> OriginV1.from(origin, ids)),
                 ids.toIds(IdTable.SIGNAL, subject.lacking(), missing -> MissingV1.from(missing, ids)),
                 ids.toIds(IdTable.SIGNAL, subject.recorded(), when -> ids.id(IdTable.RECORDED, when)),
-                ids.toIds(IdTable.CAUSE, subject.remedies(), remedy -> remedy));
+                ids.toIds(IdTable.CAUSE, subject.remedies(), remedy -> remedy),
+                PlacementV1.from(subject.placement(), ids));
     }
 
     public Subject toModel(IdMapper ids) {
@@ -117,6 +122,6 @@ public record SubjectV1(
                 ids.fromIds(IdTable.SIGNAL, lacking, missing -> missing.toModel(ids)),
                 ids.fromIds(IdTable.SIGNAL, recorded, when -> ids.find(IdTable.RECORDED, when)),
                 ids.fromIds(IdTable.CAUSE, remedies, Optional::of),
-                Placement.UNKNOWN);
+                placement.map(stored -> stored.toPlacement(ids)).orElse(Placement.UNKNOWN));
     }
 }

@@ -162,7 +162,7 @@ public abstract class TimePlot extends Plot {
         pen.fillRoundRect(letterX - 5.5, 0, 12, 12, 4, 4);
         pen.setFill(colours.get(Token.CARD));
         pen.setTextAlign(TextAlignment.CENTER);
-        pen.fillText(event.kind().name().substring(0, 1), letterX + 0.5, 6);
+        pen.fillText(event.kind().mark(), letterX + 0.5, 6);
     }
 
     private void paintTimeAxis(GraphicsContext pen, Theme colours) {

@@ -8,6 +8,7 @@ import dev.kvetch.Fixtures;
 import dev.kvetch.Script;
 import dev.kvetch.TestServer;
 import dev.kvetch.config.site.Access;
+import dev.kvetch.config.site.Declared;
 import dev.kvetch.config.site.Site;
 import dev.kvetch.config.site.SiteFile;
 import dev.kvetch.config.site.Target;
@@ -18,6 +19,7 @@ import dev.kvetch.model.kpi.Health;
 import dev.kvetch.model.kpi.Severity;
 import dev.kvetch.model.status.ReplicaStatus;
 import dev.kvetch.model.status.Snapshot;
+import dev.kvetch.model.topology.Role;
 import dev.kvetch.net.Http;
 import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.runtime.feed.Feed;
@@ -31,6 +33,7 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -50,7 +53,7 @@ class DiscoveryTest {
     private final Http http = new Http();
     private final TestServer api = new TestServer();
     private final Target finder = Target.parse("k8s+" + api.address() + "?namespace=llm&selector=app%20in%20(a,b%26c)");
-    private final Discovery pods = Discovery.of(finder, http);
+    private final Discovery pods = Discovery.of(finder, http, Fixtures.PROFILES.platform());
 
     DiscoveryTest() throws IOException {}
 
@@ -211,7 +214,7 @@ class DiscoveryTest {
         Path file = Files.writeString(
                 folder.resolve("targets.json"),
                 "\uFEFF[\r\n\t{\"targets\": [\"a:8000\", \"b:8000\"]},\r\n\r\n\t{\"targets\": [\"c:443\"], \"labels\": {\"pod\": \"p\", \"__scheme__\": \"https\", \"__metrics_path__\": \"/m/metrics\"}}\r\n]\r\n");
-        Discovery discovery = Discovery.of(Target.parse("file_sd+" + file), http);
+        Discovery discovery = Discovery.of(Target.parse("file_sd+" + file), http, Fixtures.PROFILES.platform());
         assertThat(discovery.find())
                 .extracting(target -> target.name() + " " + target.page())
                 .containsExactly(
@@ -237,5 +240,34 @@ class DiscoveryTest {
         SiteFile.write(site, folder.resolve("s.yaml"), Fixtures.PROFILES);
         assertThat(SiteFile.read(folder.resolve("s.yaml"), Fixtures.PROFILES).targets())
                 .isEqualTo(site.targets());
+    }
+
+    @Test
+    void aPodGivesItsPlaceItsImageAndKnownFlagsAndNothingSecret() throws IOException {
+        api.on(PODS, list("", """
+                {"metadata": {"name": "chat-6d5f7b-x2k", "labels": {"llm-d.ai/role": "prefill", "pod-template-hash": "6d5f7b", "team": "x"},
+                              "ownerReferences": [{"kind": "ReplicaSet", "name": "chat-6d5f7b"}]},
+                 "spec": {"nodeName": "n7", "containers": [
+                   {"image": "shipper:1", "args": ["--dtype", "other"]},
+                   {"image": "vllm:v0.11", "ports": [{"containerPort": 8000}], "env": [{"name": "HF_TOKEN", "value": "secret"}],
+                    "command": ["sh", "-c", "vllm serve m --api-key secret --max_num_seqs=64 --max-model-len $LEN --enforce-eager"]}]},
+                 "status": {"phase": "Running", "conditions": [{"type": "Ready", "status": "True"}]}}"""));
+        assertThat(pods.find())
+                .extracting(Target::declared)
+                .containsExactly(new Declared(
+                        Optional.of(Role.PREFILL),
+                        Map.of("host", "n7", "pool", "chat"),
+                        Map.of("image", "vllm:v0.11", "--max-num-seqs", "64", "--enforce-eager", "on")));
+    }
+
+    @Test
+    void aFilesLabelsAreKeptWhereTheyMeanSomething(@TempDir Path folder) throws IOException {
+        Path file = Files.writeString(
+                folder.resolve("t.yaml"),
+                "- {targets: [a:1], labels: {zone: z1, host: localhost, role: web, owner: x}}");
+        assertThat(Discovery.of(Target.parse("file_sd+" + file), http, Fixtures.PROFILES.platform())
+                        .find())
+                .extracting(Target::declared)
+                .containsExactly(new Declared(Optional.empty(), Map.of("zone", "z1"), Map.of()));
     }
 }

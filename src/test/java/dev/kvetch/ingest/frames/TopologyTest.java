@@ -6,16 +6,28 @@ import static org.assertj.core.api.Assertions.tuple;
 import dev.kvetch.Fixtures;
 import dev.kvetch.Script;
 import dev.kvetch.config.site.SiteFile;
+import dev.kvetch.config.site.Target;
 import dev.kvetch.ingest.input.Input;
 import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.metric.Signal;
+import dev.kvetch.model.metric.Span;
+import dev.kvetch.model.observation.Event;
 import dev.kvetch.model.observation.Observation;
+import dev.kvetch.model.status.Focus;
 import dev.kvetch.model.status.ReplicaStatus;
+import dev.kvetch.model.topology.Placement;
 import dev.kvetch.model.topology.Role;
+import dev.kvetch.model.topology.Scope;
+import dev.kvetch.model.topology.Share;
+import dev.kvetch.present.json.Json;
+import dev.kvetch.present.json.SnapshotJson;
 import dev.kvetch.runtime.pipeline.PipelineEvent;
+import dev.kvetch.runtime.series.HistoryReadings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +37,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /** Roles, ranks and routers. The scrapes are synthetic, written from each server's documented names. */
 class TopologyTest {
@@ -177,5 +191,120 @@ class TopologyTest {
         script.after(14).scrape(page.formatted(50, Script.START / 1000 + startedAt));
         assertThat(script.snapshot().events()).hasSize(restarts);
         assertThat(script.snapshot().replicas().get(0).warnings()).hasSize(1 - restarts);
+    }
+
+    @Test
+    void aFleetCountsARequestOnceAndAllItsGpus(@TempDir Path folder) throws IOException {
+        Path file = Files.writeString(folder.resolve("s.yaml"), """
+                version: 1
+                gpu-price: 3.6
+                targets:
+                  - {name: r, url: 'h:1'}
+                  - {name: p, url: 'h:2', role: prefill, gpu-count: 2}
+                  - {name: d, url: 'h:3', role: decode, gpu-count: 4}""");
+        script.pipeline.accept(new Input.SiteChanged(Script.START, SiteFile.read(file, Fixtures.PROFILES), false));
+        String engine = """
+                vllm:num_requests_running 5
+                vllm:num_requests_waiting %d
+                vllm:request_success_total %d
+                vllm:generation_tokens_total %d
+                vllm:prefix_cache_queries_total %d
+                vllm:prefix_cache_hits_total %d""";
+        for (int t = 0; t < 5; t++) {
+            script.after(1)
+                    .scrape(
+                            "r",
+                            "llm_d_epp_flow_control_queue_size 100\nllm_d_epp_request_running 13\nllm_d_epp_request_duration_seconds_count "
+                                    + 10 * t + "\nllm_d_epp_flow_control_requests_total{outcome=\"RejectedCapacity\"} "
+                                    + 2 * t)
+                    .scrape("p", engine.formatted(2, 10 * t, 10 * t, 1000 * t, 250 * t))
+                    .scrape("d", engine.formatted(1, 10 * t, 900 * t, 1000 * t, 1000 * t));
+        }
+        Focus fleet = script.focus(Scope.FLEET, Duration.ofMinutes(2));
+        assertThat(Stream.of(
+                                Kpi.REQUEST_RATE,
+                                Kpi.OUTPUT_TOKENS,
+                                Kpi.RUNNING,
+                                Kpi.WAITING,
+                                Kpi.REJECTIONS,
+                                Kpi.PREFIX_HIT_RATE,
+                                Kpi.OUTPUT_TOKENS_PER_GPU)
+                        .map(kpi -> fleet.now().get(kpi).figure()))
+                .containsExactly(10.0, 900.0, 5.0, 103.0, 2.0, 0.25, 150.0);
+        assertThat(fleet.partial(Kpi.OUTPUT_TOKENS)).isEmpty();
+        assertThat(script.snapshot().replicas())
+                .extracting(replica -> replica.withRole(replica.engine()))
+                .containsExactly("llm-d router", "vllm prefill", "vllm decode");
+    }
+
+    @Test
+    void ranksAndSettingsReachTheJson() {
+        script.scrape("""
+                vllm:num_requests_running{engine="0"} 1
+                vllm:num_requests_running{engine="1"} 2
+                vllm:cache_config_info{engine="0",enable_prefix_caching="True",gpu_memory_utilization="0.90"} 1""");
+        JsonNode replica = JsonMapper.shared()
+                .readTree(Json.line(SnapshotJson.of(script.snapshot())))
+                .at("/replicas/0");
+        assertThat(replica.path("settings"))
+                .hasToString("{\"--enable-prefix-caching\":\"on\",\"--gpu-memory-utilization\":\"0.9\"}");
+        assertThat(Stream.of("/role", "/ranks/1/name", "/ranks/1/kpis/running/value")
+                        .map(path -> replica.at(path).asString()))
+                .containsExactly("both", "a engine 1", "2");
+    }
+
+    @Test
+    void aChangedSettingIsAnEventAndAWobbleOfTheKvPoolIsNone() {
+        String page =
+                "vllm:num_requests_running 0\nvllm:cache_config_info{enable_prefix_caching=\"%s\",kv_cache_size_tokens=\"%d\"} 1";
+        script.scrape(page.formatted("True", 1000))
+                .after(1)
+                .scrape(page.formatted("True", 980))
+                .after(1)
+                .scrape("vllm:num_requests_running 0");
+        assertThat(script.snapshot().events()).isEmpty();
+        script.after(1).scrape(page.formatted("False", 500));
+        assertThat(script.snapshot().events())
+                .extracting(Event::text)
+                .satisfiesExactly(
+                        text -> assertThat(text).isEqualTo("--enable-prefix-caching changed from on to off"),
+                        text -> assertThat(text).matches("KV capacity changed from 1.* to 500.*"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"10.0.0.5, node-7", "127.0.0.1,"})
+    void gpusGiveTheSizeAndUnlessTunnelledTheHost(String address, String host) {
+        script.pipeline.accept(new Input.SiteChanged(
+                Script.START,
+                Fixtures.SITE.withTargets(Stream.of("a=%s:8000", "r=%s:9090", "dcgm=%s:9400")
+                        .map(typed -> Target.parse(typed.formatted(address)))
+                        .toList()),
+                false));
+        String gpu =
+                "DCGM_FI_DEV_GPU_UTIL{gpu=\"%1$d\",UUID=\"GPU-00000000%1$d\",modelName=\"NVIDIA L4\",Hostname=\"node-7\"} 50\n";
+        script.scrape("dcgm", gpu.formatted(0) + gpu.formatted(1))
+                .scrape("r", "llm_d_epp_request_running 0")
+                .scrape("vllm:num_requests_running 0");
+        Placement placement = seen.get("a").subject().placement();
+        assertThat(placement.label(Placement.SIZE)).contains("2 × NVIDIA L4");
+        assertThat(placement.label(Placement.HOST)).isEqualTo(Optional.ofNullable(host));
+    }
+
+    @Test
+    void storedFramesAddUpByTheSameRule() {
+        List<Observation> prefill = new ArrayList<>();
+        List<Observation> decode = new ArrayList<>();
+        for (int t = 1; t <= 5; t++) {
+            script.after(1)
+                    .scrape("p", withConnector(10 * t, 10 * t, 0))
+                    .scrape("d", withConnector(10 * t, 900 * t, 10 * t));
+            prefill.add(seen.get("p"));
+            decode.add(seen.get("d"));
+        }
+        HistoryReadings total = new HistoryReadings(Fixtures.SITE, new Span(Script.START, Script.START + 5000), 1000)
+                .add(prefill, Share.PREFILL)
+                .add(decode, Share.DECODE);
+        assertThat(total.outputTokens()).isEqualTo(3600);
+        assertThat(total.whole().get(Kpi.REQUEST_RATE).figure()).isEqualTo(10);
     }
 }

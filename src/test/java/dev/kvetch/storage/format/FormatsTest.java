@@ -5,12 +5,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.kvetch.Fixtures;
+import dev.kvetch.config.site.Declared;
+import dev.kvetch.config.site.Target;
 import dev.kvetch.diagnosis.triage.SweepJudge;
 import dev.kvetch.model.cause.Cause;
+import dev.kvetch.model.observation.Subject;
 import dev.kvetch.model.result.LoadKind;
 import dev.kvetch.model.result.Measure;
 import dev.kvetch.model.result.SweepRun;
 import dev.kvetch.model.result.SweepStep;
+import dev.kvetch.model.topology.Placement;
+import dev.kvetch.model.topology.Role;
 import java.io.IOException;
 import java.lang.reflect.Field;
 import java.lang.reflect.RecordComponent;
@@ -18,6 +23,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -119,5 +125,41 @@ class FormatsTest {
     @Test
     void aNewerSweepIsRefused() {
         assertThatThrownBy(() -> sweep("{\"version\": 2}")).hasMessageContaining("written by a newer Kvetch");
+    }
+
+    @Test
+    void aPlacementIsStoredWithItsSubjectAndARoleNeedsVersion2() {
+        String stored =
+                Fixtures.text(Fixtures.resource("formats/subject-v2.json")).strip();
+        IdMapper ids = new IdMapper();
+        Subject subject = FormatJson.read(stored, SubjectV1.class).toModel(ids);
+        assertThat(subject.placement())
+                .isEqualTo(new Placement(
+                        Role.PREFILL,
+                        Optional.empty(),
+                        Map.of("host", "n7", "pool", "chat"),
+                        Map.of("--max-num-seqs", "64", "image", "vllm:v0.11")));
+        assertThat(FormatJson.text(SubjectV1.from(subject, ids))).isEqualTo(stored);
+        assertThat(ids.version()).isEqualTo(2);
+    }
+
+    @Test
+    void aRecordedSiteKeepsWhatWasDeclaredOfItsTargets() {
+        Declared declared = new Declared(Optional.of(Role.BOTH), Map.of("zone", "z"), Map.of("image", "v1"));
+        IdMapper ids = new IdMapper();
+        String line = FormatJson.text(new LineV1.SiteLine(
+                1,
+                "site",
+                1,
+                false,
+                Optional.of(SiteV1.from(
+                        Fixtures.SITE.withTargets(List.of(Target.parse("a:1").withDiscovered(declared))), ids))));
+        assertThat(FormatJson.read(line, LineV1.SiteLine.class)
+                        .site()
+                        .orElseThrow()
+                        .toModel(ids)
+                        .targets())
+                .extracting(Target::declared)
+                .containsExactly(declared);
     }
 }

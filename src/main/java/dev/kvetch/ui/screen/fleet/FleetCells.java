@@ -1,7 +1,6 @@
 package dev.kvetch.ui.screen.fleet;
 
 import dev.kvetch.model.kpi.Health;
-import dev.kvetch.model.status.ReplicaStatus;
 import dev.kvetch.ui.screen.fleet.FleetRows.Row;
 import dev.kvetch.ui.widget.Explainer;
 import dev.kvetch.ui.widget.Meter;
@@ -50,7 +49,8 @@ final class FleetCells {
         Node content(Row row) {
             model.setText(row.name());
             name.setText(row.name());
-            engine.setText(row.replica().map(ReplicaStatus::engineName).orElse(""));
+            engine.setText(
+                    row.replica().map(one -> one.withRole(one.engineName())).orElse(""));
             return row.replica().isPresent() ? replica : model;
         }
     }

@@ -1,5 +1,7 @@
 package dev.kvetch.ui.screen.fleet;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.kvetch.model.kpi.Health;
 import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.kpi.Slo;
@@ -8,6 +10,7 @@ import dev.kvetch.model.metric.Unit;
 import dev.kvetch.model.status.ReplicaStatus;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.text.Text;
+import dev.kvetch.model.topology.Role;
 import dev.kvetch.ui.widget.Ui;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -52,7 +55,7 @@ final class FleetRows {
         /** What a search looks through. */
         String words() {
             return name + " " + state + " " + health.word()
-                    + replica.map(one -> " " + one.model() + " " + one.engineName())
+                    + replica.map(one -> " " + one.model() + " " + one.withRole(one.engineName()))
                             .orElse("");
         }
 
@@ -109,22 +112,16 @@ final class FleetRows {
 
     private static Group group(
             String model, List<ReplicaStatus> replicas, List<Double> largest, Map<String, String> causes, Slo slo) {
-        List<Double> medians = COLUMNS.stream()
-                .map(column -> {
-                    double[] values = replicas.stream()
-                            .mapToDouble(column::of)
-                            .filter(Double::isFinite)
-                            .sorted()
-                            .toArray();
-                    return model.isEmpty() || values.length < FEWEST_PEERS
-                            ? Double.NaN
-                            : (values[values.length / 2] + values[(values.length - 1) / 2]) / 2;
-                })
-                .toList();
+        Map<Role, List<Double>> medians = replicas.stream()
+                .collect(Collectors.groupingBy(
+                        replica -> replica.placement().role(),
+                        Collectors.collectingAndThen(Collectors.toList(), peers -> medians(model, peers))));
         List<Row> rows = replicas.stream()
                 .map(replica -> {
+                    List<Double> ofPeers =
+                            requireNonNull(medians.get(replica.placement().role()));
                     List<Cell> cells = IntStream.range(0, COLUMNS.size())
-                            .mapToObj(i -> cell(COLUMNS.get(i), replica, largest.get(i), medians.get(i), slo))
+                            .mapToObj(i -> cell(COLUMNS.get(i), replica, largest.get(i), ofPeers.get(i), slo))
                             .toList();
                     boolean suspect = replica.suspicion().isPresent();
                     boolean over = !suspect
@@ -154,6 +151,21 @@ final class FleetRows {
                         Optional.empty(),
                         List.of()),
                 rows);
+    }
+
+    private static List<Double> medians(String model, List<ReplicaStatus> peers) {
+        return COLUMNS.stream()
+                .map(column -> {
+                    double[] values = peers.stream()
+                            .mapToDouble(column::of)
+                            .filter(Double::isFinite)
+                            .sorted()
+                            .toArray();
+                    return model.isEmpty() || values.length < FEWEST_PEERS
+                            ? Double.NaN
+                            : (values[values.length / 2] + values[(values.length - 1) / 2]) / 2;
+                })
+                .toList();
     }
 
     private static Cell cell(Column column, ReplicaStatus replica, double largest, double median, Slo slo) {
