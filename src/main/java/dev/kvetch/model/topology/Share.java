@@ -15,7 +15,7 @@ public enum Share {
     ROUTER,
     NONE;
 
-    /** Whether its requests, tokens and latencies count. */
+    /** Whether its requests and tokens count. The latencies of the others count only where they are the longer ones. */
     public boolean countsRequests() {
         return this == WHOLE || this == DECODE;
     }

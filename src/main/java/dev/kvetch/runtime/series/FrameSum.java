@@ -1,15 +1,25 @@
 package dev.kvetch.runtime.series;
 
+import dev.kvetch.model.metric.Distribution;
 import dev.kvetch.model.metric.Frame;
 import dev.kvetch.model.metric.Signal;
 import dev.kvetch.model.topology.Share;
 import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.Map;
+import java.util.Set;
 
 /** Adds up what several replicas did over the same seconds. */
 final class FrameSum {
     private static final int SIGNALS = Signal.ALL.size();
 
+    private static final Set<Signal> WAITS =
+            EnumSet.of(Signal.TTFT, Signal.QUEUE_TIME, Signal.PREFILL_TIME, Signal.E2E);
+
     private final Frame.Builder observed = new Frame.Builder(0, 0);
+    /** What routers and prefill nodes observed of the same requests. */
+    private final Map<Share, Frame.Builder> earlierStages = new EnumMap<>(Share.class);
     /** For a counter, its rate; for a gauge, its level. */
     private final double[] values = absent();
     /** For a counter, the rise of the members that covered only a part of the span; for a gauge, its mean. */
@@ -23,9 +33,28 @@ final class FrameSum {
 
     /** Buckets are added as they came. */
     void observe(Frame frame, Share share) {
-        if (share.countsRequests()) {
-            observed.addDistributions(frame);
+        stageOf(share).addDistributions(frame);
+    }
+
+    private Frame.Builder stageOf(Share share) {
+        return share.countsRequests()
+                ? observed
+                : earlierStages.computeIfAbsent(share, unused -> new Frame.Builder(0, 0));
+    }
+
+    /**
+     * A request waits at least as long as its slowest stage takes. Percentiles of stages cannot be added, so that
+     * stage stands for the whole. One that saw under half of the requests stands beside the engines.
+     */
+    private Distribution ofSlowestStage(Signal signal, Distribution ofEngines) {
+        Distribution slowest = ofEngines;
+        for (Frame.Builder stage : earlierStages.values()) {
+            Distribution its = stage.build().distribution(signal);
+            if (its.count() > 0 && (slowest.count() == 0 || its.mean() > slowest.mean())) {
+                slowest = its.count() < ofEngines.count() / 2 ? its.plus(ofEngines) : its;
+            }
         }
+        return slowest;
     }
 
     /**
@@ -34,8 +63,8 @@ final class FrameSum {
      */
     void observePart(Frame frame, double part, Share share) {
         for (Signal signal : Signal.ALL.subList(0, Signal.DISTRIBUTIONS)) {
-            if (share.counts(signal) && frame.distribution(signal).count() > 0) {
-                observed.add(signal, frame.distribution(signal).times(part));
+            if (frame.distribution(signal).count() > 0) {
+                stageOf(share).add(signal, frame.distribution(signal).times(part));
             }
         }
     }
@@ -77,7 +106,16 @@ final class FrameSum {
     }
 
     Frame.Builder builder(long time, double seconds) {
-        Frame.Builder frame = new Frame.Builder(time, seconds).addDistributions(observed.build());
+        Frame.Builder frame = new Frame.Builder(time, seconds);
+        Frame ofEngines = observed.build();
+        for (Signal signal : Signal.ALL.subList(0, Signal.DISTRIBUTIONS)) {
+            Distribution seen = WAITS.contains(signal)
+                    ? ofSlowestStage(signal, ofEngines.distribution(signal))
+                    : ofEngines.distribution(signal);
+            if (ofEngines.has(signal) || seen.count() > 0) {
+                frame.add(signal, seen);
+            }
+        }
         for (int i = Signal.DISTRIBUTIONS; i < SIGNALS; i++) {
             Signal signal = Signal.ALL.get(i);
             // All tokens over some of the GPUs would be a wrong cost, not a partial one.

@@ -307,4 +307,40 @@ class TopologyTest {
         assertThat(total.outputTokens()).isEqualTo(3600);
         assertThat(total.whole().get(Kpi.REQUEST_RATE).figure()).isEqualTo(10);
     }
+
+    @Test
+    void aFleetsTtftIsThatOfItsSlowestStage() {
+        for (int t = 1; t <= 5; t++) {
+            script.after(1)
+                    .scrape(
+                            "p",
+                            withConnector(10 * t, 10 * t, 0) + "\n"
+                                    + Script.histogram(
+                                            "vllm:time_to_first_token_seconds",
+                                            "engine=\"0\"",
+                                            120 * t,
+                                            1,
+                                            0,
+                                            20,
+                                            10 * t,
+                                            10 * t))
+                    .scrape(
+                            "d",
+                            withConnector(10 * t, 900 * t, 10 * t) + "\n"
+                                    + Script.histogram(
+                                            "vllm:time_to_first_token_seconds",
+                                            "engine=\"0\"",
+                                            t,
+                                            1,
+                                            10 * t,
+                                            20,
+                                            10 * t,
+                                            10 * t));
+        }
+        assertThat(script.focus(Scope.FLEET, Duration.ofMinutes(2))
+                        .now()
+                        .get(Kpi.TTFT)
+                        .figure())
+                .isEqualTo(12);
+    }
 }
