@@ -2,6 +2,7 @@ package dev.kvetch.sim;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 
 /** One histogram of a page of metrics. */
 final class Buckets {
@@ -31,6 +32,21 @@ final class Buckets {
     static void write(StringBuilder text, String name, String labels, double value) {
         text.append("# TYPE ").append(name).append(name.endsWith("_total") ? " counter\n" : " gauge\n");
         text.append(name).append('{').append(labels).append("} ").append(value).append('\n');
+    }
+
+    /** Writes a family whose series differ in their last label. One without series is left out. */
+    static void write(StringBuilder text, String name, String labels, Map<String, Double> byLastLabel) {
+        if (!byLastLabel.isEmpty()) {
+            text.append("# TYPE ").append(name).append(name.endsWith("_total") ? " counter\n" : " gauge\n");
+            byLastLabel.forEach(
+                    (label, value) -> text.append(name + "{" + labels + "=\"" + label + "\"} " + value + "\n"));
+        }
+    }
+
+    String text() {
+        StringBuilder text = new StringBuilder();
+        write(text);
+        return text.toString();
     }
 
     void observe(double value) {

@@ -1,13 +1,19 @@
 package dev.kvetch.sim;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** One engine process: a queue, continuous batching with chunked prefill and speculation, and preemption. */
@@ -22,44 +28,71 @@ final class Engine {
     private static final int SECONDS_SHOWN = 8;
     private static final int MOST_WAITING_SHOWN = 200;
 
+    /**
+     * What it last told its gauges, its balancer and any router.
+     *
+     * @param deferred those of the waiting that a larger batch would not help
+     */
+    record Report(int running, int waiting, int deferred, double kvUsage) {
+        static final Report IDLE = new Report(0, 0, 0, 0);
+    }
+
     final EngineMetrics metrics;
     private final ToDoubleFunction<Knob> setting;
     private final SimulatedGpu gpu;
     private final Random random;
-    private final UserLatency.Tally users;
+    private final double started;
+    private final KvLink link = new KvLink();
+    private final List<KvLease> leases = new ArrayList<>();
+    private final List<Job> fetching = new ArrayList<>();
     private final KvPool pool = new KvPool();
     private final Deque<EngineState.Step> steps = new ArrayDeque<>();
     private final Deque<Job> waiting = new ArrayDeque<>();
     private final List<Job> running = new ArrayList<>();
     private double time;
+    private Report report = Report.IDLE;
+    private boolean cachesPrefixes;
     private long evicted;
     private int preemptions;
 
     /** Requests that arrive during a step are not seen until the next is scheduled. */
     private int leftWaiting;
 
+    private int leftDeferred;
+
     /** When the step in progress ends; NaN between steps. */
     private double stepEnd = Double.NaN;
 
-    Engine(
-            double started,
-            EngineMetrics metrics,
-            ToDoubleFunction<Knob> setting,
-            SimulatedGpu gpu,
-            Random random,
-            UserLatency.Tally users) {
+    Engine(double started, EngineMetrics metrics, ToDoubleFunction<Knob> setting, SimulatedGpu gpu, Random random) {
         this.time = started;
         this.metrics = metrics;
         this.setting = setting;
         this.gpu = gpu;
         this.random = random;
-        this.users = users;
+        this.started = started;
         sizePool();
     }
 
     /** False when the request could never fit, which a server answers with an error. */
     boolean submit(Job job) {
         return fits(job) && waiting.add(job);
+    }
+
+    boolean fits(Job job) {
+        return job.promptTokens + job.outputTokens + get(Knob.DRAFT_TOKENS) <= pool.capacity();
+    }
+
+    Stream<Job> jobs() {
+        return Stream.concat(waiting.stream(), running.stream());
+    }
+
+    Report report() {
+        return report;
+    }
+
+    /** The process is gone, so the blocks that it kept can no longer be fetched. */
+    void dropLeases() {
+        leases.forEach(lease -> lease.expires = Math.min(lease.expires, time));
     }
 
     int queued() {
@@ -81,6 +114,11 @@ final class Engine {
             if (Double.isNaN(stepEnd)) {
                 beginStep();
             }
+            // With nothing to run, it sleeps until a transfer ends.
+            if (Double.isNaN(stepEnd) && nextTransferEnd() > time && nextTransferEnd() <= until) {
+                time = nextTransferEnd();
+                continue;
+            }
             if (!(stepEnd <= until)) {
                 break;
             }
@@ -89,18 +127,6 @@ final class Engine {
             endStep();
         }
         time = until;
-    }
-
-    /** The process is gone, and with it every request. */
-    void kill() {
-        jobs().forEach(job -> {
-            job.finishReason = "error";
-            users.ended(job);
-        });
-    }
-
-    void tallyUnfinished() {
-        jobs().forEach(job -> users.waited(job, time));
     }
 
     EngineState engineState() {
@@ -115,22 +141,16 @@ final class Engine {
                 List.copyOf(steps));
     }
 
-    private Stream<Job> jobs() {
-        return Stream.concat(waiting.stream(), running.stream());
-    }
-
-    private boolean fits(Job job) {
-        return job.promptTokens + job.outputTokens + get(Knob.DRAFT_TOKENS) <= pool.capacity();
-    }
-
     private void sizePool() {
         double bytes = get(Knob.KV_TOKENS) > 0
                 ? get(Knob.KV_TOKENS) * gpu.hardware.model().kvBytesPerToken(16)
                 : gpu.hardware.poolBytes(get(Knob.MEMORY_SHARE));
         int tokens = Math.max(16, (int) (bytes / kvBytesPerToken()));
-        if (tokens != pool.capacity()) {
+        boolean caches = get(Knob.PREFIX_CACHING) > 0;
+        if (tokens != pool.capacity() || caches != cachesPrefixes) {
+            cachesPrefixes = caches;
             pool.resize(tokens);
-            metrics.pool(tokens, bytes, gpu.reserve(bytes));
+            metrics.pool(tokens, bytes, gpu.reserve(bytes), caches);
         }
     }
 
@@ -147,6 +167,8 @@ final class Engine {
     private void beginStep() {
         sizePool();
         dropAbandoned();
+        endTransfers();
+        endLeases();
         int drafts = (int) get(Knob.DRAFT_TOKENS);
         int budget = (int) get(Knob.STEP_TOKENS);
         boolean preempted = false;
@@ -169,27 +191,16 @@ final class Engine {
                 budget -= tokens;
             }
         }
-        while (!preempted && budget > 0 && !waiting.isEmpty() && running.size() < get(Knob.MAX_BATCH)) {
-            Job job = waiting.getFirst();
-            metrics.lookedUp(job.promptTokens + job.generated, pool.attach(job));
-            int tokens = chunk(job, budget);
-            if (!pool.reserve(tokens)) {
-                pool.release(job);
-                break;
-            }
-            job.scheduled = tokens;
-            if (Double.isNaN(job.firstScheduled)) {
-                job.firstScheduled = time;
-                job.cached = job.shared;
-                metrics.admitted(job);
-            }
-            running.add(waiting.removeFirst());
-            budget -= tokens;
+        if (!preempted) {
+            admit(budget);
         }
         leftWaiting = waiting.size();
+        leftDeferred = fetching.isEmpty() && get(Knob.ADAPTER_SLOTS) == 0
+                ? 0
+                : (int) waiting.stream().filter(job -> job.deferred).count();
         stepEnd = running.isEmpty() ? Double.NaN : time + stepSeconds(drafts);
         if (running.isEmpty()) {
-            metrics.gauges(0, waiting.size(), pool.usage());
+            writeGauges();
         } else {
             steps.add(new EngineState.Step(
                     time,
@@ -202,6 +213,112 @@ final class Engine {
                 steps.removeFirst();
             }
         }
+    }
+
+    /** Moves waiting requests into the batch, in order, until one finds no room. */
+    private void admit(int stepBudget) {
+        int budget = stepBudget;
+        int slots = (int) get(Knob.ADAPTER_SLOTS);
+        Set<Integer> loaded = slots > 0 ? adapters(running) : new TreeSet<>();
+        for (Iterator<Job> queue = waiting.iterator();
+                budget > 0 && queue.hasNext() && running.size() < get(Knob.MAX_BATCH); ) {
+            Job job = queue.next();
+            boolean needsSlot = slots > 0 && job.adapter != Job.NO_ADAPTER && !loaded.contains(job.adapter);
+            job.deferred = job.transfer != null || (needsSlot && loaded.size() >= slots);
+            if (job.deferred) {
+                continue;
+            }
+            if (job.computed == 0 && cachesPrefixes) {
+                metrics.lookedUp(job.promptTokens + job.generated, pool.attach(job));
+            }
+            KvLease lease = job.lease;
+            // The last token of a fetched prompt is computed here, to give the first of the answer.
+            int tokens = lease == null ? chunk(job, budget) : job.uncomputed() - 1;
+            if (!pool.reserve(tokens)) {
+                pool.release(job);
+                job.fetched = 0;
+                break;
+            }
+            if (lease != null) {
+                beginTransfer(job, lease, tokens);
+                continue;
+            }
+            job.scheduled = tokens;
+            if (Double.isNaN(job.firstScheduled)) {
+                job.firstScheduled = time;
+                job.cached = job.shared;
+                metrics.admitted(job);
+            }
+            if (needsSlot) {
+                loaded.add(job.adapter);
+            }
+            queue.remove();
+            running.add(job);
+            budget -= tokens;
+        }
+    }
+
+    /** The request holds its blocks from here on, and still counts as waiting. */
+    private void beginTransfer(Job job, KvLease lease, int tokens) {
+        job.lease = null;
+        job.transfer = link.fetch(lease, tokens * kvBytesPerToken(), time, get(Knob.KV_LINK) * GpuModel.GIB);
+        job.computed += tokens;
+        job.fetched = tokens;
+        job.deferred = true;
+        fetching.add(job);
+    }
+
+    private double nextTransferEnd() {
+        double next = Double.POSITIVE_INFINITY;
+        for (Job job : fetching) {
+            next = Math.min(next, requireNonNull(job.transfer).end());
+        }
+        return next;
+    }
+
+    private void endTransfers() {
+        fetching.removeIf(job -> {
+            KvLink.Transfer transfer = requireNonNull(job.transfer);
+            if (transfer.end() > time) {
+                return false;
+            }
+            job.transfer = null;
+            metrics.transferred(transfer);
+            if (transfer.failed()) {
+                waiting.remove(job);
+                pool.release(job);
+                job.end(Job.ERROR, time);
+            }
+            return true;
+        });
+    }
+
+    private void endLeases() {
+        leases.removeIf(lease -> {
+            if (Math.min(lease.fetched, lease.expires) > time) {
+                return false;
+            }
+            if (lease.fetched > time) {
+                metrics.leaseExpired();
+            }
+            pool.release(lease.holder);
+            return true;
+        });
+    }
+
+    private void writeGauges() {
+        if (get(Knob.ADAPTER_SLOTS) > 0) {
+            metrics.adapters((int) get(Knob.ADAPTER_SLOTS), adapters(running), adapters(waiting), time - started);
+        }
+        report = new Report(running.size(), leftWaiting, leftDeferred, pool.usage());
+        metrics.gauges(report);
+    }
+
+    private static Set<Integer> adapters(Collection<Job> jobs) {
+        return jobs.stream()
+                .map(job -> job.adapter)
+                .filter(adapter -> adapter != Job.NO_ADAPTER)
+                .collect(Collectors.toCollection(TreeSet::new));
     }
 
     private double stepSeconds(int drafts) {
@@ -233,7 +350,9 @@ final class Engine {
             pool.giveBack(drafted - accepted);
             job.computed += job.scheduled - drafted + accepted;
             job.scheduled = 0;
-            pool.publish(job);
+            if (cachesPrefixes) {
+                pool.publish(job);
+            }
             if (job.uncomputed() > 0) {
                 continue;
             }
@@ -242,19 +361,30 @@ final class Engine {
             emit(job, 1 + accepted, drafted);
             if (fails || job.generated >= job.outputTokens) {
                 String ordinaryEnd = job.capped ? "length" : "stop";
-                job.finishReason = fails ? "error" : ordinaryEnd;
-                metrics.finished(job, time);
-                users.ended(job);
-                pool.release(job);
+                finish(job, fails ? Job.ERROR : ordinaryEnd);
                 jobs.remove();
             }
         }
         metrics.stepped(steps.getLast().prefilled(), stepTokens);
-        metrics.gauges(running.size(), leftWaiting, pool.usage());
+        writeGauges();
+    }
+
+    private void finish(Job job, String reason) {
+        if (job.handsOver && !reason.equals(Job.ERROR)) {
+            KvLease lease = new KvLease(job, time);
+            job.lease = lease;
+            leases.add(lease);
+        } else if (get(Knob.KV_LEAK) > 0 && random.nextDouble() < get(Knob.KV_LEAK)) {
+            pool.leak(job);
+        } else {
+            pool.release(job);
+        }
+        job.end(reason, time);
+        metrics.finished(job, time);
     }
 
     private void emit(Job job, int tokens, int drafted) {
-        users.waited(job, time);
+        job.client.token(job, time);
         if (job.generated == 0) {
             job.firstToken = time;
             metrics.firstToken(job, time - job.arrived + FRONT_END);
@@ -268,10 +398,10 @@ final class Engine {
     private void dropAbandoned() {
         double timeout = get(Knob.CLIENT_TIMEOUT);
         Predicate<Job> dropped = job -> {
-            if (job.abandoned || time - job.arrived > timeout || !fits(job)) {
-                job.finishReason = "abort";
+            if (job.abandoned || time - job.sent > timeout || !fits(job)) {
+                job.end(Job.ABORT, time);
                 metrics.aborted();
-                users.ended(job);
+                fetching.remove(job);
                 pool.release(job);
             }
             return !job.finishReason.isEmpty();

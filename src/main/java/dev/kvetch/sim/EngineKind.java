@@ -1,6 +1,8 @@
 package dev.kvetch.sim;
 
+import java.util.List;
 import java.util.Locale;
+import java.util.stream.IntStream;
 
 /** Which real engine's metrics a simulated engine serves. The scheduler behind them is the same. */
 public enum EngineKind {
@@ -21,8 +23,12 @@ public enum EngineKind {
         return name().toLowerCase(Locale.ROOT);
     }
 
-    /** @param started in epoch seconds */
-    EngineMetrics metrics(String model, double started, boolean speculates) {
-        return this == VLLM ? new VllmMetrics(model, started, speculates) : new SglangMetrics(model);
+    /** One for each rank. */
+    List<EngineMetrics> metrics(Launch launch) {
+        SglangMetrics.Requests requests = new SglangMetrics.Requests(launch.model());
+        return IntStream.range(0, launch.layout().ranks())
+                .<EngineMetrics>mapToObj(rank ->
+                        this == VLLM ? new VllmMetrics(launch, rank) : new SglangMetrics(launch, rank, requests))
+                .toList();
     }
 }

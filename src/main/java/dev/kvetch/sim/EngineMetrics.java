@@ -1,9 +1,25 @@
 package dev.kvetch.sim;
 
+import java.util.Set;
+
 /** Is told all that an engine does, and records each event as late as the real engine would. */
 interface EngineMetrics {
     /** @param memoryShare what the engine has reserved of its GPUs */
-    void pool(int tokens, double bytes, double memoryShare);
+    void pool(int tokens, double bytes, double memoryShare, boolean cachesPrefixes);
+
+    /** @param cpuSeconds what the API server has used since it started */
+    default void frontEnd(double cpuSeconds) {}
+
+    default void transferred(KvLink.Transfer transfer) {}
+
+    default void leaseExpired() {}
+
+    /**
+     * The LoRA adapters that requests ask for, by their numbers.
+     *
+     * @param uptime the seconds since the engine started
+     */
+    void adapters(int slots, Set<Integer> running, Set<Integer> waiting, double uptime);
 
     /** It is asked again at every step for as long as the request does not fit. */
     default void lookedUp(int tokens, int found) {}
@@ -22,7 +38,7 @@ interface EngineMetrics {
      */
     void stepped(int prefilled, int counted);
 
-    void gauges(int running, int waiting, double kvUsage);
+    void gauges(Engine.Report report);
 
     void aborted();
 

@@ -16,7 +16,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
-/** Serves a simulated fleet on loopback: a port for each replica, the GPU exporter and any gateway. */
+/** Serves a simulated fleet on loopback: a port for each replica, the GPU exporter, and any router and gateway. */
 public final class FleetServer implements AutoCloseable {
     public static final String GATEWAY = "gateway";
 
@@ -42,7 +42,13 @@ public final class FleetServer implements AutoCloseable {
         this.answers = new SimulatedApi(fleet, pace::now);
 
         serveReplicas();
-        serve(SimulatedFleet.EXPORTER, this::exporter);
+        serve(SimulatedFleet.EXPORTER, exchange -> onlyMetrics(exchange, () -> fleet.scrapeGpus(pace.now())));
+        if (fleet.scenario().layout().router()) {
+            serve(
+                    SimulatedFleet.ROUTER,
+                    exchange -> onlyMetrics(
+                            exchange, () -> fleet.scrapeRouter(pace.now()).orElseThrow()));
+        }
         if (fleet.scenario().gateway()) {
             serve(GATEWAY, this::throughGateway);
         }
@@ -94,8 +100,8 @@ public final class FleetServer implements AutoCloseable {
         }
     }
 
-    private void exporter(HttpExchange exchange) throws IOException {
-        if (!servedMetrics(exchange, () -> fleet.scrapeGpus(pace.now()))) {
+    private static void onlyMetrics(HttpExchange exchange, Supplier<String> page) throws IOException {
+        if (!servedMetrics(exchange, page)) {
             SimulatedApi.refuse(exchange, 404, "Not Found");
         }
     }
@@ -120,7 +126,7 @@ public final class FleetServer implements AutoCloseable {
 
     private void throughGateway(HttpExchange exchange) throws IOException {
         int[] serving = IntStream.range(0, fleet.replicas().size())
-                .filter(replica -> fleet.isUp(replica, pace.now()) && fleet.setting(Knob.WEIGHT, replica) > 0)
+                .filter(replica -> fleet.isServing(replica, pace.now()))
                 .toArray();
         if (serving.length == 0) {
             SimulatedApi.refuse(exchange, 502, "No replica is up.");

@@ -9,8 +9,13 @@ public enum InjectedFault {
     CHANGED_HEAD("Timestamp in prompt", Knob.SHARED),
     BAD_DRAFTS("Bad drafts", Knob.ACCEPTANCE),
     SLOW_GATEWAY("Buffering gateway", Knob.GATEWAY_BUFFER),
+    SLOW_LINK("Slow KV link", Knob.KV_LINK),
+    MORE_ADAPTERS("Many adapters", Knob.ADAPTERS),
     OVERHEAT("Overheat", Knob.CLOCK),
     STARVE_CPU("Starve CPU", Knob.HOST_DELAY),
+    BUSY_API_SERVER("Busy API server", Knob.REQUEST_CPU),
+    LEAK_KV("Leak KV", Knob.KV_LEAK),
+    BAD_ROLLOUT("Bad rollout", Knob.PREFIX_CACHING),
     ATTRACT_TRAFFIC("Skew routing", Knob.WEIGHT),
     FAIL_REQUESTS("Fail requests", Knob.ERROR_SHARE),
     HANG("Hang", Knob.STALLED),
@@ -38,6 +43,8 @@ public enum InjectedFault {
             case BAD_DRAFTS -> fleet.setting(Knob.DRAFT_TOKENS, 0) > 0;
             case SLOW_GATEWAY -> fleet.scenario().gateway();
             case ATTRACT_TRAFFIC -> fleet.replicas().size() > 1;
+            case SLOW_LINK -> Remedy.FIX_LINK.appliesTo(fleet);
+            case MORE_ADAPTERS -> Remedy.MORE_SLOTS.appliesTo(fleet);
             default -> true;
         };
     }
@@ -54,6 +61,8 @@ public enum InjectedFault {
         fleet.set(knob, affected, on ? value(healthy) : healthy);
         if (this == SLOW_GATEWAY) {
             fleet.set(Knob.GATEWAY_DELAY, SimulatedFleet.ALL, on ? 0.4 : 0);
+        } else if (this == BAD_ROLLOUT) {
+            fleet.restart(replica);
         }
     }
 
@@ -63,7 +72,11 @@ public enum InjectedFault {
             case LONG_PROMPTS -> healthy + 1800;
             case LONG_ANSWERS -> healthy + 600;
             case HUGE_PROMPTS -> 10;
-            case CHANGED_HEAD -> 0;
+            case CHANGED_HEAD, BAD_ROLLOUT -> 0;
+            case SLOW_LINK -> healthy / 100;
+            case MORE_ADAPTERS -> healthy + 8;
+            case BUSY_API_SERVER -> healthy + 0.6;
+            case LEAK_KV -> 0.5;
             case BAD_DRAFTS -> 0.1;
             case SLOW_GATEWAY -> 4096;
             case OVERHEAT -> 0.42;

@@ -61,7 +61,21 @@ public enum Knob {
     LEAK(0, false),
     GATEWAY_DELAY(0, false),
     /** The bytes of a stream that the gateway gathers before it passes them on. */
-    GATEWAY_BUFFER(0, false);
+    GATEWAY_BUFFER(0, false),
+    /** The replica is sent nothing new, and finishes what it has. */
+    DRAINING(0, false),
+    PREFIX_CACHING(1, false),
+    /** The share of requests whose KV blocks are never freed. */
+    KV_LEAK(0, false),
+    /** GiB a second at which a decode replica fetches KV blocks. */
+    KV_LINK(10, false),
+    /** The LoRA adapters that clients ask for, each as often as the others. */
+    ADAPTERS(0, false),
+    /** How many different adapters one step may use; 0 for an engine without LoRA. */
+    ADAPTER_SLOTS(0, false),
+    /** The CPU time that the API server needs to prepare a request. */
+    REQUEST_CPU(0, false),
+    API_CORES(1, false);
 
     private final double usual;
     private final boolean varies;
@@ -96,15 +110,24 @@ public enum Knob {
 
     double parse(String text) {
         return switch (this) {
-            case HUGE_PROMPT_EVERY, BURST_EVERY, CLIENT_TIMEOUT, HOST_DELAY, GATEWAY_DELAY -> Quantities.seconds(text);
-            case SHARED, LENGTH_SPREAD, MEMORY_SHARE, DAILY_SWING, ACCEPTANCE, ERROR_SHARE -> Quantities.ratio(text);
+            case HUGE_PROMPT_EVERY, BURST_EVERY, CLIENT_TIMEOUT, HOST_DELAY, GATEWAY_DELAY, REQUEST_CPU ->
+                Quantities.seconds(text);
+            case SHARED, LENGTH_SPREAD, MEMORY_SHARE, DAILY_SWING, ACCEPTANCE, ERROR_SHARE, KV_LEAK ->
+                Quantities.ratio(text);
             case CLOCK -> Math.max(0.01, Quantities.ratio(text));
-            case STALLED, DOWN ->
+            case STALLED, DOWN, DRAINING, PREFIX_CACHING ->
                 Spelling.choose(text, "value", List.of("true", "false"), Function.identity())
                                 .equals("true")
                         ? 1
                         : 0;
             case DRAFT_TOKENS -> Quantities.whole(text, 0, 16);
+            case ADAPTERS, ADAPTER_SLOTS -> Quantities.whole(text, 0, 256);
+            case KV_LINK, API_CORES -> {
+                if (Quantities.number(text) <= 0) {
+                    throw new ConfigException(id() + " must be above 0");
+                }
+                yield Quantities.number(text);
+            }
             case KV_BITS -> Spelling.choose(text, "size", List.of(8, 16), String::valueOf);
             case PREFIX_TOKENS, GATEWAY_BUFFER, MAX_TOKENS, MAX_PROMPT_TOKENS, CHUNK_TOKENS ->
                 Quantities.whole(text, 0, 1_000_000);

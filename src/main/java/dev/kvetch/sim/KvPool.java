@@ -91,6 +91,13 @@ final class KvPool {
         }
     }
 
+    /** Lets go of a job, but loses count of the blocks that were its own, so they are never free again. */
+    void leak(Job job) {
+        int own = job.computed - job.shared;
+        release(job);
+        held += own;
+    }
+
     void release(Job job) {
         held -= job.computed + job.scheduled - job.shared;
         Prefix prefix = job.shared > 0 ? prefixes.get(job.prefix) : null;

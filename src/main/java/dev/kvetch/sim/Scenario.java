@@ -1,5 +1,6 @@
 package dev.kvetch.sim;
 
+import dev.kvetch.config.file.ConfigException;
 import dev.kvetch.config.file.Home;
 import dev.kvetch.config.file.Quantities;
 import dev.kvetch.config.file.Spelling;
@@ -22,6 +23,7 @@ public record Scenario(
         String id,
         String description,
         int replicas,
+        Layout layout,
         SimulatedHardware hardware,
         EngineKind engineKind,
         double duration,
@@ -36,8 +38,15 @@ public record Scenario(
     /** dcgm-exporter's own default. */
     private static final double USUAL_GPU_REFRESH = 30;
 
-    /** With no {@code replica} it affects all. */
-    public record Fault(double at, double length, OptionalInt replica, Map<Knob, Double> settings) {}
+    /** With no {@code replica} it affects all replicas, and with no {@code rank} all of their ranks. */
+    public record Fault(double at, double length, OptionalInt replica, OptionalInt rank, Map<Knob, Double> settings) {}
+
+    public Scenario {
+        if (layout.split() && engineKind != EngineKind.VLLM) {
+            throw new ConfigException("the simulator splits prefill from decode only as vLLM does, so " + id
+                    + " cannot serve the metrics of " + engineKind.label());
+        }
+    }
 
     /** By a built-in or the user's own name, or by a file's path. */
     public static Scenario named(String name, Home home) {
@@ -63,6 +72,9 @@ public record Scenario(
                         "description",
                         "causes",
                         "replicas",
+                        "prefill-replicas",
+                        "ranks",
+                        "router",
                         "gpu",
                         "model",
                         "engine",
@@ -75,10 +87,12 @@ public record Scenario(
                         "faults");
         int replicas = yaml.get("replicas", text -> Quantities.whole(text, 1, MOST_REPLICAS))
                 .orElse(1);
+        Layout layout = Layout.read(yaml, replicas);
         return new Scenario(
                 id,
                 yaml.text("description", ""),
                 replicas,
+                layout,
                 new SimulatedHardware(
                         yaml.get("gpu", Scenario::card).orElse(GpuModel.L40S),
                         yaml.get("model", Scenario::model).orElse(ModelSize.B8)),
@@ -91,11 +105,13 @@ public record Scenario(
                 Knob.read(yaml),
                 yaml.items("faults").stream()
                         .map(fault -> new Fault(
-                                fault.keys("at", "for", "replica", "settings")
+                                fault.keys("at", "for", "replica", "rank", "settings")
                                         .require("at")
                                         .as(Quantities::seconds),
                                 fault.require("for").as(Quantities::seconds),
                                 fault.get("replica", text -> OptionalInt.of(Quantities.whole(text, 0, replicas - 1)))
+                                        .orElse(OptionalInt.empty()),
+                                fault.get("rank", text -> OptionalInt.of(Quantities.whole(text, 0, layout.ranks() - 1)))
                                         .orElse(OptionalInt.empty()),
                                 Knob.read(fault)))
                         .toList());
@@ -114,7 +130,10 @@ public record Scenario(
     }
 
     public String replicaName(int index) {
-        return engineKind.id() + "-" + index;
+        if (!layout.split()) {
+            return engineKind.id() + "-" + index;
+        }
+        return layout.onlyPrefills(index) ? "prefill-" + index : "decode-" + (index - layout.prefill());
     }
 
     public OptionalDouble firstFault() {
@@ -126,6 +145,7 @@ public record Scenario(
                 id,
                 description,
                 replicas,
+                layout,
                 newHardware,
                 newEngineKind,
                 duration,
@@ -142,6 +162,7 @@ public record Scenario(
                 id,
                 description,
                 replicas,
+                layout,
                 hardware,
                 engineKind,
                 duration,
@@ -153,7 +174,7 @@ public record Scenario(
                 newFaults);
     }
 
-    /** Its faults stay until they are remedied. An outage keeps its length, since that is what makes it a restart. */
+    /** Its faults stay until they are remedied. An outage and a drain keep their length, since they make up a restart. */
     public Scenario lasting() {
         if (repeats) {
             return this;
@@ -163,19 +184,26 @@ public record Scenario(
                 gateway,
                 faults.stream()
                         .map(fault -> fault.settings().containsKey(Knob.DOWN)
+                                        || fault.settings().containsKey(Knob.DRAINING)
                                 ? fault
-                                : new Fault(fault.at(), Double.POSITIVE_INFINITY, fault.replica(), fault.settings()))
+                                : new Fault(
+                                        fault.at(),
+                                        Double.POSITIVE_INFINITY,
+                                        fault.replica(),
+                                        fault.rank(),
+                                        fault.settings()))
                         .toList());
     }
 
-    /** A setting of one replica at a moment. Before the start, all is well. */
-    double get(Knob knob, int replica, double time) {
+    /** A setting of one rank, or of a whole replica, at a moment. Before the start, all is well. */
+    double get(Knob knob, int replica, int rank, double time) {
         double inCycle = repeats && time > 0 ? time % duration : time;
         double value = settings.getOrDefault(knob, knob.usual());
         for (Fault fault : faults) {
             if (inCycle >= fault.at()
                     && inCycle < fault.at() + fault.length()
-                    && fault.replica().orElse(replica) == replica) {
+                    && fault.replica().orElse(replica) == replica
+                    && (rank == Settings.ALL || fault.rank().orElse(rank) == rank)) {
                 value = fault.settings().getOrDefault(knob, value);
             }
         }

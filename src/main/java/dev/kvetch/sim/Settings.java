@@ -12,7 +12,8 @@ final class Settings {
     static final int ALL = -1;
 
     /** The faults that live in an engine's process, and end with it. */
-    private static final Set<Knob> OF_THE_PROCESS = EnumSet.of(Knob.STALLED, Knob.DOWN, Knob.ERROR_SHARE, Knob.LEAK);
+    private static final Set<Knob> OF_THE_PROCESS =
+            EnumSet.of(Knob.STALLED, Knob.DOWN, Knob.ERROR_SHARE, Knob.LEAK, Knob.KV_LEAK);
 
     private record Key(Knob knob, int replica) {}
 
@@ -35,14 +36,15 @@ final class Settings {
         return delay;
     }
 
-    double get(Knob knob, int replica, double time) {
-        double scripted = scenario.get(knob, replica, time - delay) * scales[knob.ordinal()];
+    /** @param rank {@link #ALL} for the replica as a whole, which has the faults of each of its ranks */
+    double get(Knob knob, int replica, int rank, double time) {
+        double scripted = scenario.get(knob, replica, rank, time - delay) * scales[knob.ordinal()];
         if (set.isEmpty() && cured.isEmpty()) {
             return scripted;
         }
         Key key = new Key(knob, replica);
         // A remedy fixes the current fault, and not the next one.
-        if (scripted == 0) {
+        if (scripted == 0 && rank == ALL) {
             cured.remove(key);
         }
         return set.getOrDefault(key, cured.contains(key) ? 0 : set.getOrDefault(new Key(knob, ALL), scripted));
@@ -50,7 +52,7 @@ final class Settings {
 
     /** As it is before any fault. */
     double healthy(Knob knob) {
-        return scenario.get(knob, 0, Double.NEGATIVE_INFINITY) * scales[knob.ordinal()];
+        return scenario.get(knob, 0, ALL, Double.NEGATIVE_INFINITY) * scales[knob.ordinal()];
     }
 
     void set(Knob knob, int replica, double value) {

@@ -6,10 +6,12 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Replicas behind a router, their clients and their GPUs. The same scenario and seed give the same run. Thread-safe. */
 public final class SimulatedFleet {
     public static final String EXPORTER = "dcgm";
+    public static final String ROUTER = "router";
 
     /** In place of a replica's number. */
     public static final int ALL = Settings.ALL;
@@ -25,6 +27,7 @@ public final class SimulatedFleet {
     private final Random random;
     private final Settings settings;
     private final Traffic traffic;
+    private final Optional<Router> router;
     private final List<Replica> replicas = new ArrayList<>();
     private final UserLatency.Tally users = new UserLatency.Tally();
     private long cell;
@@ -44,7 +47,18 @@ public final class SimulatedFleet {
         this.random = new Random(new SplittableRandom(seed).nextLong());
         this.settings = new Settings(scenario, random);
         IntStream.range(0, scenario.replicas()).forEach(unused -> addReplica());
-        this.traffic = new Traffic(random, replicas, users);
+        int prefillReplicas = scenario.layout().prefill();
+        PrefillPool prefill = new PrefillPool(replicas.subList(0, prefillReplicas));
+        this.router = scenario.layout().router()
+                ? Optional.of(new Router(
+                        replicas,
+                        prefill,
+                        users,
+                        new Random(random.nextLong()),
+                        new RouterMetrics(scenario.hardware().model().served(), epoch + start)))
+                : Optional.empty();
+        this.traffic = new Traffic(
+                random, replicas, replicas.subList(prefillReplicas, replicas.size()), users, prefill, router);
         beginCell();
     }
 
@@ -65,7 +79,13 @@ public final class SimulatedFleet {
     /** The page of metrics at this time; empty while the replica is down. */
     public synchronized Optional<String> scrape(int replica, double time) {
         advanceTo(time);
-        return replicas.get(replica).engine().map(engine -> engine.metrics.text());
+        return replicas.get(replica).server().map(Server::metrics);
+    }
+
+    /** Empty for a fleet without a router. */
+    public synchronized Optional<String> scrapeRouter(double time) {
+        advanceTo(time);
+        return router.map(Router::metrics);
     }
 
     public synchronized String scrapeGpus(double time) {
@@ -73,13 +93,15 @@ public final class SimulatedFleet {
         return DcgmPage.of(scenario.hardware(), replicas);
     }
 
-    /** As far as the run has come; empty while the replica is down. */
+    /** Of its first rank, as far as the run has come; empty while the replica is down. */
     public synchronized Optional<EngineState> engineState(int replica) {
-        return replicas.get(replica).engine().map(Engine::engineState);
+        return replicas.get(replica)
+                .server()
+                .map(server -> server.engines().get(0).engineState());
     }
 
     public synchronized double setting(Knob knob, int replica) {
-        return settings.get(knob, replica, now);
+        return settings.get(knob, replica, ALL, now);
     }
 
     /** It holds against the scenario until it is released. */
@@ -96,13 +118,19 @@ public final class SimulatedFleet {
         advanceTo(from);
         users.open();
         advanceTo(to);
-        replicas.forEach(replica -> replica.engine().ifPresent(Engine::tallyUnfinished));
+        Stream.concat(
+                        router.stream().flatMap(Router::jobs),
+                        replicas.stream()
+                                .flatMap(replica -> replica.server().stream())
+                                .flatMap(Server::jobs))
+                .forEach(job -> users.waited(job, now));
         long down =
-                replicas.stream().filter(replica -> replica.engine().isEmpty()).count();
+                replicas.stream().filter(replica -> replica.server().isEmpty()).count();
         return users.close(
                 (int) down, setting(Knob.GATEWAY_DELAY, 0), setting(Knob.GATEWAY_BUFFER, 0) / BYTES_PER_STREAMED_TOKEN);
     }
 
+    /** Prefill replicas come first in the list, so what they hand over is never in a decode replica's past. */
     public synchronized void advanceTo(double time) {
         while (cellEnd() <= time) {
             now = cellEnd();
@@ -120,7 +148,7 @@ public final class SimulatedFleet {
 
     /** It serves at once, with a cold cache. */
     synchronized void addReplica() {
-        Replica replica = new Replica(replicas.size(), scenario, new Random(random.nextLong()), users);
+        Replica replica = new Replica(replicas.size(), scenario, new Random(random.nextLong()));
         replica.read(settings, now);
         replica.supervise(now, 0, epoch);
         replicas.add(replica);
@@ -133,18 +161,23 @@ public final class SimulatedFleet {
 
     synchronized boolean isUp(int replica, double time) {
         advanceTo(time);
-        return replicas.get(replica).engine().isPresent();
+        return replicas.get(replica).server().isPresent();
+    }
+
+    /** Whether users' requests are routed to it. */
+    synchronized boolean isServing(int replica, double time) {
+        advanceTo(time);
+        return replicas.get(replica).weight() > 0;
     }
 
     /** Empty when the replica is down, or the request can never fit. */
     synchronized Optional<Job> submit(
             int replica, double time, int prefix, int prefixTokens, int promptTokens, int maxTokens) {
         advanceTo(time);
-        Job job = new Job(now, prefix, prefixTokens, promptTokens, maxTokens, true);
-        return replicas.get(replica)
-                .engine()
-                .filter(engine -> engine.submit(job))
-                .map(engine -> job);
+        Job job = new Job(users, now, prefix, prefixTokens, promptTokens, maxTokens, true);
+        Optional<Server> server = replicas.get(replica).server().filter(alive -> alive.fits(job));
+        server.ifPresent(alive -> alive.receive(job));
+        return server.map(alive -> job);
     }
 
     /** @param next when more can be expected */
@@ -156,8 +189,8 @@ public final class SimulatedFleet {
                 job.generated,
                 job.finishReason,
                 replicas.get(replica)
-                        .engine()
-                        .map(Engine::nextEvent)
+                        .server()
+                        .map(Server::nextEvent)
                         .filter(next -> next > now)
                         .orElse(now + GRID));
     }
@@ -178,10 +211,11 @@ public final class SimulatedFleet {
             }
             replica.supervise(now, GRID, epoch);
             if (refresh) {
-                replica.gpu.refresh(now - lastRefresh, replica.get(Knob.CLOCK), replica.get(Knob.STALLED) > 0);
+                replica.ranks.forEach(rank -> rank.refreshGpu(now - lastRefresh));
             }
         }
         lastRefresh = refresh ? now : lastRefresh;
+        router.ifPresent(picker -> picker.refresh(now));
         traffic.send(now, GRID);
     }
 }

@@ -3,52 +3,66 @@ package dev.kvetch.sim;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
+import java.util.function.ToDoubleFunction;
 
-/** The clients and their router: Poisson arrivals of log-normal lengths, each sent to a living replica by weight. */
+/** The clients: Poisson arrivals of log-normal lengths, each sent to the router, or to a living replica by weight. */
 final class Traffic {
     private static final double BURST_SECONDS = 12;
     private static final double DAY = 86_400;
 
     private final Random random;
     private final List<Replica> replicas;
-    private final int sources;
+    private final List<Replica> sources;
     private final UserLatency.Tally users;
+    private final PrefillPool prefill;
+    private final Optional<Router> router;
     private double credit;
     private double burstUntil = Double.NEGATIVE_INFINITY;
 
-    /** The replicas that are in the list now set the rate, so that one that joins later shares it. */
-    Traffic(Random random, List<Replica> replicas, UserLatency.Tally users) {
+    /** @param sources the replicas that set the rate, so that one that joins later shares it */
+    Traffic(
+            Random random,
+            List<Replica> replicas,
+            List<Replica> sources,
+            UserLatency.Tally users,
+            PrefillPool prefill,
+            Optional<Router> router) {
         this.random = random;
         this.replicas = replicas;
-        this.sources = replicas.size();
+        this.sources = List.copyOf(sources);
         this.users = users;
+        this.prefill = prefill;
+        this.router = router;
     }
 
     /** Sends what arrives in the next so many seconds. */
     void send(double now, double seconds) {
-        List<Replica> first = replicas.subList(0, sources);
-        first.forEach(replica -> sendHugePrompt(replica, now));
+        sources.forEach(replica -> sendHugePrompt(replica, now));
         Replica any = replicas.get(0);
         if (any.get(Knob.BURST_EVERY) > 0 && random.nextDouble() < seconds / any.get(Knob.BURST_EVERY)) {
             burstUntil = now + BURST_SECONDS;
         }
         double expected = seconds
-                * first.stream().mapToDouble(replica -> replica.get(Knob.RATE)).sum()
+                * sources.stream()
+                        .mapToDouble(replica -> replica.get(Knob.RATE))
+                        .sum()
                 * (1 - any.get(Knob.DAILY_SWING) * Math.cos(2 * Math.PI * now / DAY))
                 * (now < burstUntil ? any.get(Knob.BURST_FACTOR) : 1);
         for (credit -= expected; credit < 0; credit -= Math.log(1 - random.nextDouble())) {
             double arrival = Math.max(now, now + seconds * (1 + credit / expected));
-            route().ifPresentOrElse(replica -> send(replica, arrival, length(replica, Knob.USER_TOKENS)), users::lost);
+            byWeight(replicas, Replica::weight, random)
+                    .or(() -> router.map(holdsIt -> sources.get(0)))
+                    .ifPresentOrElse(replica -> send(replica, arrival, length(replica, Knob.USER_TOKENS)), users::lost);
         }
     }
 
-    private Optional<Replica> route() {
-        double pick = random.nextDouble()
-                * replicas.stream().mapToDouble(Replica::weight).sum();
-        for (Replica replica : replicas) {
-            pick -= replica.weight();
+    /** Empty when none has any weight. */
+    static <T> Optional<T> byWeight(List<T> choices, ToDoubleFunction<T> weight, Random random) {
+        double pick = random.nextDouble() * choices.stream().mapToDouble(weight).sum();
+        for (T choice : choices) {
+            pick -= weight.applyAsDouble(choice);
             if (pick < 0) {
-                return Optional.of(replica);
+                return Optional.of(choice);
             }
         }
         return Optional.empty();
@@ -74,15 +88,20 @@ final class Traffic {
         int cap = replica.get(Knob.MAX_TOKENS) > 0
                 ? (int) replica.get(Knob.MAX_TOKENS)
                 : 256 * (int) Math.ceil(2.5 * replica.get(Knob.OUTPUT_TOKENS) / 256);
-        // A prefix of another length is another text.
-        int text = prefix == Job.NO_PREFIX ? prefix : prefix + prefixTokens * 1009;
-        replica.receive(new Job(
+        int adapters = (int) replica.get(Knob.ADAPTERS);
+        int adapter = adapters > 0 ? random.nextInt(adapters) : Job.NO_ADAPTER;
+        // A prefix of another length is another text, and each adapter computes its own KV of it.
+        int text = prefix == Job.NO_PREFIX ? prefix : prefix + prefixTokens * 1009 + (adapter + 1) * 1_000_003;
+        Job job = new Job(
+                users,
                 arrival,
                 text,
                 prefixTokens,
                 Math.min(most, prefixTokens + userTokens),
                 Math.min(wanted, cap),
-                wanted > cap));
+                wanted > cap);
+        job.adapter = adapter;
+        router.ifPresentOrElse(picker -> picker.receive(job), () -> prefill.send(job, replica, arrival));
     }
 
     private int length(Replica replica, Knob median) {

@@ -13,7 +13,7 @@ import java.util.List;
  */
 public record UserLatency(double firstToken, double perToken, double longestGap, double failed, int down) {
     /** Gathers it. One that is closed keeps nothing, so that a long run does not grow. */
-    static final class Tally {
+    static final class Tally implements Client {
         private final List<Double> firstTokens = new ArrayList<>();
         private final List<Double> paces = new ArrayList<>();
         private boolean open;
@@ -33,12 +33,18 @@ public record UserLatency(double firstToken, double perToken, double longestGap,
             if (job.generated > 0) {
                 longestGap = Math.max(longestGap, until - job.lastToken);
             } else if (open) {
-                firstTokens.add(until - job.arrived);
+                firstTokens.add(until - job.sent);
             }
         }
 
-        void ended(Job job) {
-            if (job.finishReason.equals("error") || job.finishReason.equals("abort")) {
+        @Override
+        public void token(Job job, double time) {
+            waited(job, time);
+        }
+
+        @Override
+        public void ended(Job job, double time) {
+            if (job.failed()) {
                 lost();
             } else if (open && job.generated > 1) {
                 paces.add((job.lastToken - job.firstToken) / (job.generated - 1));

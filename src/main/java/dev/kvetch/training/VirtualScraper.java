@@ -20,7 +20,7 @@ public final class VirtualScraper {
     private VirtualScraper() {}
 
     /**
-     * Each round has a scrape of the exporter and then of every replica. Times are the scenario's seconds.
+     * Each round has a scrape of the exporter, of any router and then of every replica. Times are the scenario's seconds.
      *
      * @param epochMillis the wall-clock time of the scenario's time 0
      */
@@ -40,6 +40,9 @@ public final class VirtualScraper {
                     SimulatedFleet.EXPORTER,
                     0,
                     fleet.scrapeGpus(millis / 1000.0).getBytes(UTF_8)));
+            fleet.scrapeRouter(millis / 1000.0)
+                    .ifPresent(
+                            text -> sink.accept(new Scrape.Body(time, SimulatedFleet.ROUTER, 0, text.getBytes(UTF_8))));
             List<String> names = fleet.replicas();
             for (int replica = 0; replica < names.size(); replica++) {
                 String name = names.get(replica);

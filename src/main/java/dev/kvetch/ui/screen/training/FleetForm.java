@@ -130,7 +130,8 @@ final class FleetForm extends VBox {
         }
         dials.forEach(dial -> dial.follow(fleet.setting(dial.knob, 0)));
         String text = Text.count(fleet.replicas().size(), "replica") + " on "
-                + Text.count(running.hardware().cards(), "GPU") + " each.";
+                + Text.count(
+                        (long) running.hardware().cards() * running.layout().ranks(), "GPU") + " each.";
         if (fleet.setting(Knob.PREFIX_TOKENS, 0) > 0) {
             text += " Prompts share a prefix of " + Unit.TOKENS.format(fleet.setting(Knob.PREFIX_TOKENS, 0)) + ".";
         }

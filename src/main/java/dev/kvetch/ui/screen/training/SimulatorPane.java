@@ -11,7 +11,6 @@ import dev.kvetch.ui.state.DisplaySettings;
 import dev.kvetch.ui.state.Screen;
 import dev.kvetch.ui.widget.TimeChart;
 import dev.kvetch.ui.widget.Ui;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.EnumMap;
 import java.util.List;
@@ -46,6 +45,7 @@ final class SimulatorPane implements Screen {
     private final ReplicaView view = Ui.named("replica-view", new ReplicaView(replica));
     private final FleetForm form;
     private final Map<InjectedFault, ToggleButton> faultButtons = new EnumMap<>(InjectedFault.class);
+    private final Map<Remedy, Button> remedyButtons = new EnumMap<>(Remedy.class);
     private final Label faultNote = Ui.label("", "muted", "small");
     private final Label remedyNote = Ui.named("remedy-note", Ui.label("", "muted", "small"));
     private final List<TimeChart> charts;
@@ -70,14 +70,12 @@ final class SimulatorPane implements Screen {
             button.setOnAction(event -> turn(fault, button.isSelected()));
             faultButtons.put(fault, button);
         }
-        List<Button> remedies = Arrays.stream(Remedy.values())
-                .map(remedy -> {
-                    Button button = Ui.named(
-                            "remedy-" + Ui.id(remedy.name()), Ui.button(remedy.label(), () -> apply(remedy), "chip"));
-                    button.setTooltip(new Tooltip(remedy.effect()));
-                    return button;
-                })
-                .toList();
+        for (Remedy remedy : Remedy.values()) {
+            Button button =
+                    Ui.named("remedy-" + Ui.id(remedy.name()), Ui.button(remedy.label(), () -> apply(remedy), "chip"));
+            button.setTooltip(new Tooltip(remedy.effect()));
+            remedyButtons.put(remedy, button);
+        }
         charts = List.of(
                 TimeChart.of(Kpi.TTFT, display.crosshair),
                 TimeChart.of(Kpi.ITL, display.crosshair),
@@ -86,7 +84,10 @@ final class SimulatorPane implements Screen {
         chartRow = Ui.columns(charts.size(), charts);
         chartRow.setMinHeight(168);
         GridPane actions = Ui.columns(
-                2, List.of(group("faults", faultNote, faultButtons.values()), group("remedies", remedyNote, remedies)));
+                2,
+                List.of(
+                        group("faults", faultNote, faultButtons.values()),
+                        group("remedies", remedyNote, remedyButtons.values())));
         actions.setMinHeight(Region.USE_PREF_SIZE);
         VBox right = Ui.growing(new VBox(Ui.GAP, Ui.growing(view), chartRow, actions));
         right.setPrefWidth(0);
@@ -152,6 +153,7 @@ final class SimulatorPane implements Screen {
                 button.setText(fault.label()
                         + (fault.affectsOneReplica() && fleet.replicas().size() > 1 ? " ¹" : ""));
             });
+            remedyButtons.forEach((remedy, button) -> Ui.present(button, remedy.appliesTo(fleet)));
             faultNote.setText(
                     fleet.replicas().size() > 1
                             ? "¹ affects " + fleet.replicas().get(chosen(fleet)) + " alone"
