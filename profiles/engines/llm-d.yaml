@@ -1,5 +1,6 @@
 version: 1
 name: llm-d picker
+tested-on: recordings of a picker with the old names and no flow control
 priority: 30
 detect: [llm_d_epp_*, inference_pool_*, inference_extension_*, inference_objective_*]
 aliases: {inference_model_: inference_objective_}
@@ -19,15 +20,10 @@ signals:
     - {histogram: 'inference_extension_flow_control_request_queue_duration_seconds{outcome!~"Rejected.*"}', when: admit}
   itl: {histogram: llm_d_epp_request_streaming_itl_seconds, when: chunk, note: The gaps between chunks of the answer.}
   tpot: {histogram: llm_d_epp_request_streaming_tpot_seconds, when: finish}
+  # A call that names no model, such as a health check, is timed too.
   e2e:
-    - {histogram: llm_d_epp_request_duration_seconds, when: finish, appears-on-use: true}
-    - {histogram: inference_objective_request_duration_seconds, when: finish}
-  prompt_length:
-    - {histogram: llm_d_epp_request_input_tokens, when: finish, note: &usage Only answers that carry their usage are counted.}
-    - {histogram: inference_objective_input_tokens, when: finish, note: *usage}
-  output_length:
-    - {histogram: llm_d_epp_request_output_tokens, when: finish, note: *usage}
-    - {histogram: inference_objective_output_tokens, when: finish, note: *usage}
+    - {histogram: 'llm_d_epp_request_duration_seconds{model_name!=""}', when: finish, appears-on-use: true}
+    - {histogram: 'inference_objective_request_duration_seconds{model_name!=""}', when: finish}
 
   # request_total counts only what is dispatched, so with flow control it stays flat in an overload.
   received:
@@ -37,8 +33,8 @@ signals:
     - {value: llm_d_epp_request_total, when: arrive}
     - {value: inference_objective_request_total, when: arrive}
   requests:
-    - {value: llm_d_epp_request_duration_seconds_count, when: finish, appears-on-use: true}
-    - {value: inference_objective_request_duration_seconds_count, when: finish}
+    - {value: 'llm_d_epp_request_duration_seconds_count{model_name!=""}', when: finish, appears-on-use: true}
+    - {value: 'inference_objective_request_duration_seconds_count{model_name!=""}', when: finish}
   errors:
     - {value: 'optional(llm_d_epp_request_error_total{error_code=~"ModelServerError|Internal|Unknown"})', when: finish, appears-on-use: true}
     - {value: 'optional(inference_objective_request_error_total{error_code=~"ModelServerError|Internal|Unknown"})', when: finish}
@@ -50,12 +46,6 @@ signals:
       when: admit
     - {value: 'optional(llm_d_epp_request_error_total{error_code=~".*ResourceExhausted|ServiceUnavailable"})', when: arrive, appears-on-use: true}
     - {value: 'optional(inference_objective_request_error_total{error_code=~".*ResourceExhausted|ServiceUnavailable"})', when: arrive}
-  prompt_tokens:
-    - {value: llm_d_epp_request_input_tokens_sum, when: finish, note: *usage}
-    - {value: inference_objective_input_tokens_sum, when: finish, note: *usage}
-  output_tokens:
-    - {value: llm_d_epp_request_output_tokens_sum, when: finish, note: *usage}
-    - {value: inference_objective_output_tokens_sum, when: finish, note: *usage}
 
   running:
     - {value: llm_d_epp_request_running, when: admit, appears-on-use: true, note: &in-flight 'Requests in flight, which includes any that wait at an engine.'}
@@ -81,3 +71,7 @@ hints:
   kv_capacity: *engines
   preemptions: *engines
   prefix_hits: *engines
+  prompt_length: &tokens the picker can record one answer's tokens many times over; watch the engines too
+  output_length: *tokens
+  prompt_tokens: *tokens
+  output_tokens: *tokens

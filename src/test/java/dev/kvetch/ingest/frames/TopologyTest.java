@@ -9,6 +9,7 @@ import dev.kvetch.config.site.SiteFile;
 import dev.kvetch.config.site.Target;
 import dev.kvetch.ingest.input.Input;
 import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.metric.Reading;
 import dev.kvetch.model.metric.Signal;
 import dev.kvetch.model.metric.Span;
 import dev.kvetch.model.observation.Event;
@@ -342,5 +343,17 @@ class TopologyTest {
                         .get(Kpi.TTFT)
                         .figure())
                 .isEqualTo(12);
+    }
+
+    @Test
+    void aPickersHealthChecksAndRepeatedTokenCountsAreLeftOut() {
+        for (int t = 0; t < 2; t++) {
+            script.after(1).scrape("""
+                    inference_objective_request_duration_seconds_count{model_name="",target_model_name=""} %d
+                    inference_objective_request_duration_seconds_count{model_name="m",target_model_name="m"} %d
+                    inference_objective_output_tokens_sum{model_name="m",target_model_name="m"} %d""".formatted(3 * t, 5 * t, 500_000 * t));
+        }
+        assertThat(script.figure(Kpi.REQUEST_RATE)).isEqualTo(5);
+        assertThat(script.whyMissing(Kpi.OUTPUT_TOKENS)).isEqualTo(Reading.Reason.NOT_EXPOSED);
     }
 }
