@@ -131,6 +131,9 @@ remedies:
   load: Raise --max-running-requests if the KV cache has room, and bound the queue with --max-queued-requests.
   long-prompts: Cap prompts with --context-length.
   kv-pressure: Raise --mem-fraction-static or --schedule-conservativeness, or set --kv-cache-dtype.
+  long-answers: Raise --max-running-requests if the KV cache has room.
+  adapter-slots: Raise --max-loras-per-batch.
+  front-end: Raise --tokenizer-worker-num.
   cache-miss: Check that --disable-radix-cache is not set.
   prefill-stall: Lower --chunked-prefill-size, and set --enable-mixed-chunk.
   bandwidth: Lower --max-running-requests, or set --kv-cache-dtype.

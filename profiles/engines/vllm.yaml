@@ -154,6 +154,9 @@ remedies:
   load: Raise --max-num-seqs if the KV cache has room.
   long-prompts: Cap prompts with --max-model-len, or spread prefill with --tensor-parallel-size.
   kv-pressure: Raise --gpu-memory-utilization, set --kv-cache-dtype fp8, or lower --max-model-len.
+  long-answers: Raise --max-num-seqs if the KV cache has room.
+  adapter-slots: Raise --max-loras.
+  front-end: Raise --api-server-count.
   cache-miss: Check that --enable-prefix-caching is still on.
   prefill-stall: Lower --max-num-batched-tokens, or set --long-prefill-token-threshold.
   bandwidth: Lower --max-num-seqs, or set --kv-cache-dtype fp8.

@@ -53,7 +53,7 @@ class ArchitectureTest {
             ingest    | input exposition scrape discovery prometheus frames deployment    | model config net
             probe     |                                                                   | model config net
             capacity  | sweep                                                             | model config probe
-            diagnosis | threshold baseline feature symptom rule episode correlate triage  | model config
+            diagnosis | threshold baseline feature symptom rule verify episode correlate triage | model config
             storage   | format history recording                                          | model config ingest.input
             runtime   | alert series pipeline query feed run                              | model config net ingest probe capacity diagnosis storage
             present   | wording view json document                                        | model config

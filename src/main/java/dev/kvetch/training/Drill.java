@@ -118,7 +118,8 @@ public record Drill(String name, Set<Cause> causes, String truth, Optional<Simul
             case STALL, ERRORS, UNREACHABLE -> List.of(Remedy.RESTART);
             case ROUTING_SKEW -> List.of(Remedy.EVEN_ROUTING);
             case GATEWAY -> List.of(Remedy.FIX_GATEWAY);
-            case RESTART, UNEXPLAINED -> List.of();
+            case RESTART, UNEXPLAINED, LONG_ANSWERS, KV_LEAK, KV_TRANSFER, ADAPTER_SLOTS, FRONT_END, SETTING ->
+                List.of();
         };
     }
 

@@ -10,6 +10,7 @@ import dev.kvetch.model.kpi.Severity;
 import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.runtime.alert.Alerts;
 import java.util.Arrays;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class IncidentsTest {
@@ -32,9 +33,37 @@ class IncidentsTest {
         assertThat(script.snapshot().openIncidents())
                 .extracting(IncidentWording::headline)
                 .containsExactly("Cannot scrape a: connection refused");
-        assertThat(script.after(1).scrape(UP).snapshot().incidents())
+        assertThat(script.after(1).scrape(UP).snapshot().openIncidents())
+                .extracting(IncidentWording::headline)
+                .containsExactly("Outage of a: it answers again");
+        assertThat(script.after(90).scrape(UP).snapshot().incidents())
                 .singleElement()
                 .matches(incident -> !incident.open());
+    }
+
+    @Test
+    void aWholeModelThatIsDownIsNamed() {
+        Stream.of("a", "b", "c").forEach(source -> script.scrape(source, UP.replace(" 0", "{model_name=\"llama\"} 0")));
+        script.scrape("d", UP);
+        outage(4, "a", "b", "c");
+
+        assertThat(script.snapshot().openIncidents())
+                .extracting(IncidentWording::headline)
+                .containsExactly("llama: 0 of 3 up, connection refused");
+    }
+
+    @Test
+    void aNewTargetThatIsStillStartingIsANoteUntilItHasTakenTooLong() {
+        script.scrape(UP).after(1).scrape(UP).after(30).scrape(UP);
+        outage(4, "new");
+        assertThat(script.snapshot().openIncidents())
+                .extracting(Incident::severity)
+                .containsExactly(Severity.INFO);
+
+        script.after(600).scrape(UP).fail("new");
+        assertThat(script.snapshot().openIncidents())
+                .extracting(Incident::severity)
+                .containsExactly(Severity.CRITICAL);
     }
 
     @Test
@@ -79,8 +108,8 @@ class IncidentsTest {
                 .get(0);
         assertThat(alerts.raise(script.pipeline.incidents(), script.snapshot().time()))
                 .isEmpty();
-        alerts.silence(first, Script.START + 20_000);
-        script.after(1).scrape(UP);
+        alerts.silence(first, Script.START + 110_000);
+        script.after(1).scrape(UP).after(90).scrape(UP);
         outage(4, "a");
         assertThat(alerts.raise(script.pipeline.incidents(), script.snapshot().time()))
                 .isEmpty();

@@ -1,6 +1,7 @@
 package dev.kvetch.diagnosis;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import dev.kvetch.Fixtures;
 import dev.kvetch.ingest.input.Scrape;
@@ -8,11 +9,20 @@ import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.cause.Condition;
 import dev.kvetch.model.cause.Explanation;
 import dev.kvetch.model.cause.Fact;
+import dev.kvetch.model.cause.Problem;
+import dev.kvetch.model.incident.Details;
 import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.kpi.Severity;
+import dev.kvetch.model.kpi.WindowStats;
+import dev.kvetch.model.metric.Frame;
+import dev.kvetch.model.metric.Signal;
+import dev.kvetch.model.metric.Span;
+import dev.kvetch.model.metric.Stat;
+import dev.kvetch.model.metric.Unit;
 import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.runtime.pipeline.Pipeline;
+import dev.kvetch.runtime.pipeline.PipelineEvent;
 import dev.kvetch.storage.recording.RecordingReader;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -20,6 +30,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -81,9 +93,77 @@ class RecordedDiagnosisTest {
         assertThat(why.chain())
                 .extracting(Explanation.Link::kpi)
                 .containsExactly(Kpi.OUTPUT_LENGTH, Kpi.RUNNING, Kpi.KV_USAGE, Kpi.PREEMPTIONS, Kpi.WAITING, Kpi.TTFT);
-        assertThat(why.chain()).allMatch(link -> link.worst() > link.before());
+        assertThat(why.chain())
+                .allMatch(link -> link.worst().value() > link.before().value());
         assertThat(why.ruledOut()).extracting(Explanation.Note::cause).contains(Cause.LOAD, Cause.LONG_PROMPTS);
         assertThat(IncidentWording.sentences(why).actions().get(1)).contains("--gpu-memory-utilization (now 0.43)");
+    }
+
+    @Test
+    void theRestartThatMendsAnIncidentIsALaterChapter() throws IOException {
+        Pipeline pipeline = new Pipeline(Fixtures.PROFILES, Fixtures.SITE, false);
+        RecordingReader.read(Fixtures.resource("traces/vllm-07.jsonl.gz"), pipeline::accept);
+        long end = pipeline.latestTime();
+        AtomicLong now = new AtomicLong(end);
+        for (int second = 0; second < 10; second++) {
+            pipeline.accept(new Scrape.Failure(
+                    now.addAndGet(1000),
+                    "vllm-0",
+                    0,
+                    new Problem(Problem.Kind.UNREACHABLE, "connection refused", ""),
+                    ""));
+        }
+        assertThat(pipeline.incidents())
+                .extracting(IncidentWording::headline)
+                .containsExactly("KV cache pressure on vllm-0: it has stopped answering");
+        RecordingReader.read(
+                Fixtures.resource("traces/vllm-09.jsonl.gz"),
+                healthy -> pipeline.accept(
+                        new Scrape.Body(now.addAndGet(1000), "vllm-0", 0, ((Scrape.Body) healthy).text())));
+
+        assertThat(pipeline.review()).singleElement().satisfies(incident -> {
+            assertThat(incident.state()).isNotEqualTo(Incident.State.OPEN);
+            assertThat(incident.verdicts()).extracting(Incident.Verdict::cause).containsOnly(Cause.KV_PRESSURE);
+            assertThat(incident.details().chapters())
+                    .extracting(Details.Chapter::cause)
+                    .containsExactly(Cause.KV_PRESSURE, Cause.UNREACHABLE, Cause.RESTART);
+            assertThat(incident.explanation().ruledOut())
+                    .extracting(Explanation.Note::cause)
+                    .doesNotContain(Cause.RESTART);
+            assertThat(incident.outages("vllm-0", now.get())).containsExactly(new Span(end + 3000, end + 11_000));
+        });
+    }
+
+    @Test
+    void eachFigureOfAChainCanBeWorkedOutAgainFromItsSpan() throws IOException {
+        Pipeline pipeline = new Pipeline(Fixtures.PROFILES, Fixtures.SITE, false);
+        List<Frame> frames = new ArrayList<>();
+        pipeline.listen(event -> {
+            if (event instanceof PipelineEvent.Observed observed) {
+                frames.add(observed.observation().frame());
+            }
+        });
+        RecordingReader.read(Fixtures.resource("traces/vllm-08.jsonl.gz"), pipeline::accept);
+
+        assertThat(pipeline.review().get(0).explanation().chain())
+                .hasSizeGreaterThan(2)
+                .allSatisfy(link -> {
+                    for (Fact.Figure figure : List.of(link.before(), link.now(), link.worst())) {
+                        Frame span = Frame.over(frames.stream()
+                                .filter(frame -> figure.span().holds(frame.time())
+                                        || frame.time() == figure.span().to())
+                                .toList());
+                        Signal signal = link.kpi().signal().orElseThrow();
+                        double again = link.stat() == Stat.MEAN && signal.kind() == Signal.Kind.DISTRIBUTION
+                                ? span.distribution(signal).mean()
+                                : new WindowStats(span, Map.of())
+                                        .figure(link.kpi(), link.stat(), Fixtures.SITE.percentiles());
+                        assertThat(figure.part()).isEqualTo("vllm-0");
+                        assertThat(figure.value())
+                                .as(link.toString())
+                                .isCloseTo(again, within(link.kpi().unit() == Unit.COUNT ? 0.5 : 1e-9));
+                    }
+                });
     }
 
     @Test
@@ -111,9 +191,9 @@ class RecordedDiagnosisTest {
 
     @Test
     void withNoCountersNoCauseThatNeedsThemIsRuledOut() throws IOException {
-        Pipeline pipeline = new Pipeline(Fixtures.PROFILES, Fixtures.SITE, false);
         List<Explanation> told = new ArrayList<>();
         for (String trace : List.of("vllm-03", "vllm-07")) {
+            Pipeline pipeline = new Pipeline(Fixtures.PROFILES, Fixtures.SITE, false);
             RecordingReader.read(Fixtures.resource("traces/" + trace + ".jsonl.gz"), scrape -> {
                 String gauges = new String(((Scrape.Body) scrape).text(), StandardCharsets.UTF_8)
                         .lines()

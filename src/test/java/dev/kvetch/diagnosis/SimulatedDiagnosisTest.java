@@ -33,7 +33,16 @@ class SimulatedDiagnosisTest {
     @ParameterizedTest
     @EnumSource(
             value = Cause.class,
-            names = {"UNEXPLAINED", "GATEWAY"},
+            names = {
+                "UNEXPLAINED",
+                "GATEWAY",
+                "LONG_ANSWERS",
+                "KV_LEAK",
+                "KV_TRANSFER",
+                "ADAPTER_SLOTS",
+                "FRONT_END",
+                "SETTING"
+            },
             mode = EnumSource.Mode.EXCLUDE)
     void namesEachCauseOverSeeds(Cause cause) {
         for (int seed = 1; seed <= (NEED_GPUS_OR_PEERS.contains(cause) ? 12 : 3); seed++) {
@@ -51,7 +60,15 @@ class SimulatedDiagnosisTest {
     void withLessToGoOnItIsRightOrUnsure(Setting setting) {
         // TGI reports neither cache hits nor acceptance.
         Set<Cause> hidden = setting == Setting.LIKE_TGI ? EnumSet.of(Cause.BANDWIDTH, Cause.SPEC_DECODE) : Set.of();
-        for (Cause cause : EnumSet.complementOf(EnumSet.of(Cause.UNEXPLAINED, Cause.GATEWAY))) {
+        for (Cause cause : EnumSet.complementOf(EnumSet.of(
+                Cause.UNEXPLAINED,
+                Cause.GATEWAY,
+                Cause.LONG_ANSWERS,
+                Cause.KV_LEAK,
+                Cause.KV_TRANSFER,
+                Cause.ADAPTER_SLOTS,
+                Cause.FRONT_END,
+                Cause.SETTING))) {
             Outcome outcome = Outcome.of(Outcome.scenario(cause.id()), 1, setting);
             assertThat(outcome.confidentlyWrong(cause)).as(cause.id()).isEmpty();
             if (!hidden.contains(cause)) {
@@ -154,7 +171,7 @@ class SimulatedDiagnosisTest {
     }
 
     @Test
-    void forecastsAFullCacheAndAGrowingQueue() {
+    void forecastsAFullCacheAndSaysHowLongTheQueueHasWaited() {
         assertThat(Outcome.of(
                                 Outcome.scenarioOf(
                                         "{settings: {kv-tokens: 45000, max-batch: 128}, faults: {at: 90, for: 100, settings: {output-tokens: 1200}}}"),
@@ -162,7 +179,7 @@ class SimulatedDiagnosisTest {
                                 Setting.FULL)
                         .harms())
                 .anyMatch(harm -> harm.matches("the KV cache will be full in about \\d+ s"))
-                .anyMatch(harm -> harm.contains("more join each minute") || harm.contains("freeze"));
+                .anyMatch(harm -> harm.contains("waiting, the oldest for about") || harm.contains("freeze"));
     }
 
     @Test
@@ -222,7 +239,7 @@ class SimulatedDiagnosisTest {
     }
 
     @Test
-    void aSmallerPoolAfterARestartIsTheEvidenceForWhatFollows() {
+    void aSmallerPoolAfterARestartIsNamedOldAndNew() {
         Outcome outcome = Outcome.of(Outcome.scenarioOf("""
                 duration: 240
                 faults:
@@ -232,8 +249,9 @@ class SimulatedDiagnosisTest {
         assertThat(outcome.incidents()).singleElement().satisfies(incident -> {
             assertThat(incident.verdicts())
                     .extracting(Incident.Verdict::cause)
-                    .containsSubsequence(Cause.UNREACHABLE, Cause.RESTART, Cause.KV_PRESSURE);
-            assertThat(IncidentWording.story(incident.explanation())).contains("KV cache shrank");
+                    .containsSubsequence(Cause.UNREACHABLE, Cause.RESTART, Cause.SETTING);
+            assertThat(IncidentWording.story(incident.explanation()))
+                    .containsPattern("KV capacity changed from .+ to 3");
         });
     }
 
@@ -245,7 +263,7 @@ class SimulatedDiagnosisTest {
                     settings: {rate: 1.2}
                     faults: [{at: 120, for: 200, settings: {kv-tokens: 2500}}]
                     """), seed, Setting.FULL);
-            assertThat(outcome.incidents()).extracting(Incident::cause).containsOnly(Cause.KV_PRESSURE);
+            assertThat(outcome.incidents()).extracting(Incident::cause).containsOnly(Cause.SETTING);
         }
     }
 

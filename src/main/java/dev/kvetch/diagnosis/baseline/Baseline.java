@@ -6,6 +6,7 @@ import dev.kvetch.model.cause.Fact;
 import dev.kvetch.model.kpi.Quantity;
 import dev.kvetch.model.kpi.WindowStats;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.ToDoubleFunction;
 
 /**
@@ -13,8 +14,14 @@ import java.util.function.ToDoubleFunction;
  *
  * @param part the replica that it was measured on
  * @param blocks the latest of the short spans that {@code stats} adds up, which show how much each figure wanders; may be empty
+ * @param unbroken the longest part of {@code stats} that has no hole, so that a figure from it can be worked out again
  */
-public record Baseline(Kind kind, String part, WindowStats stats, List<WindowStats> blocks) {
+public record Baseline(
+        Kind kind, String part, WindowStats stats, List<WindowStats> blocks, Optional<WindowStats> unbroken) {
+
+    public Baseline(Kind kind, String part, WindowStats stats) {
+        this(kind, part, stats, List.of(), Optional.empty());
+    }
 
     public enum Kind {
         /** Seen while watching. */
@@ -38,7 +45,17 @@ public record Baseline(Kind kind, String part, WindowStats stats, List<WindowSta
     }
 
     public Fact.Figure figure(double value) {
-        return RecentFrames.figure(part, stats.frame(), value);
+        return figure(stats, value);
+    }
+
+    public Fact.Figure figure(WindowStats span, double value) {
+        Fact.From from = switch (kind) {
+            case LEARNT -> Fact.From.FRAMES;
+            case LIFETIME -> Fact.From.LIFETIME;
+            case PEER -> Fact.From.PEER;
+        };
+        return new Fact.Figure(
+                part, RecentFrames.figure(part, span.frame(), value).span(), value, from);
     }
 
     /** @param leastNoise what chance does to the figure at the least, given the count behind it */

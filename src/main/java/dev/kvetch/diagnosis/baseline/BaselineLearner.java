@@ -1,6 +1,9 @@
 package dev.kvetch.diagnosis.baseline;
 
+import dev.kvetch.diagnosis.threshold.CauseLimits;
 import dev.kvetch.diagnosis.threshold.Learning;
+import dev.kvetch.diagnosis.threshold.SampleSizes;
+import dev.kvetch.diagnosis.threshold.Windows;
 import dev.kvetch.model.kpi.Health;
 import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.kpi.Slo;
@@ -27,6 +30,7 @@ public final class BaselineLearner {
     private final Deque<Frame> older = new ArrayDeque<>();
     private Optional<Baseline> own = Optional.empty();
     private Optional<Baseline> lifetime = Optional.empty();
+    private long lastSteady;
 
     public void useLifetime(Frame counted, RecentFrames recent, Slo slo) {
         double uptime = counted.has(Signal.UPTIME)
@@ -37,7 +41,7 @@ public final class BaselineLearner {
         Signal.ALL.stream()
                 .filter(signal -> signal.kind() == Signal.Kind.COUNTER)
                 .forEach(signal -> past.set(signal, counted.value(signal)));
-        lifetime = Optional.of(new Baseline(Baseline.Kind.LIFETIME, recent.part(), recent.of(past.build()), List.of()))
+        lifetime = Optional.of(new Baseline(Baseline.Kind.LIFETIME, recent.part(), recent.of(past.build())))
                 .filter(Baseline::knowsRequests)
                 .filter(life -> wasHealthy(life.stats(), slo));
     }
@@ -60,6 +64,10 @@ public final class BaselineLearner {
             open.clear();
         }
         if (!onProbation.isEmpty() && frame.time() - onProbation.getFirst().time() >= Learning.PROBATION_MILLIS) {
+            if (waitsOutDrift(recent)) {
+                onProbation.removeFirst();
+                return;
+            }
             learnt.add(onProbation.removeFirst());
 
             if (learnt.size() < Learning.KEPT_BLOCKS - Learning.MERGED_BLOCKS
@@ -69,6 +77,48 @@ public final class BaselineLearner {
         }
     }
 
+    /** A fault that creeps in has no symptom at first, and must not be learnt meanwhile. A change that stays harmless is learnt in the end. */
+    private boolean waitsOutDrift(RecentFrames recent) {
+        if (own.filter(past -> drifts(past, recent.of(Frame.glance(List.copyOf(onProbation)))))
+                .isEmpty()) {
+            lastSteady = recent.now();
+            return false;
+        }
+        return recent.now() - lastSteady < Learning.DRIFT_WAIT_MILLIS;
+    }
+
+    private static boolean drifts(Baseline past, WindowStats lately) {
+        WindowStats usual = past.stats();
+        if (!(Math.min(usual.requests(), lately.requests()) >= SampleSizes.DRIFT_REQUESTS)) {
+            return false;
+        }
+        return usual.hitRate() - lately.hitRate() >= CauseLimits.LOST_HITS_SHARE
+                || (lately.stepTime() > Learning.STEP_CREEP_FACTOR * usual.stepTime()
+                        && lately.stepTime() > Learning.STEP_CREEP_FACTOR * past.expectedStepTime(lately));
+    }
+
+    /** The longest run of spans that follow each other without a hole. */
+    private static Optional<WindowStats> unbroken(List<Frame> spans, WindowStats all) {
+        List<Frame> longest = List.of();
+        int first = 0;
+        for (int i = 0; i < spans.size(); i++) {
+            Frame span = spans.get(i);
+            // The hole may lie inside this span, so the next run begins after it.
+            if (i > 0
+                    && Math.abs((span.time() - spans.get(i - 1).time()) / 1000.0 - span.seconds())
+                            > Windows.JITTER_SECONDS) {
+                first = i + 1;
+            } else if (longest.isEmpty()
+                    || span.time() - spans.get(first).time()
+                            >= longest.get(longest.size() - 1).time()
+                                    - longest.get(0).time()) {
+                longest = spans.subList(first, i + 1);
+            }
+        }
+        return Optional.of(longest.size() == spans.size() ? all : new WindowStats(Frame.over(longest), all.recorded()))
+                .filter(run -> run.seconds() >= Learning.SHORTEST_SECONDS);
+    }
+
     /** What has been learnt meanwhile stays, as the newest part. */
     public void restore(SavedBaseline saved, RecentFrames recent) {
         for (int i = saved.lately().size() - 1; i >= 0; i--) {
@@ -76,7 +126,7 @@ public final class BaselineLearner {
         }
         longAgo.clear();
         saved.longAgo().stream()
-                .map(hour -> new Baseline(Baseline.Kind.LEARNT, recent.part(), recent.of(hour), List.of()))
+                .map(hour -> new Baseline(Baseline.Kind.LEARNT, recent.part(), recent.of(hour)))
                 .filter(Baseline::knowsRequests)
                 .forEach(longAgo::add);
         relearn(recent);
@@ -95,15 +145,16 @@ public final class BaselineLearner {
                         > Learning.LONGEST_SECONDS + older.getFirst().seconds()) {
             older.removeFirst();
         }
-        WindowStats all =
-                recent.of(Stream.concat(older.stream(), learnt.stream()).toList());
+        List<Frame> spans = Stream.concat(older.stream(), learnt.stream()).toList();
+        WindowStats all = recent.of(spans);
         own = all.seconds() < Learning.SHORTEST_SECONDS
                 ? Optional.empty()
                 : Optional.of(beforeAnyDrift(new Baseline(
                         Baseline.Kind.LEARNT,
                         recent.part(),
                         all,
-                        learnt.stream().map(recent::of).toList())));
+                        learnt.stream().map(recent::of).toList(),
+                        unbroken(spans, all))));
     }
 
     /** A drift of hours would be learnt as normal, a little at a time. Once it is large, the older past is the healthy one. */
@@ -112,7 +163,7 @@ public final class BaselineLearner {
         if (lately.knowsRequests()
                 && lately.stats().seconds() >= Learning.COMPLETE_SHARE * Learning.LONGEST_SECONDS
                 && longAgo.wantsCopyAt(now)) {
-            longAgo.add(new Baseline(Baseline.Kind.LEARNT, lately.part(), lately.stats(), List.of()));
+            longAgo.add(new Baseline(Baseline.Kind.LEARNT, lately.part(), lately.stats()));
         }
         WindowStats current = lately.stats();
         return longAgo.oldestFirst()

@@ -4,7 +4,6 @@ import dev.kvetch.config.site.Site;
 import dev.kvetch.diagnosis.threshold.Noise;
 import dev.kvetch.diagnosis.threshold.SampleSizes;
 import dev.kvetch.diagnosis.threshold.Windows;
-import dev.kvetch.model.cause.Derived;
 import dev.kvetch.model.cause.Fact;
 import dev.kvetch.model.kpi.Quantity;
 import dev.kvetch.model.kpi.WindowStats;
@@ -15,6 +14,7 @@ import dev.kvetch.model.metric.Span;
 import dev.kvetch.model.observation.Observation;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -129,21 +129,9 @@ public final class RecentFrames {
         return first == frames.size() ? -1 : (now() - frames.get(first).time()) / 1000.0;
     }
 
-    /** For how many seconds requests have been running with no step done. */
-    public double stalledFor() {
-        double seconds = 0;
-        for (int i = frames.size() - 1; i > 0; i--) {
-            Frame frame = frames.get(i);
-            // Nothing is known of a long gap between scrapes, so it neither ends a stall nor adds to one.
-            boolean gap = frame.seconds() == 0 && !frame.restarted();
-            if ((!gap && of(frame).progress() != 0)
-                    || !(frame.value(Signal.RUNNING) > 0)
-                    || !(frames.get(i - 1).value(Signal.RUNNING) > 0)) {
-                break;
-            }
-            seconds += frame.seconds();
-        }
-        return seconds;
+    /** All that are kept, oldest first. */
+    public List<Frame> all() {
+        return Collections.unmodifiableList(frames);
     }
 
     /** The gauge's least-squares slope per second over the span, when it rises steadily; otherwise NaN. */
@@ -176,14 +164,6 @@ public final class RecentFrames {
 
     public Fact.Level level(Quantity quantity, Frame span, double value) {
         return new Fact.Level(quantity, figure(span, value));
-    }
-
-    /** How long the replica has completed no step, over the span that this covers. */
-    public Fact.Level stallTime() {
-        double seconds = stalledFor();
-        return new Fact.Level(
-                Derived.STALL_TIME,
-                new Fact.Figure(part, new Span(now() - Math.round(seconds * 1000), now()), seconds));
     }
 
     public String part() {

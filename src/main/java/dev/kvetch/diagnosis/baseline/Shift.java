@@ -3,7 +3,6 @@ package dev.kvetch.diagnosis.baseline;
 import dev.kvetch.diagnosis.threshold.Noise;
 import dev.kvetch.model.cause.Fact;
 import dev.kvetch.model.kpi.Quantity;
-import dev.kvetch.model.metric.Span;
 
 /**
  * A quantity now against its healthy level.
@@ -11,10 +10,9 @@ import dev.kvetch.model.metric.Span;
  * @param noise by how much, in natural logarithms, chance alone moves their ratio (one standard deviation)
  */
 public record Shift(Quantity quantity, Fact.Figure before, Fact.Figure now, double noise) {
-    private static final Fact.Figure NONE = new Fact.Figure("", new Span(0, 0), Double.NaN);
 
     public static Shift unknown(Quantity quantity) {
-        return new Shift(quantity, NONE, NONE, Double.NaN);
+        return new Shift(quantity, Fact.Figure.UNKNOWN, Fact.Figure.UNKNOWN, Double.NaN);
     }
 
     public double ratio() {

@@ -80,6 +80,8 @@ public final class GatewayFaults {
     }
 
     private static Assessment assess(ProbeFinding finding, long since, boolean enginesTroubled) {
+        // It is the probes' own figure, so it is in no replica's frames.
+        Fact.Figure ttft = new Fact.Figure("", new Span(finding.time(), finding.time()), finding.ttft());
         boolean sure = finding.pairing() == Pairing.GATEWAY && !enginesTroubled;
         List<Explanation.Note> notChecked = enginesTroubled
                 ? List.of(new Explanation.Note(Cause.ROUTING_SKEW, Condition.REPLICA_HAS_INCIDENT))
@@ -93,7 +95,7 @@ public final class GatewayFaults {
                         List.of(symptom(finding)),
                         List.of(Condition.DELAY_BEFORE_ENGINE),
                         List.of(new Explanation.Link(
-                                Kpi.TTFT, Stat.P50, Double.NaN, finding.ttft(), finding.ttft(), since)),
+                                Kpi.TTFT, Stat.P50, Fact.Figure.UNKNOWN, ttft, ttft, since, false)),
                         List.of(),
                         notChecked,
                         List.of(

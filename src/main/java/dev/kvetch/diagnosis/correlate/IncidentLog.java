@@ -1,15 +1,15 @@
 package dev.kvetch.diagnosis.correlate;
 
 import dev.kvetch.diagnosis.episode.Assessment;
+import dev.kvetch.diagnosis.threshold.Delays;
 import dev.kvetch.diagnosis.threshold.FleetLimits;
 import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.kpi.Severity;
+import dev.kvetch.model.observation.Event;
 import dev.kvetch.model.result.Pairing;
 import dev.kvetch.model.result.ProbeFinding;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.EnumSet;
@@ -26,107 +26,117 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps the incidents. Sources of one group that get the same cause at about the same time share one. */
+/** Keeps the incidents, and decides which one each source's trouble belongs to. */
 public final class IncidentLog {
+    private static final Set<Event.Kind> NO_CHANGE =
+            EnumSet.of(Event.Kind.PROBE, Event.Kind.NOTE, Event.Kind.ACCEPTED, Event.Kind.XID, Event.Kind.THROTTLE);
 
-    /** Each of these is a fault of one machine, however many have it. */
-    private static final Set<Cause> LOCAL =
-            EnumSet.of(Cause.SLOW_DEVICE, Cause.STALL, Cause.ROUTING_SKEW, Cause.HOST_BOUND);
+    private final Roster roster;
+    private final Set<OpenIncident> open = new LinkedHashSet<>();
+    private final Map<String, OpenIncident> bySource = new HashMap<>();
 
-    private static final Set<Cause> ENDINGS = EnumSet.of(Cause.RESTART, Cause.UNREACHABLE);
+    /** The outages of replicas that stay in another incident meanwhile, since Kvetch has only lost sight of them. */
+    private final Map<String, OpenIncident> outOfSight = new HashMap<>();
 
-    private static final class Entry {
-        final int id;
-        final long opened;
-        final Group group;
-        final Map<String, Assessment> members = new LinkedHashMap<>();
-        final Set<String> everAffected = new LinkedHashSet<>();
-        final List<Incident.Verdict> verdicts = new ArrayList<>();
-        final List<ProbeFinding> probes = new ArrayList<>();
-        Optional<String> rolloutOf = Optional.empty();
-        Assessment worstEver;
-        long causeSince;
-        private Map.@Nullable Entry<String, Assessment> worst;
+    /** When the last source of each recovered. */
+    private final Map<OpenIncident, Long> recovering = new LinkedHashMap<>();
 
-        Entry(int id, long opened, Group group, Assessment first) {
-            this.id = id;
-            this.opened = opened;
-            this.group = group;
-            this.worstEver = first;
-        }
-
-        Map.Entry<String, Assessment> worst() {
-            if (worst == null) {
-                worst = Collections.max(members.entrySet(), Map.Entry.comparingByValue(WORSE));
-            }
-            return worst;
-        }
-
-        /** Only a change of the worst member makes it look at all the others. */
-        void put(String source, Assessment assessment) {
-            if (worst != null) {
-                int order = WORSE.compare(assessment, worst.getValue());
-                if (order > 0) {
-                    worst = Map.entry(source, assessment);
-                } else if (order == 0 || worst.getKey().equals(source)) {
-                    worst = null;
-                }
-            }
-            members.put(source, assessment);
-        }
-
-        void remove(String source) {
-            members.remove(source);
-            worst = worst != null && worst.getKey().equals(source) ? null : worst;
-        }
-
-        Cause cause() {
-            return verdicts.get(verdicts.size() - 1).cause();
-        }
-    }
-
-    private static final Comparator<Assessment> WORSE =
-            Comparator.comparing(Assessment::severity).thenComparingDouble(Assessment::excess);
-
-    private final Map<String, Entry> bySource = new HashMap<>();
     private final Deque<Incident> closed = new ArrayDeque<>();
+    private final Deque<Event> changes = new ArrayDeque<>();
     private int lastId;
     private int mostClosed = FleetLimits.KEPT_CLOSED_COUNT;
+
+    public IncidentLog(Roster roster) {
+        this.roster = roster;
+    }
 
     public void keepAll() {
         mostClosed = Integer.MAX_VALUE;
     }
 
-    public void report(String source, Group group, Assessment assessment, long now) {
-        Cause cause = assessment.explanation().cause();
-        Entry entry = bySource.get(source);
-        if (entry == null || entry.cause() != cause) {
-            Optional<Entry> shared = bySource.values().stream()
-                    .filter(other -> !(group instanceof Group.Alone)
-                            && other.group.equals(group)
-                            && other.cause() == cause
-                            && !LOCAL.contains(cause)
-                            && now - other.causeSince <= FleetLimits.SHARED_ONSET_MILLIS)
-                    .findFirst();
-            // One that is alone in its incident keeps it through a change of cause, unless its peers went ahead.
-            if (entry == null || entry.members.size() > 1 || shared.isPresent()) {
-                clear(source, now);
-                entry = shared.orElseGet(() -> new Entry(++lastId, now, group, assessment));
-                bySource.put(source, entry);
+    public void report(Member member, long now) {
+        leave(outOfSight, member.source(), true, now);
+        place(bySource, member, now);
+    }
+
+    /** A lost connection says nothing about the replicas behind it, so it does not replace what was wrong with them. */
+    public void reportOutOfSight(Member member, long now) {
+        OpenIncident own = bySource.get(member.source());
+        Optional<Member> troubled = Optional.ofNullable(own)
+                .flatMap(incident -> incident.members.get(member.source()))
+                .filter(known -> known.alarms() && !known.isEnding());
+        if (own != null && troubled.isPresent()) {
+            own.put(troubled.get().outOfSight(), now);
+            place(outOfSight, member, now);
+        } else {
+            report(member, now);
+        }
+    }
+
+    private void place(Map<String, OpenIncident> places, Member reported, long now) {
+        OpenIncident own = places.get(reported.source());
+        Member before = own == null ? null : own.members.get(reported.source()).orElse(null);
+        Member member =
+                own == null || before == null ? reported : before.followedBy(reported, own.members.isRoot(before));
+        OpenIncident home = own;
+        if (home == null
+                || before == null
+                || before.cause() != member.cause()
+                || before.alarms() != member.alarms()
+                || !before.sharedFailure().equals(member.sharedFailure())) {
+            home = home(member, own).orElseGet(() -> new OpenIncident(++lastId, member, roster, now));
+            if (!home.equals(own)) {
+                leave(places, member.source(), false, now);
+                places.put(member.source(), home);
+                open.add(home);
+                recovering.remove(home);
+                OpenIncident joined = home;
+                changes.stream()
+                        .filter(change ->
+                                now - change.time() <= FleetLimits.CHANGE_BEFORE_MILLIS && concerns(change, member))
+                        .forEach(joined::note);
             }
         }
-        entry.put(source, assessment);
-        entry.everAffected.add(source);
-        judge(entry, now);
+        home.put(member, now);
+    }
+
+    /** It stays where it is related, or else joins others. One that is alone keeps its incident through a change of cause. */
+    private Optional<OpenIncident> home(Member member, @Nullable OpenIncident own) {
+        Predicate<OpenIncident> related =
+                incident -> Stream.concat(incident.members.all().stream(), Stream.of(incident.members.lead()))
+                        .anyMatch(other -> !other.source().equals(member.source()) && Relations.related(member, other));
+        if (own != null && related.test(own)) {
+            return Optional.of(own);
+        }
+        return open.stream()
+                .filter(incident -> !recovering.containsKey(incident))
+                .filter(related)
+                .max(Comparator.comparing(OpenIncident::hasAlarmed))
+                .or(() -> Optional.ofNullable(own)
+                        .filter(incident -> incident.members.all().size() == 1))
+                .or(() -> recovering.entrySet().stream()
+                        .filter(waiting -> returnsTo(member, waiting.getKey(), waiting.getValue()))
+                        .map(Map.Entry::getKey)
+                        .findFirst());
+    }
+
+    /** The same cause is the same trouble again. Just after its end, any other is likely its after-effect. */
+    private static boolean returnsTo(Member member, OpenIncident incident, long recovered) {
+        boolean same = incident.had(member.cause());
+        boolean follows = !member.isEnding() && member.since() - recovered < Delays.AFTER_EFFECT_MILLIS;
+        return incident.everMembers().stream()
+                .anyMatch(earlier -> earlier.source().equals(member.source())
+                        ? same || follows
+                        : same && Relations.related(member, earlier));
     }
 
     public void reportRollout(String finder, Assessment assessment, long now) {
-        report(rolloutSource(finder), new Group.Alone(), assessment, now);
+        report(Member.of(rolloutSource(finder), Optional.empty(), assessment, now), now);
         Objects.requireNonNull(bySource.get(rolloutSource(finder))).rolloutOf = Optional.of(finder);
     }
 
     public void clearRollout(String finder, long now) {
-        clear(rolloutSource(finder), now);
+        end(rolloutSource(finder), now);
     }
 
     /** A rollout is no fault of its discovery source, so it has a name of its own. Scripts may match it. */
@@ -134,91 +144,123 @@ public final class IncidentLog {
         return "rollout on " + finder;
     }
 
+    /** The source has no trouble now, though it may return. */
     public void clear(String source, long now) {
-        Entry entry = bySource.remove(source);
-        if (entry == null) {
+        leave(outOfSight, source, true, now);
+        leave(bySource, source, true, now);
+    }
+
+    /** The source's trouble is over for certain, as when it is no longer watched. */
+    public void end(String source, long now) {
+        leave(outOfSight, source, false, now);
+        leave(bySource, source, false, now);
+    }
+
+    private void leave(Map<String, OpenIncident> places, String source, boolean mayReturn, long now) {
+        OpenIncident incident = places.remove(source);
+        if (incident == null) {
             return;
         }
-        entry.remove(source);
-        if (!entry.members.isEmpty()) {
-            judge(entry, now);
+        incident.remove(source, now);
+        if (!incident.members.all().isEmpty()) {
             return;
         }
-        // A closed incident is remembered as it was at its worst, and not as it faded.
-        closed.add(new Incident(
-                entry.id,
-                List.copyOf(entry.everAffected),
-                entry.opened,
-                OptionalLong.of(Math.max(now, entry.opened)),
-                List.copyOf(entry.verdicts),
-                entry.worstEver.explanation(),
-                List.copyOf(entry.probes),
-                entry.rolloutOf));
+        if (mayReturn && incident.hasAlarmed() && incident.members.lead().cause() != Cause.GATEWAY) {
+            incident.beginRecovering(now);
+            recovering.put(incident, now);
+        } else {
+            close(incident, now);
+        }
+    }
+
+    /** Closes the incidents whose trouble has stayed away. */
+    public void expire(long now) {
+        recovering.entrySet().removeIf(waiting -> {
+            long wait = Math.min(
+                    Delays.LONGEST_RECOVERING_MILLIS,
+                    Delays.RECOVERING_MILLIS * (1 + waiting.getKey().returns()));
+            boolean over = Math.abs(now - waiting.getValue()) >= wait;
+            if (over) {
+                close(waiting.getKey(), waiting.getValue());
+            }
+            return over;
+        });
+    }
+
+    private void close(OpenIncident incident, long time) {
+        open.remove(incident);
+        closed.add(incident.atItsWorst(OptionalLong.of(Math.max(time, incident.opened))));
         if (closed.size() > mostClosed) {
             closed.removeFirst();
         }
     }
 
+    public void note(Event event) {
+        if (NO_CHANGE.contains(event.kind())) {
+            return;
+        }
+        changes.add(event);
+        if (changes.size() > FleetLimits.KEPT_CHANGES_COUNT) {
+            changes.removeFirst();
+        }
+        open.stream()
+                .filter(incident -> incident.everMembers().stream().anyMatch(member -> concerns(event, member)))
+                .forEach(incident -> incident.note(event));
+    }
+
+    /** A change that names no replica comes from discovery or Kubernetes, and may concern any. */
+    private boolean concerns(Event change, Member member) {
+        return change.source().equals(member.source())
+                || member.replica()
+                        .filter(own -> roster.replica(change.source())
+                                .map(other -> other.model().equals(own.model()))
+                                .orElse(change.kind() != Event.Kind.RESTART))
+                        .isPresent();
+    }
+
     /** A newer finding of the same kind on the same targets takes the older one's place. */
     public void attach(ProbeFinding finding) {
         bySource.entrySet().stream()
-                .filter(open -> (finding.pairing() == Pairing.GATEWAY
+                .filter(entry -> (finding.pairing() == Pairing.GATEWAY
                                 ? finding.targets().stream()
                                 : Stream.of(finding.subject()))
                         .anyMatch(target ->
-                                open.getKey().equals(target) || open.getKey().startsWith(target + "/")))
+                                entry.getKey().equals(target) || entry.getKey().startsWith(target + "/")))
                 .map(Map.Entry::getValue)
                 .distinct()
-                .forEach(entry -> {
-                    entry.probes.removeIf(old ->
+                .forEach(incident -> {
+                    incident.probes.removeIf(old ->
                             old.pairing() == finding.pairing() && old.targets().equals(finding.targets()));
-                    entry.probes.add(finding);
+                    incident.probes.add(finding);
                 });
     }
 
-    public void retain(Predicate<String> source, long now) {
-        List.copyOf(bySource.keySet()).stream().filter(source.negate()).forEach(gone -> clear(gone, now));
+    public void retain(Predicate<String> watched, long now) {
+        List.copyOf(bySource.keySet()).stream().filter(watched.negate()).forEach(gone -> end(gone, now));
+        recovering.entrySet().removeIf(waiting -> {
+            boolean gone =
+                    waiting.getKey().everMembers().stream().map(Member::source).noneMatch(watched);
+            if (gone) {
+                close(waiting.getKey(), waiting.getValue());
+            }
+            return gone;
+        });
     }
 
     public Optional<Severity> severity(String source) {
-        return Optional.ofNullable(bySource.get(source))
-                .map(entry -> entry.members.get(source))
-                .map(Assessment::severity);
+        return Optional.ofNullable(outOfSight.getOrDefault(source, bySource.get(source)))
+                .flatMap(incident -> incident.members.get(source))
+                .map(member -> member.assessment().severity());
     }
 
-    /** Oldest first. The sources of an open one begin with the replica that its explanation is about. */
+    /** Oldest first. */
     public List<Incident> all(boolean atTheirWorst) {
-        Stream<Incident> open = bySource.values().stream()
-                .distinct()
-                .map(entry -> new Incident(
-                        entry.id,
-                        Stream.concat(Stream.of(entry.worst().getKey()), entry.members.keySet().stream())
-                                .distinct()
-                                .toList(),
-                        entry.opened,
-                        OptionalLong.empty(),
-                        List.copyOf(entry.verdicts),
-                        (atTheirWorst ? entry.worstEver : entry.worst().getValue()).explanation(),
-                        List.copyOf(entry.probes),
-                        entry.rolloutOf));
-        return Stream.concat(closed.stream(), open)
+        return Stream.concat(
+                        closed.stream(),
+                        open.stream()
+                                .map(incident ->
+                                        atTheirWorst ? incident.atItsWorst(OptionalLong.empty()) : incident.present()))
                 .sorted(Comparator.comparingInt(Incident::id))
                 .toList();
-    }
-
-    private static void judge(Entry entry, long now) {
-        Assessment worst = entry.worst().getValue();
-        Cause cause = worst.explanation().cause();
-        Incident.Verdict last = entry.verdicts.isEmpty() ? null : entry.verdicts.get(entry.verdicts.size() - 1);
-        entry.causeSince = last == null || last.cause() != cause ? now : entry.causeSince;
-        if (last == null || last.cause() != cause || last.severity() != worst.severity()) {
-            entry.verdicts.add(new Incident.Verdict(now, cause, worst.severity()));
-        }
-        // A later cause corrects an earlier one. But a restart is how an incident ends, and not what it was.
-        Cause before = entry.worstEver.explanation().cause();
-        boolean ending = ENDINGS.contains(cause) && !ENDINGS.contains(before) && before != Cause.UNEXPLAINED;
-        if (cause != before ? !ending : worst.excess() > 0 && WORSE.compare(worst, entry.worstEver) >= 0) {
-            entry.worstEver = worst;
-        }
     }
 }

@@ -3,11 +3,11 @@ package dev.kvetch.diagnosis.episode;
 import static dev.kvetch.diagnosis.feature.StateFeatures.SYMPTOMS;
 
 import dev.kvetch.config.site.Site;
-import dev.kvetch.diagnosis.baseline.Baseline;
 import dev.kvetch.diagnosis.baseline.RecentFrames;
 import dev.kvetch.diagnosis.feature.ReplicaFeatures;
 import dev.kvetch.diagnosis.threshold.ChainLimits;
 import dev.kvetch.diagnosis.threshold.Windows;
+import dev.kvetch.diagnosis.verify.Evidence;
 import dev.kvetch.model.cause.Condition;
 import dev.kvetch.model.cause.Derived;
 import dev.kvetch.model.cause.Explanation;
@@ -22,65 +22,82 @@ import dev.kvetch.model.metric.Stat;
 import dev.kvetch.model.metric.Unit;
 import java.util.ArrayList;
 import java.util.EnumMap;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
+import java.util.OptionalLong;
 
 /** Turns the KPIs that a cause can move into those that did, each with its healthy level and its onset. */
 final class ChainTracker {
 
-    private static final Set<Kpi> GAUGES =
-            EnumSet.of(Kpi.RUNNING, Kpi.WAITING, Kpi.KV_USAGE, Kpi.GPU_UTIL, Kpi.GPU_BANDWIDTH, Kpi.GPU_CLOCK);
-
-    /** The value at which each link's onset was worked out. */
-    private final Map<Kpi, Double> datedAt = new EnumMap<>(Kpi.class);
-
     /** A link that has moved stays in the chain. */
     private final Map<Kpi, Explanation.Link> known = new EnumMap<>(Kpi.class);
 
-    List<Explanation.Link> links(List<Kpi> candidates, ReplicaFeatures replica, Site site) {
+    /** @param story where it quotes a KPI, the link covers the same span, so that the two agree */
+    List<Explanation.Link> links(List<Kpi> candidates, List<Fact> story, ReplicaFeatures replica, Site site) {
         RecentFrames recent = replica.recent;
         WindowStats shown = recent.shown(site);
         List<Explanation.Link> links = new ArrayList<>();
         for (Kpi candidate : candidates) {
             Kpi kpi = candidate == Kpi.ITL && !shown.recorded().containsKey(Signal.ITL) ? Kpi.TPOT : candidate;
+            long from = quotedFrom(kpi, story).orElse(site.windowStart(recent.now()));
             Explanation.Link earlier = known.get(kpi);
             Stat stat = earlier != null ? earlier.stat() : stat(kpi, replica, shown, site);
-            double before = before(kpi, stat, replica, site);
-            double now =
-                    (GAUGES.contains(kpi) ? recent.of(recent.latest()) : shown).figure(kpi, stat, site.percentiles());
-            if (earlier != null) {
-                known.put(
-                        kpi,
-                        Double.isNaN(now)
-                                ? earlier
-                                : followed(earlier, now, candidate == candidates.get(0), replica, site));
-            } else if (moved(kpi, before, now, site.slo(), candidate == candidates.get(0))) {
-                known.put(kpi, new Explanation.Link(kpi, stat, before, now, now, onset(kpi, replica, site)));
-                datedAt.put(kpi, now);
-            }
+            Evidence.of(kpi, stat, site.percentiles()).stream()
+                    .flatMap(evidence -> link(evidence, from, candidate == candidates.get(0), replica, site).stream())
+                    .findFirst()
+                    .ifPresent(link -> known.put(kpi, link));
             Optional.ofNullable(known.get(kpi)).ifPresent(links::add);
         }
         // Lengths show only as requests start or end, which is after their effects have begun.
         if (links.size() > 1 && links.get(0).kpi().unit() == Unit.TOKENS) {
             Explanation.Link root = links.get(0);
+            long first = links.stream().mapToLong(Explanation.Link::since).min().orElseThrow();
             links.set(
                     0,
                     new Explanation.Link(
-                            root.kpi(),
-                            root.stat(),
-                            root.before(),
-                            root.now(),
-                            root.worst(),
-                            links.stream()
-                                    .mapToLong(Explanation.Link::since)
-                                    .min()
-                                    .orElseThrow()));
+                            root.kpi(), root.stat(), root.before(), root.now(), root.worst(), first, root.estimated()));
         }
         return List.copyOf(links);
+    }
+
+    private static OptionalLong quotedFrom(Kpi kpi, List<Fact> story) {
+        return story.stream()
+                .filter(fact ->
+                        fact instanceof Fact.Moved moved && moved.quantity().equals(kpi))
+                .mapToLong(fact -> ((Fact.Moved) fact).now().span().from() + (long) (Windows.JITTER_SECONDS * 1000))
+                .findFirst();
+    }
+
+    /** Empty when the KPI has no figure now, or has never moved by this measure. Its onset is found once, and stays. */
+    private Optional<Explanation.Link> link(
+            Evidence evidence, long from, boolean root, ReplicaFeatures replica, Site site) {
+        Kpi kpi = evidence.kpi();
+        Fact.Figure now = evidence.now(replica.recent, from);
+        Explanation.Link earlier = known.get(kpi);
+        if (Double.isNaN(now.value())) {
+            return Optional.empty();
+        }
+        if (earlier != null && earlier.estimated() == evidence.estimated()) {
+            boolean worse = kpi.worseWhenLower()
+                    ? now.value() <= earlier.worst().value()
+                    : now.value() >= earlier.worst().value();
+            return Optional.of(new Explanation.Link(
+                    kpi,
+                    earlier.stat(),
+                    earlier.before(),
+                    now,
+                    worse ? now : earlier.worst(),
+                    earlier.since(),
+                    earlier.estimated()));
+        }
+        Fact.Figure before = before(evidence, replica);
+        if (!moved(evidence, before.value(), now.value(), site.slo(), root)) {
+            return Optional.empty();
+        }
+        long since = earlier != null ? earlier.since() : onset(kpi, replica, site);
+        return Optional.of(new Explanation.Link(kpi, evidence.stat(), before, now, now, since, evidence.estimated()));
     }
 
     /** Onsets are only as fine as the scrapes and the GPU exporter's refresh, and unknown before watching began. */
@@ -104,24 +121,6 @@ final class ChainTracker {
                 : Optional.empty();
     }
 
-    private Explanation.Link followed(
-            Explanation.Link link, double now, boolean root, ReplicaFeatures replica, Site site) {
-        Kpi kpi = link.kpi();
-        long since = link.since();
-
-        if (!root && kpi.unit() == Unit.SECONDS && now > ChainLimits.LEAP_FACTOR * datedAt.getOrDefault(kpi, now)) {
-            since = Math.max(since, onset(kpi, replica, site));
-            datedAt.put(kpi, now);
-        }
-        return new Explanation.Link(
-                kpi,
-                link.stat(),
-                link.before(),
-                now,
-                kpi.worseWhenLower() ? Math.min(now, link.worst()) : Math.max(now, link.worst()),
-                since);
-    }
-
     /** The tail for latencies that users feel, unless only the mean shows the change. */
     private static Stat stat(Kpi kpi, ReplicaFeatures replica, WindowStats shown, Site site) {
         if (kpi != Kpi.TTFT && kpi != Kpi.ITL) {
@@ -137,20 +136,22 @@ final class ChainTracker {
                 : Stat.P95;
     }
 
-    private static double before(Kpi kpi, Stat stat, ReplicaFeatures replica, Site site) {
-        boolean perSecond = kpi.unit() == Unit.PER_SECOND || kpi.unit() == Unit.TOKENS_PER_SECOND;
-        Optional<Baseline> past = perSecond || GAUGES.contains(kpi) ? replica.learnt : replica.baseline;
-        double usual = past.map(healthy -> healthy.stats().figure(kpi, stat, site.percentiles()))
-                .orElse(Double.NaN);
-        return kpi.unit() == Unit.COUNT ? Math.rint(usual) : usual;
+    /** Lifetime counters and peers say nothing of this replica's usual rates and gauges. */
+    private static Fact.Figure before(Evidence evidence, ReplicaFeatures replica) {
+        Unit unit = evidence.kpi().unit();
+        boolean own = evidence.isGauge() || unit == Unit.PER_SECOND || unit == Unit.TOKENS_PER_SECOND;
+        return (own ? replica.learnt : replica.baseline).map(evidence::before).orElse(Fact.Figure.UNKNOWN);
     }
 
-    private static boolean moved(Kpi kpi, double before, double now, Slo slo, boolean root) {
-        if (Double.isNaN(now)) {
-            return false;
-        }
+    private static double before(Kpi kpi, Stat stat, ReplicaFeatures replica, Site site) {
+        return before(Evidence.of(kpi, stat, site.percentiles()).get(0), replica)
+                .value();
+    }
+
+    private static boolean moved(Evidence evidence, double before, double now, Slo slo, boolean root) {
+        Kpi kpi = evidence.kpi();
         if (Double.isNaN(before)) {
-            return (root && !GAUGES.contains(kpi))
+            return (root && now > 0 && !evidence.isGauge() && kpi != Kpi.FRONT_END_CPU)
                     || (kpi == Kpi.PREEMPTIONS && now > 0)
                     || kpi == Kpi.RUNNING
                     || (kpi == Kpi.OUTPUT_TOKENS && now == 0)
@@ -162,7 +163,8 @@ final class ChainTracker {
             return now < ChainLimits.FALL_SHARE * before;
         }
         double noticeable = switch (kpi) {
-            case WAITING, RUNNING -> 1;
+            case WAITING, RUNNING, KV_WAITING -> 1;
+            case FRONT_END_CPU -> ChainLimits.CPU_RISE_SHARE;
             case KV_USAGE -> ChainLimits.KV_RISE_SHARE;
             case GPU_BANDWIDTH -> ChainLimits.BANDWIDTH_RISE_SHARE;
             default -> 0;

@@ -1,8 +1,13 @@
 package dev.kvetch.diagnosis.episode;
 
+import static dev.kvetch.diagnosis.feature.DemandFeatures.BURSTY;
+import static dev.kvetch.diagnosis.feature.DemandFeatures.OVERLAPPED;
 import static dev.kvetch.diagnosis.feature.DemandFeatures.QUEUED;
+import static dev.kvetch.diagnosis.feature.PoolFeatures.UNLIKE_PEERS;
+import static dev.kvetch.diagnosis.feature.StateFeatures.PLANNED_RESTART;
 import static dev.kvetch.diagnosis.feature.StateFeatures.RESTART;
 import static dev.kvetch.diagnosis.feature.StateFeatures.SEEN_HEALTHY;
+import static dev.kvetch.diagnosis.feature.StateFeatures.SYMPTOMS;
 import static dev.kvetch.diagnosis.feature.StepFeatures.STEP_TIME_FOR_WORK;
 
 import dev.kvetch.config.site.Site;
@@ -13,9 +18,11 @@ import dev.kvetch.diagnosis.rule.Evaluator;
 import dev.kvetch.diagnosis.rule.Result.Fits;
 import dev.kvetch.diagnosis.symptom.Symptom;
 import dev.kvetch.diagnosis.threshold.CauseLimits;
+import dev.kvetch.diagnosis.threshold.ChainLimits;
 import dev.kvetch.diagnosis.threshold.Delays;
 import dev.kvetch.diagnosis.threshold.Weights;
 import dev.kvetch.diagnosis.threshold.Windows;
+import dev.kvetch.diagnosis.verify.Verifier;
 import dev.kvetch.model.cause.Advice;
 import dev.kvetch.model.cause.CausalGraph;
 import dev.kvetch.model.cause.Cause;
@@ -23,6 +30,8 @@ import dev.kvetch.model.cause.Condition;
 import dev.kvetch.model.cause.Explanation;
 import dev.kvetch.model.cause.Explanation.Confidence;
 import dev.kvetch.model.cause.Fact;
+import dev.kvetch.model.cause.SymptomKind;
+import dev.kvetch.model.incident.Cost;
 import dev.kvetch.model.kpi.Severity;
 import dev.kvetch.model.metric.Signal;
 import java.util.ArrayList;
@@ -71,11 +80,15 @@ final class Episode {
             new Transition(NAMED, Episode::recovered, State.RECOVERED),
             new Transition(NAMED, (episode, moment) -> true, State.DRAINING));
 
+    private static final Set<Cause> MORE_WORK = EnumSet.of(Cause.LOAD, Cause.ROUTING_SKEW, Cause.LONG_ANSWERS);
+    private static final Set<SymptomKind> NEVER_HARMLESS =
+            EnumSet.of(SymptomKind.STALL, SymptomKind.ERRORS, SymptomKind.KV, SymptomKind.MEMORY);
+
     private static final Fits NO_CAUSE =
             new Fits(0, Confidence.LOW, List.of(Condition.NO_CAUSE_FITS), CausalGraph.chain(Cause.UNEXPLAINED));
 
     final long began;
-    private final boolean relapse;
+    private final Headline headline = new Headline();
     private final ChainTracker chain = new ChainTracker();
     private final SeverityTracker severity;
     private State state = State.PENDING;
@@ -91,10 +104,9 @@ final class Episode {
     private long lastMoreThanFaint = Long.MIN_VALUE;
     private Optional<Assessment> assessment = Optional.empty();
 
-    /** @param relapse whether another episode ended only a short while ago */
-    Episode(long began, boolean relapse) {
+    Episode(long began) {
         this.began = began;
-        this.relapse = relapse;
+
         this.severity = new SeverityTracker(began);
         this.leadingSince = began;
         this.lastSymptom = began;
@@ -115,12 +127,11 @@ final class Episode {
         if (state == State.PENDING) {
             return now - lastSymptom > Delays.OPEN_MILLIS;
         }
-        return now - lastSymptom
-                > (relapse || cause == Cause.PREFILL_STALL ? Delays.SLOW_CLOSE_MILLIS : Delays.CLOSE_MILLIS);
+        return now - lastSymptom > (cause == Cause.PREFILL_STALL ? Delays.SLOW_CLOSE_MILLIS : Delays.CLOSE_MILLIS);
     }
 
     /** @param remedies the engine's own advice for each cause */
-    void examine(List<Symptom> symptoms, ReplicaFeatures features, Site site, Map<Cause, String> remedies) {
+    void examine(List<Symptom> symptoms, ReplicaFeatures features, Site site, Map<Cause, String> remedies, Cost cost) {
         long now = features.recent.now();
         Moment moment = new Moment(now, symptoms, features, new Ranking(Evaluator.evaluate(features)));
         if (hurting(moment)) {
@@ -135,7 +146,7 @@ final class Episode {
             lastMoreThanFaint = now;
         }
         if (hurting(moment)) {
-            severity.update(cause, symptoms, now);
+            severity.update(cause, symptoms, worthNoWarning(moment), now);
         }
         if (!onlyBusier(moment)) {
             lastMoreThanBusy = now;
@@ -144,7 +155,7 @@ final class Episode {
         if (state == State.RECOVERED) {
             severity.lowerToInfo();
         }
-        assessment = Optional.of(assess(moment, site, remedies));
+        assessment = Optional.of(assess(moment, site, remedies, cost));
     }
 
     private void name(Moment moment) {
@@ -173,7 +184,7 @@ final class Episode {
     }
 
     private static boolean justRestarted(Moment moment) {
-        return moment.features().get(RESTART).phase() == StateFeatures.Restart.Phase.FRESH;
+        return moment.features().get(RESTART) == StateFeatures.Restart.FRESH;
     }
 
     private boolean noCauseFound(Moment moment) {
@@ -200,12 +211,35 @@ final class Episode {
                 || (weight <= Weights.FAINT_WEIGHT && lastMoreThanFaint > moment.now() - Delays.AFTER_EFFECT_MILLIS);
         boolean suspect =
                 ended && moment.now() - namedSince >= Delays.ESTABLISHED_MILLIS && ranking.leaderMayBeAfterEffect();
-        return ranking.leaderOutweighs(cause)
+        // What is left when a fault has been mended is no new fault.
+        boolean leftOver = MORE_WORK.contains(leader)
+                && !MORE_WORK.contains(cause)
+                && SeverityTracker.onlySlightlySlower(moment.symptoms());
+        return !leftOver
+                && ranking.leaderOutweighs(cause)
                 && moment.now() - leadingSince >= (suspect ? Delays.AFTER_EFFECT_MILLIS : Delays.SWITCH_MILLIS);
     }
 
     private boolean causeFits(Moment moment) {
         return moment.ranking().fit(cause).isPresent();
+    }
+
+    /** More work that stays inside the SLO, a burst that passes, and a planned restart are only noted. */
+    private boolean worthNoWarning(Moment moment) {
+        boolean planned = cause == Cause.RESTART
+                && moment.features().get(PLANNED_RESTART)
+                && moment.symptoms().stream()
+                        .noneMatch(symptom -> symptom.kind().breaksALimit());
+        return planned
+                || isBurst(moment)
+                || (MORE_WORK.contains(cause) && SeverityTracker.onlySlightlySlower(moment.symptoms()));
+    }
+
+    private boolean isBurst(Moment moment) {
+        return (cause == Cause.LOAD
+                        || (cause == Cause.UNEXPLAINED && moment.features().get(OVERLAPPED)))
+                && moment.symptoms().stream().noneMatch(symptom -> NEVER_HARMLESS.contains(symptom.kind()))
+                && moment.features().get(BURSTY);
     }
 
     private boolean onlyBusier(Moment moment) {
@@ -221,20 +255,15 @@ final class Episode {
         return moment.now() - lastMoreThanBusy >= Delays.RECOVERED_MILLIS && severity.current() != Severity.CRITICAL;
     }
 
-    private Assessment assess(Moment moment, Site site, Map<Cause, String> remedies) {
+    private Assessment assess(Moment moment, Site site, Map<Cause, String> remedies, Cost cost) {
         boolean causeEnded = state == State.DRAINING || state == State.RECOVERED;
         Ranking ranking = moment.ranking();
         Optional<Cause> second = causeEnded
                 ? Optional.empty()
                 : ranking.secondCause(cause, moment.features().get(QUEUED));
-        Optional<Symptom> worst = moment.symptoms().stream().findFirst();
-        List<Explanation.Link> links = chain.links(fit.chain(), moment.features(), site);
-        List<Advice> actions = new ArrayList<>(List.of(new Advice.Mitigate(cause)));
-        Optional.ofNullable(remedies.get(cause))
-                .filter(remedy -> !remedy.isEmpty())
-                .map(Fact.Text::new)
-                .ifPresent(actions::add);
-        second.map(Advice.Mitigate::new).ifPresent(actions::add);
+        Optional<Symptom> worst = headline.choose(moment.symptoms(), moment.now());
+        List<Explanation.Link> links = chain.links(fit.chain(), fit.story(), moment.features(), site);
+
         Explanation explanation = new Explanation(
                 cause,
                 confidence(moment.now()),
@@ -244,11 +273,44 @@ final class Episode {
                 links,
                 ranking.ruledOut(cause),
                 ranking.notChecked(cause, second),
-                List.copyOf(actions),
+                actions(moment, second, remedies),
                 second,
                 ChainTracker.caveat(links, moment.features()).stream().toList());
         return new Assessment(
-                severity.current(), causeEnded ? 0 : worst.map(Symptom::excess).orElse(0.0), explanation);
+                severity.current(),
+                causeEnded || hasFaded(moment)
+                        ? 0
+                        : moment.symptoms().stream()
+                                .findFirst()
+                                .map(Symptom::excess)
+                                .orElse(0.0),
+                Verifier.verified(explanation),
+                hurting(moment),
+                Optional.empty(),
+                cost);
+    }
+
+    private List<Advice> actions(Moment moment, Optional<Cause> second, Map<Cause, String> remedies) {
+        if (severity.current() == Severity.INFO && isBurst(moment)) {
+            return List.of(Advice.Step.WATCH_BURSTS);
+        }
+        List<Advice> actions = new ArrayList<>();
+        fit.story().stream()
+                .filter(Fact.PeersLeft.class::isInstance)
+                .map(Fact.PeersLeft.class::cast)
+                .forEach(actions::add);
+        actions.add(new Advice.Mitigate(cause));
+        Optional.ofNullable(remedies.get(cause))
+                .filter(remedy -> !remedy.isEmpty())
+                .map(Fact.Text::new)
+                .ifPresent(actions::add);
+        second.map(Advice.Mitigate::new).ifPresent(actions::add);
+        return List.copyOf(actions);
+    }
+
+    /** A backlog can peak after its cause has ended, and that moment would explain it poorly. */
+    private boolean hasFaded(Moment moment) {
+        return lastMoreThanFaint >= namedSince && moment.ranking().weight(cause) <= Weights.FAINT_WEIGHT;
     }
 
     private Confidence confidence(long now) {
@@ -263,6 +325,21 @@ final class Episode {
         boolean clearing = state == State.DRAINING
                 && hurting(moment)
                 && Double.isNaN(moment.features().recent.steadyRise(Signal.WAITING, Windows.SMALL_CHANGE_SECONDS));
-        return clearing ? List.of(Condition.BACKLOG_CLEARING) : fit.story();
+        if (clearing) {
+            return List.of(Condition.BACKLOG_CLEARING);
+        }
+        if (cause == Cause.UNEXPLAINED && moment.features().get(SYMPTOMS).equals(List.of(SymptomKind.MEMORY))) {
+            return List.of(Condition.MEMORY_MAY_RUN_OUT);
+        }
+        List<Fact> story = new ArrayList<>(fit.story());
+        if (severity.current() == Severity.INFO && isBurst(moment)) {
+            story.add(Condition.BURST);
+        }
+        if (cause != Cause.SETTING && cause != Cause.RESTART) {
+            moment.features().get(UNLIKE_PEERS).stream()
+                    .limit(ChainLimits.NAMED_SETTINGS_COUNT)
+                    .forEach(story::add);
+        }
+        return List.copyOf(story);
     }
 }

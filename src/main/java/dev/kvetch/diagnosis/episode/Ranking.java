@@ -22,7 +22,7 @@ final class Ranking {
     private static final Set<Cause> DEMAND = EnumSet.of(Cause.LOAD, Cause.ROUTING_SKEW);
     /** A backlog that drains can look like any other cause. */
     private static final Set<Cause> NEVER_AFTER_EFFECTS =
-            EnumSet.of(Cause.LONG_PROMPTS, Cause.SPEC_DECODE, Cause.ERRORS);
+            EnumSet.of(Cause.LONG_PROMPTS, Cause.SPEC_DECODE, Cause.ERRORS, Cause.KV_LEAK, Cause.SETTING);
 
     private final Map<Cause, Result> results;
     private final List<Cause> fitting;
@@ -73,6 +73,7 @@ final class Ranking {
     private boolean actsBeside(Cause first, Cause other) {
         return other != Cause.RESTART
                 && first != Cause.STALL
+                && first != Cause.SETTING
                 && !(DEMAND.contains(first) && DEMAND.contains(other))
                 && weight(other)
                         >= Math.max(Weights.SECOND_CAUSE_WEIGHT, weight(first) / Weights.FIRST_OVER_SECOND_FACTOR);

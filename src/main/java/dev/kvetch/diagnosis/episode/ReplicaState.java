@@ -3,115 +3,185 @@ package dev.kvetch.diagnosis.episode;
 import dev.kvetch.config.site.Site;
 import dev.kvetch.diagnosis.baseline.BaselineLearner;
 import dev.kvetch.diagnosis.baseline.RecentFrames;
-import dev.kvetch.diagnosis.feature.Outage;
 import dev.kvetch.diagnosis.feature.Peers;
+import dev.kvetch.diagnosis.feature.Progress;
 import dev.kvetch.diagnosis.feature.ReplicaFeatures;
 import dev.kvetch.diagnosis.symptom.Symptom;
 import dev.kvetch.diagnosis.symptom.SymptomCheck;
-import dev.kvetch.diagnosis.threshold.CauseLimits;
-import dev.kvetch.diagnosis.threshold.Delays;
 import dev.kvetch.diagnosis.threshold.FleetLimits;
 import dev.kvetch.diagnosis.threshold.Windows;
 import dev.kvetch.model.cause.SymptomKind;
+import dev.kvetch.model.incident.Cost;
+import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.kpi.WindowStats;
 import dev.kvetch.model.metric.Frame;
 import dev.kvetch.model.metric.Signal;
-import dev.kvetch.model.observation.Event;
 import dev.kvetch.model.observation.Observation;
 import dev.kvetch.model.observation.SavedBaseline;
+import dev.kvetch.model.observation.Subject;
+import dev.kvetch.model.topology.Replica;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** All that diagnosis remembers about one replica. */
+/** All that diagnosis remembers about one replica, or one of its ranks. */
 public final class ReplicaState {
-    public final String model;
-    private final RecentFrames recent;
-    private final BaselineLearner learner = new BaselineLearner();
-    private Optional<Outage> outage = Optional.empty();
-    private @Nullable Episode episode;
-    private long lastJudged;
-    private long lastAssessed = Long.MIN_VALUE;
 
-    public ReplicaState(String name, String model) {
-        this.model = model;
-        this.recent = new RecentFrames(name);
+    /** How its last scrapes looked before it stopped answering. */
+    public enum Exit {
+        /** It had got no request for a while, and had finished most of those that it held. */
+        DRAINED,
+        /** It may have been drained too quickly for the scrapes to show it. */
+        UNSURE,
+        ABRUPT
     }
 
-    /**
-     * @param wasDown whether its scrapes were failing just before this one
-     * @param pauseMillis how long a judgement stands
-     */
+    private final RecentFrames recent;
+    private final BaselineLearner learner = new BaselineLearner();
+    private final ReplicaHistory history = new ReplicaHistory();
+    private final Ranks ranks = new Ranks();
+    private Subject subject;
+    private Replica replica;
+    private @Nullable Episode episode;
+
+    /** The frames of the episode, added up. */
+    private @Nullable Frame troubledFrames;
+
+    private long lastJudged;
+
+    public ReplicaState(Subject subject) {
+        this.subject = subject;
+        this.replica = subject.replica();
+        this.recent = new RecentFrames(subject.name());
+    }
+
+    public Replica replica() {
+        return replica;
+    }
+
+    /** @param pauseMillis how long a judgement stands */
     public Optional<Assessment> observe(
             Observation observation,
             Optional<SavedBaseline> saved,
-            boolean wasDown,
+            Absence absence,
             Supplier<Peers> peers,
             Site site,
             long pauseMillis) {
         long now = observation.frame().time();
+        if (!subject.equals(observation.subject())) {
+            subject = observation.subject();
+            replica = subject.replica();
+        }
         recent.add(observation, site.window());
         saved.ifPresent(past -> learner.restore(past, recent));
         observation.lifetime().ifPresent(counted -> learner.useLifetime(counted, recent, site.slo()));
+        boolean restarted = history.note(observation, absence);
+        troubledFrames = episode == null || troubledFrames == null
+                ? observation.frame()
+                : Frame.over(List.of(troubledFrames, observation.frame()));
         long pause = assessment().isPresent() ? FleetLimits.OPEN_INCIDENT_PAUSE_FACTOR * pauseMillis : pauseMillis;
         if (Math.abs(now - lastJudged) >= pause
-                || wasDown
-                || observation.frame().restarted()
+                || absence != Absence.NONE
+                || restarted
                 || observation.lifetime().isPresent()) {
             lastJudged = now;
-            judge(observation, wasDown, peers, site);
+            judge(restarted, peers, site);
         }
+        Optional<Assessment> ofRank = ranks.observe(observation, absence, site, pauseMillis);
         if (troubled()) {
             learner.discardRecent();
         } else {
             learner.learn(recent);
         }
-        return assessment();
+        return ofRank.or(this::assessment);
     }
 
     private Optional<Assessment> assessment() {
         return episode == null ? Optional.empty() : episode.assessment();
     }
 
-    private void judge(Observation observation, boolean wasDown, Supplier<Peers> peers, Site site) {
-        long now = observation.frame().time();
+    private void judge(boolean restarted, Supplier<Peers> peers, Site site) {
+        long now = recent.now();
         List<Symptom> symptoms = SymptomCheck.all(recent, learner.ofRequests(now), site);
         List<SymptomKind> kinds = symptoms.stream().map(Symptom::kind).toList();
-        boolean restarted = noteOutage(observation, wasDown, kinds);
+        if (kinds.contains(SymptomKind.STALL)) {
+            history.stalled(new Progress(recent).stallTime().now().span());
+        }
         if (episode == null && !restarted && symptoms.isEmpty()) {
             return;
         }
-        Episode current = episode != null ? episode : new Episode(now, lastAssessed > now - Delays.RELAPSE_MILLIS);
+        Episode current = episode != null ? episode : new Episode(now);
         current.examine(
                 symptoms,
-                new ReplicaFeatures(recent, kinds, learner, peers.get(), outage, current.began),
+                new ReplicaFeatures(recent, kinds, learner, peers.get(), history.course(current.began)),
                 site,
-                observation.remedies());
-        if (current.assessment().isPresent()) {
-            lastAssessed = now;
-        }
+                subject.remedies(),
+                cost(site));
         episode = current.over(now) || now < current.began ? null : current;
+    }
+
+    private Cost cost(Site site) {
+        WindowStats span = recent.of(Objects.requireNonNull(troubledFrames));
+        double late = site.slo()
+                .shown(Kpi.TTFT)
+                .map(limit -> span.frame().distribution(Signal.TTFT).countAbove(limit.first()))
+                .orElse(0.0);
+        double refused = Signal.Merge.SUM.of(span.frame().value(Signal.REJECTIONS), span.refusedInStreams());
+        // Rounding turns a count that is not reported into 0.
+        return new Cost(Math.round(late), Math.round(span.failures() - refused), Math.round(refused));
     }
 
     public void interrupt() {
         recent.interrupt();
+        ranks.interrupt();
     }
 
-    /** Empty when it has not been heard from lately. */
-    public Optional<Peers.Peer> asPeer(long now) {
-        WindowStats lately = recent.last(Windows.MEDIUM_SECONDS);
+    /** Whether it has been heard from lately, and has figures to compare with. */
+    public boolean isLive(long now) {
         double fresh = Math.max(
                 FleetLimits.PEER_FRESH_MILLIS,
                 FleetLimits.PEER_FRESH_SCRAPES * 1000 * recent.latest().seconds());
-        return now - recent.now() > fresh || !(lately.seconds() > 0)
-                ? Optional.empty()
-                : Optional.of(new Peers.Peer(recent.part(), lately, troubled()));
+        return now - recent.now() <= fresh
+                && recent.last(Windows.MEDIUM_SECONDS).seconds() > 0;
+    }
+
+    public Peers.Peer asPeer() {
+        return new Peers.Peer(
+                recent.part(),
+                recent.last(Windows.MEDIUM_SECONDS),
+                recent.frames(Windows.LONG_SECONDS),
+                troubled(),
+                replica.placement().settings());
+    }
+
+    public Exit exit() {
+        if (troubled()) {
+            return Exit.ABRUPT;
+        }
+        WindowStats minute = recent.last(Windows.LONGEST_SECONDS);
+        double held = recent.latest().value(Signal.RUNNING) + recent.latest().value(Signal.WAITING);
+        double quiet = recent.heldFor(frame -> frame.value(Signal.ARRIVALS) <= 0)
+                + recent.latest().seconds();
+        double usualRate = Math.max(
+                minute.arrivalRate(),
+                learner.learnt().map(past -> past.stats().arrivalRate()).orElse(0.0));
+        if (recent.latest().value(Signal.ARRIVALS) <= 0
+                && quiet * usualRate >= FleetLimits.DRAIN_MISSED_REQUESTS
+                && held <= FleetLimits.DRAINED_SHARE * minute.frame().mean(Signal.RUNNING)) {
+            return Exit.DRAINED;
+        }
+        boolean emptying =
+                recent.latest().value(Signal.ARRIVALS) <= 0 && recent.latest().value(Signal.REQUESTS) > 0;
+        boolean couldHaveEnded = held <= 1 + usualRate * recent.latest().seconds()
+                || recent.latest().seconds() > FleetLimits.DRAIN_SECONDS;
+        return emptying || couldHaveEnded ? Exit.UNSURE : Exit.ABRUPT;
     }
 
     public boolean troubled() {
-        return episode != null && !episode.harmless();
+        return (episode != null && !episode.harmless()) || ranks.oneIsAtFault();
     }
 
     /** Whether the latest frame could show trouble at all. */
@@ -119,32 +189,5 @@ public final class ReplicaState {
         return recent.latest().seconds() > 0
                 && Stream.of(Signal.WAITING, Signal.TTFT, Signal.ITL, Signal.TPOT, Signal.E2E)
                         .anyMatch(recent.latest()::has);
-    }
-
-    /** Returns whether the replica has just restarted. */
-    private boolean noteOutage(Observation observation, boolean wasDown, List<SymptomKind> symptoms) {
-        Frame frame = observation.frame();
-        long now = frame.time();
-        double uptime =
-                frame.has(Signal.UPTIME) ? frame.value(Signal.UPTIME) : now / 1000.0 - frame.value(Signal.START_TIME);
-        // At first contact no counter can fall, so a young process that has just begun to answer counts as restarted.
-        boolean young = observation.lifetime().isPresent() && uptime >= 0 && uptime * 1000 < CauseLimits.WARM_UP_MILLIS;
-        if (frame.restarted() || (young && wasDown)) {
-            outage = Optional.of(new Outage(
-                    true,
-                    now,
-                    now,
-                    observation.changes().stream().map(Event::text).toList()));
-            return true;
-        }
-        if (young) {
-            // Somebody has just started it. That is no incident, but would explain one.
-            long started = now - Math.max((long) (uptime * 1000), CauseLimits.FRESH_RESTART_MILLIS);
-            outage = Optional.of(new Outage(true, started, started, List.of()));
-        }
-        if (symptoms.contains(SymptomKind.STALL)) {
-            outage = Optional.of(new Outage(false, now - (long) (recent.stalledFor() * 1000), now, List.of()));
-        }
-        return false;
     }
 }

@@ -25,8 +25,10 @@ final class SeverityTracker {
         return severity;
     }
 
-    void update(Cause cause, List<Symptom> symptoms, long now) {
-        if (symptoms.stream().noneMatch(symptom -> symptom.severity() == Severity.CRITICAL)) {
+    /** @param harmless it keeps an episode at info, but lowers none */
+    void update(Cause cause, List<Symptom> symptoms, boolean harmless, long now) {
+        boolean staysInfo = harmless && severity == Severity.INFO;
+        if (staysInfo || symptoms.stream().noneMatch(symptom -> symptom.severity() == Severity.CRITICAL)) {
             lastNotCritical = now;
         } else if (now - lastNotCritical >= Delays.CRITICAL_MILLIS || cause == Cause.STALL) {
             if (severity == Severity.WARNING && lastCritical > began) {
@@ -34,10 +36,9 @@ final class SeverityTracker {
             }
             lastCritical = now;
         }
-        boolean onlyBusy = severity == Severity.INFO && cause == Cause.LOAD && onlySlightlySlower(symptoms);
         if (lastCritical >= now - hold) {
             severity = Severity.CRITICAL;
-        } else if (!onlyBusy) {
+        } else if (!staysInfo) {
             severity = Severity.WARNING;
         }
     }

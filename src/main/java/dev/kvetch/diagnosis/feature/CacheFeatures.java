@@ -12,7 +12,10 @@ import dev.kvetch.model.cause.Fact;
 import dev.kvetch.model.cause.SymptomKind;
 import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.kpi.WindowStats;
+import dev.kvetch.model.metric.Frame;
 import dev.kvetch.model.metric.Signal;
+import java.util.List;
+import java.util.function.ToDoubleFunction;
 
 /** The KV pool, the prefix cache, and the prefill that the cache does not save. */
 public final class CacheFeatures {
@@ -28,6 +31,12 @@ public final class CacheFeatures {
     public static final Feature<Shift> KV_CAPACITY = Feature.shift(
             "KV capacity", Kpi.KV_CAPACITY, replica -> replica.gauge(Kpi.KV_CAPACITY, Signal.KV_CAPACITY));
 
+    /** The share of the pool that is in use, and that the running requests cannot account for. */
+    public static final Feature<Fact.Level> LEAKED = Feature.level("leaked KV", CacheFeatures::leaked);
+
+    /** Whether KV stayed in use while it was idle, or its least use has risen span after span. */
+    public static final Feature<Boolean> NEVER_FREED = Feature.of("KV never freed", CacheFeatures::neverFreed);
+
     public static final Feature<Boolean> PREEMPTING =
             Feature.of("preempting", replica -> replica.now().frame().value(Signal.PREEMPTIONS) > 0);
 
@@ -35,6 +44,9 @@ public final class CacheFeatures {
             "reports prefix hits",
             replica -> replica.now().recorded().containsKey(Signal.PREFIX_HITS)
                     || replica.now().recorded().containsKey(Signal.PREFIX_HIT_RATE));
+
+    public static final Feature<Double> USUAL_HITS =
+            Feature.of("usual hit rate", replica -> replica.usual(WindowStats::hitRate));
 
     /** The share of prompt tokens that miss the prefix cache. */
     public static final Feature<Shift> MISS_SHARE = Feature.shift(
@@ -71,6 +83,58 @@ public final class CacheFeatures {
         return recent.of(recent.frames(seconds - Windows.JITTER_SECONDS).stream()
                 .filter(frame -> !(frame.value(Signal.KV_USAGE) >= CauseLimits.FULL_KV_SHARE))
                 .toList());
+    }
+
+    private static Fact.Level leaked(ReplicaFeatures replica) {
+        WindowStats minute = replica.recent.last(Windows.LONGEST_SECONDS);
+        ToDoubleFunction<WindowStats> length = span -> Signal.Merge.SUM.of(span.promptLength(), span.outputLength());
+        double tokens = Signal.Merge.MAX.of(length.applyAsDouble(minute), replica.usual(length));
+        double capacity = replica.latest(Signal.KV_CAPACITY);
+        // Some models need more of the pool for a token than its stated capacity suggests.
+        double each = Signal.Merge.MAX.of(
+                tokens / capacity,
+                replica.usual(past -> past.frame().mean(Signal.KV_USAGE) / Math.max(1, holders(past.frame()))));
+        // Tokens that were made and are in no finished answer may belong to requests that still run.
+        Frame kept = Frame.glance(replica.recent.all());
+        double unfinished = Signal.Merge.MAX.of(
+                        0,
+                        kept.value(Signal.OUTPUT_TOKENS)
+                                - kept.distribution(Signal.OUTPUT_LENGTH).sum())
+                / capacity;
+        double least = replica.recent.frames(Windows.INSTANT_SECONDS).stream()
+                .mapToDouble(frame -> frame.value(Signal.KV_USAGE)
+                        - CauseLimits.LONGEST_CONTEXT_FACTOR * each * holders(frame)
+                        - Math.signum(holders(frame)) * unfinished)
+                .min()
+                .orElseThrow();
+        return replica.recent.level(
+                Derived.LEAKED_KV, replica.recent.last(Windows.INSTANT_SECONDS).frame(), Math.max(0, least));
+    }
+
+    /** A request that waits for a KV transfer holds its blocks already. */
+    private static double holders(Frame frame) {
+        return Signal.Merge.SUM.of(frame.mean(Signal.RUNNING), frame.mean(Signal.KV_WAITING));
+    }
+
+    private static boolean neverFreed(ReplicaFeatures replica) {
+        List<Frame> kept = replica.recent.all();
+        double floor = replica.latest(Signal.KV_USAGE);
+        int steps = 0;
+        long stepped = replica.recent.now();
+        for (int i = kept.size() - 1; i >= 0; i--) {
+            Frame frame = kept.get(i);
+            if (frame.high(Signal.RUNNING) + frame.high(Signal.WAITING) == 0
+                    && frame.low(Signal.KV_USAGE) >= CauseLimits.LEAKED_KV_SHARE) {
+                return true;
+            }
+            if (frame.low(Signal.KV_USAGE) < floor - CauseLimits.LEAK_STEP_SHARE
+                    && stepped - frame.time() >= Windows.SHORT_SECONDS * 1000L) {
+                floor = frame.low(Signal.KV_USAGE);
+                stepped = frame.time();
+                steps++;
+            }
+        }
+        return steps >= CauseLimits.LEAK_STEPS_COUNT;
     }
 
     private static double prefillPerRequest(WindowStats span) {

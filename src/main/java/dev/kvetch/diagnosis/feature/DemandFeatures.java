@@ -6,6 +6,7 @@ import dev.kvetch.diagnosis.baseline.Shift;
 import dev.kvetch.diagnosis.threshold.CauseLimits;
 import dev.kvetch.diagnosis.threshold.Noise;
 import dev.kvetch.diagnosis.threshold.SampleSizes;
+import dev.kvetch.diagnosis.threshold.SymptomLimits;
 import dev.kvetch.diagnosis.threshold.Windows;
 import dev.kvetch.model.cause.Condition;
 import dev.kvetch.model.cause.Derived;
@@ -57,11 +58,24 @@ public final class DemandFeatures {
 
     public static final Feature<Boolean> QUEUED = Feature.of(
             "queued",
-            replica -> replica.symptoms.contains(SymptomKind.QUEUE)
-                    || replica.now().frame().mean(Signal.WAITING) >= 1);
+            replica -> replica.now().queued() >= 1
+                    || (replica.symptoms.contains(SymptomKind.QUEUE)
+                            && replica.now().queued() > 0));
 
     /** The running count stays flat while others wait and the KV cache has room. */
     public static final Feature<Boolean> BATCH_FULL = Feature.of("batch full", DemandFeatures::batchFull);
+
+    /** The requests sent, refused ones included, while the replica is as full as it gets and refuses the rest. Unknown when it does not. */
+    public static final Feature<Shift> SHEDDING = Feature.of("shedding", DemandFeatures::shedding);
+
+    /** Whether enough requests ran at once lately to slow each other. */
+    public static final Feature<Boolean> OVERLAPPED = Feature.of(
+            "requests overlapped",
+            replica -> replica.recent.last(Windows.LONGEST_SECONDS).frame().high(Signal.RUNNING)
+                    >= SymptomLimits.BURST_REQUESTS);
+
+    /** It is idle between bursts and their queues are short, so it keeps up with its traffic. */
+    public static final Feature<Boolean> BURSTY = Feature.of("bursty", DemandFeatures::bursty);
 
     /** Its arrivals against the mean of its healthy peers'. */
     public record PeerShare(Shift shift, Fact.AgainstPeers fact) {}
@@ -130,15 +144,69 @@ public final class DemandFeatures {
                 .orElse(unknown);
     }
 
+    private static Shift shedding(ReplicaFeatures replica) {
+        WindowStats now = replica.now();
+        Frame frame = replica.recent.last(Windows.INSTANT_SECONDS).frame();
+        boolean full = frame.mean(Signal.RUNNING) >= CauseLimits.FULL_BATCH_SHARE * frame.high(Signal.RUNNING)
+                || replica.get(QUEUED);
+        boolean busier = frame.mean(Signal.RUNNING)
+                >= CauseLimits.TIPPING_ARRIVALS_FACTOR
+                        * replica.usual(past -> past.frame().mean(Signal.RUNNING));
+        if (!replica.symptoms.contains(SymptomKind.ERRORS) || !full || !busier || replica.learnt.isEmpty()) {
+            return Shift.unknown(Derived.OFFERED_RATE);
+        }
+        // A request that failed inside the engine is among the arrivals already.
+        ToDoubleFunction<WindowStats> sent = span -> Signal.Merge.SUM.of(
+                span.arrivals() + span.failures(), -span.frame().value(Signal.FAILED));
+        return replica.learnt
+                .get()
+                .shift(
+                        Derived.OFFERED_RATE,
+                        span -> sent.applyAsDouble(span) / span.seconds(),
+                        replica.recent,
+                        now,
+                        1 / Math.sqrt(sent.applyAsDouble(now)));
+    }
+
+    private static boolean bursty(ReplicaFeatures replica) {
+        RecentFrames recent = replica.recent;
+        double seconds = Math.max(
+                SymptomLimits.BURST_SECONDS,
+                SymptomLimits.BURST_SCRAPES * recent.latest().seconds());
+        Frame minute = recent.last(Windows.LONGEST_SECONDS).frame();
+        return hadLongPause(recent.all())
+                && recent.frames(seconds).stream().anyMatch(DemandFeatures::isIdle)
+                && !(minute.high(Signal.QUEUE_AGE) > SymptomLimits.BURST_WAIT_SECONDS);
+    }
+
+    /** Light but steady traffic has idle moments too, but short ones. */
+    private static boolean hadLongPause(List<Frame> frames) {
+        long idleSince = Long.MAX_VALUE;
+        for (Frame frame : frames) {
+            // A prefill node can finish every request between two scrapes.
+            boolean paused = isIdle(frame) && !(frame.rate(Signal.ARRIVALS) > SymptomLimits.PAUSE_REQUESTS_PER_SECOND);
+            idleSince = paused ? Math.min(idleSince, frame.time()) : Long.MAX_VALUE;
+            if (idleSince <= frame.time() - SymptomLimits.BURST_PAUSE_MILLIS) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean isIdle(Frame frame) {
+        return frame.high(Signal.RUNNING) + frame.high(Signal.WAITING) == 0;
+    }
+
     private static boolean batchFull(ReplicaFeatures replica) {
         if (!replica.get(QUEUED) || replica.get(CacheFeatures.KV_FULL)) {
             return false;
         }
         Frame queued = Frame.over(replica.recent.frames(Windows.TREND_SECONDS).stream()
-                .filter(frame -> frame.value(Signal.WAITING) > 0)
+                .filter(frame -> replica.recent.of(frame).queued() > 0)
                 .toList());
         double limit = queued.has(Signal.BATCH_LIMIT) ? queued.value(Signal.BATCH_LIMIT) : queued.high(Signal.RUNNING);
         return queued.seconds() >= CauseLimits.FULL_BATCH_SECONDS
+                && limit > 0
                 && queued.mean(Signal.RUNNING) >= CauseLimits.FULL_BATCH_SHARE * limit;
     }
 }

@@ -1,10 +1,15 @@
 package dev.kvetch.diagnosis.feature;
 
-import java.util.List;
+/** The latest time when the replica served nobody. */
+public record Outage(Kind kind, long began, long ended) {
+    public enum Kind {
+        STALL,
+        RESTART,
+        /** It was drained first, or its peers took over and nobody was seen to be hurt. */
+        PLANNED_RESTART
+    }
 
-/**
- * The latest time when the replica served nobody: a restart, or else a stall.
- *
- * @param changes the settings that came back different
- */
-public record Outage(boolean restart, long began, long ended, List<String> changes) {}
+    public boolean restart() {
+        return kind != Kind.STALL;
+    }
+}

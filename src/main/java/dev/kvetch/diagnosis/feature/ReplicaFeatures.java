@@ -4,6 +4,7 @@ import dev.kvetch.diagnosis.baseline.Baseline;
 import dev.kvetch.diagnosis.baseline.BaselineLearner;
 import dev.kvetch.diagnosis.baseline.RecentFrames;
 import dev.kvetch.diagnosis.baseline.Shift;
+import dev.kvetch.diagnosis.threshold.CauseLimits;
 import dev.kvetch.diagnosis.threshold.Noise;
 import dev.kvetch.diagnosis.threshold.SampleSizes;
 import dev.kvetch.diagnosis.threshold.Windows;
@@ -12,6 +13,7 @@ import dev.kvetch.model.cause.Fact;
 import dev.kvetch.model.cause.SymptomKind;
 import dev.kvetch.model.kpi.Quantity;
 import dev.kvetch.model.kpi.WindowStats;
+import dev.kvetch.model.metric.Frame;
 import dev.kvetch.model.metric.Signal;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -39,24 +41,22 @@ public final class ReplicaFeatures implements Features {
     final List<SymptomKind> symptoms;
     final Peers peers;
     final Optional<Outage> outage;
+    final Course course;
     private final Map<Feature<?>, Object> measured = new HashMap<>();
 
     public ReplicaFeatures(
-            RecentFrames recent,
-            List<SymptomKind> symptoms,
-            BaselineLearner learner,
-            Peers peers,
-            Optional<Outage> outage,
-            long began) {
+            RecentFrames recent, List<SymptomKind> symptoms, BaselineLearner learner, Peers peers, Course course) {
         this.recent = recent;
         this.symptoms = symptoms;
         this.peers = peers;
-        this.outage = outage;
-        this.began = began;
+        this.course = course;
+        this.outage = course.outage();
+        this.began = course.began();
         this.learnt = learner.learnt();
         this.baseline = learner.ofRequests(recent.now())
                 .or(() -> peers.healthy().stream()
-                        .map(peer -> new Baseline(Baseline.Kind.PEER, peer.name(), peer.lately(), List.of()))
+                        .filter(peer -> hasSamePool(peer.lately().frame(), recent.latest()))
+                        .map(peer -> new Baseline(Baseline.Kind.PEER, peer.name(), peer.lately()))
                         .filter(Baseline::knowsRequests)
                         .findFirst());
     }
@@ -80,6 +80,18 @@ public final class ReplicaFeatures implements Features {
 
     private <T> Optional<Fact> whyMissing(Feature<T> feature) {
         return feature.whyMissing.apply(this, get(feature));
+    }
+
+    /** Without GPU metrics, the size of the KV pool is the only sign that a peer runs on other cards. */
+    private static boolean hasSamePool(Frame peer, Frame own) {
+        return !(Math.abs(peer.value(Signal.KV_CAPACITY) / own.value(Signal.KV_CAPACITY) - 1)
+                > CauseLimits.SAME_POOL_SIZE_SHARE);
+    }
+
+    /** Whether a restart or a stall ended within the span, which distorts every time that is measured over it. */
+    boolean disturbed(WindowStats span) {
+        return outage.filter(last -> recent.now() - last.ended() < span.seconds() * 1000 + Windows.AFTER_OUTAGE_MILLIS)
+                .isPresent();
     }
 
     WindowStats now() {

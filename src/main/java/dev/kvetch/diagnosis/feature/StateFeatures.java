@@ -6,6 +6,7 @@ import dev.kvetch.model.cause.Condition;
 import dev.kvetch.model.cause.Derived;
 import dev.kvetch.model.cause.Fact;
 import dev.kvetch.model.cause.SymptomKind;
+import dev.kvetch.model.topology.Role;
 import java.util.List;
 
 /** The replica's symptoms, its baseline and its last restart. */
@@ -17,6 +18,9 @@ public final class StateFeatures {
     /** False when its baseline is only inferred, or there is none. */
     public static final Feature<Boolean> SEEN_HEALTHY = Feature.of(
             "seen healthy", replica -> replica.baseline.filter(Baseline::learnt).isPresent());
+
+    public static final Feature<Role> ROLE =
+            Feature.of("role", replica -> replica.course.placement().role());
 
     public static final Feature<Peers> PEERS = Feature.of("peers", replica -> replica.peers);
 
@@ -36,18 +40,21 @@ public final class StateFeatures {
                     (replica, restart) -> !restart.coldCache() && !replica.hasCounters(),
                     replica -> Condition.NO_COUNTERS);
 
-    /** @param changes the settings that came back different */
-    public record Restart(Phase phase, List<String> changes) {
-        public enum Phase {
-            NONE,
-            FRESH,
-            WARMING_UP,
-            /** It had warmed up before the first symptom. */
-            BEFORE_ONSET
-        }
+    public static final Feature<Boolean> PLANNED_RESTART = Feature.of(
+            "planned restart",
+            replica -> replica.outage
+                    .filter(last -> last.kind() == Outage.Kind.PLANNED_RESTART)
+                    .isPresent());
+
+    public enum Restart {
+        NONE,
+        FRESH,
+        WARMING_UP,
+        /** It had warmed up before the first symptom. */
+        BEFORE_ONSET;
 
         public boolean coldCache() {
-            return phase == Phase.FRESH || phase == Phase.WARMING_UP;
+            return this == FRESH || this == WARMING_UP;
         }
     }
 
@@ -57,12 +64,12 @@ public final class StateFeatures {
         Outage last = replica.outage.filter(Outage::restart).orElse(null);
         long now = replica.recent.now();
         if (last == null || now - last.ended() >= CauseLimits.WARM_UP_MILLIS) {
-            return new Restart(Restart.Phase.NONE, List.of());
+            return Restart.NONE;
         }
         if (now - last.ended() < CauseLimits.FRESH_RESTART_MILLIS) {
-            return new Restart(Restart.Phase.FRESH, last.changes());
+            return Restart.FRESH;
         }
         boolean warm = replica.began - last.ended() > CauseLimits.COLD_CACHE_ONSET_MILLIS;
-        return new Restart(warm ? Restart.Phase.BEFORE_ONSET : Restart.Phase.WARMING_UP, last.changes());
+        return warm ? Restart.BEFORE_ONSET : Restart.WARMING_UP;
     }
 }

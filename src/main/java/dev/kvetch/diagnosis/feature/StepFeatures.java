@@ -23,7 +23,10 @@ public final class StepFeatures {
                     (replica, rate) -> Double.isNaN(replica.now().progress()), replica -> new Fact.Missing(Kpi.STEPS));
 
     public static final Feature<Fact.Level> STALL_TIME =
-            Feature.level("stall time", replica -> replica.recent.stallTime());
+            Feature.level("stall time", replica -> new Progress(replica.recent).stallTime());
+
+    public static final Feature<Fact.Level> PREFILL_ALONE =
+            Feature.level("prefill alone", replica -> new Progress(replica.recent).prefillAlone());
 
     public static final Feature<Shift> STEP_TIME = Feature.shift(
             "step time",
@@ -75,15 +78,11 @@ public final class StepFeatures {
     private static Shift stepTimeForWork(ReplicaFeatures replica) {
         WindowStats now = replica.recent.withSteadyGaps();
         Baseline past = replica.baseline.orElse(null);
-        // Both ends of a stall and a cold start are one endless step, which says nothing about the device.
-        boolean disturbed = replica.outage
-                .filter(last ->
-                        replica.recent.now() - last.ended() < now.seconds() * 1000 + Windows.AFTER_OUTAGE_MILLIS)
-                .isPresent();
+
         // Where gaps are shared out among a step's tokens, rejected drafts lengthen them just as a slow step would.
         boolean perToken = !now.frame().has(Signal.DRAFT_TOKENS);
         if (past == null
-                || disturbed
+                || replica.disturbed(now)
                 || !(now.gaps() >= SampleSizes.STEP_TIME_GAPS)
                 || (perToken && acceptsLess(now, past.stats()))) {
             return Shift.unknown(Derived.STEP_TIME_FOR_WORK);

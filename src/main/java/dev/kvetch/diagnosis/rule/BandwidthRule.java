@@ -31,11 +31,12 @@ final class BandwidthRule extends Rule {
     Result examine(Features in) {
         Shift context = in.get(CONTEXT);
         Shift step = in.get(STEP_TIME);
+
+        if (!context.roseBy(CauseLimits.LONGER_CONTEXT_FACTOR)) {
+            return notBy(CauseLimits.LONGER_CONTEXT_FACTOR, context);
+        }
         if (step.ratio() < CauseLimits.SLOWER_STEP_FACTOR) {
             return new RuledOut(step.held());
-        }
-        if (!context.roseBy(CauseLimits.LONGER_CONTEXT_FACTOR)) {
-            return new RuledOut(context.held());
         }
         if (in.get(QUEUED) || in.get(KV_FULL)) {
             return new RuledOut(Condition.OTHER_BOTTLENECK);

@@ -10,6 +10,7 @@ import static dev.kvetch.diagnosis.feature.StepFeatures.PREFILL_IN_STEPS;
 import dev.kvetch.diagnosis.baseline.Shift;
 import dev.kvetch.diagnosis.feature.CacheFeatures;
 import dev.kvetch.diagnosis.feature.Features;
+import dev.kvetch.diagnosis.rule.Result.NotChecked;
 import dev.kvetch.diagnosis.rule.Result.RuledOut;
 import dev.kvetch.diagnosis.threshold.CauseLimits;
 import dev.kvetch.diagnosis.threshold.Weights;
@@ -51,14 +52,18 @@ final class CacheMissRule extends Rule {
         // Longer prompts lower the hit rate too, while each request still finds as many tokens.
         double hitsBefore = CacheFeatures.complement(misses.before().value());
         double kept = CacheFeatures.complement(misses.now().value()) * (longer > 1 ? longer : 1);
-        if (!misses.roseBy(CauseLimits.MORE_MISSES_FACTOR)
-                || kept > CauseLimits.KEPT_HITS_SHARE * hitsBefore
-                || hitsBefore - kept < CauseLimits.LOST_HITS_SHARE) {
+        double lost = hitsBefore - kept;
+        // Where nearly all was cached, a small loss multiplies the prefill.
+        boolean fewerHits = kept <= CauseLimits.KEPT_HITS_SHARE * hitsBefore
+                || lost >= CauseLimits.MORE_PREFILL_FACTOR * misses.before().value();
+        if (!fewerHits || lost < CauseLimits.LOST_HITS_SHARE) {
             return new RuledOut(misses.held());
         }
-        double morePrefill = Math.min(
-                misses.sureRise(),
-                Math.log(1 + (hitsBefore - kept) / misses.before().value()));
+        if (!misses.roseBy(CauseLimits.MORE_MISSES_FACTOR)) {
+            return new NotChecked(Condition.TOO_FEW_REQUESTS);
+        }
+        double morePrefill =
+                Math.min(misses.sureRise(), Math.log(1 + lost / misses.before().value()));
         return fits(Weights.PREFILL_SHARE * morePrefill, confidence(in), misses.moved());
     }
 }

@@ -2,6 +2,7 @@ package dev.kvetch.diagnosis.rule;
 
 import dev.kvetch.diagnosis.feature.Feature;
 import dev.kvetch.diagnosis.feature.Features;
+import dev.kvetch.diagnosis.feature.StateFeatures;
 import dev.kvetch.diagnosis.rule.Result.NotChecked;
 import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.cause.Fact;
@@ -17,6 +18,12 @@ public final class Evaluator {
             new LoadRule(),
             new LongPromptsRule(),
             new KvPressureRule(),
+            new LongAnswersRule(),
+            new KvLeakRule(),
+            new KvTransferRule(),
+            new AdapterSlotsRule(),
+            new FrontEndRule(),
+            new SettingRule(),
             new SlowDeviceRule(),
             new CacheMissRule(),
             new PrefillStallRule(),
@@ -57,6 +64,9 @@ public final class Evaluator {
     }
 
     static Result evaluate(Rule rule, Features features) {
+        if (!rule.appliesTo(features.get(StateFeatures.ROLE))) {
+            return new Result.NotApplicable();
+        }
         for (Feature<?> need : rule.inputs.needed()) {
             Optional<Fact> missing = features.missing(need);
             if (missing.isPresent()) {

@@ -51,7 +51,7 @@ final class LongPromptsRule extends Rule {
             return lacking(in, PROMPT_LENGTH);
         }
         if (!length.roseBy(CauseLimits.MORE_DEMAND_FACTOR)) {
-            return new RuledOut(length.held());
+            return notBy(CauseLimits.MORE_DEMAND_FACTOR, length);
         }
         if (in.get(HUGE_PROMPTS)) {
             return new RuledOut(Condition.HUGE_PROMPTS);

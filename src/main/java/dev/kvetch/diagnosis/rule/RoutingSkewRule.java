@@ -2,12 +2,14 @@ package dev.kvetch.diagnosis.rule;
 
 import static dev.kvetch.diagnosis.feature.DemandFeatures.ARRIVALS;
 import static dev.kvetch.diagnosis.feature.DemandFeatures.PEER_SHARE;
+import static dev.kvetch.diagnosis.feature.PoolFeatures.HERDED;
 import static dev.kvetch.diagnosis.feature.StateFeatures.PEERS;
 import static dev.kvetch.diagnosis.feature.StateFeatures.SEEN_HEALTHY;
 
 import dev.kvetch.diagnosis.feature.DemandFeatures;
 import dev.kvetch.diagnosis.feature.Features;
 import dev.kvetch.diagnosis.feature.Peers;
+import dev.kvetch.diagnosis.rule.Result.Fits;
 import dev.kvetch.diagnosis.rule.Result.NotApplicable;
 import dev.kvetch.diagnosis.rule.Result.NotChecked;
 import dev.kvetch.diagnosis.rule.Result.RuledOut;
@@ -22,12 +24,23 @@ import dev.kvetch.model.kpi.Kpi;
 /** This replica gets far more than its share, and struggles while its peers have room. */
 final class RoutingSkewRule extends Rule {
     RoutingSkewRule() {
-        super(Cause.ROUTING_SKEW, Inputs.needs().wants(PEERS, PEER_SHARE, ARRIVALS, SEEN_HEALTHY));
+        super(Cause.ROUTING_SKEW, Inputs.needs().wants(PEERS, PEER_SHARE, HERDED, ARRIVALS, SEEN_HEALTHY));
     }
 
     @Override
     Result examine(Features in) {
-        Peers peers = in.get(PEERS);
+        Result uneven = overTime(in, in.get(PEERS));
+        return uneven instanceof Fits || !in.get(HERDED)
+                ? uneven
+                : fits(weight(in.get(ARRIVALS).sureRise()), Confidence.HIGH, Condition.PEERS_TAKE_TURNS);
+    }
+
+    /** On the replica itself this looks like overload, so it must outweigh that whenever it holds. */
+    private static double weight(double overload) {
+        return Weights.SAME_SIGNS_FACTOR * Math.max(0, overload) + Weights.HINT_WEIGHT;
+    }
+
+    private Result overTime(Features in, Peers peers) {
         if (peers.known().isEmpty()
                 || peers.healthy().size()
                         < CauseLimits.HEALTHY_PEERS_SHARE * peers.known().size()) {
@@ -45,10 +58,9 @@ final class RoutingSkewRule extends Rule {
         if (!share.shift().roseBy(CauseLimits.UNEVEN_ARRIVALS_FACTOR)) {
             return new RuledOut(share.fact());
         }
-        // On the replica itself this looks like overload, so it must outweigh that whenever it holds.
         double overload = Math.max(
                 in.get(ARRIVALS).sureRise(),
                 in.get(SEEN_HEALTHY) ? 0 : share.shift().sureRise());
-        return fits(overload + Weights.HINT_WEIGHT, Confidence.HIGH, share.fact());
+        return fits(weight(overload), Confidence.HIGH, share.fact());
     }
 }

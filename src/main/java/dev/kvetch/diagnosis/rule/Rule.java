@@ -13,6 +13,7 @@ import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.cause.Condition;
 import dev.kvetch.model.cause.Explanation.Confidence;
 import dev.kvetch.model.cause.Fact;
+import dev.kvetch.model.topology.Role;
 import java.util.List;
 
 /** The test for one cause. It reads only features, so it holds for every engine. What rules share becomes a feature. */
@@ -23,6 +24,11 @@ abstract class Rule {
     Rule(Cause cause, Inputs inputs) {
         this.cause = cause;
         this.inputs = inputs;
+    }
+
+    /** A router runs no model, so few causes can lie in it. */
+    boolean appliesTo(Role role) {
+        return role != Role.ROUTER;
     }
 
     /** It is called only when every need has been measured. */
@@ -40,6 +46,11 @@ abstract class Rule {
     /** Only a baseline that was learnt can rule a cause out, since lifetime counters may hold the fault already. */
     static Result unchanged(Features in, Shift shift) {
         return in.get(SEEN_HEALTHY) ? new RuledOut(shift.held()) : new NotChecked(Condition.NOT_SEEN_HEALTHY);
+    }
+
+    /** A figure that rose by the factor, on too few requests to be sure, rules nothing out. */
+    static Result notBy(double factor, Shift shift) {
+        return shift.ratio() >= factor ? new NotChecked(Condition.TOO_FEW_REQUESTS) : new RuledOut(shift.held());
     }
 
     /** For a wanted feature that turned out to be missing and decisive. */

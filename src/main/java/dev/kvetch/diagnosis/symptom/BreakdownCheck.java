@@ -4,9 +4,11 @@ import dev.kvetch.config.site.Site;
 import dev.kvetch.diagnosis.baseline.Baseline;
 import dev.kvetch.diagnosis.baseline.RecentFrames;
 import dev.kvetch.diagnosis.feature.FreezeFeatures;
+import dev.kvetch.diagnosis.feature.Progress;
 import dev.kvetch.diagnosis.threshold.SampleSizes;
 import dev.kvetch.diagnosis.threshold.SymptomLimits;
 import dev.kvetch.diagnosis.threshold.Windows;
+import dev.kvetch.model.cause.Condition;
 import dev.kvetch.model.cause.Derived;
 import dev.kvetch.model.cause.Fact;
 import dev.kvetch.model.cause.SymptomKind;
@@ -20,8 +22,11 @@ import java.util.Optional;
 
 /** Symptoms that no percentile shows: a stall, failures and freezes. */
 final class BreakdownCheck extends SymptomCheck {
-    BreakdownCheck(RecentFrames recent, Optional<Baseline> baseline, Site site) {
+    private final Progress progress;
+
+    BreakdownCheck(RecentFrames recent, Progress progress, Optional<Baseline> baseline, Site site) {
         super(recent, baseline, site);
+        this.progress = progress;
     }
 
     @Override
@@ -32,12 +37,23 @@ final class BreakdownCheck extends SymptomCheck {
     }
 
     private void stall() {
-        Fact.Level still = recent.stallTime();
+        Fact.Level still = progress.stallTime();
         boolean pausesAnyway = healthyGaps()
                 .filter(gaps -> gaps.countAbove(SymptomLimits.FREEZE_SECONDS) > 0)
                 .isPresent();
         if (still.value() >= (pausesAnyway ? SymptomLimits.STALL_WITH_PAUSES_SECONDS : SymptomLimits.STALL_SECONDS)) {
-            add(SymptomKind.STALL, true, still.value(), still, recent.level(Kpi.RUNNING, Signal.RUNNING));
+            Fact.Level running = recent.level(Kpi.RUNNING, Signal.RUNNING);
+            add(
+                    SymptomKind.STALL,
+                    true,
+                    still.value(),
+                    still,
+                    running.value() > 0 ? running : Condition.NOTHING_ADMITTED);
+        }
+        Fact.Level frozen = progress.prefillAlone();
+        if (frozen.value() >= SymptomLimits.PREFILL_ALONE_SECONDS
+                && !site.slo().on(Kpi.ITL).isEmpty()) {
+            add(SymptomKind.FREEZES, frozen.value() >= SymptomLimits.STALL_SECONDS, frozen.value(), frozen);
         }
     }
 

@@ -14,7 +14,6 @@ import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.kpi.WindowStats;
 import dev.kvetch.model.metric.Distribution;
 import dev.kvetch.model.metric.Frame;
-import dev.kvetch.model.metric.Quantiles;
 import dev.kvetch.model.metric.Signal;
 import java.util.Optional;
 
@@ -36,29 +35,59 @@ final class DegradationCheck extends SymptomCheck {
     }
 
     private void slowerFirstTokens(Baseline past) {
-        Frame span = recent.holding(SampleSizes.TTFT_MEAN_REQUESTS).frame();
-        Distribution before = past.stats().frame().distribution(Signal.TTFT).bucketed();
-        Distribution now = span.distribution(Signal.TTFT).bucketed();
-        double ratio = now.mean() / before.mean();
-        double least = past.learnt() ? SymptomLimits.SLOWER_TTFT_FACTOR : SymptomLimits.INFERRED_SLOWER_TTFT_FACTOR;
-        if (site.slo().on(Kpi.TTFT).isEmpty()
-                || !(ratio >= least)
-                || now.mean() - before.mean() < SymptomLimits.NOTICEABLE_TTFT_SECONDS) {
+        if (site.slo().on(Kpi.TTFT).isEmpty()) {
             return;
         }
-        // One huge prompt can raise a mean. So count the requests past what used to be slow, and test that against
-        // chance.
-        double edge = new Quantiles(before, site.percentiles())
-                .at(SymptomLimits.USUAL_TTFT_QUANTILE)
-                .high();
+        Distribution before = firstTokens(past.stats().frame());
+        Frame brief = recent.holding(SampleSizes.TTFT_MEAN_REQUESTS).frame();
+        double least = past.learnt() ? SymptomLimits.SLOWER_TTFT_FACTOR : SymptomLimits.INFERRED_SLOWER_TTFT_FACTOR;
+        if (meanRose(before, brief, least)
+                && moreAreSlow(
+                        before,
+                        brief,
+                        percentile(before, SymptomLimits.USUAL_TTFT_QUANTILE).high(),
+                        SymptomLimits.SLOW_REQUESTS_SHARE)) {
+            slower(before, brief);
+            return;
+        }
+        // When only some requests are slow, it takes more of them to tell. The shorter span shows that it still goes
+        // on.
+        if (past.learnt()
+                && meanRose(before, recent.last(Windows.MEDIUM_SECONDS).frame(), SymptomLimits.SLOW_TAIL_MEAN_FACTOR)) {
+            Frame span = recent.last(Windows.SMALL_CHANGE_SECONDS).frame();
+            double tail = SymptomLimits.SLOWER_TAIL_FACTOR
+                    * percentile(before, SymptomLimits.QUOTED_QUANTILE).value();
+            if (moreAreSlow(before, span, tail, SymptomLimits.SLOW_TAIL_SHARE)) {
+                slower(before, span);
+            }
+        }
+    }
+
+    private void slower(Distribution before, Frame span) {
+        warn(
+                SymptomKind.SLOWER,
+                firstTokens(span).mean() / before.mean(),
+                slowLatency(Kpi.TTFT, span, SymptomLimits.QUOTED_QUANTILE, Double.NaN));
+    }
+
+    private static Distribution firstTokens(Frame span) {
+        return span.distribution(Signal.TTFT).bucketed();
+    }
+
+    private static boolean meanRose(Distribution before, Frame span, double factor) {
+        double now = firstTokens(span).mean();
+        return now >= factor * before.mean() && now - before.mean() >= SymptomLimits.NOTICEABLE_TTFT_SECONDS;
+    }
+
+    /** One huge prompt can raise a mean. So this counts the requests past an edge, and tests that against chance. */
+    private static boolean moreAreSlow(Distribution before, Frame span, double edge, double leastShare) {
+        Distribution now = firstTokens(span);
         double usual = (before.countAbove(edge) + Noise.PRIOR_REQUESTS)
                 / (before.count() + Noise.PRIOR_REQUESTS + Noise.PRIOR_REQUESTS);
         double slow = now.countAbove(edge);
         double chance = Math.sqrt(now.count() * usual * (1 - usual) * (1 + now.count() / before.count()));
-        if (slow >= Math.max(SymptomLimits.SLOW_REQUESTS, SymptomLimits.SLOW_REQUESTS_SHARE * now.count())
-                && slow - usual * now.count() >= Noise.SLOW_SHARE_SIGMAS * chance) {
-            warn(SymptomKind.SLOWER, ratio, slowLatency(Kpi.TTFT, span, SymptomLimits.QUOTED_QUANTILE, Double.NaN));
-        }
+        return slow >= Math.max(SymptomLimits.SLOW_REQUESTS, leastShare * now.count())
+                && slow - usual * now.count() >= Noise.SLOW_SHARE_SIGMAS * chance;
     }
 
     private void slowerTokens(Baseline past) {

@@ -34,6 +34,30 @@ final class LimitCheck extends SymptomCheck {
                 default -> latency(limit);
             }
         }
+        site.slo().shown(Kpi.TTFT).ifPresent(this::stillQueued);
+    }
+
+    /** Histograms count only what has left the queue, so they can look healthy while a great many wait. */
+    private void stillQueued(Slo.Limit limit) {
+        double age = recent.latest().value(Signal.QUEUE_AGE);
+        Health health = limit.judge(age / SymptomLimits.SLO_MARGIN_FACTOR);
+        if (health.abnormal() && recent.latest().value(Signal.WAITING) >= SymptomLimits.CLEAR_QUEUE_REQUESTS) {
+            add(
+                    SymptomKind.QUEUE,
+                    health == Health.CRITICAL,
+                    queueExcess(),
+                    recent.level(Kpi.WAITING, Signal.WAITING),
+                    recent.level(Kpi.QUEUE_AGE, Signal.QUEUE_AGE));
+        }
+    }
+
+    private double queueExcess() {
+        return 1 + recent.latest().value(Signal.WAITING) / SymptomLimits.QUEUE_SCALE_REQUESTS;
+    }
+
+    /** A few requests always wait for their KV cache to arrive, which is no queue. */
+    private static double queued(Frame frame) {
+        return frame.value(Signal.WAITING) - (frame.has(Signal.KV_WAITING) ? frame.value(Signal.KV_WAITING) : 0);
     }
 
     private void latency(Slo.Limit limit) {
@@ -68,17 +92,17 @@ final class LimitCheck extends SymptomCheck {
 
     private void queue(Slo.Limit limit) {
         double least = limit.first();
-        double held = recent.heldFor(frame -> frame.value(Signal.WAITING) > least);
+        double held = recent.heldFor(frame -> queued(frame) > least);
         if (held < SymptomLimits.SUSTAINED_SECONDS
                 || !(recent.last(Windows.INSTANT_SECONDS).frame().mean(Signal.WAITING)
                                 >= least + SymptomLimits.CLEAR_QUEUE_REQUESTS
                         || held >= SymptomLimits.SHORT_QUEUE_SECONDS)) {
             return;
         }
-        boolean critical = recent.heldFor(frame -> frame.value(Signal.WAITING) > limit.critical())
-                >= SymptomLimits.CRITICAL_QUEUE_SECONDS;
+        boolean critical =
+                recent.heldFor(frame -> queued(frame) > limit.critical()) >= SymptomLimits.CRITICAL_QUEUE_SECONDS;
         Fact.Level waiting = recent.level(Kpi.WAITING, Signal.WAITING);
-        double excess = 1 + waiting.value() / SymptomLimits.QUEUE_SCALE_REQUESTS;
+        double excess = queueExcess();
         double growth = recent.steadyRise(Signal.WAITING, Windows.TREND_SECONDS);
         if (growth >= SymptomLimits.GROWING_QUEUE_PER_SECOND) {
             add(SymptomKind.QUEUE, critical, excess, waiting, trend(Derived.QUEUE_GROWTH, growth));

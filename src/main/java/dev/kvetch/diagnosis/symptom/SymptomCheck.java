@@ -3,6 +3,7 @@ package dev.kvetch.diagnosis.symptom;
 import dev.kvetch.config.site.Site;
 import dev.kvetch.diagnosis.baseline.Baseline;
 import dev.kvetch.diagnosis.baseline.RecentFrames;
+import dev.kvetch.diagnosis.feature.Progress;
 import dev.kvetch.diagnosis.threshold.SymptomLimits;
 import dev.kvetch.model.cause.Fact;
 import dev.kvetch.model.cause.SymptomKind;
@@ -32,8 +33,12 @@ public abstract class SymptomCheck {
 
     /** Worst first. */
     public static List<Symptom> all(RecentFrames recent, Optional<Baseline> baseline, Site site) {
+        Progress progress = new Progress(recent);
+        if (progress.gaugesAreStale()) {
+            return List.of();
+        }
         List<SymptomCheck> checks = List.of(
-                new BreakdownCheck(recent, baseline, site),
+                new BreakdownCheck(recent, progress, baseline, site),
                 new LimitCheck(recent, baseline, site),
                 new DegradationCheck(recent, baseline, site));
         checks.forEach(SymptomCheck::check);

@@ -143,5 +143,68 @@ public final class CauseLimits {
     /** By then the common prefixes are cached again. */
     public static final long WARM_UP_MILLIS = 120_000;
 
+    /** Of the pool. Unusually long requests can hold a smaller surplus. */
+    public static final double LEAKED_KV_SHARE = 0.25;
+
+    /** Of the mean request. The long ones stay longest, so those that run are longer than the mean. */
+    public static final double LONGEST_CONTEXT_FACTOR = 2;
+
+    /** One huge request raises KV use once or twice. A leak raises it span after span. */
+    public static final int LEAK_STEPS_COUNT = 4;
+
+    /** Of the pool. KV use wanders by less between spans of the same traffic. */
+    public static final double LEAK_STEP_SHARE = 0.05;
+
+    /** Transfers take longer when they overlap, but seldom by this much. */
+    public static final double SLOWER_TRANSFER_FACTOR = 2.5;
+
+    /** A shorter wait is a small part of any SLO. */
+    public static final double NOTICEABLE_TRANSFER_SECONDS = 0.15;
+
+    /** With no baseline, a healthy link sends even a long prompt in less. */
+    public static final double SLOW_TRANSFER_SECONDS = 1;
+
+    /** The time in the API server swings by less, with the step that a request has to wait out. */
+    public static final double SLOWER_FRONT_END_FACTOR = 2;
+
+    /** Of a step. A new request waits out this much of the one under way, on average. */
+    public static final double WAITED_STEP_SHARE = 0.5;
+
+    /** The means that it is worked out from cover different requests, and can differ by less. */
+    public static final double NOTICEABLE_FRONT_END_SECONDS = 0.02;
+
+    /** Of the rise in TTFT. With less, the engine is the larger part. */
+    public static final double FRONT_END_SHARE = 0.5;
+
+    /** With no baseline, a healthy API server takes far less, even for a long prompt. */
+    public static final double SLOW_FRONT_END_SECONDS = 0.5;
+
+    /** Of one core. Python's event loop can use no more than one. */
+    public static final double BUSY_CORE_SHARE = 0.85;
+
+    /** With a longer queue on average, queue time that is recorded late hides the time in the API server. */
+    public static final double SLIGHT_QUEUE_REQUESTS = 0.5;
+
+    /** A smaller pool or batch may hurt only once the replica has its full share of the traffic again. */
+    public static final long SETTING_ONSET_MILLIS = 600_000;
+
+    /** Of the largest healthy batch. A batch that is full below this has a lower limit than it had. */
+    public static final double LOWER_BATCH_SHARE = 0.75;
+
+    /** Of its own batch while it queued. Peers that ran fewer could have taken its requests. */
+    public static final double PEER_ROOM_SHARE = 0.6;
+
+    /** Of its peers' arrivals while its queue grew. Those moments are picked for their arrivals, so chance gives more than elsewhere. */
+    public static final double HERDING_FACTOR = 2.5;
+
+    /** Replicas whose KV pools differ by more run on other cards or with other settings. */
+    public static final double SAME_POOL_SIZE_SHARE = 0.15;
+
+    /** Of the pool. Below this, longer answers are not about to fill it. */
+    public static final double ROOMY_KV_SHARE = 0.6;
+
+    /** Of the usual misses. Losing this many hits triples the prefill, however many are left. */
+    public static final double MORE_PREFILL_FACTOR = 2;
+
     private CauseLimits() {}
 }

@@ -17,9 +17,6 @@ public final class ChainLimits {
     /** Of the time. Bandwidth starts near its ceiling, and has no room to rise by a factor. */
     public static final double BANDWIDTH_RISE_SHARE = 0.05;
 
-    /** A latency that crept up and then leapt by this much is dated by its leap. */
-    public static final double LEAP_FACTOR = 20;
-
     /** Of the way to the new level. It is past the noise, and early in a gradual rise. */
     public static final double ONSET_SHARE = 0.25;
 
@@ -28,6 +25,12 @@ public final class ChainLimits {
 
     /** GPU values this old can put the links in the wrong order. */
     public static final double STALE_GPU_SECONDS = 10;
+
+    /** Of one core. An API server that is nearly idle can double its use and mean nothing. */
+    public static final double CPU_RISE_SHARE = 0.25;
+
+    /** More would bury the cause. */
+    public static final int NAMED_SETTINGS_COUNT = 2;
 
     private ChainLimits() {}
 }

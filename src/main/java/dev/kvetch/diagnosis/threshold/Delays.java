@@ -35,11 +35,8 @@ public final class Delays {
     /** Longer than the short span, so that a gap between symptoms does not close an incident. */
     public static final long CLOSE_MILLIS = 14_500;
 
-    /** For trouble that comes in fits, or has come back. Closing in between would make one incident many. */
+    /** Freezes come in fits, and the cause is still there between them. */
     public static final long SLOW_CLOSE_MILLIS = 75_000;
-
-    /** Trouble that returns within this time is likely to return again. */
-    public static final long RELAPSE_MILLIS = 180_000;
 
     /** Longer than the span in which a small change shows, so the cause is really gone. */
     public static final long RECOVERED_MILLIS = 45_000;
@@ -52,6 +49,36 @@ public final class Delays {
 
     /** A rollout pauses while each new replica loads its model. */
     public static final long ROLLOUT_QUIET_MILLIS = 120_000;
+
+    /** A headline that changes more often cannot be read and passed on. */
+    public static final long HEADLINE_MILLIS = 15_000;
+
+    /** Trouble that comes in fits mostly returns sooner, and is then the same incident and no new page. */
+    public static final long RECOVERING_MILLIS = 90_000;
+
+    /** Each return makes the wait longer, up to this. Later trouble deserves a page of its own. */
+    public static final long LONGEST_RECOVERING_MILLIS = 900_000;
+
+    /** Symptoms flicker about their limits for less, so only a longer pause makes the next one a return. */
+    public static final long PAUSE_MILLIS = 8_000;
+
+    /** A shorter outage is a part of the restart that ends it. A longer one is the incident itself. */
+    public static final long BRIEF_OUTAGE_MILLIS = 45_000;
+
+    /** When a drain cannot be seen and no peer suffers, a page can wait this long for the replica to return. */
+    public static final long UNSURE_OUTAGE_MILLIS = 60_000;
+
+    /** A large model takes this long to load. A replica that is away for longer is no longer just starting. */
+    public static final long START_UP_MILLIS = 600_000;
+
+    /** A root can be named this much later than its effects, as when a stall has to last before it counts. */
+    public static final long ROOT_LAG_MILLIS = 30_000;
+
+    /** The backlog that a root leaves on its peers clears within this. What lasts longer has its own cause. */
+    public static final long AFTER_ROOT_MILLIS = 120_000;
+
+    /** Discovery and the first scrapes of a large site take this long. A target that turns up later is new. */
+    public static final long FIRST_SCRAPE_MILLIS = 10_000;
 
     private Delays() {}
 }

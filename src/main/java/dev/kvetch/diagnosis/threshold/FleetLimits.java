@@ -29,5 +29,35 @@ public final class FleetLimits {
     /** It bounds memory. Older incidents are in history. */
     public static final int KEPT_CLOSED_COUNT = 200;
 
+    /** The peers of a replica that fails use up their headroom within minutes. Later trouble is their own. */
+    public static final long EFFECT_ONSET_MILLIS = 300_000;
+
+    /** Of those that its usual rate would have brought. Chance alone gives such a pause one time in twenty. */
+    public static final double DRAIN_MISSED_REQUESTS = 3;
+
+    /** Of its usual batch. The last scrape comes before the last requests have ended. */
+    public static final double DRAINED_SHARE = 0.6;
+
+    /** A drain lasts as long as the longest answer, which can be less than a slower scrape. */
+    public static final double DRAIN_SECONDS = 4;
+
+    /** Machines that fail this close together have a cause in common, even if no label shows it. */
+    public static final long SAME_MOMENT_MILLIS = 20_000;
+
+    /** An older change is unlikely to be why an incident began. */
+    public static final long CHANGE_BEFORE_MILLIS = 600_000;
+
+    /** It bounds memory during a large rollout. */
+    public static final int KEPT_CHANGES_COUNT = 200;
+
+    /** More changes or chapters would bury the incident. */
+    public static final int LISTED_CHANGES_COUNT = 12;
+
+    /** Replicas that are about as badly off must not take turns in the headline. */
+    public static final double NEW_WORST_FACTOR = 1.25;
+
+    /** It takes this many sources for a host or a model to be what they have in common. */
+    public static final int SHARING_REPLICAS = 2;
+
     private FleetLimits() {}
 }

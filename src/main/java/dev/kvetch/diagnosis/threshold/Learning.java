@@ -53,5 +53,11 @@ public final class Learning {
     /** Whatever the fit says, this part of a step goes to reading contexts, and grows with them. */
     public static final double CONTEXT_SHARE = BATCH_SHARE / 3;
 
+    /** Of the step time that the work should need. It is half of what counts as a slow device, so that the way there is not learnt. */
+    public static final double STEP_CREEP_FACTOR = 1.12;
+
+    /** A drift that has done no harm for the baseline's whole length is the new normal. */
+    public static final long DRIFT_WAIT_MILLIS = 1_800_000;
+
     private Learning() {}
 }

@@ -50,5 +50,8 @@ public final class SampleSizes {
     /** Where requests are not counted, this much output counts as one. It sets only the allowance for chance. */
     public static final int TYPICAL_ANSWER_TOKENS = 50;
 
+    /** The hit rate of fewer requests swings by as much as a fault would move it. */
+    public static final int DRIFT_REQUESTS = 30;
+
     private SampleSizes() {}
 }

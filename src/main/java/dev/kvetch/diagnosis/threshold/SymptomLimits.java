@@ -81,7 +81,7 @@ public final class SymptomLimits {
     public static final double INFERRED_SLOWER_TTFT_FACTOR = 2.5;
 
     /** Nobody notices a smaller rise, whatever its ratio. */
-    public static final double NOTICEABLE_TTFT_SECONDS = 0.03;
+    public static final double NOTICEABLE_TTFT_SECONDS = 0.025;
 
     /** A request counts as slow past this quantile of the baseline, which few samples can estimate. */
     public static final double USUAL_TTFT_QUANTILE = 0.8;
@@ -130,6 +130,42 @@ public final class SymptomLimits {
 
     /** Inside the SLO, more traffic may slow a replica by this much before it is worth a warning. */
     public static final double HARMLESS_SLOWING_FACTOR = 2.5;
+
+    /** Of the running requests. A few others may have ended in the ordinary way in the same scrape. */
+    public static final double DISCONNECTED_SHARE = 0.8;
+
+    /** An idle SGLang before 0.5.18 rewrites its gauges only every 30 s. */
+    public static final double IDLE_REFRESH_SECONDS = 35;
+
+    /** An ordinary prompt is prefilled in less, so the answers go on within a scrape or two. */
+    public static final double PREFILL_ALONE_SECONDS = 3;
+
+    /** Of the usual p95. Hardly any request is this slow in health, so a few of them are evidence. */
+    public static final double SLOWER_TAIL_FACTOR = 1.5;
+
+    /** With twice the share that lies past a p95, the p95 itself is past that edge. */
+    public static final double SLOW_TAIL_SHARE = 0.1;
+
+    /** A slow tail counts only when it moves the mean this much too. */
+    public static final double SLOW_TAIL_MEAN_FACTOR = 1.5;
+
+    /** A replica that was idle this recently keeps up with its traffic. */
+    public static final double BURST_SECONDS = 30;
+
+    /** Slow scrapes miss most idle moments, so they look further back. */
+    public static final int BURST_SCRAPES = 4;
+
+    /** Fewer requests at once do not slow each other, so their trouble is no burst. */
+    public static final double BURST_REQUESTS = 4;
+
+    /** A queue that holds a request for longer is overload, however it began. */
+    public static final double BURST_WAIT_SECONDS = 10;
+
+    /** Steady traffic that could overload a replica leaves it idle for less. */
+    public static final long BURST_PAUSE_MILLIS = 10_000;
+
+    /** A slow scrape in a pause can still hold a stray request, or the end of a burst. */
+    public static final double PAUSE_REQUESTS_PER_SECOND = 0.5;
 
     private SymptomLimits() {}
 }

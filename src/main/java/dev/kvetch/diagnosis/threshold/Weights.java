@@ -35,5 +35,11 @@ public final class Weights {
     /** Prefill is only a part of a request's work, so a rise in it weighs less. */
     public static final double PREFILL_SHARE = 0.7;
 
+    /** A changed setting is the root of whatever chain follows it, and of the restart that brought it. */
+    public static final double SETTING_WEIGHT = 4;
+
+    /** For a cause that looks like overload on the replica itself. It must be able to take over from that. */
+    public static final double SAME_SIGNS_FACTOR = 1.3;
+
     private Weights() {}
 }

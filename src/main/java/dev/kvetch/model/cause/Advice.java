@@ -1,7 +1,7 @@
 package dev.kvetch.model.cause;
 
 /** Something for the operator to do. */
-public sealed interface Advice permits Advice.Mitigate, Advice.FixScrape, Advice.Step, Fact.Text {
+public sealed interface Advice permits Advice.Mitigate, Advice.FixScrape, Advice.Step, Fact.PeersLeft, Fact.Text {
     /** What to do at once about a cause, on any engine. */
     record Mitigate(Cause cause) implements Advice {}
 
@@ -11,6 +11,8 @@ public sealed interface Advice permits Advice.Mitigate, Advice.FixScrape, Advice
         CHECK_DISCOVERY,
         WATCH_ROLLOUT,
         STOP_BUFFERING,
-        PROBE_AGAIN
+        PROBE_AGAIN,
+        NOTHING,
+        WATCH_BURSTS
     }
 }

@@ -30,9 +30,6 @@ public final class CausalGraph {
             new Edge(Kpi.STEPS, Kpi.ITL),
             new Edge(Kpi.STEPS, Kpi.OUTPUT_TOKENS));
 
-    /** Overload in which each request holds its place for longer. */
-    public static final List<Kpi> LOAD_FROM_ANSWERS = List.of(Kpi.OUTPUT_LENGTH, Kpi.RUNNING, Kpi.WAITING, Kpi.TTFT);
-
     /** Long prompts on an engine that counts tokens and no requests. */
     public static final List<Kpi> LONG_PROMPTS_FROM_TOKENS =
             List.of(Kpi.PROMPT_TOKENS, Kpi.RUNNING, Kpi.ITL, Kpi.WAITING);
@@ -50,7 +47,8 @@ public final class CausalGraph {
                         Kpi.PREEMPTIONS,
                         Kpi.ITL,
                         Kpi.WAITING,
-                        Kpi.TTFT);
+                        Kpi.TTFT,
+                        Kpi.ERRORS);
             case LONG_PROMPTS ->
                 List.of(
                         Kpi.PROMPT_LENGTH,
@@ -62,6 +60,21 @@ public final class CausalGraph {
                         Kpi.TTFT);
             case KV_PRESSURE ->
                 List.of(Kpi.OUTPUT_LENGTH, Kpi.RUNNING, Kpi.KV_USAGE, Kpi.PREEMPTIONS, Kpi.WAITING, Kpi.TTFT);
+            case LONG_ANSWERS -> List.of(Kpi.OUTPUT_LENGTH, Kpi.RUNNING, Kpi.ITL, Kpi.WAITING, Kpi.TTFT);
+            case KV_LEAK -> List.of(Kpi.KV_USAGE, Kpi.PREEMPTIONS, Kpi.WAITING, Kpi.TTFT);
+            case KV_TRANSFER -> List.of(Kpi.KV_TRANSFER_TIME, Kpi.KV_WAITING, Kpi.TTFT);
+            case ADAPTER_SLOTS -> List.of(Kpi.ADAPTERS, Kpi.WAITING, Kpi.TTFT);
+            case FRONT_END -> List.of(Kpi.FRONT_END_CPU, Kpi.TTFT);
+            case SETTING ->
+                List.of(
+                        Kpi.KV_CAPACITY,
+                        Kpi.PREFIX_HIT_RATE,
+                        Kpi.PREFILL_TIME,
+                        Kpi.KV_USAGE,
+                        Kpi.PREEMPTIONS,
+                        Kpi.ITL,
+                        Kpi.WAITING,
+                        Kpi.TTFT);
             case RESTART -> List.of(Kpi.PREFIX_HIT_RATE, Kpi.PREFILL_TIME, Kpi.WAITING, Kpi.TTFT);
             case CACHE_MISS ->
                 List.of(Kpi.PREFIX_HIT_RATE, Kpi.PREFILL_TIME, Kpi.KV_USAGE, Kpi.ITL, Kpi.WAITING, Kpi.TTFT);

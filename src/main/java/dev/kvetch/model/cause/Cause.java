@@ -19,6 +19,36 @@ public enum Cause {
             "The KV cache is full, usually because answers grew. New requests queue, and running ones are preempted and computed again.",
             "The KV cache is full while the request rate and prompt length are flat.",
             "Give the KV cache more memory, cap the length of answers, or add replicas."),
+    LONG_ANSWERS(
+            "Long answers",
+            "Answers grew, so each request stays in the batch longer. The batch fills, and new requests queue.",
+            "The request rate and prompt length are flat, and the KV cache has room.",
+            "Cap max_tokens, and look for a changed prompt or reasoning setting."),
+    KV_LEAK(
+            "KV cache leak",
+            "The engine does not free the KV cache of requests that have ended, so the cache fills up.",
+            "More of the KV cache is in use than the running requests can hold, also when the engine is idle.",
+            "Restart the replica, and report the leak to the engine's makers."),
+    KV_TRANSFER(
+            "Slow KV transfer",
+            "Prefill and decode run on separate nodes, and requests wait for their KV cache to be sent between them.",
+            "Requests wait for the transfer while both nodes have room.",
+            "Check the network between the nodes. More replicas will not help."),
+    ADAPTER_SLOTS(
+            "Too few LoRA slots",
+            "More LoRA adapters are in use than fit into one batch, so requests wait for a slot.",
+            "Requests queue while the batch and the KV cache have room.",
+            "Raise the number of slots, or route by adapter."),
+    FRONT_END(
+            "Slow API server",
+            "The API server, which parses and tokenises requests, is short of CPU. Requests wait before they reach the engine.",
+            "TTFT is far above queue time plus prefill time, and steps are as fast as ever.",
+            "Give the API server more CPU or more processes. More GPUs will not help."),
+    SETTING(
+            "Changed setting",
+            "A replica came back with another setting or version, and has been slower since.",
+            "The change came first, demand is flat, and peers without the change are healthy.",
+            "Roll the change back."),
     RESTART(
             "Restart",
             "An engine restarted. Its prefix cache is empty, so prompts are prefilled in full for a while.",

@@ -18,6 +18,14 @@ public enum Derived implements Quantity {
     FAILURE_SHARE("Failed requests", Unit.RATIO),
     QUEUE_GROWTH("Queue growth", Unit.PER_SECOND),
     TIME_TO_FULL("Time until the KV cache is full", Unit.SECONDS),
+    PREFILL_ALONE("Time spent on prefill alone", Unit.SECONDS),
+    FRONT_END_TIME("Time in the API server", Unit.SECONDS),
+    KV_WAIT("Wait for the KV transfer", Unit.SECONDS),
+    LEAKED_KV("KV cache that no request holds", Unit.RATIO),
+    ADAPTER_SLOTS("LoRA slots", Unit.COUNT),
+    LARGEST_BATCH("Largest batch", Unit.COUNT),
+    /** Arrivals together with the requests that were refused. */
+    OFFERED_RATE("Requests sent", Unit.PER_SECOND),
     GPU_AGE("Age of the GPU metrics", Unit.SECONDS),
     GATEWAY_DELAY("Delay in the gateway", Unit.SECONDS);
 

@@ -59,6 +59,18 @@ public record Explanation(
                 Stream.concat(Stream.of(first), caveats.stream()).toList());
     }
 
+    public Explanation withSymptom(List<Fact> present) {
+        return new Explanation(cause, confidence, present, story, chain, ruledOut, notChecked, actions, also, caveats);
+    }
+
+    public Explanation withStory(List<Fact> told) {
+        return new Explanation(cause, confidence, symptom, told, chain, ruledOut, notChecked, actions, also, caveats);
+    }
+
+    public Explanation withNotes(List<Note> setAside, List<Note> unchecked) {
+        return new Explanation(cause, confidence, symptom, story, chain, setAside, unchecked, actions, also, caveats);
+    }
+
     /** The symptom as history keeps it. Empty for one that has not been stored. */
     public String storedSymptom() {
         return symptom.get(0) instanceof Fact.Text text ? text.sentence() : "";
@@ -79,16 +91,18 @@ public record Explanation(
     }
 
     /**
-     * A KPI that moved.
+     * A KPI that moved. Each figure names the replica and the span that it was measured on.
      *
-     * @param before NaN when its healthy level was never seen
+     * @param before its value is NaN when the healthy level was never seen
      * @param worst the furthest that it has been from there
+     * @param estimated whether the figures come from a model, and not straight from the KPI's own series
      */
-    public record Link(Kpi kpi, Stat stat, double before, double now, double worst, long since) {
+    public record Link(
+            Kpi kpi, Stat stat, Fact.Figure before, Fact.Figure now, Fact.Figure worst, long since, boolean estimated) {
         /** Whether it has come most of the way back. */
         public boolean easing() {
-            double healthy = Double.isNaN(before) ? 0 : before;
-            return (now - healthy) / (worst - healthy) < 0.4;
+            double healthy = Double.isNaN(before.value()) ? 0 : before.value();
+            return (now.value() - healthy) / (worst.value() - healthy) < 0.4;
         }
     }
 

@@ -4,6 +4,7 @@ import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.kpi.Quantity;
 import dev.kvetch.model.metric.Span;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 
 /** One thing that diagnosis found. Only {@code present.wording} turns it into a sentence. */
@@ -17,9 +18,36 @@ public sealed interface Fact
                 Fact.Missing,
                 Fact.ScrapeFailed,
                 Fact.Replaced,
+                Fact.Setting,
+                Fact.PeersLeft,
+                Fact.Elsewhere,
+                Fact.SecondCause,
                 Fact.Text {
     /** A value, with the replica or target and the span that it was measured on. A baseline's span may have holes. */
-    record Figure(String part, Span span, double value) {}
+    record Figure(String part, Span span, double value, From from) {
+        public static final Figure UNKNOWN = new Figure("", new Span(0, 0), Double.NaN);
+
+        public Figure(String part, Span span, double value) {
+            this(part, span, value, From.FRAMES);
+        }
+
+        /** Such as one that an earlier version stored, with no source or span. */
+        public boolean isPlaced() {
+            return !part.isEmpty() && Double.isFinite(value);
+        }
+    }
+
+    /** Where a figure comes from. */
+    enum From {
+        FRAMES,
+        /** The server's counters at first contact. */
+        LIFETIME,
+        PEER;
+
+        public String id() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
 
     /** It changed by more than chance explains. */
     record Moved(Quantity quantity, Figure before, Figure now) implements Fact {}
@@ -60,6 +88,18 @@ public sealed interface Fact
 
     /** Replicas joined and left one discovery source. */
     record Replaced(int joined, int left) implements Fact {}
+
+    /** @param ofPeers whether {@code other} is its peers' value, and not its own earlier one */
+    record Setting(String name, String other, String own, boolean ofPeers) implements Fact {}
+
+    /** Replicas of its pool that stopped, and whose traffic it takes. As advice, it is to bring them back. */
+    record PeersLeft(List<String> names) implements Fact, Advice {}
+
+    /** What users feel on another replica as a result. */
+    record Elsewhere(String part, List<Fact> symptom) implements Fact {}
+
+    /** One of the incident's other replicas has this cause as well. */
+    record SecondCause(String part, Cause cause) implements Fact {}
 
     /** Words that come from outside diagnosis: from history, a profile or an event. They are shown as they are. */
     record Text(String sentence) implements Fact, Advice {}

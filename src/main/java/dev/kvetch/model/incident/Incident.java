@@ -4,16 +4,24 @@ import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.cause.Condition;
 import dev.kvetch.model.cause.Explanation;
 import dev.kvetch.model.kpi.Severity;
+import dev.kvetch.model.metric.Span;
 import dev.kvetch.model.result.ProbeFinding;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /**
  * One episode of trouble, with its consequences.
  *
- * @param sources the replicas or targets that it affects
+ * @param sources the replicas or targets at its root
  * @param verdicts what the operator was told, and when; never empty
  * @param probes what probes of its sources showed while it was open
  * @param rolloutOf the discovery source whose replicas are being replaced, when it only notes that
@@ -26,7 +34,57 @@ public record Incident(
         List<Verdict> verdicts,
         Explanation explanation,
         List<ProbeFinding> probes,
-        Optional<String> rolloutOf) {
+        Optional<String> rolloutOf,
+        Details details) {
+
+    /** Harm that can be seen comes before a lost connection, and then the worse comes first. */
+    public static final Comparator<Incident> MOST_URGENT = Comparator.comparing(
+                    (Incident incident) -> incident.currentSeverity() == Severity.INFO)
+            .thenComparing(incident -> incident.details().root().kind() == Root.Kind.CONNECTION)
+            .thenComparing(Incident::currentSeverity, Comparator.reverseOrder());
+
+    public enum State {
+        OPEN,
+        RECOVERING,
+        RESOLVED;
+
+        public String id() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    public State state() {
+        if (!open()) {
+            return State.RESOLVED;
+        }
+        return details.recovering() ? State.RECOVERING : State.OPEN;
+    }
+
+    /** Its sources, and then the replicas that suffer from it. */
+    public List<String> affected() {
+        return Stream.concat(sources.stream(), details.effects().stream().map(Details.Effect::source))
+                .toList();
+    }
+
+    /** When the source did not answer, up to {@code end} at the latest. */
+    public List<Span> outages(String source, long end) {
+        NavigableMap<Long, Boolean> down = new TreeMap<>();
+        boolean alarmed = false;
+        for (Verdict verdict : sources.contains(source) ? verdicts : List.<Verdict>of()) {
+            boolean recovered = alarmed && verdict.severity() == Severity.INFO;
+            down.put(verdict.at(), verdict.cause() == Cause.UNREACHABLE && !recovered);
+            alarmed |= verdict.severity() != Severity.INFO;
+        }
+        details.chapters().stream()
+                .filter(chapter -> chapter.source().equals(source))
+                .forEach(chapter -> down.put(chapter.at(), chapter.cause() == Cause.UNREACHABLE));
+        long last = closed.orElse(end);
+        return down.entrySet().stream()
+                .filter(Map.Entry::getValue)
+                .map(start ->
+                        new Span(start.getKey(), Objects.requireNonNullElse(down.higherKey(start.getKey()), last)))
+                .toList();
+    }
 
     public boolean isRollout() {
         return rolloutOf.isPresent();
@@ -76,7 +134,8 @@ public record Incident(
                 verdicts,
                 explanation.withCaveat(Condition.WATCHING_STOPPED),
                 probes,
-                rolloutOf);
+                rolloutOf,
+                details);
     }
 
     public boolean wasCutOff() {
@@ -84,7 +143,7 @@ public record Incident(
     }
 
     public Incident as(int newId, OptionalLong end) {
-        return new Incident(newId, sources, opened, end, verdicts, explanation, probes, rolloutOf);
+        return new Incident(newId, sources, opened, end, verdicts, explanation, probes, rolloutOf, details);
     }
 
     /** Whether two consoles that watch one fleet would mean the same by them. */

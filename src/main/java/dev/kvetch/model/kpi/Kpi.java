@@ -144,6 +144,7 @@ public enum Kpi implements Quantity {
             .from(Formula.of(Signal.KV_USAGE))),
     KV_CAPACITY(define("kv_capacity", Group.CACHE, "KV capacity", Unit.TOKENS)
             .meaning("Tokens that the KV pool can hold.")
+            .worseWhenLower()
             .from(Formula.of(Signal.KV_CAPACITY))),
     KV_MEMORY_SHARE(define("kv_memory_share", Group.CACHE, "KV share of GPU memory", Unit.RATIO)
             .meaning("The share of GPU memory that holds KV in use.")

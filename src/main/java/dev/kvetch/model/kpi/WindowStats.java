@@ -53,13 +53,25 @@ public record WindowStats(Frame frame, Map<Signal, Recorded> recorded) {
         return share(frame.value(Signal.PROMPT_TOKENS), frame.value(Signal.OUTPUT_TOKENS));
     }
 
-    /** Long answers end last, so their histogram shows them late. The tokens made for each request show them at once. */
+    /** Long answers end last, so their histogram shows them late. The tokens made for each request that ran give a floor at once. */
     public double outputLength() {
         double ended = frame.distribution(Signal.OUTPUT_LENGTH).mean();
-        double made = share(
-                frame.value(Signal.OUTPUT_TOKENS),
-                Math.max(requests(), Math.max(arrivals(), frame.value(Signal.REQUESTS))));
+        double ran = Signal.Merge.SUM.of(frame.value(Signal.REQUESTS) + dropped(), frame.value(Signal.RUNNING));
+        double made = frame.has(Signal.REQUESTS)
+                ? share(frame.value(Signal.OUTPUT_TOKENS), Math.max(requests(), ran))
+                : Double.NaN;
         return Signal.Merge.MAX.of(ended, made);
+    }
+
+    /** Streams that ended with no finished request, as when their clients disconnect. It is 0 where that cannot be seen. */
+    public double dropped() {
+        double unfinished = frame.value(Signal.RESPONSES) - frame.value(Signal.REQUESTS);
+        return recorded.get(Signal.RESPONSES) == Recorded.FINISH && unfinished > 0 ? unfinished : 0;
+    }
+
+    /** The requests that wait for a place in the batch or the KV cache, on average. */
+    public double queued() {
+        return frame.mean(Signal.WAITING) - (frame.has(Signal.DEFERRED) ? frame.mean(Signal.DEFERRED) : 0);
     }
 
     public double hitRate() {
@@ -138,13 +150,32 @@ public record WindowStats(Frame frame, Map<Signal, Recorded> recorded) {
     }
 
     public double failures() {
-        return Signal.Merge.SUM.of(
+        double counted = Signal.Merge.SUM.of(
                 frame.has(Signal.ERRORS) ? frame.value(Signal.ERRORS) : frame.value(Signal.FAILED),
                 frame.value(Signal.REJECTIONS));
+        return counted + refusedInStreams();
+    }
+
+    /** A full queue can refuse a stream after its status 200 has gone out. Then responses outnumber the requests taken in. */
+    public double refusedInStreams() {
+        if (!isTimely(Signal.RESPONSES) || !(frame.high(Signal.WAITING) > 0)) {
+            return 0;
+        }
+        double unserved = frame.value(Signal.RESPONSES) - Math.max(arrivals(), requests());
+        // Responses and requests are counted at different moments, so they can differ by those in flight.
+        double inFlight = frame.high(Signal.RUNNING) - frame.low(Signal.RUNNING) + frame.high(Signal.WAITING);
+        return unserved > inFlight ? unserved : 0;
     }
 
     public double failureShare() {
-        return share(failures(), Math.max(failures(), frame.value(Signal.REQUESTS)));
+        // Where successes are counted by their HTTP status, a request that got an error status is in no other count.
+        double failedInStreams = refusedInStreams() + (frame.has(Signal.FAILED) ? frame.value(Signal.FAILED) : 0);
+        double ended = frame.has(Signal.RESPONSES)
+                ? Signal.Merge.MAX.of(frame.value(Signal.RESPONSES), frame.value(Signal.REQUESTS))
+                        + failures()
+                        - failedInStreams
+                : frame.value(Signal.REQUESTS);
+        return share(failures(), Math.max(failures(), ended));
     }
 
     public double arrivalRate() {

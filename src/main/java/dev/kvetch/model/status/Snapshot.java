@@ -4,7 +4,6 @@ import dev.kvetch.model.incident.AlertState;
 import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.kpi.Slo;
 import dev.kvetch.model.observation.Event;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -65,7 +64,7 @@ public record Snapshot(
     public List<Incident> openIncidents() {
         return incidents.stream()
                 .filter(Incident::open)
-                .sorted(Comparator.comparing(Incident::currentSeverity).reversed())
+                .sorted(Incident.MOST_URGENT)
                 .toList();
     }
 

@@ -2,6 +2,7 @@ package dev.kvetch.present.document;
 
 import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.metric.Span;
+import dev.kvetch.model.text.Text;
 import dev.kvetch.present.view.IncidentView;
 import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.present.wording.Times;
@@ -15,20 +16,23 @@ public final class IncidentPlainText {
     /** @param whole whether to list what was ruled out and what could not be checked */
     public static String of(Incident incident, boolean whole, Times times) {
         IncidentView view = IncidentView.of(incident, IncidentWording.Tense.PRESENT);
-        boolean eased = incident.open() && incident.currentSeverity() != incident.severity();
+
         String when = incident.open()
                 ? "Since " + times.date(incident.opened())
                 : "From "
                         + times.span(
                                 new Span(incident.opened(), incident.closed().getAsLong()));
         List<String> lines = new ArrayList<>();
-        lines.add(incident.severity()
-                + (eased ? " (now " + incident.currentSeverity().id() + ")" : "") + "  " + view.headline());
+        lines.add(incident.severity() + course(incident) + "  " + view.headline());
         lines.add("  " + when + ". Cause: " + incident.cause().id() + ", " + view.confidence() + ".");
         view.affected().ifPresent(names -> lines.add("  Affects " + names + "."));
         lines.add("  " + view.story());
         view.evidence().forEach(line -> lines.add("    " + times.clock(line.time()) + "  " + line.text()));
         view.caveat().ifPresent(caveat -> lines.add("    " + caveat));
+        view.effects().forEach(effect -> lines.add("  Effect: " + effect + "."));
+        view.timeline()
+                .forEach(line ->
+                        lines.add("  At " + times.clock(line.time()) + ": " + Text.withoutFullStop(line.text()) + "."));
         view.probes().forEach(line -> lines.add("  Probed at " + times.clock(line.time()) + ": " + line.text()));
         view.actions().forEach(action -> lines.add("  Do: " + action));
         if (whole) {
@@ -36,5 +40,14 @@ public final class IncidentPlainText {
             view.notChecked().forEach(other -> lines.add("  Not checked: " + other.text()));
         }
         return String.join("\n", lines);
+    }
+
+    private static String course(Incident incident) {
+        if (incident.state() == Incident.State.RECOVERING) {
+            return " (recovering)";
+        }
+        return incident.open() && incident.currentSeverity() != incident.severity()
+                ? " (now " + incident.currentSeverity().id() + ")"
+                : "";
     }
 }

@@ -3,11 +3,16 @@ package dev.kvetch.present.view;
 import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.cause.Explanation;
 import dev.kvetch.model.cause.Wording;
+import dev.kvetch.model.incident.Details;
 import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.observation.Event;
 import dev.kvetch.present.wording.IncidentWording;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -17,6 +22,8 @@ import java.util.stream.Stream;
  * @param evidence the KPIs that moved, in order of onset
  * @param meanings what its causes mean in general
  * @param affected its sources, when it has several
+ * @param timeline its chapters and the changes around it, in order of time
+ * @param effects the other replicas that suffer from it, a line for each cause
  */
 public record IncidentView(
         String headline,
@@ -29,7 +36,9 @@ public record IncidentView(
         List<String> meanings,
         Optional<String> affected,
         List<OtherCause> ruledOut,
-        List<OtherCause> notChecked) {
+        List<OtherCause> notChecked,
+        List<Line> timeline,
+        List<String> effects) {
     /** @param kpi the chart that supports it */
     public record Line(long time, String text, Optional<Kpi> kpi) {}
 
@@ -44,7 +53,8 @@ public record IncidentView(
         Wording.Sentences words = IncidentWording.sentences(why);
         return new IncidentView(
                 IncidentWording.headline(incident),
-                words.story(),
+                Stream.concat(Stream.of(words.story()), IncidentWording.toll(incident).stream())
+                        .collect(Collectors.joining(" ")),
                 why.confidence().id() + " confidence",
                 why.byOnset().stream()
                         .map(link -> new Line(link.since(), IncidentWording.link(link, tense), Optional.of(link.kpi())))
@@ -58,9 +68,42 @@ public record IncidentView(
                         .filter(cause -> !incident.isRollout())
                         .map(Cause::meaning)
                         .toList(),
-                incident.sources().size() > 1 ? Optional.of(IncidentWording.affected(incident)) : Optional.empty(),
+                incident.sources().size() > 1
+                        ? Optional.of(IncidentWording.names(incident.sources()))
+                        : Optional.empty(),
                 others(why.ruledOut(), words.ruledOut()),
-                others(why.notChecked(), words.notChecked()));
+                others(why.notChecked(), words.notChecked()),
+                timeline(incident.details()),
+                effects(incident.details()));
+    }
+
+    private static List<Line> timeline(Details details) {
+        Stream<Line> chapters = details.chapters().stream()
+                .map(chapter -> new Line(chapter.at(), IncidentWording.chapter(chapter), Optional.empty()));
+        // A restart that is a chapter is among the changes too.
+        Stream<Line> changes = details.changes().stream()
+                .filter(change -> change.kind() != Event.Kind.RESTART
+                        || !details.chapters()
+                                .contains(new Details.Chapter(change.time(), change.source(), Cause.RESTART)))
+                .map(change -> new Line(
+                        change.time(),
+                        (change.source().isEmpty() ? "" : change.source() + ": ") + change.text(),
+                        Optional.empty()));
+        return Stream.concat(chapters, changes)
+                .sorted(Comparator.comparingLong(Line::time))
+                .toList();
+    }
+
+    private static List<String> effects(Details details) {
+        return details.effects().stream()
+                .collect(Collectors.groupingBy(
+                        Details.Effect::cause,
+                        TreeMap::new,
+                        Collectors.mapping(Details.Effect::source, Collectors.toList())))
+                .entrySet()
+                .stream()
+                .map(same -> same.getKey().label() + " on " + IncidentWording.names(same.getValue()))
+                .toList();
     }
 
     private static List<OtherCause> others(List<Explanation.Note> notes, List<String> reasons) {

@@ -15,6 +15,7 @@ import java.io.InputStreamReader;
 import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -42,6 +43,8 @@ final class FactWording {
     private static final double HUGE_RATIO = 20;
     /** Older frames are merged, so a longer stall's length is not exact. */
     private static final double EXACT_STALL_SECONDS = 170;
+
+    private static final int MOST_NAMED = 3;
 
     /** @param keys the most specific first */
     private record Phrase(List<String> keys, Map<String, String> values) {}
@@ -79,6 +82,9 @@ final class FactWording {
         if (advice instanceof Advice.FixScrape fix && !fix.problem().advice().isEmpty()) {
             return fix.problem().advice();
         }
+        if (advice instanceof Fact.PeersLeft left) {
+            return TEMPLATES.getOrDefault("advice.peers_left", "").replace("{names}", names(left));
+        }
         String key = Cause.UNREACHABLE.id();
         if (advice instanceof Advice.Mitigate mitigate) {
             key = mitigate.cause().id();
@@ -103,11 +109,11 @@ final class FactWording {
 
     private static Phrase phrase(Fact fact) {
         if (fact instanceof Fact.Moved moved) {
+            // Lifetime counters include idle hours, and a peer is another replica, so neither is "before".
+            Fact.From from = moved.before().from();
+            String kind = from == Fact.From.FRAMES ? "moved" : from.id();
             return comparison(
-                    "moved",
-                    moved.quantity(),
-                    moved.before().value(),
-                    moved.now().value());
+                    kind, moved.quantity(), moved.before().value(), moved.now().value());
         }
         if (fact instanceof Fact.Held held) {
             return comparison(
@@ -118,7 +124,11 @@ final class FactWording {
                     .mapToDouble(Fact.Figure::value)
                     .average()
                     .orElse(Double.NaN);
-            return comparison("peers", against.quantity(), mean, against.own().value());
+            Phrase compared =
+                    comparison("peers", against.quantity(), mean, against.own().value());
+            Map<String, String> values = new HashMap<>(compared.values());
+            values.put("name", against.own().part());
+            return new Phrase(compared.keys(), values);
         }
         if (fact instanceof Fact.Level level) {
             return new Phrase(
@@ -146,7 +156,35 @@ final class FactWording {
                             "left",
                             String.valueOf(replaced.left())));
         }
+        if (fact instanceof Fact.Setting setting) {
+            return new Phrase(
+                    List.of(setting.ofPeers() ? "setting.peers" : "setting"),
+                    Map.of("name", setting.name(), "before", setting.other(), "now", setting.own()));
+        }
+        if (fact instanceof Fact.PeersLeft left) {
+            return new Phrase(List.of("peers_left"), Map.of("names", names(left)));
+        }
+        if (fact instanceof Fact.SecondCause second) {
+            return new Phrase(
+                    List.of("second_cause"),
+                    Map.of("name", second.part(), "label", second.cause().label()));
+        }
+        if (fact instanceof Fact.Elsewhere elsewhere) {
+            return new Phrase(
+                    List.of("elsewhere"),
+                    Map.of(
+                            "name",
+                            elsewhere.part(),
+                            "symptom",
+                            of(Cause.UNEXPLAINED, Role.SYMPTOM, elsewhere.symptom())));
+        }
         return new Phrase(List.of(id((Condition) fact)), Map.of());
+    }
+
+    private static String names(Fact.PeersLeft left) {
+        int more = left.names().size() - MOST_NAMED;
+        return left.names().stream().limit(MOST_NAMED).collect(Collectors.joining(", "))
+                + (more > 0 ? " and " + more + " more" : "");
     }
 
     private static Phrase comparison(String kind, Quantity quantity, double before, double now) {

@@ -2,14 +2,19 @@ package dev.kvetch.present.wording;
 
 import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.cause.Explanation;
+import dev.kvetch.model.cause.Fact;
 import dev.kvetch.model.cause.Wording;
+import dev.kvetch.model.incident.Details;
 import dev.kvetch.model.incident.Incident;
+import dev.kvetch.model.incident.Root;
 import dev.kvetch.model.metric.Stat;
 import dev.kvetch.model.metric.Unit;
 import dev.kvetch.model.text.Text;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 
 /** The sentences about an incident. */
@@ -46,7 +51,12 @@ public final class IncidentWording {
 
     /** The cause, the place and what users feel, with no full stop. */
     public static String headline(Incident incident) {
-        return causeAndPlace(incident) + ": " + symptom(incident.explanation());
+        Root root = incident.details().root();
+        String symptom = symptom(incident.explanation());
+        if (root.kind() == Root.Kind.MODEL) {
+            return root.name() + ": " + root.up() + " of " + root.total() + " up, " + symptom;
+        }
+        return causeAndPlace(incident) + ": " + symptom;
     }
 
     private static String causeAndPlace(Incident incident) {
@@ -61,32 +71,77 @@ public final class IncidentWording {
                         + second.label().substring(1))
                 .orElse("");
         return switch (cause) {
-            case UNREACHABLE -> "Cannot scrape " + place;
+            case UNREACHABLE -> outage(incident, place);
             case GATEWAY -> cause.label() + (place.equals(cause.id()) ? "" : " at " + place);
             case RESTART -> cause.label() + also + " of " + place;
             default -> cause.label() + also + " on " + place;
         };
     }
 
+    private static String outage(Incident incident, String place) {
+
+        boolean over = incident.open() && incident.details().recovering();
+        return over
+                        || incident.details().chapters().stream()
+                                .anyMatch(chapter -> chapter.cause() == Cause.RESTART && incident.open())
+                ? "Outage of " + place
+                : "Cannot scrape " + place;
+    }
+
     private static String place(Incident incident) {
+        Root root = incident.details().root();
+        if (root.kind() == Root.Kind.RANK) {
+            return root.name();
+        }
         if (incident.sources().size() == 1) {
             return incident.source();
         }
-        return incident.sources().size() + (incident.cause() == Cause.UNREACHABLE ? " targets" : " replicas");
+        String many = incident.sources().size() + (incident.cause() == Cause.UNREACHABLE ? " targets" : " replicas");
+        return root.kind() == Root.Kind.HOST ? many + " of host " + root.name() : many;
     }
 
-    /** Its sources, or the first of a great many. */
-    public static String affected(Incident incident) {
-        int more = incident.sources().size() - MOST_NAMED;
-        return incident.sources().stream().limit(MOST_NAMED).collect(Collectors.joining(", "))
+    /** What it has done so far, besides its story: whether it keeps coming back, and whom it has hurt. */
+    public static List<String> toll(Incident incident) {
+        Details details = incident.details();
+        List<String> sentences = new ArrayList<>();
+        if (details.returns() > 0) {
+            sentences.add("Its symptoms come and go, and have returned "
+                    + (details.returns() == 1 ? "once" : details.returns() + " times") + ".");
+        }
+        List<String> counts = new ArrayList<>();
+        BiConsumer<Long, String> add = (count, what) -> {
+            if (count > 0) {
+                counts.add((counts.isEmpty() ? Text.count(count, "request") : count) + " " + what);
+            }
+        };
+        add.accept(details.cost().late(), "missed the SLO for TTFT");
+        add.accept(details.cost().failed(), "failed");
+        add.accept(details.cost().refused(), details.cost().refused() == 1 ? "was refused" : "were refused");
+        if (!counts.isEmpty()) {
+            sentences.add("At least " + String.join(", and ", counts) + ".");
+        }
+        return sentences;
+    }
+
+    public static String chapter(Details.Chapter chapter) {
+        return switch (chapter.cause()) {
+            case UNREACHABLE -> chapter.source() + " stopped answering";
+            case RESTART -> chapter.source() + " restarted";
+            default -> chapter.cause().label() + " on " + chapter.source();
+        };
+    }
+
+    /** All of them, or the first of a great many. */
+    public static String names(List<String> sources) {
+        int more = sources.size() - MOST_NAMED;
+        return sources.stream().limit(MOST_NAMED).collect(Collectors.joining(", "))
                 + (more > 0 ? " and " + more + " more" : "");
     }
 
     /** Whether the reader is watching the incident or reading about it afterwards. */
     public enum Tense {
-        PRESENT(" is at ", "; now "),
-        PAST(" stood at ", "; later ");
-
+        PRESENT(" is ", "; now "),
+        PAST(" was ", "; later ");
         private final String level;
         private final String since;
 
@@ -96,17 +151,30 @@ public final class IncidentWording {
         }
     }
 
+    /** It is shown beside the time of its onset, so a later figure says how much later it was measured. */
     public static String link(Explanation.Link link, Tense tense) {
         Unit unit = link.kpi().unit();
         String label = link.kpi().shortLabel()
                 + (link.stat() == Stat.MEAN ? "" : " " + link.stat().label());
-        String after = link.easing()
-                ? unit.format(link.worst()) + tense.since + unit.format(link.now())
-                : unit.format(link.now());
-        if (Double.isNaN(link.before())) {
-            return label + (link.easing() ? " reached " : tense.level) + after;
+        Fact.Figure reached = link.easing() ? link.worst() : link.now();
+        long seconds = (reached.span().to() - link.since()) / 1000;
+        String level = (link.estimated() ? "about " : "") + unit.format(reached.value());
+        boolean later = seconds > 1;
+        String eased = link.easing() ? tense.since + unit.format(link.now().value()) : "";
+        if (Double.isNaN(link.before().value())) {
+            return label + (later ? " was " + level + " after " + duration(seconds) : tense.level + level) + eased;
         }
-        return label + (link.worst() >= link.before() ? " rose from " : " fell from ") + unit.format(link.before())
-                + " to " + after;
+        String before = unit.format(link.before().value())
+                + switch (link.before().from()) {
+                    case FRAMES -> "";
+                    case LIFETIME -> " (since its start)";
+                    case PEER -> " (on a peer)";
+                };
+        String moved = link.worst().value() >= link.before().value() ? " rose from " : " fell from ";
+        return label + moved + before + " to " + level + (later ? " over " + duration(seconds) : "") + eased;
+    }
+
+    private static String duration(long seconds) {
+        return seconds < 120 ? seconds + " s" : Math.round(seconds / 60.0) + " min";
     }
 }

@@ -4,7 +4,6 @@ import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.incident.AlertState;
 import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.kpi.Severity;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,7 +12,16 @@ import java.util.stream.Collectors;
 
 /** Decides which incidents are worth interrupting someone for. It belongs to one thread. */
 public final class Alerts {
-    private record Raised(Cause cause, Severity severity) {}
+    private record Raised(Cause cause, Severity severity, long crashes) {
+        static Raised of(Incident incident) {
+            return new Raised(
+                    incident.cause(),
+                    incident.severity(),
+                    incident.details().chapters().stream()
+                            .filter(chapter -> chapter.cause() == Cause.UNREACHABLE)
+                            .count());
+        }
+    }
 
     private final Map<Integer, Raised> raised = new HashMap<>();
     private final Map<Integer, Severity> acknowledged = new HashMap<>();
@@ -24,7 +32,7 @@ public final class Alerts {
         return new AlertState(Map.copyOf(acknowledged), Map.copyOf(silences));
     }
 
-    /** The incidents that need attention and are new, have a new cause or have grown worse. The worst comes first. */
+    /** The incidents that need attention and are new, have a new cause, have lost a replica or have grown worse. The worst comes first. */
     public List<Incident> raise(List<Incident> incidents, long now) {
         Set<Integer> known = incidents.stream().map(Incident::id).collect(Collectors.toSet());
         raised.keySet().retainAll(known);
@@ -35,9 +43,9 @@ public final class Alerts {
                 .filter(incident -> state.needsAttention(incident)
                         && hasChanged(incident)
                         && !underTest.containsAll(incident.sources()))
-                .sorted(Comparator.comparing(Incident::currentSeverity).reversed())
+                .sorted(Incident.MOST_URGENT)
                 .toList();
-        due.forEach(incident -> raised.put(incident.id(), new Raised(incident.cause(), incident.severity())));
+        due.forEach(incident -> raised.put(incident.id(), Raised.of(incident)));
         return due;
     }
 
@@ -60,6 +68,7 @@ public final class Alerts {
         Raised last = raised.get(incident.id());
         return last == null
                 || last.cause() != incident.cause()
+                || (incident.cause() != Cause.UNREACHABLE && Raised.of(incident).crashes() > last.crashes())
                 || incident.severity().compareTo(last.severity()) > 0;
     }
 }

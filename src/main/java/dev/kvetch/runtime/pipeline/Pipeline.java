@@ -268,6 +268,7 @@ public final class Pipeline {
         if (event.kind() == Event.Kind.ACCEPTED) {
             diagnoser.relearn(event.source(), event.time());
         }
+        diagnoser.happened(event);
         emit(new PipelineEvent.Marked(event));
         events.add(event);
         if (events.size() > MOST_EVENTS) {

@@ -53,7 +53,7 @@ public final class BaselineLoader {
                 .orElse(before - WEEK);
         List<Span> troubled = incidents.stream()
                 .filter(incident -> incident.severity() != Severity.INFO
-                        && incident.sources().contains(subject.name()))
+                        && incident.affected().contains(subject.name()))
                 .map(incident ->
                         new Span(incident.opened() - LEAD, incident.closed().orElse(Long.MAX_VALUE)))
                 .toList();

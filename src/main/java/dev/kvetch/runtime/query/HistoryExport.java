@@ -129,21 +129,16 @@ public final class HistoryExport {
         history.events(span).forEach(event -> inputs.add(new Input.Marked(event)));
         history.database.probes(history::holds, span, 10_000).forEach(run -> inputs.add(new Input.Probed(run)));
         for (Incident incident : history.incidents(span, 2000)) {
-            List<Incident.Verdict> verdicts = incident.verdicts();
-            for (int i = 0; i < verdicts.size(); i++) {
-                if (verdicts.get(i).cause() == Cause.UNREACHABLE) {
-                    Span down = new Span(
-                            Math.max(span.from() + 2001, verdicts.get(i).at()),
-                            i + 1 < verdicts.size()
-                                    ? verdicts.get(i + 1).at()
-                                    : incident.closed().orElse(span.to() + 1));
+            for (String source : incident.sources()) {
+                for (Span outage : incident.outages(source, span.to() + 1)) {
+                    Span down = new Span(Math.max(span.from() + 2001, outage.from()), outage.to());
                     Problem problem = new Problem(
                             Problem.Kind.UNREACHABLE,
                             incident.cause() == Cause.UNREACHABLE
                                     ? incident.explanation().storedSymptom()
                                     : "no answer",
                             "");
-                    for (String source : down.from() < down.to() ? incident.sources() : List.<String>of()) {
+                    if (down.from() < down.to()) {
                         LongStream.concat(
                                         LongStream.of(down.from() - 1950),
                                         LongStream.iterate(

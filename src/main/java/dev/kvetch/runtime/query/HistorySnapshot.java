@@ -259,7 +259,7 @@ final class HistorySnapshot {
     static Health health(String name, List<Incident> incidents, boolean judged) {
         Health withoutIncident = judged ? Health.FINE : Health.UNKNOWN;
         return incidents.stream()
-                .filter(incident -> incident.sources().contains(name))
+                .filter(incident -> incident.affected().contains(name))
                 .map(incident -> Health.of(incident.open() ? incident.currentSeverity() : incident.severity()))
                 .max(Comparator.naturalOrder())
                 .orElse(withoutIncident);
@@ -267,8 +267,8 @@ final class HistorySnapshot {
 
     private static Optional<Problem> down(String name, List<Incident> open) {
         return open.stream()
-                .filter(incident -> incident.cause() == Cause.UNREACHABLE
-                        && incident.sources().contains(name))
+                .filter(incident -> incident.outages(name, Long.MAX_VALUE).stream()
+                        .anyMatch(outage -> outage.to() == incident.closed().orElse(Long.MAX_VALUE)))
                 .findFirst()
                 .map(incident -> new Problem(
                         Problem.Kind.UNREACHABLE, incident.explanation().storedSymptom(), ""));

@@ -2,7 +2,9 @@ package dev.kvetch.storage.format;
 
 import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.cause.Explanation;
+import dev.kvetch.model.cause.Fact;
 import dev.kvetch.model.cause.Problem;
+import dev.kvetch.model.incident.Root;
 import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.kpi.Severity;
 import dev.kvetch.model.metric.Quantiles;
@@ -51,6 +53,11 @@ public final class IdTable<E> {
             gpu_memory_total gpu_memory_usage gpu_bandwidth gpu_power gpu_temperature gpu_clock gpu_throttle gpu_xid
             gpu_ecc gpu_nvlink gpu_pcie cost_per_million_tokens cost_per_request gpu_hours tokens_per_joule
             concurrent_users""");
+    static final IdTable<Root.Kind> ROOT = new IdTable<>("kind of root", Root.Kind.values(), Root.Kind::id, "replicas");
+
+    static final IdTable<Fact.From> FIGURE_ORIGIN =
+            new IdTable<>("origin of a figure", Fact.From.values(), Fact.From::id, "frames");
+
     static final IdTable<Stat> STAT = new IdTable<>("statistic", Stat.values(), Stat::label, "mean p50 p95 p99 max");
     static final IdTable<Severity> SEVERITY =
             new IdTable<>("severity", Severity.values(), Severity::id, "info warning critical");

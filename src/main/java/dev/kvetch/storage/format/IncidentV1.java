@@ -3,11 +3,13 @@ package dev.kvetch.storage.format;
 import static dev.kvetch.storage.format.FormatJson.each;
 import static dev.kvetch.storage.format.FormatJson.eachKnown;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.cause.Explanation;
 import dev.kvetch.model.cause.Fact;
 import dev.kvetch.model.cause.Wording;
+import dev.kvetch.model.incident.Details;
 import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.metric.Stat;
 import java.util.List;
@@ -29,7 +31,10 @@ public record IncidentV1(
         @JsonProperty("verdicts") List<VerdictV1> verdicts,
         @JsonProperty("explanation") ExplanationV1 explanation,
         @JsonProperty("probes") List<ProbeV1.FindingV1> probes,
-        @JsonProperty("rollout") Optional<Boolean> rollout)
+        @JsonProperty("rollout") Optional<Boolean> rollout,
+
+        @JsonProperty("details") @JsonInclude(JsonInclude.Include.NON_ABSENT)
+        Optional<DetailsV2> details)
         implements StoredRecord {
     /** Version 1 names the discovery source of a rollout only in the incident's source, after these words. */
     private static final String ROLLOUT = "rollout on ";
@@ -95,21 +100,33 @@ public record IncidentV1(
             @JsonProperty("before") double before,
             @JsonProperty("now") double now,
             @JsonProperty("worst") double worst,
-            @JsonProperty("since") long since) {
+            @JsonProperty("since") long since,
+
+            @JsonProperty("figures") @JsonInclude(JsonInclude.Include.NON_ABSENT)
+            Optional<FiguresV2> figures) {
         static LinkV1 from(Explanation.Link link, IdMapper ids) {
             return new LinkV1(
                     ids.id(IdTable.KPI, link.kpi()),
                     ids.id(IdTable.STAT, link.stat()),
-                    link.before(),
-                    link.now(),
-                    link.worst(),
-                    link.since());
+                    link.before().value(),
+                    link.now().value(),
+                    link.worst().value(),
+                    link.since(),
+                    Optional.of(FiguresV2.from(link, ids)).filter(placed -> !placed.equals(FiguresV2.NONE)));
         }
 
         Optional<Explanation.Link> toModel(IdMapper ids) {
             Optional<Stat> figure = ids.find(IdTable.STAT, stat);
+            FiguresV2 placed = figures.orElse(FiguresV2.NONE);
             return ids.find(IdTable.KPI, kpi)
-                    .flatMap(known -> figure.map(of -> new Explanation.Link(known, of, before, now, worst, since)));
+                    .flatMap(known -> figure.map(of -> new Explanation.Link(
+                            known,
+                            of,
+                            placed.before().with(before, ids),
+                            placed.now().with(now, ids),
+                            placed.worst().with(worst, ids),
+                            since,
+                            placed.estimated())));
         }
     }
 
@@ -136,7 +153,11 @@ public record IncidentV1(
                 each(incident.verdicts(), verdict -> VerdictV1.from(verdict, ids)),
                 ExplanationV1.from(incident.explanation(), wording.of(incident.explanation()), ids),
                 each(incident.probes(), finding -> ProbeV1.FindingV1.from(finding, ids)),
-                Optional.of(incident.isRollout()));
+                Optional.of(incident.isRollout()),
+                Optional.of(incident.details())
+                        .filter(details -> !details.equals(Details.none(
+                                incident.opened(), incident.sources().get(0))))
+                        .map(details -> DetailsV2.from(details, ids)));
     }
 
     public Incident toModel(IdMapper ids) {
@@ -153,6 +174,7 @@ public record IncidentV1(
                 eachKnown(probes, finding -> finding.toModel(ids)),
                 Optional.of(sources.get(0))
                         .filter(source -> source.startsWith(ROLLOUT))
-                        .map(source -> source.substring(ROLLOUT.length())));
+                        .map(source -> source.substring(ROLLOUT.length())),
+                details.map(stored -> stored.toModel(ids)).orElse(Details.none(opened, sources.get(0))));
     }
 }

@@ -38,7 +38,7 @@ class PastWeekTest {
     private static List<Long> keptOf(LongStream hours) {
         PastWeek week = new PastWeek();
         hours.mapToObj(hour -> new WindowStats(new Frame.Builder(hour * HOUR, 1800).build(), Map.of()))
-                .forEach(stats -> week.add(new Baseline(Baseline.Kind.LEARNT, "a", stats, List.of())));
+                .forEach(stats -> week.add(new Baseline(Baseline.Kind.LEARNT, "a", stats)));
         return week.oldestFirst()
                 .map(copy -> copy.stats().frame().time() / HOUR)
                 .toList();

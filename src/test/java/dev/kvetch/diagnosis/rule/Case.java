@@ -3,10 +3,13 @@ package dev.kvetch.diagnosis.rule;
 import static dev.kvetch.diagnosis.feature.CacheFeatures.KV_CAPACITY;
 import static dev.kvetch.diagnosis.feature.CacheFeatures.KV_FULL;
 import static dev.kvetch.diagnosis.feature.CacheFeatures.KV_USAGE;
+import static dev.kvetch.diagnosis.feature.CacheFeatures.LEAKED;
 import static dev.kvetch.diagnosis.feature.CacheFeatures.MISS_SHARE;
+import static dev.kvetch.diagnosis.feature.CacheFeatures.NEVER_FREED;
 import static dev.kvetch.diagnosis.feature.CacheFeatures.PREEMPTING;
 import static dev.kvetch.diagnosis.feature.CacheFeatures.PREFILL_GREW;
 import static dev.kvetch.diagnosis.feature.CacheFeatures.REPORTS_HITS;
+import static dev.kvetch.diagnosis.feature.CacheFeatures.USUAL_HITS;
 import static dev.kvetch.diagnosis.feature.CacheFeatures.USUAL_PREFILL;
 import static dev.kvetch.diagnosis.feature.DemandFeatures.ARRIVALS;
 import static dev.kvetch.diagnosis.feature.DemandFeatures.BATCH_FULL;
@@ -17,6 +20,7 @@ import static dev.kvetch.diagnosis.feature.DemandFeatures.PEER_SHARE;
 import static dev.kvetch.diagnosis.feature.DemandFeatures.PROMPT_LENGTH;
 import static dev.kvetch.diagnosis.feature.DemandFeatures.PROMPT_PER_OUTPUT;
 import static dev.kvetch.diagnosis.feature.DemandFeatures.QUEUED;
+import static dev.kvetch.diagnosis.feature.DemandFeatures.SHEDDING;
 import static dev.kvetch.diagnosis.feature.FreezeFeatures.FROZE;
 import static dev.kvetch.diagnosis.feature.FreezeFeatures.HUGE_PROMPTS;
 import static dev.kvetch.diagnosis.feature.GpuFeatures.GPU_BANDWIDTH;
@@ -26,17 +30,29 @@ import static dev.kvetch.diagnosis.feature.GpuFeatures.GPU_IDLE;
 import static dev.kvetch.diagnosis.feature.GpuFeatures.GPU_THROTTLED;
 import static dev.kvetch.diagnosis.feature.GpuFeatures.GPU_UTIL;
 import static dev.kvetch.diagnosis.feature.GpuFeatures.GPU_UTIL_SHIFT;
+import static dev.kvetch.diagnosis.feature.PoolFeatures.HERDED;
+import static dev.kvetch.diagnosis.feature.PoolFeatures.NEW_SETTINGS;
+import static dev.kvetch.diagnosis.feature.PoolFeatures.PEERS_LEFT;
+import static dev.kvetch.diagnosis.feature.PoolFeatures.PREFILL_QUEUES;
 import static dev.kvetch.diagnosis.feature.StateFeatures.FAILURE_SHARE;
 import static dev.kvetch.diagnosis.feature.StateFeatures.PEERS;
 import static dev.kvetch.diagnosis.feature.StateFeatures.RESTART;
+import static dev.kvetch.diagnosis.feature.StateFeatures.ROLE;
 import static dev.kvetch.diagnosis.feature.StateFeatures.SEEN_HEALTHY;
 import static dev.kvetch.diagnosis.feature.StateFeatures.SYMPTOMS;
+import static dev.kvetch.diagnosis.feature.StepFeatures.PREFILL_ALONE;
 import static dev.kvetch.diagnosis.feature.StepFeatures.PREFILL_IN_STEPS;
 import static dev.kvetch.diagnosis.feature.StepFeatures.PROGRESS;
 import static dev.kvetch.diagnosis.feature.StepFeatures.SPECULATION;
 import static dev.kvetch.diagnosis.feature.StepFeatures.STALL_TIME;
 import static dev.kvetch.diagnosis.feature.StepFeatures.STEP_TIME;
 import static dev.kvetch.diagnosis.feature.StepFeatures.STEP_TIME_FOR_WORK;
+import static dev.kvetch.diagnosis.feature.WaitFeatures.ADAPTERS;
+import static dev.kvetch.diagnosis.feature.WaitFeatures.ADAPTER_SLOTS;
+import static dev.kvetch.diagnosis.feature.WaitFeatures.ANY_WAITING;
+import static dev.kvetch.diagnosis.feature.WaitFeatures.FRONT_END;
+import static dev.kvetch.diagnosis.feature.WaitFeatures.FRONT_END_CPU;
+import static dev.kvetch.diagnosis.feature.WaitFeatures.KV_WAIT;
 
 import dev.kvetch.diagnosis.baseline.Shift;
 import dev.kvetch.diagnosis.feature.DemandFeatures;
@@ -45,12 +61,15 @@ import dev.kvetch.diagnosis.feature.Features;
 import dev.kvetch.diagnosis.feature.Peers;
 import dev.kvetch.diagnosis.feature.StateFeatures;
 import dev.kvetch.diagnosis.feature.StepFeatures;
+import dev.kvetch.diagnosis.feature.WaitFeatures;
+import dev.kvetch.model.cause.Derived;
 import dev.kvetch.model.cause.Fact;
 import dev.kvetch.model.cause.SymptomKind;
 import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.kpi.WindowStats;
 import dev.kvetch.model.metric.Frame;
 import dev.kvetch.model.metric.Span;
+import dev.kvetch.model.topology.Role;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -92,7 +111,18 @@ final class Case implements Features {
         values.put(SYMPTOMS, List.of(SymptomKind.SLO));
         values.put(USUAL_PREFILL, 0.3);
         values.put(GPU_FAULT, List.of());
-        values.put(RESTART, new StateFeatures.Restart(StateFeatures.Restart.Phase.NONE, List.of()));
+        values.put(RESTART, StateFeatures.Restart.NONE);
+        values.put(ROLE, Role.BOTH);
+        values.put(SHEDDING, Shift.unknown(Derived.OFFERED_RATE));
+        values.put(USUAL_HITS, 0.7);
+        Stream.of(PEERS_LEFT, NEW_SETTINGS).forEach(feature -> values.put(feature, List.of()));
+        Stream.of(HERDED, PREFILL_QUEUES, NEVER_FREED, ANY_WAITING).forEach(feature -> values.put(feature, false));
+        Stream.of(LEAKED, PREFILL_ALONE).forEach(feature -> values.put(feature, level(0)));
+        values.put(FRONT_END, new WaitFeatures.FrontEnd(shift(0.01, 0.01), shift(0.05, 0.05)));
+        values.put(FRONT_END_CPU, level(0.1));
+        values.put(KV_WAIT, shift(0.04, 0.04));
+        values.put(ADAPTERS, level(1));
+        values.put(ADAPTER_SLOTS, level(2));
         values.put(SPECULATION, new StepFeatures.Speculation(level(0.7), 0.7, 1));
         values.put(PEERS, peers(false, false));
         values.put(PEER_SHARE, share(1));
@@ -108,7 +138,11 @@ final class Case implements Features {
 
     static Peers peers(boolean troubled, boolean othersSummarised) {
         WindowStats lately = new WindowStats(new Frame.Builder(0, 20).build(), Map.of());
-        return new Peers(List.of(new Peers.Peer("b", lately, troubled)), othersSummarised);
+        return new Peers(
+                List.of(new Peers.Peer("b", lately, List.of(), troubled, Map.of())),
+                List.of(),
+                List.of(),
+                othersSummarised);
     }
 
     static DemandFeatures.PeerShare share(double ratio) {

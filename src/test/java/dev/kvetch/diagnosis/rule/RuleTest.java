@@ -3,7 +3,9 @@ package dev.kvetch.diagnosis.rule;
 import static dev.kvetch.diagnosis.feature.CacheFeatures.KV_CAPACITY;
 import static dev.kvetch.diagnosis.feature.CacheFeatures.KV_FULL;
 import static dev.kvetch.diagnosis.feature.CacheFeatures.KV_USAGE;
+import static dev.kvetch.diagnosis.feature.CacheFeatures.LEAKED;
 import static dev.kvetch.diagnosis.feature.CacheFeatures.MISS_SHARE;
+import static dev.kvetch.diagnosis.feature.CacheFeatures.NEVER_FREED;
 import static dev.kvetch.diagnosis.feature.CacheFeatures.PREFILL_GREW;
 import static dev.kvetch.diagnosis.feature.CacheFeatures.REPORTS_HITS;
 import static dev.kvetch.diagnosis.feature.DemandFeatures.ARRIVALS;
@@ -15,6 +17,7 @@ import static dev.kvetch.diagnosis.feature.DemandFeatures.PEER_SHARE;
 import static dev.kvetch.diagnosis.feature.DemandFeatures.PROMPT_LENGTH;
 import static dev.kvetch.diagnosis.feature.DemandFeatures.PROMPT_PER_OUTPUT;
 import static dev.kvetch.diagnosis.feature.DemandFeatures.QUEUED;
+import static dev.kvetch.diagnosis.feature.DemandFeatures.SHEDDING;
 import static dev.kvetch.diagnosis.feature.FreezeFeatures.FROZE;
 import static dev.kvetch.diagnosis.feature.FreezeFeatures.HUGE_PROMPTS;
 import static dev.kvetch.diagnosis.feature.GpuFeatures.GPU_BANDWIDTH;
@@ -24,32 +27,45 @@ import static dev.kvetch.diagnosis.feature.GpuFeatures.GPU_IDLE;
 import static dev.kvetch.diagnosis.feature.GpuFeatures.GPU_THROTTLED;
 import static dev.kvetch.diagnosis.feature.GpuFeatures.GPU_UTIL;
 import static dev.kvetch.diagnosis.feature.GpuFeatures.GPU_UTIL_SHIFT;
+import static dev.kvetch.diagnosis.feature.PoolFeatures.HERDED;
+import static dev.kvetch.diagnosis.feature.PoolFeatures.NEW_SETTINGS;
+import static dev.kvetch.diagnosis.feature.PoolFeatures.PREFILL_QUEUES;
 import static dev.kvetch.diagnosis.feature.StateFeatures.PEERS;
 import static dev.kvetch.diagnosis.feature.StateFeatures.RESTART;
 import static dev.kvetch.diagnosis.feature.StateFeatures.SEEN_HEALTHY;
 import static dev.kvetch.diagnosis.feature.StateFeatures.SYMPTOMS;
+import static dev.kvetch.diagnosis.feature.StepFeatures.PREFILL_ALONE;
 import static dev.kvetch.diagnosis.feature.StepFeatures.PREFILL_IN_STEPS;
 import static dev.kvetch.diagnosis.feature.StepFeatures.PROGRESS;
 import static dev.kvetch.diagnosis.feature.StepFeatures.SPECULATION;
 import static dev.kvetch.diagnosis.feature.StepFeatures.STALL_TIME;
 import static dev.kvetch.diagnosis.feature.StepFeatures.STEP_TIME;
 import static dev.kvetch.diagnosis.feature.StepFeatures.STEP_TIME_FOR_WORK;
+import static dev.kvetch.diagnosis.feature.WaitFeatures.ADAPTERS;
+import static dev.kvetch.diagnosis.feature.WaitFeatures.ADAPTER_SLOTS;
+import static dev.kvetch.diagnosis.feature.WaitFeatures.ANY_WAITING;
+import static dev.kvetch.diagnosis.feature.WaitFeatures.FRONT_END;
+import static dev.kvetch.diagnosis.feature.WaitFeatures.FRONT_END_CPU;
+import static dev.kvetch.diagnosis.feature.WaitFeatures.KV_WAIT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.kvetch.diagnosis.baseline.Shift;
 import dev.kvetch.diagnosis.feature.Feature;
 import dev.kvetch.diagnosis.feature.Features;
 import dev.kvetch.diagnosis.feature.Peers;
 import dev.kvetch.diagnosis.feature.StateFeatures;
-import dev.kvetch.diagnosis.feature.StateFeatures.Restart.Phase;
 import dev.kvetch.diagnosis.feature.StepFeatures;
+import dev.kvetch.diagnosis.feature.WaitFeatures;
 import dev.kvetch.diagnosis.rule.Result.Fits;
 import dev.kvetch.diagnosis.rule.Result.NotApplicable;
 import dev.kvetch.diagnosis.rule.Result.NotChecked;
 import dev.kvetch.diagnosis.rule.Result.RuledOut;
 import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.cause.Condition;
+import dev.kvetch.model.cause.Fact;
 import dev.kvetch.model.cause.SymptomKind;
+import dev.kvetch.model.kpi.Kpi;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -71,6 +87,12 @@ class RuleTest {
                     case LOAD -> load();
                     case LONG_PROMPTS -> longPrompts();
                     case KV_PRESSURE -> kvPressure();
+                    case LONG_ANSWERS -> longAnswers();
+                    case KV_LEAK -> kvLeak();
+                    case KV_TRANSFER -> kvTransfer();
+                    case ADAPTER_SLOTS -> adapterSlots();
+                    case FRONT_END -> frontEnd();
+                    case SETTING -> setting();
                     case RESTART -> restart();
                     case CACHE_MISS -> cacheMiss();
                     case PREFILL_STALL -> prefillStall();
@@ -90,11 +112,20 @@ class RuleTest {
         return new Table(
                 List.of(
                         USUAL.times(ARRIVALS, 2),
-                        full.times(OUTPUT_LENGTH, 2),
+                        USUAL.times(SHEDDING, 3),
                         full.times(ARRIVALS, 1.2),
                         full.with(SEEN_HEALTHY, false).without(ARRIVALS)),
-                List.of(USUAL, USUAL.times(ARRIVALS, 1.2), full),
-                List.of(USUAL.without(ARRIVALS), full.without(ARRIVALS)));
+                List.of(USUAL, USUAL.times(ARRIVALS, 1.2), full, full.times(OUTPUT_LENGTH, 2)),
+                List.of(
+                        USUAL.with(
+                                ARRIVALS,
+                                new Shift(
+                                        Kpi.ARRIVAL_RATE,
+                                        Case.level(1).now(),
+                                        Case.level(2).now(),
+                                        0.5)),
+                        USUAL.without(ARRIVALS),
+                        full.without(ARRIVALS)));
     }
 
     private static Table longPrompts() {
@@ -120,15 +151,67 @@ class RuleTest {
                 List.of(longer.without(KV_USAGE), filling));
     }
 
+    private static Table longAnswers() {
+        Case longer = USUAL.times(OUTPUT_LENGTH, 3);
+        return new Table(
+                List.of(longer.is(BATCH_FULL), longer.with(KV_USAGE, Case.level(0.1))),
+                List.of(USUAL.is(BATCH_FULL), longer.is(KV_FULL)),
+                List.of(longer, longer.without(KV_USAGE)));
+    }
+
+    private static Table kvLeak() {
+        Case surplus = USUAL.with(LEAKED, Case.level(0.5));
+        return new Table(List.of(surplus.is(NEVER_FREED)), List.of(USUAL.is(NEVER_FREED)), List.of(surplus));
+    }
+
+    private static Table kvTransfer() {
+        Case slow = USUAL.with(KV_WAIT, Case.shift(0.04, 0.4));
+        return new Table(
+                List.of(slow, USUAL.with(KV_WAIT, Case.shift(Double.NaN, 3))),
+                List.of(USUAL, slow.times(PROMPT_LENGTH, 10), USUAL.with(KV_WAIT, Case.shift(0.01, 0.05))),
+                List.of(slow.is(PREFILL_QUEUES)));
+    }
+
+    private static Table adapterSlots() {
+        Case many = USUAL.with(ADAPTERS, Case.level(4));
+        Case waiting = many.is(ANY_WAITING);
+        return new Table(
+                List.of(waiting, waiting.with(ADAPTERS, Case.level(2))),
+                List.of(many, USUAL.is(ANY_WAITING)),
+                List.of(waiting.is(BATCH_FULL), waiting.is(KV_FULL)));
+    }
+
+    private static Table frontEnd() {
+        Case slow = inFrontEnd(0.01, 0.2, 0.25);
+        Case unseen = inFrontEnd(Double.NaN, 3, 3.1);
+        return new Table(
+                List.of(slow, unseen.with(FRONT_END_CPU, Case.level(1))),
+                List.of(USUAL, inFrontEnd(0.01, 0.2, 2)),
+                List.of(slow.is(FROZE), unseen));
+    }
+
+    private static Case inFrontEnd(double before, double now, double ttft) {
+        return USUAL.with(FRONT_END, new WaitFeatures.FrontEnd(Case.shift(before, now), Case.shift(0.05, ttft)));
+    }
+
+    private static Table setting() {
+        Case changed = USUAL.with(NEW_SETTINGS, List.of(new Fact.Setting("image", "v1", "v2", false)));
+        Case cold = changed.with(RESTART, StateFeatures.Restart.WARMING_UP);
+        return new Table(
+                List.of(changed, cold.is(KV_FULL), cold.with(REPORTS_HITS, false), cold.times(STEP_TIME_FOR_WORK, 2)),
+                List.of(),
+                List.of(cold, changed.times(ARRIVALS, 2)));
+    }
+
     private static Table restart() {
         return new Table(
-                List.of(restarted(Phase.FRESH), restarted(Phase.WARMING_UP)),
-                List.of(USUAL, restarted(Phase.BEFORE_ONSET)),
+                List.of(restarted(StateFeatures.Restart.FRESH), restarted(StateFeatures.Restart.WARMING_UP)),
+                List.of(USUAL, restarted(StateFeatures.Restart.BEFORE_ONSET)),
                 List.of());
     }
 
-    private static Case restarted(Phase phase) {
-        return USUAL.with(RESTART, new StateFeatures.Restart(phase, List.of()));
+    private static Case restarted(StateFeatures.Restart phase) {
+        return USUAL.with(RESTART, phase);
     }
 
     private static Table cacheMiss() {
@@ -138,7 +221,7 @@ class RuleTest {
                 List.of(
                         USUAL,
                         USUAL.times(MISS_SHARE, 2.5).times(PROMPT_LENGTH, 3),
-                        restarted(Phase.FRESH).times(MISS_SHARE, 3)),
+                        restarted(StateFeatures.Restart.FRESH).times(MISS_SHARE, 3)),
                 List.of(
                         USUAL.without(MISS_SHARE),
                         unreported,
@@ -147,7 +230,10 @@ class RuleTest {
 
     private static Table prefillStall() {
         Case froze = USUAL.is(FROZE);
-        return new Table(List.of(froze.is(HUGE_PROMPTS)), List.of(USUAL, froze), List.of(froze.without(HUGE_PROMPTS)));
+        return new Table(
+                List.of(froze.is(HUGE_PROMPTS), USUAL.without(FROZE).with(PREFILL_ALONE, Case.level(5))),
+                List.of(USUAL, froze),
+                List.of(froze.without(HUGE_PROMPTS), USUAL.without(FROZE)));
     }
 
     private static Table bandwidth() {
@@ -216,7 +302,7 @@ class RuleTest {
     private static Table routingSkew() {
         Case busier = USUAL.with(PEER_SHARE, Case.share(3));
         return new Table(
-                List.of(busier),
+                List.of(busier, USUAL.is(HERDED).with(PEERS, Case.peers(true, false))),
                 List.of(USUAL, busier.with(PEERS, Case.peers(true, false))),
                 List.of(
                         busier.with(PEERS, Case.peers(true, true)),
@@ -225,7 +311,8 @@ class RuleTest {
     }
 
     private static Table errors() {
-        return new Table(List.of(USUAL.with(SYMPTOMS, List.of(SymptomKind.ERRORS))), List.of(USUAL), List.of());
+        Case failing = USUAL.with(SYMPTOMS, List.of(SymptomKind.ERRORS));
+        return new Table(List.of(failing), List.of(USUAL, failing.times(SHEDDING, 3)), List.of());
     }
 
     static Stream<Named<Rule>> rules() {
@@ -239,8 +326,9 @@ class RuleTest {
         assertThat(table.fits())
                 .isNotEmpty()
                 .allSatisfy(row -> assertThat(Evaluator.evaluate(rule, row)).isInstanceOf(Fits.class));
+        // Most settings cannot be seen, so finding no change rules nothing out.
+        assertThat(table.ruledOut().isEmpty()).isEqualTo(rule.cause == Cause.SETTING);
         assertThat(table.ruledOut())
-                .isNotEmpty()
                 .allSatisfy(row -> assertThat(Evaluator.evaluate(rule, row)).isInstanceOf(RuledOut.class));
         assertThat(table.notChecked())
                 .allSatisfy(row -> assertThat(Evaluator.evaluate(rule, row)).isInstanceOf(NotChecked.class));
@@ -265,7 +353,8 @@ class RuleTest {
 
     @Test
     void aCauseThatCannotOccurIsNotListed() {
-        assertThat(Evaluator.evaluate(accepting(Double.NaN, Double.NaN).with(PEERS, new Peers(List.of(), false))))
+        assertThat(Evaluator.evaluate(accepting(Double.NaN, Double.NaN)
+                        .with(PEERS, new Peers(List.of(), List.of(), List.of(), false))))
                 .containsEntry(Cause.SPEC_DECODE, new NotApplicable())
                 .containsEntry(Cause.ROUTING_SKEW, new NotApplicable());
     }

@@ -33,8 +33,9 @@ class FactWordingTest {
         String quantities = ids(Stream.<Quantity>concat(Stream.of(Kpi.values()), Stream.of(Derived.values()))
                 .map(Quantity::id));
         String facts = ids(Stream.of(Condition.values()).map(Enum::name))
-                + "|scrape_failed|replaced|(moved|held|level|peers|missing|slow)([.]" + quantities + "([.]huge)?)?";
-        String advice = "advice[.](" + causes + "|"
+                + "|scrape_failed|replaced|setting([.]peers)?|peers_left|elsewhere|second_cause|(moved|lifetime|peer|held|level|peers|missing|slow)([.]"
+                + quantities + "([.]huge)?)?";
+        String advice = "advice[.](peers_left|" + causes + "|"
                 + ids(Stream.of(Advice.Step.values()).map(Enum::name)) + ")";
         assertThat(FactWording.TEMPLATES.keySet())
                 .allMatch(key ->
@@ -62,6 +63,17 @@ class FactWordingTest {
                         FactWording.Role.STORY,
                         List.of(new Fact.Moved(Kpi.GPU_POWER, figure(300), figure(650)))))
                 .isEqualTo(Kpi.GPU_POWER.label() + " went from 300 W to 650 W.");
+    }
+
+    @Test
+    void aLifetimeAverageIsNeverCalledBefore() {
+        Fact.Figure lifetime = new Fact.Figure("a", new Span(0, 1), 1, Fact.From.LIFETIME);
+        assertThat(FactWording.of(
+                        Cause.LOAD,
+                        FactWording.Role.STORY,
+                        List.of(new Fact.Moved(Kpi.ARRIVAL_RATE, lifetime, figure(6)))))
+                .contains("since the engine started")
+                .doesNotContain("times", "before");
     }
 
     @Test

@@ -101,8 +101,9 @@ final class CausalGraphPane extends Region {
             // A chain's lengths are those of requests still running, which the histograms do not have yet.
             boolean ahead =
                     link.isPresent() && (kpi.unit() == Unit.TOKENS || readings.get(kpi) instanceof Reading.Missing);
-            box.value.setText(ahead ? "≈ " + kpi.unit().format(link.get().now()) : Ui.figure(readings, kpi, stat));
-            box.before.setText(link.map(Explanation.Link::before)
+            box.value.setText(
+                    ahead ? "≈ " + kpi.unit().format(link.get().now().value()) : Ui.figure(readings, kpi, stat));
+            box.before.setText(link.map(found -> found.before().value())
                     .filter(Double::isFinite)
                     .map(before -> "was " + kpi.unit().format(before).replaceFirst(" (tok/s|tok|/s)$", ""))
                     .orElse(""));

@@ -1,0 +1,288 @@
+package dev.kvetch.diagnosis.correlate;
+
+import dev.kvetch.diagnosis.episode.Assessment;
+import dev.kvetch.diagnosis.threshold.Delays;
+import dev.kvetch.diagnosis.threshold.FleetLimits;
+import dev.kvetch.diagnosis.verify.Verifier;
+import dev.kvetch.model.cause.Cause;
+import dev.kvetch.model.cause.Condition;
+import dev.kvetch.model.cause.Explanation;
+import dev.kvetch.model.cause.Fact;
+import dev.kvetch.model.incident.Details;
+import dev.kvetch.model.incident.Incident;
+import dev.kvetch.model.incident.Root;
+import dev.kvetch.model.kpi.Severity;
+import dev.kvetch.model.observation.Event;
+import dev.kvetch.model.result.ProbeFinding;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.BinaryOperator;
+import java.util.stream.Stream;
+
+/** One incident from its first verdict to its end: what it said, what was worst, and what it cost. */
+final class OpenIncident {
+
+    /** All that is remembered of the time in which one cause led. */
+    private static final class CauseRecord {
+        final Set<String> sources = new LinkedHashSet<>();
+        Member worst;
+        Root root = Root.REPLICAS;
+        long millis;
+
+        CauseRecord(Member first) {
+            worst = first;
+        }
+    }
+
+    final int id;
+    final long opened;
+    final Members members;
+    final List<ProbeFinding> probes = new ArrayList<>();
+    Optional<String> rolloutOf = Optional.empty();
+
+    private final String key;
+    private final Roster roster;
+    private final List<Incident.Verdict> verdicts = new ArrayList<>();
+    private final Map<Cause, CauseRecord> byCause = new EnumMap<>(Cause.class);
+    private final Map<String, Member> everMembers = new LinkedHashMap<>();
+    private final Map<String, Member> worstEffects = new LinkedHashMap<>();
+    private final Map<Cause, String> secondCauses = new EnumMap<>(Cause.class);
+    private final List<Details.Chapter> chapters = new ArrayList<>();
+    private final Set<Event> changes = new LinkedHashSet<>();
+    private final CostTally cost = new CostTally();
+    private long judged;
+    private long lastHurt;
+    private int returns;
+
+    OpenIncident(int id, Member first, Roster roster, long now) {
+        this.id = id;
+        this.opened = now;
+        this.key = Details.key(now, first.source());
+        this.members = new Members(first);
+        this.roster = roster;
+        this.judged = now;
+        this.lastHurt = now;
+    }
+
+    void put(Member member, long now) {
+        boolean paused = !members.hurting();
+        boolean reshaped = members.put(member, now) || !everMembers.containsKey(member.source());
+        everMembers.put(member.source(), member);
+        cost.count(member);
+        member.assessment().explanation().also().ifPresent(second -> secondCauses.put(second, member.source()));
+        if (paused && members.hurting() && now - lastHurt >= Delays.PAUSE_MILLIS && member.alarms() && hasAlarmed()) {
+            returns++;
+        }
+        if (!members.isRoot(member) && member.alarms()) {
+            worstEffects.merge(
+                    member.source(),
+                    member,
+                    BinaryOperator.maxBy(Comparator.comparing(Member::assessment, Assessment.WORSE)));
+        }
+        judge(reshaped, now);
+        member.ending().filter(chapter -> !chapters.contains(chapter)).ifPresent(chapters::add);
+    }
+
+    void remove(String source, long now) {
+        members.remove(source, now);
+        cost.settle(source);
+        if (members.all().isEmpty()) {
+            countTime(now);
+        } else {
+            judge(true, now);
+        }
+    }
+
+    /** From here on it interrupts nobody, and waits to see whether the trouble returns. */
+    void beginRecovering(long now) {
+        verdicts.add(new Incident.Verdict(now, longestCause(), Severity.INFO));
+    }
+
+    boolean hasAlarmed() {
+        return verdicts.stream().anyMatch(verdict -> verdict.severity() != Severity.INFO);
+    }
+
+    int returns() {
+        return returns;
+    }
+
+    /** Its sources as they were last, including those that have recovered. */
+    Collection<Member> everMembers() {
+        return everMembers.values();
+    }
+
+    boolean had(Cause cause) {
+        return byCause.containsKey(cause);
+    }
+
+    void note(Event change) {
+        if (changes.size() < FleetLimits.LISTED_CHANGES_COUNT) {
+            changes.add(change);
+        }
+    }
+
+    private void countTime(long now) {
+        if (!verdicts.isEmpty() && last().severity() != Severity.INFO) {
+            recordOf(last().cause()).millis += Math.max(0, now - judged);
+        }
+        judged = now;
+    }
+
+    private void judge(boolean reshaped, long now) {
+        countTime(now);
+        lastHurt = members.hurting() ? now : lastHurt;
+        Member lead = members.lead();
+        CauseRecord past = byCause.computeIfAbsent(lead.cause(), cause -> new CauseRecord(lead));
+        if (verdicts.isEmpty() || last().cause() != lead.cause()) {
+            beginChapter(lead, now);
+        }
+        if (verdicts.isEmpty() || last().cause() != lead.cause() || last().severity() != members.severity()) {
+            verdicts.add(new Incident.Verdict(now, lead.cause(), members.severity()));
+        }
+        boolean nearerRoot = lead.isEngine() && !past.worst.isEngine();
+        boolean worse = lead.isEngine() == past.worst.isEngine()
+                && Assessment.WORSE.compare(lead.assessment(), past.worst.assessment()) >= 0;
+        if (lead.assessment().excess() > 0 && (nearerRoot || worse)) {
+            past.worst = lead;
+        }
+        if (reshaped) {
+            List<Member> roots = members.roots();
+            roots.forEach(root -> past.sources.add(root.source()));
+            members.effects().stream()
+                    .filter(effect -> !effect.isEngine())
+                    .forEach(router -> past.sources.remove(router.source()));
+            past.root = roots.size() >= past.sources.size() ? roster.root(roots) : past.root;
+        }
+    }
+
+    /** A first guess that was soon corrected is no chapter. */
+    private void beginChapter(Member lead, long now) {
+        if (!chapters.isEmpty()) {
+            Details.Chapter previous = chapters.get(chapters.size() - 1);
+            boolean guess = previous.cause() == Cause.UNEXPLAINED || now - previous.at() < Delays.ESTABLISHED_MILLIS;
+            if (guess && previous.cause() != Cause.UNREACHABLE && previous.cause() != Cause.RESTART) {
+                chapters.remove(chapters.size() - 1);
+            }
+        }
+        if (chapters.isEmpty() || chapters.get(chapters.size() - 1).cause() != lead.cause()) {
+            chapters.add(new Details.Chapter(now, lead.source(), lead.cause()));
+        }
+    }
+
+    private Incident.Verdict last() {
+        return verdicts.get(verdicts.size() - 1);
+    }
+
+    private CauseRecord recordOf(Cause cause) {
+        return Objects.requireNonNull(byCause.get(cause));
+    }
+
+    /** What the incident was: the cause that led longest. "Unexplained" only stood in for it, and a restart for a setting. */
+    private Cause longestCause() {
+        return Collections.max(
+                byCause.keySet(),
+                Comparator.comparing((Cause cause) -> recordOf(cause).millis > 0)
+                        .thenComparing(cause -> cause != Cause.UNEXPLAINED)
+                        .thenComparing(cause -> cause == Cause.SETTING || cause == Cause.KV_LEAK)
+                        .thenComparingLong(cause -> recordOf(cause).millis)
+                        .thenComparing(cause -> cause == members.lead().cause()));
+    }
+
+    /** As it stands. Its sources begin with the replica that its explanation is about. */
+    Incident present() {
+        if (members.all().isEmpty()) {
+            Incident worst = atItsWorst(OptionalLong.empty());
+            return incident(
+                    worst.sources(),
+                    OptionalLong.empty(),
+                    worst.explanation().withSymptom(List.of(Condition.RECOVERING)),
+                    Root.REPLICAS,
+                    List.of());
+        }
+        List<Member> roots = members.roots();
+        Explanation why = members.lead().assessment().explanation();
+        List<String> sources = roots.stream().map(Member::source).toList();
+        if (members.leadHasLeft()) {
+            return incident(
+                    sources,
+                    OptionalLong.empty(),
+                    why.withSymptom(List.of(Condition.RECOVERING)),
+                    Root.REPLICAS,
+                    members.effects());
+        }
+        return incident(sources, OptionalLong.empty(), why, roster.root(roots), members.effects());
+    }
+
+    /** For looking back. It is remembered as it was at its worst, and not as it faded. */
+    Incident atItsWorst(OptionalLong closed) {
+        CauseRecord past = recordOf(
+                members.all().isEmpty() ? longestCause() : members.lead().cause());
+        List<String> sources = Stream.concat(Stream.of(past.worst.source()), past.sources.stream())
+                .distinct()
+                .toList();
+        List<Member> effects = everMembers.values().stream()
+                .filter(member -> !past.sources.contains(member.source()))
+                .map(member -> worstEffects.getOrDefault(member.source(), member))
+                .filter(Member::alarms)
+                .toList();
+        return incident(sources, closed, past.worst.assessment().explanation(), past.root, effects);
+    }
+
+    private Incident incident(
+            List<String> sources, OptionalLong closed, Explanation why, Root root, List<Member> effects) {
+        Stream<Fact> elsewhere = effects.stream()
+                .filter(effect -> effect.assessment().hurting())
+                .max(Comparator.comparing(Member::assessment, Assessment.WORSE))
+                .stream()
+                .map(effect -> new Fact.Elsewhere(
+                        effect.source(), effect.assessment().explanation().symptom()));
+        Stream<Fact> seconds = secondCauses.entrySet().stream()
+                .filter(second -> second.getKey() != why.cause()
+                        && !second.getValue().equals(sources.get(0))
+                        && !why.also().equals(Optional.of(second.getKey())))
+                .map(second -> new Fact.SecondCause(second.getValue(), second.getKey()));
+        Set<Cause> named = EnumSet.copyOf(byCause.keySet());
+        named.addAll(secondCauses.keySet());
+        chapters.forEach(chapter -> named.add(chapter.cause()));
+        List<Details.Chapter> told =
+                chapters.subList(Math.max(0, chapters.size() - FleetLimits.LISTED_CHANGES_COUNT), chapters.size());
+        Details details = new Details(
+                key,
+                root,
+                effects.stream()
+                        .map(effect -> new Details.Effect(effect.source(), effect.cause()))
+                        .toList(),
+                told.size() > 1 ? List.copyOf(told) : List.of(),
+                changes.stream().sorted(Comparator.comparingLong(Event::time)).toList(),
+                returns,
+                closed.isEmpty() && !members.hurting(),
+                cost.total());
+
+        return new Incident(
+                id,
+                sources,
+                opened,
+                closed,
+                List.copyOf(verdicts),
+                Verifier.without(
+                        named,
+                        why.withStory(Stream.of(why.story().stream(), elsewhere, seconds)
+                                .flatMap(facts -> facts)
+                                .toList())),
+                List.copyOf(probes),
+                rolloutOf,
+                details);
+    }
+}

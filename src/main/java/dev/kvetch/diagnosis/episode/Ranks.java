@@ -1,0 +1,83 @@
+package dev.kvetch.diagnosis.episode;
+
+import dev.kvetch.config.site.Site;
+import dev.kvetch.diagnosis.feature.Peers;
+import dev.kvetch.diagnosis.threshold.FleetLimits;
+import dev.kvetch.model.cause.Cause;
+import dev.kvetch.model.kpi.Severity;
+import dev.kvetch.model.observation.Observation;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Judges the data-parallel ranks of one replica against each other. Their sum hides one that hangs or is full. */
+final class Ranks {
+
+    /** The replica's own verdict covers every other cause, and sees more. */
+    private static final Set<Cause> OF_ONE_RANK =
+            EnumSet.of(Cause.STALL, Cause.ROUTING_SKEW, Cause.SLOW_DEVICE, Cause.KV_LEAK);
+
+    private final Map<String, ReplicaState> states = new LinkedHashMap<>();
+    private boolean oneIsAtFault;
+
+    /** The worst rank's assessment, unless all of them have the same trouble. */
+    Optional<Assessment> observe(Observation replica, Absence absence, Site site, long pauseMillis) {
+        if (states.isEmpty() && replica.ranks().isEmpty()) {
+            return Optional.empty();
+        }
+        states.keySet()
+                .retainAll(replica.ranks().stream().map(Observation::replica).toList());
+        List<Assessment> faults = new ArrayList<>();
+        for (Observation rank : replica.ranks()) {
+            ReplicaState own = states.computeIfAbsent(rank.replica(), name -> new ReplicaState(rank.subject()));
+            own.observe(
+                            rank,
+                            Optional.empty(),
+                            absence,
+                            () -> peers(own, rank.frame().time()),
+                            site,
+                            pauseMillis)
+                    .filter(found -> OF_ONE_RANK.contains(found.cause()) && found.severity() != Severity.INFO)
+                    .ifPresent(found -> faults.add(new Assessment(
+                            found.severity(),
+                            found.excess(),
+                            found.explanation(),
+                            found.hurting(),
+                            Optional.of(rank.replica()),
+                            found.cost())));
+        }
+        Optional<Assessment> worst = faults.stream()
+                .max(Comparator.comparing((Assessment found) -> found.cause() == Cause.STALL)
+                        .thenComparing(Assessment::hurting)
+                        .thenComparing(Assessment.WORSE))
+                .filter(found -> found.cause() == Cause.ROUTING_SKEW
+                        || faults.stream()
+                                        .filter(other -> other.cause() == found.cause())
+                                        .count()
+                                < states.size());
+        oneIsAtFault = worst.isPresent();
+        return worst;
+    }
+
+    boolean oneIsAtFault() {
+        return oneIsAtFault;
+    }
+
+    void interrupt() {
+        states.values().forEach(ReplicaState::interrupt);
+    }
+
+    private Peers peers(ReplicaState own, long now) {
+        List<Peers.Peer> others = states.values().stream()
+                .filter(other -> !other.equals(own) && other.isLive(now))
+                .limit(FleetLimits.COMPARED_REPLICAS)
+                .map(ReplicaState::asPeer)
+                .toList();
+        return new Peers(others, List.of(), List.of(), false);
+    }
+}

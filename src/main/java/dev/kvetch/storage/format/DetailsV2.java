@@ -1,0 +1,76 @@
+package dev.kvetch.storage.format;
+
+import static dev.kvetch.storage.format.FormatJson.each;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.kvetch.model.cause.Cause;
+import dev.kvetch.model.incident.Cost;
+import dev.kvetch.model.incident.Details;
+import dev.kvetch.model.incident.Root;
+import java.util.List;
+import java.util.function.Function;
+
+/**
+ * What an incident has besides its verdicts and its explanation. A reader of version 1 passes over it, and loses nothing that it can show.
+ * An effect or a chapter with an unknown cause is read as unexplained.
+ */
+record DetailsV2(
+        @JsonProperty("key") String key,
+        @JsonProperty("root") RootV2 root,
+        @JsonProperty("effects") List<EffectV2> effects,
+        @JsonProperty("chapters") List<ChapterV2> chapters,
+        @JsonProperty("changes") List<EventV1> changes,
+        @JsonProperty("returns") int returns,
+        @JsonProperty("recovering") boolean recovering,
+        @JsonProperty("late") long late,
+        @JsonProperty("failed") long failed,
+        @JsonProperty("refused") long refused) {
+
+    record RootV2(
+            @JsonProperty("kind") String kind,
+            @JsonProperty("name") String name,
+            @JsonProperty("up") int up,
+            @JsonProperty("total") int total) {}
+
+    record EffectV2(
+            @JsonProperty("source") String source,
+            @JsonProperty("cause") String cause) {}
+
+    record ChapterV2(
+            @JsonProperty("at") long at,
+            @JsonProperty("source") String source,
+            @JsonProperty("cause") String cause) {}
+
+    static DetailsV2 from(Details details, IdMapper ids) {
+        Root root = details.root();
+        return new DetailsV2(
+                details.key(),
+                new RootV2(ids.id(IdTable.ROOT, root.kind()), root.name(), root.up(), root.total()),
+                each(details.effects(), effect -> new EffectV2(effect.source(), ids.id(IdTable.CAUSE, effect.cause()))),
+                each(
+                        details.chapters(),
+                        chapter ->
+                                new ChapterV2(chapter.at(), chapter.source(), ids.id(IdTable.CAUSE, chapter.cause()))),
+                each(details.changes(), change -> EventV1.from(change, ids)),
+                details.returns(),
+                details.recovering(),
+                details.cost().late(),
+                details.cost().failed(),
+                details.cost().refused());
+    }
+
+    Details toModel(IdMapper ids) {
+        Function<String, Cause> cause = id -> ids.find(IdTable.CAUSE, id).orElse(Cause.UNEXPLAINED);
+        return new Details(
+                key,
+                ids.find(IdTable.ROOT, root.kind)
+                        .map(kind -> new Root(kind, root.name, root.up, root.total))
+                        .orElse(Root.REPLICAS),
+                each(effects, effect -> new Details.Effect(effect.source, cause.apply(effect.cause))),
+                each(chapters, chapter -> new Details.Chapter(chapter.at, chapter.source, cause.apply(chapter.cause))),
+                each(changes, change -> change.toModel(ids)),
+                returns,
+                recovering,
+                new Cost(late, failed, refused));
+    }
+}

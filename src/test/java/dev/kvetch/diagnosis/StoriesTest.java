@@ -1,0 +1,60 @@
+package dev.kvetch.diagnosis;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.kvetch.Fixtures;
+import dev.kvetch.model.incident.Incident;
+import dev.kvetch.model.kpi.Severity;
+import dev.kvetch.runtime.pipeline.Pipeline;
+import dev.kvetch.storage.recording.RecordingReader;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Real vLLM in fleets, under slow changes and production traffic, and on real GPUs. */
+class StoriesTest {
+
+    @ParameterizedTest
+    @ValueSource(strings = {"stories", "gpu"})
+    void eachFaultIsOnePageWithItsCauseAndHealthyTrafficIsNone(String set, @TempDir Path scratch)
+            throws IOException, InterruptedException {
+        Path folder = Fixtures.shared("traces/" + set);
+        List<String> truths = Files.readAllLines(folder.resolve("truth.jsonl"));
+        assertThat(truths).isNotEmpty();
+        for (String line : truths) {
+            JsonNode truth = JsonMapper.shared().readTree(line);
+            Path unpacked = scratch.resolve("recording.jsonl");
+            Process xz = new ProcessBuilder(
+                            "xz",
+                            "-dc",
+                            folder.resolve(truth.path("trace").asString()).toString())
+                    .redirectOutput(unpacked.toFile())
+                    .start();
+            assertThat(xz.waitFor()).isZero();
+            Pipeline pipeline = new Pipeline(Fixtures.PROFILES, Fixtures.SITE, false);
+            RecordingReader.read(unpacked, pipeline::accept);
+            List<Incident> raised = pipeline.review().stream()
+                    .filter(incident -> incident.severity() != Severity.INFO)
+                    .toList();
+
+            String cause = truth.path("cause").asString();
+            assertThat(raised)
+                    .as(line)
+                    .extracting(incident -> incident.cause().id())
+                    .isEqualTo(cause.equals("none") ? List.of() : List.of(cause));
+            assertThat(raised)
+                    .as(line)
+                    .allMatch(incident -> incident.opened()
+                                    >= truth.path("onset").asLong()
+                            && (!truth.has("replica")
+                                    || incident.sources()
+                                            .contains(truth.path("replica").asString())));
+        }
+    }
+}
