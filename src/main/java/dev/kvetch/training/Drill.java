@@ -115,11 +115,15 @@ public record Drill(String name, Set<Cause> causes, String truth, Optional<Simul
             case SPEC_DECODE -> List.of(Remedy.SPECULATION_OFF);
             case SLOW_DEVICE -> List.of(Remedy.DRAIN);
             case HOST_BOUND -> List.of(Remedy.MORE_CPU, Remedy.DRAIN);
-            case STALL, ERRORS, UNREACHABLE -> List.of(Remedy.RESTART);
+            case STALL, ERRORS, UNREACHABLE, KV_LEAK -> List.of(Remedy.RESTART);
             case ROUTING_SKEW -> List.of(Remedy.EVEN_ROUTING);
             case GATEWAY -> List.of(Remedy.FIX_GATEWAY);
-            case RESTART, UNEXPLAINED, LONG_ANSWERS, KV_LEAK, KV_TRANSFER, ADAPTER_SLOTS, FRONT_END, SETTING ->
-                List.of();
+            case LONG_ANSWERS -> List.of(Remedy.CAP_ANSWERS, Remedy.RAISE_BATCH_CAP);
+            case KV_TRANSFER -> List.of(Remedy.FIX_LINK);
+            case ADAPTER_SLOTS -> List.of(Remedy.MORE_SLOTS);
+            case FRONT_END -> List.of(Remedy.MORE_CPU, Remedy.ADD_REPLICA);
+            case SETTING -> List.of(Remedy.ROLL_BACK);
+            case RESTART, UNEXPLAINED -> List.of();
         };
     }
 

@@ -33,16 +33,7 @@ class SimulatedDiagnosisTest {
     @ParameterizedTest
     @EnumSource(
             value = Cause.class,
-            names = {
-                "UNEXPLAINED",
-                "GATEWAY",
-                "LONG_ANSWERS",
-                "KV_LEAK",
-                "KV_TRANSFER",
-                "ADAPTER_SLOTS",
-                "FRONT_END",
-                "SETTING"
-            },
+            names = {"UNEXPLAINED", "GATEWAY", "KV_LEAK", "SETTING"},
             mode = EnumSource.Mode.EXCLUDE)
     void namesEachCauseOverSeeds(Cause cause) {
         for (int seed = 1; seed <= (NEED_GPUS_OR_PEERS.contains(cause) ? 12 : 3); seed++) {
@@ -60,15 +51,13 @@ class SimulatedDiagnosisTest {
     void withLessToGoOnItIsRightOrUnsure(Setting setting) {
         // TGI reports neither cache hits nor acceptance.
         Set<Cause> hidden = setting == Setting.LIKE_TGI ? EnumSet.of(Cause.BANDWIDTH, Cause.SPEC_DECODE) : Set.of();
-        for (Cause cause : EnumSet.complementOf(EnumSet.of(
-                Cause.UNEXPLAINED,
-                Cause.GATEWAY,
-                Cause.LONG_ANSWERS,
-                Cause.KV_LEAK,
-                Cause.KV_TRANSFER,
-                Cause.ADAPTER_SLOTS,
-                Cause.FRONT_END,
-                Cause.SETTING))) {
+        Set<Cause> causes =
+                EnumSet.complementOf(EnumSet.of(Cause.UNEXPLAINED, Cause.GATEWAY, Cause.KV_LEAK, Cause.SETTING));
+        // The masks have none of the series that show these.
+        if (setting == Setting.LIKE_SGLANG || setting == Setting.LIKE_TGI) {
+            causes.removeAll(Set.of(Cause.KV_TRANSFER, Cause.ADAPTER_SLOTS, Cause.FRONT_END));
+        }
+        for (Cause cause : causes) {
             Outcome outcome = Outcome.of(Outcome.scenario(cause.id()), 1, setting);
             assertThat(outcome.confidentlyWrong(cause)).as(cause.id()).isEmpty();
             if (!hidden.contains(cause)) {
@@ -95,6 +84,39 @@ class SimulatedDiagnosisTest {
             named.addAll(outcome.shownFor().keySet());
             assertThat(named).as("seed %d", seed).contains(one, other);
             assertThat(outcome.confident()).as("seed %d", seed).isSubsetOf(one, other);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "setting, vllm-0, SETTING",
+        "router-queue, fleet, LOAD",
+        "rank-stall, vllm-0, STALL",
+        "lost-replica, vllm-1, UNREACHABLE"
+    })
+    void aFaultOfTheDeploymentIsOneIncidentAtItsRoot(String scenario, String root, Cause cause) {
+        for (Setting setting : List.of(Setting.FULL, Setting.SLOW_SCRAPES)) {
+            for (int seed = 1; seed <= 3; seed++) {
+                Outcome outcome = Outcome.of(Outcome.scenario(scenario), seed, setting);
+                assertThat(outcome.verdict()).as("%s, seed %d", setting, seed).contains(cause);
+                assertThat(outcome.incidents())
+                        .as("%s, seed %d", setting, seed)
+                        .extracting(incident ->
+                                incident.source() + " " + incident.cause().id())
+                        .containsExactly(root + " " + cause.id());
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"healthy-rollout", "healthy-prefill-decode"})
+    void aHealthyDeploymentRaisesNothing(String scenario) {
+        for (Setting setting : List.of(Setting.FULL, Setting.SLOW_SCRAPES)) {
+            for (int seed = 1; seed <= 3; seed++) {
+                assertThat(Outcome.of(Outcome.scenario(scenario), seed, setting).incidents())
+                        .as("%s, seed %d", setting, seed)
+                        .isEmpty();
+            }
         }
     }
 

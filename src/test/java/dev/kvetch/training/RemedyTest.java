@@ -34,6 +34,15 @@ class RemedyTest {
         "gateway, ADD_REPLICA",
         "errors, CHUNKED_PREFILL",
         "unreachable, EVEN_ROUTING",
+        "long-answers, MORE_KV",
+        "kv-leak, RAISE_BATCH_CAP",
+        "kv-transfer, RAISE_BATCH_CAP",
+        "adapter-slots, RAISE_BATCH_CAP",
+        "front-end, RAISE_BATCH_CAP",
+        "setting, RESTART",
+        "router-queue, MORE_KV",
+        "rank-stall, ADD_REPLICA",
+        "lost-replica, MORE_KV",
         "load-and-slow-device, DRAIN",
         "cache-miss-and-errors, SHARE_PREFIXES",
         "long-prompts-and-host-bound, MORE_CPU"
@@ -55,7 +64,7 @@ class RemedyTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"restart", "healthy", "busy-but-healthy"})
+    @CsvSource({"restart", "healthy", "busy-but-healthy", "healthy-rollout", "healthy-prefill-decode"})
     void whereWaitingIsRightAMeddlerDoesHarm(String scenario) {
         SimulatedSource.Setup setup = drill(scenario, 1).setup().orElseThrow();
         assertThat(Trial.of(setup, List.of(), 0).complaint()).isEmpty();
