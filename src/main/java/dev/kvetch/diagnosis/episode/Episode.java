@@ -1,7 +1,6 @@
 package dev.kvetch.diagnosis.episode;
 
 import static dev.kvetch.diagnosis.feature.DemandFeatures.BURSTY;
-import static dev.kvetch.diagnosis.feature.DemandFeatures.OVERLAPPED;
 import static dev.kvetch.diagnosis.feature.DemandFeatures.QUEUED;
 import static dev.kvetch.diagnosis.feature.PoolFeatures.UNLIKE_PEERS;
 import static dev.kvetch.diagnosis.feature.StateFeatures.PLANNED_RESTART;
@@ -81,6 +80,8 @@ final class Episode {
             new Transition(NAMED, (episode, moment) -> true, State.DRAINING));
 
     private static final Set<Cause> MORE_WORK = EnumSet.of(Cause.LOAD, Cause.ROUTING_SKEW, Cause.LONG_ANSWERS);
+    private static final Set<Cause> PASS_WITH_TRAFFIC = EnumSet.of(
+            Cause.LOAD, Cause.LONG_PROMPTS, Cause.LONG_ANSWERS, Cause.BANDWIDTH, Cause.FRONT_END, Cause.UNEXPLAINED);
     private static final Set<SymptomKind> NEVER_HARMLESS =
             EnumSet.of(SymptomKind.STALL, SymptomKind.ERRORS, SymptomKind.KV, SymptomKind.MEMORY);
 
@@ -96,6 +97,7 @@ final class Episode {
     /** The named cause's result when it last fitted. */
     private Fits fit = NO_CAUSE;
 
+    private Optional<Cause> second = Optional.empty();
     private Cause leader = Cause.UNEXPLAINED;
     private long leadingSince;
     private long namedSince;
@@ -199,8 +201,12 @@ final class Episode {
         // Without a baseline no root can be measured, so a faint cause has nothing to wait for.
         boolean weak = moment.ranking().weight(leader) <= Weights.FAINT_WEIGHT
                 && moment.features().get(SEEN_HEALTHY);
+        // A slow scrape's counters cover all the time since the one before, so it is no odd moment.
+        boolean covered = moment.ranking().weight(leader) >= Weights.SECOND_CAUSE_WEIGHT
+                && moment.features().recent.latest().seconds() >= Windows.SHORT_SECONDS;
         return leader != Cause.UNEXPLAINED
-                && moment.now() - leadingSince >= (weak ? Delays.WEAK_EVIDENCE_MILLIS : Delays.OPEN_MILLIS);
+                && (covered
+                        || moment.now() - leadingSince >= (weak ? Delays.WEAK_EVIDENCE_MILLIS : Delays.OPEN_MILLIS));
     }
 
     private boolean leaderTakesOver(Moment moment) {
@@ -236,10 +242,23 @@ final class Episode {
     }
 
     private boolean isBurst(Moment moment) {
-        return (cause == Cause.LOAD
-                        || (cause == Cause.UNEXPLAINED && moment.features().get(OVERLAPPED)))
-                && moment.symptoms().stream().noneMatch(symptom -> NEVER_HARMLESS.contains(symptom.kind()))
-                && moment.features().get(BURSTY);
+        boolean noFreeze =
+                cause == Cause.PREFILL_STALL && !moment.features().get(SYMPTOMS).contains(SymptomKind.FREEZES);
+        if (!(noFreeze || PASS_WITH_TRAFFIC.contains(cause))
+                || moment.symptoms().stream().anyMatch(symptom -> NEVER_HARMLESS.contains(symptom.kind()))) {
+            return false;
+        }
+        double weight = moment.ranking().weight(cause);
+        boolean slight = moment.now() - began < Delays.PASSING_MILLIS
+                && weight < Weights.SECOND_CAUSE_WEIGHT
+                && cause != Cause.FRONT_END
+                && moment.symptoms().stream()
+                        .allMatch(symptom ->
+                                symptom.severity() != Severity.CRITICAL && symptom.kind() != SymptomKind.QUEUE);
+        // No swing of ordinary traffic makes requests several times as large.
+        return slight
+                || ((cause == Cause.LOAD || noFreeze || weight < Weights.STRONG_WEIGHT)
+                        && moment.features().get(BURSTY));
     }
 
     private boolean onlyBusier(Moment moment) {
@@ -258,9 +277,10 @@ final class Episode {
     private Assessment assess(Moment moment, Site site, Map<Cause, String> remedies, Cost cost) {
         boolean causeEnded = state == State.DRAINING || state == State.RECOVERED;
         Ranking ranking = moment.ranking();
-        Optional<Cause> second = causeEnded
-                ? Optional.empty()
-                : ranking.secondCause(cause, moment.features().get(QUEUED));
+        // A second cause is named on clear evidence, and stays named on less.
+        second = ranking.secondCause(cause, moment.features().get(QUEUED))
+                .or(() -> second.filter(other -> other != cause && ranking.weight(other) > Weights.FAINT_WEIGHT))
+                .filter(other -> !causeEnded);
         Optional<Symptom> worst = headline.choose(moment.symptoms(), moment.now());
         List<Explanation.Link> links = chain.links(fit.chain(), fit.story(), moment.features(), site);
 
@@ -273,7 +293,7 @@ final class Episode {
                 links,
                 ranking.ruledOut(cause),
                 ranking.notChecked(cause, second),
-                actions(moment, second, remedies),
+                actions(moment, remedies),
                 second,
                 ChainTracker.caveat(links, moment.features()).stream().toList());
         return new Assessment(
@@ -290,7 +310,7 @@ final class Episode {
                 cost);
     }
 
-    private List<Advice> actions(Moment moment, Optional<Cause> second, Map<Cause, String> remedies) {
+    private List<Advice> actions(Moment moment, Map<Cause, String> remedies) {
         if (severity.current() == Severity.INFO && isBurst(moment)) {
             return List.of(Advice.Step.WATCH_BURSTS);
         }

@@ -1,9 +1,11 @@
 package dev.kvetch.diagnosis.episode;
 
 import dev.kvetch.diagnosis.feature.Course;
+import dev.kvetch.diagnosis.feature.DemandFeatures;
 import dev.kvetch.diagnosis.feature.Outage;
 import dev.kvetch.diagnosis.feature.PoolFeatures;
 import dev.kvetch.diagnosis.threshold.CauseLimits;
+import dev.kvetch.diagnosis.threshold.SymptomLimits;
 import dev.kvetch.model.cause.Fact;
 import dev.kvetch.model.metric.Frame;
 import dev.kvetch.model.metric.Signal;
@@ -15,15 +17,17 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 
-/** Notes when a replica started, stalled and changed its settings. */
+/** Notes when a replica started, stalled, paused and changed its settings. */
 final class ReplicaHistory {
     private Placement placement = Placement.UNKNOWN;
     private Optional<Outage> outage = Optional.empty();
     private OptionalLong started = OptionalLong.empty();
+    private OptionalLong paused = OptionalLong.empty();
+    private long idleSince = Long.MAX_VALUE;
     private Optional<Course.Changes> changes = Optional.empty();
 
     Course course(long began) {
-        return new Course(placement, began, outage, started, changes);
+        return new Course(placement, began, outage, started, paused, changes);
     }
 
     /** Returns whether the replica has just restarted. */
@@ -31,6 +35,7 @@ final class ReplicaHistory {
         Frame frame = observation.frame();
         long now = frame.time();
         noteSettings(observation.subject().placement(), now);
+        notePause(frame);
         if (absence == Absence.NEW) {
             started = OptionalLong.of(now);
             return false;
@@ -56,6 +61,20 @@ final class ReplicaHistory {
 
     void stalled(Span span) {
         outage = Optional.of(new Outage(Outage.Kind.STALL, span.from(), span.to()));
+    }
+
+    private void notePause(Frame frame) {
+        // A prefill node can finish every request between two scrapes.
+        boolean idle = DemandFeatures.isIdle(frame)
+                && !(frame.rate(Signal.ARRIVALS) > SymptomLimits.PAUSE_REQUESTS_PER_SECOND);
+        // With no arrival, it was idle ever since the scrape before.
+        long since = frame.value(Signal.ARRIVALS) == 0 && frame.value(Signal.REQUESTS) == 0
+                ? frame.time() - Math.round(frame.seconds() * 1000)
+                : frame.time();
+        idleSince = idle ? Math.min(idleSince, since) : Long.MAX_VALUE;
+        if (idleSince <= frame.time() - SymptomLimits.BURST_PAUSE_MILLIS) {
+            paused = OptionalLong.of(frame.time());
+        }
     }
 
     private void noteSettings(Placement present, long now) {

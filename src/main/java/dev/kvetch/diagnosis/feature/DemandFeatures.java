@@ -68,12 +68,6 @@ public final class DemandFeatures {
     /** The requests sent, refused ones included, while the replica is as full as it gets and refuses the rest. Unknown when it does not. */
     public static final Feature<Shift> SHEDDING = Feature.of("shedding", DemandFeatures::shedding);
 
-    /** Whether enough requests ran at once lately to slow each other. */
-    public static final Feature<Boolean> OVERLAPPED = Feature.of(
-            "requests overlapped",
-            replica -> replica.recent.last(Windows.LONGEST_SECONDS).frame().high(Signal.RUNNING)
-                    >= SymptomLimits.BURST_REQUESTS);
-
     /** It is idle between bursts and their queues are short, so it keeps up with its traffic. */
     public static final Feature<Boolean> BURSTY = Feature.of("bursty", DemandFeatures::bursty);
 
@@ -174,26 +168,21 @@ public final class DemandFeatures {
                 SymptomLimits.BURST_SECONDS,
                 SymptomLimits.BURST_SCRAPES * recent.latest().seconds());
         Frame minute = recent.last(Windows.LONGEST_SECONDS).frame();
-        return hadLongPause(recent.all())
-                && recent.frames(seconds).stream().anyMatch(DemandFeatures::isIdle)
-                && !(minute.high(Signal.QUEUE_AGE) > SymptomLimits.BURST_WAIT_SECONDS);
-    }
-
-    /** Light but steady traffic has idle moments too, but short ones. */
-    private static boolean hadLongPause(List<Frame> frames) {
-        long idleSince = Long.MAX_VALUE;
-        for (Frame frame : frames) {
-            // A prefill node can finish every request between two scrapes.
-            boolean paused = isIdle(frame) && !(frame.rate(Signal.ARRIVALS) > SymptomLimits.PAUSE_REQUESTS_PER_SECOND);
-            idleSince = paused ? Math.min(idleSince, frame.time()) : Long.MAX_VALUE;
-            if (idleSince <= frame.time() - SymptomLimits.BURST_PAUSE_MILLIS) {
-                return true;
-            }
+        if (minute.high(Signal.QUEUE_AGE) > SymptomLimits.BURST_WAIT_SECONDS
+                || minute.distribution(Signal.TTFT).mean() > SymptomLimits.BURST_TTFT_SECONDS) {
+            return false;
         }
-        return false;
+        double watched = (recent.now() - recent.all().get(0).time()) / 1000.0;
+        boolean wasIdle = recent.frames(seconds).stream().anyMatch(DemandFeatures::isIdle);
+        // Watching may have begun in the middle of a burst.
+        return replica.learnt.isEmpty() && minute.high(Signal.WAITING) < SymptomLimits.BURST_QUEUE_REQUESTS
+                ? wasIdle || watched < SymptomLimits.BURST_SECONDS
+                : wasIdle
+                        && replica.course.paused().stream()
+                                .anyMatch(time -> recent.now() - time <= SymptomLimits.BURSTY_FOR_MILLIS);
     }
 
-    private static boolean isIdle(Frame frame) {
+    public static boolean isIdle(Frame frame) {
         return frame.high(Signal.RUNNING) + frame.high(Signal.WAITING) == 0;
     }
 

@@ -55,8 +55,12 @@ public final class WaitFeatures {
 
     /** Queue time that is recorded when a request ends lags behind its TTFT by the whole answer. */
     private static boolean queueHides(ReplicaFeatures replica) {
-        return replica.recent.last(Windows.LONGEST_SECONDS).frame().mean(Signal.WAITING)
+        WindowStats lately = replica.recent.last(Windows.MEDIUM_SECONDS);
+        // Slow scrapes miss a queue that comes and goes, and then only the requests that have ended show it.
+        boolean queued = replica.recent.last(Windows.LONGEST_SECONDS).frame().mean(Signal.WAITING)
                         >= CauseLimits.SLIGHT_QUEUE_REQUESTS
+                || mean(lately, Signal.QUEUE_TIME) >= CauseLimits.QUEUED_TTFT_SHARE * mean(lately, Signal.TTFT);
+        return queued
                 && (!replica.now().isTimely(Signal.QUEUE_TIME)
                         || replica.recent.latest().has(Signal.KV_WAITING));
     }

@@ -2,6 +2,7 @@ package dev.kvetch.diagnosis.rule;
 
 import static dev.kvetch.diagnosis.feature.FreezeFeatures.FROZE;
 import static dev.kvetch.diagnosis.feature.StateFeatures.SEEN_HEALTHY;
+import static dev.kvetch.diagnosis.feature.StepFeatures.STEP_TIME;
 import static dev.kvetch.diagnosis.feature.WaitFeatures.FRONT_END;
 import static dev.kvetch.diagnosis.feature.WaitFeatures.FRONT_END_CPU;
 
@@ -19,7 +20,7 @@ import dev.kvetch.model.cause.Fact;
 /** First tokens are late by more than the engine accounts for, so the time is lost in the API server. */
 final class FrontEndRule extends Rule {
     FrontEndRule() {
-        super(Cause.FRONT_END, Inputs.needs(FRONT_END).wants(FRONT_END_CPU, FROZE, SEEN_HEALTHY));
+        super(Cause.FRONT_END, Inputs.needs(FRONT_END).wants(FRONT_END_CPU, FROZE, STEP_TIME, SEEN_HEALTHY));
     }
 
     @Override
@@ -47,7 +48,7 @@ final class FrontEndRule extends Rule {
             return new RuledOut(now);
         }
         // A request that arrives during a long step waits for its end before the engine sees it.
-        if (in.get(FROZE) && !saturated) {
+        if ((in.get(FROZE) || in.get(STEP_TIME).ratio() >= CauseLimits.SLOWER_STEP_FACTOR) && !saturated) {
             return new NotChecked(Condition.LONG_STEPS);
         }
         double weight = Math.log(ttft.now().value() / (ttft.now().value() - added));

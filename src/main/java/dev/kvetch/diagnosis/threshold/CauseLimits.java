@@ -206,5 +206,8 @@ public final class CauseLimits {
     /** Of the usual misses. Losing this many hits triples the prefill, however many are left. */
     public static final double MORE_PREFILL_FACTOR = 2;
 
+    /** Of TTFT. Queue time that is recorded late and is already this large may be most of the rest. */
+    public static final double QUEUED_TTFT_SHARE = 0.2;
+
     private CauseLimits() {}
 }

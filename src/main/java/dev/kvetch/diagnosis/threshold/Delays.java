@@ -80,5 +80,8 @@ public final class Delays {
     /** Discovery and the first scrapes of a large site take this long. A target that turns up later is new. */
     public static final long FIRST_SCRAPE_MILLIS = 10_000;
 
+    /** The mix of real traffic swings for less than this, and takes latency just past its limit meanwhile. */
+    public static final long PASSING_MILLIS = 30_000;
+
     private Delays() {}
 }

@@ -155,9 +155,6 @@ public final class SymptomLimits {
     /** Slow scrapes miss most idle moments, so they look further back. */
     public static final int BURST_SCRAPES = 4;
 
-    /** Fewer requests at once do not slow each other, so their trouble is no burst. */
-    public static final double BURST_REQUESTS = 4;
-
     /** A queue that holds a request for longer is overload, however it began. */
     public static final double BURST_WAIT_SECONDS = 10;
 
@@ -166,6 +163,15 @@ public final class SymptomLimits {
 
     /** A slow scrape in a pause can still hold a stray request, or the end of a burst. */
     public static final double PAUSE_REQUESTS_PER_SECOND = 0.5;
+
+    /** A burst delays some requests. When the mean is past this, it delays most of them. */
+    public static final double BURST_TTFT_SECONDS = 2.5;
+
+    /** With no past to go by, a longer queue is taken for overload at once. */
+    public static final double BURST_QUEUE_REQUESTS = 10;
+
+    /** Traffic that has not paused for this long is steady. */
+    public static final long BURSTY_FOR_MILLIS = 600_000;
 
     private SymptomLimits() {}
 }

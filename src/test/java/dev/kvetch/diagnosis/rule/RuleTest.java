@@ -187,7 +187,7 @@ class RuleTest {
         return new Table(
                 List.of(slow, unseen.with(FRONT_END_CPU, Case.level(1))),
                 List.of(USUAL, inFrontEnd(0.01, 0.2, 2)),
-                List.of(slow.is(FROZE), unseen));
+                List.of(slow.is(FROZE), slow.times(STEP_TIME, 2), unseen));
     }
 
     private static Case inFrontEnd(double before, double now, double ttft) {
