@@ -96,6 +96,9 @@ class IncidentsTest {
             assertThat(incident.explanation().notChecked())
                     .extracting(Explanation.Note::cause)
                     .contains(Cause.KV_PRESSURE, Cause.LOAD);
+            assertThat(IncidentWording.story(incident.explanation()))
+                    .endsWith(
+                            "Overload could explain it, but the engine does not count requests. KV cache pressure could explain it, but the engine does not report KV cache use.");
         });
     }
 

@@ -215,8 +215,10 @@ final class Episode {
         // A cause that has just ended can still fit faintly, by its own traces.
         boolean ended = weight == 0
                 || (weight <= Weights.FAINT_WEIGHT && lastMoreThanFaint > moment.now() - Delays.AFTER_EFFECT_MILLIS);
-        boolean suspect =
-                ended && moment.now() - namedSince >= Delays.ESTABLISHED_MILLIS && ranking.leaderMayBeAfterEffect();
+        boolean suspect = ended
+                && ranking.canOccur(cause)
+                && moment.now() - namedSince >= Delays.ESTABLISHED_MILLIS
+                && ranking.leaderMayBeAfterEffect();
         // What is left when a fault has been mended is no new fault.
         boolean leftOver = MORE_WORK.contains(leader)
                 && !MORE_WORK.contains(cause)
@@ -330,7 +332,9 @@ final class Episode {
 
     /** A backlog can peak after its cause has ended, and that moment would explain it poorly. */
     private boolean hasFaded(Moment moment) {
-        return lastMoreThanFaint >= namedSince && moment.ranking().weight(cause) <= Weights.FAINT_WEIGHT;
+        return cause != Cause.ERRORS
+                && lastMoreThanFaint >= namedSince
+                && moment.ranking().weight(cause) <= Weights.FAINT_WEIGHT;
     }
 
     private Confidence confidence(long now) {
@@ -354,6 +358,8 @@ final class Episode {
         List<Fact> story = new ArrayList<>(fit.story());
         if (severity.current() == Severity.INFO && isBurst(moment)) {
             story.add(Condition.BURST);
+        } else if (cause == Cause.UNEXPLAINED && !moment.symptoms().isEmpty()) {
+            story.addAll(moment.ranking().candidates(moment.symptoms().get(0)));
         }
         if (cause != Cause.SETTING && cause != Cause.RESTART) {
             moment.features().get(UNLIKE_PEERS).stream()

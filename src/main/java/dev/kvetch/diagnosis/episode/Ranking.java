@@ -4,10 +4,15 @@ import dev.kvetch.diagnosis.rule.Result;
 import dev.kvetch.diagnosis.rule.Result.Fits;
 import dev.kvetch.diagnosis.rule.Result.NotChecked;
 import dev.kvetch.diagnosis.rule.Result.RuledOut;
+import dev.kvetch.diagnosis.symptom.Symptom;
+import dev.kvetch.diagnosis.threshold.ChainLimits;
 import dev.kvetch.diagnosis.threshold.Weights;
 import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.cause.Condition;
 import dev.kvetch.model.cause.Explanation;
+import dev.kvetch.model.cause.Fact;
+import dev.kvetch.model.cause.SymptomKind;
+import dev.kvetch.model.kpi.Kpi;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumSet;
@@ -15,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** The rules' results at one moment: which cause leads, and which others matter beside it. */
 final class Ranking {
@@ -23,6 +29,17 @@ final class Ranking {
     /** A backlog that drains can look like any other cause. */
     private static final Set<Cause> NEVER_AFTER_EFFECTS =
             EnumSet.of(Cause.LONG_PROMPTS, Cause.SPEC_DECODE, Cause.ERRORS, Cause.KV_LEAK, Cause.SETTING);
+
+    private static final List<Cause> SLOW_TOKENS = List.of(
+            Cause.LOAD, Cause.SLOW_DEVICE, Cause.LONG_PROMPTS, Cause.HOST_BOUND, Cause.BANDWIDTH, Cause.SPEC_DECODE);
+    private static final List<Cause> LATE_FIRST_TOKENS = List.of(
+            Cause.LOAD,
+            Cause.KV_PRESSURE,
+            Cause.LONG_PROMPTS,
+            Cause.CACHE_MISS,
+            Cause.FRONT_END,
+            Cause.KV_TRANSFER,
+            Cause.SLOW_DEVICE);
 
     private final Map<Cause, Result> results;
     private final List<Cause> fitting;
@@ -58,6 +75,10 @@ final class Ranking {
         return results.get(cause) instanceof Fits fits ? Optional.of(fits) : Optional.empty();
     }
 
+    boolean canOccur(Cause cause) {
+        return !(results.get(cause) instanceof Result.NotApplicable);
+    }
+
     /** Zero for a cause that does not fit. */
     double weight(Cause cause) {
         return results.get(cause) instanceof Fits fits ? fits.weight() : 0;
@@ -77,6 +98,20 @@ final class Ranking {
                 && !(DEMAND.contains(first) && DEMAND.contains(other))
                 && weight(other)
                         >= Math.max(Weights.SECOND_CAUSE_WEIGHT, weight(first) / Weights.FIRST_OVER_SECOND_FACTOR);
+    }
+
+    /** The commonest causes of such a symptom among those that could not be checked. */
+    List<Fact> candidates(Symptom symptom) {
+        boolean tokens = symptom.kind() == SymptomKind.FREEZES
+                || (symptom.facts().get(0) instanceof Fact.SlowLatency slow
+                        && (slow.kpi() == Kpi.ITL || slow.kpi() == Kpi.TPOT));
+        return (tokens ? SLOW_TOKENS : LATE_FIRST_TOKENS)
+                .stream()
+                        .<Fact>flatMap(cause -> results.get(cause) instanceof NotChecked unknown
+                                ? Stream.of(new Fact.Candidate(cause, unknown.reason()))
+                                : Stream.empty())
+                        .limit(ChainLimits.CANDIDATES_COUNT)
+                        .toList();
     }
 
     List<Explanation.Note> ruledOut(Cause named) {

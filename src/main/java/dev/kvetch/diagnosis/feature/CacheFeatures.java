@@ -32,7 +32,10 @@ public final class CacheFeatures {
             "KV capacity", Kpi.KV_CAPACITY, replica -> replica.gauge(Kpi.KV_CAPACITY, Signal.KV_CAPACITY));
 
     /** The share of the pool that is in use, and that the running requests cannot account for. */
-    public static final Feature<Fact.Level> LEAKED = Feature.level("leaked KV", CacheFeatures::leaked);
+    public static final Feature<Fact.Level> LEAKED = Feature.level("leaked KV", CacheFeatures::leaked)
+            .missingWhen(
+                    (replica, leaked) -> replica.latest(Signal.KV_WAITING) > replica.latest(Signal.RUNNING),
+                    replica -> Condition.KV_MAY_BE_HELD);
 
     /** Whether KV stayed in use while it was idle, or its least use has risen span after span. */
     public static final Feature<Boolean> NEVER_FREED = Feature.of("KV never freed", CacheFeatures::neverFreed);
@@ -87,13 +90,12 @@ public final class CacheFeatures {
 
     private static Fact.Level leaked(ReplicaFeatures replica) {
         WindowStats minute = replica.recent.last(Windows.LONGEST_SECONDS);
-        ToDoubleFunction<WindowStats> length = span -> Signal.Merge.SUM.of(span.promptLength(), span.outputLength());
+        ToDoubleFunction<WindowStats> length = span -> span.promptLength() + span.outputLength();
         double tokens = Signal.Merge.MAX.of(length.applyAsDouble(minute), replica.usual(length));
         double capacity = replica.latest(Signal.KV_CAPACITY);
         // Some models need more of the pool for a token than its stated capacity suggests.
-        double each = Signal.Merge.MAX.of(
-                tokens / capacity,
-                replica.usual(past -> past.frame().mean(Signal.KV_USAGE) / Math.max(1, holders(past.frame()))));
+        double usual = replica.usual(past -> past.frame().mean(Signal.KV_USAGE) / Math.max(1, holders(past.frame())));
+        double each = usual > tokens / capacity ? usual : tokens / capacity;
         // Tokens that were made and are in no finished answer may belong to requests that still run.
         Frame kept = Frame.glance(replica.recent.all());
         double unfinished = Signal.Merge.MAX.of(

@@ -17,6 +17,7 @@ import dev.kvetch.model.kpi.WindowStats;
 import dev.kvetch.model.metric.Frame;
 import dev.kvetch.model.metric.Signal;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.ToDoubleFunction;
 
 /** How many requests come, how large they are, and whether they find a place. */
@@ -107,7 +108,16 @@ public final class DemandFeatures {
     }
 
     private static PeerShare peerShare(ReplicaFeatures replica) {
-        WindowStats own = replica.recent.last(Windows.MEDIUM_SECONDS);
+        // With slow scrapes a peer's figures are a scrape older, and a rise that all share would look like this one's
+        // alone.
+        long shared = replica.peers.healthy().stream()
+                .mapToLong(peer -> peer.lately().frame().time())
+                .min()
+                .orElse(replica.recent.now());
+        List<Frame> frames = replica.recent.since(shared - Windows.MEDIUM_SECONDS * 1000L).stream()
+                .filter(frame -> frame.time() <= shared + Windows.INSTANT_SECONDS * 1000L)
+                .toList();
+        WindowStats own = replica.recent.of(Frame.glance(frames));
         Fact.Figure rate = replica.recent.figure(own.frame(), (own.arrivals() + 1) / own.seconds());
         List<Fact.Figure> peers = replica.peers.healthy().stream()
                 .map(peer -> RecentFrames.figure(
@@ -144,16 +154,17 @@ public final class DemandFeatures {
         boolean full = frame.mean(Signal.RUNNING) >= CauseLimits.FULL_BATCH_SHARE * frame.high(Signal.RUNNING)
                 || replica.get(QUEUED);
         boolean busier = frame.mean(Signal.RUNNING)
-                >= CauseLimits.TIPPING_ARRIVALS_FACTOR
-                        * replica.usual(past -> past.frame().mean(Signal.RUNNING));
-        if (!replica.symptoms.contains(SymptomKind.ERRORS) || !full || !busier || replica.learnt.isEmpty()) {
+                        >= CauseLimits.TIPPING_ARRIVALS_FACTOR
+                                * replica.usual(usual -> usual.frame().mean(Signal.RUNNING))
+                || replica.get(QUEUED);
+        Optional<Baseline> past = replica.learnt.or(() -> replica.baseline);
+        if (!replica.symptoms.contains(SymptomKind.ERRORS) || !full || !busier || past.isEmpty()) {
             return Shift.unknown(Derived.OFFERED_RATE);
         }
         // A request that failed inside the engine is among the arrivals already.
         ToDoubleFunction<WindowStats> sent = span -> Signal.Merge.SUM.of(
                 span.arrivals() + span.failures(), -span.frame().value(Signal.FAILED));
-        return replica.learnt
-                .get()
+        return past.get()
                 .shift(
                         Derived.OFFERED_RATE,
                         span -> sent.applyAsDouble(span) / span.seconds(),
@@ -193,7 +204,16 @@ public final class DemandFeatures {
         Frame queued = Frame.over(replica.recent.frames(Windows.TREND_SECONDS).stream()
                 .filter(frame -> replica.recent.of(frame).queued() > 0)
                 .toList());
-        double limit = queued.has(Signal.BATCH_LIMIT) ? queued.value(Signal.BATCH_LIMIT) : queued.high(Signal.RUNNING);
+        // One or two slow scrapes always look flat, so the batch must also be as large as it has been lately.
+        double span = Math.max(
+                Windows.TREND_SECONDS,
+                SampleSizes.TREND_SCRAPES * replica.recent.latest().seconds());
+        long from = Math.max(
+                replica.recent.now() - Math.round(span * 1000),
+                replica.course.started().orElse(0));
+        double limit = queued.has(Signal.BATCH_LIMIT)
+                ? queued.value(Signal.BATCH_LIMIT)
+                : Frame.glance(replica.recent.since(from)).high(Signal.RUNNING);
         return queued.seconds() >= CauseLimits.FULL_BATCH_SECONDS
                 && limit > 0
                 && queued.mean(Signal.RUNNING) >= CauseLimits.FULL_BATCH_SHARE * limit;

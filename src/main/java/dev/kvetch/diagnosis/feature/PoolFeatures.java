@@ -91,7 +91,15 @@ public final class PoolFeatures {
     }
 
     private static boolean herded(ReplicaFeatures replica) {
-        List<Frame> own = replica.recent.frames(Windows.LONG_SECONDS);
+        // A peer's frame says what it held at the same moment only if the two were scraped close together.
+        long shared = replica.peers.known().stream()
+                        .mapToLong(peer -> peer.lately().frame().time())
+                        .min()
+                        .orElse(0)
+                + FleetLimits.SAME_SCRAPE_MILLIS;
+        List<Frame> own = replica.recent.frames(Windows.LONG_SECONDS).stream()
+                .filter(frame -> frame.time() <= shared && frame.seconds() < Windows.SHORT_SECONDS)
+                .toList();
         List<Frame> queued = new ArrayList<>();
         List<Frame> growing = new ArrayList<>();
         for (int i = 1; i < own.size(); i++) {

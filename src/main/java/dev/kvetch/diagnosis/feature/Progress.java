@@ -54,9 +54,19 @@ public final class Progress {
         WindowStats end = recent.of(frames.subList(stoppedAt - 1, stoppedAt + 1));
         boolean disconnected = end.dropped() >= SymptomLimits.DISCONNECTED_SHARE * held;
         boolean drained = end.recorded().get(Signal.RUNNING) == Recorded.PERIODIC
-                && end.frame().value(Signal.REQUESTS) >= held
+                && endedSinceWritten(held) >= held
                 && stallTime().value() < SymptomLimits.IDLE_REFRESH_SECONDS;
         return held > 0 && (disconnected || drained);
+    }
+
+    /** The requests that ended since the running gauge took this value, less those that began in later scrapes. */
+    private double endedSinceWritten(double running) {
+        int written = stoppedAt - 1;
+        while (written > 0 && frames.get(written - 1).value(Signal.RUNNING) == running) {
+            written--;
+        }
+        double began = recent.of(frames.subList(written + 1, frames.size())).requests();
+        return Frame.glance(frames.subList(written, frames.size())).value(Signal.REQUESTS) - (began > 0 ? began : 0);
     }
 
     private boolean standsStill(Frame before, Frame frame) {

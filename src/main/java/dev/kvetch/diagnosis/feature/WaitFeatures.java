@@ -99,9 +99,8 @@ public final class WaitFeatures {
         WindowStats now = replica.now();
         // A transfer that hangs is never timed.
         boolean timed = now.frame().distribution(Signal.KV_TRANSFER_TIME).count() >= SampleSizes.LENGTH_REQUESTS;
-        ToDoubleFunction<WindowStats> wait = timed
-                ? span -> mean(span, Signal.KV_TRANSFER_TIME)
-                : span -> span.frame().mean(Signal.KV_WAITING) * span.seconds() / (span.arrivals() + 1);
+        ToDoubleFunction<WindowStats> wait =
+                timed ? span -> mean(span, Signal.KV_TRANSFER_TIME) : WaitFeatures::littlesWait;
         return new Shift(
                 timed ? Kpi.KV_TRANSFER_TIME : Derived.KV_WAIT,
                 replica.baseline
@@ -109,6 +108,12 @@ public final class WaitFeatures {
                         .orElse(Fact.Figure.UNKNOWN),
                 replica.recent.figure(now.frame(), wait.applyAsDouble(now)),
                 0);
+    }
+
+    /** No request has waited longer than the oldest, however few arrivals were counted. */
+    private static double littlesWait(WindowStats span) {
+        double wait = span.frame().mean(Signal.KV_WAITING) * span.seconds() / (span.arrivals() + 1);
+        return wait > 1 ? Math.max(1, Signal.Merge.MIN.of(wait, span.frame().high(Signal.QUEUE_AGE))) : wait;
     }
 
     private static double mean(WindowStats span, Signal signal) {

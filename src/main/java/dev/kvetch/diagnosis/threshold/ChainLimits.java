@@ -32,5 +32,8 @@ public final class ChainLimits {
     /** More would bury the cause. */
     public static final int NAMED_SETTINGS_COUNT = 2;
 
+    /** An operator can try two guesses. The rest are listed as not checked. */
+    public static final int CANDIDATES_COUNT = 2;
+
     private ChainLimits() {}
 }

@@ -59,5 +59,8 @@ public final class FleetLimits {
     /** It takes this many sources for a host or a model to be what they have in common. */
     public static final int SHARING_REPLICAS = 2;
 
+    /** Queues change little in this time, so two scrapes this close show the same moment. */
+    public static final long SAME_SCRAPE_MILLIS = 2_500;
+
     private FleetLimits() {}
 }

@@ -22,6 +22,7 @@ public sealed interface Fact
                 Fact.PeersLeft,
                 Fact.Elsewhere,
                 Fact.SecondCause,
+                Fact.Candidate,
                 Fact.Text {
     /** A value, with the replica or target and the span that it was measured on. A baseline's span may have holes. */
     record Figure(String part, Span span, double value, From from) {
@@ -100,6 +101,9 @@ public sealed interface Fact
 
     /** One of the incident's other replicas has this cause as well. */
     record SecondCause(String part, Cause cause) implements Fact {}
+
+    /** A cause that would give these symptoms, and what keeps it from being checked. */
+    record Candidate(Cause cause, Fact obstacle) implements Fact {}
 
     /** Words that come from outside diagnosis: from history, a profile or an event. They are shown as they are. */
     record Text(String sentence) implements Fact, Advice {}

@@ -40,7 +40,8 @@ public record WindowStats(Frame frame, Map<Signal, Recorded> recorded) {
                 && recorded.get(Signal.PROMPT_TOKENS) != Recorded.ARRIVE
                 // An engine that counts them step by step counts a preempted request's all over again.
                 && !(recorded.get(Signal.PROMPT_TOKENS) == Recorded.STEP && frame.value(Signal.PREEMPTIONS) > 0);
-        double length = sameMoment
+        // A decode node counts no prompt token as it steps.
+        double length = sameMoment && frame.value(Signal.PROMPT_TOKENS) > 0
                 ? share(frame.value(Signal.PROMPT_TOKENS), requests())
                 : frame.distribution(Signal.PROMPT_LENGTH).mean();
         return Double.isNaN(length) && recorded.get(Signal.PROMPT_TOKENS) == Recorded.FINISH

@@ -169,6 +169,15 @@ final class FactWording {
                     List.of("second_cause"),
                     Map.of("name", second.part(), "label", second.cause().label()));
         }
+        if (fact instanceof Fact.Candidate candidate) {
+            return new Phrase(
+                    List.of("candidate"),
+                    Map.of(
+                            "label",
+                            candidate.cause().label(),
+                            "reason",
+                            of(candidate.cause(), Role.REASON, List.of(candidate.obstacle()))));
+        }
         if (fact instanceof Fact.Elsewhere elsewhere) {
             return new Phrase(
                     List.of("elsewhere"),

@@ -12,7 +12,6 @@ import dev.kvetch.model.metric.Unit;
 import dev.kvetch.model.text.Text;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
@@ -67,8 +66,7 @@ public final class IncidentWording {
         String place = place(incident);
         String also = incident.explanation()
                 .also()
-                .map(second -> " and " + second.label().substring(0, 1).toLowerCase(Locale.ROOT)
-                        + second.label().substring(1))
+                .map(second -> " and " + inSentence(second.label()))
                 .orElse("");
         return switch (cause) {
             case UNREACHABLE -> outage(incident, place);
@@ -76,6 +74,13 @@ public final class IncidentWording {
             case RESTART -> cause.label() + also + " of " + place;
             default -> cause.label() + also + " on " + place;
         };
+    }
+
+    /** A label that begins with an abbreviation, such as "KV", keeps its capitals. */
+    private static String inSentence(String label) {
+        return Character.isUpperCase(label.charAt(1))
+                ? label
+                : Character.toLowerCase(label.charAt(0)) + label.substring(1);
     }
 
     private static String outage(Incident incident, String place) {

@@ -33,7 +33,7 @@ class FactWordingTest {
         String quantities = ids(Stream.<Quantity>concat(Stream.of(Kpi.values()), Stream.of(Derived.values()))
                 .map(Quantity::id));
         String facts = ids(Stream.of(Condition.values()).map(Enum::name))
-                + "|scrape_failed|replaced|setting([.]peers)?|peers_left|elsewhere|second_cause|(moved|lifetime|peer|held|level|peers|missing|slow)([.]"
+                + "|scrape_failed|replaced|setting([.]peers)?|peers_left|elsewhere|second_cause|candidate|(moved|lifetime|peer|held|level|peers|missing|slow)([.]"
                 + quantities + "([.]huge)?)?";
         String advice = "advice[.](peers_left|" + causes + "|"
                 + ids(Stream.of(Advice.Step.values()).map(Enum::name)) + ")";
