@@ -105,13 +105,13 @@ final class Ranking {
         boolean tokens = symptom.kind() == SymptomKind.FREEZES
                 || (symptom.facts().get(0) instanceof Fact.SlowLatency slow
                         && (slow.kpi() == Kpi.ITL || slow.kpi() == Kpi.TPOT));
-        return (tokens ? SLOW_TOKENS : LATE_FIRST_TOKENS)
-                .stream()
-                        .<Fact>flatMap(cause -> results.get(cause) instanceof NotChecked unknown
-                                ? Stream.of(new Fact.Candidate(cause, unknown.reason()))
-                                : Stream.empty())
-                        .limit(ChainLimits.CANDIDATES_COUNT)
-                        .toList();
+        List<Cause> likely = tokens ? SLOW_TOKENS : LATE_FIRST_TOKENS;
+        return likely.stream()
+                .<Fact>flatMap(cause -> results.get(cause) instanceof NotChecked unknown
+                        ? Stream.of(new Fact.Candidate(cause, unknown.reason()))
+                        : Stream.empty())
+                .limit(ChainLimits.CANDIDATES_COUNT)
+                .toList();
     }
 
     List<Explanation.Note> ruledOut(Cause named) {

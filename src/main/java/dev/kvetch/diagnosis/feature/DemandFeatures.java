@@ -186,11 +186,12 @@ public final class DemandFeatures {
         double watched = (recent.now() - recent.all().get(0).time()) / 1000.0;
         boolean wasIdle = recent.frames(seconds).stream().anyMatch(DemandFeatures::isIdle);
         // Watching may have begun in the middle of a burst.
-        return replica.learnt.isEmpty() && minute.high(Signal.WAITING) < SymptomLimits.BURST_QUEUE_REQUESTS
-                ? wasIdle || watched < SymptomLimits.BURST_SECONDS
-                : wasIdle
-                        && replica.course.paused().stream()
-                                .anyMatch(time -> recent.now() - time <= SymptomLimits.BURSTY_FOR_MILLIS);
+        if (replica.learnt.isEmpty() && minute.high(Signal.WAITING) < SymptomLimits.BURST_QUEUE_REQUESTS) {
+            return wasIdle || watched < SymptomLimits.BURST_SECONDS;
+        }
+        return wasIdle
+                && replica.course.paused().stream()
+                        .anyMatch(time -> recent.now() - time <= SymptomLimits.BURSTY_FOR_MILLIS);
     }
 
     public static boolean isIdle(Frame frame) {
