@@ -7,6 +7,7 @@ import dev.kvetch.Fixtures;
 import dev.kvetch.TestServer;
 import dev.kvetch.config.file.Home;
 import dev.kvetch.model.incident.Incident;
+import dev.kvetch.model.kpi.Severity;
 import dev.kvetch.model.metric.Span;
 import dev.kvetch.runtime.query.SiteHistory;
 import java.io.IOException;
@@ -46,6 +47,10 @@ class BlockedOutputTest {
                         .on(
                                 "/metrics",
                                 TestServer.metrics(Fixtures.bodies("vllm-09").get(0)));
+                TestServer other = new TestServer()
+                        .on(
+                                "/metrics",
+                                TestServer.metrics(Fixtures.bodies("vllm-09").get(0)));
                 TestServer hook = new TestServer().on("/hook", TestServer.answer(500, "text/plain", ""))) {
             Shell shell = new Shell(new PrintWriter(fullPipe), new PrintWriter(fullPipe), home, false);
             CompletableFuture<Integer> status = CompletableFuture.supplyAsync(
@@ -53,6 +58,7 @@ class BlockedOutputTest {
                             shell,
                             "watch",
                             engine.address(),
+                            other.address(),
                             "--interval",
                             "200ms",
                             "--webhook",
@@ -65,19 +71,19 @@ class BlockedOutputTest {
                 await().atMost(Duration.ofMinutes(1)).until(() -> engine.seen.size() > scrapes + 3);
 
                 // The first call fails, and its warning cannot be printed either.
-                for (int calls = 1; calls <= 2; calls++) {
-                    int wanted = calls;
-                    engine.on("/metrics", TestServer.answer(503, "text/plain", ""));
-                    await().atMost(Duration.ofMinutes(1)).until(() -> hook.seen.size() == wanted);
-                    engine.on(
-                            "/metrics",
-                            TestServer.metrics(Fixtures.bodies("vllm-09").get(0)));
-                    await().atMost(Duration.ofMinutes(1))
-                            .until(() -> storedSince(home, since).stream()
-                                            .filter(incident -> !incident.wasCutOff())
-                                            .count()
-                                    == wanted);
-                }
+                engine.on("/metrics", TestServer.answer(503, "text/plain", ""));
+                await().atMost(Duration.ofMinutes(1)).until(() -> hook.seen.size() == 1);
+                engine.on(
+                        "/metrics",
+                        TestServer.metrics(Fixtures.bodies("vllm-09").get(0)));
+                await().atMost(Duration.ofMinutes(1))
+                        .until(() -> storedSince(home, since).stream()
+                                .anyMatch(incident -> incident.severity() != Severity.INFO
+                                        && incident.currentSeverity() == Severity.INFO));
+
+                // The same replica would be the same incident again, which calls nobody.
+                other.on("/metrics", TestServer.answer(503, "text/plain", ""));
+                await().atMost(Duration.ofMinutes(1)).until(() -> hook.seen.size() == 2);
             } finally {
                 readerGone.complete(null);
             }

@@ -37,7 +37,7 @@ public enum Kpi implements Quantity {
             .from(Formula.of(Signal.PREFILL_TIME))),
     TTFT_OVERHEAD(define("ttft_overhead", Group.LATENCY, "TTFT overhead", Unit.SECONDS)
             .meaning(
-                    "What the queue and prefill leave of the mean TTFT: the front end and tokeniser, or a queue that is counted late.")
+                    "What the queue and prefill leave of the mean TTFT: the front end and the tokeniser. It has no value while a queue that is not yet counted could explain it.")
             .from(meanOf(
                     List.of(Signal.TTFT, Signal.QUEUE_TIME, Signal.PREFILL_TIME),
                     "mean TTFT − mean queue time − mean prefill time",

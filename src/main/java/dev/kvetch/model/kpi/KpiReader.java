@@ -33,12 +33,21 @@ public record KpiReader(Exposure exposure, Options options, String engineName) {
 
     private static final List<Signal> OUTCOMES =
             List.of(Signal.COMPLETED, Signal.TRUNCATED, Signal.ABORTED, Signal.FAILED);
+    /** With a shorter queue on average, the gauge says too little about the wait. */
+    private static final double SLIGHT_QUEUE = 0.5;
+
+    /** The most of the overhead that may really be queue. */
+    private static final double DOUBTFUL_SHARE = 0.25;
+
     private static final Missing WARMING_UP = new Missing(Reason.WARMING_UP, "a rate needs two scrapes");
     private static final Missing NO_REQUESTS = new Missing(Reason.NO_REQUESTS, "nothing was counted in the window");
     private static final Missing UNCOUNTED =
             new Missing(Reason.NO_REQUESTS, "this engine counts tokens when a request ends, and none has yet");
     private static final Missing MIXED = new Missing(
             Reason.NOT_EXPOSED, "its parts would come from different replicas; choose one model or replica");
+    private static final Missing QUEUE_UNCOUNTED = new Missing(
+            Reason.NOT_EXPOSED,
+            "requests have queued for longer than the queue time shows yet, so the rest of TTFT cannot be told from the queue");
     private static final Missing NOT_STORED = new Missing(Reason.NOT_EXPOSED, "it was not stored for this time");
     private static final Missing NO_PRICE =
             new Missing(Reason.NOT_EXPOSED, "set the price of a GPU-hour in Settings, or as gpu-price in the site");
@@ -195,6 +204,9 @@ public record KpiReader(Exposure exposure, Options options, String engineName) {
                             .orElse(new Missing(Reason.NOT_EXPOSED, "the server gives no number for it")))
                     .orElse(NO_REQUESTS);
         }
+        if (kpi == Kpi.TTFT_OVERHEAD && !totals && queueIsUncounted(inputs, figure)) {
+            return QUEUE_UNCOUNTED;
+        }
         return switch (formula.shape()) {
             case MEAN -> new Reading.Mean(inputs.window().distribution(first).count(), figure, estimated);
             case COUNTED ->
@@ -210,6 +222,18 @@ public record KpiReader(Exposure exposure, Options options, String engineName) {
             case OUTCOMES -> outcomes(inputs.window());
             case DISTRIBUTION, OTHER -> new Reading.Value(figure, estimated);
         };
+    }
+
+    /**
+     * Some engines record queue time only when a request ends, and none counts its router's queue. Little's law gives the
+     * wait that the queue's length stands for.
+     */
+    private static boolean queueIsUncounted(Formula.Inputs inputs, double overhead) {
+        double waiting = inputs.window().mean(Signal.WAITING);
+        double wait = waiting
+                * inputs.window().seconds()
+                / inputs.window().distribution(Signal.TTFT).count();
+        return waiting >= SLIGHT_QUEUE && wait - inputs.mean(Signal.QUEUE_TIME) > DOUBTFUL_SHARE * overhead;
     }
 
     /** Some engines count tokens only when a request ends. Their zero is false while requests run; a step gives each one. */

@@ -2,6 +2,7 @@ package dev.kvetch.model.status;
 
 import dev.kvetch.model.incident.AlertState;
 import dev.kvetch.model.incident.Incident;
+import dev.kvetch.model.incident.Root;
 import dev.kvetch.model.kpi.Slo;
 import dev.kvetch.model.observation.Event;
 import java.util.List;
@@ -70,6 +71,18 @@ public record Snapshot(
 
     public Optional<ReplicaStatus> replica(String name) {
         return replicas.stream().filter(replica -> replica.name().equals(name)).findFirst();
+    }
+
+    /** The replica or rank on which the incident's evidence was measured. History keeps no figures of ranks. */
+    public Optional<ReplicaStatus> rootOf(Incident incident) {
+        Root root = incident.details().root();
+        Optional<ReplicaStatus> replica = replica(incident.sources().get(0));
+        return root.kind() == Root.Kind.RANK
+                ? replica.stream()
+                        .flatMap(whole -> whole.ranks().stream())
+                        .filter(rank -> rank.name().equals(root.name()))
+                        .findFirst()
+                : replica;
     }
 
     /** The figures alone, with no incident, no judgement of health and no note that might tell. */

@@ -1,6 +1,5 @@
 package dev.kvetch.present.document;
 
-import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.kpi.Health;
 import dev.kvetch.model.kpi.Kpi;
@@ -13,6 +12,7 @@ import dev.kvetch.model.metric.Unit;
 import dev.kvetch.model.observation.Event;
 import dev.kvetch.model.status.ReplicaStatus;
 import dev.kvetch.model.status.Review;
+import dev.kvetch.model.status.Standing;
 import dev.kvetch.model.text.Aliases;
 import dev.kvetch.model.text.Text;
 import dev.kvetch.present.view.Attainment;
@@ -54,13 +54,16 @@ public final class ReviewReport {
     private static String write(Review review, Document page, Times times) {
         List<Incident> worstFirst = review.incidents().stream()
                 .sorted(Comparator.comparing(Incident::severity)
-                        .thenComparingLong(incident -> incident.sources().size()
-                                * (incident.closed().orElse(review.span().to()) - incident.opened()))
+                        .thenComparingLong(incident -> incident.affected().size()
+                                * Standing.alarms(incident, review.span().to()).stream()
+                                        .mapToLong(alarm -> alarm.length().toMillis())
+                                        .sum())
                         .reversed())
                 .toList();
         Optional<Incident> worst = worstFirst.stream()
                 .filter(incident -> incident.severity() != Severity.INFO)
                 .findFirst();
+        long alarms = alarms(review);
         Attainment attainment = new Attainment(review);
         boolean judged = !Double.isNaN(attainment.overall());
         String title = review.title().isEmpty() ? "" : " · " + review.title();
@@ -72,11 +75,12 @@ public final class ReviewReport {
                 worst.map(IncidentWording::headline)
                         .orElse(review.replicas().isEmpty() ? "Nothing was recorded in this span" : quiet),
                 worst.map(incident -> Health.of(incident.severity())).orElse(Health.FINE));
-        worst.ifPresent(incident -> page.paragraph(IncidentWording.story(incident.explanation())
-                + (worstFirst.size() > 1
-                        ? " Of the " + worstFirst.size()
-                                + " incidents, this is the worst, by severity and then by replicas × duration."
-                        : "")));
+        worst.ifPresent(incident -> page.paragraph(
+                IncidentView.of(incident, IncidentWording.Tense.PAST).story()
+                        + (alarms > 1
+                                ? " Of the " + alarms
+                                        + " incidents, this is the worst, by severity and then by replicas × duration."
+                                : "")));
         review.omissions().forEach(warning -> page.heading(3, "Incomplete: " + warning, Health.WARNING));
         page.tiles(tiles(review, attainment)).charts(ReviewCharts.of(review, times));
         worstFirst.stream()
@@ -113,17 +117,20 @@ public final class ReviewReport {
         return page.finish();
     }
 
+    /** What was only noted does not count. */
+    private static long alarms(Review review) {
+        return review.incidents().stream()
+                .filter(incident -> incident.severity() != Severity.INFO)
+                .count();
+    }
+
     private static List<List<String>> tiles(Review review, Attainment attainment) {
         Readings whole = review.whole();
         double cost = review.gpuPrice().orElse(Double.NaN) * review.gpuSeconds() / 3600;
         return List.of(
                 List.of("Time inside the SLO", Attainment.percent(attainment.overall())),
                 List.of("Availability", Attainment.percent(attainment.availability())),
-                List.of(
-                        "Incidents",
-                        String.valueOf(review.incidents().stream()
-                                .filter(incident -> incident.severity() != Severity.INFO)
-                                .count())),
+                List.of("Incidents", String.valueOf(alarms(review))),
                 List.of(
                         "TTFT " + whole.best(Kpi.TTFT, Stat.P95).label(),
                         whole.format(Kpi.TTFT, whole.best(Kpi.TTFT, Stat.P95))),
@@ -138,10 +145,7 @@ public final class ReviewReport {
         } else {
             page.heading(2, view.headline(), Health.of(incident.severity()));
         }
-        String when = incident.open()
-                ? "since " + times.date(incident.opened()) + ", and open at the end"
-                : times.span(new Span(incident.opened(), incident.closed().getAsLong()));
-        page.aside(Text.capitalised(incident.severity().id()) + " · " + when + " · cause "
+        page.aside(course(incident, times) + " · cause "
                 + incident.cause().id() + ", " + view.confidence()
                 + (incident.sources().size() > 1 ? " · " + Text.line(String.join(", ", incident.sources()), 600) : ""));
         if (!toldAbove) {
@@ -152,6 +156,13 @@ public final class ReviewReport {
                 List.of("Onset", "The chain"),
                 view.evidence().stream().map(line -> List.of(times.zonedClock(line.time()), line.text())));
         view.caveat().ifPresent(page::aside);
+        if (!view.effects().isEmpty()) {
+            page.heading(3, "Effects", Health.FINE).list(view.effects());
+        }
+        pairs(
+                page,
+                List.of("Time", "Chapters and changes"),
+                view.timeline().stream().map(line -> List.of(times.zonedClock(line.time()), line.text())));
         view.probes()
                 .forEach(line -> page.paragraph("Probed at " + times.zonedClock(line.time()) + ": " + line.text()));
         page.heading(3, "What to do", Health.FINE).list(view.actions());
@@ -163,6 +174,25 @@ public final class ReviewReport {
                                 .map(other -> List.of(other.cause().label(), "Ruled out: " + other.reason())),
                         view.notChecked().stream()
                                 .map(other -> List.of(other.cause().label(), "Not checked: " + other.reason()))));
+    }
+
+    /** Its worst severity, when it was trouble, and its state at the end. */
+    private static String course(Incident incident, Times times) {
+        List<Span> alarms = Standing.alarms(incident, Long.MAX_VALUE);
+        long end = alarms.isEmpty()
+                ? incident.closed().orElse(Long.MAX_VALUE)
+                : alarms.get(alarms.size() - 1).to();
+        String when = end == Long.MAX_VALUE
+                ? "since " + times.date(incident.opened())
+                : times.span(new Span(incident.opened(), end));
+        if (alarms.isEmpty()) {
+            return Standing.NOTED.word() + " · " + when;
+        }
+        String state = incident.open()
+                ? incident.state().id() + " at the end"
+                : incident.state().id();
+        return Health.of(incident.severity()).word() + " · " + when + " · "
+                + (incident.wasCutOff() ? "open when watching stopped" : state);
     }
 
     /** A table of two columns, or nothing when it has no rows. */
@@ -177,10 +207,8 @@ public final class ReviewReport {
         List<Moment> moments = new ArrayList<>();
         for (Incident incident : review.incidents()) {
             incident.verdicts()
-                    .forEach(verdict -> moments.add(new Moment(
-                            verdict.at(),
-                            incident.source() + ": " + verdict.cause().label() + ", "
-                                    + verdict.severity().id())));
+                    .forEach(verdict -> moments.add(
+                            new Moment(verdict.at(), incident.source() + ": " + Standing.describe(incident, verdict))));
             incident.closed()
                     .ifPresent(time -> moments.add(new Moment(
                             time,
@@ -251,7 +279,10 @@ public final class ReviewReport {
     private static String csv(Review review, Aliases aliases, Times times) {
         List<Map.Entry<Kpi, Stat>> columns = Stream.of(Kpi.values())
                 .filter(kpi -> review.replicas().stream()
-                        .anyMatch(replica -> !(replica.readings().get(kpi) instanceof Reading.Missing)))
+                        .flatMap(replica -> Stream.concat(
+                                Stream.of(replica.readings()),
+                                review.trends().getOrDefault(replica.name(), List.of()).stream()))
+                        .anyMatch(readings -> !(readings.get(kpi) instanceof Reading.Missing)))
                 .flatMap(kpi -> (review.replicas().stream()
                                         .anyMatch(replica -> replica.readings().get(kpi) instanceof Reading.Spread)
                                 ? Stream.of(Stat.MEAN, Stat.P50, Stat.P95, Stat.P99)
@@ -265,23 +296,15 @@ public final class ReviewReport {
         for (ReplicaStatus replica : review.replicas()) {
             // An outage has no point of its own, and gets a row without figures.
             Stream<Readings> outages = review.incidents().stream()
-                    .filter(incident -> incident.sources().contains(replica.name()))
-                    .flatMap(incident -> incident.verdicts().stream())
-                    .filter(verdict -> verdict.cause() == Cause.UNREACHABLE
-                            && review.span().holds(verdict.at()))
-                    .map(verdict -> new Readings(verdict.at(), 0, Map.of()));
+                    .flatMap(incident ->
+                            incident.outages(replica.name(), review.span().to()).stream())
+                    .filter(outage -> review.span().holds(outage.from()))
+                    .map(outage -> new Readings(outage.from(), 0, Map.of()));
             for (Readings point : Stream.concat(
                             review.trends().getOrDefault(replica.name(), List.of()).stream(), outages)
                     .sorted(Comparator.comparingLong(Readings::time))
                     .toList()) {
-                String cause = review.incidents().stream()
-                        .filter(incident -> incident.sources().contains(replica.name())
-                                && incident.closed().orElse(Long.MAX_VALUE) > point.time())
-                        .flatMap(incident -> incident.verdicts().stream())
-                        .filter(verdict -> verdict.at() <= point.time())
-                        .reduce((earlier, later) -> later)
-                        .map(verdict -> verdict.cause().id())
-                        .orElse("");
+                String cause = causeAt(review, replica.name(), point.time());
                 csv.text(times.iso(point.time()))
                         .numbers((double) point.time())
                         .text(aliases.apply(replica.name()), replica.model(), cause)
@@ -293,5 +316,20 @@ public final class ReviewReport {
             }
         }
         return csv.toString();
+    }
+
+    /** The cause at the root of what the replica suffered then. Empty once that was recovering. */
+    private static String causeAt(Review review, String replica, long time) {
+        return review.incidents().stream()
+                .filter(incident -> incident.affected().contains(replica)
+                        && incident.closed().orElse(Long.MAX_VALUE) > time)
+                .flatMap(incident -> incident.verdicts().stream()
+                        .filter(verdict -> verdict.at() <= time)
+                        .reduce((earlier, later) -> later)
+                        .filter(verdict -> !Standing.isRecovery(incident, verdict))
+                        .stream())
+                .reduce((earlier, later) -> later)
+                .map(verdict -> verdict.cause().id())
+                .orElse("");
     }
 }

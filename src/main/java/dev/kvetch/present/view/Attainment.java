@@ -12,15 +12,15 @@ import dev.kvetch.model.metric.Reading;
 import dev.kvetch.model.metric.Span;
 import dev.kvetch.model.metric.Unit;
 import dev.kvetch.model.status.Review;
+import dev.kvetch.model.status.Standing;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.ToDoubleFunction;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -48,7 +48,7 @@ public final class Attainment {
                                 - review.trend().get(i - 1).time())))
                 .median();
         List<Span> outages = review.incidents().stream()
-                .flatMap(incident -> outages(incident, Set.of(Cause.UNREACHABLE, Cause.STALL)))
+                .flatMap(incident -> Stream.concat(unreachable(incident), stalled(incident)))
                 .toList();
         for (int i = 0; i < SAMPLES; i++) {
             long time = review.span().from() + review.span().length().toMillis() * (2 * i + 1) / (2 * SAMPLES);
@@ -77,17 +77,11 @@ public final class Attainment {
 
     /** The share of the replicas' watched time in which they answered and were not stalled. */
     public double availability() {
-        ToDoubleFunction<Cause> lost = cause -> review.incidents().stream()
-                .mapToDouble(incident -> incident.sources().size()
-                        * outages(incident, Set.of(cause))
-                                .mapToDouble(outage -> outage.length().toMillis() / 1000.0)
-                                .sum())
-                .sum();
+
         double answering = review.replicas().stream()
                 .mapToDouble(replica -> replica.readings().seconds())
                 .sum();
-        return Math.max(0, answering - lost.applyAsDouble(Cause.STALL))
-                / (answering + lost.applyAsDouble(Cause.UNREACHABLE));
+        return Math.max(0, answering - seconds(this::stalled)) / (answering + seconds(this::unreachable));
     }
 
     /** With a row of titles first. */
@@ -156,19 +150,38 @@ public final class Attainment {
                 .orElse(Double.NaN);
     }
 
-    /** Only critical ones: a lost GPU exporter is a warning, and hurts no user. */
-    private Stream<Span> outages(Incident incident, Set<Cause> causes) {
-        List<Incident.Verdict> verdicts = incident.verdicts();
-        return IntStream.range(0, verdicts.size())
-                .filter(i -> causes.contains(verdicts.get(i).cause())
-                        && verdicts.get(i).severity() == Severity.CRITICAL)
-                .mapToObj(i -> new Span(
-                        Math.max(review.span().from(), verdicts.get(i).at()),
-                        Math.min(
-                                review.span().to(),
-                                i + 1 < verdicts.size()
-                                        ? verdicts.get(i + 1).at()
-                                        : incident.closed().orElse(Long.MAX_VALUE))))
-                .filter(outage -> outage.to() > outage.from());
+    private double seconds(Function<Incident, Stream<Span>> lost) {
+        return review.incidents().stream()
+                .flatMap(lost)
+                .mapToDouble(span -> span.length().toMillis() / 1000.0)
+                .sum();
+    }
+
+    /** A span for each replica. Only while it is critical: a lost GPU exporter or a drained replica hurts no user. */
+    private Stream<Span> unreachable(Incident incident) {
+        long end = review.span().to();
+        List<Span> critical = Standing.spans(incident, end, verdict -> verdict.severity() == Severity.CRITICAL);
+        return incident.affected().stream()
+                .flatMap(source -> incident.outages(source, end).stream())
+                .flatMap(outage -> critical.stream().flatMap(alarm -> shared(outage, alarm)));
+    }
+
+    /** A span for each replica. */
+    private Stream<Span> stalled(Incident incident) {
+        List<Span> stalls = Standing.spans(
+                incident,
+                review.span().to(),
+                verdict -> verdict.cause() == Cause.STALL && verdict.severity() == Severity.CRITICAL);
+        return incident.sources().stream()
+                .flatMap(source -> stalls.stream())
+                .flatMap(stall -> shared(stall, review.span()));
+    }
+
+    /** What the two have in common inside the review's span. */
+    private Stream<Span> shared(Span one, Span other) {
+        return Stream.of(new Span(
+                        Math.max(review.span().from(), Math.max(one.from(), other.from())),
+                        Math.min(one.to(), other.to())))
+                .filter(both -> both.to() > both.from());
     }
 }

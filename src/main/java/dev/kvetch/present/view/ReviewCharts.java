@@ -2,11 +2,11 @@ package dev.kvetch.present.view;
 
 import dev.kvetch.model.kpi.Health;
 import dev.kvetch.model.kpi.Kpi;
-import dev.kvetch.model.kpi.Severity;
 import dev.kvetch.model.metric.Reading;
 import dev.kvetch.model.metric.Span;
 import dev.kvetch.model.metric.Stat;
 import dev.kvetch.model.status.Review;
+import dev.kvetch.model.status.Standing;
 import dev.kvetch.present.wording.Times;
 import java.util.ArrayList;
 import java.util.List;
@@ -92,12 +92,9 @@ public final class ReviewCharts {
                 lines,
                 ticks(),
                 review.incidents().stream()
-                        .filter(incident -> incident.severity() != Severity.INFO)
-                        .map(incident -> new Chart.Band(
-                                place(incident.opened()),
-                                place(incident.closed().orElse(span.to())),
-                                "",
-                                Health.of(incident.severity())))
+                        .flatMap(incident -> Standing.alarms(incident, span.to()).stream()
+                                .map(alarm -> new Chart.Band(
+                                        place(alarm.from()), place(alarm.to()), "", Health.of(incident.severity()))))
                         .toList(),
                 review.events().stream()
                         .limit(40)

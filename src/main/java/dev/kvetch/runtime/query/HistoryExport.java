@@ -12,6 +12,7 @@ import dev.kvetch.model.observation.Event;
 import dev.kvetch.model.observation.Observation;
 import dev.kvetch.model.observation.Subject;
 import dev.kvetch.model.text.Aliases;
+import dev.kvetch.model.topology.Placement;
 import dev.kvetch.storage.history.History;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -95,7 +96,7 @@ public final class HistoryExport {
         Stream.of(
                         targets.stream().map(Target::name),
                         subjects.stream().map(Subject::target),
-                        history.incidents(span, 2000).stream().flatMap(incident -> incident.sources().stream()),
+                        history.incidents(span, 2000).stream().flatMap(incident -> incident.affected().stream()),
                         subjects.stream()
                                 .filter(subject -> subject.device().isEmpty())
                                 .map(Subject::name),
@@ -110,6 +111,8 @@ public final class HistoryExport {
                                 .map(name -> name.replaceFirst("^\\w+://", "").replaceFirst(":\\d+(/.*)?$", "")))
                 .toList();
         hosts.forEach(host -> hide.accept("host", host));
+        subjects.forEach(
+                subject -> subject.placement().label(Placement.HOST).ifPresent(host -> hide.accept("host", host)));
         targets.forEach(target -> hide.accept("pod", target.hardware().pod()));
         subjects.stream().flatMap(subject -> subject.device().stream()).forEach(device -> {
             hide.accept("host", device.host());
@@ -129,7 +132,7 @@ public final class HistoryExport {
         history.events(span).forEach(event -> inputs.add(new Input.Marked(event)));
         history.database.probes(history::holds, span, 10_000).forEach(run -> inputs.add(new Input.Probed(run)));
         for (Incident incident : history.incidents(span, 2000)) {
-            for (String source : incident.sources()) {
+            for (String source : incident.affected()) {
                 for (Span outage : incident.outages(source, span.to() + 1)) {
                     Span down = new Span(Math.max(span.from() + 2001, outage.from()), outage.to());
                     Problem problem = new Problem(

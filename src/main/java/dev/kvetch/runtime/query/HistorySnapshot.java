@@ -18,6 +18,7 @@ import dev.kvetch.model.observation.Subject;
 import dev.kvetch.model.status.Focus;
 import dev.kvetch.model.status.ReplicaStatus;
 import dev.kvetch.model.status.Snapshot;
+import dev.kvetch.model.status.Standing;
 import dev.kvetch.model.topology.Deployment;
 import dev.kvetch.model.topology.Placement;
 import dev.kvetch.model.topology.Scope;
@@ -114,6 +115,7 @@ final class HistorySnapshot {
         open.stream()
                 .filter(incident -> incident.cause() == Cause.UNREACHABLE)
                 .flatMap(incident -> incident.sources().stream())
+                .filter(name -> down(name, open).isPresent())
                 .forEach(name -> replicas.computeIfAbsent(
                         name,
                         unused -> HistoryReadings.replica(
@@ -236,24 +238,29 @@ final class HistorySnapshot {
         };
     }
 
-    /** Empty when an incident is open at the span's end, or none lies in it. */
+    /** Empty when an incident is still trouble at the span's end, or none lies in it. */
     Optional<Long> height() {
         List<Incident> within = history.incidents(span, 300).stream()
                 .filter(incident -> incident.severity() != Severity.INFO
-                        && incident.closed().orElse(span.to()) > span.from()
+                        && alarmEnd(incident) > span.from()
                         && (scope.kind() != Scope.Kind.REPLICA
-                                || incident.sources().contains(scope.name())))
+                                || incident.affected().contains(scope.name())))
                 .toList();
-        if (within.stream().anyMatch(incident -> incident.closed().orElse(Long.MAX_VALUE) - 20_000 > span.to())) {
+        if (within.stream().anyMatch(incident -> alarmEnd(incident) - 20_000 > span.to())) {
             return Optional.empty();
         }
         return within.stream()
                 .max(Comparator.comparing(Incident::severity).thenComparingLong(Incident::opened))
                 .map(incident -> span.holds(incident.height())
                         ? incident.height()
-                        : Math.max(
-                                span.from() + 1,
-                                Math.min(span.to(), incident.closed().orElse(span.to()) - 1)));
+                        : Math.max(span.from() + 1, Math.min(span.to(), alarmEnd(incident) - 1)));
+    }
+
+    private static long alarmEnd(Incident incident) {
+        return Standing.alarms(incident, Long.MAX_VALUE).stream()
+                .mapToLong(Span::to)
+                .max()
+                .orElse(incident.opened());
     }
 
     static Health health(String name, List<Incident> incidents, boolean judged) {
@@ -261,6 +268,7 @@ final class HistorySnapshot {
         return incidents.stream()
                 .filter(incident -> incident.affected().contains(name))
                 .map(incident -> Health.of(incident.open() ? incident.currentSeverity() : incident.severity()))
+                .filter(Health::abnormal)
                 .max(Comparator.naturalOrder())
                 .orElse(withoutIncident);
     }

@@ -3,12 +3,14 @@ package dev.kvetch.runtime.query;
 import dev.kvetch.config.site.Site;
 import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.kpi.Readings;
+import dev.kvetch.model.kpi.Severity;
 import dev.kvetch.model.metric.Frame;
 import dev.kvetch.model.metric.Span;
 import dev.kvetch.model.observation.Subject;
 import dev.kvetch.model.result.ProbeRun;
 import dev.kvetch.model.status.ReplicaStatus;
 import dev.kvetch.model.status.Review;
+import dev.kvetch.model.status.Standing;
 import dev.kvetch.model.topology.Scope;
 import dev.kvetch.runtime.series.HistoryReadings;
 import java.util.ArrayList;
@@ -34,6 +36,10 @@ final class Reviewer {
         Site site = history.site();
         List<Incident> incidents = history.incidents(span, MOST_LISTED).stream()
                 .filter(incident -> incident.closed().orElse(span.to()) > span.from())
+                // One that was only recovering in the span belongs to the time before it.
+                .filter(incident -> incident.severity() == Severity.INFO
+                        || Standing.alarms(incident, Long.MAX_VALUE).stream()
+                                .anyMatch(alarm -> alarm.to() > span.from()))
                 .map(this::asOfTheEnd)
                 .toList();
         List<ReplicaStatus> replicas = new ArrayList<>();

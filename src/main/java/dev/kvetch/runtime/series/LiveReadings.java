@@ -261,13 +261,15 @@ public final class LiveReadings {
         KpiReader reader = reader(replica);
         Optional<Reading.Missing> silent = replica.whyNoValues();
         Readings readings = silent.map(why -> Readings.missing(now, why)).orElseGet(() -> read.apply(replica, reader));
+        Health judged = health.apply(replica.name);
+        Health shown = silent.isPresent() ? silent(judged) : judged;
         return new ReplicaStatus(
                 replica.name,
                 replica.target.name,
                 replica.profile().engine(),
                 replica.profile().name(),
                 replica.model(),
-                silent.isPresent() ? silent(health.apply(replica.name)) : health.apply(replica.name),
+                shown,
                 readings,
                 reader.sources(replica.latest()),
                 fleet.gpusOf(replica).gpus().stream()

@@ -4,6 +4,7 @@ import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.kpi.Health;
 import dev.kvetch.model.kpi.Severity;
 import dev.kvetch.model.metric.Span;
+import dev.kvetch.model.status.Standing;
 import dev.kvetch.ui.state.ConsoleState;
 import dev.kvetch.ui.state.OpenRecording;
 import dev.kvetch.ui.widget.Ui;
@@ -153,16 +154,18 @@ final class ReplayBar extends HBox {
         double perMilli = marks.getWidth() / Math.max(1, span.length().toMillis());
         marks.getChildren()
                 .setAll(incidents()
-                        .map(incident -> {
-                            Region band = Ui.tone(Ui.styled(new Region(), "band"), Health.of(incident.severity()));
-                            band.setManaged(false);
-                            band.resizeRelocate(
-                                    (incident.opened() - span.from()) * perMilli,
-                                    0,
-                                    Math.max(3, (incident.closed().orElse(span.to()) - incident.opened()) * perMilli),
-                                    4);
-                            return band;
-                        })
+                        .flatMap(incident -> Standing.alarms(incident, span.to()).stream()
+                                .map(alarm -> {
+                                    Region band =
+                                            Ui.tone(Ui.styled(new Region(), "band"), Health.of(incident.severity()));
+                                    band.setManaged(false);
+                                    band.resizeRelocate(
+                                            (alarm.from() - span.from()) * perMilli,
+                                            0,
+                                            Math.max(3, alarm.length().toMillis() * perMilli),
+                                            4);
+                                    return band;
+                                }))
                         .toList());
     }
 

@@ -1,7 +1,14 @@
 package dev.kvetch.ui.widget;
 
 import dev.kvetch.model.incident.Incident;
+import dev.kvetch.model.incident.Root;
 import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.kpi.Readings;
+import dev.kvetch.model.metric.Reading;
+import dev.kvetch.model.metric.Signal;
+import dev.kvetch.model.status.ReplicaStatus;
+import dev.kvetch.model.status.Snapshot;
+import dev.kvetch.model.status.Standing;
 import dev.kvetch.present.view.IncidentView;
 import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.present.wording.Times;
@@ -40,21 +47,58 @@ public final class Notes extends VBox {
         this.onSelect = onSelect;
     }
 
-    /** Why it is this cause, what to do, what was ruled out and what could not be checked. */
-    public static List<Section> of(Incident incident, Times times) {
-        IncidentView view = IncidentView.of(incident, IncidentWording.Tense.PRESENT);
-        List<Line> evidence = new ArrayList<>(timed(view.evidence(), times));
+    /** Why it is this cause, what to do, whom it hurts, what has happened, what was ruled out and what could not be checked. */
+    public static List<Section> of(Incident incident, Snapshot snapshot, Times times) {
+        boolean over = !incident.open() || Standing.of(incident) == Standing.RECOVERING;
+        IncidentView view =
+                IncidentView.of(incident, over ? IncidentWording.Tense.PAST : IncidentWording.Tense.PRESENT);
+        Optional<ReplicaStatus> root = snapshot.rootOf(incident);
+        List<Line> evidence = new ArrayList<>();
+        for (Line line : timed(view.evidence(), times)) {
+            String present = root.filter(unused -> !over)
+                    .flatMap(replica -> line.kpi().flatMap(kpi -> otherLevel(incident, kpi, replica.readings())))
+                    .map(level -> "; at " + times.clock(snapshot.time()) + " it is " + level)
+                    .orElse("");
+            evidence.add(new Line(line.lead(), line.text() + present, false, line.kpi()));
+        }
+        boolean ofRank = incident.details().root().kind() == Root.Kind.RANK;
+        if (!evidence.isEmpty() && (ofRank || snapshot.replicas().size() > 1)) {
+            evidence.add(Line.muted("These are the figures of "
+                    + (ofRank
+                            ? incident.details().root().name()
+                            : incident.sources().get(0)) + " alone."));
+        }
         view.caveat().ifPresent(caveat -> evidence.add(Line.muted(caveat)));
         return List.of(
-                new Section(
-                        "Why · " + view.confidence(),
-                        evidence.isEmpty() && !incident.isRollout() ? List.of(Line.of(view.story())) : evidence),
+                new Section("Why · " + view.confidence(), evidence),
                 new Section("Probes", timed(view.probes(), times)),
                 new Section("Do this", view.actions().stream().map(Line::of).toList()),
+                new Section(
+                        "Effects",
+                        Stream.concat(
+                                        view.effects().stream().map(effect -> effect + "."),
+                                        IncidentWording.toll(incident).stream())
+                                .map(Line::of)
+                                .toList()),
+                new Section("Chapters and changes", timed(view.timeline(), times)),
+                muted("At its root", view.affected().stream()),
                 muted("What this means", view.meanings().stream()),
-                muted("Affects", view.affected().stream()),
                 muted("Ruled out", view.ruledOut().stream().map(IncidentView.OtherCause::text)),
                 muted("Not checked", view.notChecked().stream().map(IncidentView.OtherCause::text)));
+    }
+
+    /** The level that the tables show, when the link was written at an earlier scrape and gives another. */
+    private static Optional<String> otherLevel(Incident incident, Kpi kpi, Readings now) {
+        if (kpi.signal().filter(signal -> signal.kind() == Signal.Kind.GAUGE).isEmpty()
+                || now.get(kpi) instanceof Reading.Missing) {
+            return Optional.empty();
+        }
+        String level = kpi.unit().format(now.get(kpi).figure());
+        return incident.explanation().chain().stream()
+                .filter(link -> link.kpi() == kpi
+                        && !kpi.unit().format(link.now().value()).equals(level))
+                .findFirst()
+                .map(link -> level);
     }
 
     private static List<Line> timed(List<IncidentView.Line> lines, Times times) {

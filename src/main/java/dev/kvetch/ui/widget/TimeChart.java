@@ -1,5 +1,6 @@
 package dev.kvetch.ui.widget;
 
+import dev.kvetch.model.kpi.Health;
 import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.kpi.Readings;
 import dev.kvetch.model.kpi.Slo;
@@ -40,44 +41,65 @@ public final class TimeChart extends TimePlot {
 
     private final List<Trace> traces;
     private final boolean stacked;
+
+    /** The last trace of a stack may be a line that is no layer. It is coloured by the limit on this KPI. */
+    private final Optional<Kpi> lineLimit;
+
     private final List<Label> entries = new ArrayList<>();
 
-    private TimeChart(String title, List<Trace> traces, boolean stacked, DoubleProperty crosshair) {
+    private TimeChart(
+            String title, List<Trace> traces, boolean stacked, Optional<Kpi> lineLimit, DoubleProperty crosshair) {
         super(title, crosshair);
         this.traces = traces;
         this.stacked = stacked;
+        this.lineLimit = lineLimit;
         left = EnumSet.of(Unit.MONEY, Unit.BYTES_PER_SECOND, Unit.HERTZ)
                         .contains(traces.get(0).kpi().unit())
                 ? 62
                 : left;
         for (Trace trace : traces) {
             Label entry = Ui.label("", "small");
-            entry.setGraphic(new Rectangle(9, stacked ? 9 : 3));
+            entry.setGraphic(new Rectangle(9, isLayer(trace) ? 9 : 3));
             entries.add(Ui.clickable(
                     entry, () -> focus().ifPresent(focus -> Explainer.show(entry, trace.kpi(), focus))));
         }
         legend.getChildren().addAll(entries);
+        lineLimit.ifPresent(kpi -> Ui.styled(note, "toned"));
     }
 
     public static TimeChart lines(String title, DoubleProperty crosshair, Trace... traces) {
-        return new TimeChart(title, List.of(traces), false, crosshair);
+        return new TimeChart(title, List.of(traces), false, Optional.empty(), crosshair);
     }
 
     public static TimeChart stack(String title, DoubleProperty crosshair, List<Trace> traces) {
-        return new TimeChart(title, traces, true, crosshair);
+        return new TimeChart(title, traces, true, Optional.empty(), crosshair);
+    }
+
+    /** A stack of all traces but the last. That one is a line, which takes the colour of a broken limit on {@code judgedAs}. */
+    public static TimeChart stackAndLine(String title, DoubleProperty crosshair, List<Trace> traces, Kpi judgedAs) {
+        return new TimeChart(title, traces, true, Optional.of(judgedAs), crosshair);
     }
 
     /** Percentiles for a distribution, and one line for anything else. */
     public static TimeChart of(Kpi kpi, DoubleProperty crosshair) {
-        boolean distribution = kpi.group() == Kpi.Group.LATENCY || kpi == Kpi.PROMPT_LENGTH || kpi == Kpi.OUTPUT_LENGTH;
+        boolean distribution = (kpi.group() == Kpi.Group.LATENCY && kpi != Kpi.QUEUE_AGE)
+                || kpi == Kpi.PROMPT_LENGTH
+                || kpi == Kpi.OUTPUT_LENGTH;
         return new TimeChart(
-                kpi.label(), distribution ? Trace.percentiles(kpi) : List.of(Trace.of("", kpi)), false, crosshair);
+                kpi.label(),
+                distribution ? Trace.percentiles(kpi) : List.of(Trace.of("", kpi)),
+                false,
+                Optional.empty(),
+                crosshair);
     }
 
     @Override
     protected String describe(Readings moment) {
         for (int i = 0; i < traces.size(); i++) {
             entries.get(i).setText((traces.get(i).label() + " " + traces.get(i).format(moment)).strip());
+        }
+        if (lineLimit.isPresent()) {
+            return describeLine(traces.get(traces.size() - 1), moment);
         }
         Kpi kpi = traces.get(0).kpi();
         Optional<Focus.Overlay> overlay = focus().flatMap(Focus::overlay).filter(other -> !stacked);
@@ -108,7 +130,7 @@ public final class TimeChart extends TimePlot {
                 .filter(trace -> points.stream().anyMatch(point -> !Double.isNaN(trace.at(point))))
                 .toList();
         for (int i = 0; i < traces.size(); i++) {
-            Ui.present(entries.get(i), drawn.contains(traces.get(i)));
+            Ui.present(entries.get(i), drawn.contains(traces.get(i)) && (!stacked || isLayer(traces.get(i))));
             ((Rectangle) entries.get(i).getGraphic()).setFill(colour(traces.get(i), colours));
         }
         if (drawn.isEmpty()) {
@@ -130,16 +152,20 @@ public final class TimeChart extends TimePlot {
                 limit.map(Slo.Limit::warning).orElse(Double.NaN));
         paintScale(pen, colours, scale, kpi.unit());
         if (stacked) {
-            for (int top = drawn.size() - 1; top >= 0; top--) {
-                List<Trace> below = drawn.subList(0, top + 1);
+            List<Trace> layers = drawn.stream().filter(this::isLayer).toList();
+            for (int top = layers.size() - 1; top >= 0; top--) {
+                List<Trace> below = layers.subList(0, top + 1);
                 fill(
                         pen,
-                        colour(drawn.get(top), colours).interpolate(colours.get(Token.CARD), 0.35),
+                        colour(layers.get(top), colours).interpolate(colours.get(Token.CARD), 0.35),
                         points,
                         scale,
                         point -> 0,
                         point -> total(below, point));
             }
+            drawn.stream()
+                    .filter(trace -> !isLayer(trace))
+                    .forEach(line -> paintJudged(pen, colours, points, scale, line));
         } else {
             drawn.stream()
                     .filter(trace -> trace.stat() == Stat.P95)
@@ -180,6 +206,38 @@ public final class TimeChart extends TimePlot {
         return "";
     }
 
+    private boolean isLayer(Trace trace) {
+        return stacked && (lineLimit.isEmpty() || traces.indexOf(trace) < traces.size() - 1);
+    }
+
+    private Health judge(Trace line, Readings point) {
+        return lineLimit
+                .flatMap(kpi -> slo().flatMap(slo -> slo.shown(kpi)))
+                .map(limit -> limit.judge(line.at(point)))
+                .orElse(Health.FINE);
+    }
+
+    /** The legend has no room for the line, so its figure stands in the corner. */
+    private String describeLine(Trace line, Readings moment) {
+        Health health = judge(line, moment);
+        Ui.tone(note, health.abnormal() ? health : Health.UNKNOWN);
+        return line.at(moment) > 0 ? line.label() + " " + line.format(moment) : "on average";
+    }
+
+    /** Each worse colour is drawn over the stretches that earn it. */
+    private void paintJudged(GraphicsContext pen, Theme colours, List<Readings> points, Scale scale, Trace line) {
+
+        stroke(pen, colour(line, colours), points, scale, line, false);
+        for (Health level : List.of(Health.WARNING, Health.CRITICAL)) {
+            Trace part = new Trace(
+                    "",
+                    line.kpi(),
+                    line.stat(),
+                    point -> judge(line, point).compareTo(level) >= 0 ? line.at(point) : Double.NaN);
+            stroke(pen, colours.of(level), points, scale, part, false);
+        }
+    }
+
     /** The main line's figure at the same place in the other time. */
     private String then(Focus.Overlay overlay, Readings moment) {
         Trace main = traces.stream()
@@ -217,14 +275,20 @@ public final class TimeChart extends TimePlot {
     }
 
     private Color colour(Trace trace, Theme colours) {
+        if (stacked && !isLayer(trace)) {
+            return colours.get(Token.MUTED);
+        }
         return colours.get(
                 traces.size() == 1 ? Token.SERIES_2 : Token.SERIES.get(traces.indexOf(trace) % Token.SERIES.size()));
     }
 
     private Scale scale(List<Readings> points, List<Trace> drawn, double limit) {
+        List<Trace> layers = drawn.stream().filter(this::isLayer).toList();
         DoubleSummaryStatistics values = points.stream()
                 .flatMapToDouble(point -> stacked
-                        ? DoubleStream.of(total(drawn, point))
+                        ? DoubleStream.concat(
+                                DoubleStream.of(total(layers, point)),
+                                drawn.stream().mapToDouble(trace -> trace.at(point)))
                         : drawn.stream().mapToDouble(trace -> trace.extreme(point, true)))
                 .filter(value -> value > 0)
                 .summaryStatistics();

@@ -8,6 +8,7 @@ import dev.kvetch.model.metric.Reading;
 import dev.kvetch.model.observation.Event;
 import dev.kvetch.model.status.Focus;
 import dev.kvetch.model.status.Snapshot;
+import dev.kvetch.model.status.Standing;
 import dev.kvetch.model.text.Text;
 import dev.kvetch.model.topology.Scope;
 import dev.kvetch.present.wording.Times;
@@ -125,9 +126,9 @@ public abstract class TimePlot extends Plot {
             BitSet columns = new BitSet();
             snapshot.orElseThrow().incidents().stream()
                     .filter(incident -> incident.severity() == severity
-                            && incident.sources().stream().anyMatch(this::inScope))
-                    .forEach(incident -> columns.set((int) x((double) incident.opened()), (int) x((double)
-                            Math.max(incident.opened(), incident.closed().orElse(Long.MAX_VALUE)))));
+                            && incident.affected().stream().anyMatch(this::inScope))
+                    .flatMap(incident -> Standing.alarms(incident, Long.MAX_VALUE).stream())
+                    .forEach(alarm -> columns.set((int) x((double) alarm.from()), (int) x((double) alarm.to())));
             columns.andNot(painted);
             painted.or(columns);
             pen.setFill(colours.of(Health.of(severity)).deriveColor(0, 1, 1, 0.09));
@@ -143,6 +144,10 @@ public abstract class TimePlot extends Plot {
                 .filter(event -> event.time() > end - range
                         && event.time() <= end + 1000
                         && (event.source().isEmpty() || inScope(event.source())));
+    }
+
+    protected Optional<Slo> slo() {
+        return snapshot.map(Snapshot::slo);
     }
 
     private boolean inScope(String source) {

@@ -7,6 +7,7 @@ import dev.kvetch.ui.widget.Meter;
 import dev.kvetch.ui.widget.Ui;
 import java.util.function.Consumer;
 import javafx.beans.property.ObjectProperty;
+import javafx.geometry.Insets;
 import javafx.geometry.Pos;
 import javafx.scene.Node;
 import javafx.scene.control.Hyperlink;
@@ -58,13 +59,24 @@ final class FleetCells {
     static final class StateCell extends RowCell {
         private final Region glyph = Ui.glyph(Health.FINE, 9);
         private final Label state = Ui.label("", "toned");
+        private final Label note = Ui.label("", "muted", "small");
+        private final VBox box = new VBox(state, note);
+
+        StateCell() {
+            box.setAlignment(Pos.CENTER_LEFT);
+            VBox.setMargin(note, new Insets(0, 0, 0, 16));
+            note.setTextOverrun(OverrunStyle.CENTER_ELLIPSIS);
+        }
 
         @Override
         Node content(Row row) {
             state.setText(row.state());
             state.setGraphic(row.replica().isPresent() ? Ui.tone(glyph, row.health()) : null);
             state.setGraphicTextGap(7);
-            return Ui.tone(state, row.replica().isPresent() ? row.health() : Health.UNKNOWN);
+            Ui.tone(state, row.replica().isPresent() ? row.health() : Health.UNKNOWN);
+            note.setText(row.note());
+            Ui.present(note, !row.note().isEmpty());
+            return box;
         }
     }
 

@@ -2,13 +2,18 @@ package dev.kvetch.ui.screen.fleet;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.kvetch.model.cause.Cause;
+import dev.kvetch.model.incident.Details;
+import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.kpi.Health;
 import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.kpi.QueuedWait;
 import dev.kvetch.model.kpi.Slo;
 import dev.kvetch.model.metric.Stat;
 import dev.kvetch.model.metric.Unit;
 import dev.kvetch.model.status.ReplicaStatus;
 import dev.kvetch.model.status.Snapshot;
+import dev.kvetch.model.status.Standing;
 import dev.kvetch.model.text.Text;
 import dev.kvetch.model.topology.Role;
 import dev.kvetch.ui.widget.Ui;
@@ -50,11 +55,21 @@ final class FleetRows {
      */
     record Cell(Supplier<String> text, double figure, double share, Health health, int outlier) {}
 
-    /** A model's row has no replica and no cells. */
-    record Row(String name, String state, Health health, Optional<ReplicaStatus> replica, List<Cell> cells) {
+    /** A replica's part in an incident. {@code note} says whether it is the root or an effect. */
+    private record Part(String state, Standing standing, String note, boolean effect) {}
+
+    /** A model's row has no replica and no cells. {@code note} stands under the state. */
+    record Row(
+            String name,
+            String state,
+            String note,
+            boolean effect,
+            Health health,
+            Optional<ReplicaStatus> replica,
+            List<Cell> cells) {
         /** What a search looks through. */
         String words() {
-            return name + " " + state + " " + health.word()
+            return name + " " + state + " " + note + " " + health.word()
                     + replica.map(one -> " " + one.model() + " " + one.withRole(one.engineName()))
                             .orElse("");
         }
@@ -68,6 +83,8 @@ final class FleetRows {
 
     static final Comparator<Row> WORST_FIRST = Comparator.comparing(Row::health)
             .reversed()
+            // A root comes before its effects, also when it is down.
+            .thenComparing(row -> row.note().isEmpty() || row.effect())
             // Those that are down all read the same, and would push other unhealthy ones off the screen.
             .thenComparing(row -> row.replica().flatMap(ReplicaStatus::problem).isPresent())
             .thenComparing(Row::name, Text.NAME_ORDER);
@@ -85,21 +102,60 @@ final class FleetRows {
                                 .max()
                                 .orElse(1))
                 .toList();
-        Map<String, String> causes = new HashMap<>();
-        snapshot.openIncidents()
-                .forEach(incident -> incident.sources()
-                        .forEach(source -> causes.put(source, incident.cause().label())));
+        Map<String, Part> parts = parts(snapshot);
         if (blind) {
-            snapshot.replicas().forEach(replica -> causes.put(replica.name(), HIDDEN));
+            snapshot.replicas()
+                    .forEach(replica -> parts.put(replica.name(), new Part(HIDDEN, Standing.NOTED, "", false)));
         }
         return snapshot.replicas().stream()
                 .filter(replica -> !replica.isProxy())
                 .collect(Collectors.groupingBy(ReplicaStatus::model))
                 .entrySet()
                 .stream()
-                .map(model -> group(model.getKey(), model.getValue(), largest, causes, snapshot.slo()))
+                .map(model -> group(model.getKey(), model.getValue(), largest, parts, snapshot.slo()))
                 .sorted(Comparator.comparing(Group::model, WORST_FIRST))
                 .toList();
+    }
+
+    /** Of a replica's incidents, the most urgent speaks for it. */
+    private static Map<String, Part> parts(Snapshot snapshot) {
+        Map<String, Part> parts = new HashMap<>();
+        for (Incident incident : snapshot.openIncidents()) {
+            Standing standing = Standing.of(incident);
+            String cause = incident.cause() == Cause.UNREACHABLE && standing == Standing.NOTED
+                    ? "No answer"
+                    : incident.cause().label();
+            Part root = switch (standing) {
+                case NOTED -> new Part(cause, standing, "only noted", false);
+                case RECOVERING -> new Part(standing.word(), standing, "was: " + cause, false);
+                default -> new Part(cause, standing, rootNote(incident.details()), false);
+            };
+            incident.sources().forEach(source -> parts.putIfAbsent(source, root));
+            String of = incident.sources().size() == 1
+                    ? incident.source()
+                    : incident.sources().size() + " others";
+            incident.details()
+                    .effects()
+                    .forEach(effect -> parts.putIfAbsent(
+                            effect.source(),
+                            new Part(
+                                    standing.isTrouble() ? effect.cause().label() : standing.word(),
+                                    standing,
+                                    "effect of " + of,
+                                    true)));
+        }
+        return parts;
+    }
+
+    private static String rootNote(Details details) {
+        return switch (details.root().kind()) {
+            case RANK -> "root: " + details.root().name();
+            case HOST -> "root: host " + details.root().name();
+            default ->
+                details.effects().isEmpty()
+                        ? ""
+                        : "root, with " + Text.count(details.effects().size(), "effect");
+        };
     }
 
     /** How many replicas are in each state, the worst first. */
@@ -111,7 +167,7 @@ final class FleetRows {
     }
 
     private static Group group(
-            String model, List<ReplicaStatus> replicas, List<Double> largest, Map<String, String> causes, Slo slo) {
+            String model, List<ReplicaStatus> replicas, List<Double> largest, Map<String, Part> parts, Slo slo) {
         Map<Role, List<Double>> medians = replicas.stream()
                 .collect(Collectors.groupingBy(
                         replica -> replica.placement().role(),
@@ -128,10 +184,17 @@ final class FleetRows {
                             && replica.isOnlySummarised()
                             && cells.stream().anyMatch(cell -> cell.health().abnormal());
                     String state = over ? "Over a limit, not diagnosed" : replica.state();
+                    Optional<Part> part = Optional.ofNullable(parts.get(replica.name()));
+                    Health judged = part.filter(known -> known.standing() == Standing.RECOVERING)
+                                    .isPresent()
+                            ? Standing.RECOVERING.health()
+                            : replica.health();
                     return new Row(
                             replica.name(),
-                            causes.getOrDefault(replica.name(), state),
-                            over || suspect ? Health.WARNING : replica.health(),
+                            part.map(Part::state).orElse(state),
+                            part.map(Part::note).orElse(""),
+                            part.filter(Part::effect).isPresent(),
+                            over || suspect ? Health.WARNING : judged,
                             Optional.of(replica),
                             cells);
                 })
@@ -147,6 +210,8 @@ final class FleetRows {
                 new Row(
                         model.isEmpty() ? "Model not named" : model,
                         state,
+                        "",
+                        false,
                         rows.get(0).health(),
                         Optional.empty(),
                         List.of()),
@@ -169,6 +234,17 @@ final class FleetRows {
     }
 
     private static Cell cell(Column column, ReplicaStatus replica, double largest, double median, Slo slo) {
+        Optional<QueuedWait> queued =
+                column.kpi() == Kpi.TTFT ? QueuedWait.of(replica.readings(), slo) : Optional.empty();
+        if (queued.isPresent()) {
+            QueuedWait wait = queued.get();
+            return new Cell(
+                    () -> wait.format() + " wait",
+                    wait.seconds(),
+                    Math.min(1, wait.seconds() / largest),
+                    wait.health(),
+                    0);
+        }
         double figure = column.of(replica);
         boolean far = Math.abs(figure - median) >= column.noticeable();
         // With no verdict to say whether a queue lasts, a short one is passed over.

@@ -84,7 +84,7 @@ public final class FleetScreen implements Screen {
             }
         });
         Label key = Ui.label(
-                "Bars share one scale down each column.  ↑ and ↓ mark a replica at twice or half its model's median.  A name opens its overview, and a number explains itself.",
+                "Bars share one scale down each column.  ↑ and ↓ mark a replica at twice or half its peers' median.  A name opens its overview, and a number explains itself.",
                 "muted",
                 "small");
         root = Ui.styled(new VBox(6, search, Ui.growing(table), key), "card");

@@ -8,6 +8,7 @@ import dev.kvetch.model.metric.Span;
 import dev.kvetch.model.metric.Unit;
 import dev.kvetch.model.observation.Event;
 import dev.kvetch.model.status.Snapshot;
+import dev.kvetch.model.status.Standing;
 import dev.kvetch.model.text.Text;
 import dev.kvetch.model.topology.Scope;
 import dev.kvetch.present.document.IncidentPlainText;
@@ -26,6 +27,7 @@ import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -67,6 +69,7 @@ public final class IncidentsViewModel {
     private final Navigation navigation;
     private final Exports exports;
     private Map<Integer, Incident> incidents = Map.of();
+    private @Nullable Snapshot shown;
     private Optional<Integer> selectedId = Optional.empty();
 
     public IncidentsViewModel(Connection connection, Selection selection, Navigation navigation, Exports exports) {
@@ -76,7 +79,7 @@ public final class IncidentsViewModel {
         this.exports = exports;
     }
 
-    /** @return the ids in the order of the list: the open ones first, and then the newest */
+    /** @return the ids in the order of the list: those that are trouble now, the other open ones, and then the newest */
     List<Integer> update(Snapshot snapshot) {
         Map<Integer, Incident> all = new LinkedHashMap<>();
         snapshot.incidents().forEach(incident -> all.put(incident.id(), incident));
@@ -93,8 +96,11 @@ public final class IncidentsViewModel {
                                                 later.id(), recording.span().to())
                                         : later)));
         incidents = all;
+        shown = snapshot;
         return all.values().stream()
-                .sorted(Comparator.comparing(Incident::open)
+                .sorted(Comparator.comparing(
+                                (Incident incident) -> Standing.of(incident).isTrouble())
+                        .thenComparing(Incident::open)
                         .thenComparingLong(Incident::opened)
                         .reversed())
                 .map(Incident::id)
@@ -111,12 +117,12 @@ public final class IncidentsViewModel {
             String where = incident.sources().size() == 1
                     ? incident.source()
                     : incident.sources().size() + " targets";
-            Severity severity = incident.open() ? incident.currentSeverity() : incident.severity();
+            int effects = incident.details().effects().size();
             return new Row(
-                    health(incident),
-                    kind + " · " + where,
+                    Standing.of(incident).health(),
+                    kind + " · " + where + (effects == 0 ? "" : ", " + Text.count(effects, "effect")),
                     selection.times().moment(incident.opened()),
-                    Text.capitalised(severity.id()) + " · " + status(incident));
+                    standing(incident) + " · " + status(incident));
         });
     }
 
@@ -127,18 +133,20 @@ public final class IncidentsViewModel {
                     incident.verdicts().stream()
                             .map(verdict -> new Notes.Line(
                                     selection.times().clock(verdict.at()),
-                                    verdict.cause().label() + ", "
-                                            + verdict.severity().id(),
+                                    Standing.describe(incident, verdict),
                                     true,
                                     Optional.empty()))
                             .toList());
+            String when = (Standing.of(incident).isTrouble() ? " · since " : " · began ")
+                    + selection.times().date(incident.opened());
             return new Detail(
-                    health(incident),
+                    Standing.of(incident).health(),
                     IncidentWording.headline(incident),
-                    Text.capitalised(incident.severity().id()) + " · opened "
-                            + selection.times().date(incident.opened()) + " · " + status(incident),
+                    standing(incident) + when + " · " + status(incident),
                     IncidentWording.story(incident.explanation()),
-                    Stream.concat(Notes.of(incident, selection.times()).stream(), Stream.of(verdicts))
+                    Stream.concat(
+                                    Notes.of(incident, Objects.requireNonNull(shown), selection.times()).stream(),
+                                    Stream.of(verdicts))
                             .toList(),
                     selection.inThePast() ? Set.of() : actions(incident),
                     connection.alerts().isAcknowledged(incident));
@@ -168,7 +176,7 @@ public final class IncidentsViewModel {
     /** For a change that was intended, such as a longer system prompt. */
     void acceptAsNormal() {
         selected()
-                .ifPresent(incident -> incident.sources()
+                .ifPresent(incident -> incident.affected()
                         .forEach(source -> connection.mark(source, Event.Kind.ACCEPTED, "Accepted as normal")));
     }
 
@@ -194,7 +202,7 @@ public final class IncidentsViewModel {
                 selection.time.show(around(incident, CHART_LEAD_MILLIS), incident.height());
             }
             navigation.showOverview(
-                    incident.sources().size() == 1 && incident.cause() != Cause.UNREACHABLE
+                    incident.affected().size() == 1 && incident.cause() != Cause.UNREACHABLE
                             ? Scope.replica(incident.source())
                             : Scope.FLEET);
         });
@@ -217,7 +225,7 @@ public final class IncidentsViewModel {
         if (incident.open()) {
             actions.add(Action.ACKNOWLEDGE);
         }
-        if (incident.open() && incident.cause() != Cause.UNREACHABLE && !incident.isRollout()) {
+        if (Standing.of(incident).isTrouble() && incident.cause() != Cause.UNREACHABLE && !incident.isRollout()) {
             actions.add(Action.PROBE);
             // A broken SLO cannot be accepted away: the incident would only open again, knowing less.
             if (incident.severity() != Severity.CRITICAL) {
@@ -256,7 +264,15 @@ public final class IncidentsViewModel {
         return String.join(" · ", parts);
     }
 
-    private static Health health(Incident incident) {
-        return incident.open() ? Health.of(incident.currentSeverity()) : Health.UNKNOWN;
+    /** With the worst that it has been, when that is over. */
+    private static String standing(Incident incident) {
+        Standing standing = Standing.of(incident);
+        String worst = Health.of(incident.severity()).word();
+        if (incident.wasCutOff() && standing == Standing.RESOLVED) {
+            return worst;
+        }
+        return standing == Standing.NOTED || standing.word().equals(worst)
+                ? standing.word()
+                : standing.word() + ", was " + incident.severity().id();
     }
 }

@@ -33,17 +33,19 @@ public final class MetricsScreen implements Screen {
     private final DisplaySettings display;
     private final ScrollPane page = Ui.growing(Ui.scrolling(new Region()));
     private final VBox root;
+    private Tab tab = Tab.LATENCY;
+    private List<String> laid = List.of();
     private List<Panel> panels = List.of();
     private Optional<Snapshot> shown = Optional.empty();
 
     public MetricsScreen(DisplaySettings display) {
         this.display = display;
         SegmentedButton tabs = new SegmentedButton();
-        for (Tab tab : Tab.values()) {
-            ToggleButton button = Ui.named("tab-" + Ui.id(tab.name()), new ToggleButton(tab.title));
+        for (Tab each : Tab.values()) {
+            ToggleButton button = Ui.named("tab-" + Ui.id(each.name()), new ToggleButton(each.title));
             button.setOnAction(event -> {
                 button.setSelected(true);
-                open(tab);
+                open(each);
             });
             tabs.getButtons().add(Ui.keepWidth(button));
         }
@@ -60,15 +62,26 @@ public final class MetricsScreen implements Screen {
     @Override
     public void show(Snapshot snapshot) {
         shown = Optional.of(snapshot);
+        List<MetricsViewModel.Panel> wanted =
+                MetricsViewModel.panels(tab, snapshot.focus().orElseThrow());
+        List<String> titles = wanted.stream().map(MetricsViewModel.Panel::title).toList();
+        if (!titles.equals(laid)) {
+            laid = titles;
+            lay(wanted);
+        }
         panels.forEach(panel -> panel.painter().accept(snapshot, display.theme.get()));
     }
 
-    private void open(Tab tab) {
-        panels = MetricsViewModel.panels(tab).stream().map(this::panel).toList();
+    private void open(Tab chosen) {
+        tab = chosen;
+        shown.ifPresent(this::show);
+    }
+
+    private void lay(List<MetricsViewModel.Panel> wanted) {
+        panels = wanted.stream().map(this::panel).toList();
         panels.forEach(panel -> panel.node().setMinHeight(170));
         page.setContent(Ui.columns(
                 columnsFor(panels.size()), panels.stream().map(Panel::node).toList()));
-        shown.ifPresent(this::show);
     }
 
     private Panel panel(MetricsViewModel.Panel wanted) {
@@ -78,6 +91,8 @@ public final class MetricsScreen implements Screen {
                 panel(TimeChart.lines(
                         wanted.title(), display.crosshair, wanted.traces().toArray(Trace[]::new)));
             case STACK -> panel(TimeChart.stack(wanted.title(), display.crosshair, wanted.traces()));
+            case BREAKDOWN ->
+                panel(TimeChart.stackAndLine(wanted.title(), display.crosshair, wanted.traces(), Kpi.TTFT));
             case HEAT_MAP -> panel(new HeatMap(wanted.title(), wanted.kpi(), display.crosshair));
             case BUCKETS -> buckets(wanted.title(), wanted.kpi());
         };

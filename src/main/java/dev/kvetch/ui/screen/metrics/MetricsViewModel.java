@@ -4,6 +4,7 @@ import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.metric.Reading;
 import dev.kvetch.model.metric.Signal;
 import dev.kvetch.model.metric.Stat;
+import dev.kvetch.model.status.Focus;
 import dev.kvetch.model.text.Text;
 import dev.kvetch.ui.widget.Trace;
 import java.util.List;
@@ -40,6 +41,8 @@ final class MetricsViewModel {
         ONE_KPI,
         LINES,
         STACK,
+        /** TTFT's parts, under the wait of the requests that it does not count yet. */
+        BREAKDOWN,
         HEAT_MAP,
         BUCKETS
     }
@@ -53,7 +56,20 @@ final class MetricsViewModel {
     /** Codes that no line can show, and a share that the memory chart shows already. */
     private static final Set<Kpi> WITHOUT_CHART = Set.of(Kpi.GPU_THROTTLE, Kpi.GPU_XID, Kpi.GPU_MEMORY_USAGE);
 
+    /** Only some deployments have them, and an engine may export a zero for one that is not in use. */
+    private static final Set<Kpi> WHERE_IN_USE =
+            Set.of(Kpi.KV_TRANSFER_TIME, Kpi.KV_WAITING, Kpi.ADAPTERS, Kpi.FRONT_END_CPU);
+
     private MetricsViewModel() {}
+
+    /** Without the charts of what the scope has not used in the span. */
+    static List<Panel> panels(Tab tab, Focus focus) {
+        return panels(tab).stream()
+                .filter(panel -> !WHERE_IN_USE.contains(panel.kpi())
+                        || Stream.concat(Stream.of(focus.now()), focus.trend().stream())
+                                .anyMatch(point -> point.get(panel.kpi()).figure() > 0))
+                .toList();
+    }
 
     static List<Panel> panels(Tab tab) {
         List<Panel> placed = placed(tab);
@@ -76,12 +92,13 @@ final class MetricsViewModel {
                         chart(Kpi.TTFT),
                         // Means can be added, where percentiles cannot.
                         new Panel(
-                                Style.STACK,
-                                "Where TTFT goes, on average",
+                                Style.BREAKDOWN,
+                                "Where TTFT goes",
                                 List.of(
                                         Trace.of("Queue", Kpi.QUEUE_TIME),
                                         Trace.of("Prefill", Kpi.PREFILL_TIME),
-                                        Trace.of("Overhead", Kpi.TTFT_OVERHEAD))),
+                                        Trace.of("Overhead", Kpi.TTFT_OVERHEAD),
+                                        Trace.of("still queued", Kpi.QUEUE_AGE))),
                         heatMap(Kpi.TTFT),
                         chart(Kpi.QUEUE_TIME),
                         chart(Kpi.ITL),

@@ -2,10 +2,13 @@ package dev.kvetch.ui.screen.overview;
 
 import dev.kvetch.model.cause.Explanation;
 import dev.kvetch.model.incident.Incident;
+import dev.kvetch.model.incident.Root;
 import dev.kvetch.model.kpi.Health;
 import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.kpi.QueuedWait;
 import dev.kvetch.model.kpi.Readings;
 import dev.kvetch.model.kpi.Severity;
+import dev.kvetch.model.kpi.Slo;
 import dev.kvetch.model.metric.Reading;
 import dev.kvetch.model.metric.Stat;
 import dev.kvetch.model.metric.Unit;
@@ -20,6 +23,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import javafx.geometry.Pos;
 import javafx.scene.Node;
@@ -62,6 +66,7 @@ final class CausalGraphPane extends Region {
     private final List<Label> headings =
             GraphLayout.COLUMNS.stream().map(Ui::heading).toList();
     private final Map<Place, Box> boxes = new EnumMap<>(Place.class);
+    private Set<Place> shown = Set.of();
     private List<Edge> lit = List.of();
     private Health health = Health.FINE;
     private @Nullable Theme theme;
@@ -78,7 +83,7 @@ final class CausalGraphPane extends Region {
     }
 
     /** @param subject whose numbers these are, when that is not the whole scope; else empty */
-    void show(Readings readings, Optional<Incident> incident, String subject, Theme newTheme) {
+    void show(Readings readings, Optional<Incident> incident, String subject, Slo slo, Theme newTheme) {
         List<Explanation.Link> chain =
                 incident.map(open -> open.explanation().chain()).orElse(List.of());
         List<Explanation.Link> byOnset =
@@ -88,15 +93,27 @@ final class CausalGraphPane extends Region {
                 ? Health.CRITICAL
                 : Health.WARNING;
         headings.get(0).setText("DEMAND" + (subject.isEmpty() ? "" : " ON " + subject));
+        List<Place> places =
+                chain.stream().flatMap(link -> Place.of(link.kpi()).stream()).toList();
+        Set<Place> newShown = GraphLayout.shown(readings, places);
+        // Without the rank's readings, the lit boxes take their figures from the chain, and name the rank.
+        Optional<String> rank = incident.filter(open -> open.details().root().kind() == Root.Kind.RANK
+                        && !open.details().root().name().equals(subject))
+                .map(open ->
+                        open.details().root().name().replace(open.source(), "").strip());
+        boolean queued = QueuedWait.of(readings, slo).isPresent();
         boxes.forEach((place, box) -> {
+            box.setVisible(newShown.contains(place));
             Optional<Explanation.Link> link = chain.stream()
                     .filter(one -> Place.of(one.kpi()).equals(Optional.of(place)))
                     .findFirst();
-            Kpi kpi = link.map(Explanation.Link::kpi).orElse(place.kpi(readings));
+            Kpi kpi = link.map(Explanation.Link::kpi)
+                    .orElse(place == Place.FIRST_TOKEN && queued ? Kpi.QUEUE_AGE : place.kpi(readings));
             Stat stat = link.map(Explanation.Link::stat)
                     .orElse(kpi == Kpi.TTFT || kpi == Kpi.ITL ? readings.best(kpi, Stat.P95) : Stat.MEAN);
             box.kpi = kpi;
-            boolean namesStat = stat != Stat.MEAN || kpi.unit() == Unit.SECONDS;
+            boolean namesStat = stat != Stat.MEAN
+                    || (kpi.unit() == Unit.SECONDS && kpi != Kpi.QUEUE_AGE && kpi != Kpi.KV_TRANSFER_TIME);
             box.name.setText(namesStat ? kpi.shortLabel() + " " + stat.label() : kpi.shortLabel());
             // A chain's lengths are those of requests still running, which the histograms do not have yet.
             boolean ahead =
@@ -107,6 +124,10 @@ final class CausalGraphPane extends Region {
                     .filter(Double::isFinite)
                     .map(before -> "was " + kpi.unit().format(before).replaceFirst(" (tok/s|tok|/s)$", ""))
                     .orElse(""));
+            if (link.isPresent() && rank.isPresent()) {
+                box.value.setText(kpi.unit().format(link.get().now().value()));
+                box.before.setText(rank.get());
+            }
             box.order.setText(link.map(found -> String.valueOf(byOnset.indexOf(found) + 1))
                     .orElse(""));
             box.order.setVisible(link.isPresent());
@@ -120,10 +141,10 @@ final class CausalGraphPane extends Region {
                 getStyleClass().add("explaining");
             }
         }
-        List<Edge> newLit = GraphLayout.lit(
-                chain.stream().flatMap(link -> Place.of(link.kpi()).stream()).toList());
-        if (!newLit.equals(lit) || newHealth != health || !newTheme.equals(theme)) {
+        List<Edge> newLit = GraphLayout.lit(places);
+        if (!newLit.equals(lit) || !newShown.equals(shown) || newHealth != health || !newTheme.equals(theme)) {
             lit = newLit;
+            shown = newShown;
             health = newHealth;
             theme = newTheme;
             paint();
@@ -158,7 +179,9 @@ final class CausalGraphPane extends Region {
         }
         pen.setStroke(theme.get(Token.BORDER).interpolate(theme.get(Token.MUTED), 0.25));
         pen.setLineWidth(1);
-        GraphLayout.EDGES.stream().filter(edge -> !lit.contains(edge)).forEach(edge -> trace(pen, edge, false));
+        GraphLayout.EDGES.stream()
+                .filter(edge -> !lit.contains(edge) && shown.contains(edge.from()) && shown.contains(edge.to()))
+                .forEach(edge -> trace(pen, edge, false));
         pen.setStroke(theme.of(health));
         pen.setFill(theme.of(health));
         pen.setLineWidth(2);

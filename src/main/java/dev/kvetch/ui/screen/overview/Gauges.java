@@ -2,6 +2,7 @@ package dev.kvetch.ui.screen.overview;
 
 import dev.kvetch.model.kpi.Health;
 import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.kpi.QueuedWait;
 import dev.kvetch.model.kpi.Readings;
 import dev.kvetch.model.kpi.Slo;
 import dev.kvetch.model.metric.Reading;
@@ -9,6 +10,7 @@ import dev.kvetch.model.metric.Signal;
 import dev.kvetch.model.metric.Stat;
 import dev.kvetch.model.metric.Unit;
 import dev.kvetch.model.status.Focus;
+import dev.kvetch.model.status.ReplicaStatus;
 import dev.kvetch.ui.widget.Gauge;
 import java.util.List;
 import java.util.Optional;
@@ -49,6 +51,10 @@ final class Gauges {
             case FINISH_REASONS -> "Completed";
             default -> kpi.label();
         };
+        Optional<QueuedWait> queued = queued(kpi, focus, slo);
+        if (queued.isPresent()) {
+            return ofQueued(queued.get(), focus, limit.orElseThrow());
+        }
         if (reading instanceof Reading.Missing missing) {
             return new Gauge.Face(title, "–", focus.whyNot(kpi, missing), Double.NaN, Health.UNKNOWN);
         }
@@ -70,6 +76,30 @@ final class Gauges {
                 focus.partial(kpi).orElse(caption(kpi, focus, limit, health)),
                 figure / fullScale(kpi, focus, limit),
                 health);
+    }
+
+    /** The KPI whose figure the gauge shows at present. */
+    static Kpi shown(Kpi kpi, Focus focus, Slo slo) {
+        return queued(kpi, focus, slo).isPresent() ? Kpi.QUEUE_AGE : kpi;
+    }
+
+    private static Optional<QueuedWait> queued(Kpi kpi, Focus focus, Slo slo) {
+        return kpi == Kpi.TTFT
+                ? QueuedWait.of(focus.now(), focus.members().stream().map(ReplicaStatus::readings), slo)
+                : Optional.empty();
+    }
+
+    private static Gauge.Face ofQueued(QueuedWait wait, Focus focus, Slo.Limit limit) {
+        Reading served = focus.now().get(Kpi.TTFT);
+        String stat = served instanceof Reading.Mean ? "mean" : limit.percentileLabel();
+        return new Gauge.Face(
+                "TTFT, in queue",
+                wait.format(),
+                served instanceof Reading.Missing
+                        ? "none served"
+                        : stat + " " + Unit.SECONDS.format(limit.figure(served)),
+                wait.seconds() / fullScale(Kpi.TTFT, focus, Optional.of(limit)),
+                wait.health());
     }
 
     private static double fullScale(Kpi kpi, Focus focus, Optional<Slo.Limit> limit) {

@@ -6,19 +6,27 @@ import dev.kvetch.model.kpi.Readings;
 import dev.kvetch.model.metric.Reading;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** Where each KPI sits in the causal graph on the screen. */
 final class GraphLayout {
     static final List<String> COLUMNS = List.of("Demand", "Engine", "Memory and GPU", "Phases", "Users feel");
     static final int ROWS = 4;
 
+    /** Every deployment has an API server. It earns a place once it uses this share of its one core. */
+    private static final double BUSY_API_SERVER = 0.7;
+
     /** A place shows its first KPI, or another of them when that one is in the chain, or the only one reported. */
     enum Place {
         ARRIVALS(0, 0, Kpi.ARRIVAL_RATE),
         ANSWERS(0, 1, Kpi.OUTPUT_LENGTH),
+        ADAPTERS(0, 2, Kpi.ADAPTERS),
         PROMPTS(0, 3, Kpi.PROMPT_LENGTH, Kpi.PROMPT_TOKENS),
+        API_SERVER(1, 0, Kpi.FRONT_END_CPU),
+        POOL(1, 0, Kpi.KV_CAPACITY),
         RUNNING(1, 1, Kpi.RUNNING),
         DRAFTS(1, 2, Kpi.SPEC_ACCEPTANCE),
         PREFIX(1, 3, Kpi.PREFIX_HIT_RATE),
@@ -26,7 +34,8 @@ final class GraphLayout {
         CACHE(2, 1, Kpi.KV_USAGE),
         BANDWIDTH(2, 2, Kpi.GPU_BANDWIDTH),
         DEVICE(2, 3, Kpi.GPU_CLOCK, Kpi.GPU_UTIL),
-        WAITING(3, 0, Kpi.WAITING),
+        WAITING(3, 0, Kpi.WAITING, Kpi.KV_WAITING),
+        TRANSFER(3, 1, Kpi.KV_TRANSFER_TIME),
         STEPS(3, 2, Kpi.STEPS),
         PREFILL(3, 3, Kpi.PREFILL_TIME),
         FIRST_TOKEN(4, 0, Kpi.TTFT),
@@ -71,6 +80,21 @@ final class GraphLayout {
             .toList();
 
     private GraphLayout() {}
+
+    /** The usual places, and those that the deployment uses or the chain needs. The API server and the pool share a cell. */
+    static Set<Place> shown(Readings readings, List<Place> chain) {
+        Set<Place> shown = EnumSet.allOf(Place.class);
+        shown.removeIf(place -> !chain.contains(place)
+                && switch (place) {
+                    case ADAPTERS, TRANSFER -> !(readings.get(place.usual).figure() > 0);
+                    case API_SERVER ->
+                        chain.contains(Place.POOL)
+                                || !(readings.get(place.usual).figure() >= BUSY_API_SERVER);
+                    case POOL -> true;
+                    default -> false;
+                });
+        return shown;
+    }
 
     /** The graph's own edges between lit places. A place whose usual cause did not move is joined to an earlier link. */
     static List<Edge> lit(List<Place> chain) {

@@ -6,6 +6,7 @@ import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.status.Focus;
 import dev.kvetch.model.status.ReplicaStatus;
 import dev.kvetch.model.status.Snapshot;
+import dev.kvetch.model.status.Standing;
 import dev.kvetch.ui.state.DisplaySettings;
 import dev.kvetch.ui.state.Screen;
 import dev.kvetch.ui.theme.Theme;
@@ -81,7 +82,9 @@ public final class OverviewScreen implements Screen {
             Gauge gauge = Ui.named("gauge-" + kpi.id(), new Gauge());
             gauges.put(
                     kpi,
-                    Ui.clickable(gauge, () -> model.focus().ifPresent(focus -> Explainer.show(gauge, kpi, focus))));
+                    Ui.clickable(
+                            gauge,
+                            () -> model.focus().ifPresent(focus -> Explainer.show(gauge, model.onGauge(kpi), focus))));
         }
         charts = List.of(
                 TimeChart.of(Kpi.TTFT, display.crosshair),
@@ -129,12 +132,13 @@ public final class OverviewScreen implements Screen {
             Stream.of(probe, narrow, acknowledge, copy).forEach(button -> Ui.present(button, false));
         }
         graph.show(
-                content.replica().map(ReplicaStatus::readings).orElse(focus.now()),
-                incident,
-                content.replica()
+                content.graphed().map(ReplicaStatus::readings).orElse(focus.now()),
+                incident.filter(open -> Standing.of(open).isTrouble()),
+                content.graphed()
                         .map(ReplicaStatus::name)
                         .or(() -> focus.partial(Kpi.RUNNING))
                         .orElse(""),
+                snapshot.slo(),
                 theme);
         evidence.show(content.notes());
         gauges.forEach((kpi, gauge) -> gauge.show(Gauges.face(kpi, focus, snapshot.slo()), theme));

@@ -7,6 +7,7 @@ import dev.kvetch.model.metric.Reading;
 import dev.kvetch.model.status.Focus;
 import dev.kvetch.model.status.ReplicaStatus;
 import dev.kvetch.model.status.Snapshot;
+import dev.kvetch.model.status.Standing;
 import dev.kvetch.model.topology.Scope;
 import dev.kvetch.present.document.IncidentPlainText;
 import dev.kvetch.runtime.feed.Command;
@@ -29,10 +30,14 @@ public final class OverviewViewModel {
                     Notes.Line.muted(
                             "This is the last verdict stored before this moment. The graph and the gauges show the moment's exact figures.")));
 
-    /** @param replica the one whose numbers the graph shows, when the scope is wider */
+    /**
+     * @param replica the incident's root, when the scope is another
+     * @param graphed the replica or rank whose numbers the graph shows, when they are not the scope's
+     */
     record Content(
             Verdict verdict,
             Optional<ReplicaStatus> replica,
+            Optional<ReplicaStatus> graphed,
             List<Notes.Section> notes,
             boolean offersProbe,
             boolean offersAcknowledgement) {}
@@ -63,12 +68,29 @@ public final class OverviewViewModel {
         return new Content(
                 verdict,
                 replica,
+                graphed(snapshot, verdict),
                 past && incident.isPresent()
                         ? Stream.concat(verdict.notes().stream(), Stream.of(STORED_WORDS))
                                 .toList()
                         : verdict.notes(),
                 !past && probeHelps,
                 !past && incident.filter(connection.alerts()::needsAttention).isPresent());
+    }
+
+    /** A root that does not answer has no numbers, and the scope's show what its loss does. */
+    private static Optional<ReplicaStatus> graphed(Snapshot snapshot, Verdict verdict) {
+        return verdict.incident()
+                .filter(open -> Standing.of(open).isTrouble())
+                .flatMap(snapshot::rootOf)
+                .filter(root -> root.problem().isEmpty()
+                        && !snapshot.focus().orElseThrow().members().equals(List.of(root)));
+    }
+
+    Kpi onGauge(Kpi kpi) {
+        return selection
+                .shown()
+                .flatMap(snapshot -> snapshot.focus().map(focus -> Gauges.shown(kpi, focus, snapshot.slo())))
+                .orElse(kpi);
     }
 
     Optional<Focus> focus() {

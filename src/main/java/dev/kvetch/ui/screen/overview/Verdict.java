@@ -10,7 +10,6 @@ import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.kpi.Health;
 import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.kpi.Readings;
-import dev.kvetch.model.kpi.Severity;
 import dev.kvetch.model.kpi.Slo;
 import dev.kvetch.model.metric.Reading;
 import dev.kvetch.model.metric.Stat;
@@ -18,8 +17,10 @@ import dev.kvetch.model.metric.Unit;
 import dev.kvetch.model.status.Focus;
 import dev.kvetch.model.status.ReplicaStatus;
 import dev.kvetch.model.status.Snapshot;
+import dev.kvetch.model.status.Standing;
 import dev.kvetch.model.status.TargetStatus;
 import dev.kvetch.model.text.Text;
+import dev.kvetch.model.topology.Role;
 import dev.kvetch.model.topology.Scope;
 import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.present.wording.Times;
@@ -37,7 +38,7 @@ import java.util.stream.Stream;
 /**
  * What the Overview says about the scope in view. Unknown is never called healthy.
  *
- * @param others how many more incidents are open in the scope
+ * @param others how many more incidents in the scope are trouble now
  */
 record Verdict(
         Health health,
@@ -48,6 +49,7 @@ record Verdict(
         List<Notes.Section> notes) {
     private static final List<Kpi> WATCHED =
             List.of(Kpi.TTFT, Kpi.ITL, Kpi.WAITING, Kpi.KV_USAGE, Kpi.PREFIX_HIT_RATE, Kpi.GPU_BANDWIDTH);
+    private static final String RECOVERY = "Its symptoms have stopped. It stays open for a while, in case they return.";
     private static final int MOST_NOTICES = 8;
     private static final long FOLLOWS_MILLIS = 120_000;
 
@@ -95,39 +97,57 @@ record Verdict(
                         .anyMatch(member ->
                                 member.name().equals(source) || member.target().equals(source));
         List<Incident> open = snapshot.openIncidents().stream()
-                .filter(incident -> incident.sources().stream().anyMatch(inScope))
+                .filter(incident -> incident.affected().stream().anyMatch(inScope))
+                .sorted(Comparator.comparing(incident -> !Standing.of(incident).isTrouble()))
                 .toList();
         if (open.isEmpty()) {
             return quiet(snapshot, focus, inScope, notices(snapshot, inScope, List.of()), times);
         }
         Incident incident = lostPrometheus(snapshot, focus, site, open).orElseGet(() -> foremost(open));
-        long fine = snapshot.replicas().stream()
+        List<ReplicaStatus> others = snapshot.replicas().stream()
+                .filter(replica -> !replica.isProxy()
+                        && !isRouter(replica)
+                        && !incident.sources().contains(replica.name()))
+                .toList();
+        long fine = others.stream()
                 .filter(replica ->
-                        replica.health() == Health.FINE && !incident.sources().contains(replica.name()))
+                        replica.health() == Health.FINE && !incident.affected().contains(replica.name()))
                 .count();
-        long rest = snapshot.replicas().stream()
-                .filter(replica -> !replica.isProxy() && !incident.sources().contains(replica.name()))
-                .count();
-        String peers = rest == 0
+        // Replicas look fine behind a router that holds their queue.
+        String peers = snapshot.rootOf(incident).filter(Verdict::isRouter).isPresent()
                         || fine == 0
                         || incident.isRollout()
                         || snapshot.replicas().stream().anyMatch(ReplicaStatus::isOnlySummarised)
                 ? ""
-                : finePeers(fine, rest);
-        String state = incident.currentSeverity() == Severity.INFO
-                ? "Noted"
-                : Health.of(incident.currentSeverity()).word();
+                : finePeers(fine, others.size());
+        Standing standing = Standing.of(incident);
+        String since = standing == Standing.RECOVERING ? " · began at " : " · since ";
+        String story =
+                standing == Standing.RECOVERING ? RECOVERY : IncidentWording.story(incident.explanation()) + peers;
         return new Verdict(
-                Health.of(incident.currentSeverity()),
+                standing.health(),
                 IncidentWording.headline(incident),
-                state + " · since " + times.clock(incident.opened()) + " · "
-                        + IncidentWording.story(incident.explanation()) + peers,
+                standing.word() + since + times.clock(incident.opened()) + " · " + story,
                 Optional.of(incident),
-                open.size() - 1,
-                Stream.concat(
-                                Notes.of(incident, times).stream(),
-                                Stream.of(notices(snapshot, inScope, incident.sources())))
+                (int) open.stream()
+                        .filter(other -> other.id() != incident.id()
+                                && Standing.of(other).isTrouble())
+                        .count(),
+                Stream.of(
+                                // The banner has room for two lines of the story only, and there is no other evidence.
+                                List.of(new Notes.Section(
+                                        "What is seen",
+                                        incident.explanation().chain().isEmpty() && !incident.isRollout()
+                                                ? List.of(Notes.Line.of(IncidentWording.story(incident.explanation())))
+                                                : List.of())),
+                                Notes.of(incident, snapshot, times),
+                                List.of(notices(snapshot, inScope, incident.sources())))
+                        .flatMap(List::stream)
                         .toList());
+    }
+
+    private static boolean isRouter(ReplicaStatus replica) {
+        return replica.placement().role() == Role.ROUTER;
     }
 
     /** The loss of a Prometheus through which all replicas in view are read. Every other verdict is then an old one. */
@@ -151,8 +171,7 @@ record Verdict(
     private static Incident foremost(List<Incident> worstFirst) {
         Incident first = worstFirst.get(0);
         return worstFirst.stream()
-                .filter(other ->
-                        other.currentSeverity() == first.currentSeverity() && other.cause() != Cause.UNREACHABLE)
+                .filter(other -> Standing.of(other) == Standing.of(first) && other.cause() != Cause.UNREACHABLE)
                 .findFirst()
                 .filter(harm -> harm.opened() - first.opened() > FOLLOWS_MILLIS)
                 .orElse(first);
@@ -309,7 +328,7 @@ record Verdict(
                 snapshot.incidents().stream()
                         .filter(incident -> !incident.open()
                                 && incident.opened() <= snapshot.time()
-                                && incident.sources().stream().anyMatch(inScope))
+                                && incident.affected().stream().anyMatch(inScope))
                         .sorted(Comparator.comparingLong(Incident::opened).reversed())
                         .limit(3)
                         .map(incident -> new Notes.Line(

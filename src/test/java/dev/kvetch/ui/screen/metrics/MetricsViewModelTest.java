@@ -3,7 +3,11 @@ package dev.kvetch.ui.screen.metrics;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.status.Focus;
+import dev.kvetch.ui.screen.Replays;
 import dev.kvetch.ui.widget.Trace;
+import java.io.IOException;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -20,5 +24,19 @@ class MetricsViewModelTest {
 
         assertThat(Stream.of(Kpi.values()).filter(kpi -> !charted.contains(kpi)))
                 .containsExactlyInAnyOrder(Kpi.GPU_THROTTLE, Kpi.GPU_XID, Kpi.GPU_MEMORY_USAGE);
+    }
+
+    private static List<Kpi> charted(String recording) throws IOException {
+        Focus focus = Replays.inTrouble(recording).focus().orElseThrow();
+        return Stream.of(MetricsViewModel.Tab.values())
+                .flatMap(tab -> MetricsViewModel.panels(tab, focus).stream())
+                .map(MetricsViewModel.Panel::kpi)
+                .toList();
+    }
+
+    @Test
+    void whatADeploymentDoesNotUseHasNoChart() throws IOException {
+        assertThat(charted("adapter-slots")).contains(Kpi.ADAPTERS).doesNotContain(Kpi.KV_TRANSFER_TIME);
+        assertThat(charted("kv-transfer")).contains(Kpi.KV_TRANSFER_TIME).doesNotContain(Kpi.ADAPTERS);
     }
 }

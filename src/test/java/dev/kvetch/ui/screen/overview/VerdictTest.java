@@ -8,9 +8,11 @@ import dev.kvetch.config.site.DiscoveryConfig;
 import dev.kvetch.config.site.Site;
 import dev.kvetch.config.site.Target;
 import dev.kvetch.ingest.input.Input;
+import dev.kvetch.model.kpi.Health;
 import dev.kvetch.model.status.Focus;
 import dev.kvetch.model.topology.Scope;
 import dev.kvetch.present.wording.Times;
+import dev.kvetch.ui.screen.Replays;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -74,5 +76,27 @@ class VerdictTest {
         Verdict verdict = Verdict.of(script.snapshot(), focus, site, false, Times.UTC);
         assertThat(verdict.incident().orElseThrow().sources()).containsExactly(prometheus.name());
         assertThat(verdict.others()).isEqualTo(1);
+    }
+
+    private static Verdict of(Script script, Scope scope) {
+        Focus focus = script.focus(scope, Duration.ofMinutes(5));
+        return Verdict.of(script.snapshot(), focus, Fixtures.SITE, false, Times.UTC);
+    }
+
+    @Test
+    void aReplicaThatIsAnEffectShowsTheRootsIncident() {
+        Verdict verdict = of(Replays.lostReplica(160, 1000), Scope.replica("a"));
+        assertThat(verdict.health()).isEqualTo(Health.CRITICAL);
+        assertThat(verdict.incident().orElseThrow().sources()).containsExactly("b");
+        assertThat(verdict.notes())
+                .anyMatch(section -> section.heading().equals("Effects")
+                        && section.lines().get(0).text().endsWith(" on a."));
+    }
+
+    @Test
+    void aRecoveringIncidentSaysSoAndIsNoTrouble() {
+        Verdict verdict = of(Replays.lostReplica(240, 160), Scope.FLEET);
+        assertThat(verdict.detail()).startsWith("Recovering");
+        assertThat(verdict.health()).isEqualTo(Health.UNKNOWN);
     }
 }
