@@ -75,11 +75,12 @@ public final class Notes extends VBox {
                 new Section("Do this", view.actions().stream().map(Line::of).toList()),
                 new Section(
                         "Effects",
-                        Stream.concat(
-                                        view.effects().stream().map(effect -> effect + "."),
-                                        IncidentWording.toll(incident).stream())
-                                .map(Line::of)
+                        view.effects().stream()
+                                .map(effect -> Line.of(effect + "."))
                                 .toList()),
+                new Section(
+                        "So far",
+                        IncidentWording.toll(incident).stream().map(Line::of).toList()),
                 new Section("Chapters and changes", timed(view.timeline(), times)),
                 muted("At its root", view.affected().stream()),
                 muted("What this means", view.meanings().stream()),
