@@ -10,6 +10,7 @@ import java.io.Console;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import picocli.CommandLine;
@@ -21,11 +22,19 @@ public final class Main {
     public static void main(String[] args) {
         // For the simulator's server. Otherwise Nagle's algorithm holds each token back for up to 40 ms.
         System.setProperty("sun.net.httpserver.nodelay", "true");
-        Shell shell =
-                new Shell(writer(FileDescriptor.out), writer(FileDescriptor.err), Home.fromEnvironment(), atTerminal());
+        StandardOutput out = new StandardOutput(new FileOutputStream(FileDescriptor.out));
+        Shell shell = new Shell(
+                writer(out), writer(new FileOutputStream(FileDescriptor.err)), Home.fromEnvironment(), atTerminal());
         Thread.setDefaultUncaughtExceptionHandler(
                 (thread, fault) -> shell.faults().report(fault));
-        System.exit(run(shell, args));
+        System.exit(checked(run(shell, args), shell, out));
+    }
+
+    /** A command whose output was lost has not done its job. */
+    static int checked(int status, Shell shell, StandardOutput out) {
+        shell.out().flush();
+        out.fault().ifPresent(reason -> shell.warn("cannot write the output: " + reason));
+        return out.fault().isPresent() ? Math.max(1, status) : status;
     }
 
     static int run(Shell shell, String... args) {
@@ -97,8 +106,7 @@ public final class Main {
         }
     }
 
-    private static PrintWriter writer(FileDescriptor descriptor) {
-        return new PrintWriter(
-                new BufferedWriter(new OutputStreamWriter(new FileOutputStream(descriptor), UTF_8)), true);
+    static PrintWriter writer(OutputStream stream) {
+        return new PrintWriter(new BufferedWriter(new OutputStreamWriter(stream, UTF_8)), true);
     }
 }

@@ -11,23 +11,31 @@ import dev.kvetch.config.site.Tunnel;
 import dev.kvetch.model.cause.Problem;
 import dev.kvetch.model.text.Text;
 import java.io.IOException;
+import java.net.URLEncoder;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import okhttp3.Credentials;
 import okhttp3.HttpUrl;
 import okhttp3.Interceptor;
 import okhttp3.OkHttpClient;
 import okhttp3.Request;
 import okhttp3.Response;
+import okhttp3.ResponseBody;
+import okio.Okio;
 
 /** One target's server, with its credentials. No request that it makes goes to another origin. */
 public final class Endpoint {
 
     private static final int MAX_REDIRECTS = 4;
     private static final int EXCERPT = 16 * 1024;
+
+    /** A shorter key, such as "vllm" or "1234", can be a part of the metrics by chance. */
+    private static final int SHORTEST_HIDDEN = 10;
 
     private final OkHttpClient base;
     private final OkHttpClient client;
@@ -95,22 +103,53 @@ public final class Endpoint {
         }
     }
 
-    /** What a server said, as one safe line. Some servers quote the key that they refuse. */
+    /** What a server or a library said, as one safe line. Here even a short secret can be hidden without harm. */
     public String quote(String serverText) {
         String text = serverText;
-        List<Secret> secrets = new ArrayList<>(access.headers().values());
-        access.secret().ifPresent(secrets::add);
-        for (Secret secret : secrets) {
-            try {
-                if (!(secret instanceof Secret.Open)) {
-                    text = text.replace(basic(secret).substring("Basic ".length()), "[hidden]")
-                            .replace(secret.reveal(), "[hidden]");
-                }
-            } catch (ConfigException neverSent) {
-                // A secret that cannot be read was not sent, so the server cannot quote it.
-            }
+        for (String secret : secrets()) {
+            text = text.replace(secret, HiddenSecrets.HIDDEN);
         }
         return Text.line(text, 300);
+    }
+
+    /** Each credential in the forms in which a server may repeat it, the longest first. */
+    private List<String> secrets() {
+        List<String> forms = new ArrayList<>();
+        for (Secret secret : Stream.concat(access.secret().stream(), access.headers().values().stream())
+                .filter(one -> !(one instanceof Secret.Open))
+                .toList()) {
+            try {
+                String value = secret.reveal();
+                forms.addAll(List.of(
+                        value,
+                        "Bearer " + value,
+                        basic(secret).substring("Basic ".length()),
+                        value.replace("/", "\\/"),
+                        URLEncoder.encode(value, UTF_8)));
+            } catch (ConfigException neverSent) {
+                // A secret that cannot be read was not sent, so the server cannot repeat it.
+            }
+        }
+        return forms.stream()
+                .distinct()
+                .sorted(Comparator.comparingInt(String::length).reversed())
+                .toList();
+    }
+
+    private Response withoutSecrets(Response response) {
+        List<String> secrets = hasCredentials()
+                ? secrets().stream()
+                        .filter(secret -> secret.length() >= SHORTEST_HIDDEN)
+                        .toList()
+                : List.of();
+        if (secrets.isEmpty()) {
+            return response;
+        }
+        ResponseBody body = response.body();
+        return response.newBuilder()
+                .body(ResponseBody.create(
+                        Okio.buffer(new HiddenSecrets(body.source(), secrets)), body.contentType(), -1))
+                .build();
     }
 
     public boolean hasCredentials() {
@@ -125,7 +164,7 @@ public final class Endpoint {
             HttpUrl next =
                     response.isRedirect() && location != null ? request.url().resolve(location) : null;
             if (next == null) {
-                return response;
+                return withoutSecrets(response);
             }
             response.close();
             HttpUrl origin = address.base();

@@ -11,12 +11,17 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import okhttp3.HttpUrl;
+import tools.jackson.core.json.JsonWriteFeature;
+import tools.jackson.databind.ObjectWriter;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The request that each API takes. */
 public final class Requests {
     private static final JsonMapper JSON = JsonMapper.shared();
+
+    /** For a terminal, which a control character in a model's name could steer. */
+    private static final ObjectWriter ASCII = JSON.writer().with(JsonWriteFeature.ESCAPE_NON_ASCII);
 
     private Requests() {}
 
@@ -93,8 +98,9 @@ public final class Requests {
                                 + quoted(client.key().toString())));
         // Through a pipe, because one argument cannot hold a long prompt.
         words.add("--data-binary @-");
-        return "printf %s " + quoted(body(spec, Prompts.of(spec, result.seed()), true)) + " |\n  "
-                + String.join(" \\\n    ", words);
+        return "printf %s "
+                + quoted(ASCII.writeValueAsString(JSON.readTree(body(spec, Prompts.of(spec, result.seed()), true))))
+                + " |\n  " + String.join(" \\\n    ", words);
     }
 
     private static String proxyOption(Secret proxy) {

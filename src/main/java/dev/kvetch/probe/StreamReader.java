@@ -43,6 +43,7 @@ final class StreamReader {
     private RequestFailure.Kind errorKind = RequestFailure.Kind.OTHER;
     private String model = "";
     private int cachedTokens;
+    private int reasoningTokens;
     private boolean done;
     private double ended = Double.NaN;
 
@@ -110,6 +111,7 @@ final class StreamReader {
                 outputTokens,
                 promptTokens,
                 cachedTokens,
+                hiddenTokens(),
                 finishReason,
                 why,
                 List.of());
@@ -122,8 +124,11 @@ final class StreamReader {
                 warnings.add(ProbeResult.NO_OUTPUT);
             } else if (outputTokens.isEmpty()) {
                 warnings.add(ProbeResult.NO_USAGE);
-            } else if (Math.abs(outputTokens.getAsInt() - chunks.size()) > 1) { // The end-of-text token has no chunk.
+            } else if (Math.abs(bare.streamedTokens() - chunks.size()) > 1) { // The end-of-text token has no chunk.
                 warnings.add(ProbeResult.CHUNKS_ARE_NOT_TOKENS);
+            }
+            if (reasoningIsHidden()) {
+                warnings.add(ProbeResult.HIDDEN_REASONING);
             }
             if (2 * cachedTokens > promptTokens.orElse(Integer.MAX_VALUE)) {
                 warnings.add(ProbeResult.CACHED_PROMPT);
@@ -133,6 +138,36 @@ final class StreamReader {
             }
         }
         return bare.withWarnings(warnings);
+    }
+
+    private boolean reasoningIsHidden() {
+        return reasoningTokens > 0 && chunks.stream().noneMatch(chunk -> chunk.kind() == Chunk.Kind.REASONING);
+    }
+
+    /** Some servers leave reasoning out of their count of output tokens. Then too few would be left for the chunks. */
+    private int hiddenTokens() {
+        return reasoningIsHidden() && outputTokens.orElse(0) - reasoningTokens >= Math.max(1, chunks.size() - 1)
+                ? reasoningTokens
+                : 0;
+    }
+
+    private void usage(JsonNode usage) {
+        JsonNode output = either(usage, "completion_tokens", "output_tokens");
+        JsonNode prompt = either(usage, "prompt_tokens", "input_tokens");
+        // Ollama puts an all-zero usage in every chunk but the last.
+        if (count(output) == 0 && count(prompt) == 0) {
+            return;
+        }
+        outputTokens = output.isNumber() ? OptionalInt.of(count(output)) : outputTokens;
+        promptTokens = prompt.isNumber() ? OptionalInt.of(count(prompt)) : promptTokens;
+        cachedTokens = count(
+                either(usage, "prompt_tokens_details", "input_tokens_details").path("cached_tokens"));
+        JsonNode details = either(usage, "completion_tokens_details", "output_tokens_details");
+        reasoningTokens = Math.max(count(details.path("reasoning_tokens")), count(usage.path("reasoning_tokens")));
+    }
+
+    private static JsonNode either(JsonNode node, String field, String otherName) {
+        return node.path(node.hasNonNull(field) ? field : otherName);
     }
 
     /** Triton has no finish reason, and just ends its answer. */
@@ -176,22 +211,12 @@ final class StreamReader {
             return true;
         }
         model = text(event.path("model")).isEmpty() ? model : Text.line(text(event.path("model")), 200);
-        JsonNode usage = event.path("usage");
-        // Ollama puts an all-zero usage in every chunk but the last.
-        if (count(usage.path("completion_tokens")) > 0 || count(usage.path("prompt_tokens")) > 0) {
-            outputTokens = usage.path("completion_tokens").isInt()
-                    ? OptionalInt.of(count(usage.path("completion_tokens")))
-                    : outputTokens;
-            promptTokens = usage.path("prompt_tokens").isInt()
-                    ? OptionalInt.of(count(usage.path("prompt_tokens")))
-                    : promptTokens;
-            cachedTokens = count(usage.path("prompt_tokens_details").path("cached_tokens"));
-        }
+        usage(event.path("usage"));
         JsonNode choice = event.path("choices").path(0);
         if (!text(choice.path("finish_reason")).isEmpty()) {
             finishReason = Optional.of(Text.line(text(choice.path("finish_reason")), 40));
         }
-        output(choice, text(event.path("text_output")), at).ifPresent(chunk -> {
+        Deltas.output(event, at).ifPresent(chunk -> {
             chunks.add(chunk);
             listener.accept(chunk);
         });
@@ -201,31 +226,11 @@ final class StreamReader {
         return true;
     }
 
-    /** A role, an empty string or a comment is no output, and stops no clock. */
-    private static Optional<Chunk> output(JsonNode choice, String tritonText, double at) {
-        JsonNode delta = choice.path("delta");
-        String answer = text(delta.path("content")) + text(choice.path("text")) + tritonText;
-        String reasoning = text(delta.path("reasoning")).isEmpty()
-                ? text(delta.path("reasoning_content"))
-                : text(delta.path("reasoning"));
-        if (!answer.isEmpty() || !reasoning.isEmpty()) {
-            return Optional.of(
-                    answer.isEmpty()
-                            ? new Chunk(at, Chunk.Kind.REASONING, reasoning)
-                            : new Chunk(at, Chunk.Kind.ANSWER, answer));
-        }
-        JsonNode function = delta.path("tool_calls").path(0).path("function");
-        return delta.path("tool_calls").isEmpty()
-                ? Optional.empty()
-                : Optional.of(new Chunk(
-                        at, Chunk.Kind.TOOL_CALL, text(function.path("name")) + text(function.path("arguments"))));
-    }
-
     private static String text(JsonNode node) {
         return node.isString() ? node.asString() : "";
     }
 
     private static int count(JsonNode node) {
-        return node.isInt() ? Math.max(0, node.asInt()) : 0;
+        return node.isNumber() ? Math.max(0, (int) node.asDouble()) : 0;
     }
 }

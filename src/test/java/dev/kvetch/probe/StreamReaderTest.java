@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kvetch.Fixtures;
 import dev.kvetch.Mutations;
+import dev.kvetch.model.result.Chunk;
 import dev.kvetch.model.result.ProbeResult;
 import dev.kvetch.model.result.ProbeSpec;
 import dev.kvetch.model.result.RequestFailure;
@@ -23,6 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class StreamReaderTest {
     private static final String END =
@@ -138,5 +140,38 @@ class StreamReaderTest {
                 assertThat(result.finishReason().isPresent() || !result.ok()).isTrue();
             }
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            {"content":[{"type":"text","text":"a"}]}                                 | ANSWER
+            {"content":[{"type":"thinking","thinking":[{"type":"text","text":"a"}]}]} | REASONING
+            {"content":[{"type":"thinking","thinking":"a"}]}                         | REASONING
+            {"content":{"type":"output_text","text":"a"}}                            | ANSWER
+            {"content":null,"refusal":"a"}                                           | ANSWER
+            {"thinking":"a"}                                                         | REASONING
+            {"reasoning_details":[{"type":"reasoning.summary","summary":"a"}]}       | REASONING
+            {"reasoning":"a","reasoning_content":"a"}                                | REASONING
+            {"function_call":{"arguments":"a"}}                                      | TOOL_CALL
+            """)
+    void findsTheOutputInEachShapeOfDelta(String json, Chunk.Kind kind) throws IOException {
+        assertThat(read(delta("{\"content\":[],\"tool_calls\":[]}") + delta(json) + END)
+                        .chunks())
+                .containsExactly(new Chunk(2, kind, "a"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "\"completion_tokens\":95,\"completion_tokens_details\":{\"reasoning_tokens\":90}",
+                "\"output_tokens\":95.0,\"reasoning_tokens\":90",
+                "\"completion_tokens\":5,\"completion_tokens_details\":{\"reasoning_tokens\":90}"
+            })
+    void reasoningThatIsNeverStreamedIsLeftOutOfTpot(String usage) throws IOException {
+        ProbeResult result =
+                read(delta("{\"content\":\"a\"}").repeat(5) + "data: {\"usage\":{" + usage + "}}\n\n" + END);
+
+        assertThat(result.tpot()).hasValue(1);
+        assertThat(result.warnings()).containsExactly(ProbeResult.HIDDEN_REASONING);
     }
 }

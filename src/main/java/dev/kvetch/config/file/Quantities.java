@@ -106,12 +106,12 @@ public final class Quantities {
     }
 
     public static int whole(String text, int least, int most) {
-        if (!text.strip().matches("\\d{1,9}")
-                || Integer.parseInt(text.strip()) < least
-                || Integer.parseInt(text.strip()) > most) {
+        // Tools such as pandas write a whole number as 3.0.
+        String digits = text.strip().replaceFirst("\\.0+$", "");
+        if (!digits.matches("\\d{1,9}") || Integer.parseInt(digits) < least || Integer.parseInt(digits) > most) {
             throw wrong(text, "a whole number from " + least + " to " + most);
         }
-        return Integer.parseInt(text.strip());
+        return Integer.parseInt(digits);
     }
 
     public static double money(String text) {

@@ -13,21 +13,29 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ObjectReader;
 import tools.jackson.databind.json.JsonMapper;
 
-/** Prompts from JSON Lines, and the prefixes that they share. */
+/** Prompts from JSON Lines or one JSON list, and the prefixes that they share. */
 public final class PromptFile implements Workload {
     private static final int LARGEST = 64 * 1024 * 1024;
+    private static final Pattern HUMAN = Pattern.compile("human|user", Pattern.CASE_INSENSITIVE);
 
     /** @param maxTokens 0 when the line sets none */
     public record Prompt(int line, String text, int maxTokens) {}
+
+    private record Entry(int line, JsonNode json) {}
 
     private final String name;
     private final List<Prompt> prompts;
@@ -57,28 +65,69 @@ public final class PromptFile implements Workload {
         if (bytes.length > LARGEST) {
             throw new ConfigException(file + " is larger than 64 MB, the limit for a file of prompts");
         }
+        String text = Text.decode(bytes);
         List<Prompt> prompts = new ArrayList<>();
-        int number = 0;
-        for (Iterator<String> lines = Text.decode(bytes).lines().iterator(); lines.hasNext(); ) {
-            String line = lines.next().replace("\uFEFF", "");
-            number++;
+        for (Entry entry : isOneList(text) ? elements(file, text) : lines(file, text)) {
             try {
-                if (!line.isBlank()) {
-                    prompts.add(prompt(number, JsonMapper.shared().readTree(line)));
-                }
-            } catch (JacksonException | ConfigException wrong) {
-                throw new ConfigException(
-                        file + ", line " + number + ": "
-                                + (wrong instanceof ConfigException
-                                        ? wrong.getMessage()
-                                        : "it is not valid JSON by itself; write one {\"prompt\": \"…\"} on each line"),
-                        wrong);
+                prompt(entry.line(), entry.json()).ifPresent(prompts::add);
+            } catch (ConfigException wrong) {
+                throw new ConfigException(file + ", line " + entry.line() + ": " + wrong.getMessage(), wrong);
             }
         }
         if (prompts.isEmpty()) {
             throw new ConfigException(file + " holds no prompt");
         }
         return new PromptFile(Text.line(String.valueOf(file.getFileName()), 80), prompts);
+    }
+
+    /** A list of records, and not a line that holds one prompt's messages or parts. */
+    private static boolean isOneList(String text) {
+        String start = text.stripLeading();
+        if (!start.startsWith("[")) {
+            return false;
+        }
+        try {
+            JsonNode first = JsonMapper.shared()
+                    .readTree(start.lines().findFirst().orElseThrow())
+                    .path(0);
+            return first.isObject() && !first.has("content") && !first.has("type");
+        } catch (JacksonException spansLines) {
+            return true;
+        }
+    }
+
+    private static List<Entry> elements(Path file, String text) {
+        List<Entry> entries = new ArrayList<>();
+        ObjectReader reader = JsonMapper.shared().reader().without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+        try (JsonParser parser = reader.createParser(text)) {
+            parser.nextToken();
+            while (parser.nextToken() != JsonToken.END_ARRAY) {
+                entries.add(new Entry(parser.currentTokenLocation().getLineNr(), reader.readTree(parser)));
+            }
+        } catch (JacksonException wrong) {
+            throw new ConfigException(
+                    file + " is not valid JSON after its first " + Text.count(entries.size(), "record"), wrong);
+        }
+        return entries;
+    }
+
+    private static List<Entry> lines(Path file, String text) {
+        List<Entry> entries = new ArrayList<>();
+        List<String> lines =
+                text.lines().map(line -> line.replace("\uFEFF", "")).toList();
+        for (int number = 1; number <= lines.size(); number++) {
+            try {
+                if (!lines.get(number - 1).isBlank()) {
+                    entries.add(new Entry(number, JsonMapper.shared().readTree(lines.get(number - 1))));
+                }
+            } catch (JacksonException wrong) {
+                throw new ConfigException(
+                        file + ", line " + number
+                                + ": it is not valid JSON by itself; write one {\"prompt\": \"…\"} on each line",
+                        wrong);
+            }
+        }
+        return entries;
     }
 
     public String name() {
@@ -113,13 +162,20 @@ public final class PromptFile implements Workload {
                 + " tokens out";
     }
 
-    private static Prompt prompt(int number, JsonNode whole) {
+    /** Empty for a ShareGPT record in which no person speaks. */
+    private static Optional<Prompt> prompt(int number, JsonNode whole) {
         // A line of a batch file holds its request under "body".
         JsonNode line = whole.path("body").isObject() ? whole.path("body") : whole;
         Map<String, JsonNode> fields = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         line.properties().stream()
                 .filter(field -> !field.getValue().isNull())
                 .forEach(field -> fields.put(field.getKey(), field.getValue()));
+        JsonNode turns = fields.getOrDefault("conversations", fields.get("conversation"));
+        if (turns != null && turns.isArray()) {
+            return Optional.of(humanTurns(turns))
+                    .filter(text -> !text.isBlank())
+                    .map(text -> new Prompt(number, text, maxTokens(fields)));
+        }
         JsonNode given = Stream.of("prompt", "text", "messages")
                 .filter(fields::containsKey)
                 .findFirst()
@@ -129,21 +185,33 @@ public final class PromptFile implements Workload {
         if (text.isBlank()) {
             throw new ConfigException("it needs a \"prompt\" with some text, or \"messages\"");
         }
-        return new Prompt(
-                number,
-                text,
-                Stream.of("max_tokens", "max_completion_tokens", "output_tokens")
-                        .filter(fields::containsKey)
-                        .findFirst()
-                        .map(key -> {
-                            try {
-                                return Quantities.whole(
-                                        String.valueOf(fields.get(key)).replace("\"", ""), 1, ProbeSpec.MOST_TOKENS);
-                            } catch (ConfigException wrong) {
-                                throw new ConfigException(key + ": " + wrong.getMessage(), wrong);
-                            }
-                        })
-                        .orElse(0));
+        return Optional.of(new Prompt(number, text, maxTokens(fields)));
+    }
+
+    /** The recorded answers are left out. */
+    private static String humanTurns(JsonNode turns) {
+        return turns.valueStream()
+                .filter(turn -> HUMAN.matcher(
+                                turn.path(turn.has("from") ? "from" : "role").asString(""))
+                        .matches())
+                .map(turn -> turn.has("value") ? text(turn.path("value")) : text(turn))
+                .filter(text -> !text.isBlank())
+                .collect(joining("\n\n"));
+    }
+
+    private static int maxTokens(Map<String, JsonNode> fields) {
+        return Stream.of("max_tokens", "max_completion_tokens", "output_tokens")
+                .filter(fields::containsKey)
+                .findFirst()
+                .map(key -> {
+                    try {
+                        return Quantities.whole(
+                                String.valueOf(fields.get(key)).replace("\"", ""), 1, ProbeSpec.MOST_TOKENS);
+                    } catch (ConfigException wrong) {
+                        throw new ConfigException(key + ": " + wrong.getMessage(), wrong);
+                    }
+                })
+                .orElse(0);
     }
 
     /** Of a text, a message, a message's parts, or a list of those. */

@@ -165,12 +165,18 @@ public record Target(
     }
 
     private static HttpUrl url(String where) {
-        String shown = Text.line(where.replaceFirst("[^/]*@", "").replaceFirst("\\?.*", ""), 80);
+        // A password can hold any character, so all before the last @ is left out.
+        String shown =
+                Text.line(where.replaceFirst("(?s)^([^/:]*://)?.*@", "$1").replaceFirst("\\?.*", ""), 80);
         boolean hasScheme = where.contains("://");
         if (hasScheme && !where.toLowerCase(Locale.ROOT).matches("(?s)https?://.*")) {
             throw new ConfigException("\"" + shown + "\": only http and https addresses can be watched");
         }
         HttpUrl url = HttpUrl.parse(hasScheme ? where : "http://" + where);
+        if (where.matches("(?s)([^/:]*://)?[^/:@\\[]*:[^@]*[/?#][^@]*@.*")
+                && (url == null || !where.matches("(?s)([^/:]*://)?[^/:@]*:\\d+/.*"))) {
+            throw new ConfigException("\"" + shown + "\": write a /, ? or # in its password as %2F, %3F or %23");
+        }
         if (url == null || where.chars().anyMatch(Character::isWhitespace)) {
             throw new ConfigException(
                     "\"" + shown

@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import okhttp3.HttpUrl;
 import okhttp3.MediaType;
 import okhttp3.Response;
@@ -32,6 +33,10 @@ final class HttpFetcher implements Fetcher {
 
     private static final Duration SEARCH_AGAIN = Duration.ofSeconds(10);
     private static final String ACCEPT = "text/plain;version=0.0.4,*/*;q=0.1";
+
+    private static final int SAMPLED_BYTES = 4096;
+    private static final Pattern METRICS_LINE = Pattern.compile(
+            "(?m)^\\W?\\s*(# (HELP|TYPE) |[\\w:.]*\\{\\s*[\\w\"]+.*[=\"]|[\\w:.]*\\w[ \\t]+([-+.\\deE]+|NaN|[-+]Inf)([ \\t]+\\d+)?\\s*$)");
 
     private final Target target;
     private final Address address;
@@ -139,8 +144,21 @@ final class HttpFetcher implements Fetcher {
                 }
                 throw new NotMetrics("is JSON, not Prometheus text", false);
             }
+            // Such a page may repeat the request's headers, and must not be recorded.
+            if (isOtherText(body)) {
+                throw new NotMetrics("is text, but not metrics", false);
+            }
             return body;
         }
+    }
+
+    /** Whether it begins as printable text in which no line is a sample, or the description of one. */
+    private static boolean isOtherText(byte[] body) {
+        String start = new String(body, 0, Math.min(body.length, SAMPLED_BYTES), UTF_8);
+        return !start.isBlank()
+                && !METRICS_LINE.matcher(start).find()
+                && start.chars().noneMatch(letter -> letter == 0)
+                && start.lines().anyMatch(line -> !line.isBlank() && !line.startsWith("#"));
     }
 
     private Absence identify(Endpoint server, String what, boolean html) {

@@ -12,6 +12,7 @@ import java.util.stream.IntStream;
  *
  * @param seed gives its generated prompt again
  * @param outputTokens as the server counted them; chunks are not tokens
+ * @param hiddenTokens those of the output tokens that were reasoning, and were never streamed
  * @param warnings ids, which {@link #explain} puts in words
  */
 public record ProbeResult(
@@ -24,6 +25,7 @@ public record ProbeResult(
         OptionalInt outputTokens,
         OptionalInt promptTokens,
         int cachedTokens,
+        int hiddenTokens,
         Optional<String> finishReason,
         Optional<RequestFailure> error,
         List<String> warnings) {
@@ -31,6 +33,7 @@ public record ProbeResult(
     public static final String BUFFERED = "buffered";
     public static final String NO_USAGE = "no-usage";
     public static final String CHUNKS_ARE_NOT_TOKENS = "chunks-are-not-tokens";
+    public static final String HIDDEN_REASONING = "hidden-reasoning";
     public static final String NO_OUTPUT = "no-output";
     public static final String CACHED_PROMPT = "cached-prompt";
     public static final String OTHER_MODEL = "other-model";
@@ -74,12 +77,16 @@ public record ProbeResult(
         return outputTokens.orElse(chunks.size());
     }
 
-    /** From the first output to the last, over the tokens after the first. */
+    public int streamedTokens() {
+        return tokens() - hiddenTokens;
+    }
+
+    /** From the first output to the last, over the streamed tokens after the first. */
     public OptionalDouble tpot() {
-        return chunks.size() < 2 || tokens() < 2
+        return chunks.size() < 2 || streamedTokens() < 2
                 ? OptionalDouble.empty()
                 : OptionalDouble.of(
-                        (chunks.get(chunks.size() - 1).at() - chunks.get(0).at()) / (tokens() - 1));
+                        (chunks.get(chunks.size() - 1).at() - chunks.get(0).at()) / (streamedTokens() - 1));
     }
 
     /** By the operator, and not by the server. */
@@ -107,6 +114,7 @@ public record ProbeResult(
                 outputTokens,
                 promptTokens,
                 cachedTokens,
+                hiddenTokens,
                 finishReason,
                 Optional.of(why),
                 warnings);
@@ -125,6 +133,7 @@ public record ProbeResult(
                 outputTokens,
                 promptTokens,
                 cachedTokens,
+                hiddenTokens,
                 finishReason,
                 error,
                 warnings);
@@ -141,6 +150,7 @@ public record ProbeResult(
                 outputTokens,
                 promptTokens,
                 cachedTokens,
+                hiddenTokens,
                 finishReason,
                 error,
                 List.copyOf(found));
@@ -153,6 +163,8 @@ public record ProbeResult(
             case NO_USAGE -> "The server gave no token count, so chunks were counted as tokens.";
             case CHUNKS_ARE_NOT_TOKENS ->
                 "Chunks and tokens differ in number, so the gaps are between chunks. TPOT is per token.";
+            case HIDDEN_REASONING ->
+                "The model reasoned without streaming it. TTFT includes that time, and TPOT covers only the streamed tokens.";
             case NO_OUTPUT -> "The answer ended without any text, so there is no TTFT.";
             case CACHED_PROMPT ->
                 "Most of the prompt was in the prefix cache, so TTFT is shorter than for a new prompt.";

@@ -2,6 +2,7 @@ package dev.kvetch.storage.format;
 
 import static dev.kvetch.storage.format.FormatJson.each;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.kvetch.model.result.Chunk;
 import dev.kvetch.model.result.Pairing;
@@ -20,6 +21,7 @@ import java.util.OptionalDouble;
 import java.util.OptionalInt;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** A run of probes. Its prompts, answers and addresses are never stored, so their fields are empty. */
 public record ProbeV1(
@@ -154,6 +156,10 @@ public record ProbeV1(
             @JsonProperty("output_tokens") OptionalInt outputTokens,
             @JsonProperty("prompt_tokens") OptionalInt promptTokens,
             @JsonProperty("cached_tokens") int cachedTokens,
+
+            @JsonProperty("hidden_tokens") @JsonInclude(JsonInclude.Include.NON_ABSENT)
+            OptionalInt hiddenTokens,
+
             @JsonProperty("finish_reason") Optional<String> finishReason,
             @JsonProperty("error") Optional<String> error,
             @JsonProperty("warnings") List<String> warnings) {
@@ -173,6 +179,9 @@ public record ProbeV1(
                     result.outputTokens(),
                     result.promptTokens(),
                     result.cachedTokens(),
+                    IntStream.of(result.hiddenTokens())
+                            .filter(hidden -> hidden > 0)
+                            .findFirst(),
                     result.finishReason(),
                     result.error().map(failure -> result.stopped() ? STOPPED : failure.message()),
                     result.warnings());
@@ -189,6 +198,7 @@ public record ProbeV1(
                     outputTokens,
                     promptTokens,
                     cachedTokens,
+                    hiddenTokens.orElse(0),
                     finishReason,
                     error.map(text -> text.equals(STOPPED) ? RequestFailure.STOPPED : RequestFailure.of(text)),
                     List.copyOf(warnings));

@@ -11,7 +11,11 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;
 import tools.jackson.databind.DeserializationContext;
@@ -31,8 +35,7 @@ public final class SweepFile {
     private static final JsonMapper JSON = JsonMapper.builder()
             .addModule(new SimpleModule()
                     .addSerializer(double.class, new NumberWriter())
-                    .addDeserializer(
-                            double.class, new Lenient<>(json -> json.isNumber() ? json.asDouble() : Double.NaN))
+                    .addDeserializer(double.class, new Lenient<>(SweepFile::number))
                     .addDeserializer(String.class, new Lenient<>(json -> Text.line(json.asString(""), LONGEST_TEXT))))
             .changeDefaultNullHandling(unused -> JsonSetter.Value.construct(Nulls.AS_EMPTY, Nulls.DEFAULT))
             .disable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
@@ -61,8 +64,35 @@ public final class SweepFile {
             }
             return JSON.treeToValue(json, SweepV1.class).toModel();
         } catch (RuntimeException malformed) {
+            Optional<String> reason = Stream.iterate((Throwable) malformed, Objects::nonNull, Throwable::getCause)
+                    .filter(BadValue.class::isInstance)
+                    .map(Throwable::getMessage)
+                    .findFirst();
+            if (reason.isPresent()) {
+                throw new IOException(file + ": " + reason.get(), malformed);
+            }
             throw new IOException(
                     file + " is not the JSON of a sweep, as kvetch sweep -o FILE.json writes it", malformed);
+        }
+    }
+
+    /** Spreadsheets and scripts often put numbers in quotes. */
+    private static double number(JsonNode json) {
+        if (json.isMissingNode()
+                || json.isNull()
+                || (json.isString() && json.asString().isBlank())) {
+            return Double.NaN;
+        }
+        return (json.isString() || json.isNumber() ? json.asDoubleOpt() : OptionalDouble.empty())
+                .orElseThrow(() -> new BadValue(Text.line(json.toString(), 40) + " stands where a number should"));
+    }
+
+    /** Its message is for the user. */
+    static final class BadValue extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        BadValue(String reason) {
+            super(reason);
         }
     }
 

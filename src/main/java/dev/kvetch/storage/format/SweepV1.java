@@ -63,9 +63,12 @@ record SweepV1(
         }
 
         Slo.Limit toModel() {
+            if (!(percentile.orElse(Double.NaN) >= 0 && percentile.orElse(Double.NaN) <= 1)) {
+                throw new SweepFile.BadValue("the SLO for " + kpi + " needs a percentile from 0 to 1, such as 0.95");
+            }
             return new Slo.Limit(
                     IdTable.KPI.find(kpi).orElseThrow(),
-                    percentile.orElse(Double.NaN),
+                    percentile.getAsDouble(),
                     limit.orElse(Double.NaN),
                     Double.POSITIVE_INFINITY);
         }

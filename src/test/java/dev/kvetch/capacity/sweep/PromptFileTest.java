@@ -15,6 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PromptFileTest {
     private static final ProbeSpec BASE = new ProbeSpec(ProbeSpec.Api.CHAT, "m", "", 1, 50, Duration.ZERO);
@@ -51,5 +52,33 @@ class PromptFileTest {
             })
     void aBadLineIsNamedByItsNumber(String line, String why) {
         assertThatThrownBy(() -> read("\"fine\"\n\n" + line)).hasMessageContainingAll("line 3", why);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"[\r\n%s,\r\n%s,\r\n%s\r\n]", "[%s,%s,%s]", "%s\n%s\n%s"})
+    void ofShareGptOnlyTheHumanTurnsAreSent(String layout) throws IOException {
+        String turn = "{\"from\": \"%s\", \"value\": \"%s\"}";
+        String talk = "{\"conversations\": [%s]}";
+        PromptFile file = read(layout.formatted(
+                talk.formatted(String.join(
+                        ",",
+                        turn.formatted("human", "tides"),
+                        turn.formatted("gpt", "answer"),
+                        turn.formatted("Human", "why"))),
+                talk.formatted(""),
+                talk.formatted(turn.formatted("user", "sundials"))));
+
+        assertThat(file.prompts()).extracting(PromptFile.Prompt::text).containsExactly("tides\n\nwhy", "sundials");
+    }
+
+    @Test
+    void aWholeNumberMayHaveADecimalPoint() throws IOException {
+        assertThat(read("{\"prompt\": \"a\", \"max_tokens\": 3.0}")
+                        .prompts()
+                        .get(0)
+                        .maxTokens())
+                .isEqualTo(3);
+        assertThatThrownBy(() -> read("{\"prompt\": \"a\", \"max_tokens\": 3.5}"))
+                .hasMessageContaining("whole number");
     }
 }

@@ -141,6 +141,7 @@ class StepJudgeTest {
                 OptionalInt.empty(),
                 OptionalInt.empty(),
                 0,
+                0,
                 Optional.empty(),
                 Optional.empty(),
                 List.of());

@@ -248,6 +248,7 @@ final class ProbeView extends VBox {
                 OptionalInt.empty(),
                 OptionalInt.empty(),
                 0,
+                0,
                 Optional.empty(),
                 Optional.empty(),
                 List.of());
