@@ -84,7 +84,7 @@ class SecretsAndOutputTest {
                 .on(
                         "/v1/models",
                         TestServer.answer(200, "application/json", "{\"data\":[{\"id\":\"m\\u009b\\u202e\"}]}"))) {
-            assertThat(Run.of("probe", server.address(), "--curl").out())
+            assertThat(Run.of("probe", server.address(), "--curl").err())
                     .contains("curl", "\\u202E")
                     .doesNotContain("\u009b", String.valueOf((char) 0x202e));
         }

@@ -46,7 +46,7 @@ class SimulatedRecordingsTest {
     @ParameterizedTest
     @EnumSource(
             value = Cause.class,
-            names = {"UNEXPLAINED", "GATEWAY", "KV_LEAK", "FRONT_END"},
+            names = {"UNEXPLAINED", "GATEWAY"},
             mode = EnumSource.Mode.EXCLUDE)
     void eachCauseIsRaisedAloneOverTenSeeds(Cause cause) {
         for (int seed = 1; seed <= SEEDS; seed++) {

@@ -33,7 +33,7 @@ class SimulatedDiagnosisTest {
     @ParameterizedTest
     @EnumSource(
             value = Cause.class,
-            names = {"UNEXPLAINED", "GATEWAY", "KV_LEAK", "SETTING"},
+            names = {"UNEXPLAINED", "GATEWAY", "SETTING"},
             mode = EnumSource.Mode.EXCLUDE)
     void namesEachCauseOverSeeds(Cause cause) {
         for (int seed = 1; seed <= (NEED_GPUS_OR_PEERS.contains(cause) ? 12 : 3); seed++) {
@@ -51,11 +51,10 @@ class SimulatedDiagnosisTest {
     void withLessToGoOnItIsRightOrUnsure(Setting setting) {
         // TGI reports neither cache hits nor acceptance.
         Set<Cause> hidden = setting == Setting.LIKE_TGI ? EnumSet.of(Cause.BANDWIDTH, Cause.SPEC_DECODE) : Set.of();
-        Set<Cause> causes =
-                EnumSet.complementOf(EnumSet.of(Cause.UNEXPLAINED, Cause.GATEWAY, Cause.KV_LEAK, Cause.SETTING));
+        Set<Cause> causes = EnumSet.complementOf(EnumSet.of(Cause.UNEXPLAINED, Cause.GATEWAY, Cause.SETTING));
         // The masks have none of the series that show these.
         if (setting == Setting.LIKE_SGLANG || setting == Setting.LIKE_TGI) {
-            causes.removeAll(Set.of(Cause.KV_TRANSFER, Cause.ADAPTER_SLOTS, Cause.FRONT_END));
+            causes.removeAll(Set.of(Cause.KV_LEAK, Cause.KV_TRANSFER, Cause.ADAPTER_SLOTS, Cause.FRONT_END));
         }
         for (Cause cause : causes) {
             Outcome outcome = Outcome.of(Outcome.scenario(cause.id()), 1, setting);

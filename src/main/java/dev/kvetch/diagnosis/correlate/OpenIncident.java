@@ -241,9 +241,16 @@ final class OpenIncident {
     }
 
     private Incident incident(
-            List<String> sources, OptionalLong closed, Explanation why, Root root, List<Member> effects) {
+            List<String> sources, OptionalLong closed, Explanation atRoot, Root root, List<Member> effects) {
+        // A router that holds requests back sees all the demand and all the wait. Its replicas see only what it lets
+        // through.
+        Optional<Explanation> atRouter = effects.stream()
+                .map(effect -> effect.assessment().explanation())
+                .filter(seen -> seen.cause() == atRoot.cause() && seen.story().contains(Condition.ROUTER_QUEUES))
+                .findFirst();
+        Explanation why = atRouter.orElse(atRoot);
         Stream<Fact> elsewhere = effects.stream()
-                .filter(effect -> effect.assessment().hurting())
+                .filter(effect -> atRouter.isEmpty() && effect.assessment().hurting())
                 .max(Comparator.comparing(Member::assessment, Assessment.WORSE))
                 .stream()
                 .map(effect -> new Fact.Elsewhere(

@@ -223,9 +223,13 @@ final class Episode {
         boolean leftOver = MORE_WORK.contains(leader)
                 && !MORE_WORK.contains(cause)
                 && SeverityTracker.onlySlightlySlower(moment.symptoms());
+        // The requests that the API server held back reach the engine all at once.
+        long afterEffect = cause == Cause.FRONT_END && leader == Cause.LOAD
+                ? Delays.AFTER_ROOT_MILLIS
+                : Delays.AFTER_EFFECT_MILLIS;
         return !leftOver
                 && ranking.leaderOutweighs(cause)
-                && moment.now() - leadingSince >= (suspect ? Delays.AFTER_EFFECT_MILLIS : Delays.SWITCH_MILLIS);
+                && moment.now() - leadingSince >= (suspect ? afterEffect : Delays.SWITCH_MILLIS);
     }
 
     private boolean causeFits(Moment moment) {

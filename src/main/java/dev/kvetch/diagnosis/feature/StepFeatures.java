@@ -28,6 +28,9 @@ public final class StepFeatures {
     public static final Feature<Fact.Level> PREFILL_ALONE =
             Feature.level("prefill alone", replica -> new Progress(replica.recent).prefillAlone());
 
+    public static final Feature<Boolean> NOTHING_RUNS =
+            Feature.of("nothing runs", replica -> replica.latest(Signal.RUNNING) == 0);
+
     public static final Feature<Shift> STEP_TIME = Feature.shift(
             "step time",
             Derived.STEP_TIME,

@@ -40,7 +40,7 @@ final class AdapterSlotsRule extends Rule {
         }
         // Some engines count only the adapters that have a slot, so all slots being taken is all that they show.
         return adapters.value() > slots.value()
-                ? fits(Weights.STRONG_WEIGHT, Confidence.HIGH, adapters, slots, Condition.KV_HAS_ROOM)
+                ? fits(Weights.NO_SLOT_WEIGHT, Confidence.HIGH, adapters, slots, Condition.KV_HAS_ROOM)
                 : fits(Weights.HINT_WEIGHT, Confidence.MEDIUM, adapters, slots, Condition.KV_HAS_ROOM);
     }
 }

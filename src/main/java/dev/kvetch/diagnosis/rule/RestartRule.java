@@ -22,7 +22,10 @@ final class RestartRule extends Rule {
             case NONE -> new RuledOut(Condition.NO_RESTART);
             case BEFORE_ONSET -> new RuledOut(Condition.WARM_BEFORE_ONSET);
             case FRESH ->
-                fits(Weights.FRESH_RESTART_WEIGHT, Confidence.HIGH, Condition.COLD_CACHE)
+                fits(
+                                Weights.FRESH_RESTART_WEIGHT,
+                                in.get(NEW_SETTINGS).isEmpty() ? Confidence.HIGH : Confidence.MEDIUM,
+                                Condition.COLD_CACHE)
                         .and(in.get(NEW_SETTINGS));
             case WARMING_UP ->
                 fits(Weights.WARMING_UP_WEIGHT, Confidence.MEDIUM, Condition.COLD_CACHE)

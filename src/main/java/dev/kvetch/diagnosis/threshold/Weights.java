@@ -41,5 +41,8 @@ public final class Weights {
     /** For a cause that looks like overload on the replica itself. It must be able to take over from that. */
     public static final double SAME_SIGNS_FACTOR = 1.3;
 
+    /** Each adapter has its own prefix cache, so more adapters also cause misses. Those do not make requests wait beside an empty batch. */
+    public static final double NO_SLOT_WEIGHT = 2.5;
+
     private Weights() {}
 }

@@ -25,6 +25,7 @@ public enum Condition implements Fact {
     WARM_BEFORE_ONSET,
     STALL_MAY_BE_PREFILL,
     NOTHING_ADMITTED,
+    SCHEDULER_STUCK,
     SHEDDING,
     ROUTER_QUEUES,
     REPLICAS_SLOW,

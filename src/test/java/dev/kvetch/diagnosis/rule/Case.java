@@ -40,6 +40,7 @@ import static dev.kvetch.diagnosis.feature.StateFeatures.RESTART;
 import static dev.kvetch.diagnosis.feature.StateFeatures.ROLE;
 import static dev.kvetch.diagnosis.feature.StateFeatures.SEEN_HEALTHY;
 import static dev.kvetch.diagnosis.feature.StateFeatures.SYMPTOMS;
+import static dev.kvetch.diagnosis.feature.StepFeatures.NOTHING_RUNS;
 import static dev.kvetch.diagnosis.feature.StepFeatures.PREFILL_ALONE;
 import static dev.kvetch.diagnosis.feature.StepFeatures.PREFILL_IN_STEPS;
 import static dev.kvetch.diagnosis.feature.StepFeatures.PROGRESS;
@@ -116,7 +117,8 @@ final class Case implements Features {
         values.put(SHEDDING, Shift.unknown(Derived.OFFERED_RATE));
         values.put(USUAL_HITS, 0.7);
         Stream.of(PEERS_LEFT, NEW_SETTINGS).forEach(feature -> values.put(feature, List.of()));
-        Stream.of(HERDED, PREFILL_QUEUES, NEVER_FREED, ANY_WAITING).forEach(feature -> values.put(feature, false));
+        Stream.of(NOTHING_RUNS, HERDED, PREFILL_QUEUES, NEVER_FREED, ANY_WAITING)
+                .forEach(feature -> values.put(feature, false));
         Stream.of(LEAKED, PREFILL_ALONE).forEach(feature -> values.put(feature, level(0)));
         values.put(FRONT_END, new WaitFeatures.FrontEnd(shift(0.01, 0.01), shift(0.05, 0.05)));
         values.put(FRONT_END_CPU, level(0.1));

@@ -34,6 +34,7 @@ import static dev.kvetch.diagnosis.feature.StateFeatures.PEERS;
 import static dev.kvetch.diagnosis.feature.StateFeatures.RESTART;
 import static dev.kvetch.diagnosis.feature.StateFeatures.SEEN_HEALTHY;
 import static dev.kvetch.diagnosis.feature.StateFeatures.SYMPTOMS;
+import static dev.kvetch.diagnosis.feature.StepFeatures.NOTHING_RUNS;
 import static dev.kvetch.diagnosis.feature.StepFeatures.PREFILL_ALONE;
 import static dev.kvetch.diagnosis.feature.StepFeatures.PREFILL_IN_STEPS;
 import static dev.kvetch.diagnosis.feature.StepFeatures.PROGRESS;
@@ -296,7 +297,10 @@ class RuleTest {
         return new Table(
                 List.of(USUAL.with(SYMPTOMS, List.of(SymptomKind.STALL)).with(STALL_TIME, Case.level(10))),
                 List.of(USUAL),
-                List.of(USUAL.with(PROGRESS, Case.level(0)), USUAL.with(STALL_TIME, Case.level(5))));
+                List.of(
+                        USUAL.with(SYMPTOMS, List.of(SymptomKind.STALL)).is(NOTHING_RUNS),
+                        USUAL.with(PROGRESS, Case.level(0)),
+                        USUAL.with(STALL_TIME, Case.level(5))));
     }
 
     private static Table routingSkew() {
