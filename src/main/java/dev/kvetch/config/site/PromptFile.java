@@ -192,7 +192,7 @@ public final class PromptFile implements Workload {
     private static String humanTurns(JsonNode turns) {
         return turns.valueStream()
                 .filter(turn -> HUMAN.matcher(
-                                turn.path(turn.has("from") ? "from" : "role").asString(""))
+                                turn.path("from").asString(turn.path("role").asString("")))
                         .matches())
                 .map(turn -> turn.has("value") ? text(turn.path("value")) : text(turn))
                 .filter(text -> !text.isBlank())
