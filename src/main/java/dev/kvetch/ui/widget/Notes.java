@@ -2,10 +2,10 @@ package dev.kvetch.ui.widget;
 
 import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.incident.Root;
+import dev.kvetch.model.kpi.Formula;
 import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.kpi.Readings;
 import dev.kvetch.model.metric.Reading;
-import dev.kvetch.model.metric.Signal;
 import dev.kvetch.model.status.ReplicaStatus;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.status.Standing;
@@ -50,9 +50,13 @@ public final class Notes extends VBox {
     /** Why it is this cause, what to do, whom it hurts, what has happened, what was ruled out and what could not be checked. */
     public static List<Section> of(Incident incident, Snapshot snapshot, Times times) {
         boolean over = !incident.open() || Standing.of(incident) == Standing.RECOVERING;
-        IncidentView view =
-                IncidentView.of(incident, over ? IncidentWording.Tense.PAST : IncidentWording.Tense.PRESENT);
         Optional<ReplicaStatus> root = snapshot.rootOf(incident);
+        boolean overtaken = root.filter(replica -> incident.explanation().chain().stream()
+                        .anyMatch(link -> otherLevel(incident, link.kpi(), replica.readings())
+                                .isPresent()))
+                .isPresent();
+        IncidentView view = IncidentView.of(
+                incident, over || overtaken ? IncidentWording.Tense.PAST : IncidentWording.Tense.PRESENT);
         List<Line> evidence = new ArrayList<>();
         for (Line line : timed(view.evidence(), times)) {
             String present = root.filter(unused -> !over)
@@ -90,8 +94,7 @@ public final class Notes extends VBox {
 
     /** The level that the tables show, when the link was written at an earlier scrape and gives another. */
     private static Optional<String> otherLevel(Incident incident, Kpi kpi, Readings now) {
-        if (kpi.signal().filter(signal -> signal.kind() == Signal.Kind.GAUGE).isEmpty()
-                || now.get(kpi) instanceof Reading.Missing) {
+        if (kpi.usualFormula().shape() != Formula.Shape.LEVEL || now.get(kpi) instanceof Reading.Missing) {
             return Optional.empty();
         }
         String level = kpi.unit().format(now.get(kpi).figure());

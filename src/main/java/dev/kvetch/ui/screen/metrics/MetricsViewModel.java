@@ -105,6 +105,7 @@ final class MetricsViewModel {
                         chart(Kpi.TPOT),
                         heatMap(Kpi.ITL),
                         chart(Kpi.PREFILL_TIME),
+                        chart(Kpi.KV_TRANSFER_TIME),
                         chart(Kpi.E2E),
                         chart(Kpi.DECODE_TIME),
                         heatMap(Kpi.E2E),
