@@ -10,6 +10,7 @@ import dev.kvetch.config.site.Target;
 import dev.kvetch.ingest.input.Input;
 import dev.kvetch.ingest.input.Scrape;
 import dev.kvetch.model.cause.Cause;
+import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.kpi.Health;
 import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.kpi.Readings;
@@ -308,7 +309,8 @@ class WindowsTest {
                 .singleElement()
                 .matches(incident -> incident.severity() == Severity.WARNING);
         script.pipeline.accept(new Input.Discovered(Script.START + 200_000, "f", "file", 1, List.of("b"), List.of()));
-        assertThat(script.snapshot().openIncidents()).noneMatch(incident -> incident.severity() == Severity.WARNING);
+        assertThat(script.snapshot().openIncidents())
+                .allMatch(incident -> incident.state() == Incident.State.RECOVERING);
     }
 
     @Test
