@@ -28,7 +28,7 @@ public final class Problems {
     private static final JsonMapper JSON = JsonMapper.shared();
     private static final Set<Integer> QUERY_LIMIT_STATUSES = Set.of(400, 413, 422, 500, 503);
     private static final Pattern QUERY_LIMIT =
-            Pattern.compile("(?i)too many|exceed|limit|too long|too large|timed out");
+            Pattern.compile("(?i)too many|exceed|limit|too long|too large|more than|not enough memory|timed out");
     private static final Problem PROXY_LOGIN = new Problem(
             Problem.Kind.TUNNEL,
             "the proxy refuses the login",
@@ -105,10 +105,10 @@ public final class Problems {
     }
 
     /** Whether a Prometheus, or a server with its API, would answer a smaller query. */
-    public static boolean exceedsQueryLimit(Response response, Endpoint endpoint) {
+    public static boolean exceedsQueryLimit(Response response, Endpoint endpoint, String reason) {
         return QUERY_LIMIT_STATUSES.contains(response.code())
                 && PodProxy.refusal(response, endpoint).isEmpty()
-                && QUERY_LIMIT.matcher(serverText(response, endpoint)).find();
+                && QUERY_LIMIT.matcher(reason).find();
     }
 
     /** Whether Mimir or Cortex asks for the name of a tenant. */

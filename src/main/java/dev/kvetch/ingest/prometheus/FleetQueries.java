@@ -10,11 +10,11 @@ import dev.kvetch.config.profile.Selector;
 import dev.kvetch.ingest.prometheus.QueryApi.Series;
 import dev.kvetch.model.metric.Signal;
 import dev.kvetch.model.metric.Span;
-import dev.kvetch.net.ProblemException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -31,6 +32,7 @@ final class FleetQueries {
     private static final int LONGEST_SELECTOR = 6000;
     private static final int MOST_AT_ONCE = 25;
     private static final int MOST_DEAD = 2000;
+    private static final long SHORTEST_SPLIT_MILLIS = 120_000;
 
     private final QueryApi api;
     private final Profiles profiles;
@@ -38,13 +40,16 @@ final class FleetQueries {
     private final List<String> names;
     private final Set<String> allNames;
 
-    FleetQueries(QueryApi api, Profiles profiles, List<LabelMatcher> selector, Span span) throws ProblemException {
+    /** @param allNames of all the metrics that it holds */
+    FleetQueries(QueryApi api, Profiles profiles, List<LabelMatcher> selector, Collection<String> allNames) {
         this.api = api;
         this.profiles = profiles;
         this.selector = selector;
-        this.allNames = Set.copyOf(api.metricNames(span));
-        this.names = allNames.stream()
-                .filter(name -> name.matches("[\\w:]+") && profiles.wants(fold(name)))
+        this.allNames = Set.copyOf(allNames);
+        // A native histogram is stored under its name without a suffix.
+        this.names = this.allNames.stream()
+                .filter(name -> name.matches("[\\w:]+")
+                        && (profiles.wants(fold(name)) || profiles.wants(fold(name) + "_bucket")))
                 .sorted()
                 .toList();
     }
@@ -86,15 +91,14 @@ final class FleetQueries {
                 found.addAll(ofOneJob(ofJob.subList(from, Math.min(ofJob.size(), from + MOST_AT_ONCE)), span));
             }
         }
-        return found;
+        return NativeHistogram.withoutDoubles(found);
     }
 
-    /**
-     * One metric for each instance and model, added up by the server: a gauge's level, or else its rate. */
+    /** One metric for each instance and model, added up by the server: a gauge's level, or else its rate. */
     List<Series> summed(Profile profile, Selector wanted, Signal signal, String rate, EvaluationTimes times)
             throws IOException {
-        String each = names.stream()
-                .filter(name -> wanted.matchesName(profile.canonical(fold(name))))
+        Function<String, String> each = suffix -> names.stream()
+                .filter(name -> wanted.matchesName(profile.canonical(fold(name) + suffix)))
                 .map(name -> name + LabelMatcher.selector(Stream.concat(selector.stream(), matchers(wanted))))
                 .map(series -> signal.kind() == Signal.Kind.GAUGE ? series : rate + "(" + series + "[2m])")
                 .collect(joining(" or "));
@@ -105,14 +109,30 @@ final class FleetQueries {
         String copies = Stream.concat(
                         profile.spelledLabels(LabelRole.COPIES).stream(), Stream.of("replica", "prometheus_replica"))
                 .collect(joining(", "));
-        if (each.isEmpty()) {
-            return List.of();
+        String merged = (signal.merge() == Signal.Merge.MAX ? "max" : "sum") + " by (" + by + ") (";
+        List<Series> found = new ArrayList<>(evaluated(merged + "max without (" + copies + ")", each.apply(""), times));
+        Set<Instance> classic = found.stream().map(Instance::of).collect(Collectors.toSet());
+        for (String suffix : NativeHistogram.SUFFIXES.stream()
+                .filter(wanted.name()::endsWith)
+                .toList()) {
+            // Native histograms have no maximum.
+            for (Series part : evaluated(merged + "avg without (" + copies + ")", each.apply(suffix), times)) {
+                if (part.label(Series.NAME).equals(suffix) && !classic.contains(Instance.of(part))) {
+                    Map<String, String> labels = new HashMap<>(part.labels());
+                    labels.remove(Series.NAME);
+                    found.add(new Series(labels, part.times(), part.values(), true));
+                }
+            }
         }
-        return api.query(
-                (signal.merge() == Signal.Merge.MAX ? "max" : "sum") + " by (" + by + ") (max without ("
-                        + copies + ") (" + each + "))"
-                        + times.suffix(),
-                times.span().to());
+        return found;
+    }
+
+    private List<Series> evaluated(String aggregation, String series, EvaluationTimes times) throws IOException {
+        return series.isEmpty()
+                ? List.of()
+                : api.query(
+                        aggregation + " (" + series + "))" + times.suffix(),
+                        times.span().to());
     }
 
     /** The instances that Prometheus could not scrape at its last try, of these jobs or of any. */
@@ -196,16 +216,35 @@ final class FleetQueries {
                         !name.endsWith("_bucket") && signatures.stream().anyMatch(one -> one.matchesName(fold(name))))
                 .limit(40)
                 .toList();
-        return marks.isEmpty()
-                ? new HashSet<>()
-                : api
-                        .query(
-                                "count " + Instance.BY + " (last_over_time(" + named(marks, conditions.stream())
-                                        + range(span) + "))",
-                                span.to())
-                        .stream()
-                        .map(Instance::of)
-                        .collect(Collectors.toCollection(HashSet::new));
+        return withAnyOf(marks, span, conditions);
+    }
+
+    /** A query that the server finds too large is split in two: by its names, and then by its time. */
+    private Set<Instance> withAnyOf(List<String> marks, Span span, List<LabelMatcher> conditions) throws IOException {
+        try {
+            return api
+                    .queryNames(
+                            marks,
+                            name -> "count " + Instance.BY + " (last_over_time(" + named(name, conditions.stream())
+                                    + range(span) + "))",
+                            span.to())
+                    .stream()
+                    .map(Instance::of)
+                    .collect(Collectors.toCollection(HashSet::new));
+        } catch (QueryApi.TooLarge tooLarge) {
+            if (marks.size() > 1) {
+                Set<Instance> found = withAnyOf(marks.subList(0, marks.size() / 2), span, conditions);
+                found.addAll(withAnyOf(marks.subList(marks.size() / 2, marks.size()), span, conditions));
+                return found;
+            }
+            if (span.length().toMillis() < SHORTEST_SPLIT_MILLIS) {
+                throw tooLarge;
+            }
+            long middle = (span.from() + span.to()) / 2;
+            Set<Instance> found = withAnyOf(marks, new Span(span.from(), middle), conditions);
+            found.addAll(withAnyOf(marks, new Span(middle, span.to()), conditions));
+            return found;
+        }
     }
 
     private List<Series> ofOneJob(List<Instance> instances, Span span) throws IOException {
@@ -223,7 +262,7 @@ final class FleetQueries {
                 some.add(names.get(i));
                 // VictoriaMetrics refuses a query of more than 16 KiB.
                 if (i == names.size() - 1 || String.join("|", some).length() > LONGEST_SELECTOR) {
-                    found.addAll(api.query(named(some, which.get()) + range(span), span.to()));
+                    found.addAll(api.queryNames(some, name -> named(name, which.get()) + range(span), span.to()));
                     some.clear();
                 }
             }
@@ -240,8 +279,8 @@ final class FleetQueries {
         }
     }
 
-    private static String named(List<String> metrics, Stream<LabelMatcher> more) {
-        return LabelMatcher.selector(Stream.concat(Stream.of(LabelMatcher.anyOf("__name__", metrics)), more));
+    private static String named(LabelMatcher name, Stream<LabelMatcher> more) {
+        return LabelMatcher.selector(Stream.concat(Stream.of(name), more));
     }
 
     private static String range(Span span) {

@@ -68,6 +68,7 @@ public final class PrometheusSource {
     private long surveyed;
     private long readUpTo;
     private long failedAt;
+    private long partialAt;
 
     /**
      * @param direct the site's own targets. Their past is given under their names, and their present is left to them.
@@ -157,6 +158,7 @@ public final class PrometheusSource {
 
     /** Gives what is new. {@code needed} names the replicas that must have detail, such as the one on the screen */
     public void poll(long now, Predicate<String> needed) throws ProblemException {
+        long partialBefore = api.partialAnswers();
         try {
             boolean lacking = !selector.chosen()
                     .containsAll(merger.instancesOf(needed).stream()
@@ -185,14 +187,16 @@ public final class PrometheusSource {
                     0,
                     () -> true);
             readUpTo = now;
+            partialAt = api.partialAnswers() > partialBefore ? now : partialAt;
             long silentSince = now
                     - Math.max(
                             tooMany() ? 3 * SURVEY_MILLIS : 30_000,
                             3 * merger.cadence().orElse(MINUTE) + OVERLAP);
             // While Prometheus was down it scraped nothing, and that silence is no sign that a replica has left.
+            // Nor is its absence from a partial answer.
             merger.retain(
                     instance -> engines.containsKey(instance) || exporters.contains(instance),
-                    failedAt > silentSince ? 0 : silentSince,
+                    Math.max(failedAt, partialAt) > silentSince ? 0 : silentSince,
                     now);
         } catch (IOException failed) {
             failedAt = now;
@@ -228,20 +232,27 @@ public final class PrometheusSource {
     }
 
     private void survey(Span span, Predicate<String> needed) throws IOException {
+        long partialBefore = api.partialAnswers();
+        Set<Instance> exportersBefore = exporters;
         FleetQueries found = find(span);
         if (tooMany()) {
             summaries.update(found, engines, span.to());
         }
         choose(merger.instancesOf(needed), summaries::score, instance -> tooMany() && summaries.isDown(instance), span);
+        if (api.partialAnswers() > partialBefore) {
+            exporters =
+                    Stream.concat(exporters.stream(), exportersBefore.stream()).collect(Collectors.toSet());
+        }
     }
 
     private FleetQueries find(Span span) throws IOException {
         boolean first = queries == null;
-        FleetQueries fresh = new FleetQueries(
-                api,
-                profiles,
-                LabelMatcher.parse(config.selector()),
-                span.widened(first ? DEAD_REMEMBERED : 10 * MINUTE, 0));
+        long partialBefore = api.partialAnswers();
+        Set<String> names = new HashSet<>(api.metricNames(span.widened(first ? DEAD_REMEMBERED : 10 * MINUTE, 0)));
+        if (queries != null && api.partialAnswers() > partialBefore) {
+            names.addAll(queries.allNames());
+        }
+        FleetQueries fresh = new FleetQueries(api, profiles, LabelMatcher.parse(config.selector()), names);
         Map<Instance, Profile> found = new LinkedHashMap<>(fresh.engines(span));
         // One that is down has no series of its own after a while, and must not vanish for that.
         if (first) {
@@ -264,7 +275,7 @@ public final class PrometheusSource {
                     .forEach(instance -> Optional.ofNullable(engines.get(instance))
                             .ifPresent(profile -> found.putIfAbsent(instance, profile)));
         }
-        if (api.wasPartial() || span.to() - failedAt < 2 * MINUTE) {
+        if (api.partialAnswers() > partialBefore || span.to() - failedAt < 2 * MINUTE) {
             engines.forEach(found::putIfAbsent);
         }
         queries = fresh;

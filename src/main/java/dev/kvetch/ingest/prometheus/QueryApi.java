@@ -3,6 +3,7 @@ package dev.kvetch.ingest.prometheus;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.kvetch.config.profile.LabelMatcher;
 import dev.kvetch.ingest.exposition.Numbers;
 import dev.kvetch.model.cause.Problem;
 import dev.kvetch.model.metric.Span;
@@ -22,6 +23,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.DoubleStream;
 import java.util.stream.LongStream;
 import okhttp3.FormBody;
@@ -38,9 +40,19 @@ final class QueryApi {
     private static final Duration TIMEOUT = Duration.ofSeconds(30);
     private static final long LARGEST = 512L * 1024 * 1024;
 
-    /** One series' samples. Times are epoch milliseconds, ascending. */
+    /**
+     * One series' samples. Times are epoch milliseconds, ascending.
+     *
+     * @param rebuilt whether it was made from a native histogram
+     */
     @SuppressWarnings("ArrayRecordComponent") // An answer holds millions of them.
-    record Series(Map<String, String> labels, long[] times, double[] values) {
+    record Series(Map<String, String> labels, long[] times, double[] values, boolean rebuilt) {
+        static final String NAME = "__name__";
+
+        Series(Map<String, String> labels, long[] times, double[] values) {
+            this(labels, times, values, false);
+        }
+
         String label(String name) {
             return labels.getOrDefault(name, "");
         }
@@ -61,7 +73,8 @@ final class QueryApi {
 
     private final Endpoint endpoint;
     private final Set<String> warnings = new LinkedHashSet<>();
-    private boolean partial;
+    private long partialAnswers;
+    private boolean oneNameAtATime;
     private String prefix = "";
     private boolean reached;
 
@@ -76,9 +89,32 @@ final class QueryApi {
         return taken;
     }
 
-    /** Whether the last answer may have lacked series. */
-    boolean wasPartial() {
-        return partial;
+    /** How many answers so far may have lacked series. Each answer says so for itself. */
+    long partialAnswers() {
+        return partialAnswers;
+    }
+
+    /**
+     * Asks about several metrics at once where the server allows it. Some, such as Google's, refuse a regular expression on the name, and are asked for each by itself.
+     *
+     * @param promql the query, given the condition on the name
+     */
+    List<Series> queryNames(List<String> names, Function<LabelMatcher, String> promql, long time) throws IOException {
+        if (!oneNameAtATime && names.size() > 1) {
+            try {
+                return query(promql.apply(LabelMatcher.anyOf(Series.NAME, names)), time);
+            } catch (ProblemException refused) {
+                if (refused.problem().reason() != Problem.Reason.INVALID_REQUEST) {
+                    throw refused;
+                }
+            }
+        }
+        List<Series> found = new ArrayList<>();
+        for (String name : names) {
+            found.addAll(query(promql.apply(new LabelMatcher(Series.NAME, "=", name)), time));
+        }
+        oneNameAtATime |= names.size() > 1;
+        return found;
     }
 
     List<String> metricNames(Span span) throws ProblemException {
@@ -125,7 +161,7 @@ final class QueryApi {
                         return;
                     }
                     while (json.nextToken() == JsonToken.START_OBJECT) {
-                        found.add(series(json));
+                        found.addAll(series(json));
                     }
                 }));
         return found;
@@ -159,10 +195,10 @@ final class QueryApi {
     }
 
     private void ask(Request request, Consumer<JsonParser> data) throws IOException {
-        partial = false;
+
         try (Response response = endpoint.call(request, TIMEOUT).execute()) {
             if (!response.isSuccessful()) {
-                throw refusal(response);
+                throw Refusal.of(response, endpoint);
             }
             try (JsonParser json =
                     JsonMapper.shared().createParser(response.body().byteStream())) {
@@ -194,30 +230,16 @@ final class QueryApi {
     }
 
     private void remark(String warning) {
-        partial = true;
+        // Some versions put their remarks on an expression among the warnings, and those leave nothing out.
+        if (warning.startsWith("PromQL ")) {
+            return;
+        }
+        partialAnswers++;
         warnings.add("Prometheus warns that its answer may be incomplete: " + endpoint.quote(warning));
     }
 
-    private IOException refusal(Response response) {
-        Problem problem = Problems.of(response, endpoint);
-        if (Problems.exceedsQueryLimit(response, endpoint)) {
-            return new TooLarge(problem.what());
-        }
-        if (Problems.lacksTenant(response, endpoint)) {
-            return new ProblemException(new Problem(
-                            Problem.Kind.DENIED,
-                            problem.what(),
-                            "Name the tenant: --header X-Scope-OrgID=NAME, or headers in the site.")
-                    .withHttpStatus(response.code()));
-        }
-        return new ProblemException(
-                response.code() == 404
-                        ? problem.withAdvice(
-                                "Give the whole URL up to /api/v1, such as http://host:8481/select/0/prometheus.")
-                        : problem);
-    }
-
-    private static Series series(JsonParser json) {
+    private static List<Series> series(JsonParser json) {
+        NativeHistogram histogram = new NativeHistogram();
         Map<String, String> labels = new TreeMap<>();
         LongStream.Builder times = LongStream.builder();
         DoubleStream.Builder values = DoubleStream.builder();
@@ -230,6 +252,12 @@ final class QueryApi {
         fields(json, name -> {
             switch (name) {
                 case "metric" -> fields(json, label -> labels.put(label, json.getString()));
+                case "histogram" -> histogram.add(json.readValueAsTree());
+                case "histograms" -> {
+                    while (json.nextToken() == JsonToken.START_ARRAY) {
+                        histogram.add(json.readValueAsTree());
+                    }
+                }
                 case "value" -> sample.run();
                 case "values" -> {
                     while (json.nextToken() == JsonToken.START_ARRAY) {
@@ -242,7 +270,11 @@ final class QueryApi {
         if (json.currentLocation().getByteOffset() > LARGEST) {
             throw new UncheckedIOException(new TooLarge("its answer is larger than 512 MB"));
         }
-        return new Series(labels, times.build().toArray(), values.build().toArray());
+        List<Series> classic = histogram.asClassic(labels);
+        return classic.isEmpty()
+                ? List.of(new Series(
+                        labels, times.build().toArray(), values.build().toArray()))
+                : classic;
     }
 
     /** Moves the parser to each field's value in turn, which {@code each} must read to its end. */

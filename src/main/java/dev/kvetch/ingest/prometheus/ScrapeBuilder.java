@@ -8,6 +8,7 @@ import dev.kvetch.ingest.input.Scrape;
 import dev.kvetch.ingest.prometheus.QueryApi.Series;
 import dev.kvetch.model.cause.Problem;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -18,6 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -29,7 +31,7 @@ import java.util.stream.IntStream;
  */
 record ScrapeBuilder(
         Instance instance, String variant, Map<String, String> labels, Optional<Series> up, List<Series> series) {
-    private static final String NAME = "__name__";
+    private static final String NAME = Series.NAME;
     private static final String EXPORTED = "exported_";
     /** Servers that scrape the same targets for redundancy differ in these. One of them is enough. */
     private static final Set<String> REDUNDANT =
@@ -68,7 +70,7 @@ record ScrapeBuilder(
                                     > 1)
                             .collect(Collectors.toCollection(TreeSet::new));
                     Set<String> seen = new HashSet<>();
-                    for (Series up : ups) {
+                    for (Series up : workingFirst(ups)) {
                         String variant = differing.stream()
                                 .filter(label -> !REDUNDANT.contains(label))
                                 .map(up::label)
@@ -145,6 +147,15 @@ record ScrapeBuilder(
                 + own.entrySet().stream()
                         .map(label -> label.getKey() + "=" + LabelMatcher.quoted(label.getValue()))
                         .collect(joining(",", "{", "} "));
+    }
+
+    /** One of a redundant pair may have been down, or cut off from the target. A scrape more or less changes no order. */
+    private static List<Series> workingFirst(List<Series> ups) {
+        ToDoubleFunction<Series> successes = up -> Arrays.stream(up.values()).sum();
+        double most = ups.stream().mapToDouble(successes).max().orElse(0);
+        return ups.stream()
+                .sorted(Comparator.comparing(up -> successes.applyAsDouble(up) < Math.min(most, Math.max(1, most - 1))))
+                .toList();
     }
 
     /** Otherwise they are one target that was relabelled, or pods that had the address in turn. */

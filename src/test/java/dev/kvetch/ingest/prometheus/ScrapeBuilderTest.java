@@ -47,6 +47,15 @@ class ScrapeBuilderTest {
     }
 
     @Test
+    void ofARedundantPairTheOneThatReachesTheTargetIsRead() {
+        assertThat(pages(
+                        series("__name__=up,replica=a", 0),
+                        series("__name__=up,replica=b", 1),
+                        series("__name__=x,replica=b", 2)))
+                .containsExactly(" x{} 2\n");
+    }
+
+    @Test
     void aRedundantPairCountsOnceAndTwoClustersTwice() {
         assertThat(pages(
                         series("__name__=up,prometheus_replica=a", 1),

@@ -1,0 +1,246 @@
+package dev.kvetch.ingest.prometheus;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
+import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.kvetch.Fixtures;
+import dev.kvetch.TestServer;
+import dev.kvetch.config.site.Target;
+import dev.kvetch.ingest.input.Input;
+import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.metric.Span;
+import dev.kvetch.model.status.ReplicaStatus;
+import dev.kvetch.net.Endpoint;
+import dev.kvetch.net.Http;
+import dev.kvetch.net.ProblemException;
+import dev.kvetch.runtime.pipeline.Pipeline;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import okhttp3.Request;
+import okhttp3.RequestBody;
+import okhttp3.Response;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Real servers on loopback: {@code -Dkvetch.victoria-metrics=PROGRAM}, and {@code -Dkvetch.prometheus} with {@code -Dkvetch.promtool}. */
+class RealServicesTest {
+    private static final long END = (System.currentTimeMillis() / 60_000 - 20) * 60_000;
+    private static final int SCRAPES = 120;
+    private static final long EVERY = 5000;
+
+    @TempDir
+    Path folder;
+
+    private final Http http = new Http();
+    private final List<Process> started = new ArrayList<>();
+    private final Pipeline pipeline = new Pipeline(Fixtures.PROFILES, Fixtures.SITE, false);
+    private List<Target> targets = List.of();
+
+    @AfterEach
+    void stop() throws InterruptedException {
+        for (Process server : started) {
+            server.destroyForcibly().waitFor();
+        }
+        http.close();
+    }
+
+    /** Ten minutes of an engine that runs 3 requests and makes 1000 tokens a second, with times in seconds. */
+    private static String engine(String instance, String more, long shift) {
+        StringBuilder text = new StringBuilder();
+        for (String series : List.of(
+                "up", "vllm:num_requests_running", "vllm:num_requests_waiting", "vllm:generation_tokens_total")) {
+            for (long time = END - SCRAPES * EVERY + shift; time <= END; time += EVERY) {
+                long value = switch (series) {
+                    case "up" -> 1;
+                    case "vllm:generation_tokens_total" -> time - END + 1_000_000;
+                    default -> 3;
+                };
+                text.append("%s{job=\"llm\",instance=\"%s\"%s%s} %d %d\n"
+                        .formatted(
+                                series,
+                                instance,
+                                series.equals("up") ? "" : ",model_name=\"m\"",
+                                more,
+                                value,
+                                time / 1000));
+            }
+        }
+        return text.toString();
+    }
+
+    private ProcessBuilder program(String property, String... arguments) {
+        assumeTrue(!System.getProperty(property, "").isEmpty(), "needs -D" + property + "=PROGRAM");
+        return new ProcessBuilder(Stream.concat(Stream.of(System.getProperty(property)), Stream.of(arguments))
+                        .toList())
+                .directory(folder.toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(ProcessBuilder.Redirect.DISCARD);
+    }
+
+    /** Empty unless it is a success. */
+    private Optional<String> ask(String address, String path, Request.Builder request) throws IOException {
+        Endpoint endpoint = http.endpointOrProblem(Target.parse(address));
+        try (Response response = endpoint.call(
+                        request.url("http://" + address + path).build(), Duration.ofSeconds(30))
+                .execute()) {
+            return response.isSuccessful() ? Optional.of(response.body().string()) : Optional.empty();
+        }
+    }
+
+    private void awaitAnswer(String address, String path, String holding) {
+        await().atMost(Duration.ofMinutes(1))
+                .ignoreExceptions()
+                .until(() -> ask(address, path, new Request.Builder())
+                        .filter(body -> body.contains(holding))
+                        .isPresent());
+    }
+
+    private String victoriaMetrics(String limit, String samples) throws IOException {
+        String address = TestServer.deadAddress();
+        started.add(program(
+                        "kvetch.victoria-metrics",
+                        "-httpListenAddr=" + address,
+                        "-storageDataPath=data",
+                        "-memory.allowedBytes=200MB",
+                        limit)
+                .start());
+        awaitAnswer(address, "/health", "OK");
+        assertThat(ask(
+                        address,
+                        "/api/v1/import/prometheus",
+                        new Request.Builder().post(RequestBody.create(samples.replace("\n", "000\n"), null))))
+                .isPresent();
+        await().atMost(Duration.ofMinutes(1)).until(() -> {
+            ask(address, "/internal/force_flush", new Request.Builder());
+            long stored = 0;
+            // One at a time, since its limits hold for an export too.
+            for (String instance : List.of("a", "b", "c", "d")) {
+                stored += ask(
+                                address,
+                                "/api/v1/export?format=prometheus&match[]={instance='" + instance + "'}",
+                                new Request.Builder())
+                        .orElse("")
+                        .lines()
+                        .count();
+            }
+            return stored == samples.lines().count();
+        });
+        return address;
+    }
+
+    private String prometheus(String name, String config, String samples) throws IOException, InterruptedException {
+        Files.writeString(folder.resolve(name + ".txt"), samples + "# EOF\n");
+        Files.writeString(folder.resolve(name + ".yml"), config);
+        assertThat(program("kvetch.promtool", "tsdb", "create-blocks-from", "openmetrics", name + ".txt", name)
+                        .start()
+                        .waitFor())
+                .isZero();
+        String address = TestServer.deadAddress();
+        started.add(program(
+                        "kvetch.prometheus",
+                        "--config.file=" + name + ".yml",
+                        "--storage.tsdb.path=" + name,
+                        "--web.listen-address=" + address)
+                .start());
+        awaitAnswer(address, "/-/ready", "Ready");
+        return address;
+    }
+
+    private PrometheusSource source(String address) throws ProblemException {
+        Target source = Target.parse("prometheus+" + address);
+        return new PrometheusSource(
+                source, List.of(), http, Fixtures.PROFILES, figures -> 0, new PrometheusSource.Listener() {
+                    @Override
+                    public void targets(List<Target> found, long time) {
+                        targets = found;
+                        pipeline.accept(new Input.SiteChanged(time, Fixtures.SITE.withTargets(found), false));
+                    }
+
+                    @Override
+                    public void input(Input input) {
+                        pipeline.accept(input);
+                    }
+                });
+    }
+
+    private void assertTrueFigures(int replicas) {
+        assertThat(pipeline.snapshot(END).replicas()).hasSize(replicas).allSatisfy(replica -> {
+            assertThat(replica.readings().get(Kpi.RUNNING).figure())
+                    .as(replica.name())
+                    .isEqualTo(3);
+            assertThat(replica.readings().get(Kpi.OUTPUT_TOKENS).figure())
+                    .as(replica.name())
+                    .isCloseTo(1000, within(1.0));
+        });
+        assertThat(pipeline.snapshot(END).events()).isEmpty();
+    }
+
+    @Test
+    void victoriaMetricsHoldsAPairsDuplicatesAndEachEngineCountsOnce() throws IOException {
+        String address = victoriaMetrics(
+                "-dedup.minScrapeInterval=0",
+                Stream.of("a", "b")
+                        .map(instance -> engine(instance, ",prometheus_replica=\"0\"", 0)
+                                + engine(instance, ",prometheus_replica=\"1\"", 2000))
+                        .collect(Collectors.joining()));
+        source(address + "?detail=1").read(new Span(END - 300_000, END));
+        assertTrueFigures(2);
+        assertThat(pipeline.snapshot(END).replicas())
+                .extracting(ReplicaStatus::summarised)
+                .containsExactlyInAnyOrder(true, false);
+    }
+
+    @Test
+    void victoriaMetricsRefusesALargeQueryAndGetsSmallerOnes() throws IOException {
+        String address = victoriaMetrics(
+                "-search.maxSamplesPerQuery=1000",
+                engine("a", "", 0) + engine("b", "", 0) + engine("c", "", 0) + engine("d", "", 0));
+        QueryApi api = new QueryApi(http.endpointOrProblem(Target.parse("prometheus+" + address)));
+        assertThatThrownBy(() -> api.query("{job=~\"" + "other|".repeat(100) + "llm\"}[10m]", END))
+                .isInstanceOf(QueryApi.TooLarge.class)
+                .hasMessageContaining("-search.maxSamplesPerQuery");
+        source(address).read(new Span(END - 600_000, END));
+        assertTrueFigures(4);
+    }
+
+    @Test
+    void victoriaMetricsRefusesEvenTheSmallestAndItsReasonIsShown() throws IOException {
+        PrometheusSource source =
+                source(victoriaMetrics("-search.maxUniqueTimeseries=1", engine("a", "", 0) + engine("b", "", 0)));
+        assertThatThrownBy(() -> source.read(new Span(END - 600_000, END)))
+                .isInstanceOfSatisfying(
+                        ProblemException.class,
+                        refused -> assertThat(refused.problem().message())
+                                .contains("HTTP 422", "exceeds 1", "narrower selector"));
+    }
+
+    /** Like Thanos with a store, Prometheus answers without a remote store that is down, and warns. */
+    @Test
+    void aStoreBehindPrometheusStopsAndItsEngineStays() throws Exception {
+        String store = prometheus("store", "{}", engine("far", "", 0));
+        PrometheusSource source = source(prometheus(
+                "front",
+                "remote_read: [{url: 'http://" + store + "/api/v1/read', read_recent: true}]",
+                engine("near", "", 0)));
+        source.poll(END - 300_000, name -> false);
+        assertThat(targets).extracting(Target::name).containsExactlyInAnyOrder("near", "far");
+        source.warnings();
+
+        started.get(0).destroyForcibly().waitFor();
+        source.poll(END, name -> false);
+        assertThat(targets).extracting(Target::name).containsExactlyInAnyOrder("near", "far");
+        assertThat(source.warnings())
+                .anySatisfy(warning -> assertThat(warning).contains("may be incomplete", "refused"));
+    }
+}
