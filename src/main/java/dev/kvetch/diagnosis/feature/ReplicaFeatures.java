@@ -142,15 +142,18 @@ public final class ReplicaFeatures implements Features {
 
     /** A mean over requests against the baseline's, in the span where its rise is surest. */
     Shift perRequest(Quantity quantity, ToDoubleFunction<WindowStats> figure, IntFunction<WindowStats> spans) {
-        return baseline.map(past -> surest(spans, now -> {
-                    double requests =
-                            Signal.Merge.MAX.of(now.requests(), now.frame().value(Signal.REQUESTS));
-                    double noise = Noise.REQUEST_LENGTH_LOG
-                            * Math.sqrt(1 / requests + 1 / past.stats().requests());
-                    return requests >= SampleSizes.LENGTH_REQUESTS
-                            ? past.shift(quantity, figure, recent, now, noise)
-                            : Shift.unknown(quantity);
-                }))
+        // Once the longest span lies inside the trouble, a shorter one would only add the luck of a few requests.
+        boolean settled = recent.now() - began >= Windows.SMALL_CHANGE_SECONDS * 1000L;
+        return baseline.map(past ->
+                        surest(seconds -> spans.apply(settled ? Windows.SMALL_CHANGE_SECONDS : seconds), now -> {
+                            double requests = Signal.Merge.MAX.of(
+                                    now.requests(), now.frame().value(Signal.REQUESTS));
+                            double noise = Noise.REQUEST_LENGTH_LOG
+                                    * Math.sqrt(1 / requests + 1 / past.stats().requests());
+                            return requests >= SampleSizes.LENGTH_REQUESTS
+                                    ? past.shift(quantity, figure, recent, now, noise)
+                                    : Shift.unknown(quantity);
+                        }))
                 .orElse(Shift.unknown(quantity));
     }
 

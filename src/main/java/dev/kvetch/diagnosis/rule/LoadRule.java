@@ -44,6 +44,10 @@ final class LoadRule extends Rule {
         if (arrivals.roseBy(CauseLimits.MORE_DEMAND_FACTOR)) {
             return fits(arrivals.sureRise(), confidence(in)).and(left).and(List.of(arrivals.moved(), effect(in)));
         }
+        // With a peer gone, a rise that is too small to prove is expected.
+        if (!left.isEmpty() && arrivals.ratio() >= CauseLimits.LIKELY_ARRIVALS_FACTOR) {
+            return fits(Weights.HINT_WEIGHT, Confidence.MEDIUM).and(left).and(List.of(arrivals.moved()));
+        }
         if (!in.get(BATCH_FULL)) {
             return noRise(in);
         }

@@ -3,6 +3,7 @@ package dev.kvetch.diagnosis.rule;
 import static dev.kvetch.diagnosis.feature.CacheFeatures.KV_FULL;
 import static dev.kvetch.diagnosis.feature.CacheFeatures.KV_USAGE;
 import static dev.kvetch.diagnosis.feature.DemandFeatures.BATCH_FULL;
+import static dev.kvetch.diagnosis.feature.DemandFeatures.BURSTY;
 import static dev.kvetch.diagnosis.feature.DemandFeatures.OUTPUT_LENGTH;
 import static dev.kvetch.diagnosis.feature.DemandFeatures.QUEUED;
 import static dev.kvetch.diagnosis.feature.StateFeatures.SEEN_HEALTHY;
@@ -22,7 +23,7 @@ final class LongAnswersRule extends Rule {
     LongAnswersRule() {
         super(
                 Cause.LONG_ANSWERS,
-                Inputs.needs(OUTPUT_LENGTH).wants(BATCH_FULL, QUEUED, KV_FULL, KV_USAGE, SEEN_HEALTHY));
+                Inputs.needs(OUTPUT_LENGTH).wants(BATCH_FULL, QUEUED, KV_FULL, KV_USAGE, BURSTY, SEEN_HEALTHY));
     }
 
     @Override
@@ -36,6 +37,9 @@ final class LongAnswersRule extends Rule {
         }
         if (in.get(BATCH_FULL)) {
             return fits(answers.sureRise(), confidence(in), answers.moved(), Condition.QUEUEING);
+        }
+        if (in.get(BURSTY)) {
+            return new NotChecked(Condition.TOO_FEW_REQUESTS);
         }
         // Until something is full, it is too early to say whether the batch or the KV cache will be the limit.
         if (!(in.get(KV_USAGE).value() < CauseLimits.ROOMY_KV_SHARE)) {

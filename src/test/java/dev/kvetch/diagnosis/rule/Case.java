@@ -13,6 +13,7 @@ import static dev.kvetch.diagnosis.feature.CacheFeatures.USUAL_HITS;
 import static dev.kvetch.diagnosis.feature.CacheFeatures.USUAL_PREFILL;
 import static dev.kvetch.diagnosis.feature.DemandFeatures.ARRIVALS;
 import static dev.kvetch.diagnosis.feature.DemandFeatures.BATCH_FULL;
+import static dev.kvetch.diagnosis.feature.DemandFeatures.BURSTY;
 import static dev.kvetch.diagnosis.feature.DemandFeatures.CONTEXT;
 import static dev.kvetch.diagnosis.feature.DemandFeatures.COUNTS_REQUESTS;
 import static dev.kvetch.diagnosis.feature.DemandFeatures.OUTPUT_LENGTH;
@@ -117,7 +118,7 @@ final class Case implements Features {
         values.put(SHEDDING, Shift.unknown(Derived.OFFERED_RATE));
         values.put(USUAL_HITS, 0.7);
         Stream.of(PEERS_LEFT, NEW_SETTINGS).forEach(feature -> values.put(feature, List.of()));
-        Stream.of(NOTHING_RUNS, HERDED, PREFILL_QUEUES, NEVER_FREED, ANY_WAITING)
+        Stream.of(BURSTY, NOTHING_RUNS, HERDED, PREFILL_QUEUES, NEVER_FREED, ANY_WAITING)
                 .forEach(feature -> values.put(feature, false));
         Stream.of(LEAKED, PREFILL_ALONE).forEach(feature -> values.put(feature, level(0)));
         values.put(FRONT_END, new WaitFeatures.FrontEnd(shift(0.01, 0.01), shift(0.05, 0.05)));

@@ -10,6 +10,7 @@ import static dev.kvetch.diagnosis.feature.CacheFeatures.PREFILL_GREW;
 import static dev.kvetch.diagnosis.feature.CacheFeatures.REPORTS_HITS;
 import static dev.kvetch.diagnosis.feature.DemandFeatures.ARRIVALS;
 import static dev.kvetch.diagnosis.feature.DemandFeatures.BATCH_FULL;
+import static dev.kvetch.diagnosis.feature.DemandFeatures.BURSTY;
 import static dev.kvetch.diagnosis.feature.DemandFeatures.CONTEXT;
 import static dev.kvetch.diagnosis.feature.DemandFeatures.COUNTS_REQUESTS;
 import static dev.kvetch.diagnosis.feature.DemandFeatures.OUTPUT_LENGTH;
@@ -29,6 +30,7 @@ import static dev.kvetch.diagnosis.feature.GpuFeatures.GPU_UTIL;
 import static dev.kvetch.diagnosis.feature.GpuFeatures.GPU_UTIL_SHIFT;
 import static dev.kvetch.diagnosis.feature.PoolFeatures.HERDED;
 import static dev.kvetch.diagnosis.feature.PoolFeatures.NEW_SETTINGS;
+import static dev.kvetch.diagnosis.feature.PoolFeatures.PEERS_LEFT;
 import static dev.kvetch.diagnosis.feature.PoolFeatures.PREFILL_QUEUES;
 import static dev.kvetch.diagnosis.feature.StateFeatures.PEERS;
 import static dev.kvetch.diagnosis.feature.StateFeatures.RESTART;
@@ -114,6 +116,7 @@ class RuleTest {
                 List.of(
                         USUAL.times(ARRIVALS, 2),
                         USUAL.times(SHEDDING, 3),
+                        USUAL.times(ARRIVALS, 1.3).with(PEERS_LEFT, List.of("b")),
                         full.times(ARRIVALS, 1.2),
                         full.with(SEEN_HEALTHY, false).without(ARRIVALS)),
                 List.of(USUAL, USUAL.times(ARRIVALS, 1.2), full, full.times(OUTPUT_LENGTH, 2)),
@@ -157,7 +160,10 @@ class RuleTest {
         return new Table(
                 List.of(longer.is(BATCH_FULL), longer.with(KV_USAGE, Case.level(0.1))),
                 List.of(USUAL.is(BATCH_FULL), longer.is(KV_FULL)),
-                List.of(longer, longer.without(KV_USAGE)));
+                List.of(
+                        longer,
+                        longer.without(KV_USAGE),
+                        longer.with(KV_USAGE, Case.level(0.1)).is(BURSTY)));
     }
 
     private static Table kvLeak() {
