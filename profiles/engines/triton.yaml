@@ -12,6 +12,8 @@ labels:
   model: [model]
 # One request is counted under the ensemble and under each of its steps. The LLM is the model that has these series.
 anchors: [nv_trt_llm_*, vllm:*]
+# Some builds have neither. Then the LLM is what is left without the ways in and the steps around it.
+steps: ['nv_inference_*{model=~"ensemble|.*_bls|.*(pre|post)_?proc.*|.*tokeni[sz]er"}']
 
 # Triton's own durations are microseconds. A selector that names the model label reaches the ensemble's series;
 # when clients call the LLM directly, those stand still and the LLM's own are used.
@@ -100,8 +102,18 @@ hints:
   kv_capacity: *trt-only
   batch_limit: *trt-only
 
+# Each back end has its own settings, and an unknown one gets no advice.
 remedies:
-  load: Raise triton_max_batch_size in config.pbtxt if the KV cache has room, and bound the queue with max_queue_size.
-  kv-pressure: Raise kv_cache_free_gpu_mem_fraction in config.pbtxt.
-  cache-miss: Check that enable_kv_cache_reuse is on in config.pbtxt.
-  prefill-stall: Set enable_chunked_context in config.pbtxt.
+  load:
+    - {if: vllm:*, text: Raise max_num_seqs in model.json if the KV cache has room.}
+    - if: &trt [nv_trt_llm_*, 'nv_inference_*{model="tensorrt_llm"}']
+      text: Raise triton_max_batch_size in config.pbtxt if the KV cache has room, and bound the queue with max_queue_size.
+  kv-pressure:
+    - {if: vllm:*, text: Raise gpu_memory_utilization or lower max_model_len in model.json.}
+    - {if: *trt, text: Raise kv_cache_free_gpu_mem_fraction in config.pbtxt.}
+  cache-miss:
+    - {if: vllm:*, text: Check that enable_prefix_caching is on in model.json.}
+    - {if: *trt, text: Check that enable_kv_cache_reuse is on in config.pbtxt.}
+  prefill-stall:
+    - {if: vllm:*, text: Lower max_num_batched_tokens in model.json.}
+    - {if: *trt, text: Set enable_chunked_context in config.pbtxt.}

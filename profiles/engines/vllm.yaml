@@ -65,9 +65,10 @@ signals:
   failed: {value: 'vllm:request_success_total{finished_reason="error"}', when: finish}
   errors:
     - value: >-
-        vllm:request_success_total{finished_reason="error"}
-        + optional(http_requests_total{status=~"5..",handler=~"/v1/.*"})
+        max(vllm:request_success_total{finished_reason="error"},
+        optional(http_requests_total{status=~"5..",handler=~"/v1/.*"}))
       when: finish
+      note: An error outside a stream is counted by both the engine and the HTTP server, so the larger count is used.
     - {value: 'vllm:request_success_total{finished_reason="error"}', when: finish}
     - value: 'optional(http_requests_total{status=~"5..",handler=~"/v1/.*"})'
       when: finish
@@ -98,6 +99,7 @@ signals:
 
   running: {value: vllm:num_requests_running, when: step}
   waiting: {value: vllm:num_requests_waiting, when: step}
+  asleep: {value: '1 - vllm:engine_sleep_state{sleep_state="awake"}', when: periodic}
   deferred: {value: 'vllm:num_requests_waiting_by_reason{reason="deferred"}', when: step}
   kv_waiting:
     value: 'vllm:num_requests_waiting_by_reason{reason="deferred"}'

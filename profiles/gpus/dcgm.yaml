@@ -74,7 +74,7 @@ hints:
   gpu_power: add DCGM_FI_DEV_POWER_USAGE to the exporter's counters file (-f); a vGPU guest has none
   gpu_temperature: add DCGM_FI_DEV_GPU_TEMP to the exporter's counters file (-f); a vGPU guest has none
   gpu_clock: add DCGM_FI_DEV_SM_CLOCK to the exporter's counters file (-f)
-  gpu_throttle: add DCGM_FI_DEV_CLOCK_THROTTLE_REASONS to the exporter's counters file (-f)
+  gpu_throttle: add DCGM_FI_DEV_CLOCKS_EVENT_REASONS to the exporter's counters file (-f); on DCGM 3 its name is DCGM_FI_DEV_CLOCK_THROTTLE_REASONS
   gpu_xid: some exporters write DCGM_FI_DEV_XID_ERRORS only after the first error
   gpu_ecc: add DCGM_FI_DEV_ECC_DBE_VOL_TOTAL to the exporter's counters file (-f)
   gpu_nvlink: add DCGM_FI_PROF_NVLINK_TX_BYTES and _RX_BYTES to the exporter's counters file (-f), if the card has NVLink

@@ -10,9 +10,9 @@ import dev.kvetch.model.result.ProbeSpec;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import okhttp3.HttpUrl;
-import tools.jackson.core.json.JsonWriteFeature;
-import tools.jackson.databind.ObjectWriter;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -20,8 +20,8 @@ import tools.jackson.databind.node.ObjectNode;
 public final class Requests {
     private static final JsonMapper JSON = JsonMapper.shared();
 
-    /** For a terminal, which a control character in a model's name could steer. */
-    private static final ObjectWriter ASCII = JSON.writer().with(JsonWriteFeature.ESCAPE_NON_ASCII);
+    /** They could steer a terminal. JSON reads their escapes as the same text. */
+    private static final Pattern INVISIBLE = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}\\p{Cf}&&[\\x{0}-\\x{FFFF}]]");
 
     private Requests() {}
 
@@ -99,8 +99,15 @@ public final class Requests {
         // Through a pipe, because one argument cannot hold a long prompt.
         words.add("--data-binary @-");
         return "printf %s "
-                + quoted(ASCII.writeValueAsString(JSON.readTree(body(spec, Prompts.of(spec, result.seed()), true))))
+                + quoted(visible(body(spec, Prompts.of(spec, result.seed()), true)))
                 + " |\n  " + String.join(" \\\n    ", words);
+    }
+
+    private static String visible(String json) {
+        return INVISIBLE
+                .matcher(json)
+                .replaceAll(found -> Matcher.quoteReplacement(
+                        "\\u%04X".formatted((int) found.group().charAt(0))));
     }
 
     private static String proxyOption(Secret proxy) {

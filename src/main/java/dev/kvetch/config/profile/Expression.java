@@ -22,6 +22,14 @@ public sealed interface Expression {
         }
     }
 
+    /** The mean of the series, such as those of a card's cores. */
+    record Mean(Selector selector) implements Expression {
+        @Override
+        public Stream<Selector> selectors() {
+            return Stream.of(selector);
+        }
+    }
+
     /** A number that stands in a label, as in info metrics. */
     record Label(Selector selector, String label) implements Expression {
         @Override
@@ -39,9 +47,19 @@ public sealed interface Expression {
     }
 
     record Operation(Expression left, char operator, Expression right) implements Expression {
+        public static final char MAX = '^';
+
         @Override
         public Stream<Selector> selectors() {
             return Stream.concat(left.selectors(), right.selectors());
+        }
+
+        public String promql(String a, String b) {
+            return switch (operator) {
+                case MAX -> "(" + a + " > " + b + " or " + b + ")";
+                case '>' -> "(" + a + " > bool " + b + ")";
+                default -> "(" + a + " " + operator + " " + b + ")";
+            };
         }
 
         public double apply(double a, double b) {
@@ -49,6 +67,7 @@ public sealed interface Expression {
                 case '+' -> a + b;
                 case '-' -> a - b;
                 case '*' -> a * b;
+                case MAX -> Math.max(a, b);
                 case '>' -> Math.max(0, Math.signum(a - b));
                 default -> a / b;
             };

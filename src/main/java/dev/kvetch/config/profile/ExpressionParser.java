@@ -77,6 +77,14 @@ final class ExpressionParser {
         if (take("optional(")) {
             return closed(new Expression.Select(selector(), true));
         }
+        if (take("mean(")) {
+            return closed(new Expression.Mean(selector()));
+        }
+        if (take("max(")) {
+            Expression first = sum();
+            expect(",");
+            return closed(new Expression.Operation(first, Expression.Operation.MAX, sum()));
+        }
         if (take("names(")) {
             Selector selector = selector();
             List<String> labels = new ArrayList<>();

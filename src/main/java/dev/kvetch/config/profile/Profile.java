@@ -21,6 +21,7 @@ import java.util.stream.Stream;
  * @param silentWhenOff with its metrics off, the engine still serves a page, with none of its own series
  * @param aliases name prefixes, and what the signals call them
  * @param anchors where one request is counted under several models, the series that mark the real ones
+ * @param steps where no anchor is there, the series of the models that are only steps on the way to the real ones
  * @param inFrontOf the profiles whose requests it counts a second time
  * @param digits the significant digits that the server prints; 0 when it prints all
  */
@@ -37,13 +38,14 @@ public record Profile(
         Map<String, String> aliases,
         Map<LabelRole, List<String>> labels,
         List<Selector> anchors,
+        List<Selector> steps,
         String cardPrefix,
         int digits,
         Set<Double> ignored,
         Map<Signal, List<Mapping>> signals,
         Map<String, Expression> settings,
         Map<Signal, String> hints,
-        Map<Cause, String> remedies,
+        Map<Cause, List<Remedy>> remedies,
         List<String> inFrontOf,
         List<RoleClue> roles,
         String testedOn) {
@@ -110,6 +112,7 @@ public record Profile(
                 aliases,
                 labels,
                 anchors,
+                steps,
                 cardPrefix,
                 digits,
                 ignored,
@@ -141,6 +144,7 @@ public record Profile(
                 aliases,
                 labels,
                 anchors,
+                steps,
                 cardPrefix,
                 digits,
                 ignored,

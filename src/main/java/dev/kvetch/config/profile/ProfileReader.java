@@ -67,6 +67,7 @@ final class ProfileReader {
                         "aliases",
                         "labels",
                         "anchors",
+                        "steps",
                         "card-prefix",
                         "digits",
                         "ignore",
@@ -114,6 +115,7 @@ final class ProfileReader {
                         inherited(parents, Profile::labels),
                         ProfileReader::joined),
                 yaml.get("anchors").map(ProfileReader::selectors).orElse(List.of()),
+                yaml.get("steps").map(ProfileReader::selectors).orElse(List.of()),
                 yaml.text("card-prefix", ""),
                 yaml.get("digits", text -> Quantities.whole(text, 1, 17)).orElse(0),
                 numbers(yaml),
@@ -144,9 +146,13 @@ final class ProfileReader {
                         yaml,
                         "remedies",
                         key -> Spelling.choose(key, "cause", List.of(Cause.values()), Cause::id),
-                        (key, value) -> value.text(),
-                        inherited(parents, Profile::remedies),
-                        (own, parent) -> own),
+                        (key, value) -> value.items().stream()
+                                .map(ProfileReader::remedy)
+                                .toList(),
+                        parents.stream()
+                                .map(parent -> parents.size() > 1 ? whereDetected(parent) : parent.remedies())
+                                .toList(),
+                        ProfileReader::joined),
                 yaml.texts("in-front-of"),
                 joined(
                         yaml.items("role").stream().map(ProfileReader::roleClue).toList(),
@@ -214,6 +220,28 @@ final class ProfileReader {
                 yaml.flag("appears-on-use"),
                 yaml.flag("or-next"),
                 yaml.flag("all-ranks"));
+    }
+
+    private static Remedy remedy(Yaml yaml) {
+        if (!yaml.isMap()) {
+            return new Remedy(yaml.text(), List.of());
+        }
+        return new Remedy(
+                yaml.keys("text", "if").require("text").text(),
+                yaml.get("if").map(ProfileReader::selectors).orElse(List.of()));
+    }
+
+    /** A wrapper holds one of several engines, and only that one's flags apply. */
+    private static Map<Cause, List<Remedy>> whereDetected(Profile engine) {
+        List<Selector> signs = engine.detect().stream().flatMap(List::stream).toList();
+        Map<Cause, List<Remedy>> remedies = new LinkedHashMap<>();
+        engine.remedies()
+                .forEach((cause, all) -> remedies.put(
+                        cause,
+                        all.stream()
+                                .map(remedy -> remedy.onlyIf().isEmpty() ? new Remedy(remedy.text(), signs) : remedy)
+                                .toList()));
+        return remedies;
     }
 
     private static RoleClue roleClue(Yaml yaml) {

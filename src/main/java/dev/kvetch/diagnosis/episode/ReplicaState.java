@@ -187,6 +187,7 @@ public final class ReplicaState {
     /** Whether the latest frame could show trouble at all. */
     public boolean canJudge() {
         return recent.latest().seconds() > 0
+                && !(recent.latest().value(Signal.ASLEEP) > 0)
                 && Stream.of(Signal.WAITING, Signal.TTFT, Signal.ITL, Signal.TPOT, Signal.E2E)
                         .anyMatch(recent.latest()::has);
     }

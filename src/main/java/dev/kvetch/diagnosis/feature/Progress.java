@@ -76,7 +76,7 @@ public final class Progress {
         boolean works = recent.of(frame).progress() != 0
                 || prefills(frame)
                 || frame.value(Signal.KV_USAGE) > before.value(Signal.KV_USAGE);
-        return (gap || !works) && holdsRequests(before) && holdsRequests(frame);
+        return (gap || !works) && !(frame.value(Signal.ASLEEP) > 0) && holdsRequests(before) && holdsRequests(frame);
     }
 
     private boolean holdsRequests(Frame frame) {

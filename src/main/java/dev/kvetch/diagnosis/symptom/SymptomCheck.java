@@ -34,7 +34,7 @@ public abstract class SymptomCheck {
     /** Worst first. */
     public static List<Symptom> all(RecentFrames recent, Optional<Baseline> baseline, Site site) {
         Progress progress = new Progress(recent);
-        if (progress.gaugesAreStale()) {
+        if (progress.gaugesAreStale() || recent.latest().value(Signal.ASLEEP) > 0) {
             return List.of();
         }
         List<SymptomCheck> checks = List.of(

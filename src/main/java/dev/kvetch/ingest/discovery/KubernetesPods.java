@@ -31,6 +31,7 @@ import tools.jackson.databind.json.JsonMapper;
 /** The pods of a namespace, each scraped through the API server, so that no pod's own address need be reachable. */
 final class KubernetesPods implements Discovery {
     private static final Duration TIMEOUT = Duration.ofSeconds(10);
+    private static final Pattern ACCELERATOR = Pattern.compile("gpu|/mig-|/tpu|gaudi|neuron");
     private static final int PAGE = 250;
     private static final int MOST_PAGES = 100;
 
@@ -128,6 +129,9 @@ final class KubernetesPods implements Discovery {
             return Optional.empty();
         }
         JsonNode annotations = metadata.path("annotations");
+        if (config.port().isEmpty() && servesNoMetrics(pod)) {
+            return Optional.empty();
+        }
         String scheme = annotations.path("prometheus.io/scheme").asString("").equals("https") ? "https:" : "";
         return port(pod, annotations.path("prometheus.io/port").asString(""))
                 .map(port -> source.found(
@@ -176,12 +180,48 @@ final class KubernetesPods implements Discovery {
         return Declarations.ofLabels(labels, platform).over(Declarations.ofArguments(arguments, platform));
     }
 
-    /** The one asked for, else the annotation's, else one named for metrics or HTTP, else the first. */
-    private Optional<String> port(JsonNode pod, String annotated) {
-        List<JsonNode> ports = pod.at("/spec/containers")
+    /** A worker of a LeaderWorkerSet holds GPUs and listens on nothing, unless it has a port for each of its ranks. */
+    private static boolean servesNoMetrics(JsonNode pod) {
+        JsonNode metadata = pod.path("metadata");
+        boolean worker = !metadata.path("labels")
+                .path("leaderworkerset.sigs.k8s.io/worker-index")
+                .asString("0")
+                .equals("0");
+        boolean declines = metadata.path("annotations")
+                .path("prometheus.io/scrape")
+                .asString("")
+                .equalsIgnoreCase("false");
+        // An engine may say so too, when a PodMonitor scrapes it.
+        return (worker && enginePorts(pod).size() <= 1)
+                || (declines && pod.at("/spec/containers").valueStream().noneMatch(KubernetesPods::hasGpu));
+    }
+
+    /** A sidecar, such as a log shipper, has ports of its own. The engine is the container that has the GPUs. */
+    private static List<JsonNode> enginePorts(JsonNode pod) {
+        List<JsonNode> engines = pod.at("/spec/containers")
                 .valueStream()
+                .filter(KubernetesPods::hasGpu)
+                .toList();
+        return ports(engines.isEmpty() ? pod.at("/spec/containers").valueStream() : engines.stream());
+    }
+
+    private static List<JsonNode> ports(Stream<JsonNode> containers) {
+        return containers
                 .flatMap(container -> container.path("ports").valueStream())
                 .toList();
+    }
+
+    private static boolean hasGpu(JsonNode container) {
+        return !container.at("/resources/claims").isEmpty()
+                || container.at("/resources/limits").propertyNames().stream()
+                        .anyMatch(name -> ACCELERATOR.matcher(name).find());
+    }
+
+    /** The one asked for, else the annotation's, else one named for metrics or HTTP, else the first. */
+    private Optional<String> port(JsonNode pod, String annotated) {
+        List<JsonNode> ports = config.port().isEmpty()
+                ? enginePorts(pod)
+                : ports(pod.at("/spec/containers").valueStream());
         Function<String, Stream<String>> named = wanted -> wanted.matches("\\d{1,5}")
                 ? Stream.of(wanted)
                 : ports.stream()

@@ -6,6 +6,7 @@ import dev.kvetch.config.profile.Profile;
 import dev.kvetch.config.profile.RoleClue;
 import dev.kvetch.config.profile.Selector;
 import dev.kvetch.config.site.Declared;
+import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.kpi.Exposure;
 import dev.kvetch.model.metric.Distribution;
 import dev.kvetch.model.metric.Frame;
@@ -192,6 +193,21 @@ final class Binding {
         }
     }
 
+    /** For each cause, the first remedy that suits the series that are there. */
+    Map<Cause, String> remedies() {
+        Map<Cause, String> remedies = new EnumMap<>(Cause.class);
+        profile()
+                .remedies()
+                .forEach((cause, all) -> all.stream()
+                        .filter(remedy -> remedy.onlyIf().isEmpty()
+                                || remedy.onlyIf().stream()
+                                        .anyMatch(selector ->
+                                                !slice.select(selector).isEmpty()))
+                        .findFirst()
+                        .ifPresent(remedy -> remedies.put(cause, remedy.text())));
+        return remedies;
+    }
+
     private boolean bind(Signal signal, Mapping mapping) {
         Set<Double> ignored = new HashSet<>(mapping.ignored());
         ignored.addAll(slice.profile().ignored());
@@ -226,9 +242,7 @@ final class Binding {
         }
         (signal.kind() == Signal.Kind.GAUGE ? gauges : counters).add((values, isNew, frame) -> {
             double value = term.of(values);
-            // No signal can be negative, so such a value is a server's way of saying "no data".
-            if (Double.isFinite(value)
-                    && value >= 0
+            if (signal.isPlausible(value)
                     && (Double.isNaN(frame.get(signal))
                             || (signal.kind() == Signal.Kind.COUNTER && frame.get(signal) == 0))) {
                 frame.set(signal, value);

@@ -34,7 +34,12 @@ public final class FleetTracker {
 
     /** What one scrape brought: a frame for each replica and any events, or the reason why it was of no use. */
     public record Update(
-            List<Observation> observations, List<Observation> gpus, List<Event> events, Optional<Problem> problem) {}
+            List<Observation> observations, List<Observation> gpus, List<Event> events, Optional<Problem> problem) {
+        /** The scrape was doubtful, so all stays as the one before left it. */
+        public boolean leftOut() {
+            return problem.isEmpty() && observations.isEmpty() && gpus.isEmpty();
+        }
+    }
 
     public FleetTracker(Profiles profiles, Site site) {
 
@@ -62,7 +67,7 @@ public final class FleetTracker {
         double longestSpan = Math.max(site.window().toMillis(), 3 * target.cadence(Duration.ofMinutes(5))) / 1000.0;
         target.attempted(time, seconds);
         tiesAreOld |= target.read(time, body);
-        if (target.problem().isPresent()) {
+        if (target.problem().isPresent() || target.leavesOut(time, site.window())) {
             return new Update(List.of(), List.of(), List.of(), target.problem());
         }
         // Assigning GPUs visits every replica and GPU, so a large fleet's first scrapes share one pass.
@@ -133,6 +138,7 @@ public final class FleetTracker {
                 .filter(target -> target.discovery().isPresent()
                         && Optional.ofNullable(targets.get(target.name()))
                                 .flatMap(TargetTracker::problem)
+                                .filter(problem -> problem.kind() != Problem.Kind.NO_METRICS)
                                 .isPresent())
                 .map(Target::page)
                 .collect(Collectors.toSet());

@@ -22,9 +22,20 @@ final class Increases {
     private double[] lastKnown = {};
     private double[] values = {};
     private double[] increases = {};
+    private boolean anyBlank;
 
     /** Each series' value before this scrape; NaN for a new one. */
     private double[] before = {};
+
+    /** Takes back the latest scrape, so that the next one's rises cover its time too. */
+    void takeBack() {
+        lastKnown = before;
+    }
+
+    /** Whether the series had a value before, and has none now. */
+    boolean wentBlank(int place) {
+        return !isNew(place) && !Double.isFinite(values[place]);
+    }
 
     void advance(Samples samples) {
         before = samples.series().equals(series) ? lastKnown : realigned(samples.series());
@@ -32,13 +43,19 @@ final class Increases {
         values = new double[before.length];
         increases = new double[before.length];
         lastKnown = new double[before.length];
+        anyBlank = false;
         for (int i = 0; i < values.length; i++) {
             values[i] = samples.value(i);
             boolean known = Double.isFinite(values[i]);
+            anyBlank |= !known;
             lastKnown[i] = known ? values[i] : before[i];
             double rise = isNew(i) ? values[i] : Math.max(0, values[i] - before[i]);
             increases[i] = known ? rise : Double.NaN;
         }
+    }
+
+    boolean anyBlank() {
+        return anyBlank;
     }
 
     double[] values() {

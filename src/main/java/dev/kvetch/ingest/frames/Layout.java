@@ -96,7 +96,14 @@ record Layout(
                 .filter(key -> groups.getOrDefault(key, List.of()).stream()
                         .anyMatch(member -> Slice.any(profile.anchors(), member.series())))
                 .toList();
-        List<Key> candidates = named.isEmpty() ? List.copyOf(groups.keySet()) : named;
+        List<Key> models = named.stream()
+                .filter(key -> groups.getOrDefault(key, List.of()).stream()
+                        .noneMatch(member -> Slice.any(profile.steps(), member.series())))
+                .toList();
+        List<Key> candidates = Stream.of(models, named)
+                .filter(some -> !some.isEmpty())
+                .findFirst()
+                .orElse(List.copyOf(groups.keySet()));
         List<Key> keys = anchored.isEmpty() ? candidates : anchored;
 
         Map<Key, Binding> replicas = new LinkedHashMap<>();

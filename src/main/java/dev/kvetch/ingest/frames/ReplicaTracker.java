@@ -20,7 +20,6 @@ import dev.kvetch.model.topology.Role;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -139,6 +138,9 @@ public final class ReplicaTracker {
         List<String> warnings = new ArrayList<>();
         if (resets.balanced()) {
             warnings.add(Text.capitalised(BALANCED.hint()) + ".");
+        }
+        if (latest != null && latest.value(Signal.ASLEEP) > 0) {
+            warnings.add("It has been put to sleep, so it accepts requests and serves none.");
         }
         if (rounded) {
             warnings.add(profile().name() + " prints " + profile().digits()
@@ -322,6 +324,21 @@ public final class ReplicaTracker {
         return subject;
     }
 
+    /** Why the scrape's counters cannot be true of this moment, if they cannot. */
+    Optional<String> doubt(Increases series) {
+        if (latest == null || interrupted || resets.balanced()) {
+            return Optional.empty();
+        }
+        if (binding.anyCounter(series::fell)) {
+            double started =
+                    binding.readGauges(series.values(), new Frame.Builder(0, 0)).get(Signal.START_TIME);
+            return Optional.of("its counters went back with no restart, as in an old page from a cache")
+                    .filter(reason -> started == latest().value(Signal.START_TIME));
+        }
+        return Optional.of("a counter was not a number")
+                .filter(reason -> series.anyBlank() && binding.anyCounter(series::wentBlank));
+    }
+
     private boolean wasReset(Frame before, Frame now, Increases series) {
         boolean vanished = hadCounted && !binding.anyCounter(series::continues);
         return vanished
@@ -348,8 +365,7 @@ public final class ReplicaTracker {
 
     /** The profile's advice, with the present number behind each flag that the engine reports. */
     private Map<Cause, String> remedies() {
-        Map<Cause, String> remedies = new EnumMap<>(Cause.class);
-        remedies.putAll(profile().remedies());
+        Map<Cause, String> remedies = binding.remedies();
         settings.settings().forEach((flag, value) -> {
             if (flag.startsWith("-") && Double.isFinite(Numbers.parseOrNaN(value))) {
                 remedies.replaceAll(

@@ -7,6 +7,7 @@ import dev.kvetch.config.profile.Profile;
 import dev.kvetch.config.profile.Profiles;
 import dev.kvetch.config.site.Declared;
 import dev.kvetch.config.site.Target;
+import dev.kvetch.ingest.discovery.Discovery;
 import dev.kvetch.ingest.exposition.ExpositionParser;
 import dev.kvetch.ingest.exposition.Samples;
 import dev.kvetch.ingest.exposition.Series;
@@ -66,6 +67,9 @@ public final class TargetTracker {
     private double scrapeSeconds;
     private int completeLength;
     private boolean overdue;
+    private final DoubtfulScrapes doubtful = new DoubtfulScrapes();
+    private boolean changedLayout;
+    private boolean failedBefore;
     private String foundBy = "";
     private String discoveryMethod = "";
     private int malformedNow;
@@ -175,6 +179,7 @@ public final class TargetTracker {
         if (layout.replicas().size() == Layout.MAX_SUBJECTS || layout.gpus().size() == Layout.MAX_SUBJECTS) {
             warnings.add("Only the first " + Layout.MAX_SUBJECTS + " replicas or GPUs at this address are read.");
         }
+        doubtful.warning().ifPresent(warnings::add);
         replicas.values().forEach(replica -> warnings.addAll(replica.warnings()));
         return new TargetStatus(
                 name,
@@ -207,6 +212,13 @@ public final class TargetTracker {
 
     void found(String kind, int count) {
         discoveryMethod = kind;
+        if (count > Discovery.MOST_TARGETS) {
+            problem = Optional.of(new Problem(
+                    Problem.Kind.NO_METRICS,
+                    "it finds " + count + " targets, and only the first " + Discovery.MOST_TARGETS + " are watched",
+                    "Narrow the selector, or split the file."));
+            return;
+        }
         problem = count > 0
                 ? Optional.empty()
                 : Optional.of(new Problem(
@@ -269,6 +281,8 @@ public final class TargetTracker {
         malformedNow = samples.malformed();
         malformedEver += malformedNow;
         boolean changed = !samples.series().equals(laidOut);
+        changedLayout = changed && !layoutKeeps(samples);
+        failedBefore = problem.isPresent();
         if (changed) {
             laidOut = samples.series();
             layout = shared.layoutOf(laidOut);
@@ -286,6 +300,25 @@ public final class TargetTracker {
                         .removeIf(replica ->
                                 !isCurrent(replica) && time - replica.latest().time() > FORGET_MILLIS)
                 || changed;
+    }
+
+    /** Whether the scrape that was just read is left out. */
+    boolean leavesOut(long time, Duration window) {
+        Optional<String> doubt = Optional.empty();
+        for (ReplicaTracker replica : replicas.values()) {
+            if (doubt.isEmpty() && isCurrent(replica)) {
+                doubt = replica.doubt(series);
+            }
+        }
+        // Something that is new in this scrape has no earlier frame to stand in for it.
+        boolean leftOut = !replicas.isEmpty()
+                && !changedLayout
+                && !failedBefore
+                && doubtful.leaveOut(doubt, time, scrapeSeconds, window);
+        if (leftOut) {
+            series.takeBack();
+        }
+        return leftOut;
     }
 
     private Problem unrecognised(Samples samples, byte[] body) {
@@ -316,6 +349,14 @@ public final class TargetTracker {
                         ? "its metrics page is empty"
                         : "none of its series belongs to an engine or GPU exporter that Kvetch knows",
                 advice);
+    }
+
+    /** Whether these series describe the same replicas and GPUs as the last scrape's. */
+    private boolean layoutKeeps(Samples samples) {
+        Layout next = shared.layoutOf(samples.series());
+        return next.replicas().keySet().equals(layout.replicas().keySet())
+                && next.gpus().keySet().equals(layout.gpus().keySet())
+                && !laidOut.isEmpty();
     }
 
     private void followLayout() {

@@ -61,11 +61,13 @@ record Term(ToDoubleFunction<double[]> function, List<Slice.Member> reads, Strin
                                     values -> operation.apply(left.of(values), right.of(values)),
                                     Stream.concat(left.reads.stream(), right.reads.stream())
                                             .toList(),
-                                    "(" + left.promql + " " + operation.operator()
-                                            + (operation.operator() == '>' ? " bool " : " ") + right.promql + ")")));
+                                    operation.promql(left.promql, right.promql))));
         }
         if (expression instanceof Expression.Label label) {
             return label(label, slice, merge);
+        }
+        if (expression instanceof Expression.Mean mean) {
+            return select(new Expression.Select(mean.selector(), false), slice, signal, Signal.Merge.MEAN, ignored);
         }
         if (expression instanceof Expression.Names names) {
             return names(names, slice);

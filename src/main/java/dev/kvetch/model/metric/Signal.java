@@ -42,6 +42,8 @@ public enum Signal {
 
     RUNNING("running", Kind.GAUGE),
     WAITING("waiting", Kind.GAUGE),
+    /** 1 while the engine has been put to sleep on purpose. */
+    ASLEEP("asleep", Kind.GAUGE, Merge.MIN),
     /** The waiting requests that a free place in the batch would not help. */
     DEFERRED("deferred", Kind.GAUGE),
     KV_WAITING("kv_waiting", Kind.GAUGE),
@@ -154,6 +156,31 @@ public enum Signal {
 
     public Merge merge() {
         return merge;
+    }
+
+    /** Drivers and engines sometimes give a number that cannot be. It is missing, and is not cut down to the limit. */
+    public boolean isPlausible(double value) {
+        double most = switch (this) {
+            case KV_USAGE,
+                    PREFIX_HIT_RATE,
+                    SPEC_ACCEPTANCE,
+                    GPU_UTIL,
+                    GPU_SM_ACTIVE,
+                    GPU_TENSOR_ACTIVE,
+                    GPU_BANDWIDTH -> 1.005;
+            case GPU_TEMPERATURE -> 150;
+            case GPU_POWER, GPU_POWER_LIMIT -> 5_000;
+            case GPU_CLOCK -> 6e9;
+            case GPU_MEMORY_USED, GPU_MEMORY_TOTAL -> 4e12;
+            case GPU_NVLINK -> 2e13;
+            case GPU_PCIE -> 2e12;
+            case GPU_XID -> 1_000;
+            case GPU_THROTTLE -> 0xFFFF;
+            case GPU_ECC -> 1e9;
+            default -> Double.MAX_VALUE;
+        };
+        boolean neverZero = this == GPU_TEMPERATURE || this == GPU_POWER_LIMIT || this == GPU_MEMORY_TOTAL;
+        return value <= most && (neverZero ? value > 0 : value >= 0);
     }
 
     public boolean mappable() {

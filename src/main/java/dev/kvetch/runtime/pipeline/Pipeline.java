@@ -187,6 +187,9 @@ public final class Pipeline {
                         ((Scrape.Failure) scrape).engine());
         scrapes++;
         failedScrapes += update.problem().isPresent() ? 1 : 0;
+        if (update.leftOut() && !fleet.currentAt(source).isEmpty()) {
+            return;
+        }
         if (update.problem().isEmpty()) {
             frames.scraped(source);
         }
