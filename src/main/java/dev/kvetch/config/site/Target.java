@@ -173,8 +173,7 @@ public record Target(
             throw new ConfigException("\"" + shown + "\": only http and https addresses can be watched");
         }
         HttpUrl url = HttpUrl.parse(hasScheme ? where : "http://" + where);
-        if (where.matches("(?s)([^/:]*://)?[^/:@\\[]*:[^@]*[/?#][^@]*@.*")
-                && (url == null || !where.matches("(?s)([^/:]*://)?[^/:@]*:\\d+/.*"))) {
+        if (url == null && where.replaceFirst("^[^/:]*://", "").matches("(?s)[^/:@]*:.*[/?#].*@.*")) {
             throw new ConfigException("\"" + shown + "\": write a /, ? or # in its password as %2F, %3F or %23");
         }
         if (url == null || where.chars().anyMatch(Character::isWhitespace)) {

@@ -180,12 +180,13 @@ public record IncidentJson(
                         details.cost().refused()));
     }
 
-    /** Chat tools show {@code text}, and take angle brackets in it for mentions and links, so those are escaped. */
+    /** Chat tools show {@code text}, and take angle brackets in it for mentions and links, so those are escaped. Mattermost calls people at a bare @ too, unless a space of no width follows it. */
     public static String webhookBody(String site, Incident incident) {
         String text = (incident.currentSeverity() + " " + IncidentWording.headline(incident))
                 .replace("&", "&amp;")
                 .replace("<", "&lt;")
-                .replace(">", "&gt;");
+                .replace(">", "&gt;")
+                .replace("@", "@\u200B");
         return Json.line(new WebhookBody(text, Optional.of(site).filter(name -> !name.isEmpty()), of(incident)));
     }
 }
