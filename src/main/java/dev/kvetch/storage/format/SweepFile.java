@@ -13,7 +13,6 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.OptionalDouble;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import tools.jackson.core.JsonGenerator;
@@ -76,15 +75,9 @@ public final class SweepFile {
         }
     }
 
-    /** Spreadsheets and scripts often put numbers in quotes. */
+    /** Spreadsheets and scripts often put numbers in quotes. Any other text is an unknown number. */
     private static double number(JsonNode json) {
-        if (json.isMissingNode()
-                || json.isNull()
-                || (json.isString() && json.asString().isBlank())) {
-            return Double.NaN;
-        }
-        return (json.isString() || json.isNumber() ? json.asDoubleOpt() : OptionalDouble.empty())
-                .orElseThrow(() -> new BadValue(Text.line(json.toString(), 40) + " stands where a number should"));
+        return json.isString() || json.isNumber() ? json.asDouble(Double.NaN) : Double.NaN;
     }
 
     /** Its message is for the user. */

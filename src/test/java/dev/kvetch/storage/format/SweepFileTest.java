@@ -26,10 +26,8 @@ class SweepFileTest {
     }
 
     @Test
-    void aBadValueIsNamed() {
+    void aLimitWithNoPercentileIsNamed() {
         assertThatThrownBy(() -> read("\"percentile\" ?: ?0.95", "\"percentile\": null"))
                 .hasMessageContaining("the SLO for ttft needs a percentile");
-        assertThatThrownBy(() -> read("\"p95\" ?: ?[\\d.E-]+", "\"p95\": \"fast\""))
-                .hasMessageContaining("\"fast\" stands where a number should");
     }
 }
