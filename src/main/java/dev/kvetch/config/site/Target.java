@@ -1,6 +1,7 @@
 package dev.kvetch.config.site;
 
 import dev.kvetch.config.file.ConfigException;
+import dev.kvetch.model.kpi.StoredLabels;
 import dev.kvetch.model.text.Text;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -30,7 +31,8 @@ public record Target(
         Optional<CanaryPlan> canary,
         Optional<DiscoveryConfig> discovery,
         String foundBy,
-        Declared declared) {
+        Declared declared,
+        StoredLabels stored) {
     public static final String LOCAL_GPUS = "nvidia-smi";
 
     /** The largest answer or saved scrape that is read, in bytes after decompression. */
@@ -46,6 +48,18 @@ public record Target(
      */
     public record Hardware(List<String> gpus, String pod, OptionalInt gpuCount, OptionalDouble kvBytes) {
         public static final Hardware UNKNOWN = new Hardware(List.of(), "", OptionalInt.empty(), OptionalDouble.empty());
+    }
+
+    public Target(
+            String name,
+            Optional<Address> address,
+            Access access,
+            Hardware hardware,
+            Optional<CanaryPlan> canary,
+            Optional<DiscoveryConfig> discovery,
+            String foundBy,
+            Declared declared) {
+        this(name, address, access, hardware, canary, discovery, foundBy, declared, StoredLabels.NONE);
     }
 
     public Target(String name, Optional<Address> address, Access access, Hardware hardware) {
@@ -100,16 +114,21 @@ public record Target(
     }
 
     public Target named(String newName) {
-        return new Target(newName, address, access, hardware, canary, discovery, foundBy, declared);
+        return new Target(newName, address, access, hardware, canary, discovery, foundBy, declared, stored);
     }
 
     /** Adds what discovery says of it to what the site has stated. */
     public Target withDiscovered(Declared found) {
-        return new Target(name, address, access, hardware, canary, discovery, foundBy, declared.over(found));
+        return new Target(name, address, access, hardware, canary, discovery, foundBy, declared.over(found), stored);
+    }
+
+    /** For one that is read through a Prometheus. */
+    public Target storedUnder(StoredLabels labels) {
+        return new Target(name, address, access, hardware, canary, discovery, foundBy, declared, labels);
     }
 
     public Target withAccess(Access newAccess) {
-        return new Target(name, address, newAccess, hardware, canary, discovery, foundBy, declared);
+        return new Target(name, address, newAccess, hardware, canary, discovery, foundBy, declared, stored);
     }
 
     public Target withCanary(Optional<CanaryPlan> plan) {
@@ -121,7 +140,8 @@ public record Target(
                 plan.filter(any -> address.isPresent() && discovery.isEmpty()),
                 discovery,
                 foundBy,
-                declared);
+                declared,
+                stored);
     }
 
     Target discovering(DiscoveryConfig how) {

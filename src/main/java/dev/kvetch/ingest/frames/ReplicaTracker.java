@@ -80,6 +80,10 @@ public final class ReplicaTracker {
         this.model = model;
         this.binding = binding;
         this.exposure = binding.exposure(false);
+        this.gpuSeconds = target.forgotten(name)
+                .filter(last -> last.has(Signal.GPU_SECONDS))
+                .map(last -> last.value(Signal.GPU_SECONDS))
+                .orElse(0.0);
     }
 
     void rebind(String newModel, Binding newBinding) {
@@ -220,7 +224,7 @@ public final class ReplicaTracker {
                 Signal.QUEUE_AGE,
                 queueAge.next(time, elapsed, frame.get(Signal.ARRIVALS), levels.value(Signal.WAITING)));
         if (whole.isEmpty()) {
-            addHardware(frame, assigned, elapsed > 0 && elapsed <= longestSpan ? elapsed : 0);
+            addHardware(frame, assigned, notYetCounted(time, elapsed > 0 && elapsed <= longestSpan ? elapsed : 0));
         }
         Frame built = frame.build();
         latest = built;
@@ -351,6 +355,13 @@ public final class ReplicaTracker {
         return frame.value(Signal.RUNNING)
                 + frame.value(Signal.WAITING)
                 + (frame.has(Signal.SWAPPED) ? frame.value(Signal.SWAPPED) : 0);
+    }
+
+    /** A past that is read again was counted the first time. */
+    private double notYetCounted(long time, double elapsed) {
+        return target.forgotten(name)
+                .map(last -> Math.max(0, Math.min(elapsed, (time - last.time()) / 1000.0)))
+                .orElse(elapsed);
     }
 
     private void addHardware(Frame.Builder frame, GpuAssignment.Assigned assigned, double elapsed) {

@@ -13,6 +13,8 @@ import dev.kvetch.ingest.exposition.Samples;
 import dev.kvetch.ingest.exposition.Series;
 import dev.kvetch.ingest.exposition.TooManySeriesException;
 import dev.kvetch.model.cause.Problem;
+import dev.kvetch.model.kpi.StoredLabels;
+import dev.kvetch.model.metric.Frame;
 import dev.kvetch.model.metric.Reading;
 import dev.kvetch.model.status.TargetStatus;
 import dev.kvetch.model.text.Text;
@@ -23,6 +25,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -59,6 +62,10 @@ public final class TargetTracker {
     private String host;
     private Target.Hardware hardware = Target.Hardware.UNKNOWN;
     private Declared declared = Declared.NOTHING;
+    private StoredLabels stored = StoredLabels.NONE;
+    /** The last frame of each replica whose past was forgotten, by its name. */
+    private final Map<String, Frame> forgotten = new HashMap<>();
+
     private List<Series> laidOut = List.of();
     private Layout layout = Layout.EMPTY;
     private Optional<Profile> recognised = Optional.empty();
@@ -92,6 +99,7 @@ public final class TargetTracker {
         hardware = target.hardware();
         foundBy = target.foundBy();
         declared = target.declared();
+        stored = target.stored();
     }
 
     String host() {
@@ -100,6 +108,14 @@ public final class TargetTracker {
 
     Declared declared() {
         return declared;
+    }
+
+    public StoredLabels stored() {
+        return stored;
+    }
+
+    Optional<Frame> forgotten(String replica) {
+        return Optional.ofNullable(forgotten.get(replica));
     }
 
     Target.Hardware hardware() {
@@ -238,6 +254,7 @@ public final class TargetTracker {
         gaps.clear();
         lastAttempt = OptionalLong.empty();
         if (forgetPast) {
+            replicas.values().forEach(replica -> forgotten.put(replica.name, replica.latest()));
             replicas.clear();
             laidOut = List.of();
         }

@@ -174,7 +174,7 @@ public final class PrometheusSource {
                         wanted().stream()
                                 .filter(instance -> !before.contains(instance) && !merger.isDirect(instance))
                                 .toList(),
-                        new Span(now - 10 * MINUTE, now - OVERLAP),
+                        new Span(now - 10 * MINUTE, Math.max(now - 10 * MINUTE, Math.min(now, readUpTo) - OVERLAP)),
                         0,
                         () -> true);
             }

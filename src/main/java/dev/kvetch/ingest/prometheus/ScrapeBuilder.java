@@ -7,6 +7,8 @@ import dev.kvetch.config.profile.LabelMatcher;
 import dev.kvetch.ingest.input.Scrape;
 import dev.kvetch.ingest.prometheus.QueryApi.Series;
 import dev.kvetch.model.cause.Problem;
+import dev.kvetch.model.kpi.StoredLabels;
+import dev.kvetch.model.text.Text;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -22,15 +24,22 @@ import java.util.TreeSet;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * One target's stored series, turned back into the scrapes that they came from.
  *
  * @param labels those that Prometheus added to all of them
  * @param variant tells it from other targets of the same job and address, as in two clusters; usually empty
+ * @param differing the labels in which it differs from those, and from a redundant server's copy
  */
 record ScrapeBuilder(
-        Instance instance, String variant, Map<String, String> labels, Optional<Series> up, List<Series> series) {
+        Instance instance,
+        String variant,
+        Map<String, String> labels,
+        Set<String> differing,
+        Optional<Series> up,
+        List<Series> series) {
     private static final String NAME = Series.NAME;
     private static final String EXPORTED = "exported_";
     /** Servers that scrape the same targets for redundancy differ in these. One of them is enough. */
@@ -80,6 +89,7 @@ record ScrapeBuilder(
                                     instance,
                                     overlapping(ups) ? variant : "",
                                     up.labels(),
+                                    differing,
                                     Optional.of(up),
                                     rest.stream()
                                             .filter(one -> differing.stream()
@@ -93,11 +103,33 @@ record ScrapeBuilder(
                                 instance,
                                 "",
                                 Map.of("job", instance.job(), "instance", instance.address()),
+                                Set.of(),
                                 Optional.empty(),
                                 rest));
                     }
                 });
         return targets;
+    }
+
+    /** @param selector what picks all the targets that are watched */
+    StoredLabels stored(List<LabelMatcher> selector) {
+        Stream<String> own =
+                Stream.concat(Stream.of("job", "instance", "pod").filter(labels::containsKey), differing.stream());
+        return new StoredLabels(
+                conditions(matchers(own)),
+                conditions(Stream.concat(
+                        selector.stream(), matchers(differing.stream().filter(REDUNDANT::contains)))));
+    }
+
+    private Stream<LabelMatcher> matchers(Stream<String> names) {
+        return names.distinct()
+                .filter(label -> label.matches("\\w+"))
+                .map(label -> new LabelMatcher(label, "=", labels.getOrDefault(label, "")));
+    }
+
+    private static String conditions(Stream<LabelMatcher> matchers) {
+        String braced = Text.line(LabelMatcher.selector(matchers), Integer.MAX_VALUE);
+        return braced.substring(1, braced.length() - 1);
     }
 
     /** The scrapes after this time, oldest first. */

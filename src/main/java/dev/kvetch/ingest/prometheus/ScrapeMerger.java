@@ -1,5 +1,6 @@
 package dev.kvetch.ingest.prometheus;
 
+import dev.kvetch.config.profile.LabelMatcher;
 import dev.kvetch.config.site.Access;
 import dev.kvetch.config.site.Address;
 import dev.kvetch.config.site.Declared;
@@ -42,6 +43,7 @@ final class ScrapeMerger {
     }
 
     private final Target source;
+    private final List<LabelMatcher> selector;
     private final List<Target> direct;
     private final Function<Map<String, String>, Declared> declared;
     private final PrometheusSource.Listener listener;
@@ -60,6 +62,7 @@ final class ScrapeMerger {
             PrometheusSource.Listener listener) {
         this.declared = declared;
         this.source = source;
+        this.selector = LabelMatcher.parse(source.discovery().orElseThrow().selector());
         this.direct = direct;
         this.listener = listener;
     }
@@ -105,7 +108,7 @@ final class ScrapeMerger {
         List<Input> inputs = new ArrayList<>();
         for (ScrapeBuilder rebuilt : targets) {
             Followed followed = follow(rebuilt.instance(), rebuilt.labels().getOrDefault("pod", ""), rebuilt.variant());
-            describe(followed, rebuilt.labels());
+            describe(followed, rebuilt);
             for (ScrapeBuilder.Page page : rebuilt.pages(Math.max(span.from(), followed.delivered))) {
                 if (page.text().isPresent() && page.lines() < followed.lines && now - page.time() < SETTLED_MILLIS) {
                     break;
@@ -155,7 +158,7 @@ final class ScrapeMerger {
         send(List.of(), time);
     }
 
-    private void describe(Followed followed, Map<String, String> labels) {
+    private void describe(Followed followed, ScrapeBuilder rebuilt) {
         Target known = followed.target;
         if (!direct.contains(known)) {
             followed.target = source.found(
@@ -163,7 +166,8 @@ final class ScrapeMerger {
                             known.server(),
                             known.access(),
                             known.hardware().pod())
-                    .withDiscovered(declared.apply(labels).over(known.declared()));
+                    .withDiscovered(declared.apply(rebuilt.labels()).over(known.declared()))
+                    .storedUnder(rebuilt.stored(selector));
             changed |= !followed.target.equals(known);
         }
     }

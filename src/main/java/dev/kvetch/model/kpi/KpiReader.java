@@ -66,10 +66,14 @@ public record KpiReader(Exposure exposure, Options options, String engineName) {
     }
 
     public Sources sources(Frame latest) {
-        return new Sources(this, latest);
+        return new Sources(this, latest, StoredLabels.NONE);
     }
 
-    Optional<Provenance> explain(Kpi kpi, Frame latest) {
+    /**
+     * @param range of a counter in PromQL, in seconds
+     * @param conditions what PromQL needs to pick the engine's series; a GPU's come from another target
+     */
+    Optional<Provenance> explain(Kpi kpi, Frame latest, long range, String conditions) {
         return formula(kpi, latest).map(formula -> {
             List<Origin> origins = formula.inputs().stream()
                     .flatMap(input -> exposure.origin(input).stream())
@@ -83,6 +87,14 @@ public record KpiReader(Exposure exposure, Options options, String engineName) {
             String promql = buckets.isEmpty()
                     ? String.format(Locale.ROOT, formula.promql(), parts)
                     : "histogram_quantile(0.95, " + buckets;
+            List<String> ofEngine = formula.inputs().stream()
+                    .filter(input -> !input.ofGpu())
+                    .flatMap(input -> exposure.origin(input).stream())
+                    .flatMap(origin -> origin.series().stream())
+                    .toList();
+            // No Prometheus holds the series of a summary.
+            boolean askable = !promql.contains("<label")
+                    && ofEngine.stream().noneMatch(name -> name.startsWith("kvetch_summary_"));
             String placed = options.percentiles() == Quantiles.Method.FITTED
                     ? "placed inside its bucket with the help of the exact sum. PromQL interpolates evenly, so it can differ within the bounds"
                     : "interpolated evenly inside its bucket";
@@ -95,9 +107,9 @@ public record KpiReader(Exposure exposure, Options options, String engineName) {
                             .flatMap(origin -> origin.series().stream())
                             .distinct()
                             .toList(),
-                    promql.contains("<label")
-                            ? ""
-                            : promql.replace(Origin.RANGE, options.window().toSeconds() + "s"),
+                    askable
+                            ? StoredLabels.narrowed(promql.replace(Origin.RANGE, range + "s"), ofEngine, conditions)
+                            : "",
                     origins.stream()
                             .flatMap(origin -> origin.recorded().stream())
                             .map(Recorded::words)

@@ -240,6 +240,14 @@ final class LiveSource implements InputSource {
             /** A stored scrape keeps its own time. One of a target that is scraped from here is taken only before that begins. */
             @Override
             public void input(Input input) {
+                if (input instanceof Input.Marked) {
+                    locked(() -> {
+                        if (targets.has(discovery.name())) {
+                            enter(input);
+                        }
+                    });
+                    return;
+                }
                 String source =
                         input instanceof Scrape scrape ? scrape.source() : ((Input.SourceChanged) input).source();
                 locked(() -> {

@@ -7,6 +7,7 @@ import dev.kvetch.model.metric.Frame;
 import dev.kvetch.model.metric.Signal;
 import dev.kvetch.model.topology.Share;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
@@ -18,6 +19,10 @@ final class GroupSeries {
     private final Function<ReplicaTracker, Timeline> timelines;
     private final Map<ReplicaTracker, Long> mergedUpTo = new WeakHashMap<>();
     private Exposure exposure = Exposure.NONE;
+    /** What each member had counted when it last answered, by its name. */
+    private final Map<String, Double> gpuSecondsOf = new HashMap<>();
+
+    private double gpuSeconds;
     private long withRates;
     private long grewAt;
 
@@ -55,12 +60,17 @@ final class GroupSeries {
                     .apply(member)
                     .since(Math.min(latest.time(), mergedUpTo.getOrDefault(member, latest.time() - 1)));
             mergedUpTo.put(member, latest.time());
-            if (member.isSummarised() && latest.seconds() > 0) {
-                sum.observePart(latest, elapsed / latest.seconds(), share);
+            Frame span = unmerged.isEmpty() ? latest : Frame.over(unmerged);
+            // Stored scrapes come seldom, or many at once, and each tick takes only its own share of them.
+            if ((member.isSummarised() || member.target.stored().isPresent()) && span.seconds() > 0) {
+                sum.observePart(span, elapsed / span.seconds(), share);
             } else {
                 unmerged.forEach(one -> sum.observe(one, share));
             }
-            sum.add(unmerged.isEmpty() ? latest : Frame.over(unmerged), latest, true, share);
+            sum.add(span, latest, true, share);
+            if (share.counts(Signal.GPU_SECONDS) && latest.has(Signal.GPU_SECONDS)) {
+                countGpuTime(member.name, latest.value(Signal.GPU_SECONDS));
+            }
             if (share.countsRequests()) {
                 whole.add(member.exposure());
             } else {
@@ -74,6 +84,9 @@ final class GroupSeries {
         withRates = giving;
 
         Frame.Builder frame = sum.builder(now, sum.seconds() > 0 ? elapsed : 0);
+        if (!gpuSecondsOf.isEmpty()) {
+            frame.set(Signal.GPU_SECONDS, gpuSeconds);
+        }
         // From the GPUs themselves, since two replicas may share one.
         Signal.ALL.stream()
                 .filter(signal -> signal.ofGpu() && signal.mappable())
@@ -81,5 +94,11 @@ final class GroupSeries {
         GpuTracker.merge(gpus, frame);
         timeline.add(frame.build());
         exposure = Exposure.ofGroup(whole, others);
+    }
+
+    /** The total keeps what a member used before it fell silent or left. One that returns may count from zero. */
+    private void countGpuTime(String member, double total) {
+        Double before = gpuSecondsOf.put(member, total);
+        gpuSeconds += before == null || total < before ? total : total - before;
     }
 }

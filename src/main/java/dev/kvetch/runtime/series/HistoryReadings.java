@@ -1,6 +1,7 @@
 package dev.kvetch.runtime.series;
 
 import dev.kvetch.config.site.Site;
+import dev.kvetch.config.site.Target;
 import dev.kvetch.diagnosis.triage.SummaryJudge;
 import dev.kvetch.model.cause.Problem;
 import dev.kvetch.model.kpi.Exposure;
@@ -9,6 +10,7 @@ import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.kpi.KpiReader;
 import dev.kvetch.model.kpi.Readings;
 import dev.kvetch.model.kpi.Sources;
+import dev.kvetch.model.kpi.StoredLabels;
 import dev.kvetch.model.metric.Exact;
 import dev.kvetch.model.metric.Frame;
 import dev.kvetch.model.metric.Reading;
@@ -166,7 +168,9 @@ public final class HistoryReadings {
                 subject.model(),
                 health,
                 readings,
-                latest.map(reader::sources).orElse(Sources.NONE),
+                latest.map(reader::sources)
+                        .orElse(Sources.NONE)
+                        .under(site.target(subject.target()).map(Target::stored).orElse(StoredLabels.NONE)),
                 subject.gpus(),
                 problem,
                 List.of(),

@@ -271,7 +271,7 @@ public final class LiveReadings {
                 replica.model(),
                 shown,
                 readings,
-                reader.sources(replica.latest()),
+                reader.sources(replica.latest()).under(replica.target.stored()),
                 fleet.gpusOf(replica).gpus().stream()
                         .map(gpu -> gpu.device().id())
                         .toList(),

@@ -7,6 +7,7 @@ import dev.kvetch.ingest.frames.GpuAssignment;
 import dev.kvetch.ingest.frames.GpuTracker;
 import dev.kvetch.ingest.frames.ReplicaTracker;
 import dev.kvetch.model.kpi.Exposure;
+import dev.kvetch.model.metric.Frame;
 import dev.kvetch.model.topology.Scope;
 import dev.kvetch.model.topology.Share;
 import java.time.Duration;
@@ -34,6 +35,7 @@ public final class RecentFrames {
     private final Map<ReplicaTracker, Timeline> timelines = new WeakHashMap<>();
     private final Map<Scope, GroupSeries> groups = new HashMap<>();
     private OptionalLong firstTick = OptionalLong.empty();
+    private long lastTick;
 
     /** @param forCharts whether to keep more than the window, and to add up the fleet's frames at each tick */
     public RecentFrames(FleetTracker fleet, boolean forCharts) {
@@ -47,6 +49,42 @@ public final class RecentFrames {
             of(replica).add(replica.latest());
             replica.ranks().forEach(rank -> of(rank).add(rank.latest()));
         }
+        if (forCharts) {
+            fleet.currentAt(source).stream()
+                    .filter(replica -> replica.target.stored().isPresent())
+                    .findFirst()
+                    .ifPresent(replica -> catchUp(replica.latest()));
+        }
+    }
+
+    /**
+     * While a Prometheus is out of reach the totals get no frame. The gap's scrapes then come in time order, and each
+     * brings the ticks that were missed. Summaries of the gap do not come, and a total without them would read low.
+     */
+    private void catchUp(Frame late) {
+        long step = fleet.site().interval().toMillis();
+        long reached = group(Scope.FLEET)
+                .flatMap(group -> group.timeline.latest())
+                .map(Frame::time)
+                .orElse(lastTick);
+        long end = Math.min(late.time(), lastTick);
+        if (reached + step > end || fleet.replicas().stream().anyMatch(ReplicaTracker::isSummarised)) {
+            return;
+        }
+        for (long time = Math.max(reached + step, late.time() - Math.round(late.seconds() * 1000));
+                time <= end;
+                time += step) {
+            long then = time;
+            addAll(
+                    then,
+                    fleet.replicas().stream()
+                            .filter(replica -> replica.target.problem().isEmpty()
+                                    && Math.abs(replica.latest().time() - then)
+                                            <= 2
+                                                    * replica.target.cadence(
+                                                            fleet.site().interval()))
+                            .toList());
+        }
     }
 
     /** For when none of the targets that they were made of is left. */
@@ -59,7 +97,11 @@ public final class RecentFrames {
         if (!forCharts || isGathering(now)) {
             return;
         }
-        List<ReplicaTracker> answering = answering();
+        lastTick = now;
+        addAll(now, answering());
+    }
+
+    private void addAll(long now, List<ReplicaTracker> answering) {
         add(now, Scope.FLEET, shares(answering, Scope.FLEET));
         answering.stream()
                 .filter(replica -> !replica.model().isEmpty())
@@ -107,7 +149,10 @@ public final class RecentFrames {
                 .distinct()
                 .toList();
         List<GpuTracker> gpus = assigned.isEmpty() && scope.equals(Scope.FLEET) ? fleet.gpus() : assigned;
-        if (members.isEmpty() && gpus.isEmpty()) {
+        if (members.isEmpty()
+                && gpus.stream()
+                        .allMatch(gpu -> gpu.target.stored().isPresent()
+                                && gpu.whyNoValues().isPresent())) {
             return;
         }
         Exposure ofGpus = gpus.isEmpty()

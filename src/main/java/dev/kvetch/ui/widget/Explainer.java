@@ -38,7 +38,10 @@ public final class Explainer {
                 subject,
                 focus.now(),
                 focus.members().stream()
-                        .flatMap(member -> member.sources().of(kpi).stream())
+                        .flatMap(member -> (focus.members().size() == 1
+                                        ? member.sources().of(kpi)
+                                        : member.sources().ofGroup(kpi))
+                                .stream())
                         .distinct()
                         .limit(MOST_SOURCES)
                         .reduce(Provenance::and),

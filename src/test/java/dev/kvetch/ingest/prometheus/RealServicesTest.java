@@ -8,23 +8,37 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.kvetch.Fixtures;
 import dev.kvetch.TestServer;
+import dev.kvetch.config.site.Site;
 import dev.kvetch.config.site.Target;
 import dev.kvetch.ingest.input.Input;
+import dev.kvetch.ingest.input.Scrape;
 import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.kpi.Readings;
+import dev.kvetch.model.metric.Reading;
 import dev.kvetch.model.metric.Span;
+import dev.kvetch.model.observation.Event;
+import dev.kvetch.model.status.Focus;
 import dev.kvetch.model.status.ReplicaStatus;
+import dev.kvetch.model.status.View;
+import dev.kvetch.model.topology.Scope;
 import dev.kvetch.net.Endpoint;
 import dev.kvetch.net.Http;
 import dev.kvetch.net.ProblemException;
+import dev.kvetch.net.Problems;
+import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.runtime.pipeline.Pipeline;
+import dev.kvetch.runtime.run.FeedFactory;
+import dev.kvetch.runtime.run.Runner;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import okhttp3.Request;
 import okhttp3.RequestBody;
@@ -44,7 +58,7 @@ class RealServicesTest {
 
     private final Http http = new Http();
     private final List<Process> started = new ArrayList<>();
-    private final Pipeline pipeline = new Pipeline(Fixtures.PROFILES, Fixtures.SITE, false);
+    private final Pipeline pipeline = new Pipeline(Fixtures.PROFILES, Fixtures.SITE, true);
     private List<Target> targets = List.of();
 
     @AfterEach
@@ -57,23 +71,41 @@ class RealServicesTest {
 
     /** Ten minutes of an engine that runs 3 requests and makes 1000 tokens a second, with times in seconds. */
     private static String engine(String instance, String more, long shift) {
+        return engine(instance, more, shift, 1, SCRAPES * EVERY, EVERY);
+    }
+
+    /** @param pace multiplies its 1000 tokens and 60 requests a second, and its TTFT of 0.1 s */
+    private static String engine(String instance, String more, long shift, int pace, long length, long every) {
+        String ttft = "vllm:time_to_first_token_seconds";
+        Map<String, Integer> rates = Map.of(
+                "vllm:generation_tokens_total{",
+                1000,
+                ttft + "_count{",
+                60,
+                ttft + "_sum{",
+                6 * pace,
+                ttft + "_bucket{le=\"0.01\",",
+                0,
+                ttft + "_bucket{le=\"0.5\",",
+                60,
+                ttft + "_bucket{le=\"+Inf\",",
+                60);
         StringBuilder text = new StringBuilder();
-        for (String series : List.of(
-                "up", "vllm:num_requests_running", "vllm:num_requests_waiting", "vllm:generation_tokens_total")) {
-            for (long time = END - SCRAPES * EVERY + shift; time <= END; time += EVERY) {
-                long value = switch (series) {
-                    case "up" -> 1;
-                    case "vllm:generation_tokens_total" -> time - END + 1_000_000;
-                    default -> 3;
-                };
-                text.append("%s{job=\"llm\",instance=\"%s\"%s%s} %d %d\n"
+        for (String series : Stream.concat(
+                        Stream.of("up{", "vllm:num_requests_running{", "vllm:num_requests_waiting{"),
+                        rates.keySet().stream().sorted())
+                .toList()) {
+            boolean up = series.equals("up{");
+            long level = up ? 1 : 3;
+            for (long age = shift; age <= length; age += every) {
+                text.append("%sjob=\"llm\",instance=\"%s\"%s%s} %d %d\n"
                         .formatted(
                                 series,
                                 instance,
-                                series.equals("up") ? "" : ",model_name=\"m\"",
+                                up ? "" : ",model_name=\"m\"",
                                 more,
-                                value,
-                                time / 1000));
+                                rates.containsKey(series) ? rates.get(series) * pace * (1000 + age / 1000) : level,
+                                (END - length + age) / 1000));
             }
         }
         return text.toString();
@@ -164,7 +196,13 @@ class RealServicesTest {
                     @Override
                     public void targets(List<Target> found, long time) {
                         targets = found;
-                        pipeline.accept(new Input.SiteChanged(time, Fixtures.SITE.withTargets(found), false));
+                        pipeline.accept(new Input.SiteChanged(
+                                time,
+                                Fixtures.SITE.withTargets(Stream.concat(Stream.of(source), found.stream())
+                                        .toList()),
+                                false));
+                        pipeline.accept(new Input.Discovered(
+                                time, source.name(), "Prometheus", found.size(), List.of(), List.of()));
                     }
 
                     @Override
@@ -204,7 +242,7 @@ class RealServicesTest {
     @Test
     void victoriaMetricsRefusesALargeQueryAndGetsSmallerOnes() throws IOException {
         String address = victoriaMetrics(
-                "-search.maxSamplesPerQuery=1000",
+                "-search.maxSamplesPerQuery=2000",
                 engine("a", "", 0) + engine("b", "", 0) + engine("c", "", 0) + engine("d", "", 0));
         QueryApi api = new QueryApi(http.endpointOrProblem(Target.parse("prometheus+" + address)));
         assertThatThrownBy(() -> api.query("{job=~\"" + "other|".repeat(100) + "llm\"}[10m]", END))
@@ -242,5 +280,93 @@ class RealServicesTest {
         assertThat(targets).extracting(Target::name).containsExactlyInAnyOrder("near", "far");
         assertThat(source.warnings())
                 .anySatisfy(warning -> assertThat(warning).contains("may be incomplete", "refused"));
+    }
+
+    private Focus fleet(long now) {
+        return pipeline.snapshot(now, new View(Scope.FLEET, Duration.ofMinutes(15)))
+                .focus()
+                .orElseThrow();
+    }
+
+    @Test
+    void theQueryShownGivesTheFigureShown() throws Exception {
+        String address = prometheus(
+                "p",
+                "{}",
+                engine("a", ",pod=\"p-a\"", 0, 1, 600_000, 30_000)
+                        + engine("b", ",pod=\"p-b\"", 0, 2, 600_000, 30_000)
+                        + engine("c", ",pod=\"unwatched\"", 0, 4, 600_000, 30_000));
+        source(address + "?selector=pod=~%22p-.%22").read(new Span(END - 300_000, END));
+        QueryApi api = new QueryApi(http.endpointOrProblem(Target.parse("prometheus+" + address)));
+        List<ReplicaStatus> replicas = pipeline.snapshot(END).replicas();
+        assertThat(replicas).hasSize(2).allSatisfy(replica -> {
+            for (Kpi kpi : List.of(Kpi.RUNNING, Kpi.OUTPUT_TOKENS)) {
+                String shown = replica.sources().of(kpi).orElseThrow().promql();
+                assertThat(api.query(shown, END + 10_000))
+                        .as(shown)
+                        .singleElement()
+                        .satisfies(answer -> assertThat(answer.last())
+                                .isCloseTo(replica.readings().get(kpi).figure(), within(0.01)));
+            }
+            assertThat(replica.sources().of(Kpi.TTFT).orElseThrow().promql())
+                    .contains("_bucket{", "pod=\"" + replica.name() + "\"");
+        });
+        assertThat(api.query(
+                                replicas.get(0)
+                                        .sources()
+                                        .ofGroup(Kpi.OUTPUT_TOKENS)
+                                        .orElseThrow()
+                                        .promql(),
+                                END)
+                        .get(0)
+                        .last())
+                .isCloseTo(3000, within(0.01));
+    }
+
+    @Test
+    void afterACutTheFleetsChartHasNoHoleAndNoLump() throws Exception {
+        String address = prometheus("p", "{}", engine("a", "", 0) + engine("b", "", 2000));
+        PrometheusSource source = source(address);
+        String name = Target.parse("prometheus+" + address).name();
+        for (long now = END - 300_000; now <= END; now += 1000) {
+            if (now > END - 200_000 && now < END - 40_000) {
+                pipeline.accept(new Scrape.Failure(now, name, 0, Problems.cutOff(), ""));
+            } else if (now % 5000 == 0) {
+                source.poll(now, replica -> false);
+                pipeline.accept(new Input.Discovered(now, name, "Prometheus", 2, List.of(), List.of()));
+            }
+            pipeline.tick(now);
+            fleet(now);
+        }
+        List<Readings> points = fleet(END).trend().stream()
+                .filter(point -> point.time() > END - 250_000)
+                .toList();
+        assertThat(points).hasSizeGreaterThan(240).allSatisfy(point -> {
+            assertThat(point.get(Kpi.OUTPUT_TOKENS).figure()).isCloseTo(2000, within(1.0));
+            assertThat(((Reading.Spread) point.get(Kpi.TTFT)).observed().count() / point.seconds())
+                    .isCloseTo(120, within(1.0));
+        });
+    }
+
+    @Test
+    void aScalingIsMarkedWhileItIsWatchedLive() throws Exception {
+        long now = System.currentTimeMillis() / 1000;
+        String pod = "namespace=\"n\",pod=\"chat-6d5f7bb-x2k9z\"";
+        String samples = Stream.of(
+                        "up{job=\"llm\",instance=\"a\"," + pod + "} 1",
+                        "vllm:num_requests_running{job=\"llm\",instance=\"a\"," + pod + "} 1",
+                        "kube_pod_info{created_by_kind=\"ReplicaSet\"," + pod + "} 1",
+                        "kube_deployment_spec_replicas{namespace=\"n\",deployment=\"chat\"} %d")
+                .flatMap(line -> IntStream.range(0, 8)
+                        .mapToObj(i -> line.formatted(1 + i / 4) + " " + (now - 80 + 10L * i) + "\n"))
+                .collect(Collectors.joining());
+        Site site = Fixtures.SITE.withTargets(List.of(Target.parse("prometheus+" + prometheus("p", "{}", samples))));
+        try (FeedFactory feeds = new FeedFactory(Fixtures.PROFILES, IncidentWording::sentences);
+                Runner runner = feeds.runner(site)) {
+            runner.start();
+            assertThat(runner.snapshot().join().events())
+                    .extracting(Event::text)
+                    .containsExactly("Deployment chat was scaled from 1 to 2 replicas");
+        }
     }
 }
