@@ -305,6 +305,8 @@
         <version>3.6.1</version>
         <configuration>
           <useModulePath>false</useModulePath>
+          <!-- Most tests run a simulation on one thread, so two at once take half the time. -->
+          <forkCount>2</forkCount>
           <environmentVariables>
             <KVETCH_HOME>${project.build.directory}/test-home</KVETCH_HOME>
           </environmentVariables>
