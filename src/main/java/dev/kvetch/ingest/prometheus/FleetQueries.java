@@ -39,9 +39,14 @@ final class FleetQueries {
     private final List<LabelMatcher> selector;
     private final List<String> names;
     private final Set<String> allNames;
+    private final long step;
 
-    /** @param allNames of all the metrics that it holds */
-    FleetQueries(QueryApi api, Profiles profiles, List<LabelMatcher> selector, Collection<String> allNames) {
+    /**
+     * @param allNames of all the metrics that it holds
+     * @param step the milliseconds between the times at which it looks for engines; 0 looks at every sample
+     */
+    FleetQueries(QueryApi api, Profiles profiles, List<LabelMatcher> selector, Collection<String> allNames, long step) {
+        this.step = step;
         this.api = api;
         this.profiles = profiles;
         this.selector = selector;
@@ -226,7 +231,7 @@ final class FleetQueries {
                     .queryNames(
                             marks,
                             name -> "count " + Instance.BY + " (last_over_time(" + named(name, conditions.stream())
-                                    + range(span) + "))",
+                                    + (step == 0 ? range(span) : new EvaluationTimes(span, step).suffix()) + "))",
                             span.to())
                     .stream()
                     .map(Instance::of)

@@ -43,6 +43,8 @@ public final class PrometheusSource {
     private static final long OVERLAP = 15_000;
     /** An engine that died longer ago than this cannot be told from any other target that is down. */
     private static final long DEAD_REMEMBERED = 6 * 60 * MINUTE;
+    /** The most summaries that an outline holds. A large fleet gets a longer step. */
+    private static final int MOST_OUTLINED = 40_000;
     /** A long span is summarised at about this many times. */
     private static final int MOST_EVALUATIONS = 120;
 
@@ -122,6 +124,37 @@ public final class PrometheusSource {
                     span);
             pull(wanted(), span, samplesPerMilli(span.to()), () -> true);
             fillInSummaries(span, () -> true);
+        } catch (IOException failed) {
+            throw api.problem(failed);
+        }
+    }
+
+    /**
+     * Gives every replica's summaries of a span of any length, and reads none in full.
+     *
+     * @param only narrows the source's own selector
+     * @return the step that it took, in milliseconds, which is a multiple of {@code leastStep}
+     */
+    public long outline(Span span, long leastStep, List<LabelMatcher> only) throws ProblemException {
+        try {
+            FleetQueries found = new FleetQueries(
+                    api,
+                    profiles,
+                    Stream.concat(LabelMatcher.parse(config.selector()).stream(), only.stream())
+                            .toList(),
+                    api.metricNames(span),
+                    leastStep);
+            Map<Instance, Profile> all = found.engines(span);
+            if (all.isEmpty()) {
+                return leastStep;
+            }
+            long step = leastStep * (1 + span.length().toMillis() / leastStep * all.size() / MOST_OUTLINED);
+            // A replica's first two summaries only tell how far apart they come.
+            for (EvaluationTimes part :
+                    new EvaluationTimes(span.widened(3 * step, 0), step).slices(SUMMARIES_AT_ONCE / all.size())) {
+                summaries.forEachTime(found, all, part, true, time -> merger.summaries(all.keySet(), summaries, time));
+            }
+            return step;
         } catch (IOException failed) {
             throw api.problem(failed);
         }
@@ -252,7 +285,7 @@ public final class PrometheusSource {
         if (queries != null && api.partialAnswers() > partialBefore) {
             names.addAll(queries.allNames());
         }
-        FleetQueries fresh = new FleetQueries(api, profiles, LabelMatcher.parse(config.selector()), names);
+        FleetQueries fresh = new FleetQueries(api, profiles, LabelMatcher.parse(config.selector()), names, 0);
         Map<Instance, Profile> found = new LinkedHashMap<>(fresh.engines(span));
         // One that is down has no series of its own after a while, and must not vanish for that.
         if (first) {

@@ -21,6 +21,7 @@ import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.status.Standing;
 import dev.kvetch.model.topology.Deployment;
 import dev.kvetch.model.topology.Placement;
+import dev.kvetch.model.topology.Role;
 import dev.kvetch.model.topology.Scope;
 import dev.kvetch.model.topology.Share;
 import dev.kvetch.runtime.series.HistoryReadings;
@@ -184,10 +185,51 @@ final class HistorySnapshot {
     }
 
     List<Readings> trend() {
-        List<Readings> points = over(span, stored -> {}).trend();
+        List<Readings> points = withRemotePast(over(span, stored -> {}).trend());
         // Readings are worked out when first asked for, and these are too slow to leave to the thread that draws.
         points.forEach(point -> Stream.of(Kpi.TTFT, Kpi.ITL).forEach(point::get));
         return points;
+    }
+
+    private List<Readings> withRemotePast(List<Readings> stored) {
+        long leastStep = Math.max(MINUTE, step());
+        Splice splice = new Splice(stored);
+        Optional<Span> holes = splice.holes(span, 3 * leastStep);
+        history.remoteWarned(List.of());
+        // A summary does not tell a router or a prefill node from an engine, and their requests would count twice.
+        if (holes.isEmpty()
+                || (scope.kind() != Scope.Kind.REPLICA
+                        && history
+                                .database
+                                .subjects(history::holds, new Span(span.from(), Math.max(span.to(), history.latest())))
+                                .stream()
+                                .anyMatch(subject -> subject.device().isEmpty()
+                                        && subject.placement().role() != Role.BOTH))) {
+            return stored;
+        }
+        RemotePast.Outline outline = history.remote().read(site, scope, holes.get(), leastStep);
+        history.remoteWarned(outline.warnings());
+        List<List<Observation>> members = outline.replicas().stream()
+                .filter(frames -> {
+                    Subject subject = frames.get(frames.size() - 1).subject();
+                    return scope.includes(subject.name(), subject.model());
+                })
+                .toList();
+        if (members.isEmpty()) {
+            return stored;
+        }
+        HistoryReadings sum = new HistoryReadings(site, holes.get(), outline.step());
+        members.forEach(sum::add);
+        // The sum carries its last frames on to the span's end, for which nothing was read.
+        long last = members.stream()
+                .mapToLong(frames -> frames.get(frames.size() - 1).frame().time() + 1)
+                .max()
+                .orElseThrow();
+        return splice.with(
+                sum.trend().stream()
+                        .filter(point -> point.time() <= Math.min(last, span.to()))
+                        .toList(),
+                outline.step());
     }
 
     /** @param each is also given every replica's frames */

@@ -30,6 +30,7 @@ import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** One site's part of a history, or all of one that a recording was read into. Its readers block. Thread-safe. */
 public final class SiteHistory implements HistoryReader, AutoCloseable {
@@ -43,6 +44,8 @@ public final class SiteHistory implements HistoryReader, AutoCloseable {
     private volatile Set<String> originSet = Set.of();
     private volatile boolean simulated;
     private volatile long latest;
+    private volatile RemotePast remote = RemotePast.NONE;
+    private volatile List<String> remoteWarnings = List.of();
     private volatile List<String> omissions = List.of();
 
     private SiteHistory(History database, Site site, boolean wholeFile, boolean simulated) {
@@ -153,7 +156,21 @@ public final class SiteHistory implements HistoryReader, AutoCloseable {
     }
 
     public List<String> warnings() {
-        return database.warnings();
+        return Stream.concat(database.warnings().stream(), remoteWarnings.stream())
+                .toList();
+    }
+
+    /** From then on, a trend has this where nothing is stored. */
+    public void fillFrom(RemotePast past) {
+        remote = past;
+    }
+
+    RemotePast remote() {
+        return remote;
+    }
+
+    void remoteWarned(List<String> warnings) {
+        remoteWarnings = warnings;
     }
 
     /** Whatever writes to it must have stopped. */

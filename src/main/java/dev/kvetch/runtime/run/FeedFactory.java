@@ -45,6 +45,10 @@ public final class FeedFactory implements AutoCloseable {
      * @param forCharts whether to keep the recent frames that charts draw
      */
     public Runner runner(InputSource source, Optional<SiteHistory> history, boolean forCharts) {
+        // A recording's addresses are never asked.
+        if (forCharts && source instanceof LiveSource) {
+            history.ifPresent(stored -> stored.fillFrom(new PrometheusPast(profiles, http)));
+        }
         return new Runner(
                 new Pipeline(profiles, source.site(), forCharts), source, history, wording, ThreadWorker::new);
     }

@@ -129,7 +129,7 @@ public final class HistoryWriter implements Subscriber {
 
     @Override
     public List<String> warnings() {
-        return database.warnings();
+        return history.warnings();
     }
 
     private void note(long time, List<Incident> now, List<Incident> atWorst) {

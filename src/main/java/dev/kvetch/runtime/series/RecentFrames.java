@@ -115,7 +115,12 @@ public final class RecentFrames {
                 unused -> new Timeline(
                         fleet.site().window(),
                         forCharts && !replica.isRank(),
-                        fleet.isLarge() ? KEPT_IN_A_LARGE_FLEET : KEPT));
+                        fleet.isLarge() && !isReadInFull(replica) ? KEPT_IN_A_LARGE_FLEET : KEPT));
+    }
+
+    /** Those of a Prometheus are few, and one that comes on the screen gets its past only after history was asked. */
+    private static boolean isReadInFull(ReplicaTracker replica) {
+        return replica.target.stored().isPresent() && !replica.isSummarised();
     }
 
     Optional<GroupSeries> group(Scope scope) {

@@ -224,7 +224,8 @@ class QueryServicesTest {
                 new QueryApi(http.endpointOrProblem(Target.parse("prometheus+" + server.address()))),
                 Fixtures.PROFILES,
                 List.of(),
-                List.of(TTFT));
+                List.of(TTFT),
+                0);
         Profile vllm = Fixtures.PROFILES.engines().stream()
                 .filter(profile -> profile.id().equals("vllm"))
                 .findFirst()

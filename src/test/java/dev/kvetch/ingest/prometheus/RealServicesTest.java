@@ -27,7 +27,10 @@ import dev.kvetch.net.ProblemException;
 import dev.kvetch.net.Problems;
 import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.runtime.pipeline.Pipeline;
+import dev.kvetch.runtime.query.HistoryReader;
+import dev.kvetch.runtime.query.SiteHistory;
 import dev.kvetch.runtime.run.FeedFactory;
+import dev.kvetch.runtime.run.HistoryWriter;
 import dev.kvetch.runtime.run.Runner;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -46,6 +49,8 @@ import okhttp3.Response;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Real servers on loopback: {@code -Dkvetch.victoria-metrics=PROGRAM}, and {@code -Dkvetch.prometheus} with {@code -Dkvetch.promtool}. */
 class RealServicesTest {
@@ -368,5 +373,73 @@ class RealServicesTest {
                     .extracting(Event::text)
                     .containsExactly("Deployment chat was scaled from 1 to 2 replicas");
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"kvetch.prometheus", "kvetch.victoria-metrics"})
+    void aLongRangeIsReadOnDemand(String server) throws Exception {
+        long length = Duration.ofHours(5).toMillis();
+        String samples = engine("a", "", 0, 1, length, 30_000) + engine("b", "", 0, 2, length, 30_000);
+        Site site = Fixtures.SITE.withTargets(List.of(Target.parse("prometheus+"
+                + (server.equals("kvetch.prometheus")
+                        ? prometheus("p", "{}", samples)
+                        : victoriaMetrics("-dedup.minScrapeInterval=0", samples)))));
+        SiteHistory history = SiteHistory.scratch(site, false);
+        try (FeedFactory feeds = new FeedFactory(Fixtures.PROFILES, IncidentWording::sentences);
+                Runner runner = feeds.runner(feeds.source(site, false), Optional.of(history), true)) {
+            HistoryReader reader = runner.history().orElseThrow();
+            // The last 20 minutes are stored, as if they had been watched.
+            HistoryWriter.follow(pipeline, history, IncidentWording::sentences);
+            source(site.targets().get(0).server().shortName()).read(new Span(END - 1_200_000, END));
+            Map.of(Duration.ofHours(6), 60_000, Duration.ofHours(24), 240_000, Duration.ofDays(7), 1_800_000)
+                    .forEach((range, step) -> Map.of(
+                                    Scope.FLEET, 3000.0, Scope.model("m"), 3000.0, Scope.replica("b"), 2000.0)
+                            .forEach((scope, tokens) -> {
+                                List<Readings> trend = reader.trend(scope, Span.ending(END, range));
+                                assertThat(trend)
+                                        .extracting(Readings::time)
+                                        .isSorted()
+                                        .doesNotHaveDuplicates();
+                                assertThat(trend.stream()
+                                                .filter(point -> point.time() > END - length + 4L * step
+                                                        && point.time() < END - 1_200_000))
+                                        .as(scope + " over " + range)
+                                        .hasSizeGreaterThanOrEqualTo((int) ((length - 1_200_000) / step) - 6)
+                                        .allSatisfy(point -> {
+                                            assertThat(point.get(Kpi.OUTPUT_TOKENS)
+                                                            .figure())
+                                                    .isCloseTo(tokens, within(1.0));
+                                            assertThat(point.get(Kpi.TTFT)).isInstanceOf(Reading.Spread.class);
+                                        });
+                            }));
+            assertThat(history.warnings()).isEmpty();
+
+            started.get(0).destroyForcibly().waitFor();
+            assertThat(reader.trend(Scope.FLEET, Span.ending(END, Duration.ofHours(12))))
+                    .isNotEmpty()
+                    .allMatch(point -> point.time() > END - 1_400_000);
+            assertThat(history.warnings()).singleElement().asString().contains("earlier past could not be read");
+        }
+    }
+
+    @Test
+    void aReplicaThatComesOnTheScreenOfALargeFleetHasItsLastTwoMinutes() throws Exception {
+        PrometheusSource source = source(prometheus(
+                        "p",
+                        "{}",
+                        IntStream.range(10, 62)
+                                .mapToObj(i -> engine("r" + i, "", 0, 1, 300_000, EVERY))
+                                .collect(Collectors.joining()))
+                + "?detail=1");
+        source.poll(END - 5000, name -> false);
+        source.poll(END, "r50"::equals);
+        List<Readings> trend = pipeline.snapshot(END, new View(Scope.replica("r50"), Duration.ofMinutes(2)))
+                .focus()
+                .orElseThrow()
+                .trend();
+        assertThat(trend)
+                .hasSizeGreaterThanOrEqualTo(24)
+                .allSatisfy(point ->
+                        assertThat(point.get(Kpi.OUTPUT_TOKENS).figure()).isEqualTo(1000));
     }
 }
