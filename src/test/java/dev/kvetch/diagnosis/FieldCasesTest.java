@@ -44,13 +44,13 @@ class FieldCasesTest {
             front-end           | FRONT_END     | vllm-a   |  58 | 110 | More GPUs will not help
             kv-leak             | KV_LEAK       | vllm-a   |  53 | 200 | held by no running request
             kv-transfer         | KV_TRANSFER   | vllm-1   |  75 | 135 | takes 3.2 s
-            new-replica-starved | ROUTING_SKEW  | vllm-a   |  40 | 100 | as its peers
+            new-replica-starved | ROUTING_SKEW  | vllm-a   |  40 | 100 | as to its peers
             pd-prefill-full     | LOAD          | vllm-0   |  80 | 140 | times as fast
             pd-queues           | KV_TRANSFER   | decode-a |  58 | 110 | from prefill to decode
             rank-hung           | STALL         | vllm-a   |  54 |  96 | vllm-a engine 2
             rank-imbalance      | ROUTING_SKEW  | vllm-a   |  58 | 110 | vllm-a engine 1
             router-herding      | ROUTING_SKEW  | vllm-c   |  54 | 106 | Uneven routing
-            router-queue        | LOAD          | epp      |  72 | 132 | The router holds them back
+            router-queue        | LOAD          | epp      |  72 | 132 | Overload on the pool behind epp
             scaled-in           | LOAD          | vllm-a   |  56 | 116 | The pool has lost vllm-b
             scheduler-deadlock  | STALL         | vllm-a   |  60 | 107 | none runs
             sglang-long-prefill | PREFILL_STALL | sgl-b    |  63 | 123 | huge prompts

@@ -110,7 +110,7 @@ public final class IncidentLog {
         }
         return open.stream()
                 .filter(incident -> !recovering.containsKey(incident))
-                .filter(related)
+                .filter(related.or(incident -> own == null && incident.sawRestartOf(member)))
                 .max(Comparator.comparing(OpenIncident::hasAlarmed))
                 .or(() -> Optional.ofNullable(own)
                         .filter(incident -> incident.members.all().size() == 1))
@@ -166,7 +166,7 @@ public final class IncidentLog {
             return;
         }
         if (mayReturn && incident.hasAlarmed() && incident.members.lead().cause() != Cause.GATEWAY) {
-            incident.beginRecovering(now);
+            incident.beginRecovering(now, closed);
             recovering.put(incident, now);
         } else {
             close(incident, now);
@@ -176,10 +176,8 @@ public final class IncidentLog {
     /** Closes the incidents whose trouble has stayed away. */
     public void expire(long now) {
         recovering.entrySet().removeIf(waiting -> {
-            long wait = Math.min(
-                    Delays.LONGEST_RECOVERING_MILLIS,
-                    Delays.RECOVERING_MILLIS * (1 + waiting.getKey().returns()));
-            boolean over = Math.abs(now - waiting.getValue()) >= wait;
+            boolean over =
+                    Math.abs(now - waiting.getValue()) >= waiting.getKey().patience();
             if (over) {
                 close(waiting.getKey(), waiting.getValue());
             }

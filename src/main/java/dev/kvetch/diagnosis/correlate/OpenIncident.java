@@ -1,9 +1,11 @@
 package dev.kvetch.diagnosis.correlate;
 
 import dev.kvetch.diagnosis.episode.Assessment;
+import dev.kvetch.diagnosis.threshold.CauseLimits;
 import dev.kvetch.diagnosis.threshold.Delays;
 import dev.kvetch.diagnosis.threshold.FleetLimits;
 import dev.kvetch.diagnosis.verify.Verifier;
+import dev.kvetch.model.cause.Advice;
 import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.cause.Condition;
 import dev.kvetch.model.cause.Explanation;
@@ -66,6 +68,9 @@ final class OpenIncident {
     private long lastHurt;
     private int returns;
 
+    /** How long the same trouble had been away when this incident opened. Zero if it is new. */
+    private long pauseBefore;
+
     OpenIncident(int id, Member first, Roster roster, long now) {
         this.id = id;
         this.opened = now;
@@ -106,21 +111,42 @@ final class OpenIncident {
     }
 
     /** From here on it interrupts nobody, and waits to see whether the trouble returns. */
-    void beginRecovering(long now) {
-        verdicts.add(new Incident.Verdict(now, longestCause(), Severity.INFO));
+    void beginRecovering(long now, Collection<Incident> resolved) {
+        Cause cause = longestCause();
+        pauseBefore = resolved.stream()
+                .filter(earlier -> earlier.cause() == cause
+                        && earlier.severity() != Severity.INFO
+                        && !Collections.disjoint(earlier.sources(), recordOf(cause).sources))
+                .mapToLong(earlier -> opened - earlier.closed().orElse(opened))
+                .filter(pause -> pause > 0 && pause < Delays.LONGEST_RECOVERING_MILLIS)
+                .min()
+                .orElse(0);
+        verdicts.add(new Incident.Verdict(now, cause, Severity.INFO));
     }
 
     boolean hasAlarmed() {
         return verdicts.stream().anyMatch(verdict -> verdict.severity() != Severity.INFO);
     }
 
-    int returns() {
-        return returns;
-    }
-
     /** Its sources as they were last, including those that have recovered. */
     Collection<Member> everMembers() {
         return everMembers.values();
+    }
+
+    /** Whether the member is still warming up from a restart that is a chapter of this incident. */
+    boolean sawRestartOf(Member member) {
+        return member.cause() == Cause.RESTART
+                && chapters.stream()
+                        .anyMatch(chapter -> chapter.cause() == Cause.RESTART
+                                && chapter.source().equals(member.source())
+                                && member.since() - chapter.at() < CauseLimits.WARM_UP_MILLIS);
+    }
+
+    /** How long it waits, once nobody is hurt, for its trouble to return. */
+    long patience() {
+        return Math.min(
+                Delays.LONGEST_RECOVERING_MILLIS,
+                Math.max(Delays.RECOVERING_MILLIS * (1 + returns), Delays.NEXT_PAUSE_FACTOR * pauseBefore));
     }
 
     boolean had(Cause cause) {
@@ -240,6 +266,32 @@ final class OpenIncident {
         return incident(sources, closed, past.worst.assessment().explanation(), past.root, effects);
     }
 
+    /** What only the whole incident shows, and no single moment of one source. */
+    private Explanation asAWhole(Explanation why, String source, Root root, boolean over) {
+        boolean warming = why.symptom().equals(List.of(Condition.WARMING_UP));
+        long restarts = changes.stream()
+                .filter(change ->
+                        change.kind() == Event.Kind.RESTART && change.source().equals(source))
+                .count();
+        Explanation told = why;
+        if (restarts >= FleetLimits.CRASH_LOOP_RESTARTS_COUNT && hasAlarmed()) {
+            told = why.withSymptom(warming ? List.of(Condition.KEEPS_RESTARTING) : why.symptom())
+                    .withStory(Stream.concat(Stream.of(Condition.KEEPS_RESTARTING), why.story().stream())
+                            .toList())
+                    .withActions(
+                            first(Advice.Step.FIND_CRASH, why.cause() == Cause.RESTART ? List.of() : why.actions()));
+        } else if (warming && over) {
+            told = why.withSymptom(List.of(Condition.CAME_BACK));
+        }
+        return root.kind() == Root.Kind.HOST && hasAlarmed()
+                ? told.withActions(first(Advice.Step.CHECK_HOST, told.actions()))
+                : told;
+    }
+
+    private static List<Advice> first(Advice step, List<Advice> rest) {
+        return Stream.concat(Stream.of(step), rest.stream()).toList();
+    }
+
     private Incident incident(
             List<String> sources, OptionalLong closed, Explanation atRoot, Root root, List<Member> effects) {
         // A router that holds requests back sees all the demand and all the wait. Its replicas see only what it lets
@@ -248,7 +300,7 @@ final class OpenIncident {
                 .map(effect -> effect.assessment().explanation())
                 .filter(seen -> seen.cause() == atRoot.cause() && seen.story().contains(Condition.ROUTER_QUEUES))
                 .findFirst();
-        Explanation why = atRouter.orElse(atRoot);
+        Explanation why = asAWhole(atRouter.orElse(atRoot), sources.get(0), root, closed.isPresent());
         Stream<Fact> elsewhere = effects.stream()
                 .filter(effect -> atRouter.isEmpty() && effect.assessment().hurting())
                 .max(Comparator.comparing(Member::assessment, Assessment.WORSE))

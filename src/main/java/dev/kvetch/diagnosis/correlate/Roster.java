@@ -117,6 +117,9 @@ public final class Roster {
                         .anyMatch(fact -> fact == Condition.PROMETHEUS_DOWN || fact == Condition.DISCOVERY_DOWN)) {
             return Root.of(Root.Kind.CONNECTION, "");
         }
+        if (sources.size() == 1 && !first.isEngine() && first.cause() == Cause.LOAD) {
+            return Root.of(Root.Kind.POOL, first.source());
+        }
         if (sources.size() < FleetLimits.SHARING_REPLICAS) {
             return first.assessment()
                     .rank()

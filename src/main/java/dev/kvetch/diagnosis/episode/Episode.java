@@ -293,8 +293,7 @@ final class Episode {
         Explanation explanation = new Explanation(
                 cause,
                 confidence(moment.now()),
-                worst.map(Symptom::facts)
-                        .orElse(List.of(justRestarted(moment) ? Condition.WARMING_UP : Condition.RECOVERING)),
+                worst.map(Symptom::facts).orElse(List.of(withoutSymptoms(moment))),
                 story(moment),
                 links,
                 ranking.ruledOut(cause),
@@ -316,7 +315,23 @@ final class Episode {
                 cost);
     }
 
+    private Condition withoutSymptoms(Moment moment) {
+        if (!justRestarted(moment)) {
+            return Condition.RECOVERING;
+        }
+        return isHarmlessRestart(moment) ? Condition.PEERS_TOOK_OVER : Condition.WARMING_UP;
+    }
+
+    private boolean isHarmlessRestart(Moment moment) {
+        return cause == Cause.RESTART
+                && severity.current() == Severity.INFO
+                && moment.features().get(PLANNED_RESTART);
+    }
+
     private List<Advice> actions(Moment moment, Map<Cause, String> remedies) {
+        if (isHarmlessRestart(moment)) {
+            return List.of(Advice.Step.NOTHING);
+        }
         if (severity.current() == Severity.INFO && isBurst(moment)) {
             return List.of(Advice.Step.WATCH_BURSTS);
         }

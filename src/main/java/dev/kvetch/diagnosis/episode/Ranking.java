@@ -84,10 +84,12 @@ final class Ranking {
         return results.get(cause) instanceof Fits fits ? fits.weight() : 0;
     }
 
-    /** Another cause that acts on its own. Failures are one whenever no queue explains them. */
+    /** Another cause that acts on its own. Failures are one whenever no queue or late transfer explains them. */
     Optional<Cause> secondCause(Cause first, boolean queued) {
         return fitting.stream()
-                .filter(other -> other != first && (actsBeside(first, other) || (other == Cause.ERRORS && !queued)))
+                .filter(other -> other != first
+                        && (actsBeside(first, other)
+                                || (other == Cause.ERRORS && !queued && first != Cause.KV_TRANSFER)))
                 .findFirst();
     }
 

@@ -10,12 +10,14 @@ import dev.kvetch.diagnosis.symptom.Symptom;
 import dev.kvetch.diagnosis.symptom.SymptomCheck;
 import dev.kvetch.diagnosis.threshold.FleetLimits;
 import dev.kvetch.diagnosis.threshold.Windows;
+import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.cause.SymptomKind;
 import dev.kvetch.model.incident.Cost;
 import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.kpi.WindowStats;
 import dev.kvetch.model.metric.Frame;
 import dev.kvetch.model.metric.Signal;
+import dev.kvetch.model.metric.Span;
 import dev.kvetch.model.observation.Observation;
 import dev.kvetch.model.observation.SavedBaseline;
 import dev.kvetch.model.observation.Subject;
@@ -91,12 +93,16 @@ public final class ReplicaState {
             judge(restarted, peers, site);
         }
         Optional<Assessment> ofRank = ranks.observe(observation, absence, site, pauseMillis);
+        if (ofRank.filter(found -> found.cause() == Cause.STALL && found.hurting())
+                .isPresent()) {
+            history.stalled(new Span(now, now));
+        }
         if (troubled()) {
             learner.discardRecent();
         } else {
             learner.learn(recent);
         }
-        return ofRank.or(this::assessment);
+        return ofRank.or(() -> assessment().map(own -> ranks.afterStall(own, now)));
     }
 
     private Optional<Assessment> assessment() {

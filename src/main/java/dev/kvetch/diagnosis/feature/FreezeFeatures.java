@@ -37,7 +37,8 @@ public final class FreezeFeatures {
                     (replica, huge) -> Double.isNaN(
                             replica.recent.last(Windows.LONG_SECONDS).promptLength()),
                     replica -> new Fact.Missing(Kpi.PROMPT_LENGTH))
-            .missingWhen((replica, huge) -> usualPromptUnknown(replica), replica -> Condition.NO_BASELINE);
+            .missingWhen((replica, huge) -> usualPromptUnknown(replica), replica -> Condition.NO_BASELINE)
+            .missingWhen((replica, huge) -> justStalled(replica), replica -> Condition.JUST_AFTER_OUTAGE);
 
     private FreezeFeatures() {}
 
@@ -58,7 +59,16 @@ public final class FreezeFeatures {
                 .toList();
     }
 
+    /** The answers that a stall froze go on just as its backlog is prefilled, which looks like one huge prompt. */
+    private static boolean justStalled(ReplicaFeatures replica) {
+        return replica.outage.filter(last -> !last.restart()).isPresent()
+                && replica.disturbed(replica.recent.last(Windows.LONG_SECONDS));
+    }
+
     private static boolean hugePrompts(ReplicaFeatures replica) {
+        if (justStalled(replica)) {
+            return false;
+        }
         double freeze = freezeLength(replica.baseline, replica.recent);
         List<Frame> slowed = withGaps(replica.recent, freeze * CauseLimits.CHUNKED_FREEZE_SHARE);
         return coincide(replica, withGaps(replica.recent, freeze), 1)

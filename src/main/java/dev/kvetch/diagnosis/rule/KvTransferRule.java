@@ -2,6 +2,7 @@ package dev.kvetch.diagnosis.rule;
 
 import static dev.kvetch.diagnosis.feature.DemandFeatures.PROMPT_LENGTH;
 import static dev.kvetch.diagnosis.feature.PoolFeatures.PREFILL_QUEUES;
+import static dev.kvetch.diagnosis.feature.StateFeatures.ROLE;
 import static dev.kvetch.diagnosis.feature.StateFeatures.SEEN_HEALTHY;
 import static dev.kvetch.diagnosis.feature.WaitFeatures.KV_WAIT;
 
@@ -17,18 +18,20 @@ import dev.kvetch.model.cause.Condition;
 import dev.kvetch.model.cause.Explanation.Confidence;
 import dev.kvetch.model.cause.Fact;
 import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.topology.Role;
 
 /** Requests wait for their KV cache to be sent from a prefill node, which has no queue of its own. */
 final class KvTransferRule extends Rule {
     KvTransferRule() {
-        super(Cause.KV_TRANSFER, Inputs.needs().wants(KV_WAIT, PREFILL_QUEUES, PROMPT_LENGTH, SEEN_HEALTHY));
+        super(Cause.KV_TRANSFER, Inputs.needs().wants(KV_WAIT, PREFILL_QUEUES, PROMPT_LENGTH, ROLE, SEEN_HEALTHY));
     }
 
     @Override
     Result examine(Features in) {
         Shift wait = in.get(KV_WAIT);
         double seconds = wait.now().value();
-        if (Double.isNaN(seconds)) {
+        // An engine that does both reports that nothing waits for a transfer, although it makes none.
+        if (Double.isNaN(seconds) || (seconds == 0 && in.get(ROLE) == Role.BOTH)) {
             return new NotApplicable();
         }
         // Where the transfer is not timed, the wait includes the prefill itself.

@@ -8,15 +8,18 @@ import static dev.kvetch.diagnosis.feature.DemandFeatures.SHEDDING;
 import static dev.kvetch.diagnosis.feature.PoolFeatures.PEERS_LEFT;
 import static dev.kvetch.diagnosis.feature.StateFeatures.ROLE;
 import static dev.kvetch.diagnosis.feature.StateFeatures.SEEN_HEALTHY;
+import static dev.kvetch.diagnosis.feature.StateFeatures.SYMPTOMS;
 
 import dev.kvetch.diagnosis.baseline.Shift;
 import dev.kvetch.diagnosis.feature.Features;
+import dev.kvetch.diagnosis.rule.Result.NotChecked;
 import dev.kvetch.diagnosis.threshold.CauseLimits;
 import dev.kvetch.diagnosis.threshold.Weights;
 import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.cause.Condition;
 import dev.kvetch.model.cause.Explanation.Confidence;
 import dev.kvetch.model.cause.Fact;
+import dev.kvetch.model.cause.SymptomKind;
 import dev.kvetch.model.topology.Role;
 import java.util.List;
 
@@ -25,7 +28,17 @@ final class LoadRule extends Rule {
     LoadRule() {
         super(
                 Cause.LOAD,
-                Inputs.needs().wants(ARRIVALS, SHEDDING, PEERS_LEFT, BATCH_FULL, QUEUED, KV_FULL, ROLE, SEEN_HEALTHY));
+                Inputs.needs()
+                        .wants(
+                                ARRIVALS,
+                                SHEDDING,
+                                PEERS_LEFT,
+                                BATCH_FULL,
+                                QUEUED,
+                                KV_FULL,
+                                ROLE,
+                                SEEN_HEALTHY,
+                                SYMPTOMS));
     }
 
     @Override
@@ -37,7 +50,11 @@ final class LoadRule extends Rule {
     Result examine(Features in) {
         Shift sent = in.get(SHEDDING);
         if (sent.roseBy(CauseLimits.MORE_DEMAND_FACTOR)) {
-            return fits(sent.sureRise(), confidence(in), sent.moved(), Condition.SHEDDING);
+            return fits(
+                    sent.sureRise(),
+                    confidence(in),
+                    sent.moved(),
+                    heldBack(in) ? Condition.ROUTER_QUEUES : Condition.SHEDDING);
         }
         Shift arrivals = in.get(ARRIVALS);
         List<Fact> left = in.get(PEERS_LEFT).isEmpty() ? List.of() : List.of(new Fact.PeersLeft(in.get(PEERS_LEFT)));
@@ -63,7 +80,14 @@ final class LoadRule extends Rule {
                 .andIf(!seenHealthy, Condition.NOT_SEEN_HEALTHY);
     }
 
+    private static boolean heldBack(Features in) {
+        return in.get(ROLE) == Role.ROUTER && in.get(QUEUED);
+    }
+
     private static Result noRise(Features in) {
+        if (in.get(SYMPTOMS).contains(SymptomKind.STALL)) {
+            return new NotChecked(Condition.GAUGES_FROZEN);
+        }
         return in.missing(ARRIVALS).isPresent()
                 ? lacking(in, ARRIVALS)
                 : notBy(CauseLimits.MORE_DEMAND_FACTOR, in.get(ARRIVALS));

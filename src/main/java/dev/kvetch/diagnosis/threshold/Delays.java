@@ -59,6 +59,9 @@ public final class Delays {
     /** Each return makes the wait longer, up to this. Later trouble deserves a page of its own. */
     public static final long LONGEST_RECOVERING_MILLIS = 900_000;
 
+    /** Trouble that came back after a pause may well do so again, after one that is somewhat longer. */
+    public static final long NEXT_PAUSE_FACTOR = 2;
+
     /** Symptoms flicker about their limits for less, so only a longer pause makes the next one a return. */
     public static final long PAUSE_MILLIS = 8_000;
 

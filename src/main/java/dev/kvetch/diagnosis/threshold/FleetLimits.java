@@ -53,6 +53,9 @@ public final class FleetLimits {
     /** More changes or chapters would bury the incident. */
     public static final int LISTED_CHANGES_COUNT = 12;
 
+    /** A rollout and its rollback restart a replica twice. Nobody means to restart it a third time in one incident. */
+    public static final int CRASH_LOOP_RESTARTS_COUNT = 3;
+
     /** Replicas that are about as badly off must not take turns in the headline. */
     public static final double NEW_WORST_FACTOR = 1.25;
 

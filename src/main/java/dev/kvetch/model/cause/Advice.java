@@ -13,6 +13,9 @@ public sealed interface Advice permits Advice.Mitigate, Advice.FixScrape, Advice
         STOP_BUFFERING,
         PROBE_AGAIN,
         NOTHING,
-        WATCH_BURSTS
+        WATCH_BURSTS,
+        RESTART_RANKS,
+        FIND_CRASH,
+        CHECK_HOST
     }
 }

@@ -26,6 +26,7 @@ public enum Condition implements Fact {
     STALL_MAY_BE_PREFILL,
     NOTHING_ADMITTED,
     SCHEDULER_STUCK,
+    RANK_STALLED,
     SHEDDING,
     ROUTER_QUEUES,
     REPLICAS_SLOW,
@@ -46,6 +47,7 @@ public enum Condition implements Fact {
     JUST_AFTER_OUTAGE,
     MOVED_TOO,
     NO_RECENT_STEP,
+    GAUGES_FROZEN,
     SOMETIMES_IDLE,
     NOT_SEEN_HEALTHY,
     GPU_METRICS_STALE,
@@ -59,6 +61,9 @@ public enum Condition implements Fact {
 
     // The course of an episode
     WARMING_UP,
+    CAME_BACK,
+    PEERS_TOOK_OVER,
+    KEEPS_RESTARTING,
     RECOVERING,
     NO_CAUSE_FITS,
     MEMORY_MAY_RUN_OUT,

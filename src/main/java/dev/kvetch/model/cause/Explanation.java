@@ -67,6 +67,10 @@ public record Explanation(
         return new Explanation(cause, confidence, symptom, told, chain, ruledOut, notChecked, actions, also, caveats);
     }
 
+    public Explanation withActions(List<Advice> advised) {
+        return new Explanation(cause, confidence, symptom, story, chain, ruledOut, notChecked, advised, also, caveats);
+    }
+
     public Explanation withNotes(List<Note> setAside, List<Note> unchecked) {
         return new Explanation(cause, confidence, symptom, story, chain, setAside, unchecked, actions, also, caveats);
     }

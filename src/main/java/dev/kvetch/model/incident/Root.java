@@ -5,7 +5,7 @@ import java.util.Locale;
 /**
  * What an incident's sources have in common.
  *
- * @param name of the rank, the host or the model; empty for replicas
+ * @param name of the rank, the host, the model or the pool's router; empty for replicas
  * @param up for a model, how many of its {@code total} replicas answer
  */
 public record Root(Kind kind, String name, int up, int total) {
@@ -16,6 +16,8 @@ public record Root(Kind kind, String name, int up, int total) {
         RANK,
         HOST,
         MODEL,
+        /** The replicas behind a router, whose overload shows only in the router. */
+        POOL,
         /** The way from Kvetch to its targets. They may be healthy. */
         CONNECTION;
 

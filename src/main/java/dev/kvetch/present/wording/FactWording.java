@@ -237,9 +237,7 @@ final class FactWording {
         String now =
                 (slow.atLeast() ? "> " : "") + Unit.SECONDS.format(slow.now().value());
         String limit = Double.isNaN(slow.limit()) ? "" : ", past the SLO of " + Unit.SECONDS.format(slow.limit());
-        String against = slow.before()
-                .map(before -> ", up from " + Unit.SECONDS.format(before.value()))
-                .orElse(limit);
+        String against = slow.before().map(FactWording::usualLatency).orElse(limit);
         if (slow.onGauges()) {
             return Map.of("takes", "takes", "now", now + against);
         }
@@ -248,6 +246,15 @@ final class FactWording {
             return Map.of("takes", "took", "now", now + " in the last " + span + against);
         }
         return Map.of("takes", "takes", "now", now + " just now" + against);
+    }
+
+    private static String usualLatency(Fact.Figure usual) {
+        String time = Unit.SECONDS.format(usual.value());
+        return switch (usual.from()) {
+            case FRAMES -> ", up from " + time;
+            case LIFETIME -> ", against " + time + " since the engine started";
+            case PEER -> ", against " + time + " on a healthy peer";
+        };
     }
 
     private static String id(Enum<?> constant) {

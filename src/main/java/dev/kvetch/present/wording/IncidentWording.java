@@ -85,6 +85,11 @@ public final class IncidentWording {
 
     private static String outage(Incident incident, String place) {
 
+        List<Details.Effect> hurt = incident.details().effects();
+        if (!hurt.isEmpty()) {
+            return "Outage of " + place + ", felt on "
+                    + (hurt.size() == 1 ? hurt.get(0).source() : hurt.size() + " others");
+        }
         boolean over = incident.open() && incident.details().recovering();
         return over
                         || incident.details().chapters().stream()
@@ -98,6 +103,9 @@ public final class IncidentWording {
         if (root.kind() == Root.Kind.RANK) {
             return root.name();
         }
+        if (root.kind() == Root.Kind.POOL) {
+            return "the pool behind " + root.name();
+        }
         if (incident.sources().size() == 1) {
             return incident.source();
         }
@@ -110,8 +118,7 @@ public final class IncidentWording {
         Details details = incident.details();
         List<String> sentences = new ArrayList<>();
         if (details.returns() > 0) {
-            sentences.add("Its symptoms come and go, and have returned "
-                    + (details.returns() == 1 ? "once" : details.returns() + " times") + ".");
+            sentences.add("Its symptoms come and go, and have returned " + times(details.returns()) + ".");
         }
         List<String> counts = new ArrayList<>();
         BiConsumer<Long, String> add = (count, what) -> {
@@ -126,6 +133,14 @@ public final class IncidentWording {
             sentences.add("At least " + String.join(", and ", counts) + ".");
         }
         return sentences;
+    }
+
+    private static String times(int count) {
+        return switch (count) {
+            case 1 -> "once";
+            case 2 -> "twice";
+            default -> count + " times";
+        };
     }
 
     public static String chapter(Details.Chapter chapter) {

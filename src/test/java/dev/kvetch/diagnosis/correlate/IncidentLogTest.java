@@ -121,6 +121,7 @@ class IncidentLogTest {
         report("other", Role.BOTH, "node-7", Cause.SLOW_DEVICE);
 
         assertThat(IncidentWording.headline(only())).startsWith("Slow device on 2 replicas of host node-7");
+        assertThat(only().explanation().actions()).startsWith(Advice.Step.CHECK_HOST);
     }
 
     @Test

@@ -13,6 +13,7 @@ import dev.kvetch.model.kpi.Quantity;
 import dev.kvetch.model.metric.Span;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -74,6 +75,23 @@ class FactWordingTest {
                         List.of(new Fact.Moved(Kpi.ARRIVAL_RATE, lifetime, figure(6)))))
                 .contains("since the engine started")
                 .doesNotContain("times", "before");
+    }
+
+    @Test
+    void aLatencyHasNotRisenFromALifetimeAverageOrAPeer() {
+        assertThat(Stream.of(Fact.From.LIFETIME, Fact.From.PEER)
+                        .map(from -> new Fact.SlowLatency(
+                                Kpi.TTFT,
+                                0.95,
+                                Optional.of(new Fact.Figure("a", new Span(0, 1), 2, from)),
+                                figure(9),
+                                false,
+                                true,
+                                1))
+                        .map(slow -> FactWording.of(Cause.LOAD, FactWording.Role.SYMPTOM, List.of(slow))))
+                .containsExactly(
+                        "first tokens take 9 s, against 2 s since the engine started",
+                        "first tokens take 9 s, against 2 s on a healthy peer");
     }
 
     @Test
