@@ -96,6 +96,19 @@ class WholeIncidentTest {
     }
 
     @Test
+    void failuresAreNotRuledOutBesideACountOfThem() {
+        assertThat(Outcome.of(Outcome.scenario("kv-transfer"), 1, Outcome.Setting.FULL)
+                        .incidents())
+                .singleElement()
+                .satisfies(incident -> {
+                    assertThat(incident.details().cost().failed()).isPositive();
+                    assertThat(incident.explanation().ruledOut())
+                            .extracting(Explanation.Note::cause)
+                            .doesNotContain(Cause.ERRORS);
+                });
+    }
+
+    @Test
     void aReplicaThatRestartsInAnOverloadPagesNoSecondTime() {
         assertThat(run("""
                 {replicas: 3, duration: 280, variation: 5%, settings: {rate: 7, max-batch: 40}, faults: [{at: 90, for: 80, replica: 1, settings: {down: true}}]}

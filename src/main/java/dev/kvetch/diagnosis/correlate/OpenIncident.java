@@ -48,6 +48,8 @@ final class OpenIncident {
         }
     }
 
+    private static final Set<Fact> ANSWERS_AGAIN = Set.of(Condition.RECOVERING, Condition.RESTARTED_SINCE);
+
     final int id;
     final long opened;
     final Members members;
@@ -273,15 +275,25 @@ final class OpenIncident {
                 .filter(change ->
                         change.kind() == Event.Kind.RESTART && change.source().equals(source))
                 .count();
-        Explanation told = why;
+        boolean restartedSince = chapters.stream()
+                        .filter(chapter -> chapter.source().equals(source))
+                        .reduce((earlier, later) -> later)
+                        .filter(last -> last.cause() == Cause.RESTART)
+                        .isPresent()
+                && members.get(source)
+                        .filter(member -> member.cause() == Cause.UNREACHABLE
+                                && member.ending().isEmpty())
+                        .isEmpty();
+        boolean answers = over || restartedSince || why.symptom().stream().anyMatch(ANSWERS_AGAIN::contains);
+        Explanation told = answers ? why.withFact(Condition.REPLICA_DOWN::equals, Condition.WAS_DOWN) : why;
         if (restarts >= FleetLimits.CRASH_LOOP_RESTARTS_COUNT && hasAlarmed()) {
-            told = why.withSymptom(warming ? List.of(Condition.KEEPS_RESTARTING) : why.symptom())
-                    .withStory(Stream.concat(Stream.of(Condition.KEEPS_RESTARTING), why.story().stream())
+            List<Advice> stillUseful = why.cause() == Cause.RESTART ? List.of() : why.actions();
+            told = told.withSymptom(warming ? List.of(Condition.KEEPS_RESTARTING) : why.symptom())
+                    .withStory(Stream.concat(Stream.of(Condition.KEEPS_RESTARTING), told.story().stream())
                             .toList())
-                    .withActions(
-                            first(Advice.Step.FIND_CRASH, why.cause() == Cause.RESTART ? List.of() : why.actions()));
+                    .withActions(first(Advice.Step.FIND_CRASH, stillUseful));
         } else if (warming && over) {
-            told = why.withSymptom(List.of(Condition.CAME_BACK));
+            told = told.withSymptom(List.of(Condition.CAME_BACK));
         }
         return root.kind() == Root.Kind.HOST && hasAlarmed()
                 ? told.withActions(first(Advice.Step.CHECK_HOST, told.actions()))
@@ -289,7 +301,7 @@ final class OpenIncident {
     }
 
     private static List<Advice> first(Advice step, List<Advice> rest) {
-        return Stream.concat(Stream.of(step), rest.stream()).toList();
+        return Stream.concat(Stream.of(step), rest.stream()).distinct().toList();
     }
 
     private Incident incident(
@@ -314,6 +326,10 @@ final class OpenIncident {
                 .map(second -> new Fact.SecondCause(second.getValue(), second.getKey()));
         Set<Cause> named = EnumSet.copyOf(byCause.keySet());
         named.addAll(secondCauses.keySet());
+        // The explanation is of one moment, and requests may have failed at another.
+        if (cost.total().failed() > 0) {
+            named.add(Cause.ERRORS);
+        }
         chapters.forEach(chapter -> named.add(chapter.cause()));
         List<Details.Chapter> told =
                 chapters.subList(Math.max(0, chapters.size() - FleetLimits.LISTED_CHANGES_COUNT), chapters.size());
@@ -339,6 +355,7 @@ final class OpenIncident {
                         named,
                         why.withStory(Stream.of(why.story().stream(), elsewhere, seconds)
                                 .flatMap(facts -> facts)
+                                .distinct()
                                 .toList())),
                 List.copyOf(probes),
                 rolloutOf,

@@ -84,11 +84,9 @@ final class Ranks {
         if (why.cause() != Cause.STALL) {
             return why;
         }
-        return why.withStory(why.story().stream()
-                        .map(fact -> fact instanceof Fact.Level level && level.quantity() == Derived.STALL_TIME
-                                ? Condition.RANK_STALLED
-                                : fact)
-                        .toList())
+        return why.withFact(
+                        fact -> fact instanceof Fact.Level level && level.quantity() == Derived.STALL_TIME,
+                        Condition.RANK_STALLED)
                 .withActions(why.actions().stream()
                         .map(advice ->
                                 advice.equals(new Advice.Mitigate(Cause.STALL)) ? Advice.Step.RESTART_RANKS : advice)

@@ -77,6 +77,7 @@ public enum Condition implements Fact {
     PROMETHEUS_DOWN,
     DISCOVERY_DOWN,
     REPLICA_DOWN,
+    WAS_DOWN,
     DRAINED,
     ABSORBED,
     STARTING,

@@ -6,6 +6,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -65,6 +66,12 @@ public record Explanation(
 
     public Explanation withStory(List<Fact> told) {
         return new Explanation(cause, confidence, symptom, told, chain, ruledOut, notChecked, actions, also, caveats);
+    }
+
+    /** Tells another fact in place of those of its story that are outdated. */
+    public Explanation withFact(Predicate<Fact> outdated, Fact instead) {
+        return withStory(
+                story.stream().map(fact -> outdated.test(fact) ? instead : fact).toList());
     }
 
     public Explanation withActions(List<Advice> advised) {

@@ -182,6 +182,28 @@ class IncidentLogTest {
     }
 
     @Test
+    void scrapesDoNotKeepFailingOnceItAnswers() {
+        Explanation down = Explanation.observed(
+                Cause.UNREACHABLE, Condition.STOPPED_ANSWERING, Condition.REPLICA_DOWN, Advice.Step.NOTHING);
+        log.report(Member.of("a", Optional.empty(), new Assessment(Severity.CRITICAL, 1, down), now), now);
+        assertThat(only().explanation().story()).containsExactly(Condition.REPLICA_DOWN);
+        log.clear("a", now);
+        assertThat(only().explanation().story()).containsExactly(Condition.WAS_DOWN);
+    }
+
+    @Test
+    void aCrashLoopIsToldOnceWhileItRecovers() {
+        for (int restart = 0; restart < 3; restart++) {
+            after(20);
+            log.note(new Event(now, "a", Event.Kind.RESTART, "Restarted"));
+            report("a", Cause.RESTART);
+        }
+        log.clear("a", now);
+        assertThat(only().explanation().story()).containsOnlyOnce(Condition.KEEPS_RESTARTING);
+        assertThat(only().explanation().actions()).containsExactly(Advice.Step.FIND_CRASH);
+    }
+
+    @Test
     void itListsAChangeThatCameShortlyBefore() {
         log.note(new Event(now, "a", Event.Kind.SETTING, "old"));
         after(3600);
