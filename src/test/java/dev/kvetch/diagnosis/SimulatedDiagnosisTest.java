@@ -272,7 +272,7 @@ class SimulatedDiagnosisTest {
                     .extracting(Incident.Verdict::cause)
                     .containsSubsequence(Cause.UNREACHABLE, Cause.RESTART, Cause.SETTING);
             assertThat(IncidentWording.story(incident.explanation()))
-                    .containsPattern("KV capacity changed from .+ to 3");
+                    .contains("KV capacity changed from 197k tok to 2992 tok");
         });
     }
 

@@ -222,14 +222,19 @@ final class Episode {
         // What is left when a fault has been mended is no new fault.
         boolean leftOver = MORE_WORK.contains(leader)
                 && !MORE_WORK.contains(cause)
-                && SeverityTracker.onlySlightlySlower(moment.symptoms());
+                && (SeverityTracker.onlySlightlySlower(moment.symptoms())
+                        || (leader == Cause.LONG_ANSWERS && ranking.weight(leader) <= Weights.HINT_WEIGHT));
         // The requests that the API server held back reach the engine all at once.
         long afterEffect = cause == Cause.FRONT_END && leader == Cause.LOAD
                 ? Delays.AFTER_ROOT_MILLIS
                 : Delays.AFTER_EFFECT_MILLIS;
+        // With slow scrapes the peers' figures come one later, and nothing more is learnt by waiting for another.
+        boolean shownByPeers = cause == Cause.LOAD
+                && leader == Cause.ROUTING_SKEW
+                && moment.features().recent.latest().seconds() >= Windows.SHORT_SECONDS;
         return !leftOver
                 && ranking.leaderOutweighs(cause)
-                && moment.now() - leadingSince >= (suspect ? afterEffect : Delays.SWITCH_MILLIS);
+                && (shownByPeers || moment.now() - leadingSince >= (suspect ? afterEffect : Delays.SWITCH_MILLIS));
     }
 
     private boolean causeFits(Moment moment) {
