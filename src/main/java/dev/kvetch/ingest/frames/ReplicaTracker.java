@@ -328,6 +328,11 @@ public final class ReplicaTracker {
         return subject;
     }
 
+    /** False while it, or one of its ranks, is new. */
+    boolean hasFrames() {
+        return latest != null && (ranks.isEmpty() || ranks().stream().allMatch(ReplicaTracker::hasFrames));
+    }
+
     /** Why the scrape's counters cannot be true of this moment, if they cannot. */
     Optional<String> doubt(Increases series) {
         if (latest == null || interrupted || resets.balanced()) {

@@ -331,6 +331,7 @@ public final class TargetTracker {
         boolean leftOut = !replicas.isEmpty()
                 && !changedLayout
                 && !failedBefore
+                && replicas.values().stream().allMatch(ReplicaTracker::hasFrames)
                 && doubtful.leaveOut(doubt, time, scrapeSeconds, window);
         if (leftOut) {
             series.takeBack();
