@@ -1,10 +1,24 @@
 version: 1
 name: llama.cpp
-tested-on: a live b9222; scrapes of b6191
+tested-on: a live b9222, also in router mode; scrapes of b6191
 detect: [llamacpp:*]
 greeting: {path: /v1/models, text: '"owned_by":"llamacpp"'}
 enable: Start llama-server with --metrics.
 digits: 6
+labels: {model: [model]}
+
+# In router mode a request for a model's page loads the model, unless it says autoload=false. It wakes one that sleeps
+# even then, so only those that the list calls loaded are asked.
+model-pages:
+  greeting: {path: /props, text: '"role":"router"'}
+  list: /v1/models
+  items: /data
+  name: /id
+  state: /status/value
+  failed: /status/failed
+  awake: [loaded]
+  parameter: model
+  query: {autoload: "false"}
 
 # The two tokens-per-second gauges are lifetime averages that keep their value when idle, so the counters are used.
 signals:

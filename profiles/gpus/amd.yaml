@@ -43,6 +43,16 @@ signals:
       + (gpu_violation_ppt_residency_percentage > 0) * 4
     - (gpu_violation_*_thermal_residency_percentage > 0) * 32 + (gpu_violation_ppt_residency_percentage > 0) * 4
     - (gpu_violation_*_thermal_residency_percentage > 0) * 32
+    # A hypervisor gives only the counters. Older exporters say proc_hot, soc_thermal and vr_thermal_tracking.
+    - value: >-
+        (gpu_violation_*_thermal_*_accumulated + gpu_violation_proc*_hot_residency_accumulated > 0) * 32
+        + (gpu_violation_ppt_residency_accumulated > 0) * 4
+      rise: true
+      note: &rise The limits whose counters rose within the window.
+    - value: (gpu_violation_*_thermal_*_accumulated > 0) * 32 + (gpu_violation_ppt_residency_accumulated > 0) * 4
+      rise: true
+      note: *rise
+    - {value: (gpu_violation_*_thermal_*_accumulated > 0) * 32, rise: true, note: *rise}
   gpu_ecc: gpu_ecc_uncorrect_total
   gpu_pcie: pcie_bandwidth * 125000
 
@@ -50,6 +60,6 @@ hints:
   gpu_sm_active: &profiler switch the profiler's fields on in the exporter's config.json
   gpu_tensor_active: *profiler
   gpu_bandwidth: the exporter gives the share of time with memory activity, which is not a share of the bandwidth
-  gpu_throttle: the exporter has it on MI300 and later. On a hypervisor it gives only counters, which Kvetch does not read
+  gpu_throttle: the exporter has it on MI300 and later
   gpu_xid: XID is NVIDIA's
   gpu_nvlink: NVLink is NVIDIA's

@@ -10,6 +10,7 @@ signals:
   waiting: kvetch_summary_waiting
   kv_usage: kvetch_summary_kv_usage
   output_tokens: {value: kvetch_summary_output_tokens_total, estimated: true, note: Prometheus's rate over two minutes.}
+  prompt_tokens: {value: kvetch_summary_prompt_tokens_total, estimated: true, note: Prometheus's rate over two minutes.}
   requests: {value: kvetch_summary_requests_total, estimated: true, note: Prometheus's rate over two minutes.}
   steps: {value: kvetch_summary_steps_total, estimated: true, note: Prometheus's rate over two minutes.}
   preemptions: {value: kvetch_summary_preemptions_total, estimated: true, note: Prometheus's rate over two minutes.}

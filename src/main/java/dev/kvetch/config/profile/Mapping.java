@@ -16,6 +16,7 @@ import java.util.stream.Stream;
  * @param orNext in a scrape in which it counts nothing, the next mapping is used
  * @param appearsOnUse the engine writes the series only once it has something to count
  * @param allRanks each data-parallel rank repeats the total of them all
+ * @param rise its series are counters, and a GPU's level is worked out from what they rose by over the window
  */
 public record Mapping(
         Source source,
@@ -27,7 +28,8 @@ public record Mapping(
         List<Selector> unless,
         boolean appearsOnUse,
         boolean orNext,
-        boolean allRanks) {
+        boolean allRanks,
+        boolean rise) {
 
     public sealed interface Source {
         Stream<Selector> selectors();

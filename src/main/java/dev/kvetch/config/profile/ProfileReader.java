@@ -61,6 +61,7 @@ final class ProfileReader {
                         "extends",
                         "detect",
                         "greeting",
+                        "model-pages",
                         "paths",
                         "enable",
                         "silent-when-off",
@@ -91,10 +92,8 @@ final class ProfileReader {
                 yaml.require("name").text(),
                 yaml.get("priority", text -> Quantities.whole(text, 0, 1000)).orElse(0),
                 yaml.items("detect").stream().map(ProfileReader::selectors).toList(),
-                yaml.get("greeting")
-                        .map(signature -> new Profile.Signature(
-                                signature.keys("path", "text").require("path").as(ProfileReader::path),
-                                signature.require("text").text())),
+                yaml.get("greeting").map(ProfileReader::signature),
+                yaml.get("model-pages").map(ModelPages::read),
                 yaml.items("paths").stream()
                         .map(path -> path.as(ProfileReader::path))
                         .toList(),
@@ -160,6 +159,10 @@ final class ProfileReader {
                                 .flatMap(parent -> parent.roles().stream())
                                 .toList()),
                 yaml.text("tested-on", ""));
+        if (profile.modelPages().isPresent() && profile.labels(LabelRole.MODEL).isEmpty()) {
+            throw yaml.require("model-pages")
+                    .mistake("model-pages needs a model under labels, to tell the pages apart");
+        }
         done.put(id, profile);
         return profile;
     }
@@ -201,14 +204,18 @@ final class ProfileReader {
                     List.of(),
                     false,
                     false,
+                    false,
                     false);
         }
         Stream<String> own = distribution
                 ? Stream.of("histogram", "scale", "sum", "count")
-                : Stream.of("value", "ignore", "all-ranks");
+                : Stream.of("value", "ignore", "all-ranks", "rise");
         yaml.keys(
                 Stream.concat(own, Stream.of("when", "estimated", "note", "if", "unless", "appears-on-use", "or-next"))
                         .toArray(String[]::new));
+        if (yaml.flag("rise") && !signal.ofGpu()) {
+            throw yaml.require("rise").mistake("only a GPU's signal can take a rise");
+        }
         return new Mapping(
                 distribution ? distribution(yaml) : value(yaml.require("value")),
                 yaml.get("when", text -> Spelling.choose(text, "moment", List.of(Recorded.values()), Recorded::id)),
@@ -219,7 +226,8 @@ final class ProfileReader {
                 yaml.get("unless").map(ProfileReader::selectors).orElse(List.of()),
                 yaml.flag("appears-on-use"),
                 yaml.flag("or-next"),
-                yaml.flag("all-ranks"));
+                yaml.flag("all-ranks"),
+                yaml.flag("rise"));
     }
 
     private static Remedy remedy(Yaml yaml) {
@@ -294,7 +302,13 @@ final class ProfileReader {
         }
     }
 
-    private static String path(String text) {
+    static Profile.Signature signature(Yaml yaml) {
+        return new Profile.Signature(
+                yaml.keys("path", "text").require("path").as(ProfileReader::path),
+                yaml.require("text").text());
+    }
+
+    static String path(String text) {
         if (!text.startsWith("/")) {
             throw new ConfigException("a path begins with /");
         }

@@ -4,6 +4,7 @@ import dev.kvetch.config.file.Home;
 import dev.kvetch.config.file.Spelling;
 import dev.kvetch.model.kpi.Slo;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -16,6 +17,9 @@ public final class Profiles {
 
     /** The same for the figures that a Prometheus has worked out. */
     public static final String SUMMARY_SERIES = "kvetch_summary_up";
+
+    /** The same for the states of the models that a server loads on demand. */
+    public static final String HOSTED_SERIES = "kvetch_hosted_model";
 
     private final Profile canary;
     private final Profile summary;
@@ -59,6 +63,10 @@ public final class Profiles {
         return engines;
     }
 
+    public Optional<Profile> engine(String id) {
+        return engines.stream().filter(known -> known.id().equals(id)).findFirst();
+    }
+
     public List<Profile> gpus() {
         return gpus;
     }
@@ -73,11 +81,7 @@ public final class Profiles {
 
     /** The summary's signals, under the name of the engine with this profile. */
     public Profile summaryOf(String engine) {
-        return engines.stream()
-                .filter(known -> known.id().equals(engine))
-                .findFirst()
-                .map(summary::namedAs)
-                .orElse(summary);
+        return engine(engine).map(summary::namedAs).orElse(summary);
     }
 
     public List<Slo> slos() {
@@ -99,6 +103,7 @@ public final class Profiles {
     public boolean wants(String foldedName) {
         return foldedName.equals(CANARY_SERIES)
                 || foldedName.equals(SUMMARY_SERIES)
+                || foldedName.equals(HOSTED_SERIES)
                 || readers.stream().anyMatch(reader -> reader.test(foldedName));
     }
 

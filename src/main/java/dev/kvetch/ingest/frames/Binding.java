@@ -29,6 +29,7 @@ import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +47,8 @@ final class Binding {
     private final Map<Signal, Origin> origins = new EnumMap<>(Signal.class);
     private final List<Reader> gauges = new ArrayList<>();
     private final List<Reader> counters = new ArrayList<>();
+    private final List<Reader> rises = new ArrayList<>();
+    private final BitSet risePlaces = new BitSet();
     private final Map<String, Term> settings = new LinkedHashMap<>();
     private final BitSet counterPlaces = new BitSet();
 
@@ -155,6 +158,19 @@ final class Binding {
         return frame;
     }
 
+    boolean hasRises() {
+        return !rises.isEmpty();
+    }
+
+    /** The indexes of the counters from whose rises a GPU's levels come. */
+    IntStream risePlaces() {
+        return risePlaces.stream();
+    }
+
+    void readRises(double[] risen, Frame.Builder frame) {
+        rises.forEach(reader -> reader.read(risen, place -> false, frame));
+    }
+
     Map<String, Double> readSettings(double[] values) {
         Map<String, Double> read = new LinkedHashMap<>();
         settings.forEach((name, term) -> read.put(name, term.of(values)));
@@ -240,7 +256,12 @@ final class Binding {
         if (term == null) {
             return false;
         }
-        (signal.kind() == Signal.Kind.GAUGE ? gauges : counters).add((values, isNew, frame) -> {
+        List<Reader> readers = signal.kind() == Signal.Kind.GAUGE ? gauges : counters;
+        if (mapping.rise()) {
+            readers = rises;
+            term.reads().forEach(member -> risePlaces.set(member.index()));
+        }
+        readers.add((values, isNew, frame) -> {
             double value = term.of(values);
             if (signal.isPlausible(value)
                     && (Double.isNaN(frame.get(signal))
@@ -248,7 +269,12 @@ final class Binding {
                 frame.set(signal, value);
             }
         });
-        return found(signal, mapping, term.reads(), term.promql(), "");
+        return found(
+                signal,
+                mapping,
+                term.reads(),
+                signal.ofGpu() ? GpuQueries.ofMapping(signal, mapping, term) : term.promql(),
+                "");
     }
 
     private boolean bindHistogram(Signal signal, Mapping mapping, Mapping.Buckets source) {
@@ -301,9 +327,10 @@ final class Binding {
                 .map(member -> member.series().spelling())
                 .distinct()
                 .toList();
-        origins.putIfAbsent(
+        origins.merge(
                 signal,
-                new Origin(mapping.recorded(), mapping.note(), series, promql, bucketsPromql, mapping.estimated()));
+                new Origin(mapping.recorded(), mapping.note(), series, promql, bucketsPromql, mapping.estimated()),
+                (first, next) -> signal.ofGpu() ? GpuQueries.orElse(first, next) : first);
         return true;
     }
 }

@@ -76,8 +76,7 @@ public final class FleetTracker {
             reassignGpus();
         }
         List<Event> events = new ArrayList<>();
-        target.gpus()
-                .forEach(gpu -> events.addAll(gpu.advance(time, target.series().values())));
+        target.gpus().forEach(gpu -> events.addAll(gpu.advance(time, target.series(), site.window(), longestSpan)));
         List<Observation> observations = new ArrayList<>();
         for (ReplicaTracker replica : target.replicas()) {
             if (target.isCurrent(replica)) {

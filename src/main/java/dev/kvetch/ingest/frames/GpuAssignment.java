@@ -31,9 +31,10 @@ public final class GpuAssignment {
             double count,
             Map<GpuTracker, Double> powerShares,
             String whyNone,
-            Map<String, String> labels) {
+            Map<String, String> labels,
+            GpuQueries.Cache queries) {
         public static Assigned of(List<GpuTracker> gpus, String whyNone) {
-            return new Assigned(gpus, 0, Map.of(), whyNone, Map.of());
+            return new Assigned(gpus, 0, Map.of(), whyNone, Map.of(), new GpuQueries.Cache());
         }
 
         /** Its part of what its cards draw; NaN unless all of them say. */
@@ -51,7 +52,7 @@ public final class GpuAssignment {
         public Exposure exposure() {
             return gpus.isEmpty()
                     ? Exposure.withoutGpus(new Reading.Missing(Reading.Reason.NOT_EXPOSED, whyNone))
-                    : Exposure.union(gpus.stream().map(GpuTracker::exposure).toList());
+                    : queries.of(gpus);
         }
     }
 
@@ -130,7 +131,14 @@ public final class GpuAssignment {
                             Function.identity(),
                             gpu -> gpu.share() / inUse.applyAsDouble(gpu) / users.getOrDefault(gpu, 1L)));
             assignment.put(
-                    replica, new Assigned(own, count, powerShares, why, labels(own, !tunnelled.contains(replica))));
+                    replica,
+                    new Assigned(
+                            own,
+                            count,
+                            powerShares,
+                            why,
+                            labels(own, !tunnelled.contains(replica)),
+                            new GpuQueries.Cache()));
         });
     }
 

@@ -15,6 +15,7 @@ import dev.kvetch.model.observation.Observation;
 import dev.kvetch.model.observation.Subject;
 import dev.kvetch.model.topology.Device;
 import dev.kvetch.model.topology.Placement;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -37,6 +38,7 @@ public final class GpuTracker {
     private static final Pattern SEVENTHS = Pattern.compile("(\\d)g\\.");
 
     public final TargetTracker target;
+    private final RecentRises rises = new RecentRises();
     private Device device;
     private Binding binding;
     private @Nullable Frame latest;
@@ -51,6 +53,7 @@ public final class GpuTracker {
     }
 
     void rebind(Device newDevice, Binding newBinding) {
+        rises.forget();
         subject = null;
         device = newDevice;
         binding = newBinding;
@@ -112,8 +115,15 @@ public final class GpuTracker {
         return slice.find() ? Integer.parseInt(slice.group(1)) / 7.0 : 1;
     }
 
-    List<Event> advance(long time, double[] values) {
-        Frame.Builder frame = binding.readGauges(values, new Frame.Builder(time, 0));
+    /** @param longestSpan seconds; a rise over a longer silence belongs to no window */
+    List<Event> advance(long time, Increases series, Duration window, double longestSpan) {
+        Frame.Builder frame = binding.readGauges(series.values(), new Frame.Builder(time, 0));
+        if (binding.hasRises()) {
+            if (latest != null && time - latest.time() <= 1000 * longestSpan) {
+                rises.add(time, series, binding.risePlaces());
+            }
+            binding.readRises(rises.after(time - window.toMillis(), series.values().length), frame);
+        }
         if (!Double.isNaN(frame.get(Signal.GPU_THROTTLE))) {
             frame.set(Signal.GPU_THROTTLE, (double) Throttle.slowing((long) frame.get(Signal.GPU_THROTTLE)));
         }

@@ -43,9 +43,7 @@ record Layout(
                 .filter(one ->
                         one.name().equals(Profiles.CANARY_SERIES) && (detected.isPresent() || exporter.isEmpty()))
                 .findFirst()
-                .map(mark -> detected.or(() -> profiles.engines().stream()
-                                .filter(profile -> profile.id().equals(mark.label("engine")))
-                                .findFirst())
+                .map(mark -> detected.or(() -> profiles.engine(mark.label("engine")))
                         .orElse(profiles.canary())
                         .backedBy(profiles.canary()))
                 .or(() -> detected);

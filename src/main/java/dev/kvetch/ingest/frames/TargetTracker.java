@@ -1,6 +1,5 @@
 package dev.kvetch.ingest.frames;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.stream.Collectors.joining;
 
 import dev.kvetch.config.profile.Profile;
@@ -9,6 +8,7 @@ import dev.kvetch.config.site.Declared;
 import dev.kvetch.config.site.Target;
 import dev.kvetch.ingest.discovery.Discovery;
 import dev.kvetch.ingest.exposition.ExpositionParser;
+import dev.kvetch.ingest.exposition.HostedModels;
 import dev.kvetch.ingest.exposition.Samples;
 import dev.kvetch.ingest.exposition.Series;
 import dev.kvetch.ingest.exposition.TooManySeriesException;
@@ -20,19 +20,14 @@ import dev.kvetch.model.status.TargetStatus;
 import dev.kvetch.model.text.Text;
 import dev.kvetch.model.topology.Device;
 import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Follows one address: whether it answers, what it is, and the replicas and GPUs behind it. */
@@ -40,11 +35,6 @@ public final class TargetTracker {
     /** A replica that an answering address has left out for this long has been removed, not lost. */
     private static final long FORGET_MILLIS = 60_000;
 
-    /** A scrape that comes by way of Prometheus is some seconds old, and a summary comes twice a minute. */
-    private static final long PROMETHEUS_SLACK_MILLIS = 35_000;
-
-    private static final Pattern METRICS_STORE =
-            Pattern.compile("\\n(?:(?:prometheus|thanos|cortex)_build_info|vm_app_version)\\{");
     private static final Problem CUT_OFF = new Problem(
             Problem.Kind.UNREACHABLE,
             "its answer was cut off in the middle of a line",
@@ -58,7 +48,7 @@ public final class TargetTracker {
     private final Increases series = new Increases();
     private final Map<Layout.Key, ReplicaTracker> replicas = new LinkedHashMap<>();
     private final Map<String, GpuTracker> gpus = new LinkedHashMap<>();
-    private final Deque<Long> gaps = new ArrayDeque<>();
+    private final Attempts attempts = new Attempts();
     private String host;
     private Target.Hardware hardware = Target.Hardware.UNKNOWN;
     private Declared declared = Declared.NOTHING;
@@ -68,12 +58,12 @@ public final class TargetTracker {
 
     private List<Series> laidOut = List.of();
     private Layout layout = Layout.EMPTY;
+    private Optional<HostedModels> hosted = Optional.empty();
     private Optional<Profile> recognised = Optional.empty();
     private Optional<Problem> problem = Optional.empty();
-    private OptionalLong lastAttempt = OptionalLong.empty();
-    private double scrapeSeconds;
+
     private int completeLength;
-    private boolean overdue;
+
     private final DoubtfulScrapes doubtful = new DoubtfulScrapes();
     private boolean changedLayout;
     private boolean failedBefore;
@@ -154,22 +144,12 @@ public final class TargetTracker {
 
     /** The usual milliseconds between attempts. A recording does not say, so it is learnt. */
     public long cadence(Duration configured) {
-        long[] sorted = new long[gaps.size()];
-        int filled = 0;
-        for (long gap : gaps) {
-            sorted[filled++] = gap;
-        }
-        Arrays.sort(sorted);
-        return gaps.isEmpty() ? configured.toMillis() : sorted[(sorted.length - 1) / 2];
+        return attempts.cadence(configured);
     }
 
     /** A scrape may use its whole time-out and then back off, so only a longer silence is overdue. A target that is read through Prometheus is overdue as soon as Prometheus fails. */
     void checkOverdue(long now, Duration interval, Predicate<String> fails) {
-        boolean viaPrometheus = !foundBy.isEmpty() && scrapeSeconds == 0;
-        overdue = lastAttempt.isPresent()
-                && ((viaPrometheus && fails.test(foundBy))
-                        || now - lastAttempt.getAsLong()
-                                > 2 * cadence(interval) + (viaPrometheus ? PROMETHEUS_SLACK_MILLIS : 4000));
+        attempts.checkOverdue(now, interval, foundBy, fails);
     }
 
     public Optional<Reading.Missing> whyNoValues() {
@@ -179,12 +159,7 @@ public final class TargetTracker {
                     up ? Reading.Reason.NOT_EXPOSED : Reading.Reason.UNREACHABLE,
                     problem.get().message()));
         }
-        if (lastAttempt.isEmpty()) {
-            return Optional.of(new Reading.Missing(Reading.Reason.WARMING_UP, "waiting for the first scrape"));
-        }
-        return overdue
-                ? Optional.of(new Reading.Missing(Reading.Reason.STALE, "the latest scrape is overdue"))
-                : Optional.empty();
+        return attempts.whyNoValues();
     }
 
     public TargetStatus status() {
@@ -196,6 +171,9 @@ public final class TargetTracker {
             warnings.add("Only the first " + Layout.MAX_SUBJECTS + " replicas or GPUs at this address are read.");
         }
         doubtful.warning().ifPresent(warnings::add);
+        if (problem.filter(found -> found.kind() != Problem.Kind.NO_METRICS).isEmpty()) {
+            hosted.ifPresent(models -> warnings.addAll(PageProblems.warnings(models, recognised)));
+        }
         replicas.values().forEach(replica -> warnings.addAll(replica.warnings()));
         return new TargetStatus(
                 name,
@@ -203,27 +181,16 @@ public final class TargetTracker {
                 problem,
                 warnings.stream().distinct().toList(),
                 malformedEver,
-                scrapeSeconds);
+                attempts.seconds());
     }
 
     /** 0, 1, or 2 for more. Targets read through Prometheus all arrive together, so their first attempt counts as 2. */
     public int attempts() {
-        if (lastAttempt.isEmpty()) {
-            return 0;
-        }
-        return gaps.isEmpty() && scrapeSeconds > 0 ? 1 : 2;
+        return attempts.count();
     }
 
     void attempted(long time, double seconds) {
-        if (lastAttempt.isPresent() && time > lastAttempt.getAsLong()) {
-            gaps.add(time - lastAttempt.getAsLong());
-            if (gaps.size() > 5) {
-                gaps.removeFirst();
-            }
-        }
-        lastAttempt = OptionalLong.of(time);
-        scrapeSeconds = seconds;
-        overdue = false;
+        attempts.add(time, seconds);
     }
 
     void found(String kind, int count) {
@@ -251,8 +218,7 @@ public final class TargetTracker {
     void sourceChanged(boolean forgetPast) {
         replicas.values().forEach(ReplicaTracker::sourceChanged);
         completeLength = 0;
-        gaps.clear();
-        lastAttempt = OptionalLong.empty();
+        attempts.forget();
         if (forgetPast) {
             replicas.values().forEach(replica -> forgotten.put(replica.name, replica.latest()));
             replicas.clear();
@@ -269,10 +235,7 @@ public final class TargetTracker {
         // What comes back after an outage may be another server.
         completeLength = why.equals(CUT_OFF) ? completeLength : 0;
         replicas.values().forEach(ReplicaTracker::failed);
-        profiles.engines().stream()
-                .filter(profile -> profile.id().equals(engine))
-                .findFirst()
-                .ifPresent(profile -> recognised = Optional.of(profile));
+        profiles.engine(engine).ifPresent(profile -> recognised = Optional.of(profile));
     }
 
     /** Reads a body, or notes why it is of no use. Returns whether its replicas or GPUs changed. */
@@ -303,10 +266,15 @@ public final class TargetTracker {
         if (changed) {
             laidOut = samples.series();
             layout = shared.layoutOf(laidOut);
+            followHosted();
             followLayout();
         }
         if (layout.replicas().isEmpty() && layout.gpus().isEmpty()) {
-            fail(unrecognised(samples, body), "");
+            String engine = hosted.map(HostedModels::engine).orElse("");
+            fail(
+                    hosted.map(models -> PageProblems.noModel(models, profiles.engine(engine)))
+                            .orElseGet(() -> PageProblems.unrecognised(samples, body, recognised, profiles)),
+                    engine);
             return changed;
         }
         completeLength = complete ? body.length : 0;
@@ -332,41 +300,11 @@ public final class TargetTracker {
                 && !changedLayout
                 && !failedBefore
                 && replicas.values().stream().allMatch(ReplicaTracker::hasFrames)
-                && doubtful.leaveOut(doubt, time, scrapeSeconds, window);
+                && doubtful.leaveOut(doubt, time, attempts.seconds(), window);
         if (leftOut) {
             series.takeBack();
         }
         return leftOut;
-    }
-
-    private Problem unrecognised(Samples samples, byte[] body) {
-        if (METRICS_STORE.matcher(new String(body, ISO_8859_1)).find()) {
-            return new Problem(
-                    Problem.Kind.NO_METRICS,
-                    "it is a Prometheus or a compatible server, not an engine",
-                    "To read the engines that it scrapes, name it with --prometheus, or type prometheus+ before its address.");
-        }
-        if (samples.wellFormed() == 0 && samples.malformed() > 0) {
-            return new Problem(
-                    Problem.Kind.UNREACHABLE,
-                    "its answer is not Prometheus text",
-                    "Check that the address is the server's metrics page.");
-        }
-        String advice = recognised
-                .map(Profile::enable)
-                .filter(enable -> !enable.isEmpty())
-                .orElseGet(() -> "If it is an engine, its metrics may be switched off. "
-                        + profiles.engines().stream()
-                                .filter(Profile::silentWhenOff)
-                                .map(Profile::enable)
-                                .collect(joining(" "))
-                        + " For another engine, add a profile.");
-        return new Problem(
-                Problem.Kind.NO_METRICS,
-                samples.wellFormed() == 0
-                        ? "its metrics page is empty"
-                        : "none of its series belongs to an engine or GPU exporter that Kvetch knows",
-                advice);
     }
 
     /** Whether these series describe the same replicas and GPUs as the last scrape's. */
@@ -377,8 +315,16 @@ public final class TargetTracker {
                 && !laidOut.isEmpty();
     }
 
+    /** A model that was unloaded or put to sleep has left on purpose, and its return is no restart. */
+    private void followHosted() {
+        hosted = HostedModels.in(laidOut);
+        hosted.map(models -> models.names(HostedModels.State.SILENT))
+                .ifPresent(silent -> replicas.keySet()
+                        .removeIf(key -> !layout.replicas().containsKey(key) && !silent.contains(key.model())));
+    }
+
     private void followLayout() {
-        if (replicas.size() == 1 && layout.replicas().size() == 1) {
+        if (hosted.isEmpty() && replicas.size() == 1 && layout.replicas().size() == 1) {
             // The one replica at an address stays the same one when it comes back with another model.
             ReplicaTracker only = replicas.values().iterator().next();
             replicas.clear();
@@ -402,7 +348,7 @@ public final class TargetTracker {
     }
 
     private String nameOf(Layout.Key key) {
-        if (replicas.isEmpty() && layout.replicas().size() == 1) {
+        if (hosted.isEmpty() && replicas.isEmpty() && layout.replicas().size() == 1) {
             return name;
         }
         boolean severalModels = key.worker().isEmpty()

@@ -14,9 +14,12 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -78,7 +81,13 @@ record Term(ToDoubleFunction<double[]> function, List<Slice.Member> reads, Strin
     /** The selector as PromQL, with the labels that set this replica or GPU apart at its address. */
     static String selector(Selector selector, Slice.Member example, Slice slice) {
         List<String> conditions = new ArrayList<>(selector.conditions());
-        for (LabelRole role : List.of(LabelRole.MODEL, LabelRole.REPLICA, LabelRole.CARD, LabelRole.INSTANCE)) {
+        List<LabelRole> roles =
+                new ArrayList<>(List.of(LabelRole.MODEL, LabelRole.REPLICA, LabelRole.CARD, LabelRole.INSTANCE));
+        if (example.series().firstLabel(slice.profile().labels(LabelRole.CARD)).isEmpty()) {
+            // A card without a UUID is known by its host and its index.
+            roles.addAll(List.of(LabelRole.HOST, LabelRole.INDEX));
+        }
+        for (LabelRole role : roles) {
             for (String key : slice.profile().spelledLabels(role)) {
                 String value = example.series().label(Series.fold(key));
                 if (!value.isEmpty()
@@ -137,6 +146,33 @@ record Term(ToDoubleFunction<double[]> function, List<Slice.Member> reads, Strin
     private static Optional<Term> select(
             Expression.Select select, Slice slice, Signal signal, Signal.Merge merge, Set<Double> ignored) {
         List<Slice.Member> members = slice.select(select.selector());
+        Map<String, List<Slice.Member>> byName =
+                members.stream().collect(Collectors.groupingBy(Slice.Member::name, TreeMap::new, Collectors.toList()));
+        if (byName.size() < 2) {
+            return metric(select, members, slice, signal, merge, ignored);
+        }
+        // The metrics that a wildcard matches are parts, although they have the same labels, as copies do.
+        List<Term> terms = byName.values().stream()
+                .flatMap(own -> metric(select, own, slice, signal, merge, ignored).stream())
+                .toList();
+        List<String> queries = terms.stream().map(Term::promql).toList();
+        return Optional.of(new Term(
+                values -> merge.of(
+                        terms.stream().mapToDouble(term -> term.of(values)).toArray()),
+                members,
+                merge == Signal.Merge.SUM
+                        ? "(" + String.join(" + ", queries) + ")"
+                        : GpuQueries.merged(queries, merge)));
+    }
+
+    /** @param members all of one name */
+    private static Optional<Term> metric(
+            Expression.Select select,
+            List<Slice.Member> members,
+            Slice slice,
+            Signal signal,
+            Signal.Merge merge,
+            Set<Double> ignored) {
         Optional<Slice.Member> example = members.stream()
                 .findFirst()
                 .or(() -> select.optional() ? slice.anyNamed(select.selector()) : Optional.empty());
@@ -157,12 +193,16 @@ record Term(ToDoubleFunction<double[]> function, List<Slice.Member> reads, Strin
         if (parts.stream().anyMatch(copies -> copies.size() > 1)) {
             once = "max without (" + String.join(", ", slice.profile().labels(LabelRole.COPIES)) + ") (" + once + ")";
         }
-        String promql = (merge == Signal.Merge.MEAN ? "avg" : merge.name().toLowerCase(Locale.ROOT)) + "(" + once + ")";
+        String promql = aggregator(merge) + "(" + once + ")";
         if (members.isEmpty()) {
             return Optional.of(new Term(values -> 0, List.of(example.get()), "(" + promql + " or vector(0))"));
         }
         return Optional.of(
                 new Term(values -> places.length == 0 ? 0 : merged(places, values, merge, ignored), members, promql));
+    }
+
+    static String aggregator(Signal.Merge merge) {
+        return merge == Signal.Merge.MEAN ? "avg" : merge.name().toLowerCase(Locale.ROOT);
     }
 
     /** A shared card has a row for each pod, which repeats or splits the device's own row. */

@@ -104,8 +104,16 @@ final class FleetQueries {
             throws IOException {
         Function<String, String> each = suffix -> names.stream()
                 .filter(name -> wanted.matchesName(profile.canonical(fold(name) + suffix)))
-                .map(name -> name + LabelMatcher.selector(Stream.concat(selector.stream(), matchers(wanted))))
-                .map(series -> signal.kind() == Signal.Kind.GAUGE ? series : rate + "(" + series + "[2m])")
+                .map(name -> {
+                    String series = name + LabelMatcher.selector(Stream.concat(selector.stream(), matchers(wanted)));
+                    String figure = signal.kind() == Signal.Kind.GAUGE ? series : rate + "(" + series + "[2m])";
+                    if (!wanted.hasWildcard()) {
+                        return figure;
+                    }
+                    // The metrics that a wildcard matches have the same labels, and "or" would keep only the first.
+                    return "label_replace(" + figure + ", \"kvetch_part\", "
+                            + LabelMatcher.quoted(profile.canonical(fold(name))) + ", \"\", \"\")";
+                })
                 .collect(joining(" or "));
         String by = Stream.concat(
                         Stream.of("job", "instance", "pod", "le"), profile.spelledLabels(LabelRole.MODEL).stream())

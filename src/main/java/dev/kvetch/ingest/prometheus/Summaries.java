@@ -43,6 +43,7 @@ final class Summaries {
                     Stream.concat(
                             Stream.of(
                                             Signal.OUTPUT_TOKENS,
+                                            Signal.PROMPT_TOKENS,
                                             Signal.REQUESTS,
                                             Signal.STEPS,
                                             Signal.PREEMPTIONS,

@@ -20,6 +20,10 @@ final class Summary {
     /** @param bound a bucket's upper one; NaN for any other series */
     private record Key(String series, double bound) {
         static final Comparator<Key> ORDER = Comparator.comparing(Key::series).thenComparingDouble(Key::bound);
+
+        boolean isCounter() {
+            return series.matches(".*_(total|sum|count|bucket)");
+        }
     }
 
     private final Map<Key, Double> now = new TreeMap<>(Key.ORDER);
@@ -54,10 +58,15 @@ final class Summary {
         secondsSinceRestart = get(START_TIME) > startTime + 2 ? 0 : secondsSinceRestart + seconds;
         startTime = Double.isNaN(get(START_TIME)) ? startTime : get(START_TIME);
 
+        // A rate needs two samples, so one that has just returned has gauges alone. Its scrape then reads as a restart,
+        // after which counters count from zero.
+        if (!down && !now.isEmpty() && now.keySet().stream().noneMatch(Key::isCounter)) {
+            totals.clear();
+        }
         double below = 0;
         for (Map.Entry<Key, Double> figure : now.entrySet()) {
             Key key = figure.getKey();
-            if (key.series().matches(".*_(total|sum|count|bucket)")) {
+            if (key.isCounter()) {
                 // The server extrapolates each bucket's rate by itself, and so can put one below its neighbour.
                 double rate = Double.isNaN(key.bound()) ? figure.getValue() : Math.max(below, figure.getValue());
                 below = Double.isFinite(key.bound()) ? rate : 0;

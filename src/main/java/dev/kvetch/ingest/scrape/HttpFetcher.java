@@ -1,7 +1,6 @@
 package dev.kvetch.ingest.scrape;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.kvetch.config.profile.ModelPages;
 import dev.kvetch.config.profile.Profile;
 import dev.kvetch.config.profile.Profiles;
 import dev.kvetch.config.site.Address;
@@ -10,7 +9,6 @@ import dev.kvetch.ingest.input.Scrape;
 import dev.kvetch.model.cause.Problem;
 import dev.kvetch.net.Endpoint;
 import dev.kvetch.net.Http;
-import dev.kvetch.net.PodProxy;
 import dev.kvetch.net.ProblemException;
 import dev.kvetch.net.Problems;
 import java.io.IOException;
@@ -20,24 +18,16 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
+import java.util.Optional;
+import java.util.function.Predicate;
 import okhttp3.HttpUrl;
-import okhttp3.MediaType;
 import okhttp3.Response;
 import org.jspecify.annotations.Nullable;
 
 /** Scrapes a server, after finding out at which path it keeps its metrics, or that it has none. */
 final class HttpFetcher implements Fetcher {
-    /** llama.cpp answers only between steps, and a long prefill has held a scrape for almost 4 s. */
-    private static final Duration TIMEOUT = Duration.ofSeconds(5);
 
     private static final Duration SEARCH_AGAIN = Duration.ofSeconds(10);
-    private static final String ACCEPT = "text/plain;version=0.0.4,*/*;q=0.1";
-
-    private static final int SAMPLED_BYTES = 4096;
-    private static final Pattern METRICS_LINE = Pattern.compile(
-            "(?m)^\\W?\\s*(# (HELP|TYPE) |[\\w:.]*\\{\\s*[\\w\"]+.*[=\"]|[\\w:.]*\\w[ \\t]+([-+.\\deE]+|NaN|[-+]Inf)([ \\t]+\\d+)?\\s*$)");
-
     private final Target target;
     private final Address address;
     private final Http http;
@@ -47,21 +37,10 @@ final class HttpFetcher implements Fetcher {
     private @Nullable Endpoint endpoint;
     private @Nullable HttpUrl found;
     private @Nullable Absence absence;
+    private Optional<ModelHost> host = Optional.empty();
 
     /** The result of a search that found no metrics. */
     private record Absence(long at, Problem problem, String engine) {}
-
-    /** A page that answers but holds no metrics. */
-    private static final class NotMetrics extends Exception {
-        private static final long serialVersionUID = 1;
-
-        final boolean html;
-
-        NotMetrics(String what, boolean html) {
-            super(what, null, false, false);
-            this.html = html;
-        }
-    }
 
     HttpFetcher(Target target, Address address, Http http, Profiles profiles, InstantSource clock) {
         this.target = target;
@@ -89,7 +68,7 @@ final class HttpFetcher implements Fetcher {
             return scrape(endpoint, started);
         } catch (IOException failed) {
             absence = null;
-            return failure(started, Problems.of(failed, endpoint, TIMEOUT), "");
+            return failure(started, Problems.of(failed, endpoint, MetricsPage.TIMEOUT), "");
         }
     }
 
@@ -106,10 +85,13 @@ final class HttpFetcher implements Fetcher {
                 absence = null;
                 // Stamped at its end: a busy engine answers late, with the values of that later moment.
                 return new Scrape.Body(clock.millis(), target.name(), secondsSince(started), text);
-            } catch (NotMetrics other) {
+            } catch (MetricsPage.NotMetrics other) {
+                if (other.content == MetricsPage.Content.JSON && candidates.size() > 1) {
+                    candidates.remove(url); // Reading such a page can consume its records, so it is read only once.
+                }
                 if (first.isEmpty()) {
                     first = url.encodedPath() + " " + other.getMessage();
-                    html = other.html;
+                    html = other.content == MetricsPage.Content.HTML;
                 }
             }
         }
@@ -122,43 +104,40 @@ final class HttpFetcher implements Fetcher {
         return failure(started, known.problem(), known.engine());
     }
 
-    private byte[] read(Endpoint server, HttpUrl url) throws IOException, NotMetrics {
-        try (Response response = server.get(url, ACCEPT, TIMEOUT)) {
-            if ((response.code() == 404 || response.code() == 405 || response.code() == 501)
-                    && PodProxy.refusal(response, server).isEmpty()) {
-                throw new NotMetrics("gives " + Problems.of(response, server).what(), false);
+    private byte[] read(Endpoint server, HttpUrl url) throws IOException, MetricsPage.NotMetrics {
+        // Asked as it stands, an address that names a model could load it.
+        if (host.isEmpty() && url.querySize() > 0) {
+            host = findHost(server, pages -> url.queryParameter(pages.parameter()) != null);
+        }
+        if (host.isPresent()) {
+            Optional<byte[]> all = host.get().read(server, url);
+            if (all.isPresent()) {
+                return all.get();
             }
-            if (!response.isSuccessful()) {
-                throw new ProblemException(Problems.of(response, server));
+            host = Optional.empty();
+        }
+        try {
+            return MetricsPage.read(server, url);
+        } catch (ProblemException refused) {
+            if (refused.problem().reason() != Problem.Reason.INVALID_REQUEST) {
+                throw refused;
             }
-            byte[] body = Endpoint.body(response);
-            String start = new String(body, 0, Math.min(body.length, 200), UTF_8)
-                    .replace("\uFEFF", "")
-                    .stripLeading();
-            if (start.startsWith("<")) {
-                throw new NotMetrics("is an HTML page, not metrics", true);
-            }
-            if (start.startsWith("[") || (start.startsWith("{") && !"text".equals(type(response)))) {
-                if (candidates.size() > 1) {
-                    candidates.remove(url); // Reading such a page can consume its records, so it is read only once.
-                }
-                throw new NotMetrics("is JSON, not Prometheus text", false);
-            }
-            // Such a page may repeat the request's headers, and must not be recorded.
-            if (isOtherText(body)) {
-                throw new NotMetrics("is text, but not metrics", false);
-            }
-            return body;
+            host = findHost(server, pages -> true);
+            return host.orElseThrow(() -> refused).read(server, url).orElseThrow(() -> refused);
         }
     }
 
-    /** Whether it begins as printable text in which no line is a sample, or the description of one. */
-    private static boolean isOtherText(byte[] body) {
-        String start = new String(body, 0, Math.min(body.length, SAMPLED_BYTES), UTF_8);
-        return !start.isBlank()
-                && !METRICS_LINE.matcher(start).find()
-                && start.chars().noneMatch(letter -> letter == 0)
-                && start.lines().anyMatch(line -> !line.isBlank() && !line.startsWith("#"));
+    private Optional<ModelHost> findHost(Endpoint server, Predicate<ModelPages> possible) throws IOException {
+        for (Profile profile : profiles.engines()) {
+            Profile.Signature greeting = profile.modelPages()
+                    .filter(possible)
+                    .map(ModelPages::greeting)
+                    .orElse(null);
+            if (greeting != null && answer(server, greeting.path()).contains(squeezed(greeting.text()))) {
+                return Optional.of(new ModelHost(profile));
+            }
+        }
+        return Optional.empty();
     }
 
     private Absence identify(Endpoint server, String what, boolean html) {
@@ -201,20 +180,25 @@ final class HttpFetcher implements Fetcher {
     }
 
     private String page(Endpoint server, String path) {
-        try (Response response = server.get(address.resolve(path), "*/*", TIMEOUT)) {
-            return response.isSuccessful() ? squeezed(Endpoint.excerpt(response)) : "";
+        try {
+            return answer(server, path);
         } catch (IOException unanswered) {
             return "";
         }
     }
 
-    private static String squeezed(String text) {
-        return text.replaceAll("\\s", "");
+    private String answer(Endpoint server, String path) throws IOException {
+        try (Response response = server.get(address.resolve(path), "*/*", MetricsPage.TIMEOUT)) {
+            // A server that cannot answer just now has not said what it is.
+            if (response.code() >= 502 && response.code() <= 504) {
+                throw new ProblemException(Problems.of(response, server));
+            }
+            return response.isSuccessful() ? squeezed(Endpoint.excerpt(response)) : "";
+        }
     }
 
-    private static String type(Response response) {
-        MediaType type = response.body().contentType();
-        return type == null ? "" : type.type();
+    private static String squeezed(String text) {
+        return text.replaceAll("\\s", "");
     }
 
     private Scrape failure(long started, Problem problem, String engine) {

@@ -2,6 +2,7 @@ package dev.kvetch.model.metric;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Where a signal comes from in one server's scrapes.
@@ -21,6 +22,17 @@ public record Origin(
 
     public Origin asEstimate() {
         return new Origin(recorded, note, series, promql, bucketsPromql, true);
+    }
+
+    /** The same, for a figure that is worked out from more series. */
+    public Origin with(Origin other, String query) {
+        return new Origin(
+                recorded,
+                note,
+                Stream.concat(series.stream(), other.series.stream()).distinct().toList(),
+                query,
+                bucketsPromql,
+                estimated);
     }
 
     public boolean ofCanary() {

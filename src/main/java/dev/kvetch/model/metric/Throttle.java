@@ -33,6 +33,11 @@ public enum Throttle {
         return in(mask).stream().mapToLong(reason -> reason.bit).sum();
     }
 
+    /** {@link #slowing} in PromQL, which has no bitwise operators. The reasons' bits lie side by side. */
+    public static String slowingPromql(String mask) {
+        return "(floor(" + mask + " / " + POWER_CAP.bit + ") % " + (1 << values().length) + " * " + POWER_CAP.bit + ")";
+    }
+
     /** A GPU under heavy load sits at its power cap by design; any other reason is a fault. */
     public static boolean serious(long mask) {
         return (slowing(mask) & ~POWER_CAP.bit) != 0;

@@ -6,6 +6,7 @@ import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.kpi.Readings;
 import dev.kvetch.model.kpi.Sources;
 import dev.kvetch.model.metric.Reading;
+import dev.kvetch.model.metric.Signal;
 import dev.kvetch.model.topology.Placement;
 import dev.kvetch.model.topology.Replica;
 import dev.kvetch.model.topology.Role;
@@ -59,10 +60,18 @@ public record ReplicaStatus(
         if (problem.filter(found -> found.kind() == Problem.Kind.NO_METRICS).isPresent()) {
             return "No metrics";
         }
+        if (isAsleep() && !health.abnormal()) {
+            return "Asleep";
+        }
         if (isOnlySummarised()) {
             return suspicion().map(found -> found.label).orElse("Summarised");
         }
         return health == Health.FINE && readings.idle() ? "Idle" : health.word();
+    }
+
+    /** Whether it says now that it has been put to sleep. What it said before it fell silent does not count. */
+    public boolean isAsleep() {
+        return problem.isEmpty() && !isStale() && sources.latest().value(Signal.ASLEEP) > 0;
     }
 
     /** It is no verdict, and gives way to one. */

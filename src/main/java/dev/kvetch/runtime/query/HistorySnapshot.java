@@ -1,5 +1,7 @@
 package dev.kvetch.runtime.query;
 
+import static org.assertj.core.api.Assertions.within;
+
 import dev.kvetch.config.site.Site;
 import dev.kvetch.diagnosis.triage.Remarks;
 import dev.kvetch.ingest.deployment.DeploymentBuilder;
@@ -153,11 +155,13 @@ final class HistorySnapshot {
                 now.add(window, share);
             }
         }
+        List<Readings> trend = trend();
         Focus focus = new Focus(
                 scope,
                 span,
-                members.size() == 1 ? members.get(0).readings() : now.whole(),
-                trend(),
+                HistoryReadings.withGpuTimeOf(
+                        trend, members.size() == 1 ? members.get(0).readings() : now.whole(), moment),
+                trend,
                 members,
                 OptionalDouble.empty());
         focus = focus.withRemarks(Remarks.on(focus.now()));

@@ -1,5 +1,6 @@
 package dev.kvetch.runtime.run;
 
+import dev.kvetch.config.profile.Profiles;
 import dev.kvetch.config.site.Site;
 import dev.kvetch.config.site.Target;
 import dev.kvetch.diagnosis.triage.ProbeJudge;
@@ -20,9 +21,11 @@ final class Canaries {
     private final Map<String, Canary> byTarget = new HashMap<>();
 
     private final Http http;
+    private final Profiles profiles;
     private final InputSource.Sink sink;
 
-    Canaries(Http http, InputSource.Sink sink) {
+    Canaries(Http http, Profiles profiles, InputSource.Sink sink) {
+        this.profiles = profiles;
         this.http = http;
         this.sink = sink;
     }
@@ -33,7 +36,7 @@ final class Canaries {
             return scrapes;
         }
         Canary canary = byTarget.computeIfAbsent(target.name(), name -> new Canary(this::reportBuffering));
-        return new CanaryFetcher(scrapes, canary, http, target);
+        return new CanaryFetcher(scrapes, canary, http, target, profiles);
     }
 
     /** Ends those that the site no longer asks for, and reports those that fail. */

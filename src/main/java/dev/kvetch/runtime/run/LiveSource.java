@@ -96,7 +96,7 @@ final class LiveSource implements InputSource {
 
         Running(Sink sink) {
             this.sink = sink;
-            this.canaries = new Canaries(http, sink);
+            this.canaries = new Canaries(http, profiles, sink);
             this.inputs = new InputQueue(
                     clock,
                     () -> System.nanoTime() / 1_000_000,

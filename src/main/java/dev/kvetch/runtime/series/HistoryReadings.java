@@ -23,15 +23,19 @@ import dev.kvetch.model.status.ReplicaStatus;
 import dev.kvetch.model.topology.Share;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
+import java.util.EnumMap;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Readings from stored frames: of one replica, or of several added up, over one span. */
 public final class HistoryReadings {
@@ -43,6 +47,7 @@ public final class HistoryReadings {
     private final long step;
     private final NavigableMap<Long, FrameSum> slots = new TreeMap<>();
     private final FrameSum whole = new FrameSum();
+    private final GpuTime gpuTime = new GpuTime();
     private final List<Exposure> exposures = new ArrayList<>();
     private final List<Exposure> others = new ArrayList<>();
     /** The frames of its only member; none when it has several. */
@@ -69,8 +74,12 @@ public final class HistoryReadings {
 
     /** The same for one of several, of which only some figures may count. */
     public HistoryReadings add(List<Observation> member, Share share) {
-        List<Frame> frames = member.stream().map(Observation::frame).toList();
+        List<Frame> frames =
+                GpuTime.unbroken(member.stream().map(Observation::frame).toList());
         List<Frame> coarse = inSlots(frames);
+        if (share.counts(Signal.GPU_SECONDS)) {
+            gpuTime.add(coarse, this::slotOf);
+        }
         Set<Long> summaries = member.stream()
                 .filter(one -> one.subject().summaryOnly())
                 .map(one -> one.frame().time())
@@ -120,6 +129,7 @@ public final class HistoryReadings {
     }
 
     public List<Readings> trend() {
+        NavigableMap<Long, Double> held = gpuTime.totals();
         List<Frame> frames = !first.isEmpty()
                 ? first
                 : slots.tailMap(firstWholeSlot, true).entrySet().stream()
@@ -127,6 +137,9 @@ public final class HistoryReadings {
                                 .builder(
                                         Math.min(slot.getKey(), span.to()),
                                         Math.min(step / 1000.0, slot.getValue().seconds()))
+                                .set(
+                                        Signal.GPU_SECONDS,
+                                        held.floorEntry(slot.getKey()).getValue())
                                 .build())
                         .toList();
         Deque<Readings> points = new ArrayDeque<>();
@@ -139,6 +152,23 @@ public final class HistoryReadings {
     public Readings whole() {
         Frame all = whole.builder(span.to(), whole.seconds()).build();
         return exposures.isEmpty() ? Readings.missing(span.to(), UNWATCHED) : reader().read(all, all, kpi -> true);
+    }
+
+    /**
+     * The readings of one moment, with the GPU time that the trend has counted by then. They themselves come from a short
+     * window, which knows nothing of a replica that has left.
+     */
+    public static Readings withGpuTimeOf(List<Readings> trend, Readings moment, long time) {
+        Reading own = moment.get(Kpi.GPU_HOURS);
+        for (int i = trend.size() - 1; i >= 0 && own instanceof Reading.Value; i--) {
+            if (trend.get(i).time() <= time && trend.get(i).get(Kpi.GPU_HOURS) instanceof Reading.Value counted) {
+                Map<Kpi, Reading> all = new EnumMap<>(Kpi.class);
+                Stream.of(Kpi.values()).forEach(kpi -> all.put(kpi, moment.get(kpi)));
+                all.put(Kpi.GPU_HOURS, counted.figure() > own.figure() ? counted : own);
+                return new Readings(moment.time(), moment.seconds(), Collections.unmodifiableMap(all));
+            }
+        }
+        return moment;
     }
 
     public double outputTokens() {
@@ -160,13 +190,15 @@ public final class HistoryReadings {
                         time,
                         problem.map(why -> new Reading.Missing(Reading.Reason.UNREACHABLE, why.message()))
                                 .orElse(UNWATCHED)));
+        boolean asleep = latest.filter(frame -> frame.value(Signal.ASLEEP) > 0).isPresent();
+        Health shown = asleep && health == Health.FINE ? Health.UNKNOWN : health;
         return new ReplicaStatus(
                 subject.name(),
                 subject.target(),
                 subject.engine(),
                 subject.engineName(),
                 subject.model(),
-                health,
+                shown,
                 readings,
                 latest.map(reader::sources)
                         .orElse(Sources.NONE)

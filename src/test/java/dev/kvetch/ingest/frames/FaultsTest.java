@@ -92,6 +92,11 @@ class FaultsTest {
                 .singleElement()
                 .asString()
                 .contains("sleep");
+        assertThat(script.snapshot().replicas().get(0).state()).isEqualTo("Asleep");
+        assertThat(script.after(1).fail("a").snapshot().replicas().get(0).state())
+                .isNotEqualTo("Asleep");
+        script.after(1).scrape(page(5000) + "\nvllm:engine_sleep_state{sleep_state=\"awake\"} 1");
+        assertThat(script.snapshot().replicas().get(0).state()).isNotEqualTo("Asleep");
     }
 
     @Test
@@ -158,5 +163,28 @@ class FaultsTest {
         assertThat(script.snapshot().replicas())
                 .extracting(ReplicaStatus::model)
                 .containsExactly("m");
+    }
+
+    @Test
+    void theQueuesThatAWildcardMatchesAreAllCountedAndAllNamed() {
+        script.scrape(Stream.of(
+                        "num_running_reqs 1",
+                        "num_queue_reqs 2",
+                        "num_prefill_bootstrap_queue_reqs 30",
+                        "num_prefill_inflight_queue_reqs 400",
+                        "num_decode_prealloc_queue_reqs 0",
+                        "num_decode_transfer_queue_reqs 0")
+                .map(line -> "sglang:" + line.replace(" ", "{engine_type=\"prefill\"} "))
+                .collect(Collectors.joining("\n")));
+
+        assertThat(script.figure(Kpi.WAITING)).isEqualTo(432);
+        assertThat(script.snapshot()
+                        .replicas()
+                        .get(0)
+                        .sources()
+                        .of(Kpi.WAITING)
+                        .orElseThrow()
+                        .promql())
+                .contains("num_prefill_bootstrap_queue_reqs", "num_prefill_inflight_queue_reqs");
     }
 }

@@ -12,6 +12,7 @@ import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.kpi.Readings;
 import dev.kvetch.model.metric.Reading;
 import dev.kvetch.model.metric.Stat;
+import dev.kvetch.model.metric.Throttle;
 import dev.kvetch.model.observation.Event;
 import dev.kvetch.model.status.ReplicaStatus;
 import dev.kvetch.model.topology.Scope;
@@ -28,6 +29,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Synthetic scrapes, for what no capture covers: the 4.9 names, XIDs, throttling and ties. */
@@ -262,5 +264,55 @@ class GpusTest {
         assertThat(first(new Script().scrape(gpu(0, "", fields))).byKpi().values())
                 .hasSameSizeAs(Kpi.in(Kpi.Group.GPU))
                 .noneMatch(Reading.Missing.class::isInstance);
+    }
+
+    private static String violations(String kind, String limit, long value) {
+        return Stream.of("processor_hot", "ppt", "socket_thermal", "vr_thermal", "hbm_thermal")
+                .map(name -> "amd_gpu_violation_" + name + "_residency_" + kind + "{gpu_id=\"0\",hostname=\"h\"} "
+                        + ((kind.equals("accumulated") ? 7000 : 0) + (name.equals(limit) ? value : 0)))
+                .collect(joining("\n"));
+    }
+
+    private static String throttling(Script script) {
+        Reading reading = first(script).get(Kpi.GPU_THROTTLE);
+        return reading instanceof Reading.Missing ? "unknown" : Throttle.describe((long) reading.figure());
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "processor_hot, too hot",
+        "socket_thermal, too hot",
+        "vr_thermal, too hot",
+        "hbm_thermal, too hot",
+        "ppt, power cap"
+    })
+    void eachLimitOfAnAmdCardCountsByItsShareOrByTheRiseOfItsCounter(String limit, String words) {
+        assertThat(throttling(new Script().scrape(violations("percentage", limit, 12))))
+                .isEqualTo(words);
+
+        Script hypervisor = new Script().scrape(violations("accumulated", limit, 0));
+        assertThat(throttling(hypervisor)).isEqualTo("unknown");
+        assertThat(throttling(hypervisor.after(1).scrape(violations("accumulated", limit, 0))))
+                .isEqualTo("none");
+        for (int second = 0; second < 30; second++) {
+            assertThat(throttling(hypervisor.after(1).scrape(violations("accumulated", limit, 40))))
+                    .isEqualTo(words);
+        }
+        assertThat(throttling(hypervisor.after(1).scrape(violations("accumulated", limit, 40))))
+                .isEqualTo("none");
+        assertThat(hypervisor.snapshot().events())
+                .extracting(Event::text)
+                .isEqualTo(limit.equals("ppt") ? List.of() : List.of("Throttled: too hot", "Throttling ended"));
+    }
+
+    @Test
+    void anAmdCounterThatFellOrRoseDuringAnOutageIsNoThrottlingNow() {
+        Script script = new Script();
+        IntStream.range(0, 5).forEach(second -> script.after(1).scrape(violations("accumulated", "vr_thermal", 40)));
+
+        assertThat(throttling(script.after(1).scrape(violations("accumulated", "vr_thermal", 0))))
+                .isEqualTo("none");
+        assertThat(throttling(script.after(600).scrape(violations("accumulated", "vr_thermal", 90))))
+                .isEqualTo("unknown");
     }
 }

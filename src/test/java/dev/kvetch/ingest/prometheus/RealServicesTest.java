@@ -2,11 +2,13 @@ package dev.kvetch.ingest.prometheus;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.within;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.kvetch.Fixtures;
+import dev.kvetch.Script;
 import dev.kvetch.TestServer;
 import dev.kvetch.config.site.Site;
 import dev.kvetch.config.site.Target;
@@ -18,6 +20,7 @@ import dev.kvetch.model.metric.Reading;
 import dev.kvetch.model.metric.Span;
 import dev.kvetch.model.observation.Event;
 import dev.kvetch.model.status.Focus;
+import dev.kvetch.model.status.GpuStatus;
 import dev.kvetch.model.status.ReplicaStatus;
 import dev.kvetch.model.status.View;
 import dev.kvetch.model.topology.Scope;
@@ -37,9 +40,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalInt;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -50,6 +56,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Real servers on loopback: {@code -Dkvetch.victoria-metrics=PROGRAM}, and {@code -Dkvetch.prometheus} with {@code -Dkvetch.promtool}. */
@@ -328,6 +335,86 @@ class RealServicesTest {
                 .isCloseTo(3000, within(0.01));
     }
 
+    /** Three rows of GPU figures that all differ. The third belongs to no replica. */
+    private static String cards(String kind, int scrape) {
+        StringBuilder page = new StringBuilder();
+        for (String field : kind.equals("amd")
+                ? List.of(
+                        "gfx_activity 20",
+                        "package_power 0",
+                        "average_package_power 200",
+                        "used_vram 900",
+                        "junction_temperature 25",
+                        "violation_hbm_thermal_residency_accumulated 5",
+                        "violation_vr_thermal_residency_accumulated " + scrape)
+                : List.of(
+                        "GPU_UTIL 20",
+                        "POWER_USAGE 200",
+                        "FB_USED 900",
+                        "FB_FREE 100",
+                        "GPU_TEMP 25",
+                        "SM_CLOCK 500",
+                        "CLOCKS_EVENT_REASONS 11")) {
+            for (int row = 1; row <= 3; row++) {
+                String series = switch (kind) {
+                    case "amd" -> "amd_gpu_%s{hostname=\"h\",gpu_id=\"" + row + "\"}";
+                    case "mig" ->
+                        "DCGM_FI_DEV_%s{UUID=\"GPU-0000000" + (row + 1) / 2 + "\",gpu=\"" + (row + 1) / 2
+                                + "\",GPU_I_PROFILE=\"3g.40gb\",GPU_I_ID=\"" + row + "\"}";
+                    default -> "DCGM_FI_DEV_%s{UUID=\"GPU-0000000" + row + "\",gpu=\"" + row + "\"}";
+                };
+                String[] parts = field.split(" ", -1);
+                page.append(series.formatted(parts[0]) + " " + row * Integer.parseInt(parts[1]) + "\n");
+            }
+        }
+        return page.toString();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"dcgm, 1 2, 600", "amd, 1 2, 600", "mig, 1, 400", "mig, 1 2, 1000"})
+    void theQueryShownForSeveralCardsGivesTheFigureShown(String kind, String used, double watts) throws Exception {
+        Target engine = Target.parse("h:8000");
+        Script script = new Script(Fixtures.SITE.withTargets(List.of(
+                Target.parse("h:9400"),
+                new Target(
+                        engine.name(),
+                        engine.address(),
+                        engine.access(),
+                        new Target.Hardware(
+                                List.of(used.split(" ", -1)), "", OptionalInt.empty(), OptionalDouble.empty())))));
+        List<String> stored = new ArrayList<>();
+        for (int scrape = 1; scrape <= 9; scrape++) {
+            script.after(5).scrape("h:9400", cards(kind, scrape)).scrape("h:8000", "vllm:num_requests_running 1");
+            String time = " " + (END / 1000 - 45 + 5L * scrape) + "\n";
+            cards(kind, scrape).lines().forEach(line -> stored.add(line + time));
+        }
+        stored.sort(Comparator.comparing(line -> line.substring(0, line.indexOf(' '))));
+        QueryApi api = new QueryApi(
+                http.endpointOrProblem(Target.parse("prometheus+" + prometheus("p", "{}", String.join("", stored)))));
+        ReplicaStatus replica = script.snapshot().replicas().get(0);
+        GpuStatus card = script.snapshot().gpus().get(0);
+
+        assertThat(replica.readings().get(Kpi.GPU_POWER).figure()).isEqualTo(watts);
+        assertThat(replica.sources().of(Kpi.GPU_THROTTLE).orElseThrow().promql())
+                .isEmpty();
+        for (Kpi kpi : Kpi.in(Kpi.Group.GPU)) {
+            for (boolean whole : kpi == Kpi.GPU_THROTTLE ? List.of(false) : List.of(true, false)) {
+                double figure =
+                        (whole ? replica.readings() : card.readings()).get(kpi).figure();
+                if (Double.isFinite(figure)) {
+                    String shown = (whole ? replica.sources() : card.sources())
+                            .of(kpi)
+                            .orElseThrow()
+                            .promql();
+                    assertThat(api.query(shown, END))
+                            .as(shown)
+                            .singleElement()
+                            .satisfies(answer -> assertThat(answer.last()).isCloseTo(figure, within(1e-6)));
+                }
+            }
+        }
+    }
+
     @Test
     void afterACutTheFleetsChartHasNoHoleAndNoLump() throws Exception {
         String address = prometheus("p", "{}", engine("a", "", 0) + engine("b", "", 2000));
@@ -420,6 +507,64 @@ class RealServicesTest {
                     .allMatch(point -> point.time() > END - 1_400_000);
             assertThat(history.warnings()).singleElement().asString().contains("earlier past could not be read");
         }
+    }
+
+    @Test
+    void aReplicaThatReturnsMakesNoSpikeInALongRange() throws Exception {
+        long length = Duration.ofHours(3).toMillis();
+        // Its first sample after the outage comes just before a point, which so has gauges and no rates.
+        String samples = engine("a", "", 0, 1, length, 30_000)
+                .lines()
+                .filter(line -> {
+                    long age = END / 1000 - Long.parseLong(line.substring(line.lastIndexOf(' ') + 1));
+                    return age <= 3600 || age > 5400;
+                })
+                .collect(Collectors.joining("\n", "", "\n"));
+        String prompts = samples.lines()
+                .filter(line -> line.contains("generation_tokens"))
+                .map(line -> line.replace("generation", "prompt") + "\n")
+                .collect(Collectors.joining());
+        Site site = Fixtures.SITE.withTargets(
+                List.of(Target.parse("prometheus+" + prometheus("p", "{}", samples + prompts))));
+        try (FeedFactory feeds = new FeedFactory(Fixtures.PROFILES, IncidentWording::sentences);
+                Runner runner =
+                        feeds.runner(feeds.source(site, false), Optional.of(SiteHistory.scratch(site, false)), true)) {
+            List<Readings> trend =
+                    runner.history().orElseThrow().trend(Scope.FLEET, Span.ending(END, Duration.ofHours(6)));
+            for (Kpi kpi : List.of(Kpi.OUTPUT_TOKENS, Kpi.PROMPT_TOKENS)) {
+                assertThat(trend.stream().map(point -> point.get(kpi).figure()).filter(Double::isFinite))
+                        .as(kpi.id())
+                        .hasSizeGreaterThan(130)
+                        .allMatch(tokens -> tokens < 1001);
+            }
+        }
+    }
+
+    @Test
+    void aSummaryAddsUpTheQueuesThatAWildcardMatches() throws Exception {
+        String samples = Stream.of(
+                        "up 1",
+                        "sglang:num_running_reqs 1",
+                        "sglang:num_queue_reqs 2",
+                        "sglang:num_prefill_bootstrap_queue_reqs 30",
+                        "sglang:num_prefill_inflight_queue_reqs 400",
+                        "sglang:num_decode_prealloc_queue_reqs 0")
+                .flatMap(line -> Stream.of("a", "b")
+                        .flatMap(instance -> IntStream.rangeClosed(0, 30)
+                                .mapToObj(i -> line.replace(
+                                                " ",
+                                                "{job=\"llm\",instance=\"" + instance
+                                                        + (line.startsWith("up") ? "" : "\",engine_type=\"prefill")
+                                                        + "\"} ")
+                                        + " " + (END / 1000 - 300 + 10L * i) + "\n")))
+                .collect(Collectors.joining());
+        source(prometheus("p", "{}", samples) + "?detail=1").read(new Span(END - 120_000, END));
+
+        assertThat(pipeline.snapshot(END).replicas())
+                .extracting(
+                        ReplicaStatus::summarised,
+                        replica -> replica.readings().get(Kpi.WAITING).figure())
+                .containsExactlyInAnyOrder(tuple(true, 432.0), tuple(false, 432.0));
     }
 
     @Test
