@@ -31,7 +31,8 @@ final class DoubtfulScrapes {
                 && seconds >= LATE_FACTOR * lastSeconds;
         // Until there is a rate to keep, nothing is gained.
         boolean first = Double.isNaN(lastSeconds);
-        lastSeconds = seconds;
+        // A late answer that is left out does not make the next late one usual.
+        lastSeconds = late && inARow < MOST_IN_A_ROW ? lastSeconds : seconds;
         Optional<String> why =
                 doubt.or(() -> Optional.of("its answer came late, so the time of its values is not known")
                         .filter(text -> late));

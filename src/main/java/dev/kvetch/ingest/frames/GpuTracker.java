@@ -32,6 +32,9 @@ public final class GpuTracker {
     /** Three of dcgm-exporter's default refreshes. A card always draws power, so its energy counter always moves. */
     private static final long FROZEN_MILLIS = 90_000;
 
+    /** Used and total memory are rounded apart. A card that uses more than this has given an impossible reading. */
+    private static final double MEMORY_SLACK = 1.005;
+
     private static final List<Signal> LEVELS = Signal.ALL.stream()
             .filter(signal -> signal.ofGpu() && signal.mappable())
             .toList();
@@ -126,6 +129,9 @@ public final class GpuTracker {
         }
         if (!Double.isNaN(frame.get(Signal.GPU_THROTTLE))) {
             frame.set(Signal.GPU_THROTTLE, (double) Throttle.slowing((long) frame.get(Signal.GPU_THROTTLE)));
+        }
+        if (frame.get(Signal.GPU_MEMORY_USED) > MEMORY_SLACK * frame.get(Signal.GPU_MEMORY_TOTAL)) {
+            frame.set(Signal.GPU_MEMORY_USED, Double.NaN);
         }
         Frame before = latest;
         // An exporter does not say when it last read the card, so that is taken from when any value changed.

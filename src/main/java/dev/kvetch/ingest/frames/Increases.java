@@ -15,6 +15,9 @@ final class Increases {
     /** Sums from several processes are added in any order, and can differ in their last bit. */
     private static final double ROUNDING = 1e-9;
 
+    /** No count of tokens, requests or microseconds rises so far between two scrapes. */
+    private static final double IMPOSSIBLE_RISE = 1e15;
+
     /** A series that a damaged scrape left out must not count from zero when it returns. */
     private final Map<Series, Double> departed = new HashMap<>();
 
@@ -72,6 +75,16 @@ final class Increases {
 
     boolean fell(int place) {
         return values[place] < before[place] * (1 - ROUNDING);
+    }
+
+    /** Whether the series lost more than half, as one does that begins again. */
+    boolean fellFar(int place) {
+        return values[place] < before[place] / 2;
+    }
+
+    /** As when a server prints -1 as an unsigned number. */
+    boolean leapt(int place) {
+        return !isNew(place) && increases[place] >= IMPOSSIBLE_RISE;
     }
 
     /** Whether the series had counted something before, and goes on from there. */

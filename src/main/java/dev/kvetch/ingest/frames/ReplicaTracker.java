@@ -333,19 +333,30 @@ public final class ReplicaTracker {
         return latest != null && (ranks.isEmpty() || ranks().stream().allMatch(ReplicaTracker::hasFrames));
     }
 
-    /** Why the scrape's counters cannot be true of this moment, if they cannot. */
+    /** Why the scrape's counters cannot be true of this moment, if they cannot. Call it once for each scrape. */
     Optional<String> doubt(Increases series) {
         if (latest == null || interrupted || resets.balanced()) {
             return Optional.empty();
         }
         if (binding.anyCounter(series::fell)) {
-            double started =
-                    binding.readGauges(series.values(), new Frame.Builder(0, 0)).get(Signal.START_TIME);
             return Optional.of("its counters went back with no restart, as in an old page from a cache")
-                    .filter(reason -> started == latest().value(Signal.START_TIME));
+                    .filter(reason -> isOldPage(series));
+        }
+        if (binding.anyCounter(series::leapt)) {
+            return Optional.of("a counter leapt further than any server can count");
         }
         return Optional.of("a counter was not a number")
                 .filter(reason -> series.anyBlank() && binding.anyCounter(series::wentBlank));
+    }
+
+    /** With no start time to go by, only a small fall between two answers is taken for one. */
+    private boolean isOldPage(Increases series) {
+        double started =
+                binding.readGauges(series.values(), new Frame.Builder(0, 0)).get(Signal.START_TIME);
+        if (!Double.isNaN(started) || latest().has(Signal.START_TIME)) {
+            return started == latest().value(Signal.START_TIME);
+        }
+        return answeredLast && !binding.anyCounter(series::fellFar) && resets.excuseFall();
     }
 
     private boolean wasReset(Frame before, Frame now, Increases series) {

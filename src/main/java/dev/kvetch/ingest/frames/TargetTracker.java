@@ -298,13 +298,19 @@ public final class TargetTracker {
         // Something that is new in this scrape has no earlier frame to stand in for it.
         boolean leftOut = !replicas.isEmpty()
                 && !changedLayout
-                && !failedBefore
+                && (!failedBefore || (doubt.isPresent() && hasFramesSince(time - window.toMillis())))
                 && replicas.values().stream().allMatch(ReplicaTracker::hasFrames)
                 && doubtful.leaveOut(doubt, time, attempts.seconds(), window);
         if (leftOut) {
             series.takeBack();
         }
         return leftOut;
+    }
+
+    /** After a longer outage, the last frames are too old to stand in for a scrape. */
+    private boolean hasFramesSince(long time) {
+        return replicas.values().stream()
+                .allMatch(replica -> replica.hasFrames() && replica.latest().time() >= time);
     }
 
     /** Whether these series describe the same replicas and GPUs as the last scrape's. */

@@ -10,6 +10,8 @@ import dev.kvetch.ingest.input.Scrape;
 import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.kpi.Health;
 import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.kpi.Readings;
+import dev.kvetch.model.metric.Reading;
 import dev.kvetch.model.observation.Event;
 import dev.kvetch.model.observation.Subject;
 import dev.kvetch.model.status.ReplicaStatus;
@@ -50,7 +52,7 @@ class FaultsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"103000, went back", "NaN, not a number"})
+    @CsvSource({"103000, went back", "NaN, not a number", "18446744073709551615, leapt"})
     void anOldPageOrABlankCounterIsLeftOut(String tokens, String why) {
         serve(100, 110);
         script.after(1).scrape(page(tokens));
@@ -186,5 +188,52 @@ class FaultsTest {
                         .orElseThrow()
                         .promql())
                 .contains("num_prefill_bootstrap_queue_reqs", "num_prefill_inflight_queue_reqs");
+    }
+
+    @Test
+    void anOldPageRightAfterAFailedScrapeIsLeftOut() {
+        serve(100, 110);
+        script.after(1).fail("a");
+        script.after(1).scrape(page(103_000));
+        serve(112, 114);
+        assertExactAndWarned("went back");
+    }
+
+    @Test
+    void anOldPageFromAServerThatGivesNoStartTimeIsLeftOut() {
+        IntStream.range(100, 114)
+                .map(second -> second == 110 ? 103 : second)
+                .forEach(second -> script.after(1).scrape(page(1000 * second).replaceFirst(".*\n", "")));
+        assertExactAndWarned("went back");
+    }
+
+    @Test
+    void withNoStartTimeCountersThatBeginAgainAreARestartAtOnce() {
+        IntStream.of(100, 101, 102, 1)
+                .forEach(second -> script.after(1).scrape(page(1000 * second).replaceFirst(".*\n", "")));
+        assertThat(script.snapshot().events()).extracting(Event::kind).containsExactly(Event.Kind.RESTART);
+    }
+
+    @Test
+    void twoLateAnswersInARowAreBothLeftOut() {
+        serve(100, 110);
+        for (int asked : new int[] {110, 113}) {
+            script.after(3)
+                    .pipeline
+                    .accept(new Scrape.Body(
+                            Script.START + 1000L * (asked - 97), "a", 2, (page(1000 * asked) + "\n").getBytes(UTF_8)));
+        }
+        assertExactAndWarned("came late");
+        serve(116, 118);
+        assertExactAndWarned("came late");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"900000, false", "81559, true"})
+    void aCardUsesNoMoreMemoryThanItHas(int used, boolean shown) {
+        script.scrape("DCGM_FI_DEV_FB_USED{UUID=\"GPU-1\"} " + used + "\nDCGM_FI_DEV_FB_TOTAL{UUID=\"GPU-1\"} 81559");
+        Readings card = script.snapshot().gpus().get(0).readings();
+        assertThat(List.of(Kpi.GPU_MEMORY_USED, Kpi.GPU_MEMORY_USAGE))
+                .allMatch(kpi -> card.get(kpi) instanceof Reading.Missing != shown);
     }
 }
