@@ -18,6 +18,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import okhttp3.Credentials;
 import okhttp3.HttpUrl;
@@ -36,6 +37,9 @@ public final class Endpoint {
 
     /** A shorter key, such as "vllm" or "1234", can be a part of the metrics by chance. */
     private static final int SHORTEST_HIDDEN = 10;
+
+    /** What stands between the secret parts of a header. A cookie's name is no secret, and may be a label's too. */
+    private static final Pattern MARKS = Pattern.compile("(?<![^\\s;,])[\\w-]++=(?=[^=\\s;,])|[\\s;,=<>&\"']");
 
     private final OkHttpClient base;
     private final OkHttpClient client;
@@ -126,6 +130,10 @@ public final class Endpoint {
                         basic(secret).substring("Basic ".length()),
                         value.replace("/", "\\/"),
                         URLEncoder.encode(value, UTF_8)));
+                // A server may repeat a token without its scheme, or one cookie, or escape the marks in between.
+                MARKS.splitAsStream(value)
+                        .filter(part -> part.length() >= SHORTEST_HIDDEN)
+                        .forEach(forms::add);
             } catch (ConfigException neverSent) {
                 // A secret that cannot be read was not sent, so the server cannot repeat it.
             }

@@ -203,4 +203,28 @@ class HttpFetcherTest {
         assertThat(message(new NvidiaSmi("gpus", List.of("no-such-program"), InstantSource.system()).fetch()))
                 .contains("cannot be run");
     }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            Token 0123456789abcdef         | 0123456789abcdef
+            theme=dark; session_id=0123456789abcd | 0123456789abcd
+            0123456789abcdef==             | 0123456789abcdef\\u003d\\u003d
+            0123456789<abcdef              | 0123456789&lt;abcdef
+            """)
+    void theSecretPartOfAHeaderIsHiddenByItself(String header, String echo) {
+        server.on("/metrics", TestServer.metrics(METRICS + "\n# session_id " + echo + "\n"));
+        Access access = new Access(
+                "",
+                Optional.empty(),
+                Map.of("X-Auth", new Secret.Asked(header)),
+                Optional.empty(),
+                Optional.empty(),
+                Optional.empty());
+        Scrape.Body body = (Scrape.Body)
+                fetcher(Target.parse(server.address()).withAccess(access)).fetch();
+
+        assertThat(new String(body.text(), UTF_8))
+                .contains("session_id [hidden]")
+                .doesNotContain("0123456789");
+    }
 }
