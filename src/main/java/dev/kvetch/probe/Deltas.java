@@ -23,7 +23,8 @@ final class Deltas {
     /** A role, an empty string or a comment is no output, and stops no clock. */
     static Optional<Chunk> output(JsonNode event, double at) {
         JsonNode choice = event.path("choices").path(0);
-        JsonNode delta = choice.path("delta");
+        // Beside a delta, a message repeats all the text so far.
+        JsonNode delta = choice.path(choice.has("delta") ? "delta" : "message");
         StringBuilder answer = new StringBuilder();
         StringBuilder reasoning = new StringBuilder();
         JsonNode content = delta.path("content");
@@ -55,10 +56,13 @@ final class Deltas {
                 ? delta.path("function_call")
                 : delta.path("tool_calls").path(0);
         JsonNode function = call.has("function") ? call.path("function") : call;
-        return call.isEmpty()
-                ? Optional.empty()
-                : Optional.of(new Chunk(
-                        at, Chunk.Kind.TOOL_CALL, text(function.path("name")) + text(function.path("arguments"))));
+        String text = text(function.path("name")) + text(function.path("arguments"));
+        // Some servers open with a call whose fields are all empty.
+        boolean begun = !text.isEmpty()
+                || !text(call.path("id")).isEmpty()
+                || call.hasNonNull("custom")
+                || !function.path("arguments").isEmpty();
+        return begun ? Optional.of(new Chunk(at, Chunk.Kind.TOOL_CALL, text)) : Optional.empty();
     }
 
     /** Of a string, a typed part, or a list of those. */

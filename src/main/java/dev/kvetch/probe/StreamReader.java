@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.DoubleSupplier;
 import java.util.function.UnaryOperator;
@@ -22,11 +23,13 @@ import okio.BufferedSource;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.BooleanNode;
 
 /** Reads an event stream, OpenAI's kind or Triton's. It does no timing of its own: the clock is asked as each event ends. */
 final class StreamReader {
     private static final JsonMapper JSON = JsonMapper.shared();
     private static final int LONGEST_EVENT = 1024 * 1024;
+    private static final Set<String> KEEP_ALIVES = Set.of("ping", "keepalive", "keep-alive", "heartbeat");
 
     /** No engine decodes this fast, so such gaps mean that the events were held back and sent together. */
     static final double BUFFERED_GAP_SECONDS = 0.000_5;
@@ -45,6 +48,10 @@ final class StreamReader {
     private int cachedTokens;
     private int reasoningTokens;
     private boolean done;
+
+    /** What the server called the event that is being read. Most call none anything. */
+    private String eventName = "";
+
     private double ended = Double.NaN;
 
     StreamReader(DoubleSupplier clock, ProbeSpec spec, Consumer<Chunk> listener) {
@@ -70,8 +77,10 @@ final class StreamReader {
             String line = (end < 0 ? stream.readUtf8() : stream.readUtf8(end + 1))
                     .replace("\uFEFF", "")
                     .strip();
-            // Older llama.cpp sends its errors in a field of their own.
-            if (line.startsWith("data:") || line.startsWith("error:")) {
+            if (line.startsWith("event:")) {
+                eventName = line.substring(6).strip();
+            } else if (line.startsWith("data:") || line.startsWith("error:")) {
+                // Older llama.cpp sends its errors in a field of their own.
                 data.append(
                                 line.startsWith("data:")
                                         ? line.substring(5).strip()
@@ -81,10 +90,34 @@ final class StreamReader {
                 if (event(data.toString().strip(), clock.getAsDouble())) {
                     data.setLength(0);
                 }
-            } else if (line.isEmpty() && !data.isEmpty()) {
-                error = Optional.of("the server sent an event that is not JSON: " + data);
+            } else if (line.isEmpty()) {
+                endEvent(data.toString().strip());
+                data.setLength(0);
             }
         }
+    }
+
+    /** @param unread its data, if that was no JSON */
+    private void endEvent(String unread) {
+        if (!unread.isEmpty() && eventName.equals("error")) {
+            reported(unread);
+        } else if (!unread.isEmpty() && !KEEP_ALIVES.contains(eventName)) {
+            error = Optional.of("the server sent an event that is not JSON: " + unread);
+        }
+        eventName = "";
+    }
+
+    private void reported(String serverText) {
+        error = Optional.of("the server reported: " + serverText);
+        errorKind = RequestFailure.Kind.of(Problems.classify(serverText));
+    }
+
+    /** A gateway may write the field into every event, and leave it empty. */
+    private static boolean holdsError(JsonNode field) {
+        if (field.isString()) {
+            return !field.asString().isEmpty();
+        }
+        return field.isNumber() || !field.isEmpty() || field.equals(BooleanNode.TRUE);
     }
 
     boolean failed() {
@@ -204,10 +237,11 @@ final class StreamReader {
         } catch (JacksonException partial) {
             return false;
         }
-        if (event.hasNonNull("error") || text(event.path("object")).equals("error")) {
+        if (holdsError(event.path("error"))
+                || text(event.path("object")).equals("error")
+                || eventName.equals("error")) {
             String serverText = Problems.errorMessage(event);
-            error = Optional.of("the server reported: " + serverText);
-            errorKind = RequestFailure.Kind.of(Problems.classify(serverText));
+            reported(serverText.isEmpty() ? data : serverText);
             return true;
         }
         model = text(event.path("model")).isEmpty() ? model : Text.line(text(event.path("model")), 200);

@@ -174,4 +174,39 @@ class StreamReaderTest {
         assertThat(result.tpot()).hasValue(1);
         assertThat(result.warnings()).containsExactly(ProbeResult.HIDDEN_REASONING);
     }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "{\"tool_calls\":[{\"index\":0,\"function\":{\"name\":\"\",\"arguments\":\"\"}}]}",
+                "{\"content\":null,\"function_call\":{\"name\":null,\"arguments\":null}}"
+            })
+    void anEmptyToolCallStopsNoClock(String empty) throws IOException {
+        assertThat(read(delta(empty) + delta("{\"content\":\"a\"}") + END).ttft())
+                .hasValue(2);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "data: {\"error\":\"\",\"choices\":[{\"delta\":{\"content\":\"a\"}}]}\n\n",
+                "data: {\"error\":{},\"choices\":[{\"delta\":{\"content\":\"a\"}}]}\n\n",
+                "data: {\"error\":false,\"choices\":[{\"delta\":{\"content\":\"a\"}}]}\n\n",
+                "data: {\"choices\":[{\"message\":{\"content\":\"a\"}}]}\n\n",
+                "event: ping\ndata: keep-alive\n\ndata: {\"choices\":[{\"delta\":{\"content\":\"a\"}}]}\n\n"
+            })
+    void aGatewaysOwnShapesAreNoFailure(String events) throws IOException {
+        ProbeResult result = read(events + END);
+        assertThat(result.error()).isEmpty();
+        assertThat(result.chunks()).extracting(Chunk::text).containsExactly("a");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"{\"message\":\"engine died\"}", "{\"detail\":\"engine died\"}", "engine died"})
+    void anEventThatIsNamedAnErrorGivesItsReason(String data) throws IOException {
+        assertThat(read(delta("{\"content\":\"a\"}") + "event: error\ndata: " + data + "\n\n")
+                        .error()
+                        .map(RequestFailure::message))
+                .hasValue("the server reported: engine died");
+    }
 }
