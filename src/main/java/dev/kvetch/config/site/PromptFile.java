@@ -22,6 +22,7 @@ import java.util.stream.Stream;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
+import tools.jackson.core.json.JsonReadFeature;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.ObjectReader;
@@ -30,6 +31,12 @@ import tools.jackson.databind.json.JsonMapper;
 /** Prompts from JSON Lines or one JSON list, and the prefixes that they share. */
 public final class PromptFile implements Workload {
     private static final int LARGEST = 64 * 1024 * 1024;
+
+    /** Python writes an empty cell of a table as a bare NaN. */
+    private static final JsonMapper JSON = JsonMapper.builder()
+            .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+            .build();
+
     private static final Pattern HUMAN = Pattern.compile("human|user", Pattern.CASE_INSENSITIVE);
 
     /** @param maxTokens 0 when the line sets none */
@@ -87,9 +94,8 @@ public final class PromptFile implements Workload {
             return false;
         }
         try {
-            JsonNode first = JsonMapper.shared()
-                    .readTree(start.lines().findFirst().orElseThrow())
-                    .path(0);
+            JsonNode first =
+                    JSON.readTree(start.lines().findFirst().orElseThrow()).path(0);
             return first.isObject() && !first.has("content") && !first.has("type");
         } catch (JacksonException spansLines) {
             return true;
@@ -98,7 +104,7 @@ public final class PromptFile implements Workload {
 
     private static List<Entry> elements(Path file, String text) {
         List<Entry> entries = new ArrayList<>();
-        ObjectReader reader = JsonMapper.shared().reader().without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+        ObjectReader reader = JSON.reader().without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
         try (JsonParser parser = reader.createParser(text)) {
             parser.nextToken();
             while (parser.nextToken() != JsonToken.END_ARRAY) {
@@ -118,7 +124,7 @@ public final class PromptFile implements Workload {
         for (int number = 1; number <= lines.size(); number++) {
             try {
                 if (!lines.get(number - 1).isBlank()) {
-                    entries.add(new Entry(number, JsonMapper.shared().readTree(lines.get(number - 1))));
+                    entries.add(new Entry(number, JSON.readTree(lines.get(number - 1))));
                 }
             } catch (JacksonException wrong) {
                 throw new ConfigException(
@@ -168,7 +174,7 @@ public final class PromptFile implements Workload {
         JsonNode line = whole.path("body").isObject() ? whole.path("body") : whole;
         Map<String, JsonNode> fields = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         line.properties().stream()
-                .filter(field -> !field.getValue().isNull())
+                .filter(field -> !isEmptyCell(field.getValue()))
                 .forEach(field -> fields.put(field.getKey(), field.getValue()));
         JsonNode turns = fields.getOrDefault("conversations", fields.get("conversation"));
         if (turns != null && turns.isArray()) {
@@ -186,6 +192,10 @@ public final class PromptFile implements Workload {
             throw new ConfigException("it needs a \"prompt\" with some text, or \"messages\"");
         }
         return Optional.of(new Prompt(number, text, maxTokens(fields)));
+    }
+
+    private static boolean isEmptyCell(JsonNode value) {
+        return value.isNull() || (value.isDouble() && Double.isNaN(value.doubleValue()));
     }
 
     /** The recorded answers are left out. */

@@ -17,6 +17,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;
+import tools.jackson.core.json.JsonReadFeature;
 import tools.jackson.databind.DeserializationContext;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
@@ -38,6 +39,8 @@ public final class SweepFile {
                     .addDeserializer(String.class, new Lenient<>(json -> Text.line(json.asString(""), LONGEST_TEXT))))
             .changeDefaultNullHandling(unused -> JsonSetter.Value.construct(Nulls.AS_EMPTY, Nulls.DEFAULT))
             .disable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
+            // Python writes NaN and Infinity bare.
+            .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
             .build();
 
     private SweepFile() {}
@@ -77,7 +80,8 @@ public final class SweepFile {
 
     /** Spreadsheets and scripts often put numbers in quotes. Any other text is an unknown number. */
     private static double number(JsonNode json) {
-        return json.isString() || json.isNumber() ? json.asDouble(Double.NaN) : Double.NaN;
+        double number = json.isString() || json.isNumber() ? json.asDouble(Double.NaN) : Double.NaN;
+        return Double.isFinite(number) ? number : Double.NaN;
     }
 
     /** Its message is for the user. */

@@ -81,4 +81,16 @@ class PromptFileTest {
         assertThatThrownBy(() -> read("{\"prompt\": \"a\", \"max_tokens\": 3.5}"))
                 .hasMessageContaining("whole number");
     }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"%s\n%s", "[%s, %s]", "[\n%s,\n%s\n]"})
+    void theNanThatPythonWritesForAnEmptyCellSetsNoLimit(String layout) throws IOException {
+        String text = layout.formatted(
+                "{\"prompt\": \"a\", \"max_tokens\": NaN, \"score\": Infinity}",
+                "{\"prompt\": \"b\", \"max_tokens\": 3.0}");
+
+        assertThat(read(text).prompts())
+                .extracting(PromptFile.Prompt::maxTokens)
+                .containsExactly(0, 3);
+    }
 }

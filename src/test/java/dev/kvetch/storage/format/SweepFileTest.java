@@ -10,6 +10,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SweepFileTest {
     @TempDir
@@ -29,5 +31,18 @@ class SweepFileTest {
     void aLimitWithNoPercentileIsNamed() {
         assertThatThrownBy(() -> read("\"percentile\" ?: ?0.95", "\"percentile\": null"))
                 .hasMessageContaining("the SLO for ttft needs a percentile");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"NaN", "Infinity"})
+    void whatPythonWritesForNoNumberIsReadLikeNull(String word, @TempDir Path edited) throws IOException {
+        String saved = Fixtures.text(Fixtures.resource("formats/sweep-v1.json"));
+        String percentile = "(\"p95\"\\s*:\\s*)[\\d.Ee-]+";
+        Path file = edited.resolve("sweep.json");
+        SweepRun withNull = SweepFile.read(Files.writeString(file, saved.replaceAll(percentile, "$1null")));
+
+        assertThat(SweepFile.read(Files.writeString(file, saved.replaceAll(percentile, "$1" + word))))
+                .isEqualTo(withNull)
+                .isNotEqualTo(SweepFile.read(Files.writeString(file, saved)));
     }
 }
