@@ -54,10 +54,10 @@ class ArchitectureTest {
             probe     |                                                                   | model config net
             capacity  | sweep                                                             | model config probe
             diagnosis | threshold baseline feature symptom rule verify episode correlate triage | model config
-            storage   | format history recording                                          | model config ingest.input
+            storage   | format history recording state                                    | model config ingest.input
             runtime   | alert series pipeline query feed run                              | model config net ingest probe capacity diagnosis storage
             present   | wording view json document                                        | model config
-            service   | export paging                                                     | model config net storage runtime present
+            service   | export paging api server client                                   | model config net storage runtime present
             sim       |                                                                   | config.file
             training  |                                                                   | model config ingest.input runtime present sim
             ui        | theme widget state screen shell                                   | model config runtime present service training sim
@@ -218,7 +218,7 @@ class ArchitectureTest {
         List<JavaClass> records = CODE.stream()
                 .filter(type -> type.getFields().stream().anyMatch(field -> field.isAnnotatedWith(JsonProperty.class)))
                 .toList();
-        assertThat(records).hasSizeGreaterThan(30).allMatch(in("storage.format", "present.json"));
+        assertThat(records).hasSizeGreaterThan(30).allMatch(in("storage.format", "present.json", "service.api"));
         assertThat(records.stream()
                         .flatMap(type -> type.getFields().stream())
                         .filter(field -> !field.getModifiers().contains(JavaModifier.STATIC)))
@@ -229,7 +229,7 @@ class ArchitectureTest {
                         || field.isAnnotatedWith(JsonUnwrapped.class)
                         || field.isAnnotatedWith(JsonAnyGetter.class));
         noClasses()
-                .that(DescribedPredicate.not(in("storage", "present.json")))
+                .that(DescribedPredicate.not(in("storage", "present.json", "service.api")))
                 .should()
                 .accessTargetWhere(
                         accessTo(

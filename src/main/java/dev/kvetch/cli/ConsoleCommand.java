@@ -8,6 +8,7 @@ import dev.kvetch.config.site.SiteFile;
 import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.runtime.run.FeedFactory;
 import dev.kvetch.ui.shell.Start;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -35,6 +36,9 @@ final class ConsoleCommand implements Callable<Integer> {
     @Mixin
     SiteOptions options = new SiteOptions();
 
+    @Mixin
+    AttachOptions attach = new AttachOptions();
+
     @Option(names = "--wall", description = "Open as a wall display: full screen, large, and without buttons.")
     boolean wall;
 
@@ -54,7 +58,7 @@ final class ConsoleCommand implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() throws InterruptedException {
+    public Integer call() throws IOException, InterruptedException {
         if (!options.targets.isEmpty() && options.targets.get(0).matches("\\p{Alpha}+")) {
             throw new ConfigException(Spelling.unknown(
                             options.targets.get(0),
@@ -63,18 +67,28 @@ final class ConsoleCommand implements Callable<Integer> {
         }
         Desktop desktop = new Desktop(shell);
         Profiles profiles = Profiles.load(shell.home());
-        Site site = options.site(profiles);
-        Optional<Path> file = Optional.ofNullable(options.analysis.siteFile)
-                .filter(path -> SiteFile.read(path, profiles).equals(site));
-        Start start = site.targets().isEmpty() && options.analysis.siteFile == null
-                ? new Start.Resume(last -> options.applyTo(last, profiles))
-                : new Start.Watch(site, file);
         try (FeedFactory feeds = new FeedFactory(profiles, IncidentWording::sentences)) {
-            desktop.open(feeds, start, shell.windowOptions(!options.noHistory, wall))
+            Start start = attach.feed(feeds.http(), options, spec)
+                    .<Start>map(Start.Attach::new)
+                    .orElseGet(() -> start(profiles));
+            desktop.open(
+                            feeds,
+                            start,
+                            shell.windowOptions(!options.noHistory, wall).signedBy(attach.user()))
                     .ifPresent(obstacle -> {
-                        throw new CommandFailure(obstacle + ". In a terminal, use: kvetch watch TARGET...");
+                        throw new CommandFailure(obstacle + ". In a terminal, use: kvetch watch "
+                                + (attach.url == null ? "TARGET..." : "--attach URL"));
                     });
         }
         return 0;
+    }
+
+    private Start start(Profiles profiles) {
+        Site site = options.site(profiles);
+        Optional<Path> file = Optional.ofNullable(options.analysis.siteFile)
+                .filter(path -> SiteFile.read(path, profiles).equals(site));
+        return site.targets().isEmpty() && options.analysis.siteFile == null
+                ? new Start.Resume(last -> options.applyTo(last, profiles))
+                : new Start.Watch(site, file);
     }
 }

@@ -64,7 +64,7 @@ final class DemoCommand implements Callable<Integer> {
             Runner runner =
                     feeds.runner(new Demo(Scenario.named(id, shell.home()), seed, feeds), Optional.empty(), false);
             return Interruption.during(terminal::stop, () -> {
-                terminal.run(feeds, runner);
+                terminal.run(runner);
                 return 0;
             });
         }

@@ -7,6 +7,7 @@ import dev.kvetch.config.file.ConfigException;
 import dev.kvetch.config.file.Home;
 import dev.kvetch.config.profile.Profiles;
 import dev.kvetch.config.site.Preferences;
+import dev.kvetch.config.site.Receiver;
 import dev.kvetch.config.site.Site;
 import dev.kvetch.config.site.SiteFile;
 import dev.kvetch.config.site.Target;
@@ -77,9 +78,28 @@ final class DoctorChecks {
                         profiles -> attempt(
                                         "Site",
                                         () -> site(options, profiles, preferences.flatMap(Preferences::lastSite)))
-                                .ifPresent(site -> targets(site, profiles)),
+                                .ifPresent(site -> {
+                                    targets(site, profiles);
+                                    paging(site);
+                                }),
                         () -> add(State.WARN, "Site", "It cannot be checked until the profiles load."));
         return List.copyOf(results);
+    }
+
+    /** It sends nothing, since that would page somebody. */
+    private void paging(Site site) {
+        List<String> names =
+                site.paging().receivers().stream().map(Receiver::name).toList();
+        if (!names.isEmpty()) {
+            attempt("Paging", () -> {
+                        site.paging().check();
+                        return String.join(", ", names);
+                    })
+                    .ifPresent(all -> add(
+                            State.OK,
+                            "Paging",
+                            "The secrets of " + all + " can be read. To try them, run kvetch test-page."));
+        }
     }
 
     private void folder(String name, Path folder) {

@@ -5,6 +5,7 @@ import dev.kvetch.present.wording.Times;
 import dev.kvetch.ui.shell.Console;
 import java.io.PrintWriter;
 import java.time.ZoneId;
+import java.util.Optional;
 
 /** What a command runs in. */
 final class Shell {
@@ -55,7 +56,7 @@ final class Shell {
     }
 
     Console.Options windowOptions(boolean keepsHistory, boolean wall) {
-        return new Console.Options(keepsHistory, wall, localTimes, utc);
+        return new Console.Options(keepsHistory, wall, localTimes, utc, Optional.empty());
     }
 
     void say(String text) {

@@ -6,7 +6,8 @@ import dev.kvetch.config.file.ConfigException;
 import dev.kvetch.config.profile.Profiles;
 import dev.kvetch.config.site.CanaryPlan;
 import dev.kvetch.config.site.DiscoveryConfig;
-import dev.kvetch.config.site.Secret;
+import dev.kvetch.config.site.Paging;
+import dev.kvetch.config.site.Receiver;
 import dev.kvetch.config.site.Site;
 import dev.kvetch.config.site.Target;
 import java.util.ArrayList;
@@ -30,9 +31,15 @@ final class SiteOptions {
     @Nullable
     String interval;
 
-    @Option(names = "--webhook", paramLabel = "URL", description = "POST each new incident there as JSON.")
+    @Mixin
+    PagingOptions paging = new PagingOptions();
+
+    @Option(
+            names = "--heartbeat",
+            paramLabel = "URL",
+            description = "Call this dead-man's switch each minute while Kvetch watches.")
     @Nullable
-    String webhook;
+    String heartbeat;
 
     @Option(
             names = "--canary",
@@ -92,13 +99,26 @@ final class SiteOptions {
         return applyTo(analysis.site(profiles), profiles);
     }
 
+    /** For a command that has nothing to do without a target, and must not find a secret missing only when a page is due. */
+    Site toWatch(Profiles profiles) {
+        Site site = site(profiles);
+        if (site.targets().isEmpty()) {
+            throw new ConfigException(
+                    "name a target to watch, such as gpu-3:8000, a site with --site, or a Prometheus with --prometheus");
+        }
+        site.paging().check();
+        return site;
+    }
+
     Site applyTo(Site base, Profiles profiles) {
         Site site = analysis.applyTo(base, profiles);
         Optional<CanaryPlan> plan = Flags.parse("--canary-budget", canaryBudget, CanaryPlan::parseBudget)
                 .map(budget -> new CanaryPlan(CanaryPlan.USUAL.every(), budget, ""))
                 .or(() -> Optional.of(CanaryPlan.USUAL).filter(usual -> canary));
-        Optional<Secret> hook = Flags.parse("--webhook", webhook, Site::parseWebhook);
-        return site.withWebhook(hook.or(site::webhook))
+        Optional<Paging.Heartbeat> beat = Flags.parse("--heartbeat", heartbeat, Receiver::parseUrl)
+                .map(url -> new Paging.Heartbeat(url, Paging.Heartbeat.USUAL))
+                .or(site.paging()::heartbeat);
+        return paging.applyTo(site.withPaging(site.paging().withHeartbeat(beat)))
                 .withTargets(Stream.of(
                                 site.targets().stream()
                                         .map(target -> target.withAccess(target.access()

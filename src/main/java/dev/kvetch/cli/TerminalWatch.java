@@ -9,11 +9,12 @@ import dev.kvetch.model.status.TargetStatus;
 import dev.kvetch.present.document.SnapshotText;
 import dev.kvetch.present.json.Json;
 import dev.kvetch.present.json.SnapshotJson;
-import dev.kvetch.runtime.run.FeedFactory;
+import dev.kvetch.runtime.feed.Feed;
 import dev.kvetch.runtime.run.Runner;
 import dev.kvetch.runtime.run.ThreadWorker;
 import dev.kvetch.runtime.run.Worker;
-import dev.kvetch.service.paging.WebhookSubscriber;
+import dev.kvetch.service.client.RemoteFeed;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -24,6 +25,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 
 /** Prints a runner's snapshots until the time is up, the user interrupts, or nobody reads the output any more. */
 final class TerminalWatch {
@@ -49,38 +51,58 @@ final class TerminalWatch {
     }
 
     /**
-     * Closes the runner before the last snapshot is printed, so that all is stored even if nobody reads the output.
+     * Closes the runner before the last snapshot is printed, so that all is stored even if nobody reads the output. An
+     * incident that only an earlier run saw is left out, or a gate would fail for a fault that has been mended since.
      *
      * @return the last snapshot, which is always printed
      */
-    Snapshot run(FeedFactory feeds, Runner runner) throws InterruptedException {
-        long slack = runner.site().interval().toNanos() / 2;
-        long end = System.nanoTime() + duration.map(Duration::toNanos).orElse(Long.MAX_VALUE / 2);
+    Snapshot run(Runner runner) throws InterruptedException {
         Worker printer = new ThreadWorker("kvetch-print");
         Snapshot last;
         try (runner) {
-            var unusedAlerts =
-                    runner.events(WebhookSubscriber.of(feeds, why -> printer.execute(() -> shell.warn(why))));
-            var unusedView = runner.snapshots(every, printer, snapshot -> {
-                // A line just before the last would only repeat it.
-                if (end - System.nanoTime() > slack && finished.getCount() > 0) {
-                    print(snapshot);
-                }
-            });
-            runner.start();
             // Half a backfill would show only a part of the fleet, as it was a while ago.
             boolean hasPast = runner.site().targets().stream().anyMatch(Target::isPrometheus);
             var unusedStop = stopped.thenRun(runner::skipPast);
-            var unusedEnd = finished.await(end - System.nanoTime(), TimeUnit.NANOSECONDS);
-            finished.countDown();
+            follow(runner, printer, snapshot -> print(snapshot.withoutUnconfirmed()));
             if (!hasPast) {
                 runner.skipPast();
             }
-            last = runner.snapshot().join();
+            last = runner.snapshot().join().withoutUnconfirmed();
         }
         printer.stop(Duration.ofSeconds(1));
         print(last);
         return last;
+    }
+
+    /** @throws IOException when the service is out of reach at the end, so that nothing is known of the present */
+    Snapshot run(RemoteFeed service) throws IOException, InterruptedException {
+        Worker printer = new ThreadWorker("kvetch-print");
+        try (service) {
+            ServiceNews news = new ServiceNews(service, shell, every);
+            var unusedTimer = printer.every(Duration.ZERO, Duration.ofMillis(500), news::tellLoss);
+            follow(service, printer, snapshot -> {
+                news.tellAbsence(snapshot);
+                print(snapshot);
+            });
+            printer.stop(Duration.ofSeconds(1));
+            Snapshot last = service.latest();
+            print(last);
+            return last;
+        }
+    }
+
+    private void follow(Feed feed, Worker printer, Consumer<Snapshot> printing) throws InterruptedException {
+        long slack = feed.site().interval().toNanos() / 2;
+        long end = System.nanoTime() + duration.map(Duration::toNanos).orElse(Long.MAX_VALUE / 2);
+        var unusedView = feed.snapshots(every, printer, snapshot -> {
+            // A line just before the last would only repeat it.
+            if (end - System.nanoTime() > slack && finished.getCount() > 0) {
+                printing.accept(snapshot);
+            }
+        });
+        feed.start();
+        var unusedEnd = finished.await(end - System.nanoTime(), TimeUnit.NANOSECONDS);
+        finished.countDown();
     }
 
     void stop() {

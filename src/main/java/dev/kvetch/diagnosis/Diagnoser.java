@@ -1,6 +1,7 @@
 package dev.kvetch.diagnosis;
 
 import dev.kvetch.config.site.Site;
+import dev.kvetch.diagnosis.correlate.CarriedIncidents;
 import dev.kvetch.diagnosis.correlate.GatewayFaults;
 import dev.kvetch.diagnosis.correlate.IncidentLog;
 import dev.kvetch.diagnosis.correlate.Member;
@@ -37,6 +38,7 @@ public final class Diagnoser {
     private final GatewayFaults gateways = new GatewayFaults();
     private final Map<String, SavedBaseline> savedBaselines = new HashMap<>();
     private final Rollouts rollouts = new Rollouts();
+    private final CarriedIncidents carried = new CarriedIncidents();
     private Site site;
 
     public Diagnoser(Site site) {
@@ -52,9 +54,15 @@ public final class Diagnoser {
         log.retain(watched, now);
     }
 
+    /** Goes on with the incidents that were open when Kvetch last stopped. Call it before any scrape. */
+    public void carry(List<Incident> open, long lastSeen, long now) {
+        carried.carry(open, lastSeen, now, log::nextNumber);
+    }
+
     public void observe(Observation observation) {
         String name = observation.replica();
         long now = observation.frame().time();
+        carried.heard(name, now);
         Absence absence = outages.answered(name, observation.frame().restarted(), now);
         if (observation.subject().summaryOnly()) {
             roster.summarised(observation.subject());
@@ -144,6 +152,7 @@ public final class Diagnoser {
 
     /** For a target that answers and is no replica, such as a GPU exporter, or a server without metrics. */
     public void answered(String source, long now) {
+        carried.heard(source, now);
         outages.answered(source, false, now);
         roster.forget(source);
         leaveToProbes(source, now);
@@ -155,6 +164,7 @@ public final class Diagnoser {
      * @param allFailing whether every target fails, which points at the network and not at each of them
      */
     public void failed(String source, Problem problem, boolean serving, boolean allFailing, double took, long now) {
+        carried.heard(source, now);
         outages.failed(new Outages.Failure(source, problem, serving, allFailing, took), site, now);
         log.expire(now);
     }
@@ -169,20 +179,17 @@ public final class Diagnoser {
     }
 
     public Health health(String replica) {
-        return log.severity(replica)
-                .map(Health::of)
-                .orElse(
-                        roster.state(replica).filter(ReplicaState::canJudge).isPresent()
-                                ? Health.FINE
-                                : Health.UNKNOWN);
+        boolean judged =
+                roster.state(replica).filter(ReplicaState::canJudge).isPresent() && !carried.isCheckingOn(replica);
+        return log.severity(replica).map(Health::of).orElse(judged ? Health.FINE : Health.UNKNOWN);
     }
 
     public List<Incident> incidents() {
-        return log.all(false);
+        return carried.present(log.all(false), site.interval());
     }
 
     /** For looking back: an incident that is still open is told as it was at its worst too. */
     public List<Incident> review() {
-        return log.all(true);
+        return carried.atWorst(log.all(true));
     }
 }

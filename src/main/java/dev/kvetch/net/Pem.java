@@ -50,7 +50,7 @@ final class Pem {
         return builder.build();
     }
 
-    private static List<X509Certificate> chain(Path file) {
+    static List<X509Certificate> chain(Path file) {
         List<X509Certificate> chain = new ArrayList<>();
         try {
             for (Matcher block = BLOCK.matcher(read(file)); block.find(); ) {
@@ -80,7 +80,7 @@ final class Pem {
                     PrivateKey key = KeyFactory.getInstance(owner.getAlgorithm())
                             .generatePrivate(new PKCS8EncodedKeySpec(encoded));
                     if (!belongTogether(key, owner)) {
-                        throw new ConfigException(file + " is not the key of the client certificate");
+                        throw new ConfigException(file + " is not the key of the certificate");
                     }
                     return key;
                 }

@@ -25,6 +25,7 @@ import dev.kvetch.ui.screen.gpus.GpusScreen;
 import dev.kvetch.ui.screen.gpus.GpusViewModel;
 import dev.kvetch.ui.screen.incidents.IncidentsScreen;
 import dev.kvetch.ui.screen.incidents.IncidentsViewModel;
+import dev.kvetch.ui.screen.incidents.SilencesViewModel;
 import dev.kvetch.ui.screen.metrics.MetricsScreen;
 import dev.kvetch.ui.screen.overview.OverviewScreen;
 import dev.kvetch.ui.screen.overview.OverviewViewModel;
@@ -173,6 +174,7 @@ public final class Soak {
                     new IncidentsScreen(
                             new IncidentsViewModel(
                                     console.connection(), console.selection(), console.navigation(), console.exports()),
+                            new SilencesViewModel(console.connection(), console.selection()),
                             console.display()));
         });
         try (SiteHistory archive = SiteHistory.of(home, site)) {

@@ -72,7 +72,8 @@ class BlockedOutputTest {
 
                 // The first call fails, and its warning cannot be printed either.
                 engine.on("/metrics", TestServer.answer(503, "text/plain", ""));
-                await().atMost(Duration.ofMinutes(1)).until(() -> hook.seen.size() == 1);
+                await().atMost(Duration.ofMinutes(1)).until(() -> pages(hook) == 1);
+                hook.on("/hook", TestServer.metrics(""));
                 engine.on(
                         "/metrics",
                         TestServer.metrics(Fixtures.bodies("vllm-09").get(0)));
@@ -83,7 +84,7 @@ class BlockedOutputTest {
 
                 // The same replica would be the same incident again, which calls nobody.
                 other.on("/metrics", TestServer.answer(503, "text/plain", ""));
-                await().atMost(Duration.ofMinutes(1)).until(() -> hook.seen.size() == 2);
+                await().atMost(Duration.ofMinutes(1)).until(() -> pages(hook) == 2);
             } finally {
                 readerGone.complete(null);
             }
@@ -93,9 +94,12 @@ class BlockedOutputTest {
 
     private static List<Incident> storedSince(Home home, long since) {
         try (SiteHistory history = SiteHistory.readOnly(home, Fixtures.SITE.withTargets(List.of()))) {
-            return history.incidents(new Span(since, System.currentTimeMillis()), 10).stream()
-                    .filter(incident -> !incident.open())
-                    .toList();
+            return history.incidents(new Span(since, System.currentTimeMillis()), 10);
         }
+    }
+
+    /** One that failed is sent again. */
+    private static long pages(TestServer hook) {
+        return hook.seen.stream().map(TestServer.Seen::body).distinct().count();
     }
 }

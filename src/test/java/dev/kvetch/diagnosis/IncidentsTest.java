@@ -5,11 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.kvetch.Script;
 import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.cause.Explanation;
+import dev.kvetch.model.incident.Alert;
 import dev.kvetch.model.incident.Incident;
+import dev.kvetch.model.incident.Silence;
 import dev.kvetch.model.kpi.Severity;
+import dev.kvetch.model.metric.Span;
 import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.runtime.alert.Alerts;
 import java.util.Arrays;
+import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -105,20 +110,19 @@ class IncidentsTest {
     @Test
     void anIncidentIsAnnouncedOnceAndASilenceCoversItsReturnUntilItRunsOut() {
         Alerts alerts = new Alerts();
+        Supplier<List<Alert>> due = () -> alerts.raise(
+                script.pipeline.incidents(), source -> "", script.snapshot().time());
         outage(4, "a");
-        Incident first = alerts.raise(
-                        script.pipeline.incidents(), script.snapshot().time())
-                .get(0);
-        assertThat(alerts.raise(script.pipeline.incidents(), script.snapshot().time()))
-                .isEmpty();
-        alerts.silence(first, Script.START + 110_000);
+        Incident first = due.get().get(0).incident();
+        assertThat(due.get()).isEmpty();
+        alerts.add(Silence.of(first, "ana", "", new Span(Script.START, Script.START + 110_000)));
         script.after(1).scrape(UP).after(90).scrape(UP);
         outage(4, "a");
-        assertThat(alerts.raise(script.pipeline.incidents(), script.snapshot().time()))
-                .isEmpty();
+        assertThat(due.get()).extracting(Alert::kind).containsExactly(Alert.Kind.RESOLVED);
         outage(15, "a");
-        assertThat(alerts.raise(script.pipeline.incidents(), script.snapshot().time()))
+        assertThat(due.get())
                 .singleElement()
-                .matches(incident -> incident.id() != first.id());
+                .matches(alert ->
+                        alert.kind() == Alert.Kind.OPENED && alert.incident().id() != first.id());
     }
 }

@@ -21,4 +21,9 @@ final class Masks {
                 .replaceAll("\\d\\d:\\d\\d:\\d\\d", "#:#:#")
                 .replaceAll("\\b" + NUMBER + " (?:µs|\\\\u00B5s|ms|s)\\b", "# s");
     }
+
+    /** Those of incidents and of messages, which hold a time. */
+    static String ids(String text) {
+        return text.replaceAll("(?<=Id: )[\\w-]+", "#").replaceAll("(?<=\"message_id\":\")[\\w-]+\\.\\w+", "#");
+    }
 }

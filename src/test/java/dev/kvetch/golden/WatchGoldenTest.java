@@ -44,7 +44,14 @@ class WatchGoldenTest {
 
     private static String mask(String printed) {
         return Masks.fields(
-                        Masks.times(printed), "t", "at", "opened", "scrapes", "failed_scrapes", "scrape_seconds", "age")
+                        Masks.times(Masks.ids(printed)),
+                        "t",
+                        "at",
+                        "opened",
+                        "scrapes",
+                        "failed_scrapes",
+                        "scrape_seconds",
+                        "age")
                 .replaceAll("(\"gpu_hours\":\\{\"value\":)[\\d.E-]+", "$1#")
                 // An incident's id begins with the time at which it opened.
                 .replaceAll("(\"id\":\")[0-9a-z]{8,9}-", "$1#-");

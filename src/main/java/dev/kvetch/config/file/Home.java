@@ -44,6 +44,16 @@ public record Home(Path config, Path data) {
         this(both, both);
     }
 
+    /** Where consoles and {@code watch} keep open incidents, silences and pages for their next start. */
+    public Path state() {
+        return data.resolve("state");
+    }
+
+    /** The same for a service. It is kept apart, so that a console on the same machine never takes it over. */
+    public Path serviceState() {
+        return data.resolve("service-state");
+    }
+
     public static Resource builtIn(String path) {
         try (InputStream in = requireNonNull(Home.class.getResourceAsStream("/" + path), path)) {
             return new Resource(path.replaceAll(".*/|\\..*", ""), path, in.readAllBytes());

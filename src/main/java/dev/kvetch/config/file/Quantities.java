@@ -86,6 +86,27 @@ public final class Quantities {
         }
     }
 
+    /** The same for a time that is to come: the next such time of day, or so long after {@code now}. */
+    public static long comingMoment(String text, long now, ZoneId zone) {
+        String plain = text.strip().replaceFirst("(?i)^(in +|\\+)", "");
+        long time = moment(plain, now, zone);
+        if (!plain.matches("(?s)\\d{13}|\\d\\d?:.*|\\d{4}-.*")) {
+            return 2 * now - time;
+        }
+        boolean past = time < now - Duration.ofMinutes(1).toMillis();
+        if (past && plain.matches("(?s)\\d\\d?:.*")) {
+            return Instant.ofEpochMilli(time)
+                    .atZone(zone)
+                    .plusDays(1)
+                    .toInstant()
+                    .toEpochMilli();
+        }
+        if (past) {
+            throw wrong(text, "a time that is still to come");
+        }
+        return time;
+    }
+
     /** A bare number must be 0..1, because "90" could be a typo for either "0.90" or "90%". */
     public static double ratio(String text) {
         String expected = "a share, such as 90% or 0.9";

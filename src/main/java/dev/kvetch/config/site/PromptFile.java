@@ -48,7 +48,7 @@ public final class PromptFile implements Workload {
     private final List<Prompt> prompts;
     private final Map<String, Integer> heads = new HashMap<>();
 
-    private PromptFile(String name, List<Prompt> prompts) {
+    public PromptFile(String name, List<Prompt> prompts) {
         this.name = name;
         this.prompts = prompts;
         List<String> sorted =

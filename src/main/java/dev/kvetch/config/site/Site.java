@@ -28,7 +28,8 @@ public record Site(
         Duration window,
         OptionalDouble gpuPrice,
         Quantiles.Method percentiles,
-        Optional<Secret> webhook) {
+        Optional<Secret> webhook,
+        Paging paging) {
     public static final String DEFAULT_SLO = "chat";
 
     public static Site of(List<Target> targets, Profiles profiles) {
@@ -40,7 +41,8 @@ public record Site(
                 Duration.ofSeconds(30),
                 OptionalDouble.empty(),
                 Quantiles.Method.FITTED,
-                Optional.empty());
+                Optional.empty(),
+                Paging.NONE);
     }
 
     public static Duration parseInterval(String text) {
@@ -72,27 +74,39 @@ public record Site(
     }
 
     public Site named(String newName) {
-        return new Site(newName, targets, slo, interval, window, gpuPrice, percentiles, webhook);
+        return new Site(newName, targets, slo, interval, window, gpuPrice, percentiles, webhook, paging);
     }
 
     public Site withTargets(List<Target> newTargets) {
-        return new Site(name, Target.distinct(newTargets), slo, interval, window, gpuPrice, percentiles, webhook);
+        return new Site(
+                name, Target.distinct(newTargets), slo, interval, window, gpuPrice, percentiles, webhook, paging);
     }
 
     public Site withTiming(Duration newInterval, Duration newWindow) {
-        return new Site(name, targets, slo, newInterval, newWindow, gpuPrice, percentiles, webhook);
+        return new Site(name, targets, slo, newInterval, newWindow, gpuPrice, percentiles, webhook, paging);
     }
 
     public Site withSloAndPrice(Slo newSlo, OptionalDouble newPrice) {
-        return new Site(name, targets, newSlo, interval, window, newPrice, percentiles, webhook);
+        return new Site(name, targets, newSlo, interval, window, newPrice, percentiles, webhook, paging);
     }
 
     public Site withPercentiles(Quantiles.Method method) {
-        return new Site(name, targets, slo, interval, window, gpuPrice, method, webhook);
+        return new Site(name, targets, slo, interval, window, gpuPrice, method, webhook, paging);
     }
 
     public Site withWebhook(Optional<Secret> url) {
-        return new Site(name, targets, slo, interval, window, gpuPrice, percentiles, url);
+        return new Site(name, targets, slo, interval, window, gpuPrice, percentiles, url, paging);
+    }
+
+    public Site withPaging(Paging other) {
+        return new Site(name, targets, slo, interval, window, gpuPrice, percentiles, webhook, other);
+    }
+
+    /** Those of its paging, and its webhook. */
+    public List<Receiver> receivers() {
+        return webhook.map(url -> paging.with(Receiver.of("webhook", Receiver.Kind.NEWS_WEBHOOK, url)))
+                .orElse(paging)
+                .receivers();
     }
 
     public Optional<Target> target(String targetName) {

@@ -13,7 +13,6 @@ import dev.kvetch.model.metric.Unit;
 import dev.kvetch.model.text.Text;
 import dev.kvetch.model.topology.Placement;
 import java.math.BigDecimal;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -31,7 +30,6 @@ import java.util.stream.Stream;
 public final class SiteFile {
     public static final int VERSION = 1;
 
-    private static final String ASK = "ask";
     private static final List<String> STATED_LABELS = List.of(Placement.POOL, Placement.HOST, Placement.ZONE);
     private static final Pattern SECRET_HEADER = Pattern.compile("(?i).*(auth|key|token|secret|cookie|password).*");
 
@@ -51,13 +49,15 @@ public final class SiteFile {
                         "gpu-price",
                         "percentiles",
                         "webhook",
+                        "notify",
+                        "heartbeat",
                         "proxy");
         Path folder = requireNonNull(file.toAbsolutePath().getParent());
         List<Target> targets = new ArrayList<>();
         for (Yaml item : yaml.items("targets")) {
             Target own = target(item, folder);
-            Target target =
-                    own.withAccess(own.access().withProxy(own.access().proxy().or(() -> proxy(yaml, folder))));
+            Target target = own.withAccess(
+                    own.access().withProxy(own.access().proxy().or(() -> AccessYaml.proxy(yaml, folder))));
             if (targets.stream()
                     .anyMatch(other ->
                             other.name().equals(target.name()) || other.page().equals(target.page()))) {
@@ -74,7 +74,8 @@ public final class SiteFile {
                 yaml.get("window", Site::parseWindow).orElse(defaults.window()),
                 yaml.get("gpu-price", Quantities::money).map(OptionalDouble::of).orElse(OptionalDouble.empty()),
                 yaml.get("percentiles", Site::parsePercentiles).orElse(defaults.percentiles()),
-                yaml.get("webhook").map(url -> url.isMap() ? secret(url, folder) : url.as(Site::parseWebhook)));
+                yaml.get("webhook").map(url -> AccessYaml.url(url, folder)),
+                PagingYaml.read(yaml, folder));
     }
 
     public static boolean suggestsSecret(String header) {
@@ -85,14 +86,16 @@ public final class SiteFile {
         Path folder = requireNonNull(file.toAbsolutePath().getParent());
         Map<String, Object> yaml = new LinkedHashMap<>();
         yaml.put("version", VERSION);
-        put(yaml, "name", site.name());
+        AccessYaml.put(yaml, "name", site.name());
         yaml.put("slo", site.slo().id());
-        put(yaml, "limits", SloFile.differences(profiles.slo(site.slo().id()), site.slo()));
+        AccessYaml.put(
+                yaml, "limits", SloFile.differences(profiles.slo(site.slo().id()), site.slo()));
         yaml.put("interval", Quantities.format(site.interval()));
         yaml.put("window", Quantities.format(site.window()));
         site.gpuPrice().ifPresent(price -> yaml.put("gpu-price", new BigDecimal(Quantities.format(Unit.MONEY, price))));
         yaml.put("percentiles", site.percentiles().id());
-        site.webhook().ifPresent(url -> yaml.put("webhook", written(url, folder)));
+        site.webhook().ifPresent(url -> yaml.put("webhook", AccessYaml.written(url, folder)));
+        PagingYaml.write(site.paging(), yaml, folder);
         yaml.put(
                 "targets",
                 site.targets().stream().map(target -> written(target, folder)).toList());
@@ -138,7 +141,7 @@ public final class SiteFile {
                         .as(where -> withoutPassword(DiscoveryConfig.target(
                                 kind,
                                 kind == DiscoveryConfig.Kind.FILE_SD
-                                        ? path(where, folder).toString()
+                                        ? AccessYaml.path(where, folder).toString()
                                         : where,
                                 option -> yaml.get(option).map(Yaml::text)))))
                 .orElseGet(() -> yaml.require("url").as(SiteFile::address));
@@ -152,7 +155,7 @@ public final class SiteFile {
         return new Target(
                         Text.line(yaml.text("name", target.name()), 80),
                         target.address(),
-                        access(yaml, folder),
+                        AccessYaml.access(yaml, folder),
                         hardware,
                         Optional.empty(),
                         target.discovery(),
@@ -182,10 +185,6 @@ public final class SiteFile {
                 yaml.text("model", "")));
     }
 
-    private static Optional<Secret> proxy(Yaml yaml, Path folder) {
-        return yaml.get("proxy").map(url -> url.isMap() ? secret(url, folder) : url.as(Tunnel::setting));
-    }
-
     private static Target address(String text) {
         return withoutPassword(Target.parse(text));
     }
@@ -198,132 +197,40 @@ public final class SiteFile {
         return target;
     }
 
-    private static Access access(Yaml yaml, Path folder) {
-        String user = yaml.text("user", "");
-        if (yaml.get(user.isEmpty() ? "password" : "token").isPresent()) {
-            throw yaml.mistake("give either \"token\", or \"user\" with \"password\"");
-        }
-        Map<String, Secret> headers = new LinkedHashMap<>();
-        for (Yaml.Entry header : yaml.entries("headers")) {
-            String name = header.key().text();
-            if (!name.matches("[\\w!#$%&'*+.^`|~-]+")) {
-                throw header.key().mistake("\"" + Text.line(name, 60) + "\" cannot be a header's name");
-            }
-            Yaml value = header.value();
-            boolean open = !value.isMap() && !value.text().equalsIgnoreCase(ASK) && !suggestsSecret(name);
-            headers.put(name, open ? new Secret.Open(value.text()) : secret(value, folder));
-        }
-        Optional<Path> certificate = yaml.get("cert", text -> path(text, folder));
-        Optional<Path> key = yaml.get("key", text -> path(text, folder));
-        if (key.isPresent() && certificate.isEmpty()) {
-            throw yaml.require("key")
-                    .mistake(
-                            "\"key\" is the private key of a client certificate, and needs \"cert\"; an API key is \"token\"");
-        }
-        return new Access(
-                user,
-                user.isEmpty()
-                        ? yaml.get("token").map(token -> secret(token, folder))
-                        : Optional.of(secret(yaml.require("password"), folder)),
-                Collections.unmodifiableMap(headers),
-                yaml.get("ca", text -> path(text, folder)),
-                certificate.map(file -> new Access.ClientCertificate(file, key.orElse(file))),
-                proxy(yaml, folder));
-    }
-
-    /** The error does not quote the value, which is probably the secret itself. */
-    private static Secret secret(Yaml yaml, Path folder) {
-        if (!yaml.isMap() && yaml.text().equalsIgnoreCase(ASK)) {
-            return new Secret.Asked("");
-        }
-        if (!yaml.isMap() || yaml.keys("env", "file").entries().size() != 1) {
-            throw yaml.mistake("a site must not hold a secret; write {env: NAME}, {file: PATH} or ask");
-        }
-        return yaml.get("env")
-                .<Secret>map(name -> new Secret.FromEnvironment(name.text()))
-                .orElseGet(() -> new Secret.FromFile(yaml.require("file").as(text -> path(text, folder))));
-    }
-
-    private static Path path(String text, Path folder) {
-        try {
-            return (text.startsWith("~/")
-                            ? Path.of(System.getProperty("user.home"), text.substring(2))
-                            : folder.resolve(text))
-                    .normalize();
-        } catch (InvalidPathException wrong) {
-            throw new ConfigException("this is not a path: " + wrong.getReason(), wrong);
-        }
-    }
-
     private static Map<String, Object> written(Target target, Path folder) {
         Map<String, Object> yaml = new LinkedHashMap<>();
         String url = target.typed();
-        put(yaml, "name", Target.parse(url).name().equals(target.name()) ? "" : target.name());
+        AccessYaml.put(yaml, "name", Target.parse(url).name().equals(target.name()) ? "" : target.name());
         target.discovery()
                 .ifPresentOrElse(
                         finder -> {
                             yaml.put(
                                     finder.kind().id(),
                                     finder.file()
-                                            .map(file -> written(file, folder))
+                                            .map(file -> AccessYaml.written(file, folder))
                                             .orElseGet(() -> target.server().url()));
                             yaml.putAll(finder.options());
                         },
                         () -> yaml.put("url", url));
-        target.access().proxy().ifPresent(proxy -> yaml.put("proxy", written(proxy, folder)));
-        Access access = target.access();
-        put(yaml, "user", access.user());
-        access.secret()
-                .ifPresent(secret -> yaml.put(access.user().isEmpty() ? "token" : "password", written(secret, folder)));
-        Map<String, Object> headers = new LinkedHashMap<>();
-        access.headers().forEach((name, value) -> headers.put(name, written(value, folder)));
-        put(yaml, "headers", headers);
-        access.authority().ifPresent(file -> yaml.put("ca", written(file, folder)));
-        access.certificate().ifPresent(client -> {
-            yaml.put("cert", written(client.certificate(), folder));
-            yaml.put("key", written(client.key(), folder));
-        });
+        AccessYaml.write(target.access(), yaml, folder);
         target.canary().ifPresent(plan -> {
             Map<String, Object> canary = new LinkedHashMap<>();
             canary.put("every", Quantities.format(plan.every()));
             canary.put("tokens-per-hour", plan.tokensPerHour());
-            put(canary, "model", plan.model());
+            AccessYaml.put(canary, "model", plan.model());
             yaml.put("canary", canary);
         });
         target.declared().role().ifPresent(role -> yaml.put("role", role.id()));
         STATED_LABELS.forEach(
-                label -> put(yaml, label, target.declared().labels().getOrDefault(label, "")));
+                label -> AccessYaml.put(yaml, label, target.declared().labels().getOrDefault(label, "")));
         Target.Hardware hardware = target.hardware();
-        put(yaml, "gpus", new ArrayList<>(hardware.gpus()));
-        put(yaml, "pod", hardware.pod());
+        AccessYaml.put(yaml, "gpus", new ArrayList<>(hardware.gpus()));
+        AccessYaml.put(yaml, "pod", hardware.pod());
         hardware.gpuCount().ifPresent(count -> yaml.put("gpu-count", count));
         hardware.kvBytes()
                 .ifPresent(bytes -> yaml.put(
                         "kv-memory",
                         bytes % 0x1p30 == 0 ? (long) (bytes / 0x1p30) + " GiB" : Math.round(bytes) + " B"));
         return yaml;
-    }
-
-    private static Object written(Secret secret, Path folder) {
-        if (secret instanceof Secret.FromEnvironment environment) {
-            return Map.of("env", environment.variable());
-        }
-        if (secret instanceof Secret.FromFile file) {
-            return Map.of("file", written(file.file(), folder));
-        }
-        return secret instanceof Secret.Open open ? open.value() : ASK;
-    }
-
-    /** Relative when it lies beside the site, so that the folder can be carried to another machine. */
-    private static String written(Path file, Path folder) {
-        Path absolute = file.toAbsolutePath().normalize();
-        return (absolute.startsWith(folder.normalize()) ? folder.normalize().relativize(absolute) : absolute)
-                .toString();
-    }
-
-    private static void put(Map<String, Object> yaml, String key, Object value) {
-        if (!List.of("", List.of(), Map.of()).contains(value)) {
-            yaml.put(key, value);
-        }
     }
 }

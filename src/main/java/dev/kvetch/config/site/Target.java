@@ -1,5 +1,7 @@
 package dev.kvetch.config.site;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.kvetch.config.file.ConfigException;
 import dev.kvetch.model.kpi.StoredLabels;
 import dev.kvetch.model.text.Text;
@@ -12,6 +14,7 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import okhttp3.HttpUrl;
@@ -170,6 +173,11 @@ public record Target(
     /** The key of its history. Discovered replicas come and go, so they share the key of their discovery target. */
     public String origin() {
         return foundBy.isEmpty() ? page() : foundBy;
+    }
+
+    /** What is stored in place of its origin, since an address can hold a secret in its query. */
+    public String originDigest() {
+        return UUID.nameUUIDFromBytes(origin().getBytes(UTF_8)).toString().substring(0, 13);
     }
 
     /** Its address as {@link #parse} reads it. */

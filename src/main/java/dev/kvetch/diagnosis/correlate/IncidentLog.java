@@ -50,6 +50,11 @@ public final class IncidentLog {
         this.roster = roster;
     }
 
+    /** A number that no incident of this log has or will have. */
+    public int nextNumber() {
+        return ++lastId;
+    }
+
     public void keepAll() {
         mostClosed = Integer.MAX_VALUE;
     }
@@ -84,7 +89,7 @@ public final class IncidentLog {
                 || before.cause() != member.cause()
                 || before.alarms() != member.alarms()
                 || !before.sharedFailure().equals(member.sharedFailure())) {
-            home = home(member, own).orElseGet(() -> new OpenIncident(++lastId, member, roster, now));
+            home = home(member, own).orElseGet(() -> new OpenIncident(nextNumber(), member, roster, now));
             if (!home.equals(own)) {
                 leave(places, member.source(), false, now);
                 places.put(member.source(), home);
@@ -206,9 +211,10 @@ public final class IncidentLog {
                 .forEach(incident -> incident.note(event));
     }
 
-    /** A change that names no replica comes from discovery or Kubernetes, and may concern any. */
+    /** A change that names no replica comes from discovery, Kubernetes or a deploy job, and may concern any. */
     private boolean concerns(Event change, Member member) {
-        return change.source().equals(member.source())
+        return change.source().isEmpty()
+                || change.source().equals(member.source())
                 || member.replica()
                         .filter(own -> roster.replica(change.source())
                                 .map(other -> other.model().equals(own.model()))

@@ -343,8 +343,8 @@ final class OpenIncident {
                 changes.stream().sorted(Comparator.comparingLong(Event::time)).toList(),
                 returns,
                 closed.isEmpty() && !members.hurting(),
-                cost.total());
-
+                cost.total(),
+                List.of());
         return new Incident(
                 id,
                 sources,

@@ -86,5 +86,14 @@ public final class Delays {
     /** The mix of real traffic swings for less than this, and takes latency just past its limit meanwhile. */
     public static final long PASSING_MILLIS = 30_000;
 
+    /** After a longer stop of Kvetch, trouble on the same replica may as well be new, and deserves a page. */
+    public static final long LONGEST_CARRIED_MILLIS = 3_600_000;
+    /** After a start, diagnosis has seen a window and a half by then, and its verdict is no first guess. */
+    public static final long SETTLING_AFTER_RESTART_MILLIS = 45_000;
+    /** A target that was down when Kvetch stopped, and has answered for this long since it started, is back. */
+    public static final long OUTAGE_CHECK_MILLIS = 15_000;
+    /** On slow scrapes, trouble that goes on has shown again after this many. */
+    public static final int CHECK_SCRAPES_COUNT = 8;
+
     private Delays() {}
 }

@@ -1,6 +1,7 @@
 package dev.kvetch.ingest.input;
 
 import dev.kvetch.config.site.Site;
+import dev.kvetch.model.incident.Response;
 import dev.kvetch.model.observation.Event;
 import dev.kvetch.model.observation.Observation;
 import dev.kvetch.model.observation.SavedBaseline;
@@ -15,6 +16,7 @@ public sealed interface Input
                 Input.BaselineLoaded,
                 Input.Probed,
                 Input.Marked,
+                Input.Responded,
                 Input.ClockJump,
                 Input.SourceChanged,
                 Input.Discovered {
@@ -44,6 +46,17 @@ public sealed interface Input
         @Override
         public long time() {
             return event.time();
+        }
+    }
+
+    /**
+     * @param incident its id
+     * @param source one of its sources, by which it is found in a replay that gives it another id
+     */
+    record Responded(String incident, String source, Response response) implements Input {
+        @Override
+        public long time() {
+            return response.at();
         }
     }
 

@@ -47,21 +47,19 @@ public record Explanation(
     }
 
     public Explanation withCaveat(Fact first) {
-        return new Explanation(
-                cause,
-                confidence,
-                symptom,
-                story,
-                chain,
-                ruledOut,
-                notChecked,
-                actions,
-                also,
-                Stream.concat(Stream.of(first), caveats.stream()).toList());
+        return withCaveats(Stream.concat(Stream.of(first), caveats.stream()).toList());
+    }
+
+    public Explanation withCaveats(List<Fact> all) {
+        return new Explanation(cause, confidence, symptom, story, chain, ruledOut, notChecked, actions, also, all);
     }
 
     public Explanation withSymptom(List<Fact> present) {
         return new Explanation(cause, confidence, present, story, chain, ruledOut, notChecked, actions, also, caveats);
+    }
+
+    public Explanation withChain(List<Link> links) {
+        return new Explanation(cause, confidence, symptom, story, links, ruledOut, notChecked, actions, also, caveats);
     }
 
     public Explanation withStory(List<Fact> told) {

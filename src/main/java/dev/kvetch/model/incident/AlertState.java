@@ -1,48 +1,60 @@
 package dev.kvetch.model.incident;
 
-import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.kpi.Severity;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /**
- * What operators have said about alerts.
+ * What keeps incidents from interrupting anybody, besides their acknowledgements.
  *
- * @param acknowledged by incident id, the worst severity that it had reached when it was acknowledged
- * @param silences when each ends
+ * @param silences those in force, oldest first
+ * @param planned those that have yet to begin
+ * @param models of the replicas in open incidents, by name
  */
-public record AlertState(Map<Integer, Severity> acknowledged, Map<Silenced, Long> silences) {
-    public static final AlertState NONE = new AlertState(Map.of(), Map.of());
-
-    /** A silence covers one cause on one source, in later incidents too. */
-    public record Silenced(String source, Cause cause) {
-        public static List<Silenced> of(Incident incident) {
-            return incident.sources().stream()
-                    .map(source -> new Silenced(source, incident.cause()))
-                    .toList();
-        }
-    }
+public record AlertState(List<Silence> silences, List<Silence> planned, Map<String, String> models) {
+    public static final AlertState NONE = new AlertState(List.of(), List.of(), Map.of());
 
     public boolean needsAttention(Incident incident) {
         return incident.open()
                 && incident.currentSeverity() != Severity.INFO
-                && !isAcknowledged(incident)
-                && silencedUntil(incident).isEmpty();
+                && incident.acknowledgement().isEmpty()
+                && silencing(incident).isEmpty();
     }
 
-    /** An acknowledgement holds until the incident grows worse than it has been. */
-    public boolean isAcknowledged(Incident incident) {
-        Severity seen = acknowledged.get(incident.id());
-        return seen != null && incident.severity().compareTo(seen) <= 0;
+    /** The silences that together cover all its sources, the first to end first. None when a source is left out. */
+    public List<Silence> silencing(Incident incident) {
+        Set<Silence> found = new LinkedHashSet<>();
+        for (String source : incident.sources()) {
+            Optional<Silence> longest = silences.stream()
+                    .filter(silence -> silence.covers(incident, source, models.getOrDefault(source, "")))
+                    .max(Comparator.comparingLong(silence -> silence.span().to()));
+            if (longest.isEmpty()) {
+                return List.of();
+            }
+            found.add(longest.get());
+        }
+        return found.stream()
+                .sorted(Comparator.comparingLong(silence -> silence.span().to()))
+                .toList();
     }
 
-    public OptionalLong silencedUntil(Incident incident) {
-        List<Silenced> needed = Silenced.of(incident);
-        return silences.keySet().containsAll(needed)
-                ? needed.stream()
-                        .mapToLong(one -> silences.getOrDefault(one, 0L))
-                        .min()
-                : OptionalLong.empty();
+    public List<Silence> all() {
+        return Stream.concat(silences.stream(), planned.stream()).toList();
+    }
+
+    /** The models that it affects, in order. Empty when none is known. */
+    public List<String> modelsOf(Incident incident) {
+        return incident.affected().stream()
+                .map(models::get)
+                .filter(Objects::nonNull)
+                .distinct()
+                .sorted()
+                .toList();
     }
 }

@@ -13,6 +13,7 @@ import java.util.List;
  * @param changes the restarts, rollouts and changed settings around it
  * @param returns how often the trouble has come back after a pause
  * @param recovering whether nobody is hurt now, while Kvetch waits to see whether that lasts
+ * @param responses what people have done and said about it, oldest first
  */
 public record Details(
         String key,
@@ -22,7 +23,8 @@ public record Details(
         List<Event> changes,
         int returns,
         boolean recovering,
-        Cost cost) {
+        Cost cost,
+        List<Response> responses) {
 
     public record Effect(String source, Cause cause) {}
 
@@ -30,7 +32,12 @@ public record Details(
 
     /** For an incident that was stored without any. */
     public static Details none(long opened, String source) {
-        return new Details(key(opened, source), Root.REPLICAS, List.of(), List.of(), List.of(), 0, false, Cost.NONE);
+        return new Details(
+                key(opened, source), Root.REPLICAS, List.of(), List.of(), List.of(), 0, false, Cost.NONE, List.of());
+    }
+
+    public Details withResponses(List<Response> all) {
+        return new Details(key, root, effects, chapters, changes, returns, recovering, cost, all);
     }
 
     /** It is safe in a URL or a shell, whatever the source is called. */

@@ -53,6 +53,43 @@ public record Incident(
         }
     }
 
+    /** The id by which people and other programs name it. */
+    public String key() {
+        return details.key();
+    }
+
+    /** It holds until it is handed back, or the incident grows worse than it had been. */
+    public Optional<Response> acknowledgement() {
+        return details.responses().stream()
+                .filter(response ->
+                        response.kind() == Response.Kind.ACKNOWLEDGED || response.kind() == Response.Kind.HANDED_BACK)
+                .reduce((earlier, later) -> later)
+                .filter(last -> last.kind() == Response.Kind.ACKNOWLEDGED && worstUpTo(last.at()) == severity());
+    }
+
+    Severity worstUpTo(long time) {
+        return verdicts.stream()
+                .filter(verdict -> verdict.at() <= time)
+                .map(Verdict::severity)
+                .reduce(verdicts.get(0).severity(), Severity::worse);
+    }
+
+    public Incident withResponses(List<Response> all) {
+        return new Incident(
+                id, sources, opened, closed, verdicts, explanation, probes, rolloutOf, details.withResponses(all));
+    }
+
+    public Incident withExplanation(Explanation other) {
+        return new Incident(id, sources, opened, closed, verdicts, other, probes, rolloutOf, details);
+    }
+
+    /** Whether it is known only from before Kvetch was last started. */
+    public boolean isUnconfirmed() {
+        return explanation.symptom().contains(Condition.CHECKING_AFTER_RESTART)
+                || explanation.caveats().contains(Condition.NOT_SEEN_SINCE_RESTART)
+                || wasCutOff();
+    }
+
     public State state() {
         if (!open()) {
             return State.RESOLVED;
@@ -148,10 +185,11 @@ public record Incident(
 
     /** Whether two consoles that watch one fleet would mean the same by them. */
     public boolean repeats(Incident other) {
-        return cause() == other.cause()
-                && Math.abs(opened - other.opened) < 30_000
-                && opened <= other.closed.orElse(Long.MAX_VALUE)
-                && other.opened <= closed.orElse(Long.MAX_VALUE)
-                && !Collections.disjoint(sources, other.sources);
+        return key().equals(other.key())
+                || (cause() == other.cause()
+                        && Math.abs(opened - other.opened) < 30_000
+                        && opened <= other.closed.orElse(Long.MAX_VALUE)
+                        && other.opened <= closed.orElse(Long.MAX_VALUE)
+                        && !Collections.disjoint(sources, other.sources));
     }
 }

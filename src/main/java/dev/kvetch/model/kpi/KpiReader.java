@@ -1,5 +1,6 @@
 package dev.kvetch.model.kpi;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.kvetch.model.metric.Distribution;
@@ -20,7 +21,10 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns frames into readings for one replica, GPU or fleet, and says where each comes from.
@@ -56,13 +60,37 @@ public record KpiReader(Exposure exposure, Options options, String engineName) {
     private static final Missing NO_POOL_SIZE =
             new Missing(Reason.NOT_EXPOSED, "set kv-memory, the size of the pool, for every replica in the site");
 
-    public Readings read(Frame window, Frame latest, Predicate<Kpi> wanted) {
-        return read(window, latest, wanted, false);
+    public Readings read(Frame window, Frame latest) {
+        return new Readings.Basis(this, List.of(window), latest, false).read();
+    }
+
+    /** The KPIs of a GPU alone. */
+    public Readings readGpu(Frame latest) {
+        return new Readings.Basis(this, List.of(latest), latest, true).read();
+    }
+
+    /** The window is added up only once a KPI is asked for, which a service that only passes it on never does. */
+    Readings read(Readings.Basis basis, List<Frame> parts) {
+        double seconds = 0;
+        for (Frame part : parts) {
+            seconds += part.seconds();
+        }
+        AtomicReference<@Nullable Frame> sum = new AtomicReference<>();
+        Supplier<Frame> window =
+                () -> requireNonNull(sum.updateAndGet(known -> known == null ? Frame.glance(parts) : known));
+        Predicate<Kpi> wanted = kpi -> !basis.gpuOnly() || kpi.group() == Kpi.Group.GPU;
+        return new Readings(
+                basis.latest().time(),
+                seconds,
+                new LazyReadings(Optional.of(basis), wanted, kpi -> read(kpi, window.get(), basis.latest(), false)));
     }
 
     /** For a span of unknown length, such as a server's whole life: counters are totals and not rates. */
     public Readings totals(Frame span) {
-        return read(span, span, kpi -> true, true);
+        return new Readings(
+                span.time(),
+                span.seconds(),
+                new LazyReadings(Optional.empty(), kpi -> true, kpi -> read(kpi, span, span, true)));
     }
 
     public Sources sources(Frame latest) {
@@ -123,17 +151,12 @@ public record KpiReader(Exposure exposure, Options options, String engineName) {
         });
     }
 
-    private Readings read(Frame window, Frame latest, Predicate<Kpi> wanted, boolean totals) {
+    private Reading read(Kpi kpi, Frame window, Frame latest, boolean totals) {
         Formula.Inputs inputs =
                 new Formula.Inputs(window, latest, options.gpuPrice().orElse(Double.NaN));
-        return new Readings(
-                latest.time(),
-                window.seconds(),
-                new LazyReadings(
-                        wanted,
-                        kpi -> formula(kpi, latest)
-                                .map(formula -> read(kpi, formula, inputs, totals))
-                                .orElseGet(() -> whyNot(kpi, latest))));
+        return formula(kpi, latest)
+                .map(formula -> read(kpi, formula, inputs, totals))
+                .orElseGet(() -> whyNot(kpi, latest));
     }
 
     private Optional<Formula> formula(Kpi kpi, Frame latest) {

@@ -5,6 +5,7 @@ import java.util.AbstractMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -15,12 +16,15 @@ import org.jspecify.annotations.Nullable;
 final class LazyReadings extends AbstractMap<Kpi, Reading> {
     private static final List<Kpi> KPIS = List.of(Kpi.values());
 
+    final Optional<Readings.Basis> basis;
+
     private final Predicate<Kpi> wanted;
     private final Function<Kpi, Reading> read;
     /** A reading is immutable, so two threads that race only do the work twice. */
     private final @Nullable Reading[] known = new Reading[KPIS.size()];
 
-    LazyReadings(Predicate<Kpi> wanted, Function<Kpi, Reading> read) {
+    LazyReadings(Optional<Readings.Basis> basis, Predicate<Kpi> wanted, Function<Kpi, Reading> read) {
+        this.basis = basis;
         this.wanted = wanted;
         this.read = read;
     }

@@ -4,8 +4,18 @@ package dev.kvetch.model.observation;
  * Something that happened at an instant, marked on every chart.
  *
  * @param source empty for one that concerns the whole site
+ * @param by who wrote it; empty for what Kvetch saw by itself
  */
-public record Event(long time, String source, Kind kind, String text) {
+public record Event(long time, String source, Kind kind, String text, String by) {
+    public Event(long time, String source, Kind kind, String text) {
+        this(time, source, kind, text, "");
+    }
+
+    /** Its text, with its author where it has one. */
+    public String signed() {
+        return by.isEmpty() ? text : text + " (" + by + ")";
+    }
+
     public enum Kind {
         RESTART,
         PROBE,
@@ -20,7 +30,9 @@ public record Event(long time, String source, Kind kind, String text) {
         /** A workload began to replace its replicas, or a new replica differs from the others of its pool. */
         ROLLOUT,
         /** A pool has more or fewer replicas, or is meant to. */
-        SCALING;
+        SCALING,
+        /** A person or a job says that it has changed something. */
+        CHANGE;
 
         /** Its mark on a chart. R and S stand for a restart and a setting. */
         public String mark() {

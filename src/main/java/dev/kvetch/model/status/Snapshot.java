@@ -2,10 +2,13 @@ package dev.kvetch.model.status;
 
 import dev.kvetch.model.incident.AlertState;
 import dev.kvetch.model.incident.Incident;
+import dev.kvetch.model.incident.Response;
 import dev.kvetch.model.incident.Root;
 import dev.kvetch.model.kpi.Slo;
 import dev.kvetch.model.observation.Event;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 
@@ -59,6 +62,30 @@ public record Snapshot(
                 slo,
                 focus,
                 newWarnings);
+    }
+
+    /** With the acknowledgements, notes and silences of a later one, which a paused picture must not hide. */
+    public Snapshot handledAsIn(Snapshot later) {
+        Map<String, List<Response>> responses = new HashMap<>();
+        later.incidents.forEach(
+                incident -> responses.put(incident.key(), incident.details().responses()));
+        return with(
+                incidents.stream()
+                        .map(incident -> incident.withResponses(responses.getOrDefault(
+                                incident.key(), incident.details().responses())))
+                        .toList(),
+                later.alerts);
+    }
+
+    /** Without the incidents that only an earlier run of Kvetch saw. */
+    public Snapshot withoutUnconfirmed() {
+        return with(
+                incidents.stream().filter(incident -> !incident.isUnconfirmed()).toList(), alerts);
+    }
+
+    private Snapshot with(List<Incident> others, AlertState state) {
+        return new Snapshot(
+                time, scrapes, failedScrapes, targets, replicas, gpus, others, state, events, slo, focus, warnings);
     }
 
     /** Worst first; of equals, the oldest. */

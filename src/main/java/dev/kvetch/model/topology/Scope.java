@@ -18,6 +18,14 @@ public record Scope(Kind kind, String name) {
         return new Scope(Kind.MODEL, name);
     }
 
+    public String label() {
+        return switch (kind) {
+            case FLEET -> "Whole fleet";
+            case MODEL -> "Model " + name;
+            case REPLICA -> name;
+        };
+    }
+
     public boolean includes(String replica, String model) {
         return switch (kind) {
             case FLEET -> true;

@@ -24,13 +24,17 @@ public final class IncidentPlainText {
                                 new Span(incident.opened(), incident.closed().getAsLong()));
         List<String> lines = new ArrayList<>();
         lines.add(incident.severity() + course(incident) + "  " + view.headline());
-        lines.add("  " + when + ". Cause: " + incident.cause().id() + ", " + view.confidence() + ".");
+        lines.add("  " + when + ". Cause: " + incident.cause().id() + ", " + view.confidence() + ". Id: "
+                + incident.key() + ".");
         view.affected().ifPresent(names -> lines.add("  Affects " + names + "."));
         lines.add("  " + view.story());
         view.evidence().forEach(line -> lines.add("    " + times.clock(line.time()) + "  " + line.text()));
         view.caveat().ifPresent(caveat -> lines.add("    " + caveat));
         view.effects().forEach(effect -> lines.add("  Effect: " + effect + "."));
         view.timeline()
+                .forEach(line ->
+                        lines.add("  At " + times.clock(line.time()) + ": " + Text.withoutFullStop(line.text()) + "."));
+        view.responses()
                 .forEach(line ->
                         lines.add("  At " + times.clock(line.time()) + ": " + Text.withoutFullStop(line.text()) + "."));
         view.probes().forEach(line -> lines.add("  Probed at " + times.clock(line.time()) + ": " + line.text()));

@@ -163,6 +163,10 @@ public final class ReviewReport {
                 page,
                 List.of("Time", "Chapters and changes"),
                 view.timeline().stream().map(line -> List.of(times.zonedClock(line.time()), line.text())));
+        pairs(
+                page,
+                List.of("Time", "Acknowledgements and notes"),
+                view.responses().stream().map(line -> List.of(times.zonedClock(line.time()), line.text())));
         view.probes()
                 .forEach(line -> page.paragraph("Probed at " + times.zonedClock(line.time()) + ": " + line.text()));
         page.heading(3, "What to do", Health.FINE).list(view.actions());
@@ -222,7 +226,7 @@ public final class ReviewReport {
                         event.kind() != Event.Kind.PROBE || review.probes().isEmpty())
                 .forEach(event -> moments.add(new Moment(
                         event.time(),
-                        (event.source().isEmpty() ? "Note" : event.source()) + ": " + event.text() + " ("
+                        (event.source().isEmpty() ? "Note" : event.source()) + ": " + event.signed() + " ("
                                 + event.kind().mark() + " on the charts)")));
         review.probes().forEach(probe -> moments.add(new Moment(probe.time(), "Probe: " + probe.text())));
         if (!moments.isEmpty()) {

@@ -39,7 +39,17 @@ public record IncidentJson(
         @JsonProperty("chapters") List<Chapter> chapters,
         @JsonProperty("changes") List<Change> changes,
         @JsonProperty("returns") int returns,
-        @JsonProperty("cost") CostJson cost) {
+        @JsonProperty("cost") CostJson cost,
+        @JsonProperty("acknowledged") Optional<Acknowledged> acknowledged,
+        @JsonProperty("responses") List<ResponseJson> responses) {
+    record Acknowledged(
+            @JsonProperty("at") long at, @JsonProperty("by") String by) {}
+
+    record ResponseJson(
+            @JsonProperty("at") long at,
+            @JsonProperty("by") String by,
+            @JsonProperty("kind") String kind,
+            @JsonProperty("text") String text) {}
 
     record RootJson(
             @JsonProperty("kind") String kind,
@@ -125,11 +135,6 @@ public record IncidentJson(
         }
     }
 
-    record WebhookBody(
-            @JsonProperty("text") String text,
-            @JsonProperty("site") Optional<String> site,
-            @JsonProperty("incident") IncidentJson incident) {}
-
     public static IncidentJson of(Incident incident) {
         Explanation why = incident.explanation();
         Details details = incident.details();
@@ -171,22 +176,20 @@ public record IncidentJson(
                                 change.time(),
                                 change.source(),
                                 change.kind().name().toLowerCase(Locale.ROOT),
-                                change.text()))
+                                change.signed()))
                         .toList(),
                 details.returns(),
                 new CostJson(
                         details.cost().late(),
                         details.cost().failed(),
-                        details.cost().refused()));
-    }
-
-    /** Chat tools show {@code text}, and take angle brackets in it for mentions and links, so those are escaped. Mattermost calls people at a bare @ too, unless a space of no width follows it. */
-    public static String webhookBody(String site, Incident incident) {
-        String text = (incident.currentSeverity() + " " + IncidentWording.headline(incident))
-                .replace("&", "&amp;")
-                .replace("<", "&lt;")
-                .replace(">", "&gt;")
-                .replace("@", "@\u200B");
-        return Json.line(new WebhookBody(text, Optional.of(site).filter(name -> !name.isEmpty()), of(incident)));
+                        details.cost().refused()),
+                incident.acknowledgement().map(response -> new Acknowledged(response.at(), response.by())),
+                Json.each(
+                        details.responses(),
+                        response -> new ResponseJson(
+                                response.at(),
+                                response.by(),
+                                response.kind().id().replace('_', '-'),
+                                response.text())));
     }
 }

@@ -127,7 +127,10 @@ public record SnapshotJson(
             @JsonProperty("t") long time,
             @JsonProperty("source") String source,
             @JsonProperty("kind") String kind,
-            @JsonProperty("text") String text) {}
+            @JsonProperty("text") String text,
+
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonProperty("by")
+            String by) {}
 
     public static SnapshotJson of(Snapshot snapshot) {
         return new SnapshotJson(
@@ -141,7 +144,8 @@ public record SnapshotJson(
                 Json.each(snapshot.openIncidents(), IncidentJson::of),
                 snapshot.events().stream()
                         .filter(event -> snapshot.time() - event.time() <= RECENT_MILLIS)
-                        .map(event -> new EventJson(event.time(), event.source(), Json.id(event.kind()), event.text()))
+                        .map(event -> new EventJson(
+                                event.time(), event.source(), Json.id(event.kind()), event.text(), event.by()))
                         .toList());
     }
 }

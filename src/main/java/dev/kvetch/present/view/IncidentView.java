@@ -24,6 +24,7 @@ import java.util.stream.Stream;
  * @param affected its sources, when it has several
  * @param timeline its chapters and the changes around it, in order of time
  * @param effects the other replicas that suffer from it, a line for each cause
+ * @param responses who took it, silenced it or wrote a note on it
  */
 public record IncidentView(
         String headline,
@@ -38,7 +39,8 @@ public record IncidentView(
         List<OtherCause> ruledOut,
         List<OtherCause> notChecked,
         List<Line> timeline,
-        List<String> effects) {
+        List<String> effects,
+        List<Line> responses) {
     /** @param kpi the chart that supports it */
     public record Line(long time, String text, Optional<Kpi> kpi) {}
 
@@ -74,7 +76,10 @@ public record IncidentView(
                 others(why.ruledOut(), words.ruledOut()),
                 others(why.notChecked(), words.notChecked()),
                 timeline(incident.details()),
-                effects(incident.details()));
+                effects(incident.details()),
+                incident.details().responses().stream()
+                        .map(response -> new Line(response.at(), response.describe(), Optional.empty()))
+                        .toList());
     }
 
     private static List<Line> timeline(Details details) {
@@ -87,7 +92,7 @@ public record IncidentView(
                                 .contains(new Details.Chapter(change.time(), change.source(), Cause.RESTART)))
                 .map(change -> new Line(
                         change.time(),
-                        (change.source().isEmpty() ? "" : change.source() + ": ") + change.text(),
+                        (change.source().isEmpty() ? "" : change.source() + ": ") + change.signed(),
                         Optional.empty()));
         return Stream.concat(chapters, changes)
                 .sorted(Comparator.comparingLong(Line::time))

@@ -1,9 +1,11 @@
 package dev.kvetch.present.wording;
 
 import dev.kvetch.model.cause.Cause;
+import dev.kvetch.model.cause.Condition;
 import dev.kvetch.model.cause.Explanation;
 import dev.kvetch.model.cause.Fact;
 import dev.kvetch.model.cause.Wording;
+import dev.kvetch.model.incident.AlertState;
 import dev.kvetch.model.incident.Details;
 import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.incident.Root;
@@ -15,6 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The sentences about an incident. */
 public final class IncidentWording {
@@ -58,6 +61,12 @@ public final class IncidentWording {
         return causeAndPlace(incident) + ": " + symptom;
     }
 
+    /** The cause and the place alone, for when what users felt is past. */
+    public static String title(Incident incident) {
+        Root root = incident.details().root();
+        return root.kind() == Root.Kind.MODEL ? "Outage of " + root.name() : causeAndPlace(incident);
+    }
+
     private static String causeAndPlace(Incident incident) {
         Cause cause = incident.cause();
         if (incident.isRollout()) {
@@ -90,7 +99,9 @@ public final class IncidentWording {
             return "Outage of " + place + ", felt on "
                     + (hurt.size() == 1 ? hurt.get(0).source() : hurt.size() + " others");
         }
-        boolean over = incident.open() && incident.details().recovering();
+        boolean over = incident.open()
+                && (incident.details().recovering()
+                        || incident.explanation().symptom().contains(Condition.CHECKING_AFTER_RESTART));
         return over
                         || incident.details().chapters().stream()
                                 .anyMatch(chapter -> chapter.cause() == Cause.RESTART && incident.open())
@@ -111,6 +122,17 @@ public final class IncidentWording {
         }
         String many = incident.sources().size() + (incident.cause() == Cause.UNREACHABLE ? " targets" : " replicas");
         return root.kind() == Root.Kind.HOST ? many + " of host " + root.name() : many;
+    }
+
+    /** Who has taken it, and until when it is silenced. */
+    public static List<String> handling(Incident incident, AlertState alerts, Times times) {
+        return Stream.concat(
+                        incident.acknowledgement().stream().map(response -> "acknowledged by " + response.by()),
+                        alerts.silencing(incident).stream()
+                                .limit(incident.open() ? 1 : 0)
+                                .map(silence -> "silenced until "
+                                        + times.deadline(silence.span().to())))
+                .toList();
     }
 
     /** What it has done so far, besides its story: whether it keeps coming back, and whom it has hurt. */
@@ -194,7 +216,11 @@ public final class IncidentWording {
         return label + moved + before + " to " + level + (later ? " over " + duration(seconds) : "") + eased;
     }
 
-    private static String duration(long seconds) {
-        return seconds < 120 ? seconds + " s" : Math.round(seconds / 60.0) + " min";
+    public static String duration(long seconds) {
+        if (seconds < 120) {
+            return seconds + " s";
+        }
+        long minutes = Math.round(seconds / 60.0);
+        return minutes < 120 ? minutes + " min" : minutes / 60 + " h " + minutes % 60 + " min";
     }
 }

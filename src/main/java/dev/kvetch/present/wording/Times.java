@@ -21,10 +21,18 @@ public record Times(ZoneId zone) {
 
     /** With its date, unless that is today's. */
     public String moment(long time) {
-        return (format("yyyy D", time).equals(format("yyyy D", System.currentTimeMillis()))
-                        ? ""
-                        : format("d MMM ", time))
-                + clock(time);
+        return day(time) + clock(time);
+    }
+
+    /** The same, to the minute. */
+    public String deadline(long time) {
+        return day(time) + minute(time);
+    }
+
+    private String day(long time) {
+        return format("yyyy D", time).equals(format("yyyy D", System.currentTimeMillis()))
+                ? ""
+                : format("d MMM ", time);
     }
 
     public String span(Span span) {

@@ -20,6 +20,8 @@ public interface Feed extends AutoCloseable {
     interface Snapshots {
         /** From now on each snapshot holds this view's figures and charts. The first comes at once. */
         void look(View view);
+
+        void cancel();
     }
 
     /** Subscribe first, or the first events may be missed. */
@@ -31,10 +33,15 @@ public interface Feed extends AutoCloseable {
     /** The present, in epoch milliseconds. A simulated fleet has a clock of its own. */
     long now();
 
-    /** Empty when nothing is stored. */
-    Optional<HistoryReader> history();
+    /** Why the service that it comes from is out of reach, while it is. */
+    default Optional<String> lost() {
+        return Optional.empty();
+    }
 
-    /** The result is done once the command has been carried out, and history shows it. */
+    /** Empty when nothing is stored. */
+    Optional<? extends HistoryReader> history();
+
+    /** The result is done once the command has been carried out and stored. It fails with the reason when the command is refused. */
     CompletableFuture<Void> send(Command command);
 
     Subscription events(Subscriber subscriber);

@@ -9,6 +9,7 @@ import dev.kvetch.model.result.ProbeResult;
 import dev.kvetch.model.result.ProbeRun;
 import dev.kvetch.model.result.ProbeSpec;
 import dev.kvetch.model.result.SweepProgress;
+import dev.kvetch.model.result.SweepRun;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -45,6 +46,9 @@ public interface Jobs {
      * @param onProgress is called on the sweep's thread
      */
     Job<Capacity> sweep(SweepPlan plan, Feed feed, Optional<Set<String>> engines, Consumer<SweepProgress> onProgress);
+
+    /** What the steps of a sweep show. */
+    Capacity judge(SweepRun run);
 
     /** Newest first. A file that cannot be read is left alone, and its reason is told. */
     CompletableFuture<List<Capacity>> savedSweeps(Path folder, Consumer<String> onUnreadable);

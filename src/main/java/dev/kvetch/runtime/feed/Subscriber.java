@@ -1,5 +1,6 @@
 package dev.kvetch.runtime.feed;
 
+import dev.kvetch.model.incident.Alert;
 import dev.kvetch.runtime.pipeline.PipelineEvent;
 import java.util.List;
 import java.util.function.Consumer;
@@ -13,6 +14,11 @@ public interface Subscriber {
 
     /** Called whenever no more events wait, which is the moment to flush. */
     default void afterBatch() {}
+
+    /** Whether it keeps what commands do. A command is then done only once it has had the command's events. */
+    default boolean stores() {
+        return false;
+    }
 
     /** How many events may wait. Beyond that, scrapes and frames are dropped with a warning. */
     default int capacity() {
@@ -32,16 +38,17 @@ public interface Subscriber {
     /** Called after its last event. */
     default void finish() {}
 
-    static Subscriber ofAlerts(Consumer<PipelineEvent.AlertRaised> each) {
+    static Subscriber ofAlerts(Consumer<Alert> each) {
         return new Subscriber() {
             @Override
             public boolean wants(PipelineEvent event) {
-                return event instanceof PipelineEvent.AlertRaised;
+                return event instanceof PipelineEvent.Alerted alerted
+                        && !alerted.due().isEmpty();
             }
 
             @Override
             public void accept(PipelineEvent event) {
-                each.accept((PipelineEvent.AlertRaised) event);
+                ((PipelineEvent.Alerted) event).due().forEach(each);
             }
         };
     }

@@ -8,19 +8,23 @@ import dev.kvetch.ingest.frames.FleetTracker;
 import dev.kvetch.ingest.input.Input;
 import dev.kvetch.ingest.input.Scrape;
 import dev.kvetch.model.cause.Problem;
+import dev.kvetch.model.incident.Alert;
 import dev.kvetch.model.incident.Incident;
+import dev.kvetch.model.incident.Response;
+import dev.kvetch.model.incident.SavedAlerts;
 import dev.kvetch.model.observation.Event;
 import dev.kvetch.model.observation.Observation;
-import dev.kvetch.model.status.Focus;
 import dev.kvetch.model.status.ReplicaStatus;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.status.View;
 import dev.kvetch.model.text.Text;
 import dev.kvetch.runtime.alert.Alerts;
+import dev.kvetch.runtime.alert.Responses;
 import dev.kvetch.runtime.series.LiveReadings;
 import dev.kvetch.runtime.series.RecentFrames;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -42,6 +46,7 @@ public final class Pipeline {
     private final Deque<Event> events = new ArrayDeque<>();
     private final ChangeFinder changes = new ChangeFinder();
     private final Alerts alerts = new Alerts();
+    private final Responses responses = new Responses();
     private final List<Consumer<PipelineEvent>> listeners = new ArrayList<>();
 
     private final Map<String, List<String>> remarks = new HashMap<>();
@@ -52,6 +57,7 @@ public final class Pipeline {
     private long failedScrapes;
     private long latestTime;
     private long lastJudged;
+    private long alertedAt;
 
     /** @param forCharts whether to keep the recent past that charts draw */
     public Pipeline(Profiles profiles, Site site, boolean forCharts) {
@@ -68,8 +74,15 @@ public final class Pipeline {
         listeners.add(listener);
     }
 
+    /** Goes on from where an earlier run stopped. Call it before any input. */
+    public void resume(SavedAlerts saved, long now) {
+        diagnoser.carry(saved.open(), saved.time(), now);
+        alerts.resume(saved);
+    }
+
     public void accept(Input input) {
-        latestTime = input.time();
+        // A note can be about any moment of the past.
+        latestTime = input instanceof Input.Marked ? Math.max(latestTime, input.time()) : input.time();
         emit(new PipelineEvent.Entered(input));
         if (input instanceof Scrape scrape) {
             scraped(scrape);
@@ -83,6 +96,8 @@ public final class Pipeline {
             diagnoser.probed(probed.run().finding());
         } else if (input instanceof Input.Marked marked) {
             mark(marked.event());
+        } else if (input instanceof Input.Responded responded) {
+            respond(responded);
         } else if (input instanceof Input.SourceChanged sourceChanged) {
             sourceChanged(sourceChanged);
         } else if (input instanceof Input.Discovered found) {
@@ -113,12 +128,12 @@ public final class Pipeline {
     }
 
     public List<Incident> incidents() {
-        return diagnoser.incidents();
+        return responses.on(diagnoser.incidents());
     }
 
     /** Every incident, each as it was at its worst. */
     public List<Incident> review() {
-        return diagnoser.review();
+        return responses.on(diagnoser.review());
     }
 
     /** From now on no closed incident is dropped, for a caller that wants them all at the end. */
@@ -128,8 +143,17 @@ public final class Pipeline {
 
     /** Raises the alerts that are due. The past raises none, so it is called only once the present has been reached. */
     public void raiseAlerts(long now) {
-        alerts.raise(diagnoser.incidents(), now)
-                .forEach(incident -> emit(new PipelineEvent.AlertRaised(site, incident)));
+        alertedAt = now;
+        List<Incident> incidents = incidents();
+        List<Incident> open = incidents.stream().filter(Incident::open).toList();
+        Map<String, String> models = new HashMap<>();
+        if (!open.isEmpty()) {
+            fleet.replicas().forEach(replica -> models.put(replica.name, replica.model()));
+        }
+        List<Alert> due = alerts.raise(incidents, source -> models.getOrDefault(source, ""), now);
+        List<Incident> atWorst =
+                open.isEmpty() ? open : review().stream().filter(Incident::open).toList();
+        emit(new PipelineEvent.Alerted(site, due, open, alerts.saved(atWorst, now)));
     }
 
     public Alerts alerts() {
@@ -140,23 +164,28 @@ public final class Pipeline {
     public void reportIncidents() {
         lastJudged = latestTime;
         if (!listeners.isEmpty()) {
-            emit(new PipelineEvent.Judged(latestTime, diagnoser.incidents(), diagnoser.review()));
+            emit(new PipelineEvent.Judged(latestTime, incidents(), review()));
         }
     }
 
     public Snapshot snapshot(long now) {
-        return snapshot(now, reader.replicas(now, diagnoser::health), Optional.empty());
+        return snapshot(now, reader.replicas(now, diagnoser::health));
     }
 
     /** With the figures and charts of one view. */
     public Snapshot snapshot(long now, View view) {
-        List<ReplicaStatus> replicas = reader.replicas(now, diagnoser::health);
-        return snapshot(now, replicas, Optional.of(reader.focus(now, view, replicas)));
+        return focused(snapshot(now), view);
+    }
+
+    /** @param present a snapshot that has just been made, which the clients of several views can share */
+    public Snapshot focused(Snapshot present, View view) {
+        return present.with(
+                present.incidents(), present.events(), reader.focus(present.time(), view, present.replicas()));
     }
 
     /** With totals in place of rates: over the last two scrapes, or the server's whole life when there was one. */
     public Snapshot totals(long now) {
-        return snapshot(now, reader.totals(now), Optional.empty());
+        return snapshot(now, reader.totals(now));
     }
 
     private void configure(Site newSite, long now) {
@@ -267,6 +296,22 @@ public final class Pipeline {
         }
     }
 
+    /** In a replay the incident may have another id, or be none. What was said is then kept as a note. */
+    private void respond(Input.Responded responded) {
+        List<Incident> all = incidents();
+        Response response = responded.response();
+        all.stream()
+                .filter(incident -> incident.key().equals(responded.incident()))
+                .findFirst()
+                .or(() -> all.stream()
+                        .filter(incident -> incident.affected().contains(responded.source()))
+                        .max(Comparator.comparing(Incident::open).thenComparingLong(Incident::opened)))
+                .ifPresentOrElse(
+                        incident -> responses.add(incident, response),
+                        () -> mark(new Event(response.at(), responded.source(), Event.Kind.NOTE, response.describe())));
+        reportIncidents();
+    }
+
     private void mark(Event event) {
         if (event.kind() == Event.Kind.ACCEPTED) {
             diagnoser.relearn(event.source(), event.time());
@@ -279,7 +324,7 @@ public final class Pipeline {
         }
     }
 
-    private Snapshot snapshot(long now, List<ReplicaStatus> replicas, Optional<Focus> focus) {
+    private Snapshot snapshot(long now, List<ReplicaStatus> replicas) {
         return new Snapshot(
                 now,
                 scrapes,
@@ -289,11 +334,11 @@ public final class Pipeline {
                         .toList(),
                 replicas,
                 reader.gpus(now),
-                diagnoser.incidents(),
-                alerts.state(),
+                incidents(), // A command comes between two rounds, and its silence is in force from then on.
+                alerts.state(Math.max(now, alertedAt)),
                 List.copyOf(events),
                 site.slo(),
-                focus,
+                Optional.empty(),
                 List.of());
     }
 

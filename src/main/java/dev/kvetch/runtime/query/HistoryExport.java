@@ -132,6 +132,10 @@ public final class HistoryExport {
         history.events(span).forEach(event -> inputs.add(new Input.Marked(event)));
         history.database.probes(history::holds, span, 10_000).forEach(run -> inputs.add(new Input.Probed(run)));
         for (Incident incident : history.incidents(span, 2000)) {
+            incident.details()
+                    .responses()
+                    .forEach(response -> inputs.add(new Input.Responded(
+                            incident.key(), incident.sources().get(0), response)));
             for (String source : incident.affected()) {
                 for (Span outage : incident.outages(source, span.to() + 1)) {
                     Span down = new Span(Math.max(span.from() + 2001, outage.from()), outage.to());

@@ -10,7 +10,6 @@ import dev.kvetch.model.cause.Problem;
 import dev.kvetch.model.incident.AlertState;
 import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.kpi.Health;
-import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.kpi.Readings;
 import dev.kvetch.model.kpi.Severity;
 import dev.kvetch.model.metric.Frame;
@@ -190,8 +189,7 @@ final class HistorySnapshot {
 
     List<Readings> trend() {
         List<Readings> points = withRemotePast(over(span, stored -> {}).trend());
-        // Readings are worked out when first asked for, and these are too slow to leave to the thread that draws.
-        points.forEach(point -> Stream.of(Kpi.TTFT, Kpi.ITL).forEach(point::get));
+        Readings.prepare(points);
         return points;
     }
 

@@ -1,7 +1,5 @@
 package dev.kvetch.runtime.query;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.kvetch.config.file.AtomicFile;
 import dev.kvetch.config.file.Home;
 import dev.kvetch.config.site.Preferences;
@@ -26,7 +24,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -127,17 +124,17 @@ public final class SiteHistory implements HistoryReader, AutoCloseable {
                 .toList();
     }
 
-    @Override
+    /** @param trendOfEach whether each replica gets a trend of its own, beside the fleet's */
     public Review review(Span span, boolean trendOfEach) {
         return new Reviewer(this, span).review(trendOfEach);
     }
 
-    @Override
+    /** A neutral name for each target, host and pod in the span. */
     public Aliases aliases(Span span) {
         return new HistoryExport(this, span).aliases();
     }
 
-    @Override
+    /** Writes the span as a recording that gives the same verdicts. */
     public void writeRecording(Span span, Aliases aliases, Path file) {
         AtomicFile.write(file, out -> {
             try (RecordingWriter writer = new RecordingWriter(out, RecordingWriter.gzips(file), aliases)) {
@@ -203,14 +200,8 @@ public final class SiteHistory implements HistoryReader, AutoCloseable {
     }
 
     public void adopt(Site newSite) {
-        // A digest, because an address can hold a secret in its query.
         origins = newSite.targets().stream()
-                .collect(Collectors.toMap(
-                        Target::name,
-                        target -> UUID.nameUUIDFromBytes(target.origin().getBytes(UTF_8))
-                                .toString()
-                                .substring(0, 13),
-                        (one, other) -> one));
+                .collect(Collectors.toMap(Target::name, Target::originDigest, (one, other) -> one));
         originSet = Set.copyOf(origins.values());
         site = newSite;
     }

@@ -45,6 +45,10 @@ final class EventQueue {
         }
     }
 
+    boolean stores() {
+        return subscriber.stores();
+    }
+
     boolean isFarBehind() {
         return waiting.get() > subscriber.capacity() / 10;
     }
@@ -86,6 +90,8 @@ final class EventQueue {
     private static boolean isFrequent(PipelineEvent event) {
         return event instanceof PipelineEvent.Observed
                 || event instanceof PipelineEvent.Judged
+                || (event instanceof PipelineEvent.Alerted alerted
+                        && alerted.due().isEmpty())
                 || (event instanceof PipelineEvent.Entered entered && entered.input() instanceof Scrape);
     }
 }

@@ -18,9 +18,11 @@ import dev.kvetch.storage.history.History;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.Consumer;
@@ -30,7 +32,17 @@ public final class HistoryWriter implements Subscriber {
     private static final long GPU_HEARTBEAT_MILLIS = 10_000;
     private static final long MOST_BETWEEN_STATES = 300_000;
 
-    private record Noted(long time, int verdicts, int probes, int sources) {}
+    private record Noted(long time, int verdicts, int probes, int sources, int responses, boolean unconfirmed) {
+        static Noted of(Incident incident, long time) {
+            return new Noted(
+                    time,
+                    incident.verdicts().size(),
+                    incident.probes().size(),
+                    incident.sources().size(),
+                    incident.details().responses().size(),
+                    incident.isUnconfirmed());
+        }
+    }
 
     private final SiteHistory history;
     private final History database;
@@ -41,6 +53,9 @@ public final class HistoryWriter implements Subscriber {
     private final Map<String, String> targets = new HashMap<>();
     private final Map<String, Long> gpusNoted = new HashMap<>();
     private final Map<Integer, Noted> open = new HashMap<>();
+    /** The ids of the incidents that have just had a response, which one that is closed can have too. */
+    private final Set<String> responded = new HashSet<>();
+
     private int lastClosed;
 
     /** @param onBaseline is called on the loader's thread */
@@ -54,7 +69,8 @@ public final class HistoryWriter implements Subscriber {
 
     @Override
     public boolean wants(PipelineEvent event) {
-        return !(event instanceof PipelineEvent.Entered entered && entered.input() instanceof Scrape);
+        return !(event instanceof PipelineEvent.Alerted)
+                && !(event instanceof PipelineEvent.Entered entered && entered.input() instanceof Scrape);
     }
 
     @Override
@@ -80,6 +96,11 @@ public final class HistoryWriter implements Subscriber {
     }
 
     @Override
+    public boolean stores() {
+        return true;
+    }
+
+    @Override
     public String name() {
         return "The history";
     }
@@ -102,6 +123,8 @@ public final class HistoryWriter implements Subscriber {
     private void entered(Input input) {
         if (input instanceof Input.SiteChanged changed) {
             history.adopt(changed.site());
+        } else if (input instanceof Input.Responded response) {
+            responded.add(response.incident());
         } else if (input instanceof Input.Probed probed) {
             database.add(origin(probed.run().finding().subject()), probed.run());
         }
@@ -136,7 +159,10 @@ public final class HistoryWriter implements Subscriber {
 
         int newest = lastClosed;
         for (Incident incident : now) {
-            String origin = incident.open() || incident.id() > lastClosed || open.containsKey(incident.id())
+            String origin = incident.open()
+                            || incident.id() > lastClosed
+                            || open.containsKey(incident.id())
+                            || responded.contains(incident.key())
                     ? origin(incident.rolloutOf().orElse(incident.sources().get(0)))
                     : null;
             newest = Math.max(newest, incident.id());
@@ -147,13 +173,7 @@ public final class HistoryWriter implements Subscriber {
                 open.remove(incident.id());
                 database.add(origin, time, incident, Optional.empty(), wording);
             } else if (isDue(incident, time)) {
-                open.put(
-                        incident.id(),
-                        new Noted(
-                                time,
-                                incident.verdicts().size(),
-                                incident.probes().size(),
-                                incident.sources().size()));
+                open.put(incident.id(), Noted.of(incident, time));
                 database.add(
                         origin,
                         time,
@@ -168,6 +188,7 @@ public final class HistoryWriter implements Subscriber {
             }
         }
         lastClosed = newest;
+        responded.clear();
     }
 
     /** Its wording is kept at each change, and ever less often while nothing changes. A replay keeps it more often. */
@@ -176,11 +197,7 @@ public final class HistoryWriter implements Subscriber {
         long steady =
                 time - incident.verdicts().get(incident.verdicts().size() - 1).at();
         return noted == null
-                || !noted.equals(new Noted(
-                        noted.time(),
-                        incident.verdicts().size(),
-                        incident.probes().size(),
-                        incident.sources().size()))
+                || !noted.equals(Noted.of(incident, noted.time()))
                 || Math.abs(time - noted.time())
                         >= Math.min(MOST_BETWEEN_STATES, Math.max(history.isScratch() ? 1900 : 9900, steady / 20));
     }

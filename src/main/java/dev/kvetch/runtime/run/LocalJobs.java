@@ -17,6 +17,7 @@ import dev.kvetch.model.result.ProbeResult;
 import dev.kvetch.model.result.ProbeRun;
 import dev.kvetch.model.result.ProbeSpec;
 import dev.kvetch.model.result.SweepProgress;
+import dev.kvetch.model.result.SweepRun;
 import dev.kvetch.net.DaemonThreads;
 import dev.kvetch.net.Http;
 import dev.kvetch.probe.Experiment;
@@ -123,6 +124,11 @@ final class LocalJobs implements Jobs, AutoCloseable {
             return new Prober(http, plan.target());
         });
         return new Job<>(run(job::run), job::stop);
+    }
+
+    @Override
+    public Capacity judge(SweepRun run) {
+        return SweepJudge.judge(run);
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.kvetch.runtime.run;
 import dev.kvetch.config.site.Site;
 import dev.kvetch.ingest.input.Input;
 import dev.kvetch.model.cause.Wording;
+import dev.kvetch.model.incident.SavedAlerts;
 import dev.kvetch.model.observation.SavedBaseline;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.status.View;
@@ -11,7 +12,6 @@ import dev.kvetch.runtime.feed.Command;
 import dev.kvetch.runtime.feed.Feed;
 import dev.kvetch.runtime.feed.Subscriber;
 import dev.kvetch.runtime.pipeline.Pipeline;
-import dev.kvetch.runtime.query.HistoryReader;
 import dev.kvetch.runtime.query.SiteHistory;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -23,6 +23,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
+import java.util.concurrent.Phaser;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -51,13 +52,15 @@ public final class Runner implements Feed {
     private final Sink sink = new Sink();
     private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
     private final AtomicInteger waiting = new AtomicInteger();
+    /** Advances whenever the queue has been drained, and ends with the runner. */
+    private final Phaser batches = new Phaser(1);
+
     private final AtomicBoolean batchIsDue = new AtomicBoolean();
     private final List<EventQueue> queues = new CopyOnWriteArrayList<>();
     private final List<SnapshotMailbox> mailboxes = new CopyOnWriteArrayList<>();
-    private final Optional<EventQueue> toHistory;
+
     private final CompletableFuture<Void> caughtUp = new CompletableFuture<>();
     private OptionalLong lastTick = OptionalLong.empty();
-    private volatile boolean closed;
 
     /**
      * Blocks while the source plays any past that it has at hand.
@@ -75,10 +78,9 @@ public final class Runner implements Feed {
         this.history = history;
         this.workers = workers;
         this.worker = workers.start("kvetch-runner");
-        this.toHistory = history.map(stored -> new EventQueue(
+        history.ifPresent(stored -> queues.add(new EventQueue(
                 new HistoryWriter(stored, wording, workers.start("kvetch-baselines"), this::restore),
-                workers.start("kvetch-store")));
-        toHistory.ifPresent(queues::add);
+                workers.start("kvetch-store"))));
         pipeline.listen(event -> queues.forEach(queue -> queue.offer(event)));
         source.playPast(sink);
     }
@@ -99,8 +101,8 @@ public final class Runner implements Feed {
     }
 
     @Override
-    public Optional<HistoryReader> history() {
-        return history.map(HistoryReader.class::cast);
+    public Optional<SiteHistory> history() {
+        return history;
     }
 
     @Override
@@ -109,7 +111,8 @@ public final class Runner implements Feed {
                 ? source.configure(configure.site()).thenRunAsync(this::publish, this::runNow)
                 : CompletableFuture.runAsync(
                         () -> {
-                            carryOut(command);
+                            new Commands(pipeline, source::now).carryOut(command);
+                            raiseAlerts(source.now());
                             publish();
                         },
                         this::runNow);
@@ -130,15 +133,28 @@ public final class Runner implements Feed {
     public Snapshots snapshots(Duration every, Executor deliverOn, Consumer<Snapshot> newest) {
         SnapshotMailbox mailbox = new SnapshotMailbox(every, deliverOn, newest);
         mailboxes.add(mailbox);
-        return view -> {
-            mailbox.view = Optional.of(view);
-            runNow(() -> publish(mailbox));
+        return new Snapshots() {
+            @Override
+            public void look(View view) {
+                mailbox.view = Optional.of(view);
+                runNow(() -> publish(List.of(mailbox)));
+            }
+
+            @Override
+            public void cancel() {
+                mailboxes.remove(mailbox);
+            }
         };
     }
 
     @Override
     public CompletableFuture<Snapshot> snapshot() {
         return caughtUp.thenApplyAsync(unused -> withWarnings(pipeline.snapshot(source.now())), this::runNow);
+    }
+
+    /** Goes on with the incidents and silences of an earlier run. Call it before {@link #start}. */
+    public void resume(SavedAlerts saved) {
+        runNow(() -> pipeline.resume(saved, source.now()));
     }
 
     /** Stops waiting for the rest of the backfill, as after Ctrl+C. */
@@ -155,7 +171,7 @@ public final class Runner implements Feed {
     public void close() {
         source.close();
         runNow(pipeline::reportIncidents);
-        closed = true;
+        batches.forceTermination();
         worker.stop(GRACE);
         CompletableFuture.allOf(queues.stream().map(EventQueue::finish).toArray(CompletableFuture[]::new))
                 .completeOnTimeout(null, GRACE.toMillis(), TimeUnit.MILLISECONDS)
@@ -163,44 +179,47 @@ public final class Runner implements Feed {
         history.ifPresent(SiteHistory::close);
     }
 
-    private void carryOut(Command command) {
-        if (command instanceof Command.Mark mark) {
-            pipeline.accept(new Input.Marked(mark.event()));
-        } else if (command instanceof Command.AddProbe probe) {
-            pipeline.accept(new Input.Probed(probe.run()));
-        } else if (command instanceof Command.Acknowledge acknowledge) {
-            pipeline.alerts().acknowledge(acknowledge.incident());
-        } else if (command instanceof Command.Silence silence) {
-            pipeline.alerts().silence(silence.incident(), silence.until());
-        } else if (command instanceof Command.ExpectLoad load) {
-            pipeline.alerts().expectLoad(load.replicas());
-        }
-    }
-
     /** It gets the time at which it takes effect, so that a recording holds it at that place. */
     private void restore(SavedBaseline baseline) {
         runSoon(() -> pipeline.accept(new Input.BaselineLoaded(pipeline.latestTime(), baseline)));
     }
 
-    private CompletableFuture<Void> stored() {
-        return toHistory.map(EventQueue::delivered).orElseGet(() -> CompletableFuture.completedFuture(null));
-    }
-
-    private void publish() {
-        mailboxes.forEach(this::publish);
-    }
-
-    private void publish(SnapshotMailbox mailbox) {
-        long time = lastTick.orElseGet(source::now);
-        if (caughtUp.isDone() && mailbox.isDue(time, source.site().interval())) {
-            mailbox.put(withWarnings(
-                    mailbox.view.map(view -> pipeline.snapshot(time, view)).orElseGet(() -> pipeline.snapshot(time))));
+    private void raiseAlerts(long now) {
+        if (caughtUp.isDone()) {
+            pipeline.raiseAlerts(now);
         }
     }
 
+    private CompletableFuture<Void> stored() {
+        return CompletableFuture.allOf(queues.stream()
+                .filter(EventQueue::stores)
+                .map(EventQueue::delivered)
+                .toArray(CompletableFuture[]::new));
+    }
+
+    private void publish() {
+        publish(mailboxes);
+    }
+
+    private void publish(List<SnapshotMailbox> wanted) {
+        long time = lastTick.orElseGet(source::now);
+        List<SnapshotMailbox> due = wanted.stream()
+                .filter(mailbox -> mailbox.isDue(time, source.site().interval()))
+                .toList();
+        if (caughtUp.isDone() && !due.isEmpty()) {
+            Snapshot present = withWarnings(pipeline.snapshot(time));
+            due.forEach(mailbox -> mailbox.put(
+                    mailbox.view.map(view -> pipeline.focused(present, view)).orElse(present)));
+        }
+    }
+
+    /** About Kvetch itself, such as a full disk. */
+    public List<String> warnings() {
+        return queues.stream().flatMap(EventQueue::warnings).toList();
+    }
+
     private Snapshot withWarnings(Snapshot snapshot) {
-        return snapshot.withWarnings(
-                queues.stream().flatMap(EventQueue::warnings).toList());
+        return snapshot.withWarnings(warnings());
     }
 
     private void runSoon(Runnable task) {
@@ -236,6 +255,7 @@ public final class Runner implements Feed {
             }
         }
         queues.forEach(EventQueue::wake);
+        batches.arrive();
     }
 
     private final class Sink implements InputSource.Sink {
@@ -254,9 +274,7 @@ public final class Runner implements Feed {
             runNow(() -> {
                 lastTick = OptionalLong.of(now);
                 pipeline.tick(now);
-                if (caughtUp.isDone()) {
-                    pipeline.raiseAlerts(now);
-                }
+                raiseAlerts(now);
             });
         }
 
@@ -269,24 +287,25 @@ public final class Runner implements Feed {
         public void caughtUp() {
             runNow(() -> {
                 if (caughtUp.complete(null)) {
-                    mailboxes.stream()
+                    Runner.this.publish(mailboxes.stream()
                             .filter(mailbox -> mailbox.view.isPresent())
-                            .forEach(Runner.this::publish);
+                            .toList());
                 }
             });
         }
 
+        /** Hundreds of scrapes may wait here. If each polled, they would starve the very thread that they wait for. */
         @Override
         public void awaitQueueSpace() {
-            while (waiting.get() >= MOST_WAITING && !closed) {
-                LockSupport.parkNanos(PAUSE_NANOS);
+            for (int batch = batches.getPhase(); waiting.get() >= MOST_WAITING && !batches.isTerminated(); ) {
+                batch = batches.awaitAdvance(batch);
             }
         }
 
         @Override
         public void awaitSubscribers() {
             awaitQueueSpace();
-            while (queues.stream().anyMatch(EventQueue::isFarBehind) && !closed) {
+            while (queues.stream().anyMatch(EventQueue::isFarBehind) && !batches.isTerminated()) {
                 LockSupport.parkNanos(PAUSE_NANOS);
             }
         }

@@ -13,7 +13,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Holds the newest snapshot for one consumer. A consumer that is busy skips some, and has at most one call pending. */
-final class SnapshotMailbox {
+public final class SnapshotMailbox {
     private final long everyMillis;
     private final Executor deliverOn;
     private final Consumer<Snapshot> consumer;
@@ -22,7 +22,7 @@ final class SnapshotMailbox {
 
     volatile Optional<View> view = Optional.empty();
 
-    SnapshotMailbox(Duration every, Executor deliverOn, Consumer<Snapshot> consumer) {
+    public SnapshotMailbox(Duration every, Executor deliverOn, Consumer<Snapshot> consumer) {
         this.everyMillis = every.toMillis();
         this.deliverOn = deliverOn;
         this.consumer = consumer;
@@ -33,7 +33,7 @@ final class SnapshotMailbox {
         return lastTime.isEmpty() || Math.abs(time - lastTime.getAsLong()) >= everyMillis - interval.toMillis() / 2;
     }
 
-    void put(Snapshot snapshot) {
+    public void put(Snapshot snapshot) {
         lastTime = OptionalLong.of(snapshot.time());
         if (newest.getAndSet(snapshot) == null) {
             deliverOn.execute(() -> consumer.accept(requireNonNull(newest.getAndSet(null))));

@@ -8,6 +8,7 @@ import dev.kvetch.diagnosis.triage.SweepJudge;
 import dev.kvetch.ingest.input.Scrape;
 import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.incident.Incident;
+import dev.kvetch.model.incident.Response;
 import dev.kvetch.model.kpi.Severity;
 import dev.kvetch.model.result.Capacity;
 import dev.kvetch.model.result.Pairing;
@@ -92,14 +93,14 @@ final class SweepJob implements Subscriber {
     /** An incident that the sweep brings about says so, and needs nobody's attention. */
     private void explain(Incident incident) {
         if (acknowledged.put(incident.id(), incident.severity()) != incident.severity()) {
-            send(new Command.Acknowledge(incident));
+            send(new Command.Respond(incident.key(), Response.Kind.ACKNOWLEDGED, "a capacity sweep", ""));
             send(new Command.AddProbe(new ProbeRun(
                     new ProbeFinding(
                             feed.now(),
                             Pairing.NONE,
                             incident.sources(),
                             ProbeFinding.Outcome.INCONCLUSIVE,
-                            "a capacity sweep from this console is sending load to it",
+                            "a capacity sweep from Kvetch is sending load to it",
                             "",
                             Double.NaN),
                     List.of())));

@@ -1,6 +1,7 @@
 package dev.kvetch.runtime.series;
 
 import dev.kvetch.model.metric.Distribution;
+import dev.kvetch.model.metric.DistributionSum;
 import dev.kvetch.model.metric.Frame;
 import dev.kvetch.model.metric.Signal;
 import dev.kvetch.model.topology.Share;
@@ -8,6 +9,7 @@ import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** Adds up what several replicas did over the same seconds. */
@@ -17,9 +19,9 @@ final class FrameSum {
     private static final Set<Signal> WAITS =
             EnumSet.of(Signal.TTFT, Signal.QUEUE_TIME, Signal.PREFILL_TIME, Signal.E2E);
 
-    private final Frame.Builder observed = new Frame.Builder(0, 0);
+    private final DistributionSum observed = new DistributionSum();
     /** What routers and prefill nodes observed of the same requests. */
-    private final Map<Share, Frame.Builder> earlierStages = new EnumMap<>(Share.class);
+    private final Map<Share, DistributionSum> earlierStages = new EnumMap<>(Share.class);
     /** For a counter, its rate; for a gauge, its level. */
     private final double[] values = absent();
     /** For a counter, the rise of the members that covered only a part of the span; for a gauge, its mean. */
@@ -33,13 +35,13 @@ final class FrameSum {
 
     /** Buckets are added as they came. */
     void observe(Frame frame, Share share) {
-        stageOf(share).addDistributions(frame);
+        stageOf(share).add(frame);
     }
 
-    private Frame.Builder stageOf(Share share) {
+    private DistributionSum stageOf(Share share) {
         return share.countsRequests()
                 ? observed
-                : earlierStages.computeIfAbsent(share, unused -> new Frame.Builder(0, 0));
+                : earlierStages.computeIfAbsent(share, unused -> new DistributionSum());
     }
 
     /**
@@ -48,8 +50,8 @@ final class FrameSum {
      */
     private Distribution ofSlowestStage(Signal signal, Distribution ofEngines) {
         Distribution slowest = ofEngines;
-        for (Frame.Builder stage : earlierStages.values()) {
-            Distribution its = stage.build().distribution(signal);
+        for (DistributionSum stage : earlierStages.values()) {
+            Distribution its = stage.of(signal).orElse(Distribution.EMPTY);
             if (its.count() > 0 && (slowest.count() == 0 || its.mean() > slowest.mean())) {
                 slowest = its.count() < ofEngines.count() / 2 ? its.plus(ofEngines) : its;
             }
@@ -107,12 +109,12 @@ final class FrameSum {
 
     Frame.Builder builder(long time, double seconds) {
         Frame.Builder frame = new Frame.Builder(time, seconds);
-        Frame ofEngines = observed.build();
+
         for (Signal signal : Signal.ALL.subList(0, Signal.DISTRIBUTIONS)) {
-            Distribution seen = WAITS.contains(signal)
-                    ? ofSlowestStage(signal, ofEngines.distribution(signal))
-                    : ofEngines.distribution(signal);
-            if (ofEngines.has(signal) || seen.count() > 0) {
+            Optional<Distribution> ofEngines = observed.of(signal);
+            Distribution own = ofEngines.orElse(Distribution.EMPTY);
+            Distribution seen = WAITS.contains(signal) ? ofSlowestStage(signal, own) : own;
+            if (ofEngines.isPresent() || seen.count() > 0) {
                 frame.add(signal, seen);
             }
         }

@@ -151,7 +151,7 @@ public final class HistoryReadings {
     /** With the whole span as the window. */
     public Readings whole() {
         Frame all = whole.builder(span.to(), whole.seconds()).build();
-        return exposures.isEmpty() ? Readings.missing(span.to(), UNWATCHED) : reader().read(all, all, kpi -> true);
+        return exposures.isEmpty() ? Readings.missing(span.to(), UNWATCHED) : reader().read(all, all);
     }
 
     /**
@@ -185,7 +185,7 @@ public final class HistoryReadings {
             Site site, Subject subject, List<Frame> frames, long time, Health health, Optional<Problem> problem) {
         KpiReader reader = new KpiReader(subject.exposure(), site.readingOptions(), subject.engineName());
         Optional<Frame> latest = frames.stream().reduce((earlier, later) -> later);
-        Readings readings = latest.map(frame -> reader.read(Frame.over(frames), frame, kpi -> true))
+        Readings readings = latest.map(frame -> reader.read(Frame.over(frames), frame))
                 .orElseGet(() -> Readings.missing(
                         time,
                         problem.map(why -> new Reading.Missing(Reading.Reason.UNREACHABLE, why.message()))
@@ -219,7 +219,7 @@ public final class HistoryReadings {
                 latest.subject().device().orElseThrow(),
                 latest.subject().target(),
                 replicas,
-                reader.read(frame, frame, kpi -> kpi.group() == Kpi.Group.GPU),
+                reader.readGpu(frame),
                 reader.sources(frame),
                 LiveReadings.level(frame, Signal.GPU_AGE),
                 LiveReadings.level(frame, Signal.GPU_POWER_LIMIT));

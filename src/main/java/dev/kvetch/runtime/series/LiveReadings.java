@@ -46,7 +46,10 @@ public final class LiveReadings {
     private static final Reading.Missing NO_ENGINE =
             new Reading.Missing(Reading.Reason.NOT_EXPOSED, "add an engine's address as a target");
 
-    private static final int MOST_TRENDS = 4;
+    /** A view that no client has had for this long loses its trend. */
+    private static final long TREND_KEPT_MILLIS = 60_000;
+    /** More than a service has consoles. */
+    private static final int MOST_TRENDS = 24;
 
     private final FleetTracker fleet;
 
@@ -71,8 +74,7 @@ public final class LiveReadings {
         return replicas(
                 now,
                 health,
-                (replica, reader) ->
-                        reader.read(frames.of(replica).window(fleet.site()), replica.latest(), kpi -> true));
+                (replica, reader) -> frames.of(replica).read(reader, replica.latest(), fleet.site(), false));
     }
 
     /**
@@ -101,7 +103,7 @@ public final class LiveReadings {
                             new KpiReader(gpu.exposure(), fleet.site().readingOptions(), "");
                     Readings readings = gpu.whyNoValues()
                             .map(why -> Readings.missing(now, why))
-                            .orElseGet(() -> reader.read(latest, latest, kpi -> kpi.group() == Kpi.Group.GPU));
+                            .orElseGet(() -> reader.readGpu(latest));
                     return new GpuStatus(
                             gpu.device(),
                             gpu.target.name,
@@ -148,20 +150,12 @@ public final class LiveReadings {
                     members,
                     level(replica.latest(), Signal.GPU_AGE));
         }
-        List<Reading.Missing> reasons = members.stream()
-                .flatMap(member -> member.readings().get(Kpi.RUNNING) instanceof Reading.Missing why
-                        ? Stream.of(why)
-                        : Stream.empty())
-                .toList();
-        Reading.Missing silent = reasons.size() < members.size()
-                ? new Reading.Missing(Reading.Reason.WARMING_UP, "waiting for the other replicas' scrapes")
-                : reasons.stream().findFirst().orElse(NO_ENGINE);
         GroupSeries group = frames.group(scope).orElse(null);
         if (group == null) {
             return new Focus(
                     scope,
                     Span.ending(now, range),
-                    Readings.missing(now, silent),
+                    Readings.missing(now, whyNoTotals(members)),
                     List.of(),
                     members,
                     OptionalDouble.empty());
@@ -169,25 +163,37 @@ public final class LiveReadings {
         KpiReader reader = new KpiReader(group.exposure(), fleet.site().readingOptions(), "the engine");
         Frame latest = group.timeline.latest().orElseThrow();
         boolean current = now - latest.time() < fleet.site().interval().toMillis() * 0.9;
-        boolean anyEngine = !frames.counted(Scope.FLEET).isEmpty();
-        Map<Kpi, Reading> readings = new EnumMap<>(Readings.missing(now, silent).byKpi());
-        if (current) {
-            readings.putAll(reader.read(
-                            group.timeline.window(fleet.site()),
-                            latest,
-                            kpi -> anyEngine || kpi.group() == Kpi.Group.GPU)
-                    .byKpi());
-            if (now - group.grewAt() < fleet.site().window().toMillis()) {
+        boolean hasGrown = now - group.grewAt() < fleet.site().window().toMillis();
+        Readings totals = group.timeline.read(reader, latest, fleet.site(), !frames.anyEngine());
+        if (!current || hasGrown || !frames.anyEngine()) {
+            Map<Kpi, Reading> readings =
+                    new EnumMap<>(Readings.missing(now, whyNoTotals(members)).byKpi());
+            if (current) {
+                readings.putAll(totals.byKpi());
+            }
+            if (current && hasGrown) {
                 addUpMembers(scope, members, readings);
             }
+            totals = new Readings(now, totals.seconds(), Collections.unmodifiableMap(readings));
         }
         return new Focus(
                 scope,
                 Span.ending(now, range),
-                new Readings(now, group.timeline.window(fleet.site()).seconds(), Collections.unmodifiableMap(readings)),
+                totals,
                 trend(now, group.timeline, view, reader, fleet.site().interval().toMillis()),
                 members,
                 level(latest, Signal.GPU_AGE));
+    }
+
+    private static Reading.Missing whyNoTotals(List<ReplicaStatus> members) {
+        List<Reading.Missing> reasons = members.stream()
+                .flatMap(member -> member.readings().get(Kpi.RUNNING) instanceof Reading.Missing why
+                        ? Stream.of(why)
+                        : Stream.empty())
+                .toList();
+        return reasons.size() < members.size()
+                ? new Reading.Missing(Reading.Reason.WARMING_UP, "waiting for the other replicas' scrapes")
+                : reasons.stream().findFirst().orElse(NO_ENGINE);
     }
 
     /** The group's own window holds seconds in which some members did not answer, and would read low for those that count now. */
@@ -217,6 +223,7 @@ public final class LiveReadings {
             trends.clear();
             trendSite = fleet.site();
         }
+        trends.values().removeIf(old -> Math.abs(now - old.updated()) > Math.max(TREND_KEPT_MILLIS, 2 * cadence));
         Trend known = trends.get(view);
         Trend trend = known != null && known.follows(timeline) ? known : new Trend(timeline, view.range());
         trends.put(view, trend);

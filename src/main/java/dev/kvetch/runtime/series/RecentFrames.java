@@ -36,6 +36,8 @@ public final class RecentFrames {
     private final Map<Scope, GroupSeries> groups = new HashMap<>();
     private OptionalLong firstTick = OptionalLong.empty();
     private long lastTick;
+    private Optional<Scope> soleModel = Optional.empty();
+    private boolean anyEngine;
 
     /** @param forCharts whether to keep more than the window, and to add up the fleet's frames at each tick */
     public RecentFrames(FleetTracker fleet, boolean forCharts) {
@@ -102,11 +104,31 @@ public final class RecentFrames {
     }
 
     private void addAll(long now, List<ReplicaTracker> answering) {
-        add(now, Scope.FLEET, shares(answering, Scope.FLEET));
-        answering.stream()
+        Map<ReplicaTracker, Share> all = shares(answering, Scope.FLEET);
+        add(now, Scope.FLEET, all);
+        Map<String, List<ReplicaTracker>> byModel = answering.stream()
                 .filter(replica -> !replica.model().isEmpty())
-                .collect(Collectors.groupingBy(ReplicaTracker::model))
-                .forEach((model, members) -> add(now, Scope.model(model), shares(members, Scope.model(model))));
+                .collect(Collectors.groupingBy(ReplicaTracker::model));
+        // While the fleet is one model, that one's totals are the fleet's, and adding them up twice would double the
+        // cost.
+        soleModel = byModel.keySet().stream()
+                .findFirst()
+                .map(Scope::model)
+                .filter(scope -> byModel.size() == 1
+                        && !groups.containsKey(scope)
+                        && fleet.replicas().stream()
+                                .allMatch(replica -> replica.model().equals(scope.name()))
+                        && (fleet.gpus().isEmpty()
+                                || !fleet.gpusOf(answering.get(0)).gpus().isEmpty()));
+        if (soleModel.isEmpty()) {
+            byModel.forEach((model, members) -> add(now, Scope.model(model), shares(members, Scope.model(model))));
+        }
+        anyEngine = !all.isEmpty();
+    }
+
+    /** Whether any replica added to the fleet's latest totals, which otherwise hold only GPUs. */
+    boolean anyEngine() {
+        return anyEngine;
     }
 
     Timeline of(ReplicaTracker replica) {
@@ -124,7 +146,7 @@ public final class RecentFrames {
     }
 
     Optional<GroupSeries> group(Scope scope) {
-        return Optional.ofNullable(groups.get(scope));
+        return Optional.ofNullable(groups.get(soleModel.equals(Optional.of(scope)) ? Scope.FLEET : scope));
     }
 
     /** The replicas that answer and add to the scope's totals, with what each adds. */

@@ -1,6 +1,8 @@
 package dev.kvetch.runtime.series;
 
 import dev.kvetch.config.site.Site;
+import dev.kvetch.model.kpi.KpiReader;
+import dev.kvetch.model.kpi.Readings;
 import dev.kvetch.model.metric.Frame;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -17,6 +19,8 @@ final class Timeline {
     static final Duration LONGEST = Duration.ofHours(24);
 
     /** Frames of at least {@code step} each, for {@code span} milliseconds. */
+    private static final Duration WHOLE_FRAMES = Duration.ofMinutes(16);
+
     private static final class Tier {
         final long step;
         final long span;
@@ -36,7 +40,9 @@ final class Timeline {
                 frames.add(frame);
             } else {
                 if (!pending.isEmpty() && frame.time() / step != pending.get(0).time() / step) {
-                    frames.add(Frame.over(pending));
+                    // While the whole frames are kept anyway, a roll-up may as well hold on to them and be added up on
+                    // demand.
+                    frames.add(kept < WHOLE_FRAMES.toMillis() ? Frame.glance(pending) : Frame.over(pending));
                     pending.clear();
                 }
                 pending.add(frame);
@@ -68,11 +74,13 @@ final class Timeline {
     /** @param kept how far back charts are drawn from memory; history gives the rest. Without charts, only the window is kept. */
     Timeline(Duration window, boolean forCharts, Duration kept) {
         Duration all = kept.plus(window);
+        List<Tier> charted = List.of(
+                new Tier(Duration.ZERO, WHOLE_FRAMES, all),
+                new Tier(Duration.ofSeconds(10), Duration.ofMinutes(61), all),
+                new Tier(Duration.ofMinutes(1), LONGEST, all));
+        // A roll-up that is longer than all that is kept would only cost.
         tiers = forCharts
-                ? List.of(
-                        new Tier(Duration.ZERO, Duration.ofMinutes(16), all),
-                        new Tier(Duration.ofSeconds(10), Duration.ofMinutes(61), all),
-                        new Tier(Duration.ofMinutes(1), LONGEST, all))
+                ? charted.stream().filter(tier -> tier.step <= kept.toMillis()).toList()
                 : List.of(new Tier(Duration.ZERO, window, window));
     }
 
@@ -95,11 +103,12 @@ final class Timeline {
         return after(tiers.get(0).frames, time);
     }
 
-    /** The sum of the frames in the window that ends with the latest. */
-    Frame window(Site site) {
+    /** Over the window that ends with the newest frame. Roll-ups stand in where they can, since they are fewer to add up. */
+    Readings read(KpiReader reader, Frame latest, Site site, boolean gpuOnly) {
         long start = site.windowStart(tiers.get(0).frames.getLast().time());
         List<Frame> whole = since(start);
-        return Frame.glance(tiers.size() == 1 ? whole : tiers.get(1).shorten(whole, start));
+        return new Readings.Basis(reader, whole, latest, gpuOnly)
+                .read(tiers.size() == 1 ? whole : tiers.get(1).shorten(whole, start));
     }
 
     /** The same from the finest tier that reaches back over the range. */

@@ -17,10 +17,15 @@ final class Trend {
     private final Timeline timeline;
     private final Duration range;
     private final Deque<Readings> points = new ArrayDeque<>();
+    private long updated;
 
     Trend(Timeline timeline, Duration range) {
         this.timeline = timeline;
         this.range = range;
+    }
+
+    long updated() {
+        return updated;
     }
 
     boolean follows(Timeline other) {
@@ -29,6 +34,7 @@ final class Trend {
 
     /** @param cadence the usual milliseconds from one frame to the next; a longer silence is a gap */
     List<Readings> update(long now, KpiReader reader, Site site, long cadence) {
+        updated = now;
         long step = Math.max(cadence, timeline.step(range));
         long start = now - range.toMillis() - step;
         points.removeIf(point -> point.time() < start || point.time() > now + step);
@@ -54,7 +60,7 @@ final class Trend {
                                 > 2.5 * Math.max((double) step, frame.seconds() * 1000)) {
                     points.add(Readings.missing(points.getLast().time() + step, GAP));
                 }
-                points.add(reader.read(Frame.over(frames.subList(first, last + 1)), frame, kpi -> true));
+                points.add(reader.read(Frame.over(frames.subList(first, last + 1)), frame));
             }
         }
     }

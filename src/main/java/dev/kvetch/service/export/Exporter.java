@@ -7,6 +7,7 @@ import dev.kvetch.model.text.Aliases;
 import dev.kvetch.present.document.ReviewReport;
 import dev.kvetch.present.wording.Times;
 import dev.kvetch.runtime.query.HistoryReader;
+import dev.kvetch.runtime.query.SiteHistory;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
@@ -28,7 +29,7 @@ public final class Exporter {
     }
 
     /** @param hideNames whether targets, hosts and pods get neutral names */
-    public static Aliases write(HistoryReader history, Span wanted, Path file, boolean hideNames, Times times) {
+    public static Aliases write(SiteHistory history, Span wanted, Path file, boolean hideNames, Times times) {
         String ending = check(file);
         Span span = RECORDINGS.contains(ending) ? withOnset(history, wanted) : wanted;
         Aliases aliases = hideNames ? history.aliases(span) : Aliases.NONE;

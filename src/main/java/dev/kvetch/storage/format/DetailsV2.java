@@ -2,12 +2,15 @@ package dev.kvetch.storage.format;
 
 import static dev.kvetch.storage.format.FormatJson.each;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.incident.Cost;
 import dev.kvetch.model.incident.Details;
+import dev.kvetch.model.incident.Response;
 import dev.kvetch.model.incident.Root;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 
 /**
@@ -24,7 +27,25 @@ record DetailsV2(
         @JsonProperty("recovering") boolean recovering,
         @JsonProperty("late") long late,
         @JsonProperty("failed") long failed,
-        @JsonProperty("refused") long refused) {
+        @JsonProperty("refused") long refused,
+
+        @JsonProperty("responses") @JsonInclude(JsonInclude.Include.NON_ABSENT)
+        Optional<List<ResponseV2>> responses) {
+    /** One of an unknown kind is read as a note. */
+    record ResponseV2(
+            @JsonProperty("at") long at,
+            @JsonProperty("by") String by,
+            @JsonProperty("kind") String kind,
+            @JsonProperty("text") String text) {
+        static ResponseV2 from(Response response, IdMapper ids) {
+            return new ResponseV2(
+                    response.at(), response.by(), ids.id(IdTable.RESPONSE, response.kind()), response.text());
+        }
+
+        Response toModel(IdMapper ids) {
+            return new Response(at, by, ids.find(IdTable.RESPONSE, kind).orElse(Response.Kind.NOTE), text);
+        }
+    }
 
     record RootV2(
             @JsonProperty("kind") String kind,
@@ -56,7 +77,9 @@ record DetailsV2(
                 details.recovering(),
                 details.cost().late(),
                 details.cost().failed(),
-                details.cost().refused());
+                details.cost().refused(),
+                Optional.of(each(details.responses(), response -> ResponseV2.from(response, ids)))
+                        .filter(some -> !some.isEmpty()));
     }
 
     Details toModel(IdMapper ids) {
@@ -71,6 +94,7 @@ record DetailsV2(
                 each(changes, change -> change.toModel(ids)),
                 returns,
                 recovering,
-                new Cost(late, failed, refused));
+                new Cost(late, failed, refused),
+                each(responses.orElse(List.of()), response -> response.toModel(ids)));
     }
 }

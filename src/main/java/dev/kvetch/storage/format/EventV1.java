@@ -1,20 +1,30 @@
 package dev.kvetch.storage.format;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.kvetch.model.observation.Event;
+import java.util.Optional;
 
 /** An event. One of an unknown kind is read as a note, which keeps its text. */
 public record EventV1(
         @JsonProperty("time") long time,
         @JsonProperty("source") String source,
         @JsonProperty("kind") String kind,
-        @JsonProperty("text") String text)
+        @JsonProperty("text") String text,
+
+        @JsonProperty("by") @JsonInclude(JsonInclude.Include.NON_ABSENT)
+        Optional<String> by)
         implements StoredRecord {
     public static EventV1 from(Event event, IdMapper ids) {
-        return new EventV1(event.time(), event.source(), ids.id(IdTable.EVENT, event.kind()), event.text());
+        return new EventV1(
+                event.time(),
+                event.source(),
+                ids.id(IdTable.EVENT, event.kind()),
+                event.text(),
+                Optional.of(event.by()).filter(by -> !by.isEmpty()));
     }
 
     public Event toModel(IdMapper ids) {
-        return new Event(time, source, ids.find(IdTable.EVENT, kind).orElse(Event.Kind.NOTE), text);
+        return new Event(time, source, ids.find(IdTable.EVENT, kind).orElse(Event.Kind.NOTE), text, by.orElse(""));
     }
 }

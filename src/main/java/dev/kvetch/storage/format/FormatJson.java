@@ -32,12 +32,12 @@ public final class FormatJson {
         return JSON.readValue(json, type);
     }
 
-    static <A, B> List<B> each(List<A> list, Function<A, B> convert) {
+    public static <A, B> List<B> each(List<A> list, Function<A, B> convert) {
         return list.stream().map(convert).toList();
     }
 
     /** Leaves out those that convert to nothing. */
-    static <A, B> List<B> eachKnown(List<A> list, Function<A, Optional<B>> convert) {
+    public static <A, B> List<B> eachKnown(List<A> list, Function<A, Optional<B>> convert) {
         return list.stream().map(convert).flatMap(Optional::stream).toList();
     }
 }

@@ -61,11 +61,11 @@ public final class IdMapper {
     }
 
     /** For a value that its record makes no sense without. */
-    <E> E get(IdTable<E> table, String id) {
+    public <E> E get(IdTable<E> table, String id) {
         return find(table, id).orElseThrow(() -> new IllegalArgumentException("an unknown " + table.noun));
     }
 
-    <E, V, S> Map<String, S> toIds(IdTable<E> table, Map<E, V> map, Function<V, S> convert) {
+    public <E, V, S> Map<String, S> toIds(IdTable<E> table, Map<E, V> map, Function<V, S> convert) {
         Map<String, S> stored = new LinkedHashMap<>();
         for (E key : table.values()) {
             V value = map.get(key);
@@ -77,7 +77,7 @@ public final class IdMapper {
     }
 
     /** Leaves out an entry whose key is unknown, or whose value converts to nothing. */
-    <E, V, S> Map<E, V> fromIds(IdTable<E> table, Map<String, S> stored, Function<S, Optional<V>> convert) {
+    public <E, V, S> Map<E, V> fromIds(IdTable<E> table, Map<String, S> stored, Function<S, Optional<V>> convert) {
         Map<E, V> map = new LinkedHashMap<>();
         stored.forEach((id, value) ->
                 find(table, id).ifPresent(key -> convert.apply(value).ifPresent(known -> map.put(key, known))));

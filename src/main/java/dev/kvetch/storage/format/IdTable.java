@@ -4,7 +4,10 @@ import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.cause.Explanation;
 import dev.kvetch.model.cause.Fact;
 import dev.kvetch.model.cause.Problem;
+import dev.kvetch.model.incident.Alert;
+import dev.kvetch.model.incident.Response;
 import dev.kvetch.model.incident.Root;
+import dev.kvetch.model.kpi.Health;
 import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.kpi.Severity;
 import dev.kvetch.model.metric.Quantiles;
@@ -18,7 +21,9 @@ import dev.kvetch.model.result.LoadKind;
 import dev.kvetch.model.result.Pairing;
 import dev.kvetch.model.result.ProbeFinding;
 import dev.kvetch.model.result.ProbeSpec;
+import dev.kvetch.model.status.ReplicaStatus;
 import dev.kvetch.model.topology.Role;
+import dev.kvetch.model.topology.Scope;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -45,7 +50,7 @@ public final class IdTable<E> {
             new IdTable<>("cause", Cause.values(), cause -> cause.id().replace('-', '_'), """
             load long_prompts kv_pressure restart cache_miss prefill_stall bandwidth spec_decode slow_device
             host_bound stall routing_skew gateway errors unreachable unexplained""");
-    static final IdTable<Kpi> KPI = new IdTable<>("KPI", Kpi.values(), Kpi::id, """
+    public static final IdTable<Kpi> KPI = new IdTable<>("KPI", Kpi.values(), Kpi::id, """
             ttft queue_time prefill_time ttft_overhead decode_time itl tpot e2e arrival_rate request_rate
             prompt_length output_length prompt_tokens output_tokens total_tokens output_tokens_per_gpu running waiting
             swapped batch_size batch_limit preemptions steps kv_usage kv_capacity kv_memory_share prefix_hit_rate
@@ -68,22 +73,22 @@ public final class IdTable<E> {
             Recorded.values(),
             Recorded::id,
             "step arrive admit first chunk finish periodic start");
-    static final IdTable<Reading.Reason> REASON = new IdTable<>(
+    public static final IdTable<Reading.Reason> REASON = new IdTable<>(
             "reason",
             Reading.Reason.values(),
             reason -> reason.id().replace('-', '_'),
             "not_exposed no_requests warming_up stale unreachable");
-    static final IdTable<Pairing> PAIRING =
+    public static final IdTable<Pairing> PAIRING =
             new IdTable<>("probe pair", Pairing.values(), Pairing::id, "none gateway peer cache freeze");
     static final IdTable<ProbeFinding.Outcome> OUTCOME = new IdTable<>(
             "outcome", ProbeFinding.Outcome.values(), ProbeFinding.Outcome::id, "confirmed cleared inconclusive");
-    static final IdTable<ProbeSpec.Api> API =
+    public static final IdTable<ProbeSpec.Api> API =
             new IdTable<>("API", ProbeSpec.Api.values(), ProbeSpec.Api::id, "auto chat completions triton");
-    static final IdTable<Quantiles.Method> METHOD =
+    public static final IdTable<Quantiles.Method> METHOD =
             new IdTable<>("percentile method", Quantiles.Method.values(), Quantiles.Method::id, "fitted linear");
-    static final IdTable<LoadKind> LOAD =
+    public static final IdTable<LoadKind> LOAD =
             new IdTable<>("kind of load", LoadKind.values(), LoadKind::id, "concurrency rate");
-    static final IdTable<Event.Kind> EVENT = new IdTable<>(
+    public static final IdTable<Event.Kind> EVENT = new IdTable<>(
             "kind of event",
             Event.Kind.values(),
             kind -> switch (kind) {
@@ -98,9 +103,17 @@ public final class IdTable<E> {
                 case ACCEPTED -> "accepted";
                 case ROLLOUT -> "rollout";
                 case SCALING -> "scaling";
+                case CHANGE -> "change";
             },
             "restart probe setting xid throttle note joined left accepted");
-    static final IdTable<Role> ROLE = new IdTable<>("role", Role.values(), Role::id, "both");
+    static final IdTable<Response.Kind> RESPONSE = new IdTable<>(
+            "kind of response",
+            Response.Kind.values(),
+            Response.Kind::id,
+            "acknowledged handed_back silenced silence_ended note");
+    static final IdTable<Alert.Kind> ALERT = new IdTable<>(
+            "kind of alert", Alert.Kind.values(), Alert.Kind::id, "opened changed acknowledged handed_back resolved");
+    public static final IdTable<Role> ROLE = new IdTable<>("role", Role.values(), Role::id, "both");
 
     static final IdTable<Chunk.Kind> CHUNK = new IdTable<>(
             "kind of chunk",
@@ -121,6 +134,29 @@ public final class IdTable<E> {
                 case NO_METRICS -> "no_metrics";
             },
             "unreachable tunnel denied no_metrics");
+
+    public static final IdTable<Health> HEALTH = new IdTable<>(
+            "health",
+            Health.values(),
+            health -> health.word().toLowerCase(Locale.ROOT),
+            "fine unknown warning critical");
+    public static final IdTable<Scope.Kind> SCOPE = new IdTable<>(
+            "kind of scope",
+            Scope.Kind.values(),
+            kind -> switch (kind) {
+                case FLEET -> "fleet";
+                case MODEL -> "model";
+                case REPLICA -> "replica";
+            },
+            "fleet model replica");
+    public static final IdTable<ReplicaStatus.Suspicion> SUSPICION = new IdTable<>(
+            "suspicion",
+            ReplicaStatus.Suspicion.values(),
+            suspicion -> switch (suspicion) {
+                case STALLED -> "stalled";
+                case FAILING -> "failing";
+            },
+            "stalled failing");
 
     final String noun;
     final List<String> version1;

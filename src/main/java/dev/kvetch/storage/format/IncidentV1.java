@@ -6,6 +6,7 @@ import static dev.kvetch.storage.format.FormatJson.eachKnown;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.kvetch.model.cause.Cause;
+import dev.kvetch.model.cause.Condition;
 import dev.kvetch.model.cause.Explanation;
 import dev.kvetch.model.cause.Fact;
 import dev.kvetch.model.cause.Wording;
@@ -13,6 +14,8 @@ import dev.kvetch.model.incident.Details;
 import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.metric.Stat;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.IntStream;
@@ -22,6 +25,7 @@ import java.util.stream.IntStream;
  * or a note about an unknown KPI or cause is passed over.
  *
  * @param rollout missing from the oldest rows; the sources say the same
+ * @param doubt why it is known only from before a restart. Its wording is left out of the explanation, and made anew.
  */
 public record IncidentV1(
         @JsonProperty("id") int id,
@@ -34,10 +38,17 @@ public record IncidentV1(
         @JsonProperty("rollout") Optional<Boolean> rollout,
 
         @JsonProperty("details") @JsonInclude(JsonInclude.Include.NON_ABSENT)
-        Optional<DetailsV2> details)
+        Optional<DetailsV2> details,
+
+        @JsonProperty("doubt") @JsonInclude(JsonInclude.Include.NON_ABSENT)
+        Optional<String> doubt)
         implements StoredRecord {
     /** Version 1 names the discovery source of a rollout only in the incident's source, after these words. */
     private static final String ROLLOUT = "rollout on ";
+
+    private static final Map<Condition, String> DOUBTS =
+            Map.of(Condition.WATCHING_STOPPED, "watching_stopped", Condition.NOT_SEEN_SINCE_RESTART, "not_seen_since");
+    private static final String CHECKING = "checking";
 
     record VerdictV1(
             @JsonProperty("at") long at,
@@ -145,19 +156,29 @@ public record IncidentV1(
     }
 
     public static IncidentV1 from(Incident incident, Wording wording, IdMapper ids) {
+        Explanation why = incident.explanation();
+        Optional<String> doubt = why.caveats().stream()
+                .map(DOUBTS::get)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .or(() -> Optional.of(CHECKING).filter(checking -> incident.isUnconfirmed()));
+        Explanation worded = why.withCaveats(why.caveats().stream()
+                .filter(caveat -> !DOUBTS.containsKey(caveat))
+                .toList());
         return new IncidentV1(
                 incident.id(),
                 incident.sources(),
                 incident.opened(),
                 incident.closed(),
                 each(incident.verdicts(), verdict -> VerdictV1.from(verdict, ids)),
-                ExplanationV1.from(incident.explanation(), wording.of(incident.explanation()), ids),
+                ExplanationV1.from(worded, wording.of(worded), ids),
                 each(incident.probes(), finding -> ProbeV1.FindingV1.from(finding, ids)),
                 Optional.of(incident.isRollout()),
                 Optional.of(incident.details())
                         .filter(details -> !details.equals(Details.none(
                                 incident.opened(), incident.sources().get(0))))
-                        .map(details -> DetailsV2.from(details, ids)));
+                        .map(details -> DetailsV2.from(details, ids)),
+                doubt);
     }
 
     public Incident toModel(IdMapper ids) {
@@ -170,11 +191,22 @@ public record IncidentV1(
                 opened,
                 closed,
                 each(verdicts, verdict -> verdict.toModel(ids)),
-                explanation.toModel(ids),
+                withDoubt(explanation.toModel(ids)),
                 eachKnown(probes, finding -> finding.toModel(ids)),
                 Optional.of(sources.get(0))
                         .filter(source -> source.startsWith(ROLLOUT))
                         .map(source -> source.substring(ROLLOUT.length())),
                 details.map(stored -> stored.toModel(ids)).orElse(Details.none(opened, sources.get(0))));
+    }
+
+    private Explanation withDoubt(Explanation why) {
+        if (doubt.equals(Optional.of(CHECKING))) {
+            return why.withSymptom(List.of(Condition.CHECKING_AFTER_RESTART));
+        }
+        return DOUBTS.keySet().stream()
+                .filter(known -> doubt.equals(Optional.ofNullable(DOUBTS.get(known))))
+                .findFirst()
+                .map(why::withCaveat)
+                .orElse(why);
     }
 }

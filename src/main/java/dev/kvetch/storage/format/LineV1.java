@@ -5,6 +5,7 @@ import static dev.kvetch.storage.format.FormatJson.each;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.kvetch.model.cause.Problem;
+import dev.kvetch.model.incident.Response;
 import dev.kvetch.model.observation.Event;
 import dev.kvetch.model.observation.Observation;
 import dev.kvetch.model.observation.SavedBaseline;
@@ -119,15 +120,48 @@ public sealed interface LineV1 extends StoredRecord {
             @JsonProperty("kind") String kind,
             @JsonProperty("about") String about,
             @JsonProperty("type") String type,
-            @JsonProperty("text") String text)
+            @JsonProperty("text") String text,
+
+            @JsonProperty("by") @JsonInclude(JsonInclude.Include.NON_EMPTY)
+            String by)
             implements LineV1 {
         public static NoteLine from(Event event, IdMapper ids) {
             return new NoteLine(
-                    event.time(), "note", event.source(), ids.id(IdTable.EVENT, event.kind()), event.text());
+                    event.time(),
+                    "note",
+                    event.source(),
+                    ids.id(IdTable.EVENT, event.kind()),
+                    event.text(),
+                    event.by());
         }
 
         public Event toModel(IdMapper ids) {
-            return new EventV1(t, about, type, text).toModel(ids);
+            return new EventV1(t, about, type, text, Optional.of(by)).toModel(ids);
+        }
+    }
+
+    record ResponseLine(
+            @JsonProperty("t") long t,
+            @JsonProperty("kind") String kind,
+            @JsonProperty("incident") String incident,
+            @JsonProperty("about") String about,
+            @JsonProperty("type") String type,
+            @JsonProperty("text") String text,
+            @JsonProperty("by") String by)
+            implements LineV1 {
+        public static ResponseLine from(String incident, String source, Response response, IdMapper ids) {
+            return new ResponseLine(
+                    response.at(),
+                    "response",
+                    incident,
+                    source,
+                    ids.id(IdTable.RESPONSE, response.kind()),
+                    response.text(),
+                    response.by());
+        }
+
+        public Response toModel(IdMapper ids) {
+            return new DetailsV2.ResponseV2(t, by, type, text).toModel(ids);
         }
     }
 
@@ -165,7 +199,7 @@ public sealed interface LineV1 extends StoredRecord {
                     problem.advice());
         }
 
-        Problem toModel(IdMapper ids) {
+        public Problem toModel(IdMapper ids) {
             Problem.Kind known = ids.find(IdTable.PROBLEM, kind).orElse(Problem.Kind.UNREACHABLE);
             Problem.Reason reason = FIXED_WORDS.keySet().stream()
                     .filter(one -> what.equals(FIXED_WORDS.get(one)))

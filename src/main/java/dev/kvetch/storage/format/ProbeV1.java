@@ -79,7 +79,7 @@ public record ProbeV1(
         }
     }
 
-    record SideV1(
+    public record SideV1(
             @JsonProperty("label") String label,
             @JsonProperty("target") String target,
             @JsonProperty("address") String address,
@@ -105,7 +105,7 @@ public record ProbeV1(
                 Role.HUGE_PROMPT,
                 "Huge prompt");
 
-        static SideV1 from(ProbeRun.Side side, IdMapper ids) {
+        public static SideV1 from(ProbeRun.Side side, IdMapper ids) {
             return new SideV1(
                     LABELS.getOrDefault(side.role(), ""),
                     side.target(),
@@ -114,7 +114,7 @@ public record ProbeV1(
                     each(side.results(), result -> ResultV1.from(result, ids)));
         }
 
-        ProbeRun.Side toModel(IdMapper ids) {
+        public ProbeRun.Side toModel(IdMapper ids) {
             Role role = LABELS.keySet().stream()
                     .filter(one -> label.equals(LABELS.get(one)))
                     .findFirst()
@@ -124,14 +124,14 @@ public record ProbeV1(
         }
     }
 
-    record SpecV1(
+    public record SpecV1(
             @JsonProperty("api") String api,
             @JsonProperty("model") String model,
             @JsonProperty("prompt") String prompt,
             @JsonProperty("prompt_tokens") int promptTokens,
             @JsonProperty("max_tokens") int maxTokens,
             @JsonProperty("timeout") Duration timeout) {
-        static SpecV1 from(ProbeSpec spec, IdMapper ids) {
+        public static SpecV1 from(ProbeSpec spec, IdMapper ids) {
             return new SpecV1(
                     ids.id(IdTable.API, spec.api()),
                     spec.model(),
@@ -141,12 +141,12 @@ public record ProbeV1(
                     spec.timeout());
         }
 
-        ProbeSpec toModel(IdMapper ids) {
+        public ProbeSpec toModel(IdMapper ids) {
             return new ProbeSpec(ids.get(IdTable.API, api), model, prompt, promptTokens, maxTokens, timeout);
         }
     }
 
-    record ResultV1(
+    public record ResultV1(
             @JsonProperty("sent") long sent,
             @JsonProperty("seed") long seed,
             @JsonProperty("model") String model,
@@ -166,15 +166,13 @@ public record ProbeV1(
         /** Version 1 has no field for the kind of failure, and tells this one by its word. */
         private static final String STOPPED = "stopped";
 
-        static ResultV1 from(ProbeResult result, IdMapper ids) {
+        public static ResultV1 from(ProbeResult result, IdMapper ids) {
             return new ResultV1(
                     result.sent(),
                     result.seed(),
                     result.model(),
                     WaterfallV1.from(result.waterfall()),
-                    each(
-                            result.chunks(),
-                            chunk -> new ChunkV1(chunk.at(), ids.id(IdTable.CHUNK, chunk.kind()), chunk.text())),
+                    each(result.chunks(), chunk -> ChunkV1.from(chunk, ids)),
                     result.e2e(),
                     result.outputTokens(),
                     result.promptTokens(),
@@ -187,13 +185,13 @@ public record ProbeV1(
                     result.warnings());
         }
 
-        ProbeResult toModel(IdMapper ids) {
+        public ProbeResult toModel(IdMapper ids) {
             return new ProbeResult(
                     sent,
                     seed,
                     model,
                     waterfall.toModel(),
-                    each(chunks, chunk -> new Chunk(chunk.at(), ids.get(IdTable.CHUNK, chunk.kind()), chunk.text())),
+                    each(chunks, chunk -> chunk.toModel(ids)),
                     e2e,
                     outputTokens,
                     promptTokens,
@@ -220,14 +218,32 @@ public record ProbeV1(
         }
     }
 
-    record ChunkV1(
+    public record ChunkV1(
             @JsonProperty("at") double at,
             @JsonProperty("kind") String kind,
-            @JsonProperty("text") String text) {}
+            @JsonProperty("text") String text) {
+        public static ChunkV1 from(Chunk chunk, IdMapper ids) {
+            return new ChunkV1(chunk.at(), ids.id(IdTable.CHUNK, chunk.kind()), chunk.text());
+        }
+
+        public Chunk toModel(IdMapper ids) {
+            return new Chunk(at, ids.get(IdTable.CHUNK, kind), text);
+        }
+    }
 
     public static ProbeV1 from(ProbeRun run, IdMapper ids) {
         return new ProbeV1(
                 FindingV1.from(run.finding(), ids), each(run.withoutText().sides(), side -> SideV1.from(side, ids)));
+    }
+
+    /** With its prompts and answers, for the console that sent it. It is not to be stored. */
+    public static ProbeV1 withText(ProbeRun run, IdMapper ids) {
+        return new ProbeV1(
+                FindingV1.from(run.finding(), ids),
+                each(
+                        run.sides(),
+                        side -> SideV1.from(
+                                new ProbeRun.Side(side.role(), side.target(), "", side.spec(), side.results()), ids)));
     }
 
     public ProbeRun toModel(IdMapper ids) {

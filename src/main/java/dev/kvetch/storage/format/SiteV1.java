@@ -8,6 +8,7 @@ import dev.kvetch.config.file.Quantities;
 import dev.kvetch.config.site.Access;
 import dev.kvetch.config.site.Address;
 import dev.kvetch.config.site.Declared;
+import dev.kvetch.config.site.Paging;
 import dev.kvetch.config.site.Site;
 import dev.kvetch.config.site.Target;
 import dev.kvetch.model.kpi.Slo;
@@ -112,6 +113,7 @@ public record SiteV1(
                 Site.parseWindow(Quantities.format(Unit.SECONDS, window)),
                 gpuPrice,
                 ids.get(IdTable.METHOD, percentiles),
-                Optional.empty());
+                Optional.empty(),
+                Paging.NONE);
     }
 }

@@ -31,7 +31,7 @@ public record SubjectV1(
         @JsonInclude(JsonInclude.Include.NON_ABSENT) @JsonProperty("placement")
         Optional<PlacementV1> placement)
         implements StoredRecord {
-    record DeviceV1(
+    public record DeviceV1(
             @JsonProperty("card") String card,
             @JsonProperty("instance") String instance,
             @JsonProperty("index") String index,
@@ -39,24 +39,24 @@ public record SubjectV1(
             @JsonProperty("host") String host,
             @JsonProperty("slice") String slice,
             @JsonProperty("pods") Set<String> pods) {
-        static DeviceV1 from(Device gpu) {
+        public static DeviceV1 from(Device gpu) {
             return new DeviceV1(
                     gpu.card(), gpu.instance(), gpu.index(), gpu.model(), gpu.host(), gpu.slice(), gpu.pods());
         }
 
-        Device toModel() {
+        public Device toModel() {
             return new Device(card, instance, index, model, host, slice, pods);
         }
     }
 
-    record OriginV1(
+    public record OriginV1(
             @JsonProperty("recorded") Optional<String> recorded,
             @JsonProperty("note") String note,
             @JsonProperty("series") List<String> series,
             @JsonProperty("promql") String promql,
             @JsonProperty("buckets_promql") String bucketsPromql,
             @JsonProperty("estimated") boolean estimated) {
-        static OriginV1 from(Origin origin, IdMapper ids) {
+        public static OriginV1 from(Origin origin, IdMapper ids) {
             return new OriginV1(
                     origin.recorded().map(when -> ids.id(IdTable.RECORDED, when)),
                     origin.note(),
@@ -66,7 +66,7 @@ public record SubjectV1(
                     origin.estimated());
         }
 
-        Origin toModel(IdMapper ids) {
+        public Origin toModel(IdMapper ids) {
             return new Origin(
                     recorded.flatMap(when -> ids.find(IdTable.RECORDED, when)),
                     note,
@@ -77,14 +77,14 @@ public record SubjectV1(
         }
     }
 
-    record MissingV1(
+    public record MissingV1(
             @JsonProperty("reason") String reason,
             @JsonProperty("hint") String hint) {
-        static MissingV1 from(Reading.Missing missing, IdMapper ids) {
+        public static MissingV1 from(Reading.Missing missing, IdMapper ids) {
             return new MissingV1(ids.id(IdTable.REASON, missing.reason()), missing.hint());
         }
 
-        Optional<Reading.Missing> toModel(IdMapper ids) {
+        public Optional<Reading.Missing> toModel(IdMapper ids) {
             return ids.find(IdTable.REASON, reason).map(known -> new Reading.Missing(known, hint));
         }
     }

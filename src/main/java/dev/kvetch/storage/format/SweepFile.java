@@ -59,6 +59,11 @@ public final class SweepFile {
                     file + (unreadable instanceof NoSuchFileException ? ": no such file" : " cannot be read"),
                     unreadable);
         }
+        return parse(text, file.toString());
+    }
+
+    /** @param file what a message calls it */
+    public static SweepRun parse(String text, String file) throws IOException {
         try {
             JsonNode json = JSON.readTree(text);
             if (json.path("version").asInt(1) > SweepV1.VERSION) {

@@ -7,6 +7,7 @@ import dev.kvetch.model.metric.Span;
 import dev.kvetch.model.observation.Observation;
 import dev.kvetch.model.observation.Subject;
 import dev.kvetch.storage.format.FormatJson;
+import dev.kvetch.storage.format.FrameCodec;
 import dev.kvetch.storage.format.IdMapper;
 import dev.kvetch.storage.format.SubjectV1;
 import java.io.ByteArrayOutputStream;
@@ -56,7 +57,7 @@ final class FrameTables {
     private final Sql sql;
     private final IdMapper ids;
     private final Omissions omissions;
-    private final FrameCodec codec;
+    private final FrameCodec<SQLException> codec;
     private final Map<List<String>, Known> written = new HashMap<>();
     private final Map<Long, Subject> described = new HashMap<>();
 
@@ -64,7 +65,7 @@ final class FrameTables {
         this.sql = sql;
         this.ids = ids;
         this.omissions = omissions;
-        this.codec = new FrameCodec(sql, ids);
+        this.codec = new FrameCodec<>(new ColumnTable(sql), ids);
     }
 
     void append(long run, List<Pending> frames) throws SQLException {

@@ -28,6 +28,8 @@ final class LogTables {
     }
 
     private static final int MOST_REMEMBERED = 600;
+    /** Another Kvetch that saw an incident so lately is still running. */
+    private static final long STILL_WATCHED_MILLIS = 20_000;
 
     private final Sql sql;
     private final IdMapper ids;
@@ -43,6 +45,9 @@ final class LogTables {
     /** @param state as it stands at this moment, where {@code atWorst} is as it will be remembered */
     void note(long run, String origin, long time, Incident atWorst, Optional<Incident> state, Wording wording)
             throws SQLException {
+        takeOver(run, atWorst);
+        // One that is closed can still get a note.
+        closed.values().removeIf(known -> known.key().equals(atWorst.key()));
         sql.update(
                 "INSERT INTO incidents(run, number, origin, opened, seen, body) VALUES(?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT DO UPDATE SET seen = ?5, body = ?6",
                 run,
@@ -61,13 +66,27 @@ final class LogTables {
         }
     }
 
+    /** An incident that goes on after a restart keeps its row, and with that its earlier states. */
+    private void takeOver(long run, Incident incident) throws SQLException {
+        for (long[] key : sql.query(
+                "SELECT id, run, seen FROM incidents WHERE opened = ? AND run != ?",
+                row -> new long[] {row.getLong(1), row.getLong(2), row.getLong(3)},
+                incident.opened(),
+                run)) {
+            if (atWorst(key[0], key[1], key[2]).map(Incident::key).equals(Optional.of(incident.key()))) {
+                sql.update(
+                        "UPDATE OR IGNORE incidents SET run = ?, number = ? WHERE id = ?", run, incident.id(), key[0]);
+            }
+        }
+    }
+
     void stillOpen(long run, int number, long time) throws SQLException {
         sql.update("UPDATE incidents SET seen = ? WHERE run = ? AND number = ?", time, run, number);
     }
 
     /**
      * Those that touch the span, oldest first. One that was open at {@code moment} is given as it stood then. Other runs'
-     * have negative ids, and end where their run last saw them.
+     * have negative ids, and end where their run last saw them, unless it still runs.
      */
     List<Incident> incidents(long run, Predicate<String> origins, Span span, OptionalLong moment, int most)
             throws SQLException {
@@ -93,14 +112,16 @@ final class LogTables {
         for (Row row : rows) {
             int id = row.run() == run ? row.incident().id() : (int) -row.id();
             boolean unfinished = row.incident().open();
+            boolean isWatched =
+                    row.run() == run || Math.abs(System.currentTimeMillis() - row.seen()) < STILL_WATCHED_MILLIS;
             boolean openThen = moment.isPresent()
                     && moment.getAsLong() >= row.incident().opened()
                     && moment.getAsLong() < row.seen() + (unfinished ? 3000 : 0);
             if (openThen) {
                 found.add(stateAt(row, moment.getAsLong()).as(id, OptionalLong.empty()));
-            } else if (!unfinished || (row.run() == run && moment.isEmpty())) {
+            } else if (!unfinished || (isWatched && moment.isEmpty())) {
                 found.add(row.incident().as(id, row.incident().closed()));
-            } else if (row.run() == run) {
+            } else if (isWatched) {
                 found.add(row.incident().as(id, OptionalLong.of(row.seen())));
             } else {
                 found.add(row.incident().cutOff(id, row.seen()));
@@ -145,7 +166,7 @@ final class LogTables {
                 .orElse(new byte[0]);
     }
 
-    /** One that is closed changes no more, and panning asks for the same hundreds again and again. */
+    /** One that is closed seldom changes, and panning asks for the same hundreds again and again. */
     private Optional<Incident> atWorst(long id, long run, long seen) throws SQLException {
         Incident known = closed.get(List.of(id, run, seen));
         if (known != null) {

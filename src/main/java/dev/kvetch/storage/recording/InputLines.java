@@ -71,6 +71,10 @@ final class InputLines {
             case "note" ->
                 Optional.of(new Input.Marked(
                         FormatJson.read(json, LineV1.NoteLine.class).toModel(ids)));
+            case "response" -> {
+                var line = FormatJson.read(json, LineV1.ResponseLine.class);
+                yield Optional.of(new Input.Responded(line.incident(), line.about(), line.toModel(ids)));
+            }
             case "seam" -> {
                 var sourceChanged =
                         FormatJson.read(json, LineV1.SourceChangeLine.class).change();
@@ -112,6 +116,8 @@ final class InputLines {
             return new LineV1.ProbeLine(time, "probe", ProbeV1.from(probed.run(), ids));
         } else if (input instanceof Input.Marked marked) {
             return LineV1.NoteLine.from(marked.event(), ids);
+        } else if (input instanceof Input.Responded responded) {
+            return LineV1.ResponseLine.from(responded.incident(), responded.source(), responded.response(), ids);
         } else if (input instanceof Input.SourceChanged sourceChanged) {
             return new LineV1.SourceChangeLine(
                     time, "seam", new LineV1.SourceChangeV1(time, sourceChanged.source(), sourceChanged.forgetPast()));
@@ -136,7 +142,8 @@ final class InputLines {
 
     /** Other programs write recordings too. They may leave fields out, and must not be able to steer a terminal. */
     private static void normalise(ObjectNode json) {
-        for (String key : List.of("source", "error", "engine", "of", "replica", "about", "type", "text")) {
+        for (String key :
+                List.of("source", "error", "engine", "of", "replica", "about", "type", "text", "by", "incident")) {
             json.put(key, Text.line(json.path(key).asString(""), key.equals("text") ? 2000 : 300));
         }
         for (String key : List.of("problem", "site", "subject", "extras", "baseline", "probe", "seam", "found")) {

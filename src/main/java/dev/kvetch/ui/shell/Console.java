@@ -23,8 +23,15 @@ public final class Console {
     /** Kept, because the logging system holds loggers only weakly. It warns that JavaFX runs from the class path. */
     private static final java.util.logging.Logger JAVAFX_LOG = java.util.logging.Logger.getLogger("javafx");
 
-    /** @param utc whether to begin in UTC, whatever the preference says */
-    public record Options(boolean keepsHistory, boolean wall, Times localTimes, boolean utc) {}
+    /**
+     * @param utc whether to begin in UTC, whatever the preference says
+     * @param user signs acknowledgements, silences and notes, in place of the login name
+     */
+    public record Options(boolean keepsHistory, boolean wall, Times localTimes, boolean utc, Optional<String> user) {
+        public Options signedBy(String name) {
+            return new Options(keepsHistory, wall, localTimes, utc, Optional.of(name));
+        }
+    }
 
     private Console() {}
 
@@ -55,6 +62,7 @@ public final class Console {
                     window.close();
                     closed.complete(Optional.empty());
                 });
+                options.user().ifPresent(window.console().connection().user::set);
                 window.open(start);
                 window.console().display().wall.set(options.wall());
             } catch (RuntimeException | LinkageError failure) {

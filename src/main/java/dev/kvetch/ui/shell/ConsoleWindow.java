@@ -16,6 +16,7 @@ import dev.kvetch.ui.screen.gpus.GpusScreen;
 import dev.kvetch.ui.screen.gpus.GpusViewModel;
 import dev.kvetch.ui.screen.incidents.IncidentsScreen;
 import dev.kvetch.ui.screen.incidents.IncidentsViewModel;
+import dev.kvetch.ui.screen.incidents.SilencesViewModel;
 import dev.kvetch.ui.screen.metrics.MetricsScreen;
 import dev.kvetch.ui.screen.overview.OverviewScreen;
 import dev.kvetch.ui.screen.overview.OverviewViewModel;
@@ -83,6 +84,7 @@ public final class ConsoleWindow implements AutoCloseable {
     private final TrainingBar trainingBar;
     private final Placement placement;
     private final TopBar topBar;
+    private final MessageStrip messages;
     private final StackPane page = Ui.growing(new StackPane());
     private final VBox watching;
     private final Node waiting = Ui.emptyState("Starting…", "");
@@ -135,7 +137,8 @@ public final class ConsoleWindow implements AutoCloseable {
         topBar = new TopBar(console, sites, files);
         page.setMinSize(0, 0);
         page.setPrefSize(0, 0);
-        watching = new VBox(Ui.GAP + 2, topBar, page, replayBar, trainingBar);
+        messages = new MessageStrip(console.messages());
+        watching = new VBox(Ui.GAP + 2, topBar, messages, page, replayBar, trainingBar);
         watching.setPadding(new Insets(10, 12, 12, 12));
         watching.setMinWidth(0);
         frame.setStyle("-fx-opacity: 1;");
@@ -196,6 +199,8 @@ public final class ConsoleWindow implements AutoCloseable {
         watchdog.play();
         if (start instanceof Start.Watch watch) {
             sites.watch(watch.site(), watch.file());
+        } else if (start instanceof Start.Attach attach) {
+            console.opener().attach(attach.service());
         } else if (start instanceof Start.Play play) {
             console.opener().play(play.recording(), play.overrides());
         } else if (start instanceof Start.Resume resume) {
@@ -284,6 +289,7 @@ public final class ConsoleWindow implements AutoCloseable {
 
     private void showStaleness() {
         topBar.refresh();
+        messages.refresh(console.display().wall.get());
         page.setOpacity(
                 console.connection().staleFor().isPresent()
                                 && !console.selection().paused.get()
@@ -315,9 +321,12 @@ public final class ConsoleWindow implements AutoCloseable {
                         display);
             case INCIDENTS ->
                 new IncidentsScreen(
-                        new IncidentsViewModel(connection, selection, navigation, console.exports()), display);
+                        new IncidentsViewModel(connection, selection, navigation, console.exports()),
+                        new SilencesViewModel(connection, selection),
+                        display);
             case TRAINING -> new TrainingScreen(training, display);
-            case SETTINGS -> new SettingsScreen(new SettingsViewModel(connection), display, themes);
+            case SETTINGS ->
+                new SettingsScreen(new SettingsViewModel(connection, console.background()), display, themes);
         };
     }
 

@@ -2,7 +2,6 @@ package dev.kvetch.ui.shell;
 
 import dev.kvetch.config.file.AtomicFile;
 import dev.kvetch.model.observation.Event;
-import dev.kvetch.model.text.Aliases;
 import dev.kvetch.model.text.Text;
 import dev.kvetch.runtime.feed.Command;
 import dev.kvetch.runtime.run.ReplaySource;
@@ -61,7 +60,9 @@ final class FileActions {
     }
 
     void toggleRecording() {
-        if (console.recorder().file().isPresent()) {
+        if (console.connection().is(Connection.Mode.ATTACHED)) {
+            console.notices().show("The scrapes stay with the service. Export the range as a recording instead.");
+        } else if (console.recorder().file().isPresent()) {
             console.recorder().stop();
         } else {
             console.exports()
@@ -107,7 +108,12 @@ final class FileActions {
                 text -> {
                     sheets.close();
                     console.connection()
-                            .send(new Command.Mark(new Event(time, "", Event.Kind.NOTE, Text.line(text, 500))));
+                            .send(new Command.Mark(new Event(
+                                    time,
+                                    "",
+                                    Event.Kind.NOTE,
+                                    Text.line(text, 500),
+                                    console.connection().user.get())));
                 },
                 sheets::close));
     }
@@ -152,7 +158,7 @@ final class FileActions {
                             new java.awt.image.BufferedImage(width, height, java.awt.image.BufferedImage.TYPE_INT_RGB);
                     image.setRGB(0, 0, width, height, pixels, 0, width);
                     AtomicFile.write(file, out -> javax.imageio.ImageIO.write(image, "png", out));
-                    return Aliases.NONE;
+                    return "";
                 }));
     }
 }

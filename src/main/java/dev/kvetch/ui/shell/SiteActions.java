@@ -4,6 +4,7 @@ import dev.kvetch.config.file.ConfigException;
 import dev.kvetch.config.site.Site;
 import dev.kvetch.config.site.Target;
 import dev.kvetch.training.Demo;
+import dev.kvetch.ui.screen.connect.AttachSheet;
 import dev.kvetch.ui.screen.connect.ConnectSheet;
 import dev.kvetch.ui.screen.connect.ConnectViewModel;
 import dev.kvetch.ui.screen.connect.QuestionSheet;
@@ -44,6 +45,7 @@ final class SiteActions {
     Welcome welcome() {
         return new Welcome(
                 this::editTargets,
+                this::attach,
                 this::demo,
                 training::startSandbox,
                 this::browse,
@@ -58,6 +60,7 @@ final class SiteActions {
         if (live) {
             items.add(Ui.item("Save site…", this::save));
         }
+        items.add(Ui.item("Attach to a service…", this::attach));
         items.add(new SeparatorMenuItem());
         store.savedSites().forEach(file -> items.add(Ui.item("Open " + file.getFileName(), () -> open(file))));
         items.addAll(List.of(
@@ -82,7 +85,11 @@ final class SiteActions {
         if (console.connection().recording().get().isPresent()) {
             return console.connection().recording().get().orElseThrow().name();
         }
-        String name = site.name().isEmpty() ? "Unsaved site" : site.name();
+        String unnamed = console.connection()
+                .service()
+                .map(service -> service.client().name())
+                .orElse("Unsaved site");
+        String name = site.name().isEmpty() ? unnamed : site.name();
         return store.hasUnsavedChanges() ? name + " (changed)" : name;
     }
 
@@ -170,6 +177,13 @@ final class SiteActions {
         if (site.targets().isEmpty()) {
             editTargets();
         }
+    }
+
+    private void attach() {
+        sheets.open(new AttachSheet(
+                console.connection().user.get(),
+                (service, user, onFailure) -> console.opener().attach(service, user, sheets::close, onFailure),
+                sheets::close));
     }
 
     private void demo() {

@@ -2,6 +2,7 @@ package dev.kvetch.ui.shell;
 
 import dev.kvetch.config.site.Site;
 import dev.kvetch.runtime.run.ReplaySource;
+import dev.kvetch.service.client.RemoteFeed;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -13,6 +14,8 @@ public sealed interface Start {
 
     /** @param file the site's file, when the site is just what that says */
     record Watch(Site site, Optional<Path> file) implements Start {}
+
+    record Attach(RemoteFeed service) implements Start {}
 
     record Play(ReplaySource recording, UnaryOperator<Site> overrides) implements Start {}
 

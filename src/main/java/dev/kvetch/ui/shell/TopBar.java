@@ -69,11 +69,7 @@ final class TopBar extends HBox {
         scope.setMinWidth(112);
         scope.setMaxWidth(300);
         scope.setAccessibleText("Scope");
-        scope.setConverter(Ui.naming(one -> switch (one.kind()) {
-            case FLEET -> "Whole fleet";
-            case MODEL -> "Model " + one.name();
-            case REPLICA -> one.name();
-        }));
+        scope.setConverter(Ui.naming(Scope::label));
         scope.valueProperty()
                 .addListener((unused, before, chosen) ->
                         Optional.ofNullable(chosen).ifPresent(console.selection().scope::set));
@@ -91,9 +87,7 @@ final class TopBar extends HBox {
         trouble = Ui.named(
                 "trouble",
                 Ui.iconButton(
-                        Feather.ALERT_TRIANGLE,
-                        "History or the recording has a problem",
-                        () -> console.notices().show(String.join("\n", warnings()))));
+                        Feather.ALERT_TRIANGLE, "Show the warnings that were dismissed", console.messages()::showAll));
         pause = Ui.named("pause", Ui.button("", this::pauseOrGoLive));
         pause.setMinWidth(70);
         record = Ui.named("record", Ui.button("", files::toggleRecording));
@@ -150,7 +144,10 @@ final class TopBar extends HBox {
                         && !wall
                         && (!console.connection().training()
                                 || console.selection().inThePast()));
-        Ui.present(record, !replay && !wall && !console.connection().blind.get());
+        boolean attached = console.connection().is(Connection.Mode.ATTACHED);
+        Ui.present(
+                record,
+                !replay && !attached && !wall && !console.connection().blind.get());
         Ui.present(export, !wall && !console.connection().blind.get());
         Ui.present(scope, console.navigation().page.get().hasCharts());
         Ui.present(time, console.navigation().page.get().hasCharts() && !wall);
@@ -164,7 +161,7 @@ final class TopBar extends HBox {
                 .filter(snapshot -> wall)
                 .map(snapshot -> charted + console.display().times().clock(snapshot.time()))
                 .orElse(""));
-        Ui.present(trouble, !warnings().isEmpty());
+        Ui.present(trouble, console.messages().hidesAny());
         zone.setText(console.display()
                 .times()
                 .zoneName(console.selection().time.span().to()));
@@ -181,16 +178,13 @@ final class TopBar extends HBox {
                         .get()
                         .filter(OpenRecording::simulated)
                         .isPresent();
-        mode.setText(modeText(simulated, state) + (console.recorder().file().isPresent() ? " · REC" : ""));
+        String shown = attached && state.isEmpty() ? "ATTACHED" : modeText(simulated, state);
+        mode.setText(shown + (console.recorder().file().isPresent() ? " · REC" : ""));
         Health fresh = state.isEmpty() ? Health.FINE : Health.UNKNOWN;
         Health health = stale.isPresent() ? Health.CRITICAL : fresh;
         Ui.tone(mode, health);
         Ui.tone(light, health);
         console.selection().shown().ifPresent(this::show);
-    }
-
-    private List<String> warnings() {
-        return console.connection().newest().map(Snapshot::warnings).orElse(List.of());
     }
 
     private void show(Snapshot snapshot) {

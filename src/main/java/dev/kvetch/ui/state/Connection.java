@@ -16,14 +16,16 @@ import dev.kvetch.runtime.query.HistoryReader;
 import dev.kvetch.runtime.run.FeedFactory;
 import dev.kvetch.runtime.run.Replay;
 import dev.kvetch.runtime.run.Runner;
-import dev.kvetch.service.paging.WebhookSubscriber;
+import dev.kvetch.service.client.RemoteFeed;
+import dev.kvetch.service.client.RemoteJobs;
+import dev.kvetch.service.client.RemoteReceivers;
+import dev.kvetch.service.export.SpanExport;
+import dev.kvetch.service.paging.Receivers;
 import dev.kvetch.training.SimulatedSource;
 import java.time.Duration;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.function.BooleanSupplier;
@@ -31,12 +33,16 @@ import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.ReadOnlyObjectWrapper;
 import javafx.beans.property.SimpleBooleanProperty;
+import javafx.beans.property.SimpleStringProperty;
+import javafx.beans.property.StringProperty;
 
 /** What the console is watching: a feed of live or simulated targets, a recording, or nothing. */
 public final class Connection implements AutoCloseable {
     public enum Mode {
         IDLE,
         LIVE,
+        /** A service watches and pages, and this console shows what it sees. */
+        ATTACHED,
         SIMULATED,
         REPLAY
     }
@@ -60,7 +66,17 @@ public final class Connection implements AutoCloseable {
         default void left() {}
     }
 
-    private record Live(Runner runner, Feed.Snapshots snapshots, Optional<SimulatedSource> simulator) {}
+    /** @param receivers empty in training, which pages nobody */
+    private record Live(
+            Feed feed,
+            Feed.Snapshots snapshots,
+            Jobs jobs,
+            SpanExport export,
+            Optional<Receivers> receivers,
+            Optional<SimulatedSource> simulator) {}
+
+    /** Signs acknowledgements, silences and notes. */
+    public final StringProperty user = new SimpleStringProperty(System.getProperty("user.name", "somebody"));
 
     /** Whether a recording is being read. */
     public final BooleanProperty opening = new SimpleBooleanProperty();
@@ -73,7 +89,7 @@ public final class Connection implements AutoCloseable {
     private final ReadOnlyObjectWrapper<Optional<OpenRecording>> recording =
             new ReadOnlyObjectWrapper<>(Optional.empty());
     private final List<Listener> listeners = new CopyOnWriteArrayList<>();
-    private final Set<String> warned = new HashSet<>();
+
     private final FeedFactory feeds;
     private final Notices notices;
     private final Background background;
@@ -111,7 +127,7 @@ public final class Connection implements AutoCloseable {
     }
 
     public Jobs jobs() {
-        return feeds.jobs();
+        return live.map(Live::jobs).orElseGet(feeds::jobs);
     }
 
     public ReadOnlyObjectProperty<Mode> mode() {
@@ -137,7 +153,29 @@ public final class Connection implements AutoCloseable {
     }
 
     public Optional<Feed> feed() {
-        return live.map(Live::runner);
+        return live.map(Live::feed);
+    }
+
+    /** The service that it is attached to. */
+    public Optional<RemoteFeed> service() {
+        return feed().filter(RemoteFeed.class::isInstance).map(RemoteFeed.class::cast);
+    }
+
+    public Optional<Receivers> receivers() {
+        return live.flatMap(Live::receivers);
+    }
+
+    /** Whether it may acknowledge, silence and write notes. A token for reading may not. */
+    public boolean mayAct() {
+        return feed().isPresent() && service().map(RemoteFeed::mayAct).orElse(true);
+    }
+
+    /** Why it may send no probe and no sweep, if it may not. */
+    public Optional<String> whyNoLoad() {
+        return service()
+                .filter(service -> !service.maySendLoad())
+                .map(service ->
+                        "The service sends probes and sweeps only for a console that has its token for acting.");
     }
 
     public Optional<SimulatedSource> simulator() {
@@ -145,7 +183,7 @@ public final class Connection implements AutoCloseable {
     }
 
     public Optional<HistoryReader> history() {
-        return feed().flatMap(Feed::history).or(() -> replay.map(Replay::history));
+        return feed().<HistoryReader>flatMap(Feed::history).or(() -> replay.map(Replay::history));
     }
 
     /** The present, whatever is shown. */
@@ -176,7 +214,9 @@ public final class Connection implements AutoCloseable {
     /** Seconds since the feed last reported, once that is too long. The window asks on a timer of its own. */
     public OptionalLong staleFor() {
         long silence = (System.nanoTime() - newestArrived) / 1_000_000;
-        return newest.isPresent() && silence > 2 * site.get().interval().toMillis() + 2000
+        boolean lost = feed().flatMap(Feed::lost).isPresent();
+        return newest.isPresent()
+                        && (lost || silence > 2 * site.get().interval().toMillis() + 2000)
                 ? OptionalLong.of(silence / 1000)
                 : OptionalLong.empty();
     }
@@ -184,7 +224,9 @@ public final class Connection implements AutoCloseable {
     /** Does nothing without a feed. */
     public void send(Command command) {
         feed().ifPresent(feed -> background.whenDone(
-                feed.send(command), unused -> listeners.forEach(listener -> listener.done(command)), notices::show));
+                feed.send(command),
+                unused -> listeners.forEach(listener -> listener.done(command)),
+                notices::showFailure));
     }
 
     public void configure(Site newSite) {
@@ -193,12 +235,12 @@ public final class Connection implements AutoCloseable {
     }
 
     public void mark(String source, Event.Kind kind, String text) {
-        send(new Command.Mark(new Event(now(), source, kind, text)));
+        send(new Command.Mark(new Event(now(), source, kind, text, user.get())));
     }
 
     public void disconnect() {
         close();
-        warned.clear();
+
         training = false;
         recording.set(Optional.empty());
         site.set(Site.of(List.of(), feeds.profiles()));
@@ -222,8 +264,13 @@ public final class Connection implements AutoCloseable {
         return blind.get() ? snapshot.withoutVerdicts() : snapshot;
     }
 
+    /** Empty when it is attached, since the scrapes stay with the service. */
     Optional<Runner> runner() {
-        return live.map(Live::runner);
+        return feed().filter(Runner.class::isInstance).map(Runner.class::cast);
+    }
+
+    Optional<SpanExport> export() {
+        return live.map(Live::export).or(() -> replay.map(opened -> SpanExport.of(opened.history())));
     }
 
     void look(View view) {
@@ -246,8 +293,27 @@ public final class Connection implements AutoCloseable {
         return () -> now == generation;
     }
 
-    void follow(Runner runner, Optional<SimulatedSource> simulator) {
-        site.set(runner.site());
+    void follow(Runner runner, Optional<Receivers> receivers, Optional<SimulatedSource> simulator) {
+        follow(runner, feeds.jobs(), SpanExport.of(runner.history().orElseThrow()), receivers, simulator);
+    }
+
+    void follow(RemoteFeed service) {
+        user.set(service.client().user());
+        follow(
+                service,
+                new RemoteJobs(service.client(), feeds.jobs()),
+                service.history().orElseThrow(),
+                Optional.of(new RemoteReceivers(service.client())),
+                Optional.empty());
+    }
+
+    private void follow(
+            Feed feed,
+            Jobs jobs,
+            SpanExport export,
+            Optional<Receivers> receivers,
+            Optional<SimulatedSource> simulator) {
+        site.set(feed.site());
         BooleanSupplier current = unchanged();
         Executor whileCurrent = task -> background.window().execute(() -> {
             if (current.getAsBoolean()) {
@@ -255,14 +321,16 @@ public final class Connection implements AutoCloseable {
             }
         });
         if (!training) {
-            var unusedWebhook = runner.events(
-                    WebhookSubscriber.of(feeds, why -> whileCurrent.execute(() -> notices.showFailure(why))));
-            var unusedAlerts = runner.events(Subscriber.ofAlerts(alert ->
-                    whileCurrent.execute(() -> listeners.forEach(listener -> listener.alerted(alert.incident())))));
+            var unusedAlerts = feed.events(Subscriber.ofAlerts(alert -> {
+                if (alert.kind().pages()) {
+                    whileCurrent.execute(() -> listeners.forEach(listener -> listener.alerted(alert.incident())));
+                }
+            }));
         }
-        live = Optional.of(new Live(runner, runner.snapshots(Duration.ZERO, whileCurrent, this::receive), simulator));
-        listeners.forEach(listener -> listener.opened(runner.history().orElseThrow(), Optional.empty()));
-        runner.start();
+        live = Optional.of(new Live(
+                feed, feed.snapshots(Duration.ZERO, whileCurrent, this::receive), jobs, export, receivers, simulator));
+        listeners.forEach(listener -> listener.opened(feed.history().orElseThrow(), Optional.empty()));
+        feed.start();
     }
 
     void show(Replay opened, String name) {
@@ -279,7 +347,13 @@ public final class Connection implements AutoCloseable {
         Optional<Snapshot> previous = newest;
         newest = Optional.of(snapshot);
         newestArrived = System.nanoTime();
-        snapshot.warnings().stream().filter(warned::add).forEach(notices::show);
+        // A service's site changes as it is reloaded. Its found targets come and go all the time, and are asked of the
+        // feed.
+        service()
+                .map(RemoteFeed::site)
+                .filter(served ->
+                        !served.withTargets(List.of()).equals(site.get().withTargets(List.of())))
+                .ifPresent(site::set);
         listeners.forEach(listener -> listener.received(snapshot, previous));
     }
 }

@@ -14,6 +14,7 @@ public record ConsoleState(
         ProbeLog probes,
         RecordingControl recorder,
         Exports exports,
+        StandingMessages messages,
         Background background) {
     /** @param keepsHistory whether real targets are stored in the user's history, or only for as long as they are watched */
     public static ConsoleState of(
@@ -28,10 +29,11 @@ public record ConsoleState(
                 new Navigation(connection, selection, display),
                 display,
                 notices,
-                new Opener(connection, notices, background, feeds, home, keepsHistory),
+                new Opener(connection, notices, background, feeds, home, keepsHistory, display::times),
                 new ProbeLog(connection, notices, background),
                 new RecordingControl(connection, notices, background),
                 new Exports(connection, display, notices, background, dialog),
+                new StandingMessages(connection, selection, background),
                 background);
     }
 

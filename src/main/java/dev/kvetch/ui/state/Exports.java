@@ -1,12 +1,9 @@
 package dev.kvetch.ui.state;
 
 import dev.kvetch.config.file.AtomicFile;
-import dev.kvetch.config.file.ConfigException;
 import dev.kvetch.model.metric.Span;
-import dev.kvetch.model.text.Aliases;
 import dev.kvetch.model.text.Text;
 import dev.kvetch.present.wording.Times;
-import dev.kvetch.service.export.Exporter;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -55,15 +52,15 @@ public final class Exports {
         choose(name)
                 .ifPresent(file -> write(file, () -> {
                     AtomicFile.write(file, content.call());
-                    return Aliases.NONE;
+                    return "";
                 }));
     }
 
     /** @param work gives the neutral names that it used, which the user is told */
-    public void write(Path file, Callable<Aliases> work) {
+    public void write(Path file, Callable<String> work) {
         background.run(
                 work,
-                names -> notices.show("Saved as " + file + (names.isEmpty() ? "" : "\n" + names.key())),
+                names -> notices.show("Saved as " + file + (names.isEmpty() ? "" : "\n" + names)),
                 notices::showFailure);
     }
 
@@ -73,14 +70,9 @@ public final class Exports {
         Times times = display.times();
         String name = name(kind, hide ? "" : connection.site().get().name(), span.from()) + "." + ending;
         connection
-                .history()
-                .ifPresent(history -> choose(name)
-                        .ifPresent(file -> write(file, () -> {
-                            if (history.isEmpty(span)) {
-                                throw new ConfigException("nothing was recorded from " + times.span(span));
-                            }
-                            return Exporter.write(history, span, file, hide, times);
-                        })));
+                .export()
+                .ifPresent(export ->
+                        choose(name).ifPresent(file -> write(file, () -> export.write(span, file, hide, times))));
     }
 
     /** Such as {@code capacity-gpu-3-8000-2026-01-01-0900}. */

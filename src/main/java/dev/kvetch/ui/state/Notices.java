@@ -20,7 +20,7 @@ public final class Notices {
 
     /** For a message that is a clause, as those of exceptions are. */
     void showFailure(String why) {
-        show(Text.capitalised(why) + ".");
+        show(Text.sentence(why));
     }
 
     public void confirm(String title, String question, String verb, Runnable onYes) {

@@ -2,14 +2,19 @@ package dev.kvetch.ui.state;
 
 import dev.kvetch.config.file.Home;
 import dev.kvetch.config.site.Site;
+import dev.kvetch.config.site.Target;
 import dev.kvetch.model.metric.Span;
 import dev.kvetch.present.wording.IncidentWording;
+import dev.kvetch.present.wording.Times;
 import dev.kvetch.runtime.query.SiteHistory;
 import dev.kvetch.runtime.run.FeedFactory;
 import dev.kvetch.runtime.run.InputSource;
 import dev.kvetch.runtime.run.Replay;
 import dev.kvetch.runtime.run.ReplaySource;
 import dev.kvetch.runtime.run.Runner;
+import dev.kvetch.service.client.RemoteFeed;
+import dev.kvetch.service.client.ServiceClient;
+import dev.kvetch.service.paging.Notifier;
 import dev.kvetch.sim.Scenario;
 import dev.kvetch.training.Demo;
 import dev.kvetch.training.Drill;
@@ -21,9 +26,10 @@ import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
-/** Gives the console something to watch: a site, the demo, a simulator or a recording. */
+/** Gives the console something to watch: a site, a service, the demo, a simulator or a recording. */
 public final class Opener {
     private final Connection connection;
     private final Notices notices;
@@ -31,6 +37,7 @@ public final class Opener {
     private final FeedFactory feeds;
     private final Home home;
     private final boolean keepsHistory;
+    private final Supplier<Times> times;
 
     Opener(
             Connection connection,
@@ -38,7 +45,9 @@ public final class Opener {
             Background background,
             FeedFactory feeds,
             Home home,
-            boolean keepsHistory) {
+            boolean keepsHistory,
+            Supplier<Times> times) {
+        this.times = times;
         this.connection = connection;
         this.notices = notices;
         this.background = background;
@@ -56,14 +65,32 @@ public final class Opener {
         var unused = connection.expect(Connection.Mode.LIVE, false, false);
 
         SiteHistory history = keepsHistory ? SiteHistory.of(home, site) : SiteHistory.scratch(site, false);
-        connection.follow(feeds.runner(feeds.source(site, false), Optional.of(history), true), Optional.empty());
+        page(
+                feeds.runner(feeds.source(site, false), Optional.of(history), true),
+                Optional.of(home.state()).filter(folder -> keepsHistory));
+    }
+
+    public void attach(RemoteFeed service) {
+        var unused = connection.expect(Connection.Mode.ATTACHED, false, false);
+        connection.follow(service);
+    }
+
+    /** Whatever is being watched goes on until the service has answered, and stays if it does not. */
+    public void attach(Target service, String user, Runnable onAttached, Consumer<String> onFailure) {
+        background.run(
+                () -> new RemoteFeed(new ServiceClient(feeds.http(), service, user)),
+                feed -> {
+                    attach(feed);
+                    onAttached.run();
+                },
+                onFailure);
     }
 
     public void startDemo(String scenario, long seed) {
         prepare(
                 connection.expect(Connection.Mode.SIMULATED, false, false),
                 () -> simulated(new Demo(Scenario.named(scenario, home), seed, feeds)),
-                runner -> connection.follow(runner, Optional.empty()),
+                runner -> page(runner, Optional.empty()),
                 Runner::close);
     }
 
@@ -77,7 +104,7 @@ public final class Opener {
                     return new Ready(simulator, simulated(simulator));
                 },
                 ready -> {
-                    connection.follow(ready.runner(), Optional.of(ready.simulator()));
+                    connection.follow(ready.runner(), Optional.empty(), Optional.of(ready.simulator()));
                     onReady.run();
                 },
                 ready -> ready.runner().close());
@@ -136,6 +163,10 @@ public final class Opener {
                 notices.show("The simulator could not start: " + why);
             }
         });
+    }
+
+    private void page(Runner runner, Optional<Path> state) {
+        connection.follow(runner, Optional.of(Notifier.of(runner, state, feeds.http(), times.get())), Optional.empty());
     }
 
     private Runner simulated(InputSource source) {

@@ -133,7 +133,9 @@ public final class Selection {
             }
             if (!inThePast() && !paused.get()) {
                 compose();
-            } else if (!previous.map(Snapshot::alerts).equals(Optional.of(snapshot.alerts()))) {
+            } else if (previous.filter(before -> before.handledAsIn(snapshot).equals(before))
+                    .isEmpty()) {
+                shown = shown.map(picture -> inThePast() ? picture : picture.handledAsIn(snapshot));
                 repaint();
             }
         }

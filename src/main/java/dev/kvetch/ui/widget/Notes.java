@@ -74,6 +74,7 @@ public final class Notes extends VBox {
         }
         view.caveat().ifPresent(caveat -> evidence.add(Line.muted(caveat)));
         return List.of(
+                new Section("Acknowledgements and notes", timed(view.responses(), times)),
                 new Section("Why · " + view.confidence(), evidence),
                 new Section("Probes", timed(view.probes(), times)),
                 new Section("Do this", view.actions().stream().map(Line::of).toList()),

@@ -8,6 +8,7 @@ import dev.kvetch.Script;
 import dev.kvetch.ingest.input.Scrape;
 import dev.kvetch.model.cause.Problem;
 import dev.kvetch.model.incident.Incident;
+import dev.kvetch.model.incident.Response;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.status.View;
 import dev.kvetch.model.topology.Scope;
@@ -95,7 +96,7 @@ class RunnerTest {
         assertThat(newest().scrapes()).isEqualTo(20);
         assertThat(newest().warnings()).singleElement().asString().startsWith("The test has gaps");
         unblock.run();
-        assertThat(received).hasSize(3).last().isInstanceOf(PipelineEvent.AlertRaised.class);
+        assertThat(received).hasSize(3).last().isInstanceOf(PipelineEvent.Alerted.class);
     }
 
     @Test
@@ -142,11 +143,17 @@ class RunnerTest {
     void anAcknowledgementShowsInEverySnapshotAtOnce() {
         feed.sink().caughtUp();
         rounds(5);
-        assertThat(newest().alerts().needsAttention(alerts.get(0))).isTrue();
+        assertThat(newest().alerts().needsAttention(newest().incidents().get(0)))
+                .isTrue();
 
-        assertThat(feed.runner.send(new Command.Acknowledge(alerts.get(0)))).isCompleted();
+        assertThat(feed.runner.send(Command.Respond.acknowledge(alerts.get(0), "ana")))
+                .isCompleted();
 
-        assertThat(newest().alerts().needsAttention(alerts.get(0))).isFalse();
+        assertThat(newest().alerts().needsAttention(newest().incidents().get(0)))
+                .isFalse();
+        assertThat(newest().incidents().get(0).acknowledgement())
+                .map(Response::by)
+                .hasValue("ana");
     }
 
     @Test

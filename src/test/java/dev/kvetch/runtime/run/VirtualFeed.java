@@ -31,11 +31,19 @@ public final class VirtualFeed implements AutoCloseable {
     public VirtualFeed(Site site, SiteHistory history) {
         this.site = site;
         pipeline = new Pipeline(Fixtures.PROFILES, site, true);
-        runner = new Runner(pipeline, new Source(), Optional.ofNullable(history), IncidentWording::sentences, name -> {
-            workers.add(new VirtualWorker());
-            return workers.get(workers.size() - 1);
-        });
+        runner = new Runner(
+                pipeline, new Source(), Optional.ofNullable(history), IncidentWording::sentences, this::worker);
         runner.start();
+    }
+
+    /** One more on the virtual clock. */
+    public Worker worker(String name) {
+        workers.add(new VirtualWorker());
+        return workers.get(workers.size() - 1);
+    }
+
+    public void setClock(long time) {
+        now = time;
     }
 
     public InputSource.Sink sink() {

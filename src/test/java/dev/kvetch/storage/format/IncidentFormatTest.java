@@ -37,7 +37,8 @@ class IncidentFormatTest {
                         List.of(new Event(5000, "a", Event.Kind.RESTART, "Restarted")),
                         2,
                         true,
-                        new Cost(3, 4, 5)));
+                        new Cost(3, 4, 5),
+                        List.of()));
         assertThat(incident.explanation().chain()).singleElement().satisfies(link -> {
             assertThat(link.before()).isEqualTo(new Fact.Figure("b", new Span(0, 500), 0.1, Fact.From.PEER));
             assertThat(link.worst()).isEqualTo(new Fact.Figure("a", new Span(2000, 2000), 0.99));

@@ -14,6 +14,7 @@ import dev.kvetch.model.metric.Span;
 import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.storage.format.EventV1;
 import dev.kvetch.storage.format.FormatJson;
+import dev.kvetch.storage.format.FrameCodec;
 import dev.kvetch.storage.format.FrameV1;
 import dev.kvetch.storage.format.IdMapper;
 import dev.kvetch.storage.format.IncidentV1;
@@ -134,7 +135,7 @@ class HistoryVersionsTest {
                     LifetimeV1.class,
                     row -> new LifetimeV1(
                             row.replica(), FrameV1.from(row.counted().frame(), ids)));
-            FrameCodec codec = new FrameCodec(sql, ids);
+            var codec = new FrameCodec<>(new ColumnTable(sql), ids);
             for (byte[] block : sql.query("SELECT frames FROM blocks", row -> Compression.bytes(row.getBytes(1)))) {
                 okio.Buffer again = new okio.Buffer();
                 for (Frame frame : codec.read(block)) {

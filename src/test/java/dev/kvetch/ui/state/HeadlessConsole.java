@@ -38,7 +38,7 @@ public final class HeadlessConsole implements AutoCloseable {
                 new Background(Runnable::run, Runnable::run),
                 (name, folder) -> Optional.empty());
         state.connection().expect(Connection.Mode.LIVE, false, false);
-        state.connection().follow(feed.runner, Optional.empty());
+        state.connection().follow(feed.runner, Optional.empty(), Optional.empty());
         feed.sink().caughtUp();
     }
 

@@ -80,6 +80,10 @@ public final class CapacityViewModel {
 
     /** No load is sent before the user has agreed to it. */
     void start(Callable<SweepPlan> planning, Set<String> engines) {
+        if (connection.whyNoLoad().isPresent()) {
+            complaint.set(connection.whyNoLoad().get());
+            return;
+        }
         background.run(
                 planning,
                 plan -> {

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import javafx.geometry.Insets;
 import javafx.geometry.Pos;
-import javafx.scene.control.Button;
+import javafx.scene.Node;
 import javafx.scene.layout.FlowPane;
 import javafx.scene.layout.GridPane;
 import javafx.scene.layout.VBox;
@@ -15,6 +15,7 @@ import javafx.scene.layout.VBox;
 public final class Welcome extends VBox {
     public Welcome(
             Runnable connect,
+            Runnable attach,
             Runnable demo,
             Runnable train,
             Runnable browse,
@@ -29,7 +30,10 @@ public final class Welcome extends VBox {
                         choice(
                                 "Your servers",
                                 "Give the addresses of your engines and GPU exporters. Kvetch works out what each is, and contacts nothing else.",
-                                Ui.named("welcome-connect", Ui.button("Connect…", connect, "accent"))),
+                                Ui.row(
+                                        8,
+                                        Ui.named("welcome-connect", Ui.button("Connect…", connect, "accent")),
+                                        Ui.named("welcome-attach", Ui.button("Attach to a service…", attach)))),
                         choice(
                                 "A simulated fleet",
                                 "Four replicas on this machine meet one fault after another. No GPU and no network needed.",
@@ -54,7 +58,7 @@ public final class Welcome extends VBox {
                         saved);
     }
 
-    private static VBox choice(String title, String text, Button action) {
+    private static VBox choice(String title, String text, Node action) {
         return Ui.styled(
                 new VBox(10, Ui.label(title, "title"), Ui.paragraph(text, "muted"), Ui.spacer(), action),
                 "card",

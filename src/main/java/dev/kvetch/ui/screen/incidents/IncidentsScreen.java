@@ -1,6 +1,7 @@
 package dev.kvetch.ui.screen.incidents;
 
 import dev.kvetch.config.file.Quantities;
+import dev.kvetch.model.incident.Response;
 import dev.kvetch.model.kpi.Health;
 import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.status.Snapshot;
@@ -21,6 +22,7 @@ import javafx.scene.control.ListCell;
 import javafx.scene.control.ListView;
 import javafx.scene.control.MenuButton;
 import javafx.scene.control.OverrunStyle;
+import javafx.scene.control.TextField;
 import javafx.scene.layout.FlowPane;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Region;
@@ -39,22 +41,38 @@ public final class IncidentsScreen implements Screen {
     private final Label story = Ui.paragraph("");
     private final Notes notes = new Notes(this::selectLink);
     private final Button acknowledge;
+    private final Button handBack;
+    private final TextField note = Ui.named("incident-note", new TextField());
+    private final SilencesPane silences;
     private final MenuButton silence = Ui.named("incident-silence", new MenuButton("Silence"));
     private final Button unsilence;
     private final MenuButton accept = new MenuButton("Accept as normal");
 
     private final Button confirm;
     private final MenuButton export = Ui.named("incident-export", new MenuButton("Export"));
-    private final HBox content;
+    private final VBox detail;
     private final Node empty = Ui.emptyState(
             "No incident so far",
             "When users are hurt, the cause and its evidence are listed here, and are kept for 30 days.");
-    private final StackPane root;
+    private final HBox root;
 
-    public IncidentsScreen(IncidentsViewModel model, DisplaySettings display) {
+    public IncidentsScreen(IncidentsViewModel model, SilencesViewModel silenced, DisplaySettings display) {
         this.model = model;
         this.display = display;
-        acknowledge = Ui.named("incident-acknowledge", Ui.button("Acknowledge", model::acknowledge, "accent"));
+        acknowledge = Ui.named(
+                "incident-acknowledge",
+                Ui.button("Acknowledge", () -> model.respond(Response.Kind.ACKNOWLEDGED, ""), "accent"));
+        handBack = Ui.named(
+                "incident-hand-back", Ui.button("Hand back", () -> model.respond(Response.Kind.HANDED_BACK, "")));
+        note.setPromptText("Add a note for your colleagues, and press Enter");
+        note.setAccessibleText("A note on this incident");
+        note.setOnAction(event -> {
+            if (!note.getText().isBlank()) {
+                model.respond(Response.Kind.NOTE, note.getText());
+                note.clear();
+            }
+        });
+        silences = new SilencesPane(silenced);
         unsilence = Ui.button("End silence", model::endSilence);
         accept.getItems()
                 .add(Ui.item(
@@ -70,11 +88,14 @@ public final class IncidentsScreen implements Screen {
             model.select(now);
             model.detail().ifPresent(this::describe);
         });
-        VBox left = Ui.styled(new VBox(Ui.growing(list)), "card");
-        left.setStyle("-fx-padding: 6;");
+        list.setPlaceholder(Ui.label("No incident", "muted"));
+        VBox log = Ui.growing(Ui.styled(new VBox(Ui.growing(list)), "card"));
+        log.setStyle("-fx-padding: 6;");
+        log.setMinHeight(80);
+        VBox left = new VBox(Ui.GAP, log, silences);
         left.setMinWidth(360);
         left.setPrefWidth(360);
-        VBox detail = Ui.growing(Ui.styled(
+        detail = Ui.growing(Ui.styled(
                 new VBox(
                         12,
                         Ui.row(10, glyph, headline),
@@ -83,6 +104,7 @@ public final class IncidentsScreen implements Screen {
                                 8,
                                 8,
                                 acknowledge,
+                                handBack,
                                 confirm,
                                 silence,
                                 unsilence,
@@ -91,12 +113,13 @@ public final class IncidentsScreen implements Screen {
                                 Ui.copyButton(model::asText),
                                 accept),
                         story,
-                        Ui.growing(Ui.scrolling(notes))),
+                        Ui.growing(Ui.scrolling(notes)),
+                        note),
                 "card",
                 "roomy"));
-        detail.setPrefWidth(0);
-        content = new HBox(Ui.GAP, left, detail);
-        root = new StackPane(content, empty);
+        StackPane right = Ui.growing(new StackPane(detail, empty));
+        right.setPrefWidth(0);
+        root = new HBox(Ui.GAP, left, right);
     }
 
     @Override
@@ -113,17 +136,22 @@ public final class IncidentsScreen implements Screen {
             list.getSelectionModel().select(Math.max(0, chosen == null ? 0 : order.indexOf(chosen)));
         }
         list.lookupAll(".list-cell").forEach(cell -> ((IncidentCell) cell).refresh());
-        content.setVisible(!order.isEmpty());
+        silences.show(snapshot);
+        detail.setVisible(!order.isEmpty());
         empty.setVisible(order.isEmpty());
         model.detail().ifPresent(this::describe);
     }
 
-    private void describe(IncidentsViewModel.Detail detail) {
-        Ui.tone(glyph, detail.health());
-        headline.setText(detail.headline());
-        state.setText(detail.state());
-        story.setText(detail.story());
-        Map.of(
+    private void describe(IncidentsViewModel.Detail chosen) {
+        Ui.tone(glyph, chosen.health());
+        headline.setText(chosen.headline());
+        state.setText(chosen.state());
+        story.setText(chosen.story());
+        Map.<Action, Node>of(
+                        Action.HAND_BACK,
+                        handBack,
+                        Action.NOTE,
+                        note,
                         Action.ACKNOWLEDGE,
                         acknowledge,
                         Action.ACCEPT_AS_NORMAL,
@@ -134,9 +162,9 @@ public final class IncidentsScreen implements Screen {
                         silence,
                         Action.END_SILENCE,
                         unsilence)
-                .forEach((action, button) -> Ui.present(button, detail.actions().contains(action)));
-        acknowledge.setDisable(detail.acknowledged());
-        notes.show(detail.notes());
+                .forEach((action, button) -> Ui.present(button, chosen.actions().contains(action)));
+
+        notes.show(chosen.notes());
     }
 
     private void selectLink(Node anchor, Kpi kpi) {

@@ -2,6 +2,8 @@ package dev.kvetch.ui.screen.incidents;
 
 import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.incident.Incident;
+import dev.kvetch.model.incident.Response;
+import dev.kvetch.model.incident.Silence;
 import dev.kvetch.model.kpi.Health;
 import dev.kvetch.model.kpi.Severity;
 import dev.kvetch.model.metric.Span;
@@ -47,6 +49,8 @@ public final class IncidentsViewModel {
 
     enum Action {
         ACKNOWLEDGE,
+        HAND_BACK,
+        NOTE,
         ACCEPT_AS_NORMAL,
         PROBE,
         SILENCE,
@@ -61,8 +65,7 @@ public final class IncidentsViewModel {
             String state,
             String story,
             List<Notes.Section> notes,
-            Set<Action> actions,
-            boolean acknowledged) {}
+            Set<Action> actions) {}
 
     private final Connection connection;
     private final Selection selection;
@@ -142,14 +145,13 @@ public final class IncidentsViewModel {
             return new Detail(
                     Standing.of(incident).health(),
                     IncidentWording.headline(incident),
-                    standing(incident) + when + " · " + status(incident),
+                    standing(incident) + when + " · " + status(incident) + " · id " + incident.key(),
                     IncidentWording.story(incident.explanation()),
                     Stream.concat(
                                     Notes.of(incident, Objects.requireNonNull(shown), selection.times()).stream(),
                                     Stream.of(verdicts))
                             .toList(),
-                    selection.inThePast() ? Set.of() : actions(incident),
-                    connection.alerts().isAcknowledged(incident));
+                    selection.inThePast() ? Set.of() : actions(incident));
         });
     }
 
@@ -159,18 +161,24 @@ public final class IncidentsViewModel {
                 .orElse("");
     }
 
-    void acknowledge() {
-        selected().map(Command.Acknowledge::new).ifPresent(connection::send);
+    void respond(Response.Kind kind, String text) {
+        selected()
+                .ifPresent(incident -> connection.send(
+                        new Command.Respond(incident.key(), kind, connection.user.get(), Text.line(text, 500))));
     }
 
     void silence(Duration length) {
+        long now = connection.now();
         selected()
-                .ifPresent(incident ->
-                        connection.send(new Command.Silence(incident, connection.now() + length.toMillis())));
+                .ifPresent(incident -> connection.send(new Command.AddSilence(
+                        Silence.of(incident, connection.user.get(), "", new Span(now, now + length.toMillis())))));
     }
 
     void endSilence() {
-        selected().ifPresent(incident -> connection.send(new Command.Silence(incident, 0)));
+        selected()
+                .ifPresent(incident -> ownSilences(incident)
+                        .forEach(silence ->
+                                connection.send(new Command.EndSilence(silence.id(), connection.user.get()))));
     }
 
     /** For a change that was intended, such as a longer system prompt. */
@@ -219,18 +227,39 @@ public final class IncidentsViewModel {
         return selectedId.map(incidents::get);
     }
 
+    /** Not those for planned work, which cover other incidents too. */
+    private List<Silence> ownSilences(Incident incident) {
+        return connection.alerts().silencing(incident).stream()
+                .filter(silence -> silence.incident().isPresent())
+                .toList();
+    }
+
     private Set<Action> actions(Incident incident) {
-        Set<Action> actions =
-                EnumSet.of(connection.alerts().silencedUntil(incident).isEmpty() ? Action.SILENCE : Action.END_SILENCE);
-        if (incident.open()) {
-            actions.add(Action.ACKNOWLEDGE);
-        }
-        if (Standing.of(incident).isTrouble() && incident.cause() != Cause.UNREACHABLE && !incident.isRollout()) {
+        Set<Action> actions = EnumSet.noneOf(Action.class);
+        boolean probeHelps =
+                Standing.of(incident).isTrouble() && incident.cause() != Cause.UNREACHABLE && !incident.isRollout();
+        if (probeHelps && connection.whyNoLoad().isEmpty()) {
             actions.add(Action.PROBE);
-            // A broken SLO cannot be accepted away: the incident would only open again, knowing less.
-            if (incident.severity() != Severity.CRITICAL) {
-                actions.add(Action.ACCEPT_AS_NORMAL);
-            }
+        }
+        // One that only history has, from an earlier run, can no longer be changed.
+        if (!connection.mayAct()
+                || connection.newest().stream()
+                        .flatMap(now -> now.incidents().stream())
+                        .noneMatch(incident::repeats)) {
+            return actions;
+        }
+        actions.add(Action.NOTE);
+        if (connection.alerts().silencing(incident).isEmpty()) {
+            actions.add(Action.SILENCE);
+        } else if (!ownSilences(incident).isEmpty()) {
+            actions.add(Action.END_SILENCE);
+        }
+        if (incident.open()) {
+            actions.add(incident.acknowledgement().isEmpty() ? Action.ACKNOWLEDGE : Action.HAND_BACK);
+        }
+        // A broken SLO cannot be accepted away: the incident would only open again, knowing less.
+        if (probeHelps && incident.severity() != Severity.CRITICAL) {
+            actions.add(Action.ACCEPT_AS_NORMAL);
         }
         return actions;
     }
@@ -253,14 +282,8 @@ public final class IncidentsViewModel {
         List<String> parts = new ArrayList<>();
         parts.add((incident.open() ? "open for " : ended)
                 + Unit.SECONDS.format((double) Math.max(1, (end - incident.opened()) / 1000)));
-        if (connection.alerts().isAcknowledged(incident)) {
-            parts.add("acknowledged");
-        }
-        connection
-                .alerts()
-                .silencedUntil(incident)
-                .ifPresent(
-                        until -> parts.add("silenced until " + selection.times().minute(until)));
+        parts.addAll(
+                IncidentWording.handling(incident, Objects.requireNonNull(shown).alerts(), selection.times()));
         return String.join(" · ", parts);
     }
 

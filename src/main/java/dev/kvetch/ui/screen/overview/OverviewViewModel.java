@@ -73,8 +73,10 @@ public final class OverviewViewModel {
                         ? Stream.concat(verdict.notes().stream(), Stream.of(STORED_WORDS))
                                 .toList()
                         : verdict.notes(),
-                !past && probeHelps,
-                !past && incident.filter(connection.alerts()::needsAttention).isPresent());
+                !past && probeHelps && connection.whyNoLoad().isEmpty(),
+                !past
+                        && connection.mayAct()
+                        && incident.filter(connection.alerts()::needsAttention).isPresent());
     }
 
     /** A root that does not answer has no numbers, and the scope's show what its loss does. */
@@ -103,7 +105,8 @@ public final class OverviewViewModel {
     }
 
     void acknowledge() {
-        incident.map(Command.Acknowledge::new).ifPresent(connection::send);
+        incident.map(open -> Command.Respond.acknowledge(open, connection.user.get()))
+                .ifPresent(connection::send);
     }
 
     void showIncidents() {

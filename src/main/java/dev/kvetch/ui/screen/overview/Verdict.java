@@ -33,6 +33,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -127,7 +128,8 @@ record Verdict(
         return new Verdict(
                 standing.health(),
                 IncidentWording.headline(incident),
-                standing.word() + since + times.clock(incident.opened()) + " · " + story,
+                standing.word() + since + times.clock(incident.opened()) + " · " + handling(incident, snapshot, times)
+                        + story,
                 Optional.of(incident),
                 (int) open.stream()
                         .filter(other -> other.id() != incident.id()
@@ -144,6 +146,13 @@ record Verdict(
                                 List.of(notices(snapshot, inScope, incident.sources())))
                         .flatMap(List::stream)
                         .toList());
+    }
+
+    /** Who has it, so that a colleague does not start on it too. */
+    private static String handling(Incident incident, Snapshot snapshot, Times times) {
+        return IncidentWording.handling(incident, snapshot.alerts(), times).stream()
+                .map(part -> part + " · ")
+                .collect(Collectors.joining());
     }
 
     private static boolean isRouter(ReplicaStatus replica) {

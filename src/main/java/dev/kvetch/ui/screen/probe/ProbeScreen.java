@@ -66,6 +66,7 @@ public final class ProbeScreen implements Screen {
     @Override
     public void show(Snapshot snapshot) {
         form.setDisable(!model.canSend());
+        model.checkRights();
         form.show(snapshot);
         view.repaint();
         model.takeRequest().ifPresent(request -> {

@@ -65,7 +65,12 @@ public final class ProbeViewModel {
     }
 
     boolean canSend() {
-        return !connection.is(Connection.Mode.REPLAY);
+        return !connection.is(Connection.Mode.REPLAY) && connection.whyNoLoad().isEmpty();
+    }
+
+    /** Says why not, when a service forbids it. */
+    void checkRights() {
+        connection.whyNoLoad().ifPresent(complaint::set);
     }
 
     Slo slo() {
@@ -139,7 +144,9 @@ public final class ProbeViewModel {
 
     /** A target that was discovered has no settings of its own. */
     boolean takesCanary(Target target) {
-        return target.foundBy().isEmpty() && !connection.training();
+        return target.foundBy().isEmpty()
+                && !connection.training()
+                && connection.service().isEmpty();
     }
 
     /**

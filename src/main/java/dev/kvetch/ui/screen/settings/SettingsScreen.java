@@ -30,6 +30,7 @@ import javafx.scene.control.TextField;
 import javafx.scene.input.KeyCode;
 import javafx.scene.layout.GridPane;
 import javafx.scene.layout.Priority;
+import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
 
@@ -65,6 +66,12 @@ public final class SettingsScreen implements Screen {
             List.of(Quantiles.Method.values()),
             one -> one == Quantiles.Method.FITTED ? "Fitted to the exact sum" : "Linear, as in Prometheus");
     private final Label outcome = Ui.named("settings-outcome", Ui.paragraph("", "muted", "toned"));
+    private final ReceiversPane receivers;
+
+    /** What only the owner of the site can change. */
+    private final List<Node> ofSite;
+
+    private final List<Node> buttons;
     private final ScrollPane root;
     private @Nullable Site filledFrom;
 
@@ -100,23 +107,22 @@ public final class SettingsScreen implements Screen {
                                         Ui.field("Percentiles", method)))),
                 "card",
                 "roomy");
-        VBox alerts = Ui.styled(
-                new VBox(
-                        12,
-                        Ui.label("Alerts", "strong"),
-                        Ui.field("Webhook that gets each new incident as JSON", webhook)),
-                "card",
-                "roomy");
+        receivers = new ReceiversPane(model, display::times);
+        Region webhookField = Ui.field("Webhook that gets each new incident as JSON", webhook);
+        VBox alerts = Ui.styled(new VBox(12, Ui.label("Paging", "strong"), receivers, webhookField), "card", "roomy");
         VBox look = Ui.growing(
                 Ui.styled(new VBox(12, Ui.label("Look", "strong"), Ui.field("Theme", theme)), "card", "roomy"));
         Button apply = Ui.named("settings-apply", Ui.button("Apply", this::apply, "accent"));
+        Button revert = Ui.button("Revert", () -> fill(model.site()));
+        ofSite = List.of(profile, limits, window, interval, price, method);
+        buttons = List.of(apply, revert, webhookField);
         VBox page = new VBox(
                 12,
                 Ui.columns(2, List.of(slo, new VBox(Ui.GAP, figures, alerts, look))),
-                Ui.row(10, apply, Ui.button("Revert", () -> fill(model.site())), outcome));
+                Ui.row(10, apply, revert, outcome));
         page.setMaxWidth(1120);
         page.setOnKeyPressed(event -> {
-            if (event.getCode() == KeyCode.ENTER) {
+            if (event.getCode() == KeyCode.ENTER && apply.isVisible()) {
                 apply.fire();
             }
         });
@@ -130,6 +136,7 @@ public final class SettingsScreen implements Screen {
 
     @Override
     public void show(Snapshot snapshot) {
+        receivers.refresh();
         if (!model.site().equals(filledFrom)) {
             fill(model.site());
         }
@@ -150,7 +157,13 @@ public final class SettingsScreen implements Screen {
         webhook.setText(site.webhook().orElse(null) instanceof Secret.Open open ? open.value() : "");
         webhook.setPromptText(
                 model.hiddenWebhook().isPresent() ? "Read from the variable or file that the site names" : "None");
-        outcome.setText("");
+        Optional<String> service = model.service();
+        ofSite.forEach(control -> control.setDisable(service.isPresent()));
+        buttons.forEach(control -> Ui.present(control, service.isEmpty()));
+        Ui.tone(outcome, Health.UNKNOWN)
+                .setText(service.map(name -> "These are the settings of the service at " + name
+                                + ". Change them in its site file, which it reads again by itself.")
+                        .orElse(""));
     }
 
     private void fillLimits(Slo slo) {

@@ -2,6 +2,7 @@ package dev.kvetch.ui.screen.incidents;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.kvetch.model.incident.Response;
 import dev.kvetch.model.kpi.Health;
 import dev.kvetch.ui.screen.incidents.IncidentsViewModel.Action;
 import dev.kvetch.ui.state.HeadlessConsole;
@@ -19,6 +20,9 @@ class IncidentsViewModelTest {
 
     IncidentsViewModelTest() throws IOException {
         model.select(model.update(console.play(88)).get(0));
+        console.state
+                .selection()
+                .onRepaint(() -> console.state.selection().shown().ifPresent(model::update));
     }
 
     @AfterEach
@@ -33,11 +37,13 @@ class IncidentsViewModelTest {
     @Test
     void anAcknowledgementShowsEvenWhileThePictureIsPaused() {
         console.state.selection().paused.set(true);
-        assertThat(detail().acknowledged()).isFalse();
+        console.state.connection().user.set("ana");
+        assertThat(detail().actions()).contains(Action.ACKNOWLEDGE);
 
-        model.acknowledge();
+        model.respond(Response.Kind.ACKNOWLEDGED, "");
 
-        assertThat(detail().state()).endsWith("acknowledged");
+        assertThat(detail().state()).contains("acknowledged by ana");
+        assertThat(detail().actions()).contains(Action.HAND_BACK).doesNotContain(Action.ACKNOWLEDGE);
     }
 
     @Test
@@ -53,7 +59,8 @@ class IncidentsViewModelTest {
     @Test
     void aBrokenSloCannotBeAcceptedAsNormal() {
         assertThat(detail().health()).isEqualTo(Health.CRITICAL);
-        assertThat(detail().actions()).containsExactlyInAnyOrder(Action.ACKNOWLEDGE, Action.PROBE, Action.SILENCE);
+        assertThat(detail().actions())
+                .containsExactlyInAnyOrder(Action.ACKNOWLEDGE, Action.PROBE, Action.SILENCE, Action.NOTE);
     }
 
     @Test

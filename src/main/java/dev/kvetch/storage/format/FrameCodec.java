@@ -1,4 +1,4 @@
-package dev.kvetch.storage.history;
+package dev.kvetch.storage.format;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
@@ -7,10 +7,7 @@ import dev.kvetch.model.metric.Distribution;
 import dev.kvetch.model.metric.Frame;
 import dev.kvetch.model.metric.Histogram;
 import dev.kvetch.model.metric.Signal;
-import dev.kvetch.storage.format.IdMapper;
-import dev.kvetch.storage.format.IdTable;
 import java.nio.ByteBuffer;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
@@ -25,12 +22,21 @@ import org.jspecify.annotations.Nullable;
  * Frames as bytes, in version 1: the time, the span, and then a column's number and its value for each signal. A column
  * is a signal's id and, for a histogram, its bounds. Only the buckets that hold something are written.
  */
-final class FrameCodec {
+public final class FrameCodec<E extends Exception> {
     private static final int WHOLE = 0;
     private static final int FLOAT = 1;
     private static final int DOUBLE = 2;
     /** A distribution with no observation has this in place of its bounds. */
     private static final String EMPTY = "empty";
+
+    /** Where the columns are listed: in a history's table, or in the message that holds the frames. */
+    public interface Columns<E extends Exception> {
+        /** Its number, from 1 on. One that is new is added. */
+        int numberOf(String signal, String bounds) throws E;
+
+        /** Its signal and its bounds. */
+        Optional<List<String>> column(int number) throws E;
+    }
 
     private static final class Column {
         final int id;
@@ -53,18 +59,18 @@ final class FrameCodec {
         }
     }
 
-    private final Sql sql;
+    private final Columns<E> columns;
     private final IdMapper ids;
     private final Map<Integer, Column> byId = new HashMap<>();
     private final Map<Signal, Column> plain = new EnumMap<>(Signal.class);
     private final Map<Signal, List<Column>> bucketed = new EnumMap<>(Signal.class);
 
-    FrameCodec(Sql sql, IdMapper ids) {
+    public FrameCodec(Columns<E> columns, IdMapper ids) {
         this.ids = ids;
-        this.sql = sql;
+        this.columns = columns;
     }
 
-    void write(Frame frame, okio.Buffer out) throws SQLException {
+    public void write(Frame frame, okio.Buffer out) throws E {
         varint(out, frame.time());
         varint(out, Math.round(frame.seconds() * 1000) * 2 + (frame.restarted() ? 1 : 0));
         for (Signal signal : IdTable.SIGNAL.values()) {
@@ -92,7 +98,7 @@ final class FrameCodec {
     }
 
     /** Throws a runtime exception for bytes that are not frames. */
-    List<Frame> read(byte[] bytes) throws SQLException {
+    public List<Frame> read(byte[] bytes) throws E {
         List<Frame> frames = new ArrayList<>();
         for (ByteBuffer in = ByteBuffer.wrap(bytes); in.hasRemaining(); ) {
             frames.add(read(in));
@@ -100,7 +106,7 @@ final class FrameCodec {
         return frames;
     }
 
-    private void write(Signal signal, Histogram part, okio.Buffer out) throws SQLException {
+    private void write(Signal signal, Histogram part, okio.Buffer out) throws E {
         varint(out, bucketed(signal, part).id * 2L);
         number(out, part.sum());
         for (int bucket = 0; bucket < part.buckets(); bucket++) {
@@ -112,7 +118,7 @@ final class FrameCodec {
         varint(out, 0);
     }
 
-    private Frame read(ByteBuffer in) throws SQLException {
+    private Frame read(ByteBuffer in) throws E {
         long time = varint(in);
         long span = varint(in);
         Frame.Builder frame = new Frame.Builder(time, (span >>> 1) / 1000.0).restarted(span % 2 == 1);
@@ -148,7 +154,7 @@ final class FrameCodec {
         return frame.build();
     }
 
-    private Column plain(Signal signal) throws SQLException {
+    private Column plain(Signal signal) throws E {
         Column known = plain.get(signal);
         if (known == null) {
             known = define(signal, signal.kind() == Signal.Kind.DISTRIBUTION ? EMPTY : "");
@@ -157,7 +163,7 @@ final class FrameCodec {
         return known;
     }
 
-    private Column bucketed(Signal signal, Histogram part) throws SQLException {
+    private Column bucketed(Signal signal, Histogram part) throws E {
         List<Column> known = bucketed.computeIfAbsent(signal, unused -> new ArrayList<>());
         for (Column column : known) {
             if (part.hasBounds(requireNonNull(column.bounds))) {
@@ -172,22 +178,15 @@ final class FrameCodec {
         return known.get(known.size() - 1);
     }
 
-    private Column define(Signal signal, String bounds) throws SQLException {
-        String id = ids.id(IdTable.SIGNAL, signal);
-        sql.update("INSERT OR IGNORE INTO columns(signal, bounds) VALUES(?, ?)", id, bounds);
-        return column((int) sql.number("SELECT id FROM columns WHERE signal = ? AND bounds = ?", id, bounds));
+    private Column define(Signal signal, String bounds) throws E {
+        return column(columns.numberOf(ids.id(IdTable.SIGNAL, signal), bounds));
     }
 
-    private Column column(int id) throws SQLException {
+    private Column column(int id) throws E {
         Column known = byId.get(id);
         if (known == null) {
-            known = sql
-                    .query(
-                            "SELECT signal, bounds FROM columns WHERE id = ?",
-                            row -> new Column(id, ids.find(IdTable.SIGNAL, row.getString(1)), row.getString(2)),
-                            id)
-                    .stream()
-                    .findFirst()
+            known = columns.column(id)
+                    .map(named -> new Column(id, ids.find(IdTable.SIGNAL, named.get(0)), named.get(1)))
                     .orElseThrow(() -> new IllegalArgumentException("an unknown column"));
             byId.put(id, known);
         }
@@ -213,7 +212,7 @@ final class FrameCodec {
         return head == FLOAT ? in.getFloat() : in.getDouble();
     }
 
-    static void varint(okio.Buffer out, long value) {
+    public static void varint(okio.Buffer out, long value) {
         long rest = value;
         for (; rest >>> 7 != 0; rest >>>= 7) {
             out.writeByte((int) (rest & 0x7F) | 0x80);
@@ -221,7 +220,7 @@ final class FrameCodec {
         out.writeByte((int) rest);
     }
 
-    static long varint(ByteBuffer in) {
+    public static long varint(ByteBuffer in) {
         long value = 0;
         for (int shift = 0; ; shift += 7) {
             byte next = in.get();

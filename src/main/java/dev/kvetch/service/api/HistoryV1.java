@@ -1,0 +1,53 @@
+package dev.kvetch.service.api;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.kvetch.model.metric.Span;
+import dev.kvetch.model.topology.Scope;
+import dev.kvetch.storage.format.EventV1;
+import dev.kvetch.storage.format.IncidentV1;
+import dev.kvetch.storage.format.ProbeV1;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** Questions about the past, and the answers that are plain lists. */
+public final class HistoryV1 {
+    private HistoryV1() {}
+
+    /** Each kind of question reads the fields that it needs. */
+    public record Question(
+            @JsonProperty("scope") Optional<ScopeV1> scope,
+            @JsonProperty("from") long from,
+            @JsonProperty("to") long to,
+            @JsonProperty("moment") OptionalLong moment,
+            @JsonProperty("prefer_incident") boolean preferIncident,
+            @JsonProperty("most") int most) {
+        public static Question of(Span span, int most) {
+            return new Question(Optional.empty(), span.from(), span.to(), OptionalLong.empty(), false, most);
+        }
+
+        public static Question of(Scope scope, Span span, OptionalLong moment, boolean preferIncident) {
+            return new Question(Optional.of(ScopeV1.from(scope)), span.from(), span.to(), moment, preferIncident, 0);
+        }
+
+        public Span span() {
+            return new Span(from, to);
+        }
+    }
+
+    /** @param ending such as html or jsonl.gz */
+    public record Export(
+            @JsonProperty("from") long from,
+            @JsonProperty("to") long to,
+            @JsonProperty("ending") String ending,
+            @JsonProperty("hide_names") boolean hideNames,
+            @JsonProperty("zone") String zone) {}
+
+    public record Incidents(@JsonProperty("incidents") List<IncidentV1> incidents) {}
+
+    public record Events(@JsonProperty("events") List<EventV1> events) {}
+
+    public record Probes(@JsonProperty("probes") List<ProbeV1> probes) {}
+
+    public record Emptiness(@JsonProperty("empty") boolean empty) {}
+}

@@ -1,0 +1,172 @@
+package dev.kvetch.service.api;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.kvetch.Fixtures;
+import dev.kvetch.cli.InProcess;
+import dev.kvetch.config.site.Site;
+import dev.kvetch.config.site.Target;
+import dev.kvetch.ingest.input.Input;
+import dev.kvetch.model.cause.Cause;
+import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.kpi.Readings;
+import dev.kvetch.model.metric.Reading;
+import dev.kvetch.model.metric.Stat;
+import dev.kvetch.model.status.Focus;
+import dev.kvetch.model.status.Snapshot;
+import dev.kvetch.model.status.View;
+import dev.kvetch.model.topology.Scope;
+import dev.kvetch.present.document.SnapshotText;
+import dev.kvetch.present.json.IncidentJson;
+import dev.kvetch.present.json.Json;
+import dev.kvetch.present.wording.Times;
+import dev.kvetch.runtime.pipeline.Pipeline;
+import dev.kvetch.storage.recording.RecordingReader;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** An attached console must show the figures that the service has, to the digit. */
+class WireTest {
+    private static final List<View> VIEWS = List.of(
+            new View(Scope.FLEET, Duration.ofMinutes(2)), new View(Scope.replica("vllm-0"), Duration.ofMinutes(15)));
+
+    @TempDir
+    Path folder;
+
+    private Optional<Snapshot> sent = Optional.empty();
+    private Optional<Snapshot> received = Optional.empty();
+    private int lastBytes;
+
+    private Snapshot across(Snapshot snapshot) throws IOException {
+        byte[] fleet = Wire.packed(FleetV1.from(snapshot, sent));
+        byte[] focus = Wire.packed(FocusV1.from(snapshot.focus().orElseThrow(), sent.flatMap(Snapshot::focus)));
+        List<byte[]> lines =
+                Wire.unpacked(new okio.Buffer().write(focus).write(fleet).readByteArray());
+        Snapshot arrived = Wire.read(lines.get(0), FocusV1.class)
+                .on(
+                        Wire.read(lines.get(1), FleetV1.class).toModel(received, snapshot.slo()),
+                        received.flatMap(Snapshot::focus));
+        sent = Optional.of(snapshot);
+        received = Optional.of(arrived);
+        lastBytes = fleet.length;
+        return arrived;
+    }
+
+    /** All that a screen can show of it, with each figure as it is written there. */
+    private static List<String> shown(Snapshot snapshot) {
+        Focus focus = snapshot.focus().orElseThrow();
+        List<String> lines =
+                new ArrayList<>(SnapshotText.of(snapshot, "", Times.UTC).lines().toList());
+        snapshot.replicas().stream()
+                .flatMap(replica -> Stream.concat(Stream.of(replica), replica.ranks().stream()))
+                .forEach(replica -> {
+                    lines.add(replica.name() + " " + replica.state() + " " + replica.part() + " " + replica.gpus() + " "
+                            + figures(replica.readings()));
+                    Stream.of(Kpi.values())
+                            .forEach(kpi -> lines.add(replica.sources().of(kpi).toString()));
+                });
+        snapshot.gpus()
+                .forEach(gpu -> lines.add(gpu.name()
+                        + gpu.replicas()
+                        + gpu.age()
+                        + figures(gpu.readings())
+                        + gpu.sources().of(Kpi.GPU_UTIL)));
+        snapshot.incidents().forEach(incident -> lines.add(Json.line(IncidentJson.of(incident))));
+        lines.add(focus.scope() + " " + focus.span() + " " + focus.members().size() + focus.remarks()
+                + snapshot.events() + figures(focus.now()));
+        focus.trend()
+                .forEach(point -> lines.add(point.time() + " " + point.format(Kpi.TTFT, Stat.P95) + " "
+                        + point.format(Kpi.OUTPUT_TOKENS, Stat.MEAN)));
+        return lines;
+    }
+
+    private static List<String> figures(Readings readings) {
+        return Stream.of(Kpi.values())
+                .map(kpi -> readings.get(kpi) instanceof Reading.Missing missing
+                        ? missing.toString()
+                        : readings.format(kpi, Stat.MEAN) + "/" + readings.format(kpi, Stat.P95))
+                .toList();
+    }
+
+    private void compare(Path recording) throws IOException {
+        Pipeline pipeline = new Pipeline(
+                Fixtures.PROFILES, Fixtures.SITE.withSloAndPrice(Fixtures.SITE.slo(), OptionalDouble.of(2)), true);
+        List<Input> inputs = new ArrayList<>();
+        RecordingReader.read(recording, inputs::add);
+        long next = inputs.get(0).time() + 900;
+        int round = 0;
+        for (Input input : inputs) {
+            if (input.time() > next) {
+                pipeline.tick(next);
+                // A console that is busy skips some.
+                if (++round % 7 != 0) {
+                    Snapshot snapshot = pipeline.snapshot(next, VIEWS.get(round / 25 % 2));
+                    Snapshot arrived = across(snapshot);
+                    if (round % 10 == 1) {
+                        assertThat(shown(arrived)).isEqualTo(shown(snapshot));
+                    }
+                }
+                next += 1000;
+            }
+            pipeline.accept(input);
+        }
+        assertThat(pipeline.incidents()).isNotEmpty();
+    }
+
+    @Test
+    void aRealVllmInOverloadLooksTheSameAndCostsOneFrameARound() throws IOException {
+        compare(Fixtures.resource("traces/vllm-03.jsonl.gz"));
+
+        assertThat(lastBytes).isLessThan(4000);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"rank-stall", "lost-replica", "kv-transfer"})
+    void soDoRanksRoutersGpusAndAReplicaThatIsLost(String scenario) throws IOException {
+        Path recording = folder.resolve("fleet.jsonl");
+        assertThat(InProcess.run(
+                                folder,
+                                List.of("simulate", scenario, "--for", "130s", "--record", recording.toString()))
+                        .status())
+                .isZero();
+
+        compare(recording);
+    }
+
+    /** A console and a service of different releases must understand each other. */
+    @Test
+    void anAnswerOfVersionOneIsRead() throws IOException {
+        List<byte[]> lines = Wire.unpacked(Files.readAllBytes(Fixtures.resource("formats/live-v1.jsonl.gz")));
+        LiveV1.Answer answer = Wire.read(lines.get(0), LiveV1.Answer.class);
+        Site site = answer.site().orElseThrow().toModel();
+
+        Snapshot snapshot = answer.focus()
+                .orElseThrow()
+                .on(Wire.read(lines.get(1), FleetV1.class).toModel(Optional.empty(), site.slo()), Optional.empty());
+
+        assertThat(site.targets()).map(Target::name).containsExactly("vllm-0", "vllm-1", "vllm-2", "vllm-3", "dcgm");
+        assertThat(snapshot.replicas())
+                .hasSize(4)
+                .allMatch(replica -> replica.readings().get(Kpi.TTFT) instanceof Reading.Spread);
+        assertThat(snapshot.gpus())
+                .hasSize(4)
+                .allMatch(gpu -> gpu.readings().get(Kpi.GPU_POWER).figure() > 0);
+        assertThat(snapshot.focus().orElseThrow().trend())
+                .isNotEmpty()
+                .allMatch(point -> point.get(Kpi.OUTPUT_TOKENS).figure() > 0);
+        assertThat(snapshot.incidents())
+                .anyMatch(incident -> incident.cause() == Cause.KV_PRESSURE
+                        && incident.acknowledgement().isPresent());
+    }
+}
