@@ -12,6 +12,19 @@ window: 30s
 gpu-price: 2.40
 percentiles: fitted
 webhook: {env: KVETCH_WEBHOOK}
+heartbeat: {url: {env: KVETCH_HEARTBEAT}, every: 1m}
+
+notify:
+  - alertmanager: http://alertmanager:9093
+    labels: {team: ml}
+    resend: 1m
+    watchdog: yes
+  - slack: {env: SLACK_URL}
+    name: chat-team
+    models: [llama-70b]
+  - pagerduty: https://events.pagerduty.com/v2/enqueue
+    routing-key: {env: PAGERDUTY_ROUTING_KEY}
+    severity: critical
 
 targets:
   # Two engines share a host, so each says which GPUs are its own.
