@@ -158,6 +158,15 @@ public final class FleetTracker {
         return target != null && target.replicas().stream().anyMatch(one -> one.balanced() && one.name.equals(replica));
     }
 
+    /** Why a replica gives nothing although its target answers, when it did not leave on purpose. */
+    public Optional<Problem> whyLost(String source, String replica) {
+        return Stream.ofNullable(targets.get(source))
+                .flatMap(target -> target.replicas().stream()
+                        .filter(one -> one.name.equals(replica))
+                        .flatMap(one -> target.whyLost(one.model()).stream()))
+                .findFirst();
+    }
+
     /** The name of every target and every replica. */
     public Set<String> sources() {
         return Stream.concat(targets.keySet().stream(), replicas().stream().map(replica -> replica.name))

@@ -84,4 +84,18 @@ final class PageProblems {
         String which = (names.size() == 1 ? "model " : "models ") + Text.line(String.join(", ", names), 200);
         return names.isEmpty() ? Optional.empty() : Optional.of(sentence.replace("%s", which));
     }
+
+    static Optional<Problem> ofLostModel(HostedModels.State state) {
+        return switch (state) {
+            case FAILED ->
+                Optional.of(new Problem(
+                        Problem.Kind.UNREACHABLE,
+                        "its process ended with an error",
+                        "Check the server's log, and load the model again."));
+            case SILENT ->
+                Optional.of(new Problem(
+                        Problem.Kind.UNREACHABLE, "it is loaded, and does not answer", "Check the server's log."));
+            default -> Optional.empty();
+        };
+    }
 }

@@ -282,8 +282,9 @@ public final class TargetTracker {
         recognised = layout.engine().or(layout::exporter);
         series.advance(samples);
         return replicas.values()
-                        .removeIf(replica ->
-                                !isCurrent(replica) && time - replica.latest().time() > FORGET_MILLIS)
+                        .removeIf(replica -> !isCurrent(replica)
+                                && time - replica.latest().time() > FORGET_MILLIS
+                                && whyLost(replica.model()).isEmpty())
                 || changed;
     }
 
@@ -324,9 +325,16 @@ public final class TargetTracker {
     /** A model that was unloaded or put to sleep has left on purpose, and its return is no restart. */
     private void followHosted() {
         hosted = HostedModels.in(laidOut);
-        hosted.map(models -> models.names(HostedModels.State.SILENT))
-                .ifPresent(silent -> replicas.keySet()
-                        .removeIf(key -> !layout.replicas().containsKey(key) && !silent.contains(key.model())));
+        if (hosted.isPresent()) {
+            replicas.keySet()
+                    .removeIf(key -> !layout.replicas().containsKey(key)
+                            && whyLost(key.model()).isEmpty());
+        }
+    }
+
+    /** Why a model that has been read before is lost, although its server answers. */
+    Optional<Problem> whyLost(String model) {
+        return hosted.map(models -> models.states().get(model)).flatMap(PageProblems::ofLostModel);
     }
 
     private void followLayout() {

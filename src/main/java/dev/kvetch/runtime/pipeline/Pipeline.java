@@ -251,7 +251,10 @@ public final class Pipeline {
         for (String name : before) {
             if (update.observations().stream()
                     .noneMatch(observation -> observation.replica().equals(name))) {
-                diagnoser.answered(name, scrape.time());
+                fleet.whyLost(source, name)
+                        .ifPresentOrElse(
+                                lost -> diagnoser.failed(name, lost, true, false, scrape.seconds(), scrape.time()),
+                                () -> diagnoser.answered(name, scrape.time()));
             }
         }
     }

@@ -14,6 +14,7 @@ import dev.kvetch.model.kpi.Health;
 import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.status.ReplicaStatus;
 import dev.kvetch.model.status.Snapshot;
+import dev.kvetch.model.status.Standing;
 import dev.kvetch.net.Http;
 import dev.kvetch.runtime.pipeline.Pipeline;
 import java.io.IOException;
@@ -126,6 +127,24 @@ class ModelHostTest {
                 .extracting(Incident::cause)
                 .containsOnly(Cause.UNREACHABLE)
                 .isNotEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"broken", "failed"})
+    void aModelThatHangsOrCrashesBesideOneThatAnswersIsAnOutageUntilItIsBack(String state) {
+        host.models.putAll(Map.of("a", "loaded", "b", "loaded"));
+        watch(5);
+        host.models.put("b", state);
+
+        assertThat(watch(90).openIncidents()).singleElement().satisfies(incident -> {
+            assertThat(List.of(incident.cause(), incident.sources()))
+                    .containsExactly(Cause.UNREACHABLE, List.of("r/b"));
+            assertThat(Standing.of(incident).isTrouble()).isTrue();
+        });
+
+        host.models.put("b", "loaded");
+        assertThat(watch(30).openIncidents())
+                .noneMatch(incident -> Standing.of(incident).isTrouble());
     }
 
     @Test
