@@ -42,7 +42,9 @@ final class CarriedIncident {
         this.before = before;
         this.lastSeen = lastSeen;
         this.verdicts = new ArrayList<>(before.verdicts());
-        if (now - lastSeen > Delays.LONGEST_CARRIED_MILLIS) {
+        if (hasRecovered(now)) {
+            ended = Optional.of(recovered());
+        } else if (now - lastSeen > Delays.LONGEST_CARRIED_MILLIS) {
             ended = Optional.of(before.cutOff(before.id(), lastSeen));
         }
     }
@@ -97,6 +99,9 @@ final class CarriedIncident {
                 .isPresent();
         if (confirmed) {
             goOn(lead.orElseThrow(), now);
+        } else if (!alarms && hasRecovered(now)) {
+            fresh.values().removeIf(Incident::open);
+            ended = Optional.of(recovered());
         } else if (!alarms && checkedSince != NEVER && now - checkedSince >= patience(interval)) {
             fresh.values().removeIf(Incident::open);
             ended = Optional.of(
@@ -116,9 +121,10 @@ final class CarriedIncident {
                     .filter(some -> !some.isEmpty())
                     .orElse(fresh.values()));
         }
+        Condition state = wasRecovering() ? Condition.RECOVERING : Condition.CHECKING_AFTER_RESTART;
         return atWorst.isPresent()
                 ? before
-                : before.withExplanation(before.explanation().withSymptom(List.of(Condition.CHECKING_AFTER_RESTART)));
+                : before.withExplanation(before.explanation().withSymptom(List.of(state)));
     }
 
     boolean isCheckingOn(String source) {
@@ -138,6 +144,24 @@ final class CarriedIncident {
         if (!lead.open()) {
             ended = Optional.of(joined(fresh.values()));
         }
+    }
+
+    /** One whose symptoms had stopped waits no longer for their return than it would have. Later trouble must page. */
+    private boolean hasRecovered(long now) {
+        return wasRecovering()
+                && now - recovered().closed().orElseThrow()
+                        >= OpenIncident.patience(before.details().returns());
+    }
+
+    private boolean wasRecovering() {
+        return before.currentSeverity() == Severity.INFO && before.severity() != Severity.INFO;
+    }
+
+    private Incident recovered() {
+        return before.as(
+                before.id(),
+                OptionalLong.of(
+                        before.verdicts().get(before.verdicts().size() - 1).at()));
     }
 
     private boolean isSettling(long now) {

@@ -147,8 +147,11 @@ final class OpenIncident {
     /** How long it waits, once nobody is hurt, for its trouble to return. */
     long patience() {
         return Math.min(
-                Delays.LONGEST_RECOVERING_MILLIS,
-                Math.max(Delays.RECOVERING_MILLIS * (1 + returns), Delays.NEXT_PAUSE_FACTOR * pauseBefore));
+                Delays.LONGEST_RECOVERING_MILLIS, Math.max(patience(returns), Delays.NEXT_PAUSE_FACTOR * pauseBefore));
+    }
+
+    static long patience(int returns) {
+        return Math.min(Delays.LONGEST_RECOVERING_MILLIS, Delays.RECOVERING_MILLIS * (1 + returns));
     }
 
     boolean had(Cause cause) {

@@ -1,7 +1,5 @@
 package dev.kvetch.runtime.query;
 
-import static org.assertj.core.api.Assertions.within;
-
 import dev.kvetch.config.site.Site;
 import dev.kvetch.diagnosis.triage.Remarks;
 import dev.kvetch.ingest.deployment.DeploymentBuilder;

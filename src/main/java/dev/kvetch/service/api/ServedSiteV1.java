@@ -4,6 +4,7 @@ import static dev.kvetch.storage.format.FormatJson.each;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.kvetch.config.site.Access;
+import dev.kvetch.config.site.CanaryPlan;
 import dev.kvetch.config.site.DiscoveryConfig;
 import dev.kvetch.config.site.Paging;
 import dev.kvetch.config.site.Site;
@@ -22,23 +23,30 @@ import java.util.stream.Stream;
  *
  * @param finders the kind of each discovery target, by its name
  * @param unprobed the other targets that are no servers
+ * @param canaries the tokens an hour of each target that has one
  */
 public record ServedSiteV1(
         @JsonProperty("settings") SiteV1 settings,
         @JsonProperty("finders") Map<String, String> finders,
-        @JsonProperty("unprobed") List<String> unprobed) {
+        @JsonProperty("unprobed") List<String> unprobed,
+        @JsonProperty("canaries") Map<String, Integer> canaries) {
     public static ServedSiteV1 from(Site site) {
         Map<String, String> finders = new TreeMap<>();
         site.targets()
                 .forEach(target -> target.discovery()
                         .ifPresent(how -> finders.put(target.name(), how.kind().id())));
+        Map<String, Integer> canaries = new TreeMap<>();
+        site.targets()
+                .forEach(
+                        target -> target.canary().ifPresent(plan -> canaries.put(target.name(), plan.tokensPerHour())));
         return new ServedSiteV1(
                 SiteV1.from(site, new IdMapper()),
                 finders,
                 site.targets().stream()
                         .filter(target -> target.address().isEmpty())
                         .map(Target::name)
-                        .toList());
+                        .toList(),
+                canaries);
     }
 
     /** Its targets' addresses are made up from their names, and are never contacted. */
@@ -72,7 +80,8 @@ public record ServedSiteV1(
                 target.address().filter(address -> !unprobed.contains(target.name())),
                 Access.OPEN,
                 target.hardware(),
-                Optional.empty(),
+                Optional.ofNullable(canaries.get(target.name()))
+                        .map(budget -> new CanaryPlan(CanaryPlan.USUAL.every(), budget, "")),
                 how,
                 "",
                 target.declared());

@@ -120,6 +120,16 @@ class RestartTest {
     }
 
     @Test
+    void troubleThatComesLongAfterARecoveryIsNewAndPages() {
+        PagedSite first = start(Script.START).up(5).down(10).up(40);
+        assertThat(first.incident().currentSeverity()).isEqualTo(Severity.INFO);
+
+        start(first.now + 600_000).down(10);
+
+        assertThat(events()).endsWith("resolved", "opened");
+    }
+
+    @Test
     void oneWhoseReplicaIsOutOfSightIsNotResolved() {
         PagedSite first = start(Script.START).up(5).queueing(80, 40);
 

@@ -115,6 +115,7 @@ public final class SettingsScreen implements Screen {
         Button apply = Ui.named("settings-apply", Ui.button("Apply", this::apply, "accent"));
         Button revert = Ui.button("Revert", () -> fill(model.site()));
         ofSite = List.of(profile, limits, window, interval, price, method);
+        ofSite.forEach(control -> Ui.styled(control, "readable"));
         buttons = List.of(apply, revert, webhookField);
         VBox page = new VBox(
                 12,
