@@ -106,7 +106,7 @@ final class CarriedIncident {
             fresh.values().removeIf(Incident::open);
             ended = Optional.of(
                     before.withExplanation(before.explanation().withCaveat(Condition.NOT_SEEN_SINCE_RESTART))
-                            .as(before.id(), OptionalLong.of(checkedSince)));
+                            .as(before.id(), OptionalLong.of(lastSeen)));
         }
     }
 

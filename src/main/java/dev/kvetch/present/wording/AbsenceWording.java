@@ -84,7 +84,7 @@ public final class AbsenceWording {
         long end = alarms.isEmpty()
                 ? incident.opened()
                 : alarms.get(alarms.size() - 1).to();
-        String ending = incident.wasCutOff() ? "was last seen open at " : "ended at ";
+        String ending = incident.isUnconfirmed() ? "was last seen open at " : "ended at ";
         if (before.isEmpty()) {
             return Optional.of(title + " began at " + times.moment(incident.opened())
                             + (over ? " and " + ending + times.moment(end) + "." : " and is still open.") + taken)

@@ -116,7 +116,9 @@ class RestartTest {
         assertThat(pages.get(1).at("/incident/id").asString())
                 .isEqualTo(first.incident().key());
         assertThat(pages.get(1).at("/incident/caveat").asString()).contains("has not seen this trouble since");
-        assertThat(second.incident().open()).isFalse();
+        assertThat(second.incident().closed().orElseThrow())
+                .as("when it was last seen")
+                .isLessThan(first.now);
     }
 
     @Test

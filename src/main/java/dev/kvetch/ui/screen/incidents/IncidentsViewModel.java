@@ -278,7 +278,7 @@ public final class IncidentsViewModel {
     private String status(Incident incident) {
         long end =
                 incident.closed().orElse(selection.shown().map(Snapshot::time).orElse(incident.opened()));
-        String ended = incident.wasCutOff() ? "last seen open after " : "closed after ";
+        String ended = incident.isUnconfirmed() ? "last seen open after " : "closed after ";
         List<String> parts = new ArrayList<>();
         parts.add((incident.open() ? "open for " : ended)
                 + Unit.SECONDS.format((double) Math.max(1, (end - incident.opened()) / 1000)));
