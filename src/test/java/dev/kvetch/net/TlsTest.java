@@ -114,6 +114,6 @@ class TlsTest {
                         AUTHORITY.certificatePem(),
                         AUTHORITY.certificatePem(),
                         new HeldCertificate.Builder().build().privateKeyPkcs8Pem()))
-                .contains("me.key is not the key of the client certificate");
+                .contains("me.key is not the key of the certificate");
     }
 }

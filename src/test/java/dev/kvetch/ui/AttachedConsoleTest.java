@@ -54,4 +54,25 @@ class AttachedConsoleTest extends InWindow {
             await("#messages", "This console was cut off from the service");
         }
     }
+
+    @Test
+    void aProbeThroughTheServiceKeepsItsAnswerOnScreen(@TempDir Path folder) throws IOException {
+        try (RunningService service = new RunningService(folder, RunningService.listening("", "a-token-for-acting"))) {
+            service.engine.on(
+                    "/SECRET-base/v1/models",
+                    TestServer.answer(200, "application/json", "{\"data\":[{\"id\":\"m\"}]}"));
+            clickOn("#welcome-attach");
+            type("#attach-address", service.url());
+            type("#attach-token", "a-token-for-acting");
+            clickOn("#attach");
+            await("#mode", "ATTACHED");
+
+            clickOn("#nav-probe");
+            interact(() -> lookup("#probe-target").<String>queryComboBox().setValue("gpu"));
+            clickOn("#probe-send");
+
+            await("#probe-earlier", "1 ok");
+            assertThat(text("#probe-answer")).contains("feve gomo");
+        }
+    }
 }

@@ -102,5 +102,9 @@ final class SilencesPane extends VBox {
         Ui.present(form, wanted);
         Ui.present(open, !wanted);
         Ui.present(complaint, false);
+        if (wanted) {
+            // Otherwise the focus moves on to a silence's End button.
+            scope.requestFocus();
+        }
     }
 }

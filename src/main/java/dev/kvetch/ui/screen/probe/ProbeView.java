@@ -196,9 +196,12 @@ final class ProbeView extends VBox {
         side.ifPresent(chosen -> {
             index = Math.floorMod(index + by, chosen.results().size());
             ProbeResult result = chosen.results().get(index);
-            String received = chosen.address().isEmpty()
-                    ? "History keeps a probe's timings, but not its prompt or its answer."
-                    : text(result.chunks());
+            String received = text(result.chunks());
+            if (received.isEmpty()
+                    && !result.chunks().isEmpty()
+                    && chosen.address().isEmpty()) {
+                received = "History keeps a probe's timings, but not its prompt or its answer.";
+            }
             String separator = result.chunks().isEmpty() ? "" : "\n\n";
             answer.setText(received
                     + result.error()
