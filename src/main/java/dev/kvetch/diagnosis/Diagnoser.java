@@ -164,7 +164,7 @@ public final class Diagnoser {
      * @param allFailing whether every target fails, which points at the network and not at each of them
      */
     public void failed(String source, Problem problem, boolean serving, boolean allFailing, double took, long now) {
-        carried.heard(source, now);
+        carried.failed(now);
         outages.failed(new Outages.Failure(source, problem, serving, allFailing, took), site, now);
         log.expire(now);
     }

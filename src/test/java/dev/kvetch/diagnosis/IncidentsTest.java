@@ -14,6 +14,7 @@ import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.runtime.alert.Alerts;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -111,7 +112,7 @@ class IncidentsTest {
     void anIncidentIsAnnouncedOnceAndASilenceCoversItsReturnUntilItRunsOut() {
         Alerts alerts = new Alerts();
         Supplier<List<Alert>> due = () -> alerts.raise(
-                script.pipeline.incidents(), source -> "", script.snapshot().time());
+                script.pipeline.incidents(), Map::of, script.snapshot().time());
         outage(4, "a");
         Incident first = due.get().get(0).incident();
         assertThat(due.get()).isEmpty();

@@ -1,6 +1,7 @@
 package dev.kvetch.ui;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.kvetch.Fixtures;
 import dev.kvetch.TestServer;
@@ -155,6 +156,13 @@ class ConsoleTest extends InWindow {
             connect("gpu_3=" + vllm.address());
             await("#verdict", "Overload on gpu_3");
             Site site = onFx(() -> window.console().connection().site().get());
+            String id = onFx(() -> window.console()
+                    .selection()
+                    .shown()
+                    .orElseThrow()
+                    .incidents()
+                    .get(0)
+                    .key());
             vllm.on("/metrics", TestServer.metrics(Fixtures.bodies("vllm-03").get(5)));
             interact(() -> {
                 window.console().connection().disconnect();
@@ -162,7 +170,7 @@ class ConsoleTest extends InWindow {
             });
             awaitFigure("#gauge-running");
             clickOn("#nav-incidents");
-            await("#incident-state", "last seen open after");
+            await("#incident-state", "id " + id);
             clickOn("#incident-show");
             interact(() -> window.console()
                     .selection()

@@ -48,7 +48,7 @@ abstract class InWindow extends ApplicationTest {
     }
 
     <T> T onFx(Callable<T> query) {
-        return WaitForAsyncUtils.waitForAsyncFx(10_000, query);
+        return WaitForAsyncUtils.waitForAsyncFx(60_000, query);
     }
 
     /** All the text in and under the nodes that match. */

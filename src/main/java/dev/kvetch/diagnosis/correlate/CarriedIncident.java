@@ -12,11 +12,13 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -32,6 +34,10 @@ final class CarriedIncident {
     /** The fresh incidents that it stands for, by their numbers. */
     private final Map<Integer, Incident> fresh = new LinkedHashMap<>();
 
+    /** The sources that it had, and those that have stopped answering since. */
+    private final Set<String> struck;
+
+    private long spreadAt;
     private long heardAt = NEVER;
     private long inSightSince = NEVER;
     private long matchedAt = NEVER;
@@ -41,6 +47,8 @@ final class CarriedIncident {
     CarriedIncident(Incident before, long lastSeen, long now) {
         this.before = before;
         this.lastSeen = lastSeen;
+        this.struck = new HashSet<>(before.sources());
+        this.spreadAt = before.details().spreadAt();
         this.verdicts = new ArrayList<>(before.verdicts());
         if (hasRecovered(now)) {
             ended = Optional.of(recovered());
@@ -104,9 +112,8 @@ final class CarriedIncident {
             ended = Optional.of(recovered());
         } else if (!alarms && checkedSince != NEVER && now - checkedSince >= patience(interval)) {
             fresh.values().removeIf(Incident::open);
-            ended = Optional.of(
-                    before.withExplanation(before.explanation().withCaveat(Condition.NOT_SEEN_SINCE_RESTART))
-                            .as(before.id(), OptionalLong.of(lastSeen)));
+            ended = Optional.of(before.withExplanation(over().withCaveat(Condition.NOT_SEEN_SINCE_RESTART))
+                    .as(before.id(), OptionalLong.of(lastSeen)));
         }
     }
 
@@ -121,18 +128,44 @@ final class CarriedIncident {
                     .filter(some -> !some.isEmpty())
                     .orElse(fresh.values()));
         }
-        Condition state = wasRecovering() ? Condition.RECOVERING : Condition.CHECKING_AFTER_RESTART;
-        return atWorst.isPresent()
-                ? before
-                : before.withExplanation(before.explanation().withSymptom(List.of(state)));
+        if (atWorst.isPresent()) {
+            return before;
+        }
+        return before.withExplanation(
+                wasRecovering()
+                        ? over().withSymptom(List.of(Condition.RECOVERING))
+                        : before.explanation().withSymptom(List.of(Condition.CHECKING_AFTER_RESTART)));
     }
 
     boolean isCheckingOn(String source) {
         return ended.isEmpty() && !confirmed && before.affected().contains(source);
     }
 
+    boolean isUnmatched() {
+        return ended.isEmpty() && fresh.values().stream().noneMatch(Incident::open);
+    }
+
+    /** Whether the other's trouble now shows as a part of this one. */
+    boolean hasTakenOver(CarriedIncident other) {
+        return confirmed
+                && ended.isEmpty()
+                && fresh.values().stream()
+                        .anyMatch(one -> one.open() && one.affected().containsAll(other.before.sources()));
+    }
+
+    void merge(long now) {
+        ended = Optional.of(wasRecovering() ? recovered() : before.as(before.id(), OptionalLong.of(now)));
+    }
+
     private void goOn(Incident lead, long now) {
         matchedAt = Math.min(matchedAt, now);
+        for (Incident one : fresh.values()) {
+            if (one.cause() == Cause.UNREACHABLE
+                    && one.currentSeverity() != Severity.INFO
+                    && struck.addAll(one.sources())) {
+                spreadAt = now;
+            }
+        }
         Incident.Verdict told = verdicts.get(verdicts.size() - 1);
         Incident.Verdict newest = lead.verdicts().get(lead.verdicts().size() - 1);
         if (now >= lastSeen && (told.cause() != newest.cause() || told.severity() != newest.severity())) {
@@ -158,10 +191,16 @@ final class CarriedIncident {
     }
 
     private Incident recovered() {
-        return before.as(
-                before.id(),
-                OptionalLong.of(
-                        before.verdicts().get(before.verdicts().size() - 1).at()));
+        return before.withExplanation(over())
+                .as(
+                        before.id(),
+                        OptionalLong.of(before.verdicts()
+                                .get(before.verdicts().size() - 1)
+                                .at()));
+    }
+
+    private Explanation over() {
+        return before.explanation().withFact(Condition.REPLICA_DOWN::equals, Condition.WAS_DOWN);
     }
 
     private boolean isSettling(long now) {
@@ -212,6 +251,7 @@ final class CarriedIncident {
                         lead.opened() < lastSeen
                                 ? earlier.cost().max(later.cost())
                                 : earlier.cost().plus(later.cost()),
+                        spreadAt,
                         earlier.responses()));
     }
 

@@ -22,7 +22,11 @@ public final class CarriedIncidents {
                 carried.add(new CarriedIncident(incident.as(numbers.getAsInt(), OptionalLong.empty()), lastSeen, now)));
     }
 
-    /** The source has answered, or has failed to. This is its only clock. */
+    /** Scrapes are its only clock. One that failed says nothing about the trouble from before. */
+    public void failed(long now) {
+        latest = now;
+    }
+
     public void heard(String source, long now) {
         latest = now;
         for (CarriedIncident one : carried) {
@@ -54,6 +58,11 @@ public final class CarriedIncidents {
                         incident -> incident.cause() == Cause.UNREACHABLE && incident.state() == Incident.State.OPEN);
         for (CarriedIncident one : carried) {
             one.follow(latest, interval, allInSight);
+        }
+        for (CarriedIncident one : carried) {
+            if (one.isUnmatched() && carried.stream().anyMatch(other -> other.hasTakenOver(one))) {
+                one.merge(latest);
+            }
         }
         return inPlaceOf(fresh, Optional.empty());
     }

@@ -89,7 +89,14 @@ public final class IncidentLog {
                 || before.cause() != member.cause()
                 || before.alarms() != member.alarms()
                 || !before.sharedFailure().equals(member.sharedFailure())) {
-            home = home(member, own).orElseGet(() -> new OpenIncident(nextNumber(), member, roster, now));
+            // Those that are still down when others answer again are in the same outage as before.
+            boolean stillDown = before != null
+                    && Stream.of(before, member)
+                            .allMatch(
+                                    one -> one.cause() == Cause.UNREACHABLE && one.alarms() && !Relations.cutOff(one));
+            home = home(member, own)
+                    .or(() -> Optional.ofNullable(own).filter(same -> stillDown))
+                    .orElseGet(() -> new OpenIncident(nextNumber(), member, roster, now));
             if (!home.equals(own)) {
                 leave(places, member.source(), false, now);
                 places.put(member.source(), home);

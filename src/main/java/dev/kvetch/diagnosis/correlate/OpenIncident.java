@@ -22,6 +22,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -66,6 +67,10 @@ final class OpenIncident {
     private final List<Details.Chapter> chapters = new ArrayList<>();
     private final Set<Event> changes = new LinkedHashSet<>();
     private final CostTally cost = new CostTally();
+    /** The sources that have been at its root, or have stopped answering. */
+    private final Set<String> struck = new HashSet<>();
+
+    private long spreadAt;
     private long judged;
     private long lastHurt;
     private int returns;
@@ -97,6 +102,14 @@ final class OpenIncident {
                     member.source(),
                     member,
                     BinaryOperator.maxBy(Comparator.comparing(Member::assessment, Assessment.WORSE)));
+        }
+        boolean down = member.cause() == Cause.UNREACHABLE;
+        if (member.alarms()
+                && (down || members.isRoot(member))
+                && struck.add(member.source())
+                && down
+                && struck.size() > 1) {
+            spreadAt = now;
         }
         judge(reshaped, now);
         member.ending().filter(chapter -> !chapters.contains(chapter)).ifPresent(chapters::add);
@@ -347,6 +360,7 @@ final class OpenIncident {
                 returns,
                 closed.isEmpty() && !members.hurting(),
                 cost.total(),
+                spreadAt,
                 List.of());
         return new Incident(
                 id,

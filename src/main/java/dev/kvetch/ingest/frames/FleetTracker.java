@@ -242,4 +242,12 @@ public final class FleetTracker {
     private TargetTracker newTarget(String name) {
         return new TargetTracker(name, shared);
     }
+
+    /** Each of the {@link #sources}, with an empty text for one that has named no model. */
+    public Map<String, String> modelsBySource() {
+        Map<String, String> models = new HashMap<>();
+        sources().forEach(source -> models.put(source, ""));
+        replicas().forEach(replica -> models.put(replica.name, replica.model()));
+        return models;
+    }
 }

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
  *
  * @param silences those in force, oldest first
  * @param planned those that have yet to begin
- * @param models of the replicas in open incidents, by name
+ * @param models of the replicas that are in open incidents or under the silence of a model, by name
  */
 public record AlertState(List<Silence> silences, List<Silence> planned, Map<String, String> models) {
     public static final AlertState NONE = new AlertState(List.of(), List.of(), Map.of());

@@ -13,6 +13,7 @@ import java.util.List;
  * @param changes the restarts, rollouts and changed settings around it
  * @param returns how often the trouble has come back after a pause
  * @param recovering whether nobody is hurt now, while Kvetch waits to see whether that lasts
+ * @param spreadAt when a replica that had not been at its root last stopped answering. Zero if none has.
  * @param responses what people have done and said about it, oldest first
  */
 public record Details(
@@ -24,6 +25,7 @@ public record Details(
         int returns,
         boolean recovering,
         Cost cost,
+        long spreadAt,
         List<Response> responses) {
 
     public record Effect(String source, Cause cause) {}
@@ -33,11 +35,11 @@ public record Details(
     /** For an incident that was stored without any. */
     public static Details none(long opened, String source) {
         return new Details(
-                key(opened, source), Root.REPLICAS, List.of(), List.of(), List.of(), 0, false, Cost.NONE, List.of());
+                key(opened, source), Root.REPLICAS, List.of(), List.of(), List.of(), 0, false, Cost.NONE, 0, List.of());
     }
 
     public Details withResponses(List<Response> all) {
-        return new Details(key, root, effects, chapters, changes, returns, recovering, cost, all);
+        return new Details(key, root, effects, chapters, changes, returns, recovering, cost, spreadAt, all);
     }
 
     /** It is safe in a URL or a shell, whatever the source is called. */

@@ -58,20 +58,23 @@ public record Incident(
         return details.key();
     }
 
-    /** It holds until it is handed back, or the incident grows worse than it had been. */
+    /** It holds until it is handed back, or the incident grows worse. */
     public Optional<Response> acknowledgement() {
         return details.responses().stream()
                 .filter(response ->
                         response.kind() == Response.Kind.ACKNOWLEDGED || response.kind() == Response.Kind.HANDED_BACK)
                 .reduce((earlier, later) -> later)
-                .filter(last -> last.kind() == Response.Kind.ACKNOWLEDGED && worstUpTo(last.at()) == severity());
+                .filter(last -> last.kind() == Response.Kind.ACKNOWLEDGED && !isWorseSince(last.at()));
     }
 
-    Severity worstUpTo(long time) {
-        return verdicts.stream()
-                .filter(verdict -> verdict.at() <= time)
-                .map(Verdict::severity)
-                .reduce(verdicts.get(0).severity(), Severity::worse);
+    /** Whether it has reached a higher severity since, or has lost a further replica. */
+    boolean isWorseSince(long time) {
+        return details.spreadAt() > time
+                || severity()
+                        != verdicts.stream()
+                                .filter(verdict -> verdict.at() <= time)
+                                .map(Verdict::severity)
+                                .reduce(verdicts.get(0).severity(), Severity::worse);
     }
 
     public Incident withResponses(List<Response> all) {

@@ -15,8 +15,17 @@ import java.util.Map;
 public record SavedAlerts(long time, List<Incident> open, Map<String, Raised> raised, AlertState state) {
     public static final SavedAlerts NONE = new SavedAlerts(0, List.of(), Map.of(), AlertState.NONE);
 
-    /** @param crashes how often its replicas had stopped answering */
-    public record Raised(Cause cause, Severity severity, long crashes, boolean acknowledged) {}
+    /**
+     * @param crashes how often its replicas had stopped answering
+     * @param spreadAt as in {@link Details}
+     * @param silenced whether a silence has covered it since
+     */
+    public record Raised(
+            Cause cause, Severity severity, long crashes, long spreadAt, boolean acknowledged, boolean silenced) {
+        public Raised underSilence() {
+            return new Raised(cause, severity, crashes, spreadAt, acknowledged, true);
+        }
+    }
 
     public boolean isEmpty() {
         return open.isEmpty() && state.all().isEmpty();

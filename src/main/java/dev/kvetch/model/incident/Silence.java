@@ -51,14 +51,13 @@ public record Silence(
 
     /** @param model empty when it is not known */
     boolean covers(Incident open, String source, String model) {
-        boolean own = incident.equals(Optional.of(open.key()));
-        if (cause.isPresent() && cause.get() != open.cause()) {
-            // Another name for the same trouble, as after a restart, is no news unless it is worse.
-            return own && open.worstUpTo(span.from()) == open.severity();
+        // Another name for the same trouble, as after a restart, is no news unless it is worse.
+        if (incident.equals(Optional.of(open.key())) && !open.isWorseSince(span.from())) {
+            return true;
         }
-        return own
-                || (sources.isEmpty() && models.isEmpty())
-                || models.contains(model)
-                || sources.stream().anyMatch(name -> source.equals(name) || source.startsWith(name + "/"));
+        return cause.map(open.cause()::equals).orElse(true)
+                && ((sources.isEmpty() && models.isEmpty())
+                        || models.contains(model)
+                        || sources.stream().anyMatch(name -> source.equals(name) || source.startsWith(name + "/")));
     }
 }

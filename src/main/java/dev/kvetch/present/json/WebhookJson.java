@@ -21,7 +21,7 @@ public record WebhookJson(
         @JsonProperty("message_id") String messageId) {
     public static WebhookJson of(Alert alert, AlertView view, String site, String messageId) {
         Incident incident = alert.incident();
-        Alert.Kind event = alert.kind() == Alert.Kind.HANDED_BACK ? Alert.Kind.CHANGED : alert.kind();
+        Alert.Kind event = alert.kind().pages() && !alert.isNews() ? Alert.Kind.CHANGED : alert.kind();
         return new WebhookJson(
                 ChatJson.disarmed(
                         alert.isNews()

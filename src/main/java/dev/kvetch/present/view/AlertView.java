@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 /**
  * An alert in few enough words for a phone, the most needed first.
  *
- * @param health what its colour says; fine for one that is resolved
+ * @param health what its colour says; fine for one that is mended
  * @param story empty when the alert asks for no attention
  * @param footer the incident's id, the site, the model and the onset
  */
@@ -43,7 +43,10 @@ public record AlertView(
         List<String> remarks = new ArrayList<>();
         if (alert.kind() == Alert.Kind.RESOLVED) {
             remarks.addAll(IncidentWording.toll(incident));
-            view.caveat().filter(caveat -> incident.isUnconfirmed()).ifPresent(remarks::add);
+            view.caveat()
+                    .filter(caveat ->
+                            incident.isUnconfirmed() && alert.unmended().isEmpty())
+                    .ifPresent(remarks::add);
         }
         if (pages) {
             view.effects().stream().findFirst().ifPresent(effect -> remarks.add("Effect: " + effect + "."));
@@ -56,7 +59,8 @@ public record AlertView(
         if (now - alert.time() > LATE_MILLIS) {
             remarks.add("This message is from " + times.date(alert.time()) + ", and could not be delivered until now.");
         }
-        Health health = alert.kind() == Alert.Kind.RESOLVED ? Health.FINE : Health.of(incident.severity());
+        Health ended = alert.unmended().isPresent() || incident.wasCutOff() ? Health.UNKNOWN : Health.FINE;
+        Health health = alert.kind() == Alert.Kind.RESOLVED ? ended : Health.of(incident.severity());
         return new AlertView(
                 health,
                 line(title(alert, view)),
@@ -118,9 +122,19 @@ public record AlertView(
             case CHANGED -> level + ", changed: " + view.headline();
             case HANDED_BACK ->
                 who + ", and still " + incident.currentSeverity().id() + ": " + view.headline();
+            case UNSILENCED ->
+                "No longer silenced, and still " + incident.currentSeverity().id() + ": " + view.headline();
             case ACKNOWLEDGED -> who + ": " + IncidentWording.title(incident);
-            case RESOLVED -> end(incident) + ": " + IncidentWording.title(incident);
+            case RESOLVED ->
+                alert.unmended().map(AlertView::closed).orElseGet(() -> end(incident)) + ": "
+                        + IncidentWording.title(incident);
         };
+    }
+
+    private static String closed(Alert.Unmended why) {
+        return why.mergedInto()
+                .map(id -> "Not mended, but merged into incident " + id)
+                .orElse("Closed, since it is no longer watched");
     }
 
     private static String end(Incident incident) {

@@ -6,7 +6,9 @@ import dev.kvetch.model.incident.AlertState;
 import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.incident.SavedAlerts;
 import dev.kvetch.model.incident.Silence;
+import dev.kvetch.model.kpi.Severity;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -14,12 +16,15 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.function.UnaryOperator;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /** Decides what those on call are told about each incident, and when. It belongs to one thread. */
 public final class Alerts {
     public static final int MOST_SILENCES = 200;
+
+    /** Replicas often stop one after another, and each should not be a page. */
+    private static final long SPREAD_TOLD_AFTER_MILLIS = 30_000;
 
     private final Map<String, SavedAlerts.Raised> raised = new HashMap<>();
     /** Those that have been raised, as they last stood. */
@@ -52,24 +57,27 @@ public final class Alerts {
     /**
      * What has become due since the last call. Of the incidents that need attention, the worst comes first.
      *
-     * @param modelOf a replica's model, or an empty text when it has not said
+     * @param watched gives each replica and target with its model, which is an empty text when it has not said
      */
-    public List<Alert> raise(List<Incident> incidents, UnaryOperator<String> modelOf, long now) {
+    public List<Alert> raise(List<Incident> incidents, Supplier<Map<String, String>> watched, long now) {
         silences.removeIf(silence -> silence.span().to() <= now);
-        List<Alert> due = new ArrayList<>(resolved(incidents, now));
+        List<Alert> due = new ArrayList<>(resolved(incidents, watched, now));
         List<Incident> open = incidents.stream()
                 .filter(Incident::open)
                 .sorted(Incident.MOST_URGENT)
                 .toList();
-        learnModels(open, modelOf);
+        learnModels(open, watched);
         AlertState state = state(now);
         for (Incident incident : open) {
-            occasion(incident, state).ifPresent(kind -> {
+            occasion(incident, state, now).ifPresent(kind -> {
                 due.add(new Alert(kind, now, incident, state.modelsOf(incident)));
                 raised.put(incident.key(), standing(incident));
             });
             if (raised.containsKey(incident.key())) {
                 told.put(incident.key(), incident);
+            }
+            if (!state.silencing(incident).isEmpty()) {
+                raised.computeIfPresent(incident.key(), (key, last) -> last.underSilence());
             }
         }
         return due;
@@ -90,7 +98,7 @@ public final class Alerts {
         silences.remove(silence);
     }
 
-    private Optional<Alert.Kind> occasion(Incident incident, AlertState state) {
+    private Optional<Alert.Kind> occasion(Incident incident, AlertState state, long now) {
         SavedAlerts.Raised last = raised.get(incident.key());
         if (incident.acknowledgement().isPresent()) {
             return Optional.of(Alert.Kind.ACKNOWLEDGED).filter(kind -> last != null && !last.acknowledged());
@@ -101,13 +109,15 @@ public final class Alerts {
         if (last == null) {
             return Optional.of(Alert.Kind.OPENED).filter(kind -> !incident.isUnconfirmed());
         }
-        if (!incident.isUnconfirmed() && hasChanged(incident, last)) {
+        if (!incident.isUnconfirmed() && (hasChanged(incident, last) || hasSpread(incident, last, now))) {
             return Optional.of(Alert.Kind.CHANGED);
         }
-        return Optional.of(Alert.Kind.HANDED_BACK).filter(kind -> last.acknowledged());
+        return last.acknowledged()
+                ? Optional.of(Alert.Kind.HANDED_BACK)
+                : Optional.of(Alert.Kind.UNSILENCED).filter(kind -> last.silenced() && !incident.isUnconfirmed());
     }
 
-    private List<Alert> resolved(List<Incident> incidents, long now) {
+    private List<Alert> resolved(List<Incident> incidents, Supplier<Map<String, String>> watched, long now) {
         if (told.isEmpty()) {
             return List.of();
         }
@@ -118,22 +128,52 @@ public final class Alerts {
                 .map(last -> byKey.getOrDefault(last.key(), last.as(last.id(), OptionalLong.of(now))))
                 .filter(incident -> !incident.open())
                 .sorted(Comparator.comparingLong(Incident::opened))
-                .map(incident ->
-                        new Alert(Alert.Kind.RESOLVED, now, incident, state(now).modelsOf(incident)))
+                .map(incident -> new Alert(
+                        Alert.Kind.RESOLVED,
+                        now,
+                        incident,
+                        state(now).modelsOf(incident),
+                        unmended(incident, incidents, watched)))
                 .toList();
         ended.forEach(alert -> told.remove(alert.incident().key()));
         raised.keySet().retainAll(told.keySet());
         return ended;
     }
 
-    /** A replica that has been down since Kvetch started has not named its model, so the one from before stands. */
-    private void learnModels(List<Incident> open, UnaryOperator<String> modelOf) {
-        Map<String, String> known = new HashMap<>();
-        open.stream().flatMap(incident -> incident.affected().stream()).forEach(source -> {
-            String model = modelOf.apply(source);
-            known.put(source, model.isEmpty() ? models.getOrDefault(source, "") : model);
-        });
-        known.values().removeIf(String::isEmpty);
+    private static Optional<Alert.Unmended> unmended(
+            Incident closed, List<Incident> all, Supplier<Map<String, String>> watched) {
+        if (closed.currentSeverity() == Severity.INFO || closed.wasCutOff()) {
+            return Optional.empty();
+        }
+        Optional<String> mergedInto = all.stream()
+                .filter(other -> other.open()
+                        && other.currentSeverity() != Severity.INFO
+                        && !Collections.disjoint(other.affected(), closed.sources()))
+                .map(Incident::key)
+                .findFirst();
+        return Optional.of(new Alert.Unmended(mergedInto))
+                .filter(why -> mergedInto.isPresent()
+                        || Collections.disjoint(watched.get().keySet(), closed.sources()));
+    }
+
+    /**
+     * A replica that has been down since Kvetch started has not named its model, so the one from before stands. It is kept
+     * for those in open incidents, and for those whose model has a silence.
+     */
+    private void learnModels(List<Incident> open, Supplier<Map<String, String>> watched) {
+        Set<String> troubled =
+                open.stream().flatMap(incident -> incident.affected().stream()).collect(Collectors.toSet());
+        Set<String> silenced =
+                silences.stream().flatMap(silence -> silence.models().stream()).collect(Collectors.toSet());
+        Map<String, String> known = new HashMap<>(models);
+        if (!troubled.isEmpty() || !silenced.isEmpty()) {
+            watched.get().forEach((source, model) -> {
+                if (!model.isEmpty()) {
+                    known.put(source, model);
+                }
+            });
+        }
+        known.entrySet().removeIf(one -> !troubled.contains(one.getKey()) && !silenced.contains(one.getValue()));
         models = Map.copyOf(known);
     }
 
@@ -144,12 +184,21 @@ public final class Alerts {
                 incident.details().chapters().stream()
                         .filter(chapter -> chapter.cause() == Cause.UNREACHABLE)
                         .count(),
-                incident.acknowledgement().isPresent());
+                incident.details().spreadAt(),
+                incident.acknowledgement().isPresent(),
+                false);
     }
 
     private static boolean hasChanged(Incident incident, SavedAlerts.Raised last) {
         return last.cause() != incident.cause()
                 || (incident.cause() != Cause.UNREACHABLE && standing(incident).crashes() > last.crashes())
                 || incident.severity().compareTo(last.severity()) > 0;
+    }
+
+    private static boolean hasSpread(Incident incident, SavedAlerts.Raised last, long now) {
+        return incident.details().spreadAt() > last.spreadAt()
+                && (last.acknowledged()
+                        || last.silenced()
+                        || now - Math.max(last.spreadAt(), incident.opened()) >= SPREAD_TOLD_AFTER_MILLIS);
     }
 }

@@ -146,11 +146,7 @@ public final class Pipeline {
         alertedAt = now;
         List<Incident> incidents = incidents();
         List<Incident> open = incidents.stream().filter(Incident::open).toList();
-        Map<String, String> models = new HashMap<>();
-        if (!open.isEmpty()) {
-            fleet.replicas().forEach(replica -> models.put(replica.name, replica.model()));
-        }
-        List<Alert> due = alerts.raise(incidents, source -> models.getOrDefault(source, ""), now);
+        List<Alert> due = alerts.raise(incidents, fleet::modelsBySource, now);
         List<Incident> atWorst =
                 open.isEmpty() ? open : review().stream().filter(Incident::open).toList();
         emit(new PipelineEvent.Alerted(site, due, open, alerts.saved(atWorst, now)));

@@ -89,7 +89,7 @@ record Commands(Pipeline pipeline, LongSupplier clock) {
     private void note(Incident incident, Response.Kind kind, String by, String text) {
         // An acknowledgement covers the verdicts before it, and a scrape's time can be a little ahead of the clock.
         long now = Math.max(
-                clock.getAsLong(),
+                Math.max(clock.getAsLong(), incident.details().spreadAt()),
                 incident.verdicts().get(incident.verdicts().size() - 1).at());
         pipeline.accept(
                 new Input.Responded(incident.key(), incident.sources().get(0), new Response(now, by, kind, text)));

@@ -127,7 +127,7 @@ public final class JobsV1 {
                     workload,
                     load,
                     SweepPlan.parseSteps(load, String.join(" ", each(steps, JobsV1::plain))),
-                    SweepPlan.parseLoad(load, plain(most)),
+                    steps.isEmpty() ? SweepPlan.parseLoad(load, plain(most)) : 0,
                     SweepPlan.parseWarmUp(warmUp + " ms"),
                     SweepPlan.parseLength(length + " ms"),
                     site.slo(),

@@ -27,6 +27,8 @@ final class PagerDutyProtocol implements Protocol {
         }
         Alert before = last.get().alert();
         boolean wakes = before.kind() == Alert.Kind.ACKNOWLEDGED
+                || alert.kind() == Alert.Kind.UNSILENCED
+                || incident.details().spreadAt() > before.incident().details().spreadAt()
                 || incident.severity().compareTo(before.incident().severity()) > 0;
         return wakes
                 ? Map.of(KEY, incident.key() + "." + Long.toString(alert.time(), Character.MAX_RADIX))

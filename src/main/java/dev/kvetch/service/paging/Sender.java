@@ -148,8 +148,8 @@ final class Sender {
                         .map(failure -> failure.passing()
                                 ? "Pages to " + name + " are not getting through: " + failure.why()
                                         + ". Kvetch keeps them and tries again."
-                                : "A page to " + name + " was refused, and is lost: " + failure.why()
-                                        + ". Check the receiver, and send a test page."),
+                                : "The last message to " + name + " was refused, and will not be sent again: "
+                                        + failure.why() + ". Check the receiver, and send a test page."),
                 full);
     }
 

@@ -20,6 +20,7 @@ import dev.kvetch.service.api.ActionsV1;
 import dev.kvetch.service.paging.Receivers;
 import dev.kvetch.storage.format.IdMapper;
 import dev.kvetch.storage.format.IdTable;
+import java.time.Duration;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -34,6 +35,8 @@ record AlertRoutes(Feed feed, Receivers receivers) {
     private static final int LONGEST_NAME = 60;
     private static final int LONGEST_TEXT = 500;
     private static final int MOST_NAMES = 100;
+    private static final Duration OLDEST_NOTE = Duration.ofDays(366);
+    private static final Duration CLOCK_AHEAD = Duration.ofHours(1);
     private static final Set<Event.Kind> POSTED =
             EnumSet.of(Event.Kind.CHANGE, Event.Kind.NOTE, Event.Kind.ACCEPTED, Event.Kind.PROBE);
     /** A console's clock can be a little off the service's. */
@@ -104,7 +107,11 @@ record AlertRoutes(Feed feed, Receivers receivers) {
                         .find(IdTable.EVENT, given.kind())
                         .filter(POSTED::contains)
                         .orElseThrow(() -> new Refusal(400, "a note's kind is change or note"));
-        long at = Math.min(given.at().orElse(Long.MAX_VALUE), feed.now());
+        long asked = given.at().orElse(feed.now());
+        if (asked < feed.now() - OLDEST_NOTE.toMillis() || asked > feed.now() + CLOCK_AHEAD.toMillis()) {
+            throw new Refusal(400, "\"at\" is a time of the last year, in epoch milliseconds");
+        }
+        long at = Math.min(asked, feed.now());
         Event event = new Event(at, given.replica(), kind, text(given.text(), true), name(given.by()));
         return present()
                 .thenCompose(now -> {

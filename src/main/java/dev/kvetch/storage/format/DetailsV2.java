@@ -29,6 +29,9 @@ record DetailsV2(
         @JsonProperty("failed") long failed,
         @JsonProperty("refused") long refused,
 
+        @JsonProperty("spread_at") @JsonInclude(JsonInclude.Include.NON_ABSENT)
+        Optional<Long> spreadAt,
+
         @JsonProperty("responses") @JsonInclude(JsonInclude.Include.NON_ABSENT)
         Optional<List<ResponseV2>> responses) {
     /** One of an unknown kind is read as a note. */
@@ -78,6 +81,7 @@ record DetailsV2(
                 details.cost().late(),
                 details.cost().failed(),
                 details.cost().refused(),
+                Optional.of(details.spreadAt()).filter(time -> time > 0),
                 Optional.of(each(details.responses(), response -> ResponseV2.from(response, ids)))
                         .filter(some -> !some.isEmpty()));
     }
@@ -95,6 +99,7 @@ record DetailsV2(
                 returns,
                 recovering,
                 new Cost(late, failed, refused),
+                spreadAt.orElse(0L),
                 each(responses.orElse(List.of()), response -> response.toModel(ids)));
     }
 }

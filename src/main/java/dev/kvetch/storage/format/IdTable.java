@@ -112,7 +112,10 @@ public final class IdTable<E> {
             Response.Kind::id,
             "acknowledged handed_back silenced silence_ended note");
     static final IdTable<Alert.Kind> ALERT = new IdTable<>(
-            "kind of alert", Alert.Kind.values(), Alert.Kind::id, "opened changed acknowledged handed_back resolved");
+            "kind of alert",
+            Alert.Kind.values(),
+            Alert.Kind::id,
+            "opened changed acknowledged handed_back unsilenced resolved");
     public static final IdTable<Role> ROLE = new IdTable<>("role", Role.values(), Role::id, "both");
 
     static final IdTable<Chunk.Kind> CHUNK = new IdTable<>(

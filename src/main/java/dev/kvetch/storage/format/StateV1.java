@@ -2,6 +2,7 @@ package dev.kvetch.storage.format;
 
 import static dev.kvetch.storage.format.FormatJson.each;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.cause.Wording;
@@ -35,13 +36,22 @@ public record StateV1(
             @JsonProperty("cause") String cause,
             @JsonProperty("severity") String severity,
             @JsonProperty("crashes") long crashes,
-            @JsonProperty("acknowledged") boolean acknowledged) {
+
+            @JsonProperty("spread_at") @JsonInclude(JsonInclude.Include.NON_DEFAULT)
+            long spreadAt,
+
+            @JsonProperty("acknowledged") boolean acknowledged,
+
+            @JsonProperty("silenced") @JsonInclude(JsonInclude.Include.NON_DEFAULT)
+            boolean silenced) {
         static RaisedV1 from(SavedAlerts.Raised raised, IdMapper ids) {
             return new RaisedV1(
                     ids.id(IdTable.CAUSE, raised.cause()),
                     ids.id(IdTable.SEVERITY, raised.severity()),
                     raised.crashes(),
-                    raised.acknowledged());
+                    raised.spreadAt(),
+                    raised.acknowledged(),
+                    raised.silenced());
         }
 
         SavedAlerts.Raised toModel(IdMapper ids) {
@@ -49,7 +59,9 @@ public record StateV1(
                     ids.find(IdTable.CAUSE, cause).orElse(Cause.UNEXPLAINED),
                     ids.get(IdTable.SEVERITY, severity),
                     crashes,
-                    acknowledged);
+                    spreadAt,
+                    acknowledged,
+                    silenced);
         }
     }
 
@@ -76,6 +88,8 @@ public record StateV1(
         }
     }
 
+    record UnmendedV1(@JsonProperty("merged_into") Optional<String> mergedInto) {}
+
     record MessageV1(
             @JsonProperty("id") String id,
             @JsonProperty("event") String event,
@@ -83,7 +97,10 @@ public record StateV1(
             @JsonProperty("incident") IncidentV1 incident,
             @JsonProperty("models") List<String> models,
             @JsonProperty("identity") Map<String, String> identity,
-            @JsonProperty("replaced") Optional<Map<String, String>> replaced) {
+            @JsonProperty("replaced") Optional<Map<String, String>> replaced,
+
+            @JsonProperty("unmended") @JsonInclude(JsonInclude.Include.NON_ABSENT)
+            Optional<UnmendedV1> unmended) {
         static MessageV1 from(Outbox.Message message, Wording wording, IdMapper ids) {
             Alert alert = message.alert();
             return new MessageV1(
@@ -93,13 +110,19 @@ public record StateV1(
                     IncidentV1.from(alert.incident(), wording, ids),
                     alert.models(),
                     new TreeMap<>(message.identity()),
-                    message.replaced().map(TreeMap::new));
+                    message.replaced().map(TreeMap::new),
+                    alert.unmended().map(why -> new UnmendedV1(why.mergedInto())));
         }
 
         Outbox.Message toModel(IdMapper ids) {
             return new Outbox.Message(
                     id,
-                    new Alert(ids.get(IdTable.ALERT, event), time, incident.toModel(ids), models),
+                    new Alert(
+                            ids.get(IdTable.ALERT, event),
+                            time,
+                            incident.toModel(ids),
+                            models,
+                            unmended.map(why -> new Alert.Unmended(why.mergedInto()))),
                     identity,
                     replaced);
         }

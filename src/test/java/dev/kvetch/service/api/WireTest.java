@@ -5,13 +5,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.kvetch.Fixtures;
 import dev.kvetch.cli.InProcess;
 import dev.kvetch.config.site.Site;
+import dev.kvetch.config.site.SweepPlan;
 import dev.kvetch.config.site.Target;
+import dev.kvetch.config.site.Workload;
 import dev.kvetch.ingest.input.Input;
 import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.kpi.Readings;
 import dev.kvetch.model.metric.Reading;
 import dev.kvetch.model.metric.Stat;
+import dev.kvetch.model.result.LoadKind;
+import dev.kvetch.model.result.ProbeSpec;
 import dev.kvetch.model.status.Focus;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.status.View;
@@ -30,6 +34,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -168,5 +173,25 @@ class WireTest {
         assertThat(snapshot.incidents())
                 .anyMatch(incident -> incident.cause() == Cause.KV_PRESSURE
                         && incident.acknowledgement().isPresent());
+    }
+
+    @Test
+    void aSweepWithItsOwnStepsNeedsNoUpperLimit() {
+        Target target = Target.parse("gpu:8000");
+        SweepPlan plan = new SweepPlan(
+                target,
+                new ProbeSpec(ProbeSpec.Api.CHAT, "m", "", 64, 8, Duration.ofSeconds(30)),
+                new Workload.Generated(64, 0),
+                LoadKind.CONCURRENCY,
+                List.of(1.0, 2.0),
+                0,
+                Duration.ofSeconds(2),
+                Duration.ofSeconds(10),
+                Fixtures.SITE.slo(),
+                Fixtures.SITE.gpuPrice(),
+                OptionalDouble.empty());
+
+        assertThat(JobsV1.Sweep.from(plan, Set.of()).toModel(name -> target, Fixtures.SITE))
+                .isEqualTo(plan);
     }
 }

@@ -100,6 +100,8 @@ class GuardTest {
                     .startsWith("HTTP/1.1 400")
                     .contains("not the JSON");
             assertThat(raw(service, "POST /api/v1/notes", "{\"text\": \"x\"}")).contains("say who this is from");
+            assertThat(raw(service, "POST /api/v1/notes", "{\"by\": \"ci\", \"text\": \"x\", \"at\": 1798536512}"))
+                    .contains("in epoch milliseconds");
             assertThat(raw(service, "POST /api/v1/incidents/nope/acknowledge", NOTE))
                     .startsWith("HTTP/1.1 404")
                     .contains("no open or recent incident");

@@ -260,6 +260,7 @@ class ServiceTest {
 
     @Test
     void aBadSiteFileNamesItsLineAndLeavesTheOldOneRunningUntilItIsMended() throws IOException {
+        service.outage();
         String good = Files.readString(service.siteFile);
         Attached ana = attach("ana");
 
@@ -274,6 +275,10 @@ class ServiceTest {
                 && snapshot.replica("other").isPresent()
                 && snapshot.replica("dead").isEmpty());
         assertThat(ana.feed().site().gpuPrice()).hasValue(2);
+        await().atMost(Duration.ofMinutes(1))
+                .untilAsserted(() -> assertThat(service.pages())
+                        .map(page -> page.path("text").asString())
+                        .contains("Closed, since it is no longer watched: Cannot scrape dead"));
     }
 
     @Test

@@ -38,6 +38,7 @@ class IncidentFormatTest {
                         2,
                         true,
                         new Cost(3, 4, 5),
+                        0,
                         List.of()));
         assertThat(incident.explanation().chain()).singleElement().satisfies(link -> {
             assertThat(link.before()).isEqualTo(new Fact.Figure("b", new Span(0, 500), 0.1, Fact.From.PEER));

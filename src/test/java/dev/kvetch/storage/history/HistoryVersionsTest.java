@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.kvetch.Fixtures;
 import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.cause.Explanation;
+import dev.kvetch.model.incident.Details;
 import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.metric.Frame;
 import dev.kvetch.model.metric.Signal;
@@ -237,7 +238,17 @@ class HistoryVersionsTest {
     void aNewCauseWaitsUntilNobodyElseHasTheFileOpen() throws Exception {
         try (History history =
                 new History(Optional.of(copy(PACKED)), Long.MAX_VALUE, false, new IdMapper(Set.of(Cause.LOAD)))) {
-            Incident overload = incidents(history, OptionalLong.empty()).get(0);
+            Incident stored = incidents(history, OptionalLong.empty()).get(0);
+            Incident overload = new Incident(
+                    stored.id(),
+                    stored.sources(),
+                    stored.opened(),
+                    stored.closed(),
+                    stored.verdicts(),
+                    stored.explanation(),
+                    List.of(),
+                    Optional.empty(),
+                    Details.none(stored.opened(), "another"));
             try (Sql other = connect()) {
                 assertThat(other.number("PRAGMA user_version")).isEqualTo(1);
                 history.add("", overload.opened(), overload, Optional.of(overload), IncidentWording::sentences);
