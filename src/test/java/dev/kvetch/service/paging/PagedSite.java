@@ -20,6 +20,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /** A site that pages, on a virtual clock. Its one replica is "a", of model "m", unless a test scrapes others. */
 final class PagedSite {
@@ -42,6 +45,18 @@ final class PagedSite {
 
     PagedSite(Transport transport, Receiver... receivers) {
         this(site(receivers), StateStore.NONE, transport, Script.START);
+    }
+
+    /** It goes on from what {@code disk} holds, and adds each body that it posts to {@code pages}. */
+    static PagedSite withWebhook(AtomicReference<String> disk, List<JsonNode> pages, long start) {
+        return new PagedSite(
+                site(receiver(Receiver.Kind.WEBHOOK, "http://127.0.0.1:1")),
+                new MemoryStore(disk),
+                (url, access, json, secrets) -> {
+                    pages.add(JsonMapper.shared().readTree(json));
+                    return Optional.empty();
+                },
+                start);
     }
 
     static Site site(Receiver... receivers) {

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kvetch.Fixtures;
 import dev.kvetch.Script;
-import dev.kvetch.config.site.Receiver;
 import dev.kvetch.ingest.input.Input;
 import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.incident.Response;
@@ -20,14 +19,12 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.json.JsonMapper;
 
 /** What becomes of an open incident when Kvetch is started again. */
 class RestartTest {
@@ -35,14 +32,7 @@ class RestartTest {
     private final List<JsonNode> pages = new ArrayList<>();
 
     private PagedSite start(long time) {
-        return new PagedSite(
-                PagedSite.site(PagedSite.receiver(Receiver.Kind.WEBHOOK, "http://127.0.0.1:1")),
-                new MemoryStore(disk),
-                (url, access, json, secrets) -> {
-                    pages.add(JsonMapper.shared().readTree(json));
-                    return Optional.empty();
-                },
-                time);
+        return PagedSite.withWebhook(disk, pages, time);
     }
 
     private List<String> events() {

@@ -3,20 +3,17 @@ package dev.kvetch.service.paging;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kvetch.Script;
-import dev.kvetch.config.site.Receiver;
 import dev.kvetch.model.incident.Response;
 import dev.kvetch.model.incident.Silence;
 import dev.kvetch.model.metric.Span;
 import dev.kvetch.runtime.feed.Command;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.json.JsonMapper;
 
 /** Outages that grow, merge and mend in part. The replicas a and c serve the model "llama", and b, d and e serve "qwen". */
 class SpreadingOutageTest {
@@ -25,14 +22,7 @@ class SpreadingOutageTest {
     private PagedSite site = start(Script.START);
 
     private PagedSite start(long time) {
-        return new PagedSite(
-                PagedSite.site(PagedSite.receiver(Receiver.Kind.WEBHOOK, "http://127.0.0.1:1")),
-                new MemoryStore(disk),
-                (url, access, json, secrets) -> {
-                    pages.add(JsonMapper.shared().readTree(json));
-                    return Optional.empty();
-                },
-                time);
+        return PagedSite.withWebhook(disk, pages, time);
     }
 
     /** The first line of each page that is sent while these replicas are down. */
