@@ -8,7 +8,7 @@ import dev.kvetch.config.site.Preferences;
 import dev.kvetch.config.site.Target;
 import dev.kvetch.runtime.run.FeedFactory;
 import dev.kvetch.ui.screen.capacity.CapacityScreen;
-import dev.kvetch.ui.screen.capacity.CapacityViewModel;
+import dev.kvetch.ui.screen.capacity.SweepViewModel;
 import dev.kvetch.ui.screen.connect.Welcome;
 import dev.kvetch.ui.screen.fleet.FleetScreen;
 import dev.kvetch.ui.screen.fleet.FleetViewModel;
@@ -315,7 +315,7 @@ public final class ConsoleWindow implements AutoCloseable {
                         display);
             case CAPACITY ->
                 new CapacityScreen(
-                        new CapacityViewModel(
+                        new SweepViewModel(
                                 connection, console.notices(), console.exports(), console.background(), home),
                         console.probeTargets(),
                         display);

@@ -1,146 +1,26 @@
 package dev.kvetch.ui.screen.capacity;
 
-import dev.kvetch.config.file.ConfigException;
-import dev.kvetch.model.kpi.Health;
-import dev.kvetch.model.result.Capacity;
-import dev.kvetch.model.result.SweepProgress;
 import dev.kvetch.model.status.Snapshot;
-import dev.kvetch.model.text.Text;
-import dev.kvetch.present.document.SweepReport;
-import dev.kvetch.present.document.SweepText;
 import dev.kvetch.ui.state.DisplaySettings;
 import dev.kvetch.ui.state.Screen;
 import dev.kvetch.ui.widget.TargetChoice;
-import dev.kvetch.ui.widget.Ui;
-import java.util.List;
-import java.util.Locale;
-import java.util.Optional;
-import java.util.function.Function;
-import java.util.stream.Stream;
 import javafx.scene.Node;
-import javafx.scene.control.Button;
-import javafx.scene.control.ComboBox;
-import javafx.scene.control.Label;
-import javafx.scene.control.MenuButton;
-import javafx.scene.input.KeyCode;
-import javafx.scene.input.KeyEvent;
-import javafx.scene.layout.HBox;
-import javafx.scene.layout.StackPane;
-import javafx.scene.layout.VBox;
 
-/** Runs a sweep, and shows, compares and exports the runs. */
+/** How much load a server carries. */
 public final class CapacityScreen implements Screen {
-    private final CapacityViewModel model;
-    private final DisplaySettings display;
-    private final Button start = Ui.named("sweep-start", Ui.button("Start…", this::prepare, "accent"));
-    private final Button stop = Ui.named("sweep-stop", Ui.button("Stop (Esc)", this::stop));
-    private final Label complaint =
-            Ui.named("sweep-complaint", Ui.tone(Ui.paragraph("", "toned", "small"), Health.CRITICAL));
-    private final SweepForm form;
-    private final SweepView view;
-    private final ComboBox<Capacity> runs = new ComboBox<>();
-    private final ComboBox<Optional<Capacity>> against = Ui.named("sweep-against", new ComboBox<>());
-    private final MenuButton export = new MenuButton("Export");
-    private final VBox results;
-    private final Node empty = Ui.emptyState(
-            "How much load can it take?",
-            "A sweep raises the load step by step, draws the saturation curve, and finds the highest load inside the SLO and the limit behind it. Run it on a replica that has no other traffic.");
-    private final HBox root = new HBox(Ui.GAP);
+    private final SweepPane sweeps;
 
-    public CapacityScreen(CapacityViewModel model, TargetChoice.Source targets, DisplaySettings display) {
-        this.model = model;
-        this.display = display;
-        Ui.growing(start).setMaxWidth(Double.MAX_VALUE);
-        form = new SweepForm(targets, new VBox(6, Ui.row(8, start, stop), complaint));
-        view = new SweepView(root.heightProperty());
-        runs.setConverter(Ui.naming(run -> SweepText.title(run.run(), display.times())));
-        runs.setAccessibleText("Run");
-        runs.setPromptText("This run");
-        against.setConverter(Ui.naming(other -> other.map(
-                        run -> "Against " + SweepText.title(run.run(), display.times()))
-                .orElse("No comparison")));
-        against.setAccessibleText("Compare with");
-        Stream.of(runs.valueProperty(), against.valueProperty())
-                .forEach(choice -> choice.addListener((unused, before, now) -> refresh()));
-        SweepReport.ENDINGS.forEach(ending -> export.getItems()
-                .add(Ui.item(
-                        ending.equals("html") ? "HTML report…" : ending.toUpperCase(Locale.ROOT) + "…",
-                        () -> model.export(runs.getValue(), other(), ending))));
-        results = new VBox(
-                Ui.GAP, Ui.row(8, runs, against, Ui.spacer(), Ui.keepWidth(export)), Ui.growing(Ui.scrolling(view)));
-        StackPane right = Ui.growing(new StackPane(results, empty));
-        right.setPrefWidth(0);
-        right.setMinWidth(0);
-        root.getChildren().addAll(Ui.formCard(form), right);
-        root.addEventFilter(KeyEvent.KEY_PRESSED, event -> {
-            if (event.getCode() == KeyCode.ESCAPE) {
-                stop();
-            }
-        });
-        model.runs.subscribe(this::list);
-        model.progress.subscribe(progress -> refresh());
-        Stream.of(model.running, model.complaint).forEach(state -> state.subscribe(this::showState));
-        showState();
+    public CapacityScreen(SweepViewModel model, TargetChoice.Source targets, DisplaySettings display) {
+        sweeps = new SweepPane(model, targets, display);
     }
 
     @Override
     public Node node() {
-        return root;
+        return sweeps.node();
     }
 
     @Override
     public void show(Snapshot snapshot) {
-        form.show(snapshot, model.site());
-        model.loadSaved();
-        refresh();
-    }
-
-    private void prepare() {
-        try {
-            model.start(form.plan(model.site()), form.engines());
-        } catch (ConfigException wrong) {
-            model.complaint.set(wrong.getMessage());
-        }
-    }
-
-    private void stop() {
-        model.stop();
-    }
-
-    private void list(List<Capacity> all) {
-        runs.getItems().setAll(all);
-        runs.getSelectionModel().selectFirst();
-        against.getItems()
-                .setAll(Stream.concat(
-                                Stream.of(Optional.<Capacity>empty()),
-                                all.stream().map(Optional::of))
-                        .toList());
-        against.getSelectionModel().selectFirst();
-    }
-
-    private Optional<Capacity> other() {
-        return Optional.ofNullable(against.getValue())
-                .flatMap(Function.identity())
-                .filter(run -> model.progress.get().isPresent() || !run.equals(runs.getValue()));
-    }
-
-    private void refresh() {
-        Optional<SweepProgress> progress = model.progress.get();
-        Optional<Capacity> run = progress.map(SweepProgress::capacity).or(() -> Optional.ofNullable(runs.getValue()));
-        results.setVisible(run.isPresent());
-        empty.setVisible(run.isEmpty());
-        Stream.of(runs, export).forEach(control -> control.setDisable(progress.isPresent()));
-        run.ifPresent(shown -> view.show(shown, progress, other(), display.theme.get(), display.times()));
-    }
-
-    private void showState() {
-        String text = model.complaint.get();
-        complaint.setText(text.isEmpty() ? "" : Text.capitalised(text).replaceFirst("\\.?$", "."));
-        Ui.present(complaint, !text.isEmpty());
-        start.setDisable(model.running.get());
-        stop.setDisable(!model.running.get());
-        if (model.running.get()) {
-            stop.requestFocus();
-        }
+        sweeps.show(snapshot);
     }
 }

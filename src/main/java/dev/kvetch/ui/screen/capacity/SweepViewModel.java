@@ -28,7 +28,7 @@ import javafx.beans.property.SimpleStringProperty;
 import javafx.beans.property.StringProperty;
 
 /** Runs a sweep, and keeps the finished ones. */
-public final class CapacityViewModel {
+public final class SweepViewModel {
     /** Newest first. */
     final ObjectProperty<List<Capacity>> runs = new SimpleObjectProperty<>(List.of());
 
@@ -46,8 +46,7 @@ public final class CapacityViewModel {
     private Optional<Path> folder = Optional.empty();
     private Runnable stop = () -> {};
 
-    public CapacityViewModel(
-            Connection connection, Notices notices, Exports exports, Background background, Home home) {
+    public SweepViewModel(Connection connection, Notices notices, Exports exports, Background background, Home home) {
         this.connection = connection;
         this.notices = notices;
         this.exports = exports;
