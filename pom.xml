@@ -136,6 +136,10 @@
       <groupId>tools.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
     </dependency>
+    <dependency>
+      <groupId>tools.jackson.dataformat</groupId>
+      <artifactId>jackson-dataformat-csv</artifactId>
+    </dependency>
     <!-- Jackson's own YAML parser, used directly because its nodes keep their line numbers. -->
     <dependency>
       <groupId>org.snakeyaml</groupId>

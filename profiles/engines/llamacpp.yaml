@@ -3,6 +3,7 @@ name: llama.cpp
 tested-on: a live b9222, also in router mode; scrapes of b6191
 detect: [llamacpp:*]
 greeting: {path: /v1/models, text: '"owned_by":"llamacpp"'}
+version-page: {path: /props, field: build_info}
 enable: Start llama-server with --metrics.
 digits: 6
 labels: {model: [model]}

@@ -3,6 +3,7 @@ name: SGLang
 tested-on: a scrape of 0.4; excerpts of 0.5 and of its gateway
 detect: [sglang:*]
 greeting: {path: /v1/models, text: '"owned_by":"sglang"'}
+version-page: {path: /get_server_info, field: version}
 enable: Start SGLang with --enable-metrics.
 labels:
   model: [model_name]

@@ -7,6 +7,7 @@ detect:
   - nv_trt_llm_*
   - 'vllm:prompt_tokens_total{version!="",model_name=""}'
 greeting: {path: /v2, text: '"name":"triton"'}
+version-page: {path: /v2, field: version}
 enable: Triton serves its metrics on a port of their own, 8002 by default; give that address.
 labels:
   model: [model]

@@ -7,6 +7,7 @@ detect:
   - vllm:time_to_first_token_seconds_count
   - vllm:*cache_usage_perc
 greeting: {path: /v1/models, text: '"owned_by":"vllm"'}
+version-page: {path: /version, field: version}
 enable: For vLLM, drop --disable-log-stats.
 silent-when-off: true
 labels:

@@ -48,7 +48,7 @@ class ArchitectureTest {
     /** A package, its sub-packages in the order in which they may import each other, and what else it may import. */
     private static final String TABLE = """
             model     | text metric kpi topology cause observation result incident status |
-            config    | file profile site                                                 | model
+            config    | file profile workload site                                        | model
             net       |                                                                   | model config
             ingest    | input exposition scrape discovery prometheus frames deployment    | model config net
             probe     |                                                                   | model config net

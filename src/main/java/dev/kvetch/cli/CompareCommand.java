@@ -4,8 +4,8 @@ import dev.kvetch.config.file.AtomicFile;
 import dev.kvetch.config.file.ExportFile;
 import dev.kvetch.diagnosis.triage.SweepJudge;
 import dev.kvetch.model.result.Capacity;
+import dev.kvetch.present.document.SweepComparison;
 import dev.kvetch.present.document.SweepReport;
-import dev.kvetch.present.document.SweepText;
 import dev.kvetch.storage.format.SweepFile;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -48,12 +48,10 @@ final class CompareCommand implements Callable<Integer> {
         Capacity earlier = SweepJudge.judge(SweepFile.read(before));
         Capacity later = SweepJudge.judge(SweepFile.read(after));
         if (output != null) {
-            AtomicFile.write(
-                    output,
-                    SweepReport.of(
-                            later, Optional.of(earlier), ExportFile.check(output, List.of("html")), shell.times()));
+            ExportFile.check(output, List.of("html"));
+            AtomicFile.write(output, SweepReport.html(later, Optional.of(earlier), shell.times()));
         }
-        shell.say(SweepText.compare(earlier, later, shell.times()));
+        shell.say(new SweepComparison(earlier, later, shell.times()).text());
         return 0;
     }
 }

@@ -51,6 +51,7 @@ public final class Main {
                 .addSubcommand(new InspectCommand(shell))
                 .addSubcommand(new ProbeCommand(shell))
                 .addSubcommand(new SweepCommand(shell))
+                .addSubcommand(new JudgeCommand(shell))
                 .addSubcommand(new CompareCommand(shell))
                 .addSubcommand(new DiagnoseCommand(shell))
                 .addSubcommand(new ReplayCommand(shell))

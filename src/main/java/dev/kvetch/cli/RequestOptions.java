@@ -37,12 +37,21 @@ final class RequestOptions {
     AccessOptions access = new AccessOptions();
 
     ProbeSpec spec(int usualPromptTokens, int usualMaxTokens) {
+        return withoutLengths()
+                .withPrompt(
+                        "",
+                        Flags.whole("--prompt-tokens", promptTokens, ProbeSpec.MOST_PROMPT_TOKENS, usualPromptTokens))
+                .withMaxTokens(Flags.whole("--max-tokens", maxTokens, ProbeSpec.MOST_TOKENS, usualMaxTokens));
+    }
+
+    /** For a sweep, whose workload gives each request its own. */
+    ProbeSpec withoutLengths() {
         return new ProbeSpec(
                 Flags.parse("--api", api, ProbePlan::parseApi).orElse(ProbeSpec.Api.AUTO),
                 model,
                 "",
-                Flags.whole("--prompt-tokens", promptTokens, ProbeSpec.MOST_PROMPT_TOKENS, usualPromptTokens),
-                Flags.whole("--max-tokens", maxTokens, ProbeSpec.MOST_TOKENS, usualMaxTokens),
+                0,
+                1,
                 Flags.parse("--timeout", timeout, ProbePlan::parseTimeout).orElse(ProbeSpec.DEFAULT_TIMEOUT));
     }
 

@@ -2,41 +2,31 @@ package dev.kvetch.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.kvetch.config.file.AtomicFile;
 import dev.kvetch.config.file.ConfigException;
-import dev.kvetch.config.file.ExportFile;
-import dev.kvetch.config.file.Quantities;
 import dev.kvetch.config.profile.Profiles;
-import dev.kvetch.config.site.PromptFile;
 import dev.kvetch.config.site.Site;
 import dev.kvetch.config.site.SweepPlan;
 import dev.kvetch.config.site.Target;
-import dev.kvetch.config.site.Workload;
-import dev.kvetch.diagnosis.triage.SweepJudge;
 import dev.kvetch.model.metric.Unit;
 import dev.kvetch.model.result.Capacity;
 import dev.kvetch.model.result.LoadKind;
 import dev.kvetch.model.result.Measure;
-import dev.kvetch.model.result.ProbeSpec;
 import dev.kvetch.model.result.SweepProgress;
+import dev.kvetch.model.result.SweepTerms;
 import dev.kvetch.present.document.ProbeText;
-import dev.kvetch.present.document.SweepReport;
-import dev.kvetch.present.document.SweepText;
-import dev.kvetch.present.json.Json;
-import dev.kvetch.present.json.SweepJson;
 import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.runtime.feed.Feed;
 import dev.kvetch.runtime.feed.Jobs;
 import dev.kvetch.runtime.run.FeedFactory;
-import dev.kvetch.storage.format.SweepFile;
+import dev.kvetch.storage.recording.SweepStore;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
@@ -50,6 +40,8 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "sweep",
         description = "Step the load up to the knee, and find the highest load that the server takes inside the SLO.",
+        footer =
+                "%n--prompt-tokens and --max-tokens also take a spread: 200..2000 evenly, or 1000~600 for a mean and its standard deviation.",
         mixinStandardHelpOptions = true,
         sortOptions = false,
         versionProvider = Version.class)
@@ -78,9 +70,19 @@ final class SweepCommand implements Callable<Integer> {
     String rate;
 
     @Option(
+            names = "--speed",
+            arity = "0..1",
+            fallbackValue = "",
+            paramLabel = "N,N,...",
+            description =
+                    "Replay the arrivals of the trace in --prompts instead, at these speeds; with no list, doubling from 0.125.")
+    @Nullable
+    String speed;
+
+    @Option(
             names = "--max",
             paramLabel = "N",
-            description = "The most that doubling may reach (default 256 at once, or 64 a second).")
+            description = "The most that doubling may reach (default 256 at once, 64 a second, or a speed of 16).")
     @Nullable
     String most;
 
@@ -98,19 +100,8 @@ final class SweepCommand implements Callable<Integer> {
     @Mixin
     RequestOptions request = new RequestOptions();
 
-    @Option(
-            names = "--shared-prefix",
-            paramLabel = "SHARE",
-            description = "The part of each prompt that all share (default 0%%).")
-    @Nullable
-    String shared;
-
-    @Option(
-            names = "--prompts",
-            paramLabel = "FILE",
-            description = "Send these prompts: JSON Lines of {\"prompt\": ..., \"max_tokens\": ...}.")
-    @Nullable
-    Path prompts;
+    @Mixin
+    WorkloadOptions requests = new WorkloadOptions();
 
     @Option(
             names = "--watch",
@@ -118,25 +109,14 @@ final class SweepCommand implements Callable<Integer> {
             description = "An engine behind URL, or a GPU exporter. May be repeated.")
     List<String> watched = new ArrayList<>();
 
-    @Option(names = "--gpus", paramLabel = "N", description = "How many GPUs serve it, for the cost.")
-    @Nullable
-    String gpus;
-
     @Mixin
     AnalysisOptions analysis = new AnalysisOptions();
 
-    @Option(
-            names = {"-o", "--output"},
-            paramLabel = "FILE",
-            description = "Write HTML, JSON or CSV, by the file's ending. May be repeated.")
-    List<Path> outputs = new ArrayList<>();
+    @Mixin
+    TermsOptions terms = new TermsOptions();
 
-    @Option(names = "--compare", paramLabel = "FILE", description = "Compare it with the JSON of an earlier run.")
-    @Nullable
-    Path compare;
-
-    @Option(names = "--json", description = "Print JSON.")
-    boolean json;
+    @Mixin
+    SweepOutput output = new SweepOutput();
 
     @Option(
             names = {"-y", "--yes"},
@@ -151,23 +131,20 @@ final class SweepCommand implements Callable<Integer> {
     public Integer call() throws IOException, InterruptedException {
         Profiles profiles = Profiles.load(shell.home());
         Site site = analysis.site(profiles);
-        SweepPlan plan = plan(site);
-        Optional<Capacity> earlier =
-                compare == null ? Optional.empty() : Optional.of(SweepJudge.judge(SweepFile.read(compare)));
-        outputs.forEach(file -> ExportFile.check(file, SweepReport.ENDINGS));
-        List<Target> others = watched.stream()
-                .map(given -> request.target(given, Optional.of(site), shell))
+        Optional<Capacity> earlier = output.prepare();
+        List<Target> underTest = Stream.concat(Stream.of(url), watched.stream())
+                .map(given -> request.target(given, Optional.of(site), shell).withCanary(Optional.empty()))
                 .toList();
-        confirm(plan);
-        Site scraped = site.withTargets(Stream.concat(Stream.of(plan.target()), others.stream())
-                        .map(target -> target.withCanary(Optional.empty()))
-                        .toList())
-                .withTiming(Duration.ofMillis(plan.length().toSeconds() < 10 ? 500 : 1000), site.window());
-        try (FeedFactory feeds = new FeedFactory(profiles, IncidentWording::sentences);
-                Feed feed = feeds.runner(scraped)) {
-            feed.start();
-            Jobs.Job<Capacity> sweep = feeds.jobs().sweep(plan, feed, Optional.empty(), new ProgressLines()::tell);
-            return Interruption.during(sweep.stop(), () -> finish(resultOf(sweep), earlier));
+        try (FeedFactory feeds = new FeedFactory(profiles, IncidentWording::sentences)) {
+            SweepPlan plan = plan(site, underTest, feeds.jobs());
+            confirm(plan);
+            Site scraped = site.withTargets(underTest)
+                    .withTiming(Duration.ofMillis(plan.length().toSeconds() < 10 ? 500 : 1000), site.window());
+            try (Feed feed = feeds.runner(scraped)) {
+                feed.start();
+                Jobs.Job<Capacity> sweep = feeds.jobs().sweep(plan, feed, Optional.empty(), new ProgressLines()::tell);
+                return Interruption.during(sweep.stop(), () -> output.write(kept(resultOf(sweep)), earlier, shell));
+            }
         }
     }
 
@@ -184,48 +161,48 @@ final class SweepCommand implements Callable<Integer> {
         }
     }
 
-    private int finish(Capacity run, Optional<Capacity> earlier) {
-        shell.say(
-                json
-                        ? Json.line(SweepJson.of(run))
-                        : SweepText.of(run)
-                                + earlier.map(before -> "\n\n" + SweepText.compare(before, run, shell.times()))
-                                        .orElse(""));
-        outputs.forEach(file -> AtomicFile.write(
-                file, SweepReport.of(run, earlier, ExportFile.check(file, SweepReport.ENDINGS), shell.times())));
-        return 0;
+    /** For the Capacity screen. A script whose home cannot be written to still gets its result. */
+    private Capacity kept(Capacity run) {
+        try {
+            if (!run.run().steps().isEmpty()) {
+                new SweepStore(shell.home().sweeps()).save(run);
+            }
+        } catch (ConfigException unwritable) {
+            shell.warn("the run is not kept for the console: " + unwritable.getMessage());
+        }
+        return run;
     }
 
-    private SweepPlan plan(Site site) {
-        if (rate != null && concurrency != null) {
-            throw new ConfigException("give --concurrency or --rate, not both");
+    private SweepPlan plan(Site site, List<Target> underTest, Jobs jobs) {
+        Map<LoadKind, String> asked = new EnumMap<>(LoadKind.class);
+        Optional.ofNullable(concurrency).ifPresent(steps -> asked.put(LoadKind.CONCURRENCY, steps));
+        Optional.ofNullable(rate).ifPresent(steps -> asked.put(LoadKind.RATE, steps));
+        Optional.ofNullable(speed).ifPresent(steps -> asked.put(LoadKind.SPEED, steps));
+        if (asked.size() > 1) {
+            throw new ConfigException("give only one of --concurrency, --rate and --speed");
         }
-        if (prompts != null && (request.promptTokens != null || shared != null)) {
-            throw new ConfigException("--prompts takes the place of --prompt-tokens and --shared-prefix");
-        }
-        LoadKind kind = rate == null ? LoadKind.CONCURRENCY : LoadKind.RATE;
-        ProbeSpec spec = request.spec(SweepPlan.USUAL_PROMPT_TOKENS, SweepPlan.USUAL_MAX_TOKENS);
-        Target target = request.target(url, Optional.of(site), shell);
-        String steps = rate == null ? concurrency : rate;
+        LoadKind kind = asked.keySet().stream().findFirst().orElse(LoadKind.CONCURRENCY);
         return new SweepPlan(
-                target,
-                spec,
-                prompts == null
-                        ? new Workload.Generated(
-                                spec.promptTokens(),
-                                Flags.parse("--shared-prefix", shared, Quantities::ratio)
-                                        .orElse(0.0))
-                        : PromptFile.read(prompts),
+                underTest.get(0),
+                request.withoutLengths(),
+                requests.workload(
+                        request,
+                        (seen, span) -> new SeenTraffic(site, jobs, shell)
+                                .on(
+                                        seen.isEmpty()
+                                                ? underTest
+                                                : List.of(request.target(seen, Optional.of(site), shell)),
+                                        span)),
+                requests.body(),
+                requests.seed(),
                 kind,
-                Flags.parse("--" + kind.id(), steps, text -> SweepPlan.parseSteps(kind, text))
+                Flags.parse("--" + kind.id(), asked.get(kind), text -> SweepPlan.parseSteps(kind, text))
                         .orElse(List.of()),
                 Flags.parse("--max", most, text -> SweepPlan.parseLoad(kind, text))
                         .orElse(SweepPlan.usualMost(kind)),
                 Flags.parse("--warm-up", warmUp, SweepPlan::parseWarmUp).orElse(SweepPlan.USUAL_WARM_UP),
                 Flags.parse("--step-time", length, SweepPlan::parseLength).orElse(SweepPlan.USUAL_LENGTH),
-                site.slo(),
-                site.gpuPrice(),
-                Flags.parse("--gpus", gpus, SweepPlan::parseGpus).orElse(OptionalDouble.empty()));
+                terms.over(SweepTerms.of(System.getProperty("user.name", ""), site.slo(), site.gpuPrice())));
     }
 
     private void confirm(SweepPlan plan) {

@@ -1,25 +1,25 @@
 package dev.kvetch.probe;
 
 import dev.kvetch.model.metric.Exact;
-import dev.kvetch.model.result.LoadKind;
 import dev.kvetch.model.result.Measure;
 import dev.kvetch.model.result.ProbeResult;
 import dev.kvetch.model.result.ProbeSpec;
 import dev.kvetch.model.result.RequestFailure;
+import dev.kvetch.model.result.SweepRequest;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.PrimitiveIterator;
 import java.util.Queue;
-import java.util.Random;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;
 import java.util.function.Supplier;
 import java.util.stream.DoubleStream;
@@ -52,15 +52,19 @@ public final class LoadStep {
     private final long origin = System.nanoTime();
     private final long originMillis = System.currentTimeMillis();
 
-    /** @param source where its prompt stands, such as a line of a file; may be empty */
-    public record PlannedRequest(ProbeSpec spec, String source) {
+    /**
+     * @param shared the share of its prompt that is meant to hit the prefix cache
+     * @param onAnswer is given the text of its answer, if it succeeds
+     */
+    public record PlannedRequest(
+            ProbeSpec spec, Payload payload, SweepRequest.Asked asked, double shared, Consumer<String> onAnswer) {
 
         /** An empty answer counts as a failure, or it would pass for a fast one. */
         public Optional<RequestFailure> failure(ProbeResult result) {
             if (result.ok() && result.chunks().isEmpty()) {
                 return Optional.of(RequestFailure.of("the answer had no output"));
             }
-            String which = source.isEmpty() ? "a request" : source;
+            String which = asked.source().isEmpty() ? "a request" : asked.source();
             return result.error()
                     .map(failure -> failure.kind() == RequestFailure.Kind.INVALID_REQUEST
                             ? new RequestFailure(
@@ -77,6 +81,8 @@ public final class LoadStep {
      */
     @SuppressWarnings("ArrayRecordComponent") // A step holds millions of these times.
     public record Sample(
+            SweepRequest.Asked asked,
+            double shared,
             double due,
             double[] chunks,
             double end,
@@ -84,6 +90,7 @@ public final class LoadStep {
             int promptTokens,
             int cachedTokens,
             boolean buffered,
+            String finishReason,
             Optional<RequestFailure> error) {
         public DoubleStream of(Measure measure) {
             return switch (measure) {
@@ -134,14 +141,24 @@ public final class LoadStep {
         this.end = this.warmUp + length.toMillis() / 1000.0;
     }
 
-    /** @param onProgress is given the share done, several times a second */
-    public Result run(LoadKind kind, double load, DoubleConsumer onProgress) throws InterruptedException {
-        if (kind == LoadKind.RATE) {
-            threads.execute(() -> arrive(load));
-        } else {
-            // Users who start together would stay in step, and prefill in waves.
-            IntStream.range(0, (int) load).forEach(user -> threads.execute(() -> loop(user / load * warmUp * 0.6)));
-        }
+    /**
+     * Keeps so many requests in flight.
+     *
+     * @param onProgress is given the share done, several times a second
+     */
+    public Result hold(int users, DoubleConsumer onProgress) throws InterruptedException {
+        // Users who start together would stay in step, and prefill in waves.
+        IntStream.range(0, users).forEach(user -> threads.execute(() -> loop(0.6 * warmUp * user / users)));
+        return await(onProgress);
+    }
+
+    /** Sends a request at each of these times, which ascend without end, whether or not earlier ones have ended. */
+    public Result offer(PrimitiveIterator.OfDouble times, DoubleConsumer onProgress) throws InterruptedException {
+        threads.execute(() -> arrive(times));
+        return await(onProgress);
+    }
+
+    private Result await(DoubleConsumer onProgress) throws InterruptedException {
         DoubleStream.Builder wakeUpDelays = DoubleStream.builder();
         try {
             for (int round = 0; !prober.stopped() && !failing() && (now() < end || awaited.get() > 0); round++) {
@@ -186,29 +203,23 @@ public final class LoadStep {
         }
     }
 
-    /** Arrival times are random, but each span gets just its share of them, so that the rate offered is the rate asked for. */
-    private void arrive(double rate) {
-        Random random = new Random();
-        for (double from = 0, to = warmUp; !prober.stopped(); from = to, to += end - warmUp) {
-            long count = to == warmUp ? Math.round(rate * warmUp) : Math.max(1, Math.round(rate * (to - from)));
-            for (double due : count == 0
-                    ? new double[0]
-                    : random.doubles(count, from, to).sorted().toArray()) {
-                Pause.until(nanos(due - LEAD_SECONDS), prober::stopped);
-                if (prober.stopped()) {
-                    return;
-                }
-                if (inFlight.get() >= MOST_IN_FLIGHT) {
-                    keep(new Sample(due, new double[0], due, 0, 0, 0, false, Optional.of(NOT_SENT)));
-                    continue;
-                }
-                PlannedRequest order = requests.get();
-                boolean measured = admit(due);
-                try {
-                    threads.execute(() -> fire(order, due, measured));
-                } catch (RejectedExecutionException ended) {
-                    return;
-                }
+    private void arrive(PrimitiveIterator.OfDouble times) {
+        while (true) {
+            double due = times.nextDouble();
+            Pause.until(nanos(due - LEAD_SECONDS), prober::stopped);
+            if (prober.stopped()) {
+                return;
+            }
+            PlannedRequest order = requests.get();
+            if (inFlight.get() >= MOST_IN_FLIGHT) {
+                keep(new Sample(order.asked(), 0, due, new double[0], due, 0, 0, 0, false, "", Optional.of(NOT_SENT)));
+                continue;
+            }
+            boolean measured = admit(due);
+            try {
+                threads.execute(() -> fire(order, due, measured));
+            } catch (RejectedExecutionException ended) {
+                return;
             }
         }
     }
@@ -222,9 +233,10 @@ public final class LoadStep {
 
     private boolean fire(PlannedRequest order, double due, boolean measured) {
         try {
-            ProbeResult result = prober.fire(
-                    order.spec(), ThreadLocalRandom.current().nextLong(), OptionalLong.of(nanos(due)), chunk -> {});
+            ProbeResult result = prober.fire(order.spec(), order.payload(), OptionalLong.of(nanos(due)));
             keep(new Sample(
+                    order.asked(),
+                    order.shared(),
                     due,
                     result.chunks().stream()
                             .mapToDouble(chunk -> due + chunk.at())
@@ -234,7 +246,11 @@ public final class LoadStep {
                     result.promptTokens().orElse(0),
                     result.cachedTokens(),
                     result.buffered(),
+                    result.finishReason().orElse(""),
                     order.failure(result)));
+            if (order.failure(result).isEmpty()) {
+                order.onAnswer().accept(result.answer());
+            }
             return result.ok();
         } finally {
             inFlight.decrementAndGet();

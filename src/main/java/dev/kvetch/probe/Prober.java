@@ -2,6 +2,7 @@ package dev.kvetch.probe;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.kvetch.config.profile.Profile;
 import dev.kvetch.config.site.Target;
 import dev.kvetch.model.cause.Problem;
 import dev.kvetch.model.result.Chunk;
@@ -97,6 +98,18 @@ public final class Prober implements AutoCloseable {
         }
     }
 
+    /** Empty when the server does not tell. */
+    public Optional<String> version(Profile.VersionPage page) {
+        try {
+            return Optional.of(ask(page.path(), false, LISTING_TIMEOUT).path(page.field()))
+                    .filter(JsonNode::isString)
+                    .map(version -> Text.line(endpoint.quote(version.asString()), 60))
+                    .filter(version -> !version.isEmpty());
+        } catch (IOException untold) {
+            return Optional.empty();
+        }
+    }
+
     /** Closes every connection, which makes the server drop the requests. The prober is then spent. */
     @Override
     public void close() {
@@ -119,21 +132,36 @@ public final class Prober implements AutoCloseable {
      * @param due the {@code nanoTime} at which to send, and from which the times count even if sending is late
      */
     ProbeResult fire(ProbeSpec spec, long seed, OptionalLong due, Consumer<Chunk> listener) {
+        return fire(spec, Payload.of(spec, seed), seed, due, listener);
+    }
+
+    /** Sends the payload in place of the spec's own prompt. */
+    public ProbeResult fire(ProbeSpec spec, Payload payload, OptionalLong due) {
+        return fire(spec, payload, 0, due, chunk -> {});
+    }
+
+    private ProbeResult fire(ProbeSpec spec, Payload payload, long seed, OptionalLong due, Consumer<Chunk> listener) {
         boolean extensions = !strict;
-        Attempt first = send(spec, seed, due, extensions, listener);
+        Attempt first = send(spec, payload, seed, due, extensions, listener);
         if (!first.malformed() || !extensions) {
             return first.result();
         }
         // A strict server refuses fields that it does not know.
-        Attempt second = send(spec, seed, due, false, listener);
+        Attempt second = send(spec, payload, seed, due, false, listener);
         strict = !second.malformed();
         return second.result();
     }
 
     private record Attempt(ProbeResult result, boolean malformed) {}
 
-    private Attempt send(ProbeSpec spec, long seed, OptionalLong due, boolean extensions, Consumer<Chunk> listener) {
-        String prompt = Prompts.of(spec, seed);
+    private Attempt send(
+            ProbeSpec spec,
+            Payload payload,
+            long seed,
+            OptionalLong due,
+            boolean extensions,
+            Consumer<Chunk> listener) {
+
         Stopwatch watch = new Stopwatch();
         okhttp3.Call call = endpoint.call(
                 new Request.Builder()
@@ -142,7 +170,7 @@ public final class Prober implements AutoCloseable {
                         .header("Accept", "text/event-stream")
                         .header("Accept-Encoding", "identity") // A compressor would hold tokens back.
                         .post(RequestBody.create(
-                                Requests.body(spec, prompt, extensions).getBytes(UTF_8), JSON_TYPE))
+                                Requests.body(spec, payload, extensions).getBytes(UTF_8), JSON_TYPE))
                         .build(),
                 spec.timeout());
         StreamReader reader = new StreamReader(watch::seconds, spec, listener);
@@ -170,7 +198,7 @@ public final class Prober implements AutoCloseable {
         }
         ProbeResult result =
                 reader.result(sent, seed, watch.waterfall(), Optional.ofNullable(failure), endpoint::quote);
-        return new Attempt(unlessCut(result, prompt), malformed);
+        return new Attempt(unlessCut(result, payload.text()), malformed);
     }
 
     /** Ollama and older llama.cpp truncate a long prompt without saying so. The timings are then those of another prompt. */

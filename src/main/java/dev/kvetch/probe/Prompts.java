@@ -26,8 +26,12 @@ public final class Prompts {
             return spec.prompt();
         }
         String start = spec.prompt().isEmpty() ? "" : spec.prompt() + " ";
-        return start
-                + (tokens >= 2 * TASK_TOKENS ? words(tokens - TASK_TOKENS, seed) + "\n" + TASK : words(tokens, seed));
+        return start + fresh(tokens, seed);
+    }
+
+    /** Where there is room, it ends by asking for a long answer. */
+    public static String fresh(int tokens, long seed) {
+        return tokens >= 2 * TASK_TOKENS ? words(tokens - TASK_TOKENS, seed) + "\n" + TASK : words(tokens, seed);
     }
 
     public static String words(int count, long seed) {

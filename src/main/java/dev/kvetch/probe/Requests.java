@@ -14,6 +14,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import okhttp3.HttpUrl;
 import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The request that each API takes. */
@@ -39,36 +40,47 @@ public final class Requests {
     }
 
     /** @param extensions whether to send the fields that a strict server may refuse */
-    static String body(ProbeSpec spec, String prompt, boolean extensions) {
+    static String body(ProbeSpec spec, Payload payload, boolean extensions) {
         ObjectNode body = JSON.createObjectNode();
         if (spec.api() == ProbeSpec.Api.TRITON) {
             // Triton hands each of these to its backend as an input or a parameter, whichever the model has.
-            ObjectNode parameters = body.put("text_input", prompt)
+            ObjectNode parameters = body.put("text_input", payload.text())
                     .putObject("parameters")
                     .put("stream", true)
                     .put("max_tokens", spec.maxTokens());
             if (extensions) {
                 parameters.put("exclude_input_in_output", true);
             }
+            add(parameters, payload.fields());
             return body.toString();
         }
         if (!spec.model().isEmpty()) {
             body.put("model", spec.model());
         }
         if (spec.api() == ProbeSpec.Api.COMPLETIONS) {
-            body.put("prompt", prompt);
+            body.put("prompt", payload.text());
         } else {
-            body.putArray("messages").addObject().put("role", "user").put("content", prompt);
+            ArrayNode messages = body.putArray("messages");
+            payload.messages()
+                    .forEach(message -> add(
+                            messages.addObject().put("role", message.role()).put("content", message.text()),
+                            message.fields()));
         }
         body.put("max_tokens", spec.maxTokens()).put("stream", true);
         if (extensions) {
             body.putObject("stream_options").put("include_usage", true);
-            // A typed prompt gets its natural answer. A generated one is for timing, and should give every token.
-            if (spec.promptTokens() > 0) {
+            if (payload.toTheCap()) {
                 body.put("ignore_eos", true);
             }
         }
+        add(body, payload.fields());
         return body.toString();
+    }
+
+    private static void add(ObjectNode to, String fields) {
+        if (!fields.isEmpty() && JSON.readTree(fields) instanceof ObjectNode given) {
+            to.setAll(given);
+        }
     }
 
     /** The same request for a POSIX shell. A variable stands for each secret. */
@@ -99,7 +111,7 @@ public final class Requests {
         // Through a pipe, because one argument cannot hold a long prompt.
         words.add("--data-binary @-");
         return "printf %s "
-                + quoted(visible(body(spec, Prompts.of(spec, result.seed()), true)))
+                + quoted(visible(body(spec, Payload.of(spec, result.seed()), true)))
                 + " |\n  " + String.join(" \\\n    ", words);
     }
 

@@ -11,9 +11,7 @@ import dev.kvetch.diagnosis.triage.SweepJudge;
 import dev.kvetch.model.result.Bottleneck;
 import dev.kvetch.model.result.Capacity;
 import dev.kvetch.model.result.SweepRun;
-import dev.kvetch.present.document.SweepText;
-import dev.kvetch.present.json.Json;
-import dev.kvetch.present.json.SweepJson;
+import dev.kvetch.present.document.SweepCsv;
 import dev.kvetch.sim.FleetServer;
 import dev.kvetch.sim.Scenario;
 import dev.kvetch.sim.ScenarioClock;
@@ -22,10 +20,11 @@ import dev.kvetch.storage.format.SweepFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.json.JsonMapper;
 
 class SweepCommandTest {
     private static final Path FIXTURE = Fixtures.resource("formats/sweep-v1.json");
@@ -42,18 +41,6 @@ class SweepCommandTest {
                             .err())
                     .contains("must end in .html");
             assertThat(server.seen).isEmpty();
-        }
-    }
-
-    @Test
-    void aServerThatRefusesOneRequestGetsNoLoad() throws IOException {
-        try (TestServer server = new TestServer()
-                .on("/v1/chat/completions", TestServer.answer(401, "application/json", "{\"error\":\"wrong key\"}"))) {
-            assertThat(Run.of("sweep", server.address(), "--yes"))
-                    .matches(run -> run.status() == 1 && run.err().contains("wrong key"));
-            assertThat(server.seen)
-                    .filteredOn(seen -> seen.path().contains("chat"))
-                    .hasSize(1);
         }
     }
 
@@ -108,11 +95,58 @@ class SweepCommandTest {
         assertThat(capacity.knee().orElseThrow()).isEqualTo(24);
         assertThat(capacity.limit().kind()).isEqualTo(Bottleneck.Kind.BATCH_LIMIT);
         assertThat(run.steps().stream().map(capacity::zone).distinct()).containsExactly(Capacity.Zone.values());
-        assertThat(JsonMapper.shared()
-                        .readTree(Json.line(SweepJson.of(capacity)))
-                        .path("steps")
-                        .toString())
-                .isEqualTo(JsonMapper.shared().readTree(FIXTURE).path("steps").toString());
+    }
+
+    @Test
+    void aRequirementSetsTheExitStatusAndAReleasedRunSaysWhatItCannotBeJudgedBy() {
+        Function<String, Run> judge =
+                flags -> Run.of(Stream.concat(Stream.of("judge", FIXTURE.toString()), Stream.of(flags.split(" ", -1)))
+                        .toArray(String[]::new));
+
+        assertThat(judge.apply("--require 400/min"))
+                .matches(run -> run.status() == 0 && run.out().contains("Pass: the requirement is 6.667 requests/s"));
+        assertThat(judge.apply("--require 12/s"))
+                .matches(run -> run.status() == 1 && run.out().contains("takes 2 such servers"));
+        assertThat(judge.apply("--tpot 1ms"))
+                .matches(run -> run.status() == 0 && run.out().contains("its goodput cannot be judged again"));
+        assertThat(judge.apply("--gpu-price 2.4 --json")
+                        .json()
+                        .at("/capacity/cost_per_million_tokens")
+                        .asDouble())
+                .isCloseTo(0.7538, within(1e-4));
+        assertThat(judge.apply("--ttft p90=1s"))
+                .matches(run -> run.status() == 2 && run.err().contains("TTFT p90 cannot be judged"));
+        assertThat(judge.apply("--ttft 500").err()).contains("give its unit");
+        assertThat(judge.apply("--setting api-key=hunter2").err())
+                .contains("looks like a secret")
+                .doesNotContain("hunter2");
+    }
+
+    @Test
+    void oneRequestGoesFirstWithItsOwnFieldsAndIfItIsRefusedNoLoadFollows() throws IOException {
+        Path prompts = Files.writeString(folder.resolve("p.jsonl"), """
+                {"messages": [{"role": "system", "content": "Be kind."}, {"role": "user", "content": "Why?"}], "top_p": 0.5, "max_tokens": 9}""");
+        try (TestServer server = new TestServer()
+                .on("/v1/chat/completions", TestServer.answer(401, "application/json", "{\"error\":\"wrong key\"}"))) {
+            assertThat(Run.of(
+                            "sweep",
+                            server.address(),
+                            "--yes",
+                            "--prompts",
+                            prompts.toString(),
+                            "--body",
+                            "{\"top_k\": 3}"))
+                    .matches(run -> run.status() == 1 && run.err().contains("wrong key"));
+            assertThat(server.seen)
+                    .filteredOn(seen -> seen.path().contains("chat"))
+                    .singleElement()
+                    .extracting(seen -> seen.body())
+                    .asString()
+                    .contains(
+                            "Be kind.\"},{\"role\":\"user\",\"content\":\"Why?\"}]",
+                            "\"max_tokens\":9",
+                            "\"ignore_eos\":true,\"top_k\":3,\"top_p\":0.5");
+        }
     }
 
     @Test
@@ -133,6 +167,6 @@ class SweepCommandTest {
         assertThat(Fixtures.text(folder.resolve("both.html")))
                 .contains("&lt;script&gt;", "<svg")
                 .doesNotContain("<script", "http:", "src=");
-        assertThat(SweepText.csv(SweepJudge.judge(SweepFile.read(other)))).contains("\r\n'=cmd(),");
+        assertThat(SweepCsv.steps(SweepJudge.judge(SweepFile.read(other)))).contains("\r\n'=cmd(),");
     }
 }

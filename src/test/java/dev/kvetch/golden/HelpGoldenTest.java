@@ -33,6 +33,7 @@ class HelpGoldenTest {
                 "inspect",
                 "probe",
                 "sweep",
+                "judge",
                 "compare",
                 "diagnose",
                 "replay",

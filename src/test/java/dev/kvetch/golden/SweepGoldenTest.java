@@ -1,19 +1,9 @@
 package dev.kvetch.golden;
 
 import dev.kvetch.Fixtures;
-import dev.kvetch.diagnosis.triage.SweepJudge;
-import dev.kvetch.model.result.Capacity;
-import dev.kvetch.present.document.SweepReport;
-import dev.kvetch.present.document.SweepText;
-import dev.kvetch.present.json.Json;
-import dev.kvetch.present.json.SweepJson;
-import dev.kvetch.present.wording.Times;
-import dev.kvetch.storage.format.SweepFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.ZoneId;
-import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -23,30 +13,21 @@ class SweepGoldenTest {
     @TempDir
     Path folder;
 
-    /** No command prints a saved sweep, and a live one differs from run to run. */
     @Test
-    void whatASweepPrintsAndWrites() throws IOException {
-        Capacity run = SweepJudge.judge(SweepFile.read(SWEEP));
-        Transcript.inFixedZone(() -> new Transcript(folder)
-                        .section("text", SweepText.of(run) + "\n\n")
-                        .section("--json", Layouts.json(Json.line(SweepJson.of(run))) + "\n\n")
-                        .section(
-                                "sweep.json",
-                                Layouts.excerpt(SweepReport.of(
-                                                        run,
-                                                        Optional.empty(),
-                                                        "json",
-                                                        new Times(ZoneId.of("GMT+05:30")))
-                                                .replace(System.lineSeparator(), "\n"))
-                                        + "\n")
-                        .section(
-                                "sweep.csv",
-                                SweepReport.of(run, Optional.empty(), "csv", new Times(ZoneId.of("GMT+05:30"))) + "\n")
-                        .section(
-                                "sweep.html",
-                                Layouts.html(SweepReport.of(
-                                        run, Optional.empty(), "html", new Times(ZoneId.of("GMT+05:30"))))))
+    void aReleasedRun() throws IOException {
+        new Transcript(folder)
+                .run("judge @/formats/sweep-v1.json --utc")
+                .write("judge @/formats/sweep-v1.json --utc", "sweep.csv")
                 .verify("sweep/run");
+    }
+
+    @Test
+    void aReplayJudgedAgain() throws IOException {
+        new Transcript(folder)
+                .write(
+                        "judge @/formats/sweep-v2.json --utc --ttft p99=600ms --require 4/s --requests ~/each.csv",
+                        "signed.html")
+                .verify("sweep/replay");
     }
 
     @Test

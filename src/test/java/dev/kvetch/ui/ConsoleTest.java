@@ -15,6 +15,7 @@ import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.topology.Scope;
 import dev.kvetch.runtime.run.ReplaySource;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -130,8 +131,20 @@ class ConsoleTest extends InWindow {
             assertThat(server.seen).noneMatch(seen -> seen.path().contains("chat"));
             clickOn("#confirm");
             await("#sweep-table", "2 at once");
-            await(".banner", "Workload: 256 tokens in");
+            await("#sweep-particulars", "256 tokens in");
             assertThat(text(".banner")).contains("could not be checked");
+
+            // As the command line leaves one. It is newer than the run above, and so is shown at once.
+            Files.writeString(
+                    new Home(home).sweeps().resolve("9.json"),
+                    Fixtures.text(Fixtures.resource("formats/sweep-v1.json"))
+                            .replace("1798193924926", "9798193924926"));
+            await("#sweep-verdict", "carries 6.9 requests/s");
+            clickOn("#sweep-judge");
+            type("#judge-ttft", "100 ms");
+            type("#judge-required", "6/s");
+            clickOn("#judge-apply");
+            await("#sweep-verdict", "Pass: the requirement is 6 requests/s, and the SLO held at 6.8 /s");
         }
     }
 

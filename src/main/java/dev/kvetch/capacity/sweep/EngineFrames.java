@@ -20,6 +20,9 @@ import java.util.function.ToDoubleFunction;
 public final class EngineFrames {
     private static final long KEPT_MILLIS = 2 * 3_600_000;
 
+    /** Of the largest batch. A place that has just been freed is filled a step later. */
+    private static final double NEAR_PEAK_SHARE = 0.95;
+
     private final Predicate<String> replicas;
     private final Map<String, Deque<Frame>> frames = new HashMap<>();
     private Map<Cause, String> remedies = Map.of();
@@ -72,13 +75,13 @@ public final class EngineFrames {
     }
 
     synchronized Observed between(long from, long to) {
-        List<Frame> spans = frames.values().stream()
+        List<List<Frame>> replicaFrames = frames.values().stream()
                 .map(kept -> kept.stream()
                         .filter(frame -> frame.time() - frame.seconds() * 1000 >= from && frame.time() <= to)
                         .toList())
                 .filter(some -> !some.isEmpty())
-                .map(Frame::over)
                 .toList();
+        List<Frame> spans = replicaFrames.stream().map(Frame::over).toList();
         BiFunction<Signal.Merge, ToDoubleFunction<Frame>, Double> merged =
                 (how, figure) -> how.of(spans.stream().mapToDouble(figure).toArray());
         ToDoubleFunction<Signal> rise = counter -> merged.apply(Signal.Merge.SUM, span -> span.value(counter));
@@ -86,6 +89,9 @@ public final class EngineFrames {
                 merged.apply(Signal.Merge.SUM, span -> span.mean(Signal.RUNNING)),
                 merged.apply(Signal.Merge.SUM, span -> span.high(Signal.RUNNING)),
                 merged.apply(Signal.Merge.SUM, span -> span.mean(Signal.WAITING)),
+                Signal.Merge.MEAN.of(replicaFrames.stream()
+                        .mapToDouble(EngineFrames::waitedAtPeak)
+                        .toArray()),
                 merged.apply(Signal.Merge.MAX, span -> span.high(Signal.KV_USAGE)),
                 rise.applyAsDouble(Signal.PREEMPTIONS),
                 rise.applyAsDouble(Signal.PREFIX_HITS) / rise.applyAsDouble(Signal.PREFIX_QUERIES),
@@ -110,5 +116,20 @@ public final class EngineFrames {
                 rise.applyAsDouble(Signal.REQUESTS),
                 spans.stream().anyMatch(Frame::restarted),
                 lastFailure >= from);
+    }
+
+    /** NaN when nothing waited. */
+    private static double waitedAtPeak(List<Frame> scrapes) {
+        double peak = scrapes.stream()
+                .mapToDouble(frame -> frame.value(Signal.RUNNING))
+                .max()
+                .orElse(Double.NaN);
+        return scrapes.stream()
+                        .filter(frame -> frame.value(Signal.RUNNING) >= NEAR_PEAK_SHARE * peak)
+                        .mapToDouble(frame -> frame.value(Signal.WAITING))
+                        .sum()
+                / scrapes.stream()
+                        .mapToDouble(frame -> frame.value(Signal.WAITING))
+                        .sum();
     }
 }

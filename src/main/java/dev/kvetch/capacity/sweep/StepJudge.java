@@ -1,14 +1,13 @@
 package dev.kvetch.capacity.sweep;
 
 import dev.kvetch.config.site.SweepPlan;
-import dev.kvetch.model.kpi.Slo;
 import dev.kvetch.model.metric.Exact;
-import dev.kvetch.model.metric.Signal;
 import dev.kvetch.model.metric.Unit;
+import dev.kvetch.model.result.Gaps;
 import dev.kvetch.model.result.LoadKind;
 import dev.kvetch.model.result.Measure;
 import dev.kvetch.model.result.RequestFailure;
-import dev.kvetch.model.result.SweepRun;
+import dev.kvetch.model.result.SweepRequest;
 import dev.kvetch.model.result.SweepStep;
 import dev.kvetch.model.result.SweepStep.Doubt;
 import dev.kvetch.model.text.Text;
@@ -20,13 +19,12 @@ import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
 
 /** Turns one step's requests, and the engine's own metrics, into the step's figures. */
 final class StepJudge {
-    /** Of requests. A step with more failures is outside the SLO, however fast the others were. */
-    private static final double MOST_FAILED_SHARE = 0.01;
 
     /** A client that runs later than this adds its own delay to the latencies that it measures. */
     private static final double MOST_CLIENT_DELAY_SECONDS = 0.02;
@@ -37,8 +35,8 @@ final class StepJudge {
     /** A restart at the very end of a step shows only in the scrapes that follow it. */
     private static final long LAST_SCRAPE_MILLIS = 2000;
 
-    /** A failure's message is quoted inside one line of a table. */
-    private static final int MOST_ERROR_CHARACTERS = 90;
+    /** Of a failure's message, which is kept for each request. */
+    private static final int MOST_ERROR_CHARACTERS = 300;
 
     /** In each third of a step. The median of fewer is chance. */
     private static final int LEAST_COMPARED_REQUESTS = 3;
@@ -64,15 +62,6 @@ final class StepJudge {
     /** What a canary may generate during a step. */
     private static final double CANARY_TOKENS = 40;
 
-    /** A chat template's first tokens are the same in every request, so they hit the cache. */
-    private static final double TEMPLATE_TOKENS = 48;
-
-    /** Of the prompt. It stands in for the template when the prompts' length is unknown. */
-    private static final double USUAL_TEMPLATE_SHARE = 0.1;
-
-    /** Of the prompt tokens. The workload's shared part is only an estimate in tokens. */
-    private static final double SPARE_HIT_SHARE = 0.1;
-
     /** Of answers. A proxy buffers most of them, whereas a busy client bunches only some. */
     private static final double BUFFERED_SHARE = 0.5;
 
@@ -80,7 +69,7 @@ final class StepJudge {
     private final LoadStep.Result result;
     private final List<Sample> measured;
     private final List<Sample> answered;
-    private final List<Slo.Limit> limits;
+
     private final double seconds;
     private final Predicate<SweepStep.Engine> outOfCache;
 
@@ -94,7 +83,7 @@ final class StepJudge {
                 .toList();
         this.answered =
                 measured.stream().filter(sample -> sample.error().isEmpty()).toList();
-        this.limits = SweepRun.limitsOf(plan.slo());
+
         this.seconds = Math.max(SHORTEST_SPAN_SECONDS, result.to() - result.from());
     }
 
@@ -107,68 +96,63 @@ final class StepJudge {
         // A request counts by the part of its output that came within the span, so that the span's ends cut nothing
         // off.
         double served = sum(sample -> sample.error().isEmpty() ? sample.shareWithin(result.from(), result.to()) : 0);
-        int good = (int) measured.stream().filter(this::isGood).count();
-        double goodput = served * good / Math.max(1, answered.size());
-        boolean overloaded = plan.kind() == LoadKind.RATE && (queueGrew() || result.aborted());
-        return new SweepStep(
+        boolean overloaded = plan.kind().isOpen() && (queueGrew() || result.aborted());
+        SweepStep step = new SweepStep(
                 load,
                 millis(result.from()),
                 seconds,
                 measured.size(),
                 measured.size() - answered.size(),
-                good,
+                Double.NaN,
                 served / seconds,
                 tokens(result.from(), result.to()) / seconds,
-                goodput / seconds,
+                Double.NaN,
                 inFlight(result.from(), result.to()),
                 Collections.unmodifiableMap(latencies),
                 observed.engine(),
-                breaches(overloaded),
+                List.of(),
                 overloaded,
-                doubts(observed, engineFrames.between(result.origin(), millis(result.to()) + LAST_SCRAPE_MILLIS)));
+                doubts(observed, engineFrames.between(result.origin(), millis(lastEnd()) + LAST_SCRAPE_MILLIS)),
+                measured.stream().map(this::kept).toList());
+        return SloCheck.judged(step, plan.terms().slo());
     }
 
-    private boolean isGood(Sample sample) {
-        return sample.error().isEmpty()
-                && limits.stream()
-                        .noneMatch(limit -> Exact.of(sample.of(measure(limit))).at(limit.percentile()) > limit.first());
+    private SweepRequest kept(Sample sample) {
+        ToDoubleFunction<Measure> its =
+                measure -> micros(sample.of(measure).findFirst().orElse(Double.NaN));
+
+        return new SweepRequest(
+                micros(sample.due() - result.from()),
+                sample.asked(),
+                its.applyAsDouble(Measure.TTFT),
+                its.applyAsDouble(Measure.TPOT),
+                its.applyAsDouble(Measure.E2E),
+                Gaps.of(sample.of(Measure.ITL)),
+                counted(sample.promptTokens()),
+                counted(sample.cachedTokens()),
+                sample.tokens(),
+                sample.finishReason(),
+                sample.error()
+                        .map(why -> Text.line(why.message(), MOST_ERROR_CHARACTERS))
+                        .orElse(""));
     }
 
-    private List<String> breaches(boolean overloaded) {
-        List<String> breaches = new ArrayList<>();
-        int failed = measured.size() - answered.size();
-        if (measured.isEmpty()) {
-            breaches.add("no request could begin in the measured span");
-        }
-        if (failed > MOST_FAILED_SHARE * measured.size()) {
-            breaches.add(failed + " of " + Text.count(measured.size(), "request") + " failed ("
-                    + Text.line(
-                            Text.withoutFullStop(measured.stream()
-                                    .flatMap(sample -> sample.error().stream())
-                                    .findFirst()
-                                    .orElseThrow()
-                                    .message()),
-                            MOST_ERROR_CHARACTERS)
-                    + ")");
-        }
-        for (Slo.Limit limit : limits) {
-            double figure = over(answered, measure(limit)).at(limit.percentile());
-            if (figure > limit.first()) {
-                breaches.add(limit.kpi().shortLabel() + " " + limit.percentileLabel() + " was "
-                        + Unit.SECONDS.format(figure) + ", past " + Unit.SECONDS.format(limit.first()));
-            }
-        }
-        if (overloaded && breaches.isEmpty()) {
-            breaches.add("the queue kept growing");
-        }
-        return List.copyOf(breaches);
+    /** A count that the server left out reads as 0. */
+    private static double counted(int tokens) {
+        return tokens > 0 ? tokens : Double.NaN;
+    }
+
+    private static double micros(double seconds) {
+        return Math.rint(seconds * 1e6) / 1e6;
     }
 
     /** A short step can end inside the SLO with a queue that would have broken it a minute later. */
     private boolean queueGrew() {
         int third = answered.size() / 3;
-        Exact early = over(answered.subList(0, third), Measure.E2E);
-        Exact late = over(answered.subList(answered.size() - third, answered.size()), Measure.E2E);
+        // A trace's lengths drift and its bursts slow every answer, so there only a later first token shows a queue.
+        Measure felt = plan.kind() == LoadKind.SPEED ? Measure.TTFT : Measure.E2E;
+        Exact early = over(answered.subList(0, third), felt);
+        Exact late = over(answered.subList(answered.size() - third, answered.size()), felt);
         double span = (result.to() - result.from()) / 3;
         return third >= LEAST_COMPARED_REQUESTS
                 && late.median() - early.median() > QUEUE_GROWTH_SHARE * seconds
@@ -183,16 +167,17 @@ final class StepJudge {
         double from = (observed.from() - result.origin()) / 1000.0;
         double to = (observed.to() - result.origin()) / 1000.0;
         if (wholeStep.restarted()) {
-            doubts.add(new Doubt("restart", "the engine restarted"));
+            doubts.add(new Doubt(Doubt.RESTART, "the engine restarted"));
         } else if (wholeStep.stoppedAnswering()) {
-            doubts.add(new Doubt("no-answer", "the engine stopped answering, and may have died"));
+            doubts.add(new Doubt(Doubt.NO_ANSWER, "the engine stopped answering, and may have died"));
         }
-        result.samples().stream()
-                .filter(sample -> sample.failedAs(RequestFailure.Kind.INVALID_REQUEST)
-                        || sample.failedAs(RequestFailure.Kind.CONNECTION_REFUSED))
-                .flatMap(sample -> sample.error().stream())
-                .findFirst()
-                .ifPresent(why -> doubts.add(new Doubt(why.kind().name(), Text.withoutFullStop(why.message()))));
+        firstFailure(RequestFailure.Kind.CONNECTION_REFUSED)
+                .filter(why -> doubts.isEmpty())
+                .ifPresent(why ->
+                        doubts.add(new Doubt(Doubt.REFUSED, "the server refused connections, and may have died")));
+        firstFailure(RequestFailure.Kind.INVALID_REQUEST)
+                .ifPresent(why -> doubts.add(new Doubt("invalid-request", why)));
+        doubts.addAll(RequestDoubts.ofLengths(answered));
         boolean moreTokens = observed.outputTokens()
                 > MORE_TOKENS_FACTOR * tokens(from, to)
                         + TOKENS_IN_TRANSIT_SECONDS * tokens(from, to) / (to - from)
@@ -204,22 +189,8 @@ final class StepJudge {
                                 > MORE_IN_FLIGHT_FACTOR * inFlight(from, to) + SPARE_REQUESTS)) {
             doubts.add(new Doubt("other-traffic", "the engine had other traffic"));
         }
-        double cached = answered.stream().mapToDouble(Sample::cachedTokens).sum()
-                / answered.stream().mapToDouble(Sample::promptTokens).sum();
-        double engineHits = outOfCache.test(engine) ? Double.NaN : engine.hitRate();
-        double hits = Signal.Merge.MAX.of(engineHits, Double.isFinite(cached) ? cached : Double.NaN);
-        double template = TEMPLATE_TOKENS
-                / answered.stream().mapToDouble(Sample::promptTokens).average().orElse(Double.NaN);
-        if (hits
-                > plan.workload().shared()
-                        + SPARE_HIT_SHARE
-                        + (Double.isFinite(template) ? template : USUAL_TEMPLATE_SHARE)) {
-            doubts.add(new Doubt(
-                    "warm-cache",
-                    "the cache was warm: " + Unit.RATIO.format(hits)
-                            + " of the prompt tokens hit it, and the workload shares "
-                            + Unit.RATIO.format(plan.workload().shared())));
-        }
+        RequestDoubts.ofCache(answered, outOfCache.test(engine) ? Double.NaN : engine.hitRate())
+                .ifPresent(doubts::add);
         if (result.clientDelay() > MOST_CLIENT_DELAY_SECONDS
                 || measured.stream().anyMatch(sample -> sample.failedAs(RequestFailure.Kind.NOT_SENT))) {
             doubts.add(new Doubt(
@@ -233,6 +204,18 @@ final class StepJudge {
             doubts.add(new Doubt("buffered", "a proxy buffered the streams, so their timings are not the engine's"));
         }
         return List.copyOf(doubts);
+    }
+
+    private Optional<String> firstFailure(RequestFailure.Kind kind) {
+        return result.samples().stream()
+                .filter(sample -> sample.failedAs(kind))
+                .flatMap(sample -> sample.error().stream())
+                .findFirst()
+                .map(why -> Text.withoutFullStop(why.message()));
+    }
+
+    private double lastEnd() {
+        return result.samples().stream().mapToDouble(Sample::end).reduce(result.to(), Math::max);
     }
 
     private double tokens(double from, double to) {
@@ -254,9 +237,5 @@ final class StepJudge {
 
     private static Exact over(List<Sample> samples, Measure measure) {
         return Exact.of(samples.stream().flatMapToDouble(sample -> sample.of(measure)));
-    }
-
-    private static Measure measure(Slo.Limit limit) {
-        return Measure.of(limit.kpi()).orElseThrow();
     }
 }

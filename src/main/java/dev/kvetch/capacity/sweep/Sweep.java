@@ -1,10 +1,13 @@
 package dev.kvetch.capacity.sweep;
 
 import dev.kvetch.config.site.SweepPlan;
+import dev.kvetch.config.workload.PromptFile;
+import dev.kvetch.config.workload.RequestTrace;
 import dev.kvetch.model.result.Capacity;
 import dev.kvetch.model.result.LoadKind;
 import dev.kvetch.model.result.ProbeResult;
 import dev.kvetch.model.result.ProbeSpec;
+import dev.kvetch.model.result.Setup;
 import dev.kvetch.model.result.SweepProgress;
 import dev.kvetch.model.result.SweepRun;
 import dev.kvetch.model.result.SweepStep;
@@ -13,8 +16,6 @@ import dev.kvetch.probe.LoadStep;
 import dev.kvetch.probe.Pause;
 import dev.kvetch.probe.Prober;
 import java.io.IOException;
-import java.math.BigDecimal;
-import java.math.MathContext;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -22,11 +23,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.DoubleConsumer;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 
 /** Steps the load up until the server is saturated, and then closes in on its knee and on the SLO's edge. */
@@ -53,23 +58,18 @@ public final class Sweep {
     /** Steps outside the SLO that end a sweep which finds no saturation. Higher loads would be of no use. */
     private static final int FAR_OUTSIDE_STEPS = 3;
 
-    /** Between the loads on either side of the SLO's edge. A step between closer ones would only measure noise. */
-    private static final double WORTH_REFINING_FACTOR = 1.12;
-
-    /** A rate is rounded to two significant digits, so that it is easy to read and to type again. */
-    private static final MathContext RATE_PRECISION = new MathContext(2);
-
     /** The name comes from the server, and is shown and stored. */
     private static final int MOST_MODEL_CHARACTERS = 200;
 
     private final Supplier<Prober> probers;
-    private final WorkloadRequests requests;
+
     private final SweepPlan plan;
     private final Judge judge;
     private final EngineFrames engineFrames;
     private final Consumer<SweepProgress> listener;
     private final List<SweepStep> steps = new ArrayList<>();
     private final List<String> doubts = new ArrayList<>();
+    private Set<String> served = Set.of();
     private volatile boolean stopped;
     private volatile @Nullable Prober prober;
 
@@ -87,7 +87,7 @@ public final class Sweep {
             Judge judge,
             Consumer<SweepProgress> listener) {
         this.probers = probers;
-        this.requests = new WorkloadRequests(plan.workload());
+
         this.plan = plan;
         this.judge = judge;
         this.engineFrames = engineFrames;
@@ -97,10 +97,11 @@ public final class Sweep {
     /**
      * Blocks until it ends. A run that is stopped keeps the steps that it completed.
      *
+     * @param setup is asked once the engines have been watched for a while
      * @throws IOException when a first, lone request fails; no load is then sent
      */
-    public Capacity run() throws IOException, InterruptedException {
-        SweepRun run = blank(plan.request().model());
+    public Capacity run(Supplier<Setup> setup) throws IOException, InterruptedException {
+        SweepRun run = blank(plan.request().model(), Setup.UNKNOWN);
         listener.accept(new SweepProgress(
                 soFar(run, ""), "Checking that " + plan.target().name() + " is idle", 0, false));
         long quietFrom = System.currentTimeMillis();
@@ -113,14 +114,17 @@ public final class Sweep {
         }
         listener.accept(new SweepProgress(soFar(run, ""), "Trying one request", 0, false));
         ProbeSpec request = first.resolve(plan.request());
-        LoadStep.PlannedRequest order = requests.next(request);
-        ProbeResult lone = first.fire(order.spec(), chunk -> {});
+        served = namedModels().isEmpty()
+                ? Set.of()
+                : Set.copyOf(first.list(request.api(), request.timeout()).models());
+        LoadStep.PlannedRequest order = requests(request, 0).next();
+        ProbeResult lone = first.fire(order.spec(), order.payload(), OptionalLong.empty());
         first.close();
         if (order.failure(lone).isPresent() && !stopped) {
             throw new IOException(plan.target().name() + ": "
                     + order.failure(lone).orElseThrow().message());
         }
-        run = blank(request.model());
+        run = blank(request.model(), setup.get());
         Duration warmUp = plan.warmUp().isZero()
                 ? Duration.ZERO
                 : Collections.max(List.of(
@@ -129,7 +133,7 @@ public final class Sweep {
                                 Math.min(plan.length().toMillis(), Math.round(WARM_UP_FACTOR * 1000 * lone.e2e())))));
         String ending = raiseLoad(run, request, warmUp);
         for (int look = 0; look < SweepPlan.REFINING_STEPS && plan.steps().isEmpty() && !stopped; look++) {
-            OptionalDouble load = refinement(soFar(run, ""));
+            OptionalDouble load = Refinement.next(soFar(run, ""), plan.most());
             if (load.isPresent()) {
                 step(run, request, load.getAsDouble(), warmUp);
             }
@@ -153,6 +157,9 @@ public final class Sweep {
             }
             Capacity capacity = soFar(run, "");
             long outside = steps.stream().filter(one -> !one.insideSlo()).count();
+            if (step.engineDied()) {
+                return "It ended at " + plan.kind().format(load) + ", where the engine did not stay up.";
+            }
             if (step.failed() > MOST_FAILED_SHARE * step.requests()) {
                 return "It ended at " + plan.kind().format(load) + ", where "
                         + step.breaches().get(0) + ".";
@@ -169,37 +176,18 @@ public final class Sweep {
         return "It reached its highest step.";
     }
 
-    /** First the batch size that the engine stood at, and then halfway between the SLO's two sides. */
-    private OptionalDouble refinement(Capacity capacity) {
-        boolean integral = plan.kind() == LoadKind.CONCURRENCY;
-        DoubleStream cap = capacity.batchCap().stream().filter(found -> integral);
-        double inside = capacity.best().map(SweepStep::load).orElse(Double.NaN);
-        DoubleStream halfway = steps.stream().mapToDouble(SweepStep::load).filter(load -> load > inside).min().stream()
-                .filter(outside -> outside > WORTH_REFINING_FACTOR * inside)
-                .map(outside -> integral
-                        ? Math.floor((inside + outside) / 2)
-                        : BigDecimal.valueOf((inside + outside) / 2)
-                                .round(RATE_PRECISION)
-                                .doubleValue());
-        return DoubleStream.concat(cap, halfway)
-                .filter(load ->
-                        load > 0 && load <= plan.most() && steps.stream().noneMatch(step -> step.load() == load))
-                .findFirst();
-    }
-
     /** Empty when it was stopped. */
     private Optional<SweepStep> step(SweepRun run, ProbeSpec request, double load, Duration warmUp)
             throws InterruptedException {
         Capacity before = soFar(run, "");
         String title = "Step " + (steps.size() + 1) + ", " + plan.kind().format(load) + ": ";
         double warming = (double) warmUp.toMillis() / warmUp.plus(plan.length()).toMillis();
-        LoadStep.Result result = new LoadStep(newProber(), () -> requests.next(request), warmUp, plan.length())
-                .run(plan.kind(), load, share -> {
-                    boolean measuring = share >= warming && share < 1;
-                    String otherPhase = share < warming ? "warming up" : "waiting for the last answers";
-                    listener.accept(new SweepProgress(
-                            before, title + (measuring ? "measuring" : otherPhase), share, measuring));
-                });
+        LoadStep.Result result = send(request, load, warmUp, share -> {
+            boolean measuring = share >= warming && share < 1;
+            String otherPhase = share < warming ? "warming up" : "waiting for the last answers";
+            listener.accept(
+                    new SweepProgress(before, title + (measuring ? "measuring" : otherPhase), share, measuring));
+        });
         if (stopped) {
             return Optional.empty();
         }
@@ -208,6 +196,48 @@ public final class Sweep {
         steps.add(step);
         listener.accept(new SweepProgress(soFar(run, ""), "Step " + steps.size() + " is done", 1, false));
         return Optional.of(step);
+    }
+
+    private LoadStep.Result send(ProbeSpec request, double load, Duration warmUp, DoubleConsumer onProgress)
+            throws InterruptedException {
+        double warming = warmUp.toMillis() / 1000.0;
+        IntFunction<LoadStep> from =
+                first -> new LoadStep(newProber(), requests(request, first)::next, warmUp, plan.length());
+        if (plan.kind() == LoadKind.SPEED && plan.workload() instanceof RequestTrace trace) {
+            return from.apply(Arrivals.firstReplayed(trace, load, warming))
+                    .offer(Arrivals.replayed(trace, load, warming).iterator(), onProgress);
+        }
+        return plan.kind() == LoadKind.RATE
+                ? from.apply(0)
+                        .offer(
+                                Arrivals.random(load, warming, plan.length().toMillis() / 1000.0, plan.seed())
+                                        .iterator(),
+                                onProgress)
+                : from.apply(0).hold((int) load, onProgress);
+    }
+
+    private WorkloadRequests requests(ProbeSpec request, int first) {
+        return new WorkloadRequests(new Scripts(plan.workload(), plan.seed(), first), request, plan.body(), served);
+    }
+
+    private List<String> namedModels() {
+        return plan.workload() instanceof PromptFile file ? file.models() : List.of();
+    }
+
+    /** A batch file names the model of the provider that it was written for, which this server may not have. */
+    private String workload(String model) {
+        long own = namedModels().stream()
+                .filter(named -> served.contains(named) && !named.equals(model))
+                .count();
+        long unknown = namedModels().stream()
+                .filter(named -> !served.contains(named) && !named.equals(model))
+                .count();
+        String others = own > 0 ? "; the lines name " + Text.count(own, "other model") : "";
+        return plan.requests()
+                + others
+                + (unknown > 0
+                        ? "; not sent: the lines' " + Text.count(unknown, "model") + " that the server does not list"
+                        : "");
     }
 
     private Prober newProber() {
@@ -219,20 +249,21 @@ public final class Sweep {
         return fresh;
     }
 
-    private SweepRun blank(String model) {
+    private SweepRun blank(String model, Setup setup) {
         return new SweepRun(
                 System.currentTimeMillis(),
                 plan.target().name(),
                 Text.line(model, MOST_MODEL_CHARACTERS),
                 plan.kind(),
-                plan.workload().describe(plan.request()),
-                plan.slo(),
-                plan.gpuPrice(),
-                plan.gpus(),
+                workload(model),
+                OptionalInt.of(plan.seed()),
+                setup,
+                plan.terms(),
                 List.of(),
                 Map.of(),
                 "",
-                List.of());
+                List.of(),
+                "");
     }
 
     private Capacity soFar(SweepRun run, String ending) {

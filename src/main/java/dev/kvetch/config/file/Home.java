@@ -49,6 +49,11 @@ public record Home(Path config, Path data) {
         return data.resolve("state");
     }
 
+    /** Where finished sweeps are kept for the Capacity screen. */
+    public Path sweeps() {
+        return data.resolve("sweeps");
+    }
+
     /** The same for a service. It is kept apart, so that a console on the same machine never takes it over. */
     public Path serviceState() {
         return data.resolve("service-state");

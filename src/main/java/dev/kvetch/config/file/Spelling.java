@@ -30,7 +30,7 @@ public final class Spelling {
                 .min(Comparator.comparingInt(word -> distance(fold(shown), fold(word))))
                 .map(word -> "; did you mean \"" + word + "\"?")
                 .orElse(".");
-        String all = valid.size() > 1 && valid.size() <= 20 ? " Valid: " + String.join(", ", valid) + "." : "";
+        String all = valid.size() > 1 && valid.size() <= 25 ? " Valid: " + String.join(", ", valid) + "." : "";
         return "unknown " + what + " \"" + shown + "\"" + nearest + all;
     }
 

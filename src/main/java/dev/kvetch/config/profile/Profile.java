@@ -33,6 +33,7 @@ public record Profile(
         List<List<Selector>> detect,
         Optional<Signature> signature,
         Optional<ModelPages> modelPages,
+        Optional<VersionPage> versionPage,
         List<String> paths,
         String enable,
         boolean silentWhenOff,
@@ -53,6 +54,9 @@ public record Profile(
 
     /** Identifies a server that gives no metrics: the answer at {@code path} holds {@code text}. */
     public record Signature(String path, String text) {}
+
+    /** The JSON at {@code path} gives the engine's version in {@code field}. */
+    public record VersionPage(String path, String field) {}
 
     /** Folded, as the parser gives label names. */
     public List<String> labels(LabelRole role) {
@@ -108,6 +112,7 @@ public record Profile(
                 detect,
                 signature,
                 modelPages,
+                versionPage,
                 paths,
                 enable,
                 silentWhenOff,
@@ -141,6 +146,7 @@ public record Profile(
                 detect,
                 signature,
                 modelPages,
+                versionPage,
                 paths,
                 enable,
                 silentWhenOff,

@@ -62,6 +62,7 @@ final class ProfileReader {
                         "detect",
                         "greeting",
                         "model-pages",
+                        "version-page",
                         "paths",
                         "enable",
                         "silent-when-off",
@@ -94,6 +95,7 @@ final class ProfileReader {
                 yaml.items("detect").stream().map(ProfileReader::selectors).toList(),
                 yaml.get("greeting").map(ProfileReader::signature),
                 yaml.get("model-pages").map(ModelPages::read),
+                yaml.get("version-page").map(ProfileReader::versionPage),
                 yaml.items("paths").stream()
                         .map(path -> path.as(ProfileReader::path))
                         .toList(),
@@ -317,5 +319,12 @@ final class ProfileReader {
 
     private static Signal signal(String key) {
         return Spelling.choose(key, "signal", MAPPABLE, Signal::id);
+    }
+
+    private static Profile.VersionPage versionPage(Yaml yaml) {
+        yaml.keys("path", "field");
+        return new Profile.VersionPage(
+                yaml.require("path").as(ProfileReader::path),
+                yaml.require("field").text());
     }
 }

@@ -2,20 +2,25 @@ package dev.kvetch.config.site;
 
 import dev.kvetch.config.file.ConfigException;
 import dev.kvetch.config.file.Quantities;
-import dev.kvetch.model.kpi.Slo;
+import dev.kvetch.config.workload.BodyFields;
+import dev.kvetch.config.workload.RequestTrace;
+import dev.kvetch.config.workload.Workload;
 import dev.kvetch.model.metric.Unit;
 import dev.kvetch.model.result.LoadKind;
 import dev.kvetch.model.result.ProbeSpec;
+import dev.kvetch.model.result.SweepTerms;
 import dev.kvetch.model.text.Text;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
-import java.util.OptionalDouble;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Stream;
 
 /**
  * A sweep, as the operator asked for it.
  *
+ * @param request gives the API, the model and the time-out
+ * @param seed the same one gives the same lengths and arrival times
  * @param steps the loads to try; when empty, the load doubles up to {@code most}, and then closes in on the limits
  * @param length of each step's measured span
  */
@@ -23,16 +28,15 @@ public record SweepPlan(
         Target target,
         ProbeSpec request,
         Workload workload,
+        BodyFields body,
+        int seed,
         LoadKind kind,
         List<Double> steps,
         double most,
         Duration warmUp,
         Duration length,
-        Slo slo,
-        OptionalDouble gpuPrice,
-        OptionalDouble gpus) {
-    public static final int USUAL_PROMPT_TOKENS = 256;
-    public static final int USUAL_MAX_TOKENS = 128;
+        SweepTerms terms) {
+    public static final int MOST_SEED = 999_999_999;
     public static final Duration USUAL_WARM_UP = Duration.ofSeconds(5);
     public static final Duration USUAL_LENGTH = Duration.ofSeconds(20);
     /** The steps that are added at the end, to find the knee and the edge of the SLO. */
@@ -40,8 +44,13 @@ public record SweepPlan(
 
     private static final int MOST_STEPS = 40;
     private static final double MOST_RATE = 1000;
+    private static final double MOST_SPEED = 100;
 
     public SweepPlan {
+        if (kind == LoadKind.SPEED && !(workload instanceof RequestTrace trace && trace.hasTimes())) {
+            throw new ConfigException(
+                    "a replay needs a trace with the times of its requests, such as Azure's or Mooncake's");
+        }
         if (kind == LoadKind.RATE && !steps.isEmpty() && steps.get(0) * length.toMillis() < 1000) {
             throw new ConfigException("at " + kind.format(steps.get(0)) + " a step of " + Quantities.format(length)
                     + " holds no request; lengthen the steps");
@@ -49,10 +58,26 @@ public record SweepPlan(
     }
 
     public static double usualMost(LoadKind kind) {
-        return kind == LoadKind.RATE ? 64 : 256;
+        return switch (kind) {
+            case CONCURRENCY -> 256;
+            case RATE -> 64;
+            case SPEED -> 16;
+        };
+    }
+
+    /** A short one, which is easy to type again. */
+    public static int anySeed() {
+        return ThreadLocalRandom.current().nextInt(100_000);
     }
 
     public static double parseLoad(LoadKind kind, String text) {
+        if (kind == LoadKind.SPEED) {
+            double speed = Quantities.number(text.strip().replaceFirst("(?i)[x×]$", ""));
+            if (speed < 0.001 || speed > MOST_SPEED) {
+                throw new ConfigException("a speed is from 0.001 to 100 times the trace's own");
+            }
+            return speed;
+        }
         double load =
                 kind == LoadKind.RATE ? Quantities.number(text) : Quantities.whole(text, 1, ProbePlan.MOST_AT_ONCE);
         if (load < 0.01 || (kind == LoadKind.RATE && load > MOST_RATE)) {
@@ -75,14 +100,6 @@ public record SweepPlan(
         return steps;
     }
 
-    /** A part of a GPU, such as a MIG slice, may be given. */
-    public static OptionalDouble parseGpus(String text) {
-        if (Quantities.number(text) == 0) {
-            throw new ConfigException("it must be more than 0");
-        }
-        return OptionalDouble.of(Quantities.number(text));
-    }
-
     public static Duration parseLength(String text) {
         return Quantities.duration(text, Duration.ofSeconds(1), Duration.ofMinutes(30));
     }
@@ -95,10 +112,17 @@ public record SweepPlan(
         if (!steps.isEmpty()) {
             return steps;
         }
-        return Stream.concat(
-                        Stream.iterate(kind == LoadKind.RATE ? 0.5 : 1, load -> load < most, load -> 2 * load),
-                        Stream.of(most))
+        double first = switch (kind) {
+            case CONCURRENCY -> 1;
+            case RATE -> 0.5;
+            case SPEED -> 0.125;
+        };
+        return Stream.concat(Stream.iterate(first, load -> load < most, load -> 2 * load), Stream.of(most))
                 .toList();
+    }
+
+    public String requests() {
+        return workload.describe() + (body.equals(BodyFields.NONE) ? "" : "; each with " + body.describe());
     }
 
     /** What the operator agrees to before any load is sent. */
@@ -109,7 +133,7 @@ public record SweepPlan(
                 + kind.format(loads.get(loads.size() - 1)) + ", in at most " + Text.count(count, "step") + " of "
                 + Unit.SECONDS.format(warmUp.plus(length).toMillis() / 1000.0)
                 + " (longer if requests are slow). The requests: "
-                + workload.describe(request)
+                + requests()
                 + ". It stops early once the server is saturated, or when most requests fail.";
     }
 }

@@ -23,6 +23,12 @@ public final class SweepLimits {
     /** Of the largest batch. Places are refilled a step late, so the mean stays below the cap. */
     public static final double BATCH_CAP_SHARE = 0.85;
 
+    /** Of all waiting. A queue for prefill does not wait for the batch to reach one size. */
+    public static final double WAITED_AT_CAP_SHARE = 0.5;
+
+    /** Of the engine's time. With so much going on prefill, more places in the batch would add little. */
+    public static final double PREFILL_BOUND_SHARE = 0.75;
+
     /** Of the pool, as in a live diagnosis. */
     public static final double FULL_KV_SHARE = CauseLimits.FULL_KV_SHARE;
 
@@ -37,6 +43,15 @@ public final class SweepLimits {
 
     /** Allowed on top of that share, since at a low load one request is a large part. */
     public static final double IN_TRANSIT_REQUESTS = 1;
+
+    /** Of the mean TTFT that the client saw. An engine that counts less did not have the requests for the rest. */
+    public static final double IN_ENGINE_TTFT_SHARE = 0.5;
+
+    /** Allowed on top of that share, for the network. */
+    public static final double IN_TRANSIT_SECONDS = 0.02;
+
+    /** Of the median gap between tokens. Steps that only decode differ by less. */
+    public static final double STALLED_GAP_FACTOR = 1.5;
 
     /** Of the time. Decoding that is bound by memory seldom shows much more. */
     public static final double BUSY_BANDWIDTH_SHARE = 0.7;

@@ -3,8 +3,8 @@ package dev.kvetch.diagnosis.triage;
 import dev.kvetch.diagnosis.threshold.SweepLimits;
 import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.kpi.Slo;
+import dev.kvetch.model.result.Bottleneck;
 import dev.kvetch.model.result.Capacity;
-import dev.kvetch.model.result.LoadKind;
 import dev.kvetch.model.result.Measure;
 import dev.kvetch.model.result.SweepRun;
 import dev.kvetch.model.result.SweepStep;
@@ -23,20 +23,24 @@ public final class SweepJudge {
     public static Capacity judge(SweepRun run) {
         List<SweepStep> steps = run.steps();
         Optional<SweepStep> best = last(steps.stream().takeWhile(SweepStep::insideSlo));
-        Optional<Double> knee = run.kind() == LoadKind.RATE ? kneeOfRate(steps) : kneeOfConcurrency(steps);
+        Optional<Double> knee = run.kind().isOpen() ? kneeOfRate(steps) : kneeOfConcurrency(run);
         Optional<SweepStep> free = last(steps.stream()
                 .takeWhile(step -> step.of(Measure.E2E).mean()
                                 <= SweepLimits.NEARLY_FREE_FACTOR
                                         * steps.get(0).of(Measure.E2E).mean()
                         && knee.filter(bend -> step.load() > bend).isEmpty()));
+        Bottleneck peakLimit = BottleneckJudge.ofPeak(run, knee);
+        List<String> doubts = doubts(run, best, knee);
         return new Capacity(
                 run,
                 best,
                 knee,
                 free,
-                BottleneckJudge.batchCap(steps),
-                BottleneckJudge.judge(run, knee),
-                doubts(run, best, knee));
+                BottleneckJudge.batchCap(run, steps),
+                run.firstOutside().map(step -> BreachJudge.judge(step, run)).orElse(peakLimit),
+                peakLimit,
+                AcceptanceJudge.judge(run, best, doubts.isEmpty()),
+                doubts);
     }
 
     private static Optional<Double> kneeOfRate(List<SweepStep> steps) {
@@ -46,12 +50,12 @@ public final class SweepJudge {
     }
 
     /** Noise could move the bend of the curve by a step, so the engine's batch cap comes first where it shows. */
-    private static Optional<Double> kneeOfConcurrency(List<SweepStep> all) {
-        List<SweepStep> steps = all.stream()
+    private static Optional<Double> kneeOfConcurrency(SweepRun run) {
+        List<SweepStep> steps = run.steps().stream()
                 .filter(step -> step.failed() < SweepLimits.USABLE_STEP_FAILED_SHARE * step.requests())
                 .toList();
         double peak = steps.stream().mapToDouble(SweepStep::tokenRate).max().orElse(0);
-        return BottleneckJudge.batchCap(steps).stream()
+        return BottleneckJudge.batchCap(run, steps).stream()
                 .boxed()
                 .findFirst()
                 .or(() -> steps.stream()
@@ -63,7 +67,15 @@ public final class SweepJudge {
     }
 
     private static List<String> doubts(SweepRun run, Optional<SweepStep> best, Optional<Double> knee) {
-        List<String> doubts = new ArrayList<>(run.doubts());
+        List<String> doubts = new ArrayList<>();
+        // A server that load can kill is not fine at any load, so this comes first wherever it happened.
+        run.steps().stream()
+                .flatMap(step -> step.doubts().stream()
+                        .filter(SweepStep.Doubt::isDeath)
+                        .map(death -> "at " + run.kind().format(step.load()) + ", " + death.text()))
+                .findFirst()
+                .ifPresent(doubts::add);
+        doubts.addAll(run.doubts());
         // Steps far past the limit decide nothing.
         double decisive = Math.max(best.map(SweepStep::load).orElse(0.0), knee.orElse(0.0));
         double next = run.steps().stream()
@@ -74,7 +86,7 @@ public final class SweepJudge {
         Set<String> told = new HashSet<>();
         for (SweepStep step : run.steps()) {
             for (SweepStep.Doubt doubt : step.doubts()) {
-                if (step.load() <= next && told.add(doubt.id())) {
+                if (step.load() <= next && !doubt.isDeath() && told.add(doubt.id())) {
                     doubts.add("at " + run.kind().format(step.load()) + ", " + doubt.text());
                 }
             }

@@ -1,6 +1,8 @@
 package dev.kvetch.model.result;
 
+import dev.kvetch.model.kpi.Health;
 import dev.kvetch.model.metric.Unit;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -13,6 +15,9 @@ import java.util.OptionalDouble;
  * @param knee the load from which more gives no more throughput
  * @param freeUpTo the highest load at which a request is still nearly as fast as on an idle server
  * @param batchCap the largest batch of the steps at which requests waited for a place in it
+ * @param limit what broke the SLO at the lowest step outside it; when no step was, what limits the peak
+ * @param peakLimit what keeps the throughput from growing further
+ * @param acceptance present when the run has a requirement
  * @param doubts when there are any, the run is inconclusive
  */
 public record Capacity(
@@ -22,6 +27,8 @@ public record Capacity(
         Optional<SweepStep> freeUpTo,
         OptionalDouble batchCap,
         Bottleneck limit,
+        Bottleneck peakLimit,
+        Optional<Acceptance> acceptance,
         List<String> doubts) {
 
     public enum Zone {
@@ -53,6 +60,30 @@ public record Capacity(
         return run.steps().stream().allMatch(SweepStep::insideSlo);
     }
 
+    /** The step with the most output, inside the SLO or not. */
+    public Optional<SweepStep> peak() {
+        return run.steps().stream()
+                .filter(step -> step.tokenRate() > 0)
+                .max(Comparator.comparingDouble(SweepStep::tokenRate));
+    }
+
+    /** Whether no step saturated the server, so that the true peak may lie higher. */
+    public boolean peakAtLeast() {
+        return peakLimit.kind() == Bottleneck.Kind.NONE;
+    }
+
+    public Health health() {
+        Optional<Acceptance.Outcome> outcome = acceptance.map(Acceptance::outcome);
+        if (run.steps().stream().anyMatch(SweepStep::engineDied)
+                || outcome.equals(Optional.of(Acceptance.Outcome.FAIL))) {
+            return Health.CRITICAL;
+        }
+        if (!conclusive() || outcome.equals(Optional.of(Acceptance.Outcome.INCONCLUSIVE))) {
+            return Health.WARNING;
+        }
+        return best.isEmpty() ? Health.CRITICAL : Health.FINE;
+    }
+
     public Zone zone(SweepStep step) {
         if (step.overloaded() || knee.filter(bend -> step.load() > bend).isPresent()) {
             return Zone.SATURATED;
@@ -66,7 +97,7 @@ public record Capacity(
     }
 
     public double gpus(SweepStep step) {
-        return run.gpus().orElse(step.engine().gpus());
+        return run.terms().gpus().orElse(step.engine().gpus());
     }
 
     public String headline() {

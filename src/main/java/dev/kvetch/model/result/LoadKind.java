@@ -8,7 +8,9 @@ public enum LoadKind {
     /** So many requests are kept in flight. */
     CONCURRENCY("Concurrency"),
     /** Requests arrive at random times at a fixed mean rate, whether or not earlier ones have ended. */
-    RATE("Arrival rate");
+    RATE("Arrival rate"),
+    /** Requests arrive at the times of a trace, played so many times as fast. */
+    SPEED("Replay speed");
 
     private final String label;
 
@@ -24,9 +26,17 @@ public enum LoadKind {
         return label;
     }
 
+    /** Whether requests arrive however slow the server is, so that a queue can grow without end. */
+    public boolean isOpen() {
+        return this != CONCURRENCY;
+    }
+
     public String format(double load) {
-        return this == RATE
-                ? BigDecimal.valueOf(load).stripTrailingZeros().toPlainString() + " /s"
-                : Math.round(load) + " at once";
+        String plain = BigDecimal.valueOf(load).stripTrailingZeros().toPlainString();
+        return switch (this) {
+            case CONCURRENCY -> Math.round(load) + " at once";
+            case RATE -> plain + " /s";
+            case SPEED -> plain + "× speed";
+        };
     }
 }

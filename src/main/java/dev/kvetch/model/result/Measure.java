@@ -1,6 +1,7 @@
 package dev.kvetch.model.result;
 
 import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.kpi.Slo;
 import dev.kvetch.model.metric.Exact;
 import java.util.List;
 import java.util.Optional;
@@ -24,6 +25,11 @@ public enum Measure {
 
     public static Optional<Measure> of(Kpi kpi) {
         return Stream.of(values()).filter(measure -> measure.kpi == kpi).findFirst();
+    }
+
+    /** For one of {@link SweepRun#limitsOf}. */
+    public static Measure judgedBy(Slo.Limit limit) {
+        return of(limit.kpi()).orElseThrow();
     }
 
     public String id() {

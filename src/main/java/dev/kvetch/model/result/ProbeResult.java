@@ -1,5 +1,7 @@
 package dev.kvetch.model.result;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -52,6 +54,14 @@ public record ProbeResult(
                 .filter(chunk -> chunk.kind() == Chunk.Kind.ANSWER)
                 .mapToDouble(Chunk::at)
                 .findFirst();
+    }
+
+    /** What a client would send back as the assistant's message. Reasoning is no part of it. */
+    public String answer() {
+        return chunks.stream()
+                .filter(chunk -> chunk.kind() == Chunk.Kind.ANSWER)
+                .map(Chunk::text)
+                .collect(joining());
     }
 
     public List<Double> gaps() {

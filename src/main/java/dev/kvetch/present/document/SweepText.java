@@ -1,22 +1,20 @@
 package dev.kvetch.present.document;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.kvetch.model.metric.Unit;
+import dev.kvetch.model.result.Acceptance;
 import dev.kvetch.model.result.Bottleneck;
 import dev.kvetch.model.result.Capacity;
 import dev.kvetch.model.result.LoadKind;
-import dev.kvetch.model.result.Measure;
 import dev.kvetch.model.result.SweepRun;
 import dev.kvetch.model.result.SweepStep;
+import dev.kvetch.model.text.Text;
 import dev.kvetch.present.wording.Times;
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.function.BiFunction;
+import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.ToDoubleFunction;
-import java.util.stream.Stream;
 
 /** A sweep's figures in words and rows, which the terminal, the screen and the report all show. */
 public final class SweepText {
@@ -27,13 +25,20 @@ public final class SweepText {
         }
     }
 
+    static final String PEAK = "Peak output";
+
+    private static final double COARSE_FACTOR = 1.25;
+
     private SweepText() {}
 
     public static List<Fact> facts(Capacity capacity) {
         LoadKind kind = capacity.run().kind();
         Function<Function<SweepStep, String>, String> atBest =
                 figure -> capacity.best().map(figure).orElse("–");
-        String whyNoCost = capacity.run().gpuPrice().isEmpty() ? "no price" : "no GPU count";
+        String brokenBy =
+                capacity.atLeast() ? "Not broken" : capacity.limit().kind().label();
+        String brokenHow =
+                capacity.atLeast() ? "No step broke the SLO." : capacity.limit().text();
         String least = capacity.atLeast() ? "≥ " : "";
         return List.of(
                 new Fact(
@@ -53,9 +58,7 @@ public final class SweepText {
                         "Output tokens at that load."),
                 new Fact(
                         "Per million tokens",
-                        atBest.apply(step -> Double.isFinite(capacity.costPerMillionTokens(step))
-                                ? Unit.MONEY.format(capacity.costPerMillionTokens(step))
-                                : whyNoCost),
+                        atBest.apply(step -> cost(capacity, step)),
                         "What the GPUs cost for a million output tokens at that load. "
                                 + capacity.best()
                                         .filter(step -> Double.isFinite(capacity.costPerMillionTokens(step)))
@@ -64,68 +67,105 @@ public final class SweepText {
                                                         .gpuPrice()
                                                         .orElseThrow()) + " a GPU-hour.")
                                         .orElse("It needs the price of a GPU-hour and the number of GPUs.")),
+                new Fact("SLO broken by", brokenBy, brokenHow, capacity.atLeast()),
                 new Fact(
                         "Knee",
                         capacity.knee().map(kind::format).orElse("Not reached"),
                         "The load beyond which throughput stops growing and only the queue grows.",
                         capacity.knee().isEmpty()),
                 new Fact(
-                        "Limit",
-                        capacity.limit().kind().label(),
-                        capacity.limit().text(),
-                        capacity.limit().kind() == Bottleneck.Kind.NONE));
+                        PEAK,
+                        capacity.peak()
+                                .map(step -> (capacity.peakAtLeast() ? "≥ " : "")
+                                        + figure(Unit.TOKENS_PER_SECOND, step.tokenRate()))
+                                .orElse("–"),
+                        "The most output at any step, inside the SLO or not"
+                                + capacity.peak()
+                                        .map(step -> ": " + kind.format(step.load()) + ".")
+                                        .orElse(".")),
+                new Fact(
+                        "Peak limited by",
+                        capacity.peakLimit().kind().label(),
+                        capacity.peakLimit().text(),
+                        capacity.peakAtLeast()));
     }
 
-    /** With a row of titles first. */
-    public static List<List<String>> steps(Capacity capacity) {
-        List<List<String>> rows = new ArrayList<>();
-        rows.add(List.of(
-                "Load",
-                "SLO",
-                "Requests",
-                "Served",
-                "Goodput",
-                "Output",
-                "TTFT p95",
-                "TPOT p95",
-                "Running",
-                "Waiting",
-                "KV",
-                "Hits"));
-        for (SweepStep step : capacity.run().steps()) {
-            SweepStep.Engine engine = step.engine();
-            String slo = step.insideSlo() ? "inside" : "outside";
-            String failed = step.failed() > 0 ? " (" + step.failed() + " failed)" : "";
-            rows.add(List.of(
-                    capacity.run().kind().format(step.load()),
-                    step.doubts().isEmpty() ? slo : slo + ", unreliable",
-                    step.requests() + failed,
-                    figure(Unit.PER_SECOND, step.requestRate()),
-                    figure(Unit.PER_SECOND, step.goodput()),
-                    figure(Unit.TOKENS_PER_SECOND, step.tokenRate()),
-                    figure(Unit.SECONDS, step.of(Measure.TTFT).p95()),
-                    figure(Unit.SECONDS, step.of(Measure.TPOT).p95()),
-                    figure(Unit.COUNT, engine.running()),
-                    figure(Unit.COUNT, engine.waiting()),
-                    figure(Unit.RATIO, engine.peakKvUsage()),
-                    figure(Unit.RATIO, engine.hitRate())));
+    private static String cost(Capacity capacity, SweepStep step) {
+        double cost = capacity.costPerMillionTokens(step);
+        if (!Double.isFinite(cost)) {
+            return capacity.run().gpuPrice().isEmpty() ? "no price" : "no GPU count";
         }
-        return rows;
+        return Unit.MONEY.format(cost) + (step.fellShort() ? ", in doubt" : "");
     }
 
-    /** Why the next step broke the SLO, which limit was hit, and what makes the run unreliable. */
+    /** The verdict on the requirement where there is one, unless the run cannot be trusted. */
+    public static String lead(Capacity capacity) {
+        return capacity.acceptance()
+                .filter(found -> capacity.conclusive())
+                .map(SweepText::verdict)
+                .orElseGet(capacity::headline);
+    }
+
+    static String verdict(Acceptance found) {
+        return found.outcome().label() + ": the requirement is " + rate(found.required()) + ", and " + found.reason();
+    }
+
+    /** With every digit that the user typed. */
+    static String rate(double required) {
+        return BigDecimal.valueOf(required)
+                        .round(new MathContext(4))
+                        .stripTrailingZeros()
+                        .toPlainString()
+                + (required == 1 ? " request/s" : " requests/s");
+    }
+
+    /** Empty when the run cannot tell. */
+    static Optional<String> replicasNeeded(Capacity capacity) {
+        String unit = capacity.run().setup().replicas() > 0 ? "replica" : "such server";
+        boolean open = capacity.atLeast() || isCoarse(capacity);
+        return capacity.acceptance().stream()
+                .flatMapToInt(found -> found.replicasNeeded().stream())
+                .mapToObj(count -> (open && count > 1 ? "at most " : "") + Text.count(count, unit))
+                .findFirst();
+    }
+
+    /** Whether the steps on either side of the SLO's edge lie far apart. */
+    private static boolean isCoarse(Capacity capacity) {
+        SweepRun run = capacity.run();
+        return run.firstOutside().map(run::offered).orElse(Double.NaN)
+                > COARSE_FACTOR * capacity.best().map(run::offered).orElse(Double.NaN);
+    }
+
+    /** What follows the lead: why the SLO broke, what limits the peak, and what makes the run unreliable. */
     public static List<String> remarks(Capacity capacity) {
         SweepRun run = capacity.run();
         List<String> remarks = new ArrayList<>();
+        capacity.acceptance()
+                .ifPresent(found -> remarks.add((capacity.conclusive() ? capacity.headline() : verdict(found)) + "."));
+        replicasNeeded(capacity)
+                .ifPresent(count -> remarks.add(
+                        "The required rate takes " + count + ", with the load spread evenly and none to spare."));
         capacity.doubts().stream().skip(1).forEach(doubt -> remarks.add("Also: " + doubt + "."));
-        run.steps().stream()
-                .filter(step -> !step.insideSlo())
-                .findFirst()
+        run.firstOutside()
                 .filter(step -> step.requests() > 0)
                 .ifPresent(step -> remarks.add("The SLO first broke at "
-                        + run.kind().format(step.load()) + ": " + String.join("; ", step.breaches()) + "."));
-        if (!run.steps().isEmpty()) {
-            remarks.add(capacity.limit().text());
+                        + run.kind().format(step.load()) + ": " + String.join("; ", step.breaches()) + "."
+                        + (capacity.limit().kind() == Bottleneck.Kind.ERRORS
+                                ? ""
+                                : " " + capacity.limit().text())));
+        peak(capacity).ifPresent(remarks::add);
+        if (isCoarse(capacity)) {
+            remarks.add("No step lies between "
+                    + run.kind().format(capacity.best().orElseThrow().load()) + " and "
+                    + run.kind().format(run.firstOutside().orElseThrow().load()) + ", so the capacity may be higher.");
+        }
+
+        if (capacity.best().filter(SweepStep::fellShort).isPresent()) {
+            remarks.add("The rate and the cost are those of shorter requests than the workload's.");
+        }
+        if (run.steps().stream().anyMatch(step -> Double.isNaN(step.good()) && !step.keepsItsRequests())) {
+            remarks.add(
+                    "The run was saved without its requests, so its goodput cannot be judged again under another SLO.");
         }
         if (!run.steps().isEmpty()
                 && run.steps().stream()
@@ -135,134 +175,42 @@ public final class SweepText {
         return remarks;
     }
 
-    /** With a row of titles first. */
-    public static List<List<String>> comparison(Capacity before, Capacity after, Times times) {
-        List<List<String>> rows = new ArrayList<>();
-        rows.add(List.of("", title(before.run(), times), title(after.run(), times), "Change"));
-        List<BiFunction<Capacity, SweepStep, Double>> figures = List.of(
-                (all, step) -> step.requestRate(),
-                (all, step) -> step.inFlight(),
-                (all, step) -> step.tokenRate(),
-                Capacity::costPerMillionTokens);
-        for (int i = 0; i < facts(after).size(); i++) {
-            int row = i;
-            ToDoubleFunction<Capacity> figure = one -> row < figures.size()
-                    ? one.best().map(step -> figures.get(row).apply(one, step)).orElse(Double.NaN)
-                    : Double.NaN;
-            double change = figure.applyAsDouble(after) / figure.applyAsDouble(before) - 1;
-            rows.add(List.of(
-                    facts(after).get(i).name(),
-                    facts(before).get(i).value(),
-                    facts(after).get(i).value(),
-                    Double.isFinite(change) ? String.format(Locale.ROOT, "%+.0f%%", 100 * change) : ""));
+    private static Optional<String> peak(Capacity capacity) {
+        Bottleneck limit = capacity.peakLimit();
+        if (capacity.peakAtLeast()) {
+            return capacity.peak().map(step -> "No step saturated it, so its peak was not reached.");
         }
-        return rows;
-    }
-
-    /** What keeps two runs from being compared like with like. */
-    public static List<String> caveats(Capacity before, Capacity after, Times times) {
-        List<String> caveats = new ArrayList<>();
-        Stream.of(before, after)
-                .filter(one -> !one.conclusive())
-                .forEach(one -> caveats.add("The run of " + title(one.run(), times) + " is inconclusive: "
-                        + one.doubts().get(0) + "."));
-        if (!before.run().workload().equals(after.run().workload())) {
-            caveats.add("The workloads differ: " + before.run().workload() + ", against "
-                    + after.run().workload() + ".");
+        if (limit.kind() == capacity.limit().kind() && !capacity.atLeast()) {
+            return Optional.of("The peak has the same limit.").filter(same -> limit.kind() != Bottleneck.Kind.UNKNOWN);
         }
-        if (!before.run().sloInWords().equals(after.run().sloInWords())) {
-            caveats.add("The SLOs differ: " + before.run().sloInWords() + ", against "
-                    + after.run().sloInWords() + ".");
-        }
-        if (before.run().kind() != after.run().kind()) {
-            caveats.add("One run stepped through concurrency, and the other through arrival rates.");
-        }
-        return caveats;
+        return Optional.of("What limits the peak" + (capacity.atLeast() ? ": " : " is another matter: ")
+                + Character.toLowerCase(limit.text().charAt(0)) + limit.text().substring(1));
     }
 
     public static String title(SweepRun run, Times times) {
-        return run.target() + ", " + times.date(run.started()).substring(5, 16);
+        return (run.terms().name().isEmpty()
+                        ? run.target()
+                        : Text.line(run.terms().name(), 40)) + ", "
+                + times.date(run.started()).substring(5, 16);
     }
 
-    public static String of(Capacity capacity) {
-        SweepRun run = capacity.run();
+    public static String of(Capacity capacity, Times times) {
         return String.join(
                 "\n\n",
-                Table.of(steps(capacity), 2),
-                capacity.headline()
+                Table.of(SweepTables.steps(capacity), 2),
+                Table.of(SweepTables.work(capacity.run()), 1),
+                lead(capacity)
                         + (capacity.conclusive() ? "." : ". These figures are not reliable enough to plan with:"),
                 Table.of(
                         facts(capacity).stream()
                                 .map(fact -> List.of("  " + fact.name(), fact.value()))
                                 .toList(),
                         2),
-                Stream.concat(
-                                remarks(capacity).stream(),
-                                Stream.of("Workload: " + run.workload() + ". SLO " + run.sloInWords() + "."))
-                        .collect(joining("\n")));
+                String.join("\n", remarks(capacity)),
+                Table.of(SweepTables.particulars(capacity, times), 2));
     }
 
-    public static String compare(Capacity before, Capacity after, Times times) {
-        return Stream.concat(
-                        Stream.of(Table.of(comparison(before, after, times), 1)),
-                        caveats(before, after, times).stream())
-                .collect(joining("\n\n"));
-    }
-
-    /** A row for each step, in base units. */
-    public static String csv(Capacity capacity) {
-        SweepRun run = capacity.run();
-        Csv csv = new Csv();
-        csv.text(
-                "target",
-                "model",
-                run.kind().id(),
-                "zone",
-                "inside_slo",
-                "requests",
-                "failed",
-                "good",
-                "requests_per_second",
-                "goodput",
-                "output_tokens_per_second",
-                "in_flight",
-                "cost_per_million_tokens");
-        Stream.of(Measure.values())
-                .forEach(measure ->
-                        Stream.of("mean", "p50", "p95", "p99").forEach(stat -> csv.text(measure.id() + "_" + stat)));
-        csv.text("running", "waiting", "peak_kv_usage", "preemptions", "prefix_hit_rate", "engine_ttft_mean", "doubts")
-                .endRow();
-        for (SweepStep step : run.steps()) {
-            SweepStep.Engine engine = step.engine();
-            csv.text(run.target(), run.model())
-                    .numbers(step.load())
-                    .text(capacity.zone(step).id(), String.valueOf(step.insideSlo()))
-                    .numbers(
-                            step.requests(),
-                            step.failed(),
-                            step.good(),
-                            step.requestRate(),
-                            step.goodput(),
-                            step.tokenRate(),
-                            step.inFlight(),
-                            capacity.costPerMillionTokens(step));
-            Stream.of(Measure.values())
-                    .map(step::of)
-                    .forEach(figures -> csv.numbers(figures.mean(), figures.p50(), figures.p95(), figures.p99()));
-            csv.numbers(
-                            engine.running(),
-                            engine.waiting(),
-                            engine.peakKvUsage(),
-                            engine.preemptions(),
-                            engine.hitRate(),
-                            engine.ttft())
-                    .text(step.doubts().stream().map(SweepStep.Doubt::text).collect(joining("; ")))
-                    .endRow();
-        }
-        return csv.toString();
-    }
-
-    private static String figure(Unit unit, double value) {
+    static String figure(Unit unit, double value) {
         return Double.isFinite(value) ? unit.format(value) : "–";
     }
 }

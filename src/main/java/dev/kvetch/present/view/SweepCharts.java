@@ -1,6 +1,7 @@
 package dev.kvetch.present.view;
 
 import dev.kvetch.model.kpi.Health;
+import dev.kvetch.model.kpi.Slo;
 import dev.kvetch.model.metric.Unit;
 import dev.kvetch.model.result.Capacity;
 import dev.kvetch.model.result.Measure;
@@ -23,6 +24,8 @@ public final class SweepCharts {
     private final Optional<SweepRun> earlier;
     private final List<Double> loads;
 
+    private record Series(String name, ToDoubleFunction<SweepStep> figure) {}
+
     private SweepCharts(Capacity capacity, Optional<SweepRun> earlier) {
         this.capacity = capacity;
         this.earlier = earlier.filter(run -> run.kind() == capacity.run().kind());
@@ -34,58 +37,50 @@ public final class SweepCharts {
                 .toList();
     }
 
-    /** Throughput, TTFT, TPOT, and the engine's batch and queue. */
+    /** Throughput, each latency that the SLO judges, and the engine's batch and queue. */
     public static List<Chart> of(Capacity capacity, Optional<SweepRun> earlier) {
         SweepCharts charts = new SweepCharts(capacity, earlier);
         String by = ", by " + capacity.run().kind().label().toLowerCase(Locale.ROOT);
-        return List.of(
-                charts.chart(
-                        "Requests a second" + by,
-                        Unit.PER_SECOND,
-                        Optional.empty(),
-                        "Served",
-                        SweepStep::requestRate,
-                        "Goodput",
-                        SweepStep::goodput),
-                charts.latency(Measure.TTFT),
-                charts.latency(Measure.TPOT),
-                charts.chart(
-                        "In the engine",
-                        Unit.COUNT,
-                        Optional.empty(),
-                        "Running",
-                        step -> step.engine().running(),
-                        "Waiting",
-                        step -> step.engine().waiting()));
+        List<Chart> all = new ArrayList<>();
+        all.add(charts.chart(
+                "Requests a second" + by,
+                Unit.PER_SECOND,
+                Optional.empty(),
+                new Series("Served", SweepStep::requestRate),
+                new Series("Goodput", SweepStep::goodput)));
+        capacity.run().latencies().forEach(limit -> all.add(charts.latency(limit)));
+        all.add(charts.chart(
+                "In the engine",
+                Unit.COUNT,
+                Optional.empty(),
+                new Series("Running", step -> step.engine().running()),
+                new Series("Waiting", step -> step.engine().waiting())));
+        all.add(charts.chart(
+                "Output", Unit.TOKENS_PER_SECOND, Optional.empty(), new Series("Output", SweepStep::tokenRate)));
+        return all;
     }
 
-    private Chart latency(Measure measure) {
+    private Chart latency(Slo.Limit limit) {
+        Measure measure = Measure.judgedBy(limit);
         return chart(
-                measure.kpi().label(),
+                limit.kpi().label(),
                 Unit.SECONDS,
-                capacity.run()
-                        .slo()
-                        .shown(measure.kpi())
-                        .filter(limit -> Double.isFinite(limit.first()))
-                        .map(limit -> new Chart.Limit(limit.first(), "SLO " + limit.percentileLabel())),
-                "p95",
-                step -> step.of(measure).p95(),
-                "p50",
-                step -> step.of(measure).p50());
+                Optional.of(new Chart.Limit(limit.first(), "SLO " + limit.percentileLabel()))
+                        .filter(line -> Double.isFinite(line.value())),
+                new Series(limit.percentileLabel(), step -> step.at(measure, limit.percentile())),
+                limit.percentile() == 0.5
+                        ? new Series("p95", step -> step.of(measure).p95())
+                        : new Series("p50", step -> step.of(measure).p50()));
     }
 
-    private Chart chart(
-            String title,
-            Unit unit,
-            Optional<Chart.Limit> limit,
-            String name,
-            ToDoubleFunction<SweepStep> figure,
-            String secondName,
-            ToDoubleFunction<SweepStep> second) {
-        List<Chart.Line> lines = new ArrayList<>(List.of(
-                new Chart.Line(name, points(capacity.run(), figure), 1, false, true),
-                new Chart.Line(secondName, points(capacity.run(), second), 0, false, false)));
-        earlier.ifPresent(run -> lines.add(new Chart.Line(name + ", other run", points(run, figure), 2, true, false)));
+    private Chart chart(String title, Unit unit, Optional<Chart.Limit> limit, Series first, Series... others) {
+        List<Chart.Line> lines = new ArrayList<>(
+                List.of(new Chart.Line(first.name(), points(capacity.run(), first.figure()), 1, false, true)));
+        for (Series other : others) {
+            lines.add(new Chart.Line(other.name(), points(capacity.run(), other.figure()), 0, false, false));
+        }
+        earlier.ifPresent(run ->
+                lines.add(new Chart.Line(first.name() + ", other run", points(run, first.figure()), 2, true, false)));
         List<Chart.Tick> ticks = new ArrayList<>();
         loads.stream()
                 .map(load -> new Chart.Tick(

@@ -10,12 +10,14 @@ import dev.kvetch.model.result.ProbeRun;
 import dev.kvetch.model.result.ProbeSpec;
 import dev.kvetch.model.result.SweepProgress;
 import dev.kvetch.model.result.SweepRun;
+import dev.kvetch.model.result.SweepTerms;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /** The requests that an operator sends to targets, beside the scrapes. No method blocks. */
 public interface Jobs {
@@ -50,8 +52,18 @@ public interface Jobs {
     /** What the steps of a sweep show. */
     Capacity judge(SweepRun run);
 
-    /** Newest first. A file that cannot be read is left alone, and its reason is told. */
-    CompletableFuture<List<Capacity>> savedSweeps(Path folder, Consumer<String> onUnreadable);
+    /**
+     * The same measurements under other terms. No load is sent.
+     *
+     * @throws ConfigException when the run does not hold what a limit needs
+     */
+    Capacity judgeAgain(SweepRun run, SweepTerms terms);
+
+    /** As it is saved. */
+    String json(Capacity run);
+
+    /** Newest first, of the files that are {@code wanted}. One that cannot be read is left alone, and its reason is told. */
+    CompletableFuture<List<Capacity>> savedSweeps(Path folder, Predicate<Path> wanted, Consumer<String> onUnreadable);
 
     CompletableFuture<Capacity> save(Capacity run, Path folder);
 }

@@ -1,5 +1,6 @@
 package dev.kvetch.runtime.run;
 
+import dev.kvetch.capacity.sweep.SloCheck;
 import dev.kvetch.config.profile.Profiles;
 import dev.kvetch.config.site.ProbePlan;
 import dev.kvetch.config.site.Site;
@@ -18,6 +19,7 @@ import dev.kvetch.model.result.ProbeRun;
 import dev.kvetch.model.result.ProbeSpec;
 import dev.kvetch.model.result.SweepProgress;
 import dev.kvetch.model.result.SweepRun;
+import dev.kvetch.model.result.SweepTerms;
 import dev.kvetch.net.DaemonThreads;
 import dev.kvetch.net.Http;
 import dev.kvetch.probe.Experiment;
@@ -27,6 +29,7 @@ import dev.kvetch.probe.WarmUp;
 import dev.kvetch.runtime.feed.Feed;
 import dev.kvetch.runtime.feed.Inspection;
 import dev.kvetch.runtime.feed.Jobs;
+import dev.kvetch.storage.format.SweepFile;
 import dev.kvetch.storage.recording.SweepStore;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -41,6 +44,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /** Runs jobs from this machine. */
 final class LocalJobs implements Jobs, AutoCloseable {
@@ -123,7 +127,7 @@ final class LocalJobs implements Jobs, AutoCloseable {
             warmUp(plan.target(), ProbePlan.MOST_AT_ONCE);
             return new Prober(http, plan.target());
         });
-        return new Job<>(run(job::run), job::stop);
+        return new Job<>(run(() -> job.run(new SetupReader(profiles, http))), job::stop);
     }
 
     @Override
@@ -132,9 +136,20 @@ final class LocalJobs implements Jobs, AutoCloseable {
     }
 
     @Override
-    public CompletableFuture<List<Capacity>> savedSweeps(Path folder, Consumer<String> onUnreadable) {
+    public Capacity judgeAgain(SweepRun run, SweepTerms terms) {
+        return SweepJudge.judge(SloCheck.again(run, terms));
+    }
+
+    @Override
+    public String json(Capacity run) {
+        return SweepFile.text(run);
+    }
+
+    @Override
+    public CompletableFuture<List<Capacity>> savedSweeps(
+            Path folder, Predicate<Path> wanted, Consumer<String> onUnreadable) {
         return run(() -> new SweepStore(folder)
-                .list(onUnreadable).stream().map(SweepJudge::judge).toList());
+                .list(wanted, onUnreadable).stream().map(SweepJudge::judge).toList());
     }
 
     @Override

@@ -27,12 +27,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** Runs a sweep beside a feed, which gives it the engines' own figures and is told that the load is intended. */
 final class SweepJob implements Subscriber {
     private final Feed feed;
     private final Set<String> expected;
+    private final Predicate<String> underLoad;
     private final EngineFrames frames;
     private final Sweep sweep;
     private final Map<Integer, Severity> acknowledged = new HashMap<>();
@@ -45,7 +47,8 @@ final class SweepJob implements Subscriber {
             Supplier<Prober> probers) {
         this.feed = feed;
         this.expected = engines.orElse(Set.of());
-        this.frames = new EngineFrames(replica -> engines.isEmpty() || expected.contains(replica));
+        this.underLoad = replica -> engines.isEmpty() || expected.contains(replica);
+        this.frames = new EngineFrames(underLoad);
         this.sweep = new Sweep(
                 probers,
                 plan,
@@ -54,11 +57,11 @@ final class SweepJob implements Subscriber {
                 onProgress);
     }
 
-    Capacity run() throws IOException, InterruptedException {
+    Capacity run(SetupReader setup) throws IOException, InterruptedException {
         Feed.Subscription subscription = feed.events(this);
         send(new Command.ExpectLoad(expected));
         try {
-            return sweep.run();
+            return sweep.run(() -> setup.read(feed, underLoad));
         } finally {
             var unused = subscription.cancel();
             send(new Command.ExpectLoad(Set.of()));

@@ -1,16 +1,9 @@
 package dev.kvetch.service.api;
 
-import static dev.kvetch.storage.format.FormatJson.each;
-
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.kvetch.config.file.Quantities;
 import dev.kvetch.config.site.ProbePlan;
-import dev.kvetch.config.site.PromptFile;
-import dev.kvetch.config.site.Site;
-import dev.kvetch.config.site.SweepPlan;
 import dev.kvetch.config.site.Target;
-import dev.kvetch.config.site.Workload;
-import dev.kvetch.model.result.LoadKind;
 import dev.kvetch.model.result.ProbeSpec;
 import dev.kvetch.model.text.Text;
 import dev.kvetch.storage.format.IdMapper;
@@ -20,8 +13,6 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalDouble;
-import java.util.Set;
 import java.util.function.Function;
 
 /** Probes and sweeps that a service sends for a console. They name one of its replicas, and never an address. */
@@ -66,86 +57,21 @@ public final class JobsV1 {
         }
     }
 
-    record PromptV1(
-            @JsonProperty("line") int line,
-            @JsonProperty("text") String text,
-            @JsonProperty("max_tokens") int maxTokens) {}
-
-    /** Times are milliseconds. With no prompts, they are generated. The SLO and the price are the service's. */
-    public record Sweep(
-            @JsonProperty("target") String target,
-            @JsonProperty("spec") ProbeV1.SpecV1 spec,
-            @JsonProperty("shared") double shared,
-            @JsonProperty("prompts_name") String promptsName,
-            @JsonProperty("prompts") List<PromptV1> prompts,
-            @JsonProperty("kind") String kind,
-            @JsonProperty("steps") List<Double> steps,
-            @JsonProperty("most") double most,
-            @JsonProperty("warm_up") long warmUp,
-            @JsonProperty("length") long length,
-            @JsonProperty("gpus") OptionalDouble gpus,
-            @JsonProperty("engines") Set<String> engines) {
-        public static Sweep from(SweepPlan plan, Set<String> engines) {
-            IdMapper ids = new IdMapper();
-            Optional<PromptFile> file =
-                    plan.workload() instanceof PromptFile given ? Optional.of(given) : Optional.empty();
-            return new Sweep(
-                    plan.target().name(),
-                    ProbeV1.SpecV1.from(plan.request(), ids),
-                    plan.workload().shared(),
-                    file.map(PromptFile::name).orElse(""),
-                    each(
-                            file.map(PromptFile::prompts).orElse(List.of()),
-                            prompt -> new PromptV1(prompt.line(), prompt.text(), prompt.maxTokens())),
-                    ids.id(IdTable.LOAD, plan.kind()),
-                    plan.steps(),
-                    plan.most(),
-                    plan.warmUp().toMillis(),
-                    plan.length().toMillis(),
-                    plan.gpus(),
-                    engines);
-        }
-
-        /** @throws ConfigException when it passes a limit */
-        public SweepPlan toModel(Function<String, Target> targets, Site site) {
-            LoadKind load = new IdMapper().get(IdTable.LOAD, kind);
-            ProbeSpec request = checked(spec);
-            Workload workload = prompts.isEmpty()
-                    ? new Workload.Generated(request.promptTokens(), Quantities.ratio(plain(shared)))
-                    : new PromptFile(
-                            Text.line(promptsName, 80),
-                            each(
-                                    prompts,
-                                    prompt -> new PromptFile.Prompt(
-                                            prompt.line(),
-                                            prompt.text(),
-                                            Quantities.whole(
-                                                    String.valueOf(prompt.maxTokens()), 0, ProbeSpec.MOST_TOKENS))));
-            return new SweepPlan(
-                    targets.apply(target),
-                    request,
-                    workload,
-                    load,
-                    SweepPlan.parseSteps(load, String.join(" ", each(steps, JobsV1::plain))),
-                    steps.isEmpty() ? SweepPlan.parseLoad(load, plain(most)) : 0,
-                    SweepPlan.parseWarmUp(warmUp + " ms"),
-                    SweepPlan.parseLength(length + " ms"),
-                    site.slo(),
-                    site.gpuPrice(),
-                    gpus);
-        }
-    }
-
     public record Started(@JsonProperty("job") String job) {}
 
-    /** How much of a job's progress the console has. */
+    /** How much of a job's progress the console has. {@code sweep} is the {@link SweepState#edition} that it holds. */
     public record Poll(
             @JsonProperty("chunks") int chunks,
             @JsonProperty("results") int results,
+            @JsonProperty("sweep") int sweep,
             @JsonProperty("stop") boolean stop) {}
 
-    /** @param sweep the JSON of a saved sweep, with its steps so far */
+    /**
+     * @param edition counts from 1, and rises when the run changes
+     * @param sweep the JSON of a saved sweep, with its steps so far. It is large, and empty when the console has this edition.
+     */
     public record SweepState(
+            @JsonProperty("edition") int edition,
             @JsonProperty("sweep") String sweep,
             @JsonProperty("activity") String activity,
             @JsonProperty("share") double share,
@@ -160,7 +86,7 @@ public final class JobsV1 {
             @JsonProperty("probe") Optional<ProbeV1> probe,
             @JsonProperty("error") Optional<String> error) {}
 
-    private static ProbeSpec checked(ProbeV1.SpecV1 given) {
+    static ProbeSpec checked(ProbeV1.SpecV1 given) {
         ProbeSpec spec = given.toModel(new IdMapper());
         return new ProbeSpec(
                 spec.api(),
@@ -171,7 +97,7 @@ public final class JobsV1 {
                 ProbePlan.parseTimeout(spec.timeout().toMillis() + " ms"));
     }
 
-    private static String plain(double number) {
+    static String plain(double number) {
         return BigDecimal.valueOf(number)
                 .setScale(6, RoundingMode.HALF_EVEN)
                 .stripTrailingZeros()

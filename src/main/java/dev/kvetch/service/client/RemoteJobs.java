@@ -1,5 +1,7 @@
 package dev.kvetch.service.client;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.kvetch.config.site.ProbePlan;
 import dev.kvetch.config.site.SweepPlan;
 import dev.kvetch.config.site.Target;
@@ -10,10 +12,12 @@ import dev.kvetch.model.result.ProbeRun;
 import dev.kvetch.model.result.ProbeSpec;
 import dev.kvetch.model.result.SweepProgress;
 import dev.kvetch.model.result.SweepRun;
+import dev.kvetch.model.result.SweepTerms;
 import dev.kvetch.runtime.feed.Feed;
 import dev.kvetch.runtime.feed.Inspection;
 import dev.kvetch.runtime.feed.Jobs;
 import dev.kvetch.service.api.JobsV1;
+import dev.kvetch.service.api.SweepPlanV1;
 import dev.kvetch.storage.format.IdMapper;
 import dev.kvetch.storage.format.IdTable;
 import dev.kvetch.storage.format.SweepFile;
@@ -24,7 +28,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /** Probes and sweeps that a service sends, since only it can reach the engines. Sweeps are saved on this machine. */
 public final class RemoteJobs implements Jobs {
@@ -82,17 +88,21 @@ public final class RemoteJobs implements Jobs {
     public Job<Capacity> sweep(
             SweepPlan plan, Feed feed, Optional<Set<String>> engines, Consumer<SweepProgress> onProgress) {
         AtomicBoolean stop = new AtomicBoolean();
+        AtomicReference<Capacity> latest = new AtomicReference<>();
         return new Job<>(
-                client.async(() ->
-                        capacity(follow("sweeps", JobsV1.Sweep.from(plan, engines.orElse(Set.of())), stop, progress -> {
-                                    JobsV1.SweepState state = progress.sweep().orElse(null);
-                                    if (state != null && !progress.done()) {
-                                        onProgress.accept(new SweepProgress(
-                                                capacity(state), state.activity(), state.share(), state.measuring()));
-                                    }
-                                })
-                                .sweep()
-                                .orElseThrow())),
+                client.async(() -> {
+                    follow("sweeps", SweepPlanV1.from(plan, engines.orElse(Set.of())), stop, progress -> {
+                        JobsV1.SweepState state = progress.sweep().orElse(null);
+                        if (state != null && !state.sweep().isEmpty()) {
+                            latest.set(capacity(state));
+                        }
+                        if (state != null && !progress.done()) {
+                            onProgress.accept(new SweepProgress(
+                                    requireNonNull(latest.get()), state.activity(), state.share(), state.measuring()));
+                        }
+                    });
+                    return requireNonNull(latest.get());
+                }),
                 () -> stop.set(true));
     }
 
@@ -102,8 +112,19 @@ public final class RemoteJobs implements Jobs {
     }
 
     @Override
-    public CompletableFuture<List<Capacity>> savedSweeps(Path folder, Consumer<String> onUnreadable) {
-        return local.savedSweeps(folder, onUnreadable);
+    public Capacity judgeAgain(SweepRun run, SweepTerms terms) {
+        return local.judgeAgain(run, terms);
+    }
+
+    @Override
+    public String json(Capacity run) {
+        return local.json(run);
+    }
+
+    @Override
+    public CompletableFuture<List<Capacity>> savedSweeps(
+            Path folder, Predicate<Path> wanted, Consumer<String> onUnreadable) {
+        return local.savedSweeps(folder, wanted, onUnreadable);
     }
 
     @Override
@@ -121,16 +142,17 @@ public final class RemoteJobs implements Jobs {
         String job = "jobs/"
                 + ServiceClient.segment(
                         client.post(path, plan, JobsV1.Started.class).job());
-        for (int chunks = 0, results = 0; ; ) {
+        for (int chunks = 0, results = 0, sweep = 0; ; ) {
             JobsV1.Progress progress = client.parse(
                     client.lines(client.call(
                                     job,
-                                    Optional.of(new JobsV1.Poll(chunks, results, stop.get())),
+                                    Optional.of(new JobsV1.Poll(chunks, results, sweep, stop.get())),
                                     ServiceClient.USUAL_TIMEOUT))
                             .get(0),
                     JobsV1.Progress.class);
             chunks += progress.chunks().size();
             results += progress.results().size();
+            sweep = progress.sweep().map(JobsV1.SweepState::edition).orElse(0);
             follower.accept(progress);
             if (progress.error().isPresent()) {
                 throw new IOException(progress.error().get());

@@ -15,6 +15,7 @@ import dev.kvetch.runtime.feed.Feed;
 import dev.kvetch.runtime.feed.Jobs;
 import dev.kvetch.runtime.run.Worker;
 import dev.kvetch.service.api.JobsV1;
+import dev.kvetch.service.api.SweepPlanV1;
 import dev.kvetch.service.api.Wire;
 import dev.kvetch.storage.format.IdMapper;
 import dev.kvetch.storage.format.IdTable;
@@ -52,7 +53,8 @@ final class JobRoutes implements AutoCloseable {
         final IdMapper ids = new IdMapper();
         volatile Runnable stop = () -> {};
         volatile long askedAt = System.nanoTime();
-        volatile Optional<SweepProgress> sweep = Optional.empty();
+        private Optional<SweepProgress> sweep = Optional.empty();
+        private int edition;
         volatile Optional<ProbeV1> probe = Optional.empty();
         volatile Optional<String> error = Optional.empty();
         volatile boolean done;
@@ -69,13 +71,25 @@ final class JobRoutes implements AutoCloseable {
             results.add(ProbeV1.ResultV1.from(result, ids));
         }
 
+        synchronized void advance(SweepProgress now) {
+            edition += sweep.filter(before -> before.capacity().equals(now.capacity()))
+                            .isPresent()
+                    ? 0
+                    : 1;
+            sweep = Optional.of(now);
+        }
+
         synchronized JobsV1.Progress since(JobsV1.Poll poll) {
             boolean ended = done;
             return new JobsV1.Progress(
                     chunks.stream().skip(poll.chunks()).toList(),
                     results.stream().skip(poll.results()).toList(),
                     sweep.map(now -> new JobsV1.SweepState(
-                            SweepFile.text(now.capacity()), now.activity(), now.share(), now.measuring())),
+                            edition,
+                            poll.sweep() == edition ? "" : SweepFile.line(now.capacity()),
+                            now.activity(),
+                            now.share(),
+                            now.measuring())),
                     ended,
                     probe,
                     error);
@@ -93,7 +107,7 @@ final class JobRoutes implements AutoCloseable {
                 Route.post("models", Right.SEND_LOAD, call -> models(call.read(JobsV1.ModelsQuestion.class))),
                 Route.post("probes", Right.SEND_LOAD, call -> probe(call.read(JobsV1.Probe.class)))
                         .takingUpTo(MOST_BYTES),
-                Route.post("sweeps", Right.SEND_LOAD, call -> sweep(call.read(JobsV1.Sweep.class)))
+                Route.post("sweeps", Right.SEND_LOAD, call -> sweep(call.read(SweepPlanV1.class)))
                         .takingUpTo(MOST_BYTES),
                 Route.post(
                         "jobs/*",
@@ -127,18 +141,14 @@ final class JobRoutes implements AutoCloseable {
         });
     }
 
-    private CompletableFuture<Route.Reply> sweep(JobsV1.Sweep asked) {
+    private CompletableFuture<Route.Reply> sweep(SweepPlanV1 asked) {
         return targets().thenApply(targets -> {
-            SweepPlan plan = asked.toModel(targets, feed.site());
+            SweepPlan plan = asked.toModel(targets);
             Running running = new Running(true);
             return start(
                     running,
-                    () -> jobs.sweep(
-                            plan,
-                            feed,
-                            Optional.of(Set.copyOf(asked.engines())),
-                            now -> running.sweep = Optional.of(now)),
-                    capacity -> running.sweep = Optional.of(new SweepProgress(capacity, "", 1, false)));
+                    () -> jobs.sweep(plan, feed, Optional.of(Set.copyOf(asked.engines())), running::advance),
+                    capacity -> running.advance(new SweepProgress(capacity, "", 1, false)));
         });
     }
 

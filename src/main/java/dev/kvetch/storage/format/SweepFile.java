@@ -18,6 +18,7 @@ import java.util.stream.Stream;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.json.JsonReadFeature;
+import tools.jackson.core.json.JsonWriteFeature;
 import tools.jackson.databind.DeserializationContext;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
@@ -30,11 +31,12 @@ import tools.jackson.databind.node.MissingNode;
 
 /** Reads and writes a saved sweep. A missing number is read as unknown, and a missing text or list as empty. */
 public final class SweepFile {
-    private static final int LARGEST = 4 * 1024 * 1024;
-    private static final int LONGEST_TEXT = 600;
+    private static final int LARGEST = 128 * 1024 * 1024;
+    private static final int LONGEST_TEXT = 1500;
     private static final JsonMapper JSON = JsonMapper.builder()
             .addModule(new SimpleModule()
                     .addSerializer(double.class, new NumberWriter())
+                    .addSerializer(Double.class, new NumberWriter())
                     .addDeserializer(double.class, new Lenient<>(SweepFile::number))
                     .addDeserializer(String.class, new Lenient<>(json -> Text.line(json.asString(""), LONGEST_TEXT))))
             .changeDefaultNullHandling(unused -> JsonSetter.Value.construct(Nulls.AS_EMPTY, Nulls.DEFAULT))
@@ -49,11 +51,19 @@ public final class SweepFile {
         return JSON.valueToTree(SweepV1.from(run)).toPrettyString() + "\n";
     }
 
+    /** On one line, with all but ASCII escaped, so that it is right in any locale. */
+    public static String line(Capacity run) {
+        return JSON.writer().with(JsonWriteFeature.ESCAPE_NON_ASCII).writeValueAsString(SweepV1.from(run));
+    }
+
     /** @throws IOException with a message for the user */
     public static SweepRun read(Path file) throws IOException {
         String text;
         try (InputStream in = Files.newInputStream(file)) {
             text = Text.decode(in.readNBytes(LARGEST));
+            if (in.read() >= 0) {
+                throw new IOException(file + " is larger than 128 MB, the limit for a saved sweep");
+            }
         } catch (FileSystemException unreadable) {
             throw new IOException(
                     file + (unreadable instanceof NoSuchFileException ? ": no such file" : " cannot be read"),
@@ -66,7 +76,7 @@ public final class SweepFile {
     public static SweepRun parse(String text, String file) throws IOException {
         try {
             JsonNode json = JSON.readTree(text);
-            if (json.path("version").asInt(1) > SweepV1.VERSION) {
+            if (json.path("version").asInt(1) > SweepV1.NEWEST_VERSION) {
                 throw new IOException(file + " was written by a newer Kvetch");
             }
             return JSON.treeToValue(json, SweepV1.class).toModel();

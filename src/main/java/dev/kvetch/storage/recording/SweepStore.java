@@ -11,9 +11,10 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** The console's finished sweeps, a file of JSON each. */
+/** The finished sweeps of the console and the command line, a file of JSON each. */
 public final class SweepStore {
     private static final int MOST_LISTED = 50;
 
@@ -28,13 +29,17 @@ public final class SweepStore {
         AtomicFile.write(folder.resolve(capacity.run().started() + ".json"), SweepFile.text(capacity));
     }
 
-    /** Newest first. A file that cannot be read is left alone, and its reason is told. */
-    public List<SweepRun> list(Consumer<String> onUnreadable) {
+    /** Newest first. A file that cannot be read is left alone, and its reason is told.
+     *
+     * @param wanted is asked about each file once
+     */
+    public List<SweepRun> list(Predicate<Path> wanted, Consumer<String> onUnreadable) {
         List<SweepRun> runs = new ArrayList<>();
         try (Stream<Path> files = Files.list(folder)) {
             for (Path file : files.filter(one -> one.toString().endsWith(".json"))
                     .sorted(Comparator.reverseOrder())
                     .limit(MOST_LISTED)
+                    .filter(wanted)
                     .toList()) {
                 try {
                     runs.add(SweepFile.read(file));

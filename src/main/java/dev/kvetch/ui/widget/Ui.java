@@ -57,6 +57,8 @@ public final class Ui {
     /** The space between cards. */
     public static final double GAP = 8;
 
+    public static final double FORM_WIDTH = 316;
+
     private Ui() {}
 
     public static <T extends Node> T styled(T node, String... classes) {
@@ -275,8 +277,8 @@ public final class Ui {
         form.setPadding(new Insets(10, 12, 10, 12));
         StackPane card = styled(new StackPane(scrolling(form)), "card");
         card.setStyle("-fx-padding: 4;");
-        card.setMinWidth(316);
-        card.setPrefWidth(316);
+        card.setMinWidth(FORM_WIDTH);
+        card.setPrefWidth(FORM_WIDTH);
         return card;
     }
 

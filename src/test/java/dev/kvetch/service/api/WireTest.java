@@ -7,15 +7,23 @@ import dev.kvetch.cli.InProcess;
 import dev.kvetch.config.site.Site;
 import dev.kvetch.config.site.SweepPlan;
 import dev.kvetch.config.site.Target;
-import dev.kvetch.config.site.Workload;
+import dev.kvetch.config.workload.BodyFields;
+import dev.kvetch.config.workload.FileOrigin;
+import dev.kvetch.config.workload.Lengths;
+import dev.kvetch.config.workload.PromptFile;
+import dev.kvetch.config.workload.RequestTrace;
+import dev.kvetch.config.workload.Workload;
 import dev.kvetch.ingest.input.Input;
 import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.kpi.Readings;
+import dev.kvetch.model.kpi.Slo;
 import dev.kvetch.model.metric.Reading;
 import dev.kvetch.model.metric.Stat;
 import dev.kvetch.model.result.LoadKind;
+import dev.kvetch.model.result.Message;
 import dev.kvetch.model.result.ProbeSpec;
+import dev.kvetch.model.result.SweepTerms;
 import dev.kvetch.model.status.Focus;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.status.View;
@@ -25,6 +33,7 @@ import dev.kvetch.present.json.IncidentJson;
 import dev.kvetch.present.json.Json;
 import dev.kvetch.present.wording.Times;
 import dev.kvetch.runtime.pipeline.Pipeline;
+import dev.kvetch.storage.format.SweepSloV1;
 import dev.kvetch.storage.recording.RecordingReader;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -32,6 +41,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Set;
@@ -39,6 +49,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** An attached console must show the figures that the service has, to the digit. */
@@ -175,23 +186,50 @@ class WireTest {
                         && incident.acknowledgement().isPresent());
     }
 
-    @Test
-    void aSweepWithItsOwnStepsNeedsNoUpperLimit() {
+    static Stream<Workload> workloads() {
+        FileOrigin origin = new FileOrigin("f", true, List.of("not sent: id"));
+        return Stream.of(
+                new Workload.Generated(Lengths.parse("100~50", 900), Lengths.fixed(8), 0.25, 3, "on a"),
+                new RequestTrace(origin, List.of(new RequestTrace.Arrival(2, 0, 600, 5, List.of(0L, 7L)))),
+                new PromptFile(
+                        origin,
+                        List.of(new PromptFile.Prompt(
+                                3,
+                                List.of(new PromptFile.Turn(
+                                        List.of(new Message("user", "Why?", "{\"name\":\"ann\"}")), 9)),
+                                "lora",
+                                BodyFields.parse("{\"top_p\":1}")))));
+    }
+
+    @ParameterizedTest
+    @MethodSource("workloads")
+    void aSweepReachesTheServiceWholeAndWithItsOwnStepsNeedsNoUpperLimit(Workload workload) {
         Target target = Target.parse("gpu:8000");
+        Slo slo = SweepSloV1.from(Fixtures.SITE.slo()).toModel();
         SweepPlan plan = new SweepPlan(
                 target,
-                new ProbeSpec(ProbeSpec.Api.CHAT, "m", "", 64, 8, Duration.ofSeconds(30)),
-                new Workload.Generated(64, 0),
+                new ProbeSpec(ProbeSpec.Api.CHAT, "m", "", 0, 1, Duration.ofSeconds(30)),
+                workload,
+                BodyFields.parse("{\"temperature\":0}"),
+                42,
                 LoadKind.CONCURRENCY,
                 List.of(1.0, 2.0),
                 0,
                 Duration.ofSeconds(2),
                 Duration.ofSeconds(10),
-                Fixtures.SITE.slo(),
-                Fixtures.SITE.gpuPrice(),
-                OptionalDouble.empty());
+                new SweepTerms(
+                        "Launch",
+                        "ann",
+                        slo,
+                        OptionalDouble.of(2),
+                        OptionalDouble.empty(),
+                        OptionalDouble.of(12),
+                        Map.of("GPU", "L4")));
 
-        assertThat(JobsV1.Sweep.from(plan, Set.of()).toModel(name -> target, Fixtures.SITE))
+        assertThat(Wire.read(Wire.json(SweepPlanV1.from(plan, Set.of())), SweepPlanV1.class)
+                        .toModel(name -> target))
+                .usingRecursiveComparison()
+                .withEqualsForType(Object::equals, Target.class)
                 .isEqualTo(plan);
     }
 }

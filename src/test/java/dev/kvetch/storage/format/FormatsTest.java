@@ -29,6 +29,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
 
 class FormatsTest {
     private static final Path SWEEP = Fixtures.resource("formats/sweep-v1.json");
@@ -48,7 +50,13 @@ class FormatsTest {
     void everyStoredFieldHasAnExplicitNameAndNoModelType() {
         List<RecordComponent> components = Stream.concat(
                         Stream.of(StoredRecord.class.getPermittedSubclasses()),
-                        Stream.of(FrameV1.class, SiteV1.class, SweepV1.class))
+                        Stream.of(
+                                FrameV1.class,
+                                SiteV1.class,
+                                SweepV1.class,
+                                SweepStepV1.class,
+                                SweepRequestV1.class,
+                                SweepSloV1.class))
                 .flatMap(FormatsTest::withNested)
                 .filter(Class::isRecord)
                 .flatMap(type -> Stream.of(type.getRecordComponents()))
@@ -82,10 +90,21 @@ class FormatsTest {
         assertThat(IdTable.CAUSE.version1).hasSize(16);
     }
 
+    /** Only the limit is not, since it is worked out anew from the step that broke the SLO. */
     @Test
-    void aSweepOfVersion1IsWrittenAgainByteForByte() throws IOException {
-        assertThat(SweepFile.text(SweepJudge.judge(SweepFile.read(SWEEP))))
-                .isEqualToNormalizingNewlines(Fixtures.text(SWEEP));
+    void everyFieldOfASweepOfVersion1IsWrittenAgain() throws IOException {
+        ObjectNode released = (ObjectNode) JsonMapper.shared().readTree(SWEEP);
+        ObjectNode written =
+                (ObjectNode) JsonMapper.shared().readTree(SweepFile.text(SweepJudge.judge(SweepFile.read(SWEEP))));
+        written.path("steps").forEach(step -> {
+            ((ObjectNode) step).retain(released.at("/steps/0").propertyNames());
+            ((ObjectNode) step.path("engine"))
+                    .retain(released.at("/steps/0/engine").propertyNames());
+        });
+
+        assertThat(written.remove("limit").path("id"))
+                .isEqualTo(released.remove("limit").path("id"));
+        assertThat(written.retain(released.propertyNames()).toString()).isEqualTo(released.toString());
     }
 
     @Test
@@ -124,7 +143,7 @@ class FormatsTest {
 
     @Test
     void aNewerSweepIsRefused() {
-        assertThatThrownBy(() -> sweep("{\"version\": 2}")).hasMessageContaining("written by a newer Kvetch");
+        assertThatThrownBy(() -> sweep("{\"version\": 3}")).hasMessageContaining("written by a newer Kvetch");
     }
 
     @Test

@@ -4,7 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.kvetch.Fixtures;
+import dev.kvetch.diagnosis.triage.SweepJudge;
+import dev.kvetch.model.result.Capacity;
 import dev.kvetch.model.result.SweepRun;
+import dev.kvetch.model.result.SweepStep;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -44,5 +47,21 @@ class SweepFileTest {
         assertThat(SweepFile.read(Files.writeString(file, saved.replaceAll(percentile, "$1" + word))))
                 .isEqualTo(withNull)
                 .isNotEqualTo(SweepFile.read(Files.writeString(file, saved)));
+    }
+
+    @Test
+    void aDeathIsKnownByItsWordsInARunThatHasNoIdsOfDoubts() throws IOException {
+        assertThat(read("\"doubts\" : \\[ ]", "\"doubts\" : [ \"the engine stopped answering, and may have died\" ]")
+                        .steps())
+                .allMatch(SweepStep::engineDied);
+    }
+
+    @Test
+    void aReplayIsVersion2AndIsWrittenAgainWithEveryRequest() throws IOException {
+        Path saved = Fixtures.resource("formats/sweep-v2.json");
+        Capacity run = SweepJudge.judge(SweepFile.read(saved));
+
+        assertThat(SweepFile.text(run)).contains("\"version\" : 2").isEqualToNormalizingNewlines(Fixtures.text(saved));
+        assertThat(SweepFile.parse(SweepFile.line(run), "the line")).isEqualTo(run.run());
     }
 }

@@ -6,13 +6,11 @@ import dev.kvetch.model.result.Capacity;
 import dev.kvetch.model.result.SweepProgress;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.text.Text;
-import dev.kvetch.present.document.SweepReport;
 import dev.kvetch.present.document.SweepText;
 import dev.kvetch.ui.state.DisplaySettings;
 import dev.kvetch.ui.widget.TargetChoice;
 import dev.kvetch.ui.widget.Ui;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -21,6 +19,7 @@ import javafx.scene.control.Button;
 import javafx.scene.control.ComboBox;
 import javafx.scene.control.Label;
 import javafx.scene.control.MenuButton;
+import javafx.scene.control.ToggleButton;
 import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyEvent;
 import javafx.scene.layout.HBox;
@@ -40,6 +39,9 @@ final class SweepPane {
     private final ComboBox<Capacity> runs = new ComboBox<>();
     private final ComboBox<Optional<Capacity>> against = Ui.named("sweep-against", new ComboBox<>());
     private final MenuButton export = new MenuButton("Export");
+    private final ToggleButton judge = Ui.named("sweep-judge", new ToggleButton("Judge again"));
+    private final TermsForm newTerms = new TermsForm("judge", true);
+    private final Label judgeNote = Ui.named("judge-note", Ui.paragraph("", "toned", "small"));
     private final VBox results;
     private final Node empty = Ui.emptyState(
             "How much load can it take?",
@@ -50,7 +52,7 @@ final class SweepPane {
         this.model = model;
         this.display = display;
         Ui.growing(start).setMaxWidth(Double.MAX_VALUE);
-        form = new SweepForm(targets, new VBox(6, Ui.row(8, start, stop), complaint));
+        form = new SweepForm(targets);
         view = new SweepView(root.heightProperty());
         runs.setConverter(Ui.naming(run -> SweepText.title(run.run(), display.times())));
         runs.setAccessibleText("Run");
@@ -61,16 +63,33 @@ final class SweepPane {
         against.setAccessibleText("Compare with");
         Stream.of(runs.valueProperty(), against.valueProperty())
                 .forEach(choice -> choice.addListener((unused, before, now) -> refresh()));
-        SweepReport.ENDINGS.forEach(ending -> export.getItems()
-                .add(Ui.item(
-                        ending.equals("html") ? "HTML report…" : ending.toUpperCase(Locale.ROOT) + "…",
-                        () -> model.export(runs.getValue(), other(), ending))));
+        for (SweepViewModel.Export kind : SweepViewModel.Export.values()) {
+            export.getItems().add(Ui.item(kind.label, () -> model.export(runs.getValue(), other(), kind)));
+        }
+        VBox judging = Ui.styled(
+                new VBox(
+                        9,
+                        newTerms,
+                        Ui.row(
+                                10,
+                                Ui.named("judge-apply", Ui.button("Judge it", this::judgeAgain, "accent")),
+                                judgeNote)),
+                "card");
+        judge.selectedProperty().subscribe(open -> Ui.present(judging, open));
+        judge.setMnemonicParsing(false);
         results = new VBox(
-                Ui.GAP, Ui.row(8, runs, against, Ui.spacer(), Ui.keepWidth(export)), Ui.growing(Ui.scrolling(view)));
+                Ui.GAP,
+                Ui.row(8, runs, against, Ui.spacer(), Ui.keepWidth(judge), Ui.keepWidth(export)),
+                Ui.growing(Ui.scrolling(new VBox(Ui.GAP, judging, view))));
+        runs.valueProperty().subscribe(run -> Optional.ofNullable(run).ifPresent(this::offerToJudge));
+        // The form is taller than a laptop's window, so its buttons stay below it.
+        VBox side = new VBox(Ui.GAP, Ui.growing(Ui.formCard(form)), complaint, Ui.row(8, start, stop));
+        side.setMinWidth(Ui.FORM_WIDTH);
+        side.setPrefWidth(Ui.FORM_WIDTH);
         StackPane right = Ui.growing(new StackPane(results, empty));
         right.setPrefWidth(0);
         right.setMinWidth(0);
-        root.getChildren().addAll(Ui.formCard(form), right);
+        root.getChildren().addAll(side, right);
         root.addEventFilter(KeyEvent.KEY_PRESSED, event -> {
             if (event.getCode() == KeyCode.ESCAPE) {
                 stop();
@@ -87,14 +106,14 @@ final class SweepPane {
     }
 
     void show(Snapshot snapshot) {
-        form.show(snapshot, model.site());
+        form.show(snapshot, model.usualTerms());
         model.loadSaved();
         refresh();
     }
 
     private void prepare() {
         try {
-            model.start(form.plan(model.site()), form.engines());
+            model.start(form.plan(model::seen), form.engines());
         } catch (ConfigException wrong) {
             model.complaint.set(wrong.getMessage());
         }
@@ -104,15 +123,34 @@ final class SweepPane {
         model.stop();
     }
 
+    private void offerToJudge(Capacity run) {
+        newTerms.show(run.run().terms());
+        Ui.tone(judgeNote, Health.FINE)
+                .setText("No load is sent, and the saved run stays as it is. Export the result to keep it.");
+    }
+
+    private void judgeAgain() {
+        try {
+            model.judgeAgain(runs.getValue(), newTerms.terms());
+            offerToJudge(runs.getValue());
+        } catch (ConfigException wrong) {
+            Ui.tone(judgeNote, Health.CRITICAL).setText(Text.sentence(String.valueOf(wrong.getMessage())));
+        }
+    }
+
+    /** A new run is shown at once. One that was only judged again keeps its place. */
     private void list(List<Capacity> all) {
+        boolean same = all.size() == runs.getItems().size();
+        int shown = same ? runs.getSelectionModel().getSelectedIndex() : 0;
+        int other = same ? against.getSelectionModel().getSelectedIndex() : 0;
         runs.getItems().setAll(all);
-        runs.getSelectionModel().selectFirst();
+        runs.setValue(all.isEmpty() ? null : all.get(Math.max(0, shown)));
         against.getItems()
                 .setAll(Stream.concat(
                                 Stream.of(Optional.<Capacity>empty()),
                                 all.stream().map(Optional::of))
                         .toList());
-        against.getSelectionModel().selectFirst();
+        against.getSelectionModel().select(Math.max(0, other));
     }
 
     private Optional<Capacity> other() {
@@ -126,7 +164,8 @@ final class SweepPane {
         Optional<Capacity> run = progress.map(SweepProgress::capacity).or(() -> Optional.ofNullable(runs.getValue()));
         results.setVisible(run.isPresent());
         empty.setVisible(run.isEmpty());
-        Stream.of(runs, export).forEach(control -> control.setDisable(progress.isPresent()));
+        Stream.of(runs, judge, export).forEach(control -> control.setDisable(progress.isPresent()));
+        judge.setSelected(judge.isSelected() && progress.isEmpty());
         run.ifPresent(shown -> view.show(shown, progress, other(), display.theme.get(), display.times()));
     }
 

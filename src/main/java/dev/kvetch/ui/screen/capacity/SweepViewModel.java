@@ -3,10 +3,14 @@ package dev.kvetch.ui.screen.capacity;
 import dev.kvetch.config.file.Home;
 import dev.kvetch.config.site.Site;
 import dev.kvetch.config.site.SweepPlan;
+import dev.kvetch.config.workload.Workload;
 import dev.kvetch.model.observation.Event;
 import dev.kvetch.model.result.Capacity;
 import dev.kvetch.model.result.SweepProgress;
+import dev.kvetch.model.result.SweepTerms;
 import dev.kvetch.model.text.Text;
+import dev.kvetch.model.topology.Scope;
+import dev.kvetch.present.document.SweepCsv;
 import dev.kvetch.present.document.SweepReport;
 import dev.kvetch.runtime.feed.Feed;
 import dev.kvetch.runtime.feed.Jobs;
@@ -14,11 +18,18 @@ import dev.kvetch.ui.state.Background;
 import dev.kvetch.ui.state.Connection;
 import dev.kvetch.ui.state.Exports;
 import dev.kvetch.ui.state.Notices;
+import dev.kvetch.ui.state.SeenTraffic;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.ObjectProperty;
@@ -29,6 +40,21 @@ import javafx.beans.property.StringProperty;
 
 /** Runs a sweep, and keeps the finished ones. */
 public final class SweepViewModel {
+    enum Export {
+        REPORT("HTML report…", "html"),
+        RUN("JSON…", "json"),
+        STEPS("CSV of the steps…", "csv"),
+        REQUESTS("CSV of each request…", "csv");
+
+        final String label;
+        private final String ending;
+
+        Export(String label, String ending) {
+            this.label = label;
+            this.ending = ending;
+        }
+    }
+
     /** Newest first. */
     final ObjectProperty<List<Capacity>> runs = new SimpleObjectProperty<>(List.of());
 
@@ -44,6 +70,7 @@ public final class SweepViewModel {
     private final Background background;
     private final Home home;
     private Optional<Path> folder = Optional.empty();
+    private Set<Path> read = ConcurrentHashMap.newKeySet();
     private Runnable stop = () -> {};
 
     public SweepViewModel(Connection connection, Notices notices, Exports exports, Background background, Home home) {
@@ -58,22 +85,61 @@ public final class SweepViewModel {
         });
     }
 
-    Site site() {
-        return connection.site().get();
+    /** Those of a sweep that the user has not changed. */
+    SweepTerms usualTerms() {
+        Site site = connection.site().get();
+        return SweepTerms.of(connection.user.get(), site.slo(), site.gpuPrice());
     }
 
-    /** Once for each connection. What is simulated is kept apart from what is real. */
+    /** The result blocks. */
+    Supplier<Workload> seen(Scope scope, Duration length) {
+        return SeenTraffic.of(
+                connection,
+                scope,
+                length,
+                runs.get().stream().map(saved -> saved.run().span()).toList());
+    }
+
+    /** Reads the runs that are new, such as one from the command line. What is simulated is kept apart from what is real. */
     void loadSaved() {
         if (folder.isEmpty()) {
-            Path data = connection.is(Connection.Mode.SIMULATED) ? home.data().resolve("simulated") : home.data();
-            folder = Optional.of(data.resolve("sweeps"));
-            background.whenDone(
-                    connection
-                            .jobs()
-                            .savedSweeps(
-                                    folder.get(), why -> background.window().execute(() -> notices.show(why))),
-                    runs::set,
-                    notices::show);
+            folder = Optional.of((connection.is(Connection.Mode.SIMULATED)
+                            ? new Home(home.data().resolve("simulated"))
+                            : home)
+                    .sweeps());
+            read = ConcurrentHashMap.newKeySet();
+            runs.set(List.of());
+        }
+        Optional<Path> from = folder;
+        background.whenDone(
+                connection
+                        .jobs()
+                        .savedSweeps(
+                                folder.get(),
+                                read::add,
+                                why -> background.window().execute(() -> notices.show(why))),
+                found -> add(from.equals(folder) ? found : List.of()),
+                notices::show);
+    }
+
+    /**
+     * The result takes the run's place on the screen. The saved file stays as it was measured.
+     *
+     * @throws ConfigException when the run does not hold what a limit needs
+     */
+    void judgeAgain(Capacity run, SweepTerms terms) {
+        Capacity judged = connection.jobs().judgeAgain(run.run(), terms);
+        runs.set(runs.get().stream()
+                .map(one -> one.run().started() == run.run().started() ? judged : one)
+                .toList());
+    }
+
+    private void add(List<Capacity> found) {
+        Map<Long, Capacity> all = new TreeMap<>(Comparator.<Long>reverseOrder());
+        Stream.concat(found.stream(), runs.get().stream())
+                .forEach(run -> all.put(run.run().started(), run));
+        if (all.size() > runs.get().size()) {
+            runs.set(List.copyOf(all.values()));
         }
     }
 
@@ -100,10 +166,19 @@ public final class SweepViewModel {
         stop.run();
     }
 
-    void export(Capacity run, Optional<Capacity> other, String ending) {
+    void export(Capacity run, Optional<Capacity> other, Export kind) {
+        Jobs jobs = connection.jobs();
         exports.text(
-                exports.name("capacity", run.run().target(), run.run().started()) + "." + ending,
-                () -> SweepReport.of(run, other, ending, exports.times()));
+                exports.name(
+                                kind == Export.REQUESTS ? "requests" : "capacity",
+                                run.run().target(),
+                                run.run().started()) + "." + kind.ending,
+                () -> switch (kind) {
+                    case REPORT -> SweepReport.html(run, other, exports.times());
+                    case RUN -> jobs.json(run);
+                    case STEPS -> SweepCsv.steps(run);
+                    case REQUESTS -> SweepCsv.requests(run.run());
+                });
     }
 
     private void run(SweepPlan plan, Feed feed, Set<String> engines) {
@@ -138,7 +213,7 @@ public final class SweepViewModel {
                 saved -> {},
                 why -> notices.show(Text.capitalised(why) + ". Export the run to keep it."));
         if (folder.equals(Optional.of(into))) {
-            runs.set(Stream.concat(Stream.of(run), runs.get().stream()).toList());
+            add(List.of(run));
         }
     }
 
