@@ -21,6 +21,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -120,6 +121,20 @@ class SweepCommandTest {
         assertThat(judge.apply("--setting api-key=hunter2").err())
                 .contains("looks like a secret")
                 .doesNotContain("hunter2");
+    }
+
+    @Test
+    void aReplayNeedsTimesAndARateThatCanBeSent() throws IOException {
+        Path trace = folder.resolve("trace.csv");
+        try (TestServer server = new TestServer()) {
+            Supplier<Run> replay =
+                    () -> Run.of("sweep", server.address(), "--yes", "--prompts", trace.toString(), "--speed", "1");
+            Files.writeString(trace, "ContextTokens,GeneratedTokens\n5,5\n6,6");
+            assertThat(replay.get().err()).contains("a replay needs a trace with the times");
+            Files.writeString(trace, "time,ContextTokens,GeneratedTokens\n0,5,5\n0.0001,6,6");
+            assertThat(replay.get().err()).contains("more than 1000 requests a second");
+            assertThat(server.seen).isEmpty();
+        }
     }
 
     @Test

@@ -16,6 +16,7 @@ import dev.kvetch.model.topology.Scope;
 import dev.kvetch.runtime.run.ReplaySource;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -144,7 +145,15 @@ class ConsoleTest extends InWindow {
             type("#judge-ttft", "100 ms");
             type("#judge-required", "6/s");
             clickOn("#judge-apply");
-            await("#sweep-verdict", "Pass: the requirement is 6 requests/s, and the SLO held at 6.8 /s");
+            await("#sweep-verdict", "Pass: the requirement is 6 requests/s, and the SLO held at 6.85 /s");
+
+            interact(() ->
+                    lookup("#sweep-source").queryComboBox().getSelectionModel().selectLast());
+            Path trace = Files.writeString(home.resolve("trace.csv"), "ContextTokens,GeneratedTokens\n900,70");
+            interact(() -> lookup("#sweep-file").queryTextInputControl().setText(trace.toString()));
+            type("#sweep-longest-answer", "9");
+            clickOn("#sweep-start");
+            await(".sheet", "a mean of 900 tokens in (0% shared) and 9 out");
         }
     }
 

@@ -51,6 +51,13 @@ public record SweepPlan(
             throw new ConfigException(
                     "a replay needs a trace with the times of its requests, such as Azure's or Mooncake's");
         }
+        double fastest = steps.isEmpty() ? most : steps.get(steps.size() - 1);
+        if (kind == LoadKind.SPEED
+                && workload instanceof RequestTrace trace
+                && fastest * trace.requests().size() / trace.period() > MOST_RATE) {
+            throw new ConfigException("at " + kind.format(fastest)
+                    + " the trace has more than 1000 requests a second; choose lower speeds");
+        }
         if (kind == LoadKind.RATE && !steps.isEmpty() && steps.get(0) * length.toMillis() < 1000) {
             throw new ConfigException("at " + kind.format(steps.get(0)) + " a step of " + Quantities.format(length)
                     + " holds no request; lengthen the steps");

@@ -3,15 +3,19 @@ package dev.kvetch.config.workload;
 import dev.kvetch.config.file.ConfigException;
 import dev.kvetch.config.file.Quantities;
 import dev.kvetch.model.text.Text;
+import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
 /** One line, row or element of a file of requests. */
 record FileRecord(int line, JsonNode json) {
+    private static final Pattern EXPONENT = Pattern.compile("\\d(\\.\\d{1,15})?[eE]\\+?0?\\d");
+
     /** An object's fields under lower-case names, without the empty cells that a table leaves. Empty for anything else. */
     static ObjectNode fields(JsonNode node) {
         ObjectNode fields = JsonMapper.shared().createObjectNode();
@@ -25,7 +29,10 @@ record FileRecord(int line, JsonNode json) {
 
     static int whole(String name, JsonNode value, int least, int most) {
         try {
-            return Quantities.whole(value.isString() ? value.asString() : value.toString(), least, most);
+            String text = value.isString() ? value.asString().strip() : value.toString();
+            // A spreadsheet may save 374 as 3.74E+02.
+            return Quantities.whole(
+                    EXPONENT.matcher(text).matches() ? new BigDecimal(text).toPlainString() : text, least, most);
         } catch (ConfigException wrong) {
             throw new ConfigException(Text.line(name, 40) + ": " + wrong.getMessage(), wrong);
         }

@@ -83,10 +83,9 @@ final class PromptReader {
         }
         JsonNode given =
                 TEXTS.stream().filter(rest::has).findFirst().map(rest::remove).orElse(record.json());
-        if (given.isString() || given.isArray()) {
-            opening.addAll(messages(given));
-        }
-        if (opening.stream().allMatch(message -> message.text().isBlank())) {
+        List<Message> messages = given.isString() || given.isArray() ? messages(given) : List.of();
+        opening.addAll(messages);
+        if (messages.stream().allMatch(message -> message.text().isBlank())) {
             throw new ConfigException("it needs a \"prompt\" with some text, or \"messages\"");
         }
         Stream.of(NEVER_SENT, TEXTS, CAPS)
@@ -109,8 +108,10 @@ final class PromptReader {
         List<Message> pending = new ArrayList<>(opening);
         for (JsonNode entry : recorded) {
             ObjectNode turn = FileRecord.fields(entry);
-            String role =
-                    turn.path("from").asString(turn.path("role").asString("")).toLowerCase(Locale.ROOT);
+            String role = turn.path("from")
+                    .asString(turn.path("role").asString(""))
+                    .strip()
+                    .toLowerCase(Locale.ROOT);
             String text = Stream.of("value", "content", "text")
                     .filter(turn::has)
                     .findFirst()
@@ -155,7 +156,7 @@ final class PromptReader {
         return given.valueStream()
                 .map(FileRecord::fields)
                 .map(message -> new Message(
-                        message.remove("role").asString().toLowerCase(Locale.ROOT),
+                        message.remove("role").asString().strip().toLowerCase(Locale.ROOT),
                         Optional.ofNullable(message.remove("content"))
                                 .map(PromptReader::text)
                                 .orElse(""),

@@ -15,8 +15,10 @@ import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
@@ -48,6 +50,7 @@ final class TraceReader {
 
     private final WorkloadFile.Caps caps;
     private final Set<String> unsent = new TreeSet<>();
+    private final Map<String, String> foldedNames = new HashMap<>();
 
     TraceReader(WorkloadFile.Caps caps) {
         this.caps = caps;
@@ -59,7 +62,8 @@ final class TraceReader {
 
     static boolean reads(FileRecord first) {
         ObjectNode fields = FileRecord.fields(first.json());
-        return fields.propertyNames().stream().anyMatch(TraceReader::namesPromptLength)
+        return fields.propertyNames().stream()
+                        .anyMatch(name -> namesPromptLength(name) || OUTPUTS.contains(folded(name)))
                 && Stream.concat(PromptReader.TEXTS.stream(), PromptReader.CONVERSATIONS.stream())
                         .noneMatch(fields::has);
     }
@@ -169,6 +173,9 @@ final class TraceReader {
 
     /** A list, or in CSV the text of one. */
     private static List<Long> blocks(JsonNode ids) {
+        if (ids.isArray() && ids.valueStream().allMatch(JsonNode::canConvertToLong)) {
+            return ids.valueStream().map(JsonNode::longValue).toList();
+        }
         try {
             return Stream.of(ids.toString().split("[\\[\\]\",\\s]+", -1))
                     .filter(id -> !id.isEmpty())
@@ -199,13 +206,13 @@ final class TraceReader {
         }
     }
 
-    private static String required(ObjectNode fields, Set<String> names, String what) {
+    private String required(ObjectNode fields, Set<String> names, String what) {
         return named(fields, names).orElseThrow(() -> new ConfigException("it needs " + what));
     }
 
-    private static Optional<String> named(ObjectNode fields, Set<String> names) {
+    private Optional<String> named(ObjectNode fields, Set<String> names) {
         return fields.propertyNames().stream()
-                .filter(name -> names.contains(folded(name)))
+                .filter(name -> names.contains(foldedNames.computeIfAbsent(name, TraceReader::folded)))
                 .findFirst();
     }
 

@@ -1,6 +1,5 @@
 package dev.kvetch.diagnosis.triage;
 
-import dev.kvetch.model.metric.Unit;
 import dev.kvetch.model.result.Acceptance;
 import dev.kvetch.model.result.LoadKind;
 import dev.kvetch.model.result.SweepRun;
@@ -12,6 +11,9 @@ import java.util.OptionalInt;
 
 /** Holds a sweep against the rate that it is required to carry. Only a step that was run can pass or fail it. */
 final class AcceptanceJudge {
+    private static final MathContext DIGITS = new MathContext(3);
+    private static final MathContext MORE_DIGITS = new MathContext(5);
+
     private AcceptanceJudge() {}
 
     static Optional<Acceptance> judge(SweepRun run, Optional<SweepStep> best, boolean conclusive) {
@@ -64,13 +66,12 @@ final class AcceptanceJudge {
                 : new Acceptance(required, Acceptance.Outcome.FAIL, both, replicas);
     }
 
-    /** With more digits where it would otherwise read the same as the requirement. */
+    /** With enough digits to check the verdict and the replicas needed by hand. */
     private static String rate(double rate, double required) {
-        return rate != required && Unit.COUNT.format(rate).equals(Unit.COUNT.format(required))
-                ? BigDecimal.valueOf(rate)
-                                .round(new MathContext(4))
-                                .stripTrailingZeros()
-                                .toPlainString() + " /s"
-                : Unit.PER_SECOND.format(rate);
+        BigDecimal usual = BigDecimal.valueOf(rate).round(DIGITS);
+        boolean alike = usual.compareTo(BigDecimal.valueOf(required).round(DIGITS)) == 0;
+        return (alike ? BigDecimal.valueOf(rate).round(MORE_DIGITS) : usual)
+                        .stripTrailingZeros()
+                        .toPlainString() + " /s";
     }
 }

@@ -49,7 +49,20 @@ final class StepEvidence {
                 Bottleneck.Kind.BATCH_LIMIT,
                 "the engine ran no more than " + Text.count(Math.round(cap.orElse(0)), "request") + " while " + waited()
                         + (Double.isNaN(engine.peakKvUsage()) ? "." : ", with its KV cache " + full() + "."),
-                remedy(Cause.LOAD));
+                capRemedy());
+    }
+
+    /** A larger batch helps only while output still grows with it. */
+    private String capRemedy() {
+        return run.steps().stream()
+                .filter(lighter ->
+                        SweepLimits.PLATEAU_LOAD_FACTOR * lighter.engine().running() <= engine.running()
+                                && lighter.tokenRate() >= step.tokenRate())
+                .findFirst()
+                .map(lighter ->
+                        "A batch of " + Unit.COUNT.format(lighter.engine().running())
+                                + " gave as much output, so a higher cap would add little. Add replicas.")
+                .orElse(remedy(Cause.LOAD));
     }
 
     Bottleneck errors() {

@@ -15,7 +15,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.ToDoubleFunction;
@@ -106,7 +105,9 @@ public final class SweepComparison {
         }
         Change inside = inside((run, step) -> step.requestRate());
         if (inside.known()) {
-            sentences.add(inside.words("The rate inside the SLO", Unit.PER_SECOND));
+            sentences.add(inside.words(
+                    sameSlo() ? "The rate inside the SLO" : "Under two different SLOs, the rate inside them",
+                    Unit.PER_SECOND));
         } else if (before.best().isPresent() != after.best().isPresent()) {
             sentences.add(
                     "Only the " + (after.best().isPresent() ? "second" : "first") + " run had a load inside its SLO.");
@@ -122,15 +123,19 @@ public final class SweepComparison {
         Map<String, String> later = conditions(after);
         List<String> changes = new ArrayList<>();
         boolean bothTold = !one.facts().isEmpty() && !other.facts().isEmpty();
-        Stream.concat(earlier.keySet().stream(), later.keySet().stream())
-                .distinct()
-                .filter(name -> !Objects.equals(earlier.get(name), later.get(name)))
-                .filter(name -> (earlier.containsKey(name) && later.containsKey(name))
-                        || (bothTold
-                                && (one.facts().containsKey(name)
-                                        || other.facts().containsKey(name))))
-                .forEach(name -> changes.add("Changed: " + name + ", from " + earlier.getOrDefault(name, NOT_KNOWN)
-                        + " to " + later.getOrDefault(name, NOT_KNOWN) + "."));
+        earlier.forEach((name, value) -> {
+            if (!later.getOrDefault(name, value).equals(value)) {
+                changes.add("Changed: " + name + ", from " + value + " to " + later.get(name) + ".");
+            }
+        });
+        List<String> lone = Stream.of(one, other)
+                .flatMap(run -> run.facts().entrySet().stream())
+                .filter(fact -> earlier.containsKey(fact.getKey()) != later.containsKey(fact.getKey()))
+                .map(fact -> fact.getKey() + " " + fact.getValue())
+                .toList();
+        if (bothTold && !lone.isEmpty()) {
+            changes.add("On record for only one of the runs: " + String.join(", ", lone) + ".");
+        }
         if (!bothTold) {
             changes.add(
                     "The engine's version and settings are not on record for both runs, so a change to them would not show.");
@@ -185,7 +190,7 @@ public final class SweepComparison {
         if (!before.run().workload().equals(after.run().workload())) {
             caveats.add("The workloads differ, so a difference may be theirs and not the server's.");
         }
-        if (!before.run().sloInWords().equals(after.run().sloInWords())) {
+        if (!sameSlo()) {
             caveats.add(
                     "The SLOs differ, so the figures inside them are not alike. Judge one run again under the other's SLO.");
         }
@@ -193,6 +198,10 @@ public final class SweepComparison {
             caveats.add("The runs have no step in common, so their latencies cannot be compared at equal load.");
         }
         return caveats.stream().distinct().toList();
+    }
+
+    private boolean sameSlo() {
+        return before.run().sloInWords().equals(after.run().sloInWords());
     }
 
     private static Map<String, String> conditions(Capacity capacity) {

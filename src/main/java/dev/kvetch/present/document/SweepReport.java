@@ -26,9 +26,11 @@ public final class SweepReport {
         if (!capacity.conclusive()) {
             page.paragraph("The figures below were measured, but are not reliable enough to plan with.");
         }
-        page.tiles(SweepText.facts(capacity).stream()
-                        .map(fact -> List.of(fact.name(), fact.value()))
-                        .toList())
+        List<List<String>> tiles = SweepText.facts(capacity).stream()
+                .map(fact -> List.of(fact.name(), fact.value()))
+                .toList();
+        page.tiles(tiles.subList(0, tiles.size() / 2))
+                .tiles(tiles.subList(tiles.size() / 2, tiles.size()))
                 .list(SweepText.remarks(capacity))
                 .section("What was tested")
                 .table(

@@ -104,7 +104,8 @@ public final class SweepTables {
         rows.put("SLO", run.sloInWords());
         rows.put("Run under", run.runUnder());
         run.terms().required().ifPresent(rate -> rows.put("Requirement", SweepText.rate(rate) + " inside the SLO"));
-        capacity.acceptance().ifPresent(found -> {
+        // A sweep that is under way has no ending yet, and no verdict.
+        capacity.acceptance().filter(found -> !run.ending().isEmpty()).ifPresent(found -> {
             rows.put("Verdict", found.outcome().label());
             rows.put("Replicas needed", SweepText.replicasNeeded(capacity).orElse(NOT_KNOWN));
         });

@@ -4,6 +4,7 @@ import dev.kvetch.model.metric.Unit;
 import dev.kvetch.model.result.Acceptance;
 import dev.kvetch.model.result.Bottleneck;
 import dev.kvetch.model.result.Capacity;
+import dev.kvetch.model.result.Delivered;
 import dev.kvetch.model.result.LoadKind;
 import dev.kvetch.model.result.SweepRun;
 import dev.kvetch.model.result.SweepStep;
@@ -163,6 +164,12 @@ public final class SweepText {
         if (capacity.best().filter(SweepStep::fellShort).isPresent()) {
             remarks.add("The rate and the cost are those of shorter requests than the workload's.");
         }
+        capacity.best()
+                .map(step -> Delivered.of(step.each()))
+                .filter(Delivered::promptsRanLong)
+                .ifPresent(lengths -> remarks.add("The server counted a mean of " + Math.round(lengths.prompt())
+                        + " tokens in prompts that were meant to have " + Math.round(lengths.promptAsked())
+                        + ", so it had more to prefill than was asked."));
         if (run.steps().stream().anyMatch(step -> Double.isNaN(step.good()) && !step.keepsItsRequests())) {
             remarks.add(
                     "The run was saved without its requests, so its goodput cannot be judged again under another SLO.");

@@ -223,6 +223,12 @@ class StepJudgeTest {
     }
 
     @Test
+    void aChatTemplateDoesNotMakePromptsLongButAnotherTokeniserDoes() {
+        assertThat(new Delivered(30, 63, 8, 8).promptsRanLong()).isFalse();
+        assertThat(new Delivered(256, 530, 8, 8).promptsRanLong()).isTrue();
+    }
+
+    @Test
     void withNoCountOfTokensOnlyAnEarlyStopIsAShortAnswer() {
         assertThat(judge(fourASecond(due -> delivering(due, 0, 5, "length")), 0).fellShort())
                 .isFalse();

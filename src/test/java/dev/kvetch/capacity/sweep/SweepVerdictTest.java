@@ -61,6 +61,14 @@ class SweepVerdictTest {
     }
 
     @Test
+    void aHigherCapIsNotAdvisedWhenASmallerBatchGaveAsMuch() {
+        assertThat(SweepJudge.judge(run(step(16, 6, 0.1, 0.02, engine(16, 16, 0)), FULL))
+                        .limit()
+                        .remedy())
+                .startsWith("A batch of 16 gave as much output");
+    }
+
+    @Test
     void aBatchThatPrefillHoldsAtOneSizeIsNoCap() {
         Capacity capacity =
                 SweepJudge.judge(run(step(2, 1, 0.34, 0.02, engine(2, 2, 0)), step(16, 3, 3, 0.02, engine(7, 7, 9))));

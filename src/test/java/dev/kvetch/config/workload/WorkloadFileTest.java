@@ -54,6 +54,7 @@ class WorkloadFileTest {
                 "Monday's traffic\n\n" + AZURE.replace(",", "\t") + "\n\t\t\n",
                 AZURE.replaceAll("[^,\n]+", "\"$0\""),
                 AZURE.replace("9600,", "9600+00:00,"),
+                AZURE.replace("4808", "4.808E+03"),
                 "arrived_at,prompt_tokens,output_tokens\n13,110,27.0\n10,4808,10\n10.5,3180,8\n");
     }
 
@@ -87,6 +88,15 @@ class WorkloadFileTest {
         assertThat(trace.describe())
                 .isEqualTo(
                         "7 requests from trace.jsonl.gz (70 s at 0.1 /s), a mean of 1024 tokens in (64% shared) and 5 out");
+    }
+
+    @Test
+    void blockIdsMayHaveADecimalPoint() throws IOException {
+        assertThat(trace("{\"input_length\": 9.0, \"output_length\": 1, \"hash_ids\": [4.0, 5]}")
+                        .requests()
+                        .get(0)
+                        .blocks())
+                .containsExactly(4L, 5L);
     }
 
     @Test
@@ -127,6 +137,7 @@ class WorkloadFileTest {
                 "{\"prompt\": \"a\", \"max_tokens\": 0} | max_tokens",
                 "{\"prompt\": \"a\", \"max_tokens\": 3.5} | whole number",
                 "{\"prompt\": \"a\", \"n\": 4} | several answers",
+                "{\"system\": \"a\"} | needs a \"prompt\"",
                 "7 | needs a \"prompt\""
             })
     void aBadLineIsNamedByItsNumber(String line, String why) {

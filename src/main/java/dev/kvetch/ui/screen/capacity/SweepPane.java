@@ -56,7 +56,7 @@ final class SweepPane {
         view = new SweepView(root.heightProperty());
         runs.setConverter(Ui.naming(run -> SweepText.title(run.run(), display.times())));
         runs.setAccessibleText("Run");
-        runs.setPromptText("This run");
+
         against.setConverter(Ui.naming(other -> other.map(
                         run -> "Against " + SweepText.title(run.run(), display.times()))
                 .orElse("No comparison")));
@@ -164,7 +164,8 @@ final class SweepPane {
         Optional<Capacity> run = progress.map(SweepProgress::capacity).or(() -> Optional.ofNullable(runs.getValue()));
         results.setVisible(run.isPresent());
         empty.setVisible(run.isEmpty());
-        Stream.of(runs, judge, export).forEach(control -> control.setDisable(progress.isPresent()));
+        Ui.present(runs, progress.isEmpty());
+        Stream.of(judge, export).forEach(control -> control.setDisable(progress.isPresent()));
         judge.setSelected(judge.isSelected() && progress.isEmpty());
         run.ifPresent(shown -> view.show(shown, progress, other(), display.theme.get(), display.times()));
     }

@@ -53,13 +53,13 @@ final class WorkloadForm extends VBox {
     private final TextField seenFor = new TextField(Quantities.format(SeenWorkload.USUAL_SPAN));
     private final TextField file = Ui.named("sweep-file", Ui.growing(new TextField()));
     private final TextField longestPrompt = new TextField();
-    private final TextField longestAnswer = new TextField();
+    private final TextField longestAnswer = Ui.named("sweep-longest-answer", new TextField());
     private final TextField skip = new TextField("0 s");
     private final TextField mostTurns = new TextField();
 
     WorkloadForm() {
         super(9);
-        file.setPromptText("JSON Lines, ShareGPT or CSV");
+        file.setPromptText("JSON or CSV");
         file.setAccessibleText("A file of prompts, or a trace");
         file.setPrefWidth(0);
         Stream.of(longestPrompt, longestAnswer, mostTurns).forEach(field -> field.setPromptText("As it is"));
@@ -152,8 +152,8 @@ final class WorkloadForm extends VBox {
                     throw new ConfigException("choose a file of prompts, or a trace");
                 }
                 WorkloadFile.Caps caps = new WorkloadFile.Caps(
-                        cap("Cut prompts at", longestPrompt, ProbeSpec.MOST_PROMPT_TOKENS),
                         cap("Max tokens", longestAnswer, ProbeSpec.MOST_TOKENS),
+                        cap("Cut prompts at", longestPrompt, ProbeSpec.MOST_PROMPT_TOKENS),
                         Ui.read("Skip", skip, WorkloadFile::parseSkip),
                         cap("Most turns", mostTurns, Workload.MOST_TURNS));
                 yield () -> WorkloadFile.read(Path.of(path), caps);
