@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.kvetch.Fixtures;
 import dev.kvetch.TestServer;
+import dev.kvetch.config.file.AtomicFile;
 import dev.kvetch.config.file.Home;
 import dev.kvetch.config.site.Preferences;
 import dev.kvetch.config.site.Site;
@@ -20,6 +21,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiConsumer;
 import java.util.function.UnaryOperator;
 import javafx.css.PseudoClass;
 import javafx.scene.Node;
@@ -133,25 +135,27 @@ class ConsoleTest extends InWindow {
             clickOn("#confirm");
             await("#sweep-table", "2 at once");
             await("#sweep-particulars", "256 tokens in");
-            assertThat(text(".banner")).contains("could not be checked");
+            await(".banner", "could not be checked");
 
             // As the command line leaves one. It is newer than the run above, and so is shown at once.
-            Files.writeString(
-                    new Home(home).sweeps().resolve("9.json"),
+            AtomicFile.write(
+                    Files.createDirectories(new Home(home).sweeps()).resolve("9.json"),
                     Fixtures.text(Fixtures.resource("formats/sweep-v1.json"))
                             .replace("1798193924926", "9798193924926"));
             await("#sweep-verdict", "carries 6.9 requests/s");
             clickOn("#sweep-judge");
-            type("#judge-ttft", "100 ms");
-            type("#judge-required", "6/s");
+            BiConsumer<String, String> paste = (field, text) ->
+                    interact(() -> lookup(field).queryTextInputControl().setText(text));
+            paste.accept("#judge-ttft", "100 ms");
+            paste.accept("#judge-required", "6/s");
             clickOn("#judge-apply");
             await("#sweep-verdict", "Pass: the requirement is 6 requests/s, and the SLO held at 6.85 /s");
 
             interact(() ->
                     lookup("#sweep-source").queryComboBox().getSelectionModel().selectLast());
             Path trace = Files.writeString(home.resolve("trace.csv"), "ContextTokens,GeneratedTokens\n900,70");
-            interact(() -> lookup("#sweep-file").queryTextInputControl().setText(trace.toString()));
-            type("#sweep-longest-answer", "9");
+            paste.accept("#sweep-file", trace.toString());
+            paste.accept("#sweep-longest-answer", "9");
             clickOn("#sweep-start");
             await(".sheet", "a mean of 900 tokens in (0% shared) and 9 out");
         }

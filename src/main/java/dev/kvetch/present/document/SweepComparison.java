@@ -22,61 +22,10 @@ import java.util.stream.Stream;
 
 /** Two sweeps side by side: what was changed between them, what that did, and how much of it may be chance. */
 public final class SweepComparison {
-    private static final String NOT_KNOWN = "not known";
 
     private final Capacity before;
     private final Capacity after;
     private final Times times;
-
-    /**
-     * @param noise of the difference, as a share; NaN when unknown
-     * @param gap by which the lower figure might have risen before its run's next step, as a share
-     */
-    private record Change(double from, double to, double noise, double gap) {
-        Change(double from, double to, double noise) {
-            this(from, to, noise, 0);
-        }
-
-        /** Empty for a difference that can be trusted, or whose noise is not known. */
-        String remark() {
-            double size = Math.abs(Math.log(to / from));
-            if (size <= Math.log1p(noise)) {
-                return "within the noise";
-            }
-            return gap > 0 && size <= Math.log1p(gap) ? "within one step" : "";
-        }
-
-        boolean known() {
-            return Double.isFinite(to / from);
-        }
-
-        String share() {
-            return String.format(Locale.ROOT, "%+d%%", Math.round(100 * (to / from - 1)));
-        }
-
-        String margin() {
-            return Double.isNaN(noise) ? NOT_KNOWN : "±" + Math.round(100 * noise) + "%";
-        }
-
-        List<String> row(String name, String earlier, String later) {
-
-            return known()
-                    ? List.of(name, earlier, later, share(), margin(), remark())
-                    : List.of(name, earlier, later, "", "", "");
-        }
-
-        List<String> row(String name, Unit unit) {
-            return row(name, SweepText.figure(unit, from), SweepText.figure(unit, to));
-        }
-
-        String words(String subject, Unit unit) {
-            String figures = " from " + unit.format(from) + " to " + unit.format(to);
-            if (!remark().isEmpty()) {
-                return subject + " went" + figures + ", which is " + remark() + ".";
-            }
-            return subject + (to > from ? " rose" : " fell") + figures + " (" + share() + ").";
-        }
-    }
 
     public SweepComparison(Capacity before, Capacity after, Times times) {
         this.before = before;
@@ -97,13 +46,13 @@ public final class SweepComparison {
     /** A sentence on the peak, and one on the rate inside the SLO. */
     public List<String> summary() {
         List<String> sentences = new ArrayList<>();
-        Change peak = peak(SweepStep::tokenRate);
+        Difference peak = peak(SweepStep::tokenRate);
         if (peak.known()) {
             sentences.add(peak.words(
                     before.peakAtLeast() || after.peakAtLeast() ? "The most output measured" : "Peak output",
                     Unit.TOKENS_PER_SECOND));
         }
-        Change inside = inside((run, step) -> step.requestRate());
+        Difference inside = inside((run, step) -> step.requestRate());
         if (inside.known()) {
             sentences.add(inside.words(
                     sameSlo() ? "The rate inside the SLO" : "Under two different SLOs, the rate inside them",
@@ -151,7 +100,7 @@ public final class SweepComparison {
         List<List<String>> rows = new ArrayList<>();
         rows.add(List.of(
                 "", SweepText.title(before.run(), times), SweepText.title(after.run(), times), "Change", "Noise", ""));
-        List<Change> changes = List.of(
+        List<Difference> changes = List.of(
                 inside((run, step) -> step.requestRate()),
                 inside((run, step) -> step.inFlight()),
                 inside((run, step) -> step.tokenRate()),
@@ -159,9 +108,9 @@ public final class SweepComparison {
         List<SweepText.Fact> earlier = SweepText.facts(before);
         List<SweepText.Fact> later = SweepText.facts(after);
         for (int i = 0; i < later.size(); i++) {
-            Change otherwise = later.get(i).name().equals(SweepText.PEAK)
+            Difference otherwise = later.get(i).name().equals(SweepText.PEAK)
                     ? peak(SweepStep::tokenRate)
-                    : new Change(Double.NaN, Double.NaN, Double.NaN);
+                    : new Difference(Double.NaN, Double.NaN, Double.NaN);
             rows.add((i < changes.size() ? changes.get(i) : otherwise)
                     .row(
                             later.get(i).name(),
@@ -222,21 +171,21 @@ public final class SweepComparison {
         return all;
     }
 
-    private Change peak(ToDoubleFunction<SweepStep> figure) {
+    private Difference peak(ToDoubleFunction<SweepStep> figure) {
         ToDoubleFunction<Capacity> value =
                 run -> run.peak().map(figure::applyAsDouble).orElse(Double.NaN);
         ToDoubleFunction<Capacity> noise =
                 run -> run.peak().map(Noise::ofThroughput).orElse(Double.NaN);
-        return new Change(
+        return new Difference(
                 value.applyAsDouble(before),
                 value.applyAsDouble(after),
                 Noise.between(noise.applyAsDouble(before), noise.applyAsDouble(after)));
     }
 
     /** The lower run's true capacity lies anywhere up to its next step, so a smaller difference than that shows nothing. */
-    private Change inside(BiFunction<Capacity, SweepStep, Double> figure) {
+    private Difference inside(BiFunction<Capacity, SweepStep, Double> figure) {
         if (before.best().isEmpty() || after.best().isEmpty()) {
-            return new Change(Double.NaN, Double.NaN, Double.NaN);
+            return new Difference(Double.NaN, Double.NaN, Double.NaN);
         }
         SweepStep earlier = before.best().get();
         SweepStep later = after.best().get();
@@ -246,7 +195,7 @@ public final class SweepComparison {
                 .firstOutside()
                 .map(next -> Math.max(0, figure.apply(lower, next) / figure.apply(lower, its) - 1))
                 .orElse(0.0);
-        return new Change(
+        return new Difference(
                 figure.apply(before, earlier),
                 figure.apply(after, later),
                 Noise.between(Noise.ofThroughput(earlier), Noise.ofThroughput(later)),
@@ -279,7 +228,7 @@ public final class SweepComparison {
         SweepStep later = step(after, load).orElseThrow();
         String where = " at " + after.run().kind().format(load);
         List<List<String>> rows = new ArrayList<>();
-        rows.add(new Change(
+        rows.add(new Difference(
                         earlier.tokenRate(),
                         later.tokenRate(),
                         Noise.between(Noise.ofThroughput(earlier), Noise.ofThroughput(later)))
@@ -287,7 +236,7 @@ public final class SweepComparison {
         for (Slo.Limit limit : after.run().latencies()) {
             Measure measure = Measure.judgedBy(limit);
             double percentile = limit.percentile();
-            rows.add(new Change(
+            rows.add(new Difference(
                             earlier.at(measure, percentile),
                             later.at(measure, percentile),
                             Noise.between(
