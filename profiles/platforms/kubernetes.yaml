@@ -41,6 +41,8 @@ flags:
   - --tensor-parallel-size
   - --tp-size
 # These take no value, and are off when they are left out.
+# Of those, the ones that cap the batch, which vLLM does not report.
+batch-cap-flags: [--max-num-seqs, --max-running-requests]
 switches: [--enforce-eager, --disable-radix-cache, --disable-cuda-graph]
 
 # The series of kube-state-metrics. "pods" gives a workload's name from the name of one of its pods.

@@ -47,13 +47,13 @@ class ArchitectureTest {
 
     /** A package, its sub-packages in the order in which they may import each other, and what else it may import. */
     private static final String TABLE = """
-            model     | text metric kpi topology cause observation result incident status |
+            model     | text metric kpi topology cause observation result capacity incident status |
             config    | file profile workload site                                        | model
             net       |                                                                   | model config
             ingest    | input exposition scrape discovery prometheus frames deployment    | model config net
             probe     |                                                                   | model config net
-            capacity  | sweep                                                             | model config probe
-            diagnosis | threshold baseline feature symptom rule verify episode correlate triage | model config
+            capacity  | sweep predict review                                              | model config probe
+            diagnosis | threshold baseline feature symptom rule verify episode correlate forecast triage | model config capacity.predict
             storage   | format history recording state                                    | model config ingest.input
             runtime   | alert series pipeline query feed run                              | model config net ingest probe capacity diagnosis storage
             present   | wording view json document                                        | model config
@@ -68,6 +68,8 @@ class ArchitectureTest {
             "ingest.exposition",
             "ingest.frames",
             "ingest.deployment",
+            "capacity.predict",
+            "capacity.review",
             "diagnosis",
             "runtime.alert",
             "runtime.series",

@@ -2,6 +2,7 @@ package dev.kvetch.cli;
 
 import dev.kvetch.config.file.Quantities;
 import dev.kvetch.config.profile.Profiles;
+import dev.kvetch.config.site.Prices;
 import dev.kvetch.config.site.Site;
 import dev.kvetch.config.site.SiteFile;
 import java.nio.file.Path;
@@ -55,11 +56,10 @@ final class AnalysisOptions {
         return site.withTiming(
                         site.interval(),
                         Flags.parse("--window", window, Site::parseWindow).orElse(site.window()))
-                .withSloAndPrice(
-                        Flags.parse("--slo", slo, profiles::slo).orElse(site.slo()),
-                        Flags.parse("--gpu-price", gpuPrice, Quantities::money)
-                                .map(OptionalDouble::of)
-                                .orElse(site.gpuPrice()))
+                .withSloAndPrice(Flags.parse("--slo", slo, profiles::slo).orElse(site.slo()), site.gpuPrice())
+                .withPrices(Flags.parse("--gpu-price", gpuPrice, Quantities::money)
+                        .map(price -> Prices.NONE.withUsual(OptionalDouble.of(price)))
+                        .orElse(site.prices()))
                 .withPercentiles(Flags.parse("--percentiles", percentiles, Site::parsePercentiles)
                         .orElse(site.percentiles()));
     }

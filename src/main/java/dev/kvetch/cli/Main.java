@@ -53,6 +53,8 @@ public final class Main {
                 .addSubcommand(new SweepCommand(shell))
                 .addSubcommand(new JudgeCommand(shell))
                 .addSubcommand(new CompareCommand(shell))
+                .addSubcommand(new PlanCommand(shell))
+                .addSubcommand(new ReviewCommand(shell))
                 .addSubcommand(new DiagnoseCommand(shell))
                 .addSubcommand(new ReplayCommand(shell))
                 .addSubcommand(new ReportCommand(shell))

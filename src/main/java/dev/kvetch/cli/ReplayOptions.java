@@ -33,20 +33,24 @@ final class ReplayOptions {
         if (recording != null && prometheus.url == null) {
             return ReplaySource.of(recording);
         }
-        Target source = prometheus
-                .target(access)
-                .or(() -> analysis.site(profiles).targets().stream()
-                        .filter(Target::isPrometheus)
-                        .findFirst())
-                .filter(any -> recording == null)
-                .orElseThrow(() -> new ConfigException("name a recording, or a Prometheus with --prometheus URL"));
+        Target source = prometheus(analysis, profiles, shell);
         Span wanted = span.within(new Span(0, System.currentTimeMillis()), shell.times());
         if (wanted.from() >= wanted.to()) {
             throw new ConfigException("--from lies in the future");
         }
         Span read = span.from == null ? Span.ending(wanted.to(), USUAL_SPAN) : wanted;
-        return ReplaySource.of(
-                SiteOptions.answered(source, shell), read, shell.times().span(read), profiles);
+        return ReplaySource.of(source, read, shell.times().span(read), profiles);
+    }
+
+    Target prometheus(AnalysisOptions analysis, Profiles profiles, Shell shell) {
+        return prometheus
+                .target(access)
+                .or(() -> analysis.site(profiles).targets().stream()
+                        .filter(Target::isPrometheus)
+                        .findFirst())
+                .filter(any -> recording == null)
+                .map(source -> SiteOptions.answered(source, shell))
+                .orElseThrow(() -> new ConfigException("name a recording, or a Prometheus with --prometheus URL"));
     }
 
     void refuseSpanOfRecording(SpanOptions span) {

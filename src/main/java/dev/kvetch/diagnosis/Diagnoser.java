@@ -11,7 +11,9 @@ import dev.kvetch.diagnosis.correlate.Roster;
 import dev.kvetch.diagnosis.episode.Absence;
 import dev.kvetch.diagnosis.episode.Assessment;
 import dev.kvetch.diagnosis.episode.ReplicaState;
+import dev.kvetch.diagnosis.forecast.Forecaster;
 import dev.kvetch.diagnosis.threshold.FleetLimits;
+import dev.kvetch.model.capacity.Pool;
 import dev.kvetch.model.cause.Advice;
 import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.cause.Condition;
@@ -39,10 +41,12 @@ public final class Diagnoser {
     private final Map<String, SavedBaseline> savedBaselines = new HashMap<>();
     private final Rollouts rollouts = new Rollouts();
     private final CarriedIncidents carried = new CarriedIncidents();
+    private final Forecaster forecaster;
     private Site site;
 
     public Diagnoser(Site site) {
         this.site = site;
+        this.forecaster = new Forecaster(site.slo());
     }
 
     /** Forgets the sources that are no longer watched, and closes their incidents. */
@@ -51,6 +55,7 @@ public final class Diagnoser {
         roster.retain(watched, now);
         outages.retain(watched);
         gateways.retain(watched);
+        forecaster.configure(newSite.slo(), watched);
         log.retain(watched, now);
     }
 
@@ -66,6 +71,7 @@ public final class Diagnoser {
         Absence absence = outages.answered(name, observation.frame().restarted(), now);
         if (observation.subject().summaryOnly()) {
             roster.summarised(observation.subject());
+            forecaster.summarised(observation);
             leaveToProbes(name, now);
         } else {
             ReplicaState own = roster.answered(observation.subject());
@@ -74,8 +80,17 @@ public final class Diagnoser {
             long pause = roster.states().size() > FleetLimits.LARGE_FLEET_REPLICAS
                     ? FleetLimits.LARGE_FLEET_PAUSE_MILLIS
                     : 0;
+            saved.ifPresent(past -> forecaster.recall(observation, past));
+            Optional<Assessment> judged = own.observe(
+                    observation,
+                    saved,
+                    absence,
+                    () -> roster.peers(own.replica(), now),
+                    site.forModel(observation.model()),
+                    pause);
             // Slow canaries with no cause are what a slow gateway looks like, so its own incident comes first.
-            own.observe(observation, saved, absence, () -> roster.peers(own.replica(), now), site, pause)
+            forecaster
+                    .observe(observation, judged)
                     .filter(found -> found.cause() != Cause.UNEXPLAINED
                             || gateways.assessment(name).isEmpty())
                     .ifPresentOrElse(
@@ -155,6 +170,7 @@ public final class Diagnoser {
         carried.heard(source, now);
         outages.answered(source, false, now);
         roster.forget(source);
+        forecaster.forget(source);
         leaveToProbes(source, now);
         expire(now);
     }
@@ -172,6 +188,7 @@ public final class Diagnoser {
     /** Takes the present as the new normal: the replica's past is forgotten, and learnt afresh. The SLO still holds. */
     public void relearn(String replica, long now) {
         roster.forget(replica);
+        forecaster.forget(replica);
         if (gateways.assessment(replica).isEmpty()) {
             log.end(replica, now);
         }
@@ -182,6 +199,10 @@ public final class Diagnoser {
         boolean judged =
                 roster.state(replica).filter(ReplicaState::canJudge).isPresent() && !carried.isCheckingOn(replica);
         return log.severity(replica).map(Health::of).orElse(judged ? Health.FINE : Health.UNKNOWN);
+    }
+
+    public List<Pool> pools(long now) {
+        return forecaster.pools(now);
     }
 
     public List<Incident> incidents() {

@@ -1,5 +1,14 @@
 package dev.kvetch.cli;
 
+import java.net.URLEncoder;
+import java.io.InputStream;
+import java.net.URI;
+import tools.jackson.databind.json.JsonMapper;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.within;
+
+import static org.assertj.core.api.Assertions.withinPercentage;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -340,4 +349,28 @@ class RealPrometheusTest {
                         Event.Kind.SETTING,
                         "image changed from vllm:v1 to vllm:v2"));
     }
+
+private static double promql(String query, long time) throws IOException {
+    URI uri = URI.create(url + "/api/v1/query?time=" + time / 1000 + "&query=" + URLEncoder.encode(query, UTF_8));
+    try (InputStream answer = uri.toURL().openStream()) {
+        return Double.parseDouble(JsonMapper.shared().readTree(answer).at("/data/result/0/value/1").asString());
+    }
+}
+
+@Test
+void aReviewOfALongSpanAgreesWithPromqlAndFindsItsIncidentAndItsChange() throws IOException {
+    Span span = prometheus.longSpan;
+    JsonNode review = Run.of("review", "--prometheus", url, "--selector", "job=long", "--from", "" + span.from(), "--to", "" + span.to(), "--json").json();
+    JsonNode model = review.at("/models/0");
+    String rise = "sum(increase(vllm:%s{job=\"long\"%s}[6h]))";
+    assertThat(model.path("requests").asDouble())
+            .isEqualTo(60 * (719 + 718 + 238))
+            .isCloseTo(promql(rise.formatted("request_success_total", ""), span.to()), withinPercentage(0.5));
+    assertThat(model.at("/objectives/0/attained/value").asDouble())
+            .isCloseTo(promql(rise.formatted("time_to_first_token_seconds_bucket", ",le=~\"1|1.0\"") + " / " + rise.formatted("time_to_first_token_seconds_count", ""), span.to()), within(0.0001));
+    assertThat(review.path("covered").asDouble()).isGreaterThan(0.995);
+    assertThat(model.at("/incidents/0/missed/0").asDouble()).isEqualTo(20 * 40);
+    assertThat(model.at("/changes/0/events/0/text").asString()).contains("--gpu-memory-utilization");
+    assertThat(review.path("warnings").toString()).contains("read every 10 min");
+}
 }

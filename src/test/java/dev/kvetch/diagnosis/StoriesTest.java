@@ -1,5 +1,9 @@
 package dev.kvetch.diagnosis;
 
+import java.util.ArrayList;
+
+import org.assertj.core.api.InstanceOfAssertFactories;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kvetch.Fixtures;
@@ -29,16 +33,21 @@ class StoriesTest {
         assertThat(truths).isNotEmpty();
         for (String line : truths) {
             JsonNode truth = JsonMapper.shared().readTree(line);
-            Path unpacked = scratch.resolve("recording.jsonl");
-            Process xz = new ProcessBuilder(
-                            "xz",
-                            "-dc",
-                            folder.resolve(truth.path("trace").asString()).toString())
-                    .redirectOutput(unpacked.toFile())
-                    .start();
-            assertThat(xz.waitFor()).isZero();
+            Path unpacked = Fixtures.unpacked(folder.resolve(truth.path("trace").asString()), scratch.resolve("recording.jsonl"));
             Pipeline pipeline = new Pipeline(Fixtures.PROFILES, Fixtures.SITE, false);
-            RecordingReader.read(unpacked, pipeline::accept);
+            List<Long> forecasts = new ArrayList<>();
+RecordingReader.read(unpacked, input -> {
+    pipeline.accept(input);
+    if (pipeline.incidents().stream().anyMatch(incident -> incident.open() && incident.explanation().isForecast())) {
+        forecasts.add(input.time());
+    }
+});
+if (truth.path("trace").asString().startsWith("creep-load")) {
+    // Its queue stays from 175 s after the onset on.
+    assertThat(forecasts).first(InstanceOfAssertFactories.LONG).isLessThan(truth.path("onset").asLong() + 145_000);
+} else if (truth.path("cause").asString().equals("none")) {
+    assertThat(forecasts).as(line).isEmpty();
+}
             List<Incident> raised = pipeline.review().stream()
                     .filter(incident -> incident.severity() != Severity.INFO)
                     .toList();

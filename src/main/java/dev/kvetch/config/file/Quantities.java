@@ -19,7 +19,7 @@ import java.util.regex.Pattern;
 /** Amounts as people write them: {@code 5s}, {@code 500 ms}, {@code 90%}, {@code 16 GiB}. */
 public final class Quantities {
     private static final Pattern AMOUNT =
-            Pattern.compile("(\\d{1,15}(?:\\.\\d{0,15})?|\\.\\d{1,15})[\\s\\u00A0\\u202F]*([a-z%]*)");
+            Pattern.compile("(\\d{1,15}(?:\\.\\d{0,30})?|\\.\\d{1,30})[\\s\\u00A0\\u202F]*([a-z%]*)");
     private static final Map<String, Double> BYTES =
             Map.of("b", 1.0, "mb", 1e6, "gb", 1e9, "mib", 0x1p20, "gib", 0x1p30);
 
@@ -42,6 +42,7 @@ public final class Quantities {
                     case "m", "min", "mins", "minute", "minutes" -> 60;
                     case "h", "hr", "hour", "hours" -> 3600;
                     case "d", "day", "days" -> 86_400;
+                    case "w", "week", "weeks" -> 604_800;
                     default -> throw wrong(text, expected);
                 });
     }
@@ -170,6 +171,9 @@ public final class Quantities {
 
     public static String format(Duration duration) {
         long millis = duration.toMillis();
+        if (millis % 86_400_000 == 0 && millis > 86_400_000) {
+            return duration.toDays() + " days";
+        }
         if (millis % 60_000 == 0 && millis > 0) {
             return millis % 3_600_000 == 0 ? duration.toHours() + " h" : duration.toMinutes() + " min";
         }

@@ -22,12 +22,14 @@ import java.util.regex.Pattern;
  * @param roles by the value of a role's label
  * @param flags the arguments of a container that are kept, and that take a value
  * @param switches those that take none
+ * @param batchCapFlags those of the flags that set the batch cap
  */
 public record Platform(
         Map<String, List<String>> labels,
         Map<String, Role> roles,
         List<String> flags,
         List<String> switches,
+        List<String> batchCapFlags,
         String podSeries,
         String containerSeries,
         List<Workload> workloads) {
@@ -48,7 +50,16 @@ public record Platform(
 
     static Platform read(Yaml yaml) {
         yaml.version(1)
-                .keys("version", "labels", "roles", "flags", "switches", "pod-series", "container-series", "workloads");
+                .keys(
+                        "version",
+                        "labels",
+                        "roles",
+                        "flags",
+                        "switches",
+                        "batch-cap-flags",
+                        "pod-series",
+                        "container-series",
+                        "workloads");
         Map<String, List<String>> labels = new LinkedHashMap<>();
         yaml.require("labels")
                 .keys(ROLE, Placement.HOST, Placement.ZONE, Placement.POOL, Placement.IMAGE)
@@ -69,6 +80,7 @@ public record Platform(
                 Map.copyOf(roles),
                 yaml.texts("flags"),
                 yaml.texts("switches"),
+                yaml.texts("batch-cap-flags"),
                 yaml.require("pod-series").as(Platform::name),
                 yaml.require("container-series").as(Platform::name),
                 yaml.items("workloads").stream().map(Platform::workload).toList());

@@ -7,12 +7,16 @@ import dev.kvetch.config.file.Yaml;
 import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.kpi.Slo;
 import dev.kvetch.model.text.Text;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The YAML form of an SLO, in {@code profiles/slo/} and in a site's overrides. */
@@ -24,8 +28,56 @@ public final class SloFile {
     private SloFile() {}
 
     static Slo read(String id, Yaml yaml) {
-        yaml.version(1).keys("version", "name", "limits");
-        return override(new Slo(id, yaml.text("name", id), List.of()), yaml.entries("limits"));
+        yaml.version(1).keys("version", "name", "limits", "period");
+        return override(new Slo(id, yaml.text("name", id), List.of()), yaml);
+    }
+
+    /** From a site's keys. A model that names no SLO begins from the site's. */
+    public static Slo ofSite(Yaml site, Slo usual, Function<String, Slo> named) {
+        Slo own = override(site.get("slo", named).orElse(usual), site);
+        Map<String, Slo> byModel = new TreeMap<>();
+        for (Yaml.Entry model : site.entries("models")) {
+            Yaml yaml = model.value();
+            byModel.put(
+                    model.key().text(),
+                    yaml.isMap()
+                            ? override(
+                                    yaml.keys("slo", "limits", "period")
+                                            .get("slo", named)
+                                            .orElse(own),
+                                    yaml)
+                            : yaml.as(named));
+        }
+        return own.with(own.period(), Collections.unmodifiableMap(byModel));
+    }
+
+    /** The keys that {@link #ofSite} reads it from. */
+    public static Map<String, Object> forSite(Slo slo, Function<String, Slo> named) {
+        Slo base = named.apply(slo.id());
+        Map<String, Object> keys = new LinkedHashMap<>(Map.of("slo", slo.id()));
+        Map<String, Object> limits = differences(base, slo);
+        if (!limits.isEmpty()) {
+            keys.put("limits", limits);
+        }
+        if (!slo.period().equals(base.period())) {
+            keys.put("period", Quantities.format(slo.period()));
+        }
+        if (!slo.byModel().isEmpty()) {
+            Map<String, Object> models = new LinkedHashMap<>();
+            slo.byModel().forEach((model, own) -> models.put(model, forSite(own, named)));
+            keys.put("models", models);
+        }
+        return keys;
+    }
+
+    /** History is kept for no longer. */
+    public static Duration period(String text) {
+        return Quantities.duration(text, Duration.ofHours(1), Duration.ofDays(31));
+    }
+
+    private static Slo override(Slo base, Yaml yaml) {
+        return override(base, yaml.entries("limits"))
+                .with(yaml.get("period", SloFile::period).orElse(base.period()), Map.of());
     }
 
     /** The limits given for a KPI replace all that the base has for it. */
@@ -37,7 +89,7 @@ public final class SloFile {
             entry.value().items().forEach(item -> limits.add(limit(kpi, item)));
         }
         limits.sort(Comparator.comparing(Slo.Limit::kpi));
-        return new Slo(base.id(), base.name(), List.copyOf(limits));
+        return base.withLimits(List.copyOf(limits));
     }
 
     /** What {@link #override} needs to turn {@code base} into {@code slo}. */

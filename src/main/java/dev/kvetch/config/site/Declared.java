@@ -1,5 +1,6 @@
 package dev.kvetch.config.site;
 
+import dev.kvetch.config.file.Quantities;
 import dev.kvetch.model.text.Text;
 import dev.kvetch.model.topology.Placement;
 import dev.kvetch.model.topology.Role;
@@ -18,6 +19,10 @@ import java.util.TreeMap;
  */
 public record Declared(Optional<Role> role, Map<String, String> labels, Map<String, String> settings) {
     public static final Declared NOTHING = new Declared(Optional.empty(), Map.of(), Map.of());
+
+    public static int parseMaxBatch(String text) {
+        return Quantities.whole(text, 1, 16_384);
+    }
 
     /** With the other's word for whatever this leaves open. */
     public Declared over(Declared other) {

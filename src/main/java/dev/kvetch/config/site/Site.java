@@ -17,7 +17,6 @@ import okhttp3.HttpUrl;
  * The targets to watch, and the SLO and settings that they are judged by.
  *
  * @param window the span that rates and percentiles cover
- * @param gpuPrice for one GPU for one hour
  * @param webhook the URL that alerts are posted to; such URLs often hold a secret
  */
 public record Site(
@@ -26,7 +25,7 @@ public record Site(
         Slo slo,
         Duration interval,
         Duration window,
-        OptionalDouble gpuPrice,
+        Prices prices,
         Quantiles.Method percentiles,
         Optional<Secret> webhook,
         Paging paging) {
@@ -39,7 +38,7 @@ public record Site(
                 profiles.slo(DEFAULT_SLO),
                 Duration.ofSeconds(1),
                 Duration.ofSeconds(30),
-                OptionalDouble.empty(),
+                Prices.NONE,
                 Quantiles.Method.FITTED,
                 Optional.empty(),
                 Paging.NONE);
@@ -69,37 +68,51 @@ public record Site(
         return end - window.toMillis() + Math.min(interval.toMillis(), window.toMillis()) / 2;
     }
 
-    public KpiReader.Options readingOptions() {
+    /** For a card that has no price of its own. */
+    public OptionalDouble gpuPrice() {
+        return prices.usual();
+    }
+
+    public KpiReader.Options readingOptions(OptionalDouble gpuPrice) {
         return new KpiReader.Options(window, percentiles, gpuPrice);
     }
 
+    /** As the replicas of one model are judged by it. */
+    public Site forModel(String model) {
+        return slo.byModel().containsKey(model) ? withSloAndPrice(slo.of(model), gpuPrice()) : this;
+    }
+
+    public Site withPrices(Prices others) {
+        return new Site(name, targets, slo, interval, window, others, percentiles, webhook, paging);
+    }
+
     public Site named(String newName) {
-        return new Site(newName, targets, slo, interval, window, gpuPrice, percentiles, webhook, paging);
+        return new Site(newName, targets, slo, interval, window, prices, percentiles, webhook, paging);
     }
 
     public Site withTargets(List<Target> newTargets) {
-        return new Site(
-                name, Target.distinct(newTargets), slo, interval, window, gpuPrice, percentiles, webhook, paging);
+        return new Site(name, Target.distinct(newTargets), slo, interval, window, prices, percentiles, webhook, paging);
     }
 
     public Site withTiming(Duration newInterval, Duration newWindow) {
-        return new Site(name, targets, slo, newInterval, newWindow, gpuPrice, percentiles, webhook, paging);
+        return new Site(name, targets, slo, newInterval, newWindow, prices, percentiles, webhook, paging);
     }
 
     public Site withSloAndPrice(Slo newSlo, OptionalDouble newPrice) {
-        return new Site(name, targets, newSlo, interval, window, newPrice, percentiles, webhook, paging);
+        return new Site(
+                name, targets, newSlo, interval, window, prices.withUsual(newPrice), percentiles, webhook, paging);
     }
 
     public Site withPercentiles(Quantiles.Method method) {
-        return new Site(name, targets, slo, interval, window, gpuPrice, method, webhook, paging);
+        return new Site(name, targets, slo, interval, window, prices, method, webhook, paging);
     }
 
     public Site withWebhook(Optional<Secret> url) {
-        return new Site(name, targets, slo, interval, window, gpuPrice, percentiles, url, paging);
+        return new Site(name, targets, slo, interval, window, prices, percentiles, url, paging);
     }
 
     public Site withPaging(Paging other) {
-        return new Site(name, targets, slo, interval, window, gpuPrice, percentiles, webhook, other);
+        return new Site(name, targets, slo, interval, window, prices, percentiles, webhook, other);
     }
 
     /** Those of its paging, and its webhook. */

@@ -9,10 +9,8 @@ import dev.kvetch.config.file.Yaml;
 import dev.kvetch.config.profile.Profiles;
 import dev.kvetch.config.profile.RoleClue;
 import dev.kvetch.config.profile.SloFile;
-import dev.kvetch.model.metric.Unit;
 import dev.kvetch.model.text.Text;
 import dev.kvetch.model.topology.Placement;
-import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -30,7 +28,8 @@ import java.util.stream.Stream;
 public final class SiteFile {
     public static final int VERSION = 1;
 
-    private static final List<String> STATED_LABELS = List.of(Placement.POOL, Placement.HOST, Placement.ZONE);
+    private static final List<String> STATED_LABELS =
+            List.of(Placement.POOL, Placement.HOST, Placement.ZONE, Placement.CARD);
     private static final Pattern SECRET_HEADER = Pattern.compile("(?i).*(auth|key|token|secret|cookie|password).*");
 
     private SiteFile() {}
@@ -44,9 +43,12 @@ public final class SiteFile {
                         "targets",
                         "slo",
                         "limits",
+                        "period",
+                        "models",
                         "interval",
                         "window",
                         "gpu-price",
+                        "card-prices",
                         "percentiles",
                         "webhook",
                         "notify",
@@ -69,10 +71,10 @@ public final class SiteFile {
         return new Site(
                 Text.line(yaml.text("name", String.valueOf(file.getFileName()).replaceFirst("\\.[^.]*$", "")), 80),
                 List.copyOf(targets),
-                SloFile.override(yaml.get("slo", profiles::slo).orElse(defaults.slo()), yaml.entries("limits")),
+                SloFile.ofSite(yaml, defaults.slo(), profiles::slo),
                 yaml.get("interval", Site::parseInterval).orElse(defaults.interval()),
                 yaml.get("window", Site::parseWindow).orElse(defaults.window()),
-                yaml.get("gpu-price", Quantities::money).map(OptionalDouble::of).orElse(OptionalDouble.empty()),
+                Prices.read(yaml),
                 yaml.get("percentiles", Site::parsePercentiles).orElse(defaults.percentiles()),
                 yaml.get("webhook").map(url -> AccessYaml.url(url, folder)),
                 PagingYaml.read(yaml, folder));
@@ -87,12 +89,10 @@ public final class SiteFile {
         Map<String, Object> yaml = new LinkedHashMap<>();
         yaml.put("version", VERSION);
         AccessYaml.put(yaml, "name", site.name());
-        yaml.put("slo", site.slo().id());
-        AccessYaml.put(
-                yaml, "limits", SloFile.differences(profiles.slo(site.slo().id()), site.slo()));
+        yaml.putAll(SloFile.forSite(site.slo(), profiles::slo));
         yaml.put("interval", Quantities.format(site.interval()));
         yaml.put("window", Quantities.format(site.window()));
-        site.gpuPrice().ifPresent(price -> yaml.put("gpu-price", new BigDecimal(Quantities.format(Unit.MONEY, price))));
+        site.prices().write(yaml);
         yaml.put("percentiles", site.percentiles().id());
         site.webhook().ifPresent(url -> yaml.put("webhook", AccessYaml.written(url, folder)));
         PagingYaml.write(site.paging(), yaml, folder);
@@ -131,6 +131,8 @@ public final class SiteFile {
                 "port",
                 "detail",
                 "role",
+                Placement.CARD,
+                Placement.MAX_BATCH,
                 Placement.POOL,
                 Placement.HOST,
                 Placement.ZONE);
@@ -170,6 +172,8 @@ public final class SiteFile {
                 .map(value -> Text.line(value.text(), 120))
                 .filter(value -> !value.isEmpty())
                 .ifPresent(value -> labels.put(label, value)));
+        target.get(Placement.MAX_BATCH, Declared::parseMaxBatch)
+                .ifPresent(cap -> labels.put(Placement.MAX_BATCH, String.valueOf(cap)));
         return new Declared(target.get("role", RoleClue::parseRole), Collections.unmodifiableMap(labels), Map.of());
     }
 
@@ -223,6 +227,8 @@ public final class SiteFile {
         target.declared().role().ifPresent(role -> yaml.put("role", role.id()));
         STATED_LABELS.forEach(
                 label -> AccessYaml.put(yaml, label, target.declared().labels().getOrDefault(label, "")));
+        Optional.ofNullable(target.declared().labels().get(Placement.MAX_BATCH))
+                .ifPresent(cap -> yaml.put(Placement.MAX_BATCH, Declared.parseMaxBatch(cap)));
         Target.Hardware hardware = target.hardware();
         AccessYaml.put(yaml, "gpus", new ArrayList<>(hardware.gpus()));
         AccessYaml.put(yaml, "pod", hardware.pod());

@@ -25,6 +25,10 @@ public record Assessment(
         this(severity, excess, explanation, true, Optional.empty(), Cost.NONE);
     }
 
+    public Assessment withExplanation(Explanation other) {
+        return new Assessment(severity, excess, other, hurting, rank, cost);
+    }
+
     public Cause cause() {
         return explanation.cause();
     }

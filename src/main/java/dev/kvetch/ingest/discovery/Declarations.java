@@ -59,6 +59,12 @@ public final class Declarations {
                 settings.put(flag, Declared.settingValue(words.get(i + 1)));
             }
         }
-        return new Declared(Optional.empty(), Map.of(), Collections.unmodifiableMap(settings));
+        Map<String, String> labels = platform.batchCapFlags().stream()
+                .map(flag -> settings.getOrDefault(flag, ""))
+                .filter(cap -> cap.matches("[1-9]\\d{0,3}"))
+                .findFirst()
+                .map(cap -> Map.of(Placement.MAX_BATCH, cap))
+                .orElse(Map.of());
+        return new Declared(Optional.empty(), labels, Collections.unmodifiableMap(settings));
     }
 }

@@ -28,6 +28,7 @@ public final class FleetTracker {
     private final Map<String, TargetTracker> targets = new LinkedHashMap<>();
 
     private Site site;
+    private Duration step = Duration.ZERO;
     private GpuAssignment assignment = new GpuAssignment(List.of(), List.of());
     private boolean tiesAreOld;
     private long tiedAt;
@@ -62,9 +63,16 @@ public final class FleetTracker {
         tiesAreOld = true;
     }
 
+    /** Scrapes that are this far apart are no gap. */
+    public void expectStep(Duration every) {
+        step = every;
+    }
+
     public Update accept(String source, long time, double seconds, byte[] body) {
         TargetTracker target = targets.computeIfAbsent(source, this::newTarget);
-        double longestSpan = Math.max(site.window().toMillis(), 3 * target.cadence(Duration.ofMinutes(5))) / 1000.0;
+        double longestSpan =
+                (step.toMillis() + Math.max(site.window().toMillis(), 3 * target.cadence(Duration.ofMinutes(5))))
+                        / 1000.0;
         target.attempted(time, seconds);
         tiesAreOld |= target.read(time, body);
         if (target.problem().isPresent() || target.leavesOut(time, site.window())) {

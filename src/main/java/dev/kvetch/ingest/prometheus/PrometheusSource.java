@@ -37,7 +37,7 @@ public final class PrometheusSource {
     private static final double MOST_SAMPLES = 4e6;
 
     private static final double SAMPLES_AT_ONCE = 4e5;
-    private static final int SUMMARIES_AT_ONCE = 5000;
+    static final int SUMMARIES_AT_ONCE = 5000;
     private static final long SURVEY_MILLIS = Summaries.EVERY;
     /** A scrape is stamped when it begins, and stored when it ends. */
     private static final long OVERLAP = 15_000;
@@ -57,11 +57,11 @@ public final class PrometheusSource {
 
     private final Profiles profiles;
     private final DiscoveryConfig config;
-    private final QueryApi api;
+    final QueryApi api;
     private final ScrapeMerger merger;
     private final ClusterState cluster;
     private final Listener listener;
-    private final Summaries summaries;
+    final Summaries summaries;
     private final DetailSelector selector;
     private Map<Instance, Profile> engines = Map.of();
     private Set<Instance> exporters = Set.of();
@@ -71,6 +71,7 @@ public final class PrometheusSource {
     private long readUpTo;
     private long failedAt;
     private long partialAt;
+    private Optional<String> inPart = Optional.empty();
 
     /**
      * @param direct the site's own targets. Their past is given under their names, and their present is left to them.
@@ -245,13 +246,23 @@ public final class PrometheusSource {
 
     public List<String> warnings() {
         List<String> warnings = new ArrayList<>(api.takeWarnings());
-        if (tooMany()) {
+        inPart.ifPresent(warnings::add);
+        if (tooMany() && inPart.isEmpty()) {
             int chosen = selector.chosen().size();
             warnings.add("It has " + engines.size() + " replicas. The " + chosen
                     + (chosen == 1 ? " that is worst or on the screen is" : " that are worst or on the screen are")
                     + " read in full and diagnosed." + undiagnosed.sentence(summarised(), summaries));
         }
         return List.copyOf(warnings);
+    }
+
+    Map<Instance, Profile> engines() {
+        return engines;
+    }
+
+    /** Shown in place of the usual word on replicas that are only summarised. */
+    void readInPart(String how) {
+        inPart = Optional.of(how);
     }
 
     private List<Instance> wanted() {
@@ -278,7 +289,7 @@ public final class PrometheusSource {
         }
     }
 
-    private FleetQueries find(Span span) throws IOException {
+    FleetQueries find(Span span) throws IOException {
         boolean first = queries == null;
         long partialBefore = api.partialAnswers();
         Set<String> names = new HashSet<>(api.metricNames(span.widened(first ? DEAD_REMEMBERED : 10 * MINUTE, 0)));
@@ -383,7 +394,7 @@ public final class PrometheusSource {
     }
 
     /** In slices of time, oldest first, so that memory stays flat and peers are seen side by side. */
-    private void pull(List<Instance> instances, Span span, double density, BooleanSupplier inTime) throws IOException {
+    void pull(List<Instance> instances, Span span, double density, BooleanSupplier inTime) throws IOException {
         long slice = density == 0 ? 2 * MINUTE : (long) Math.max(10_000, Math.min(FILL_IN, SAMPLES_AT_ONCE / density));
         for (long from = span.from(); from < span.to() && !instances.isEmpty() && inTime.getAsBoolean(); ) {
             Span part = new Span(from, Math.min(span.to(), from + slice));

@@ -160,6 +160,15 @@ final class Summaries {
         return row(instance).filter(row -> row.down).isPresent();
     }
 
+    /** Whether it has figures. One that is down, has left or has yet to come has none. */
+    boolean answers(Instance instance) {
+        return row(instance).filter(row -> !row.down && !row.isEmpty()).isPresent();
+    }
+
+    boolean hasJustRestarted(Instance instance) {
+        return answers(instance) && row(instance).orElseThrow().figures().secondsSinceRestart() == 0;
+    }
+
     /** A replica that is down has no figures, and scores 0. */
     double score(Instance instance) {
         return row(instance)

@@ -40,6 +40,10 @@ final class Summary {
     String pod = "";
     boolean down;
 
+    boolean isEmpty() {
+        return now.isEmpty();
+    }
+
     void clear() {
         now.clear();
         down = false;

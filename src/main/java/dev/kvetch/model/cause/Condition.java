@@ -61,6 +61,7 @@ public enum Condition implements Fact {
     WATCHED_WITH_A_GAP,
     STOPPED_ANSWERING,
     RESTARTED_SINCE,
+    ONLY_A_FORECAST,
 
     // The course of an episode
     WARMING_UP,

@@ -26,6 +26,7 @@ public enum Derived implements Quantity {
     LARGEST_BATCH("Largest batch", Unit.COUNT),
     /** Arrivals together with the requests that were refused. */
     OFFERED_RATE("Requests sent", Unit.PER_SECOND),
+    RATE_AT_EACH_REPLICA("Arrivals at each replica", Unit.PER_SECOND),
     GPU_AGE("Age of the GPU metrics", Unit.SECONDS),
     GATEWAY_DELAY("Delay in the gateway", Unit.SECONDS);
 

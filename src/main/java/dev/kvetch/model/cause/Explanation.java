@@ -80,6 +80,11 @@ public record Explanation(
         return new Explanation(cause, confidence, symptom, story, chain, setAside, unchecked, actions, also, caveats);
     }
 
+    /** Whether nobody is hurt yet. */
+    public boolean isForecast() {
+        return caveats.contains(Condition.ONLY_A_FORECAST);
+    }
+
     /** The symptom as history keeps it. Empty for one that has not been stored. */
     public String storedSymptom() {
         return symptom.get(0) instanceof Fact.Text text ? text.sentence() : "";

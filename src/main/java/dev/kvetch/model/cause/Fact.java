@@ -15,6 +15,7 @@ public sealed interface Fact
                 Fact.Level,
                 Fact.AgainstPeers,
                 Fact.SlowLatency,
+                Fact.NearKnee,
                 Fact.Missing,
                 Fact.ScrapeFailed,
                 Fact.Replaced,
@@ -82,6 +83,13 @@ public sealed interface Fact
             boolean onGauges,
             double limit)
             implements Fact {}
+
+    /**
+     * A rising load is near the most that a replica serves inside the SLO. Rates are those of one replica.
+     *
+     * @param seconds until it gets there; 0 when it has, and NaN when it is not known to rise any more
+     */
+    record NearKnee(double rate, double knee, double seconds) implements Fact {}
 
     record Missing(Quantity quantity) implements Fact {}
 

@@ -169,14 +169,18 @@ public record WindowStats(Frame frame, Map<Signal, Recorded> recorded) {
     }
 
     public double failureShare() {
+        return share(failures(), Math.max(failures(), ended()));
+    }
+
+    /** The requests that were answered, well or not. */
+    public double ended() {
         // Where successes are counted by their HTTP status, a request that got an error status is in no other count.
         double failedInStreams = refusedInStreams() + (frame.has(Signal.FAILED) ? frame.value(Signal.FAILED) : 0);
-        double ended = frame.has(Signal.RESPONSES)
+        return frame.has(Signal.RESPONSES)
                 ? Signal.Merge.MAX.of(frame.value(Signal.RESPONSES), frame.value(Signal.REQUESTS))
                         + failures()
                         - failedInStreams
                 : frame.value(Signal.REQUESTS);
-        return share(failures(), Math.max(failures(), ended));
     }
 
     public double arrivalRate() {

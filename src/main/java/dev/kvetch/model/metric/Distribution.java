@@ -105,6 +105,17 @@ public record Distribution(List<Histogram> parts) {
         return ceiling;
     }
 
+    /** Observations that are certainly at or under the limit: those in buckets that end there or before. */
+    public double countWithin(double limit) {
+        double within = 0;
+        for (Histogram part : parts) {
+            for (int bucket = 0; part.high(bucket) <= limit && bucket < part.buckets() - 1; bucket++) {
+                within += part.count(bucket);
+            }
+        }
+        return within;
+    }
+
     /** Observations that are certainly above the limit: those in buckets that begin at or past it. */
     public double countAbove(double limit) {
         double above = 0;

@@ -53,6 +53,18 @@ public final class Frame {
         return restarted;
     }
 
+    /** When the span begins, in epoch milliseconds. */
+    public long start() {
+        return time - Math.round(seconds * 1000);
+    }
+
+    /** Whether it is known that no request ran, waited or ended. */
+    public boolean isIdle() {
+        return Signal.Merge.MAX.of(
+                        high(Signal.RUNNING), high(Signal.WAITING), value(Signal.REQUESTS), value(Signal.OUTPUT_TOKENS))
+                == 0;
+    }
+
     public boolean has(Signal signal) {
         return signal.kind() == Signal.Kind.DISTRIBUTION
                 ? observed(signal.ordinal()) != null

@@ -107,7 +107,8 @@ public final class Quantiles {
         return edge;
     }
 
-    private double countBelow(double value) {
+    /** The observations at or under the value. Inside a bucket it is an estimate. */
+    public double countBelow(double value) {
         double below = 0;
         for (int index = 0; index < parts.size(); index++) {
             Histogram part = parts.get(index);

@@ -1,41 +1,36 @@
 package dev.kvetch.model.status;
 
-import dev.kvetch.model.incident.Incident;
-import dev.kvetch.model.kpi.Readings;
-import dev.kvetch.model.kpi.Slo;
 import dev.kvetch.model.metric.Span;
-import dev.kvetch.model.observation.Event;
-import dev.kvetch.model.result.ProbeFinding;
 import java.util.List;
-import java.util.Map;
-import java.util.OptionalDouble;
+import java.util.stream.Stream;
 
 /**
- * A span of the past, summed up for a report.
+ * A day, a week or a month, summed up by model.
  *
- * @param whole the readings of all its replicas together, with the whole span as their window
- * @param replicas each with the same of its own, and its worst health
- * @param watchedSeconds the part of the span that has frames
- * @param gpuSeconds NaN when some replica's GPUs are not known
- * @param trends by replica; the fleet's has an empty name
+ * @param models the busiest first
+ * @param omissions what could not be read, or was read only in part
  */
 public record Review(
         String title,
         boolean simulated,
         Span span,
-        Slo slo,
-        OptionalDouble gpuPrice,
-        Readings whole,
-        List<ReplicaStatus> replicas,
-        double watchedSeconds,
-        double outputTokens,
-        double gpuSeconds,
-        Map<String, List<Readings>> trends,
-        List<Incident> incidents,
-        List<Event> events,
-        List<ProbeFinding> probes,
+        Coverage coverage,
+        List<ModelReview> models,
         List<String> omissions) {
-    public List<Readings> trend() {
-        return trends.getOrDefault("", List.of());
+    /**
+     * @param share of the span in which some replica gave data
+     * @param gaps the longest stretches in which none did, in order of time
+     * @param gapCount how many there are in all
+     */
+    public record Coverage(double share, List<Span> gaps, int gapCount) {}
+
+    public Review withOmission(String sentence) {
+        return new Review(
+                title,
+                simulated,
+                span,
+                coverage,
+                models,
+                Stream.concat(omissions.stream(), Stream.of(sentence)).toList());
     }
 }

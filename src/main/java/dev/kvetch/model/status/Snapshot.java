@@ -1,11 +1,13 @@
 package dev.kvetch.model.status;
 
+import dev.kvetch.model.capacity.Pool;
 import dev.kvetch.model.incident.AlertState;
 import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.incident.Response;
 import dev.kvetch.model.incident.Root;
 import dev.kvetch.model.kpi.Slo;
 import dev.kvetch.model.observation.Event;
+import dev.kvetch.model.topology.Role;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +18,7 @@ import java.util.function.UnaryOperator;
  * Everything that the pipeline knows at one moment.
  *
  * @param incidents open and recently closed ones, oldest first
+ * @param pools with their capacity; none in the past
  * @param focus present once a console has said what it looks at
  * @param warnings about Kvetch itself, such as a full disk
  */
@@ -30,6 +33,7 @@ public record Snapshot(
         AlertState alerts,
         List<Event> events,
         Slo slo,
+        List<Pool> pools,
         Optional<Focus> focus,
         List<String> warnings) {
     public Snapshot with(List<Incident> allIncidents, List<Event> allEvents, Focus newFocus) {
@@ -44,7 +48,25 @@ public record Snapshot(
                 alerts,
                 allEvents,
                 slo,
+                pools,
                 Optional.of(newFocus),
+                warnings);
+    }
+
+    public Snapshot withPools(List<Pool> others) {
+        return new Snapshot(
+                time,
+                scrapes,
+                failedScrapes,
+                targets,
+                replicas,
+                gpus,
+                incidents,
+                alerts,
+                events,
+                slo,
+                others,
+                focus,
                 warnings);
     }
 
@@ -60,6 +82,7 @@ public record Snapshot(
                 alerts,
                 events,
                 slo,
+                pools,
                 focus,
                 newWarnings);
     }
@@ -85,7 +108,30 @@ public record Snapshot(
 
     private Snapshot with(List<Incident> others, AlertState state) {
         return new Snapshot(
-                time, scrapes, failedScrapes, targets, replicas, gpus, others, state, events, slo, focus, warnings);
+                time,
+                scrapes,
+                failedScrapes,
+                targets,
+                replicas,
+                gpus,
+                others,
+                state,
+                events,
+                slo,
+                pools,
+                focus,
+                warnings);
+    }
+
+    /** The limits that hold for all the replicas that the console looks at. */
+    public Slo sloInView() {
+        return slo.byModel().isEmpty()
+                ? slo
+                : slo.of(focus.map(Focus::members).orElse(replicas).stream()
+                        .filter(replica -> replica.part().isPresent()
+                                && replica.placement().role() != Role.ROUTER)
+                        .map(ReplicaStatus::model)
+                        .toList());
     }
 
     /** Worst first; of equals, the oldest. */
@@ -127,6 +173,7 @@ public record Snapshot(
                 AlertState.NONE,
                 events.stream().filter(event -> event.kind() != Event.Kind.NOTE).toList(),
                 slo,
+                List.of(),
                 focus.map(seen -> new Focus(
                         seen.scope(),
                         seen.span(),

@@ -20,6 +20,12 @@ public record Placement(Role role, Optional<String> rankOf, Map<String, String> 
     /** Its cards and their number, such as "2 × NVIDIA L4". */
     public static final String SIZE = "size";
 
+    /** The name of its cards as the site states it, for their price where no exporter names them. */
+    public static final String CARD = "card";
+
+    /** Its batch cap as the site or its arguments state it, for an engine that does not report it. */
+    public static final String MAX_BATCH = "max-batch";
+
     /** The setting that names its container's image. */
     public static final String IMAGE = "image";
 

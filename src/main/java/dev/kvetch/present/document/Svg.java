@@ -54,6 +54,7 @@ final class Svg {
                     "start",
                     mark.label());
         });
+        svg.shade(chart);
         // The first line is the one that matters, so it is drawn last.
         for (int i = chart.lines().size() - 1; i >= 0; i--) {
             svg.line(
@@ -64,6 +65,17 @@ final class Svg {
                             .sum());
         }
         return svg.out + "</svg>";
+    }
+
+    private void shade(Chart chart) {
+        if (!chart.ranges().isEmpty()) {
+            put(
+                    "<polygon fill=\"%s\" fill-opacity=\"0.15\" points=\"",
+                    COLOURS.get(chart.lines().get(0).colour() % COLOURS.size()));
+            chart.outline(scale)
+                    .forEach(corner -> put("%.1f,%.1f ", x(corner.place()), BOTTOM - corner.value() * (BOTTOM - TOP)));
+            out.append("\"/>");
+        }
     }
 
     private void band(Chart.Band band) {

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.kvetch.model.cause.Problem;
 import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.metric.Reading;
+import dev.kvetch.model.observation.Event;
 import dev.kvetch.model.status.GpuStatus;
 import dev.kvetch.model.status.ReplicaStatus;
 import dev.kvetch.model.status.Snapshot;
@@ -130,7 +131,11 @@ public record SnapshotJson(
             @JsonProperty("text") String text,
 
             @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonProperty("by")
-            String by) {}
+            String by) {
+        static EventJson of(Event event) {
+            return new EventJson(event.time(), event.source(), Json.id(event.kind()), event.text(), event.by());
+        }
+    }
 
     public static SnapshotJson of(Snapshot snapshot) {
         return new SnapshotJson(
@@ -144,8 +149,7 @@ public record SnapshotJson(
                 Json.each(snapshot.openIncidents(), IncidentJson::of),
                 snapshot.events().stream()
                         .filter(event -> snapshot.time() - event.time() <= RECENT_MILLIS)
-                        .map(event -> new EventJson(
-                                event.time(), event.source(), Json.id(event.kind()), event.text(), event.by()))
+                        .map(EventJson::of)
                         .toList());
     }
 }

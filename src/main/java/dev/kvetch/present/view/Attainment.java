@@ -1,5 +1,7 @@
 package dev.kvetch.present.view;
 
+import static dev.kvetch.present.wording.ReviewWording.percent;
+
 import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.kpi.Kpi;
@@ -11,9 +13,8 @@ import dev.kvetch.model.metric.Exact;
 import dev.kvetch.model.metric.Reading;
 import dev.kvetch.model.metric.Span;
 import dev.kvetch.model.metric.Unit;
-import dev.kvetch.model.status.Review;
+import dev.kvetch.model.status.Report;
 import dev.kvetch.model.status.Standing;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -31,33 +32,33 @@ public final class Attainment {
     /** One moment. It has no readings when nothing was scraped then. */
     private record Sample(Optional<Readings> readings, boolean unserved) {}
 
-    private final Review review;
+    private final Report report;
     private final List<Slo.Limit> limits;
     /** The moments of which anything can be said. */
     private final List<Sample> judged = new ArrayList<>();
 
-    public Attainment(Review review) {
-        this.review = review;
-        this.limits = review.slo().limits().stream()
+    public Attainment(Report report) {
+        this.report = report;
+        this.limits = report.slo().limits().stream()
                 .filter(limit -> Double.isFinite(limit.first()))
                 .toList();
         NavigableMap<Long, Readings> points = new TreeMap<>();
-        review.trend().stream().filter(point -> point.seconds() > 0).forEach(point -> points.put(point.time(), point));
-        double spacing = Exact.of(IntStream.range(1, review.trend().size())
-                        .mapToDouble(i -> (double) (review.trend().get(i).time()
-                                - review.trend().get(i - 1).time())))
+        report.trend().stream().filter(point -> point.seconds() > 0).forEach(point -> points.put(point.time(), point));
+        double spacing = Exact.of(IntStream.range(1, report.trend().size())
+                        .mapToDouble(i -> (double) (report.trend().get(i).time()
+                                - report.trend().get(i - 1).time())))
                 .median();
-        List<Span> outages = review.incidents().stream()
+        List<Span> outages = report.incidents().stream()
                 .flatMap(incident -> Stream.concat(unreachable(incident), stalled(incident)))
                 .toList();
         for (int i = 0; i < SAMPLES; i++) {
-            long time = review.span().from() + review.span().length().toMillis() * (2 * i + 1) / (2 * SAMPLES);
+            long time = report.span().from() + report.span().length().toMillis() * (2 * i + 1) / (2 * SAMPLES);
             Optional<Readings> readings = Optional.ofNullable(points.ceilingEntry(time))
                     .filter(next -> !(next.getKey() - time > 1.5 * spacing))
                     .map(Map.Entry::getValue);
             // One replica that is down breaks no SLO while the others serve.
             boolean unserved = outages.stream().anyMatch(outage -> outage.holds(time))
-                    && (review.replicas().size() <= 1
+                    && (report.replicas().size() <= 1
                             || readings.filter(known ->
                                             known.get(Kpi.OUTPUT_TOKENS).figure() > 0)
                                     .isEmpty());
@@ -78,7 +79,7 @@ public final class Attainment {
     /** The share of the replicas' watched time in which they answered and were not stalled. */
     public double availability() {
 
-        double answering = review.replicas().stream()
+        double answering = report.replicas().stream()
                 .mapToDouble(replica -> replica.readings().seconds())
                 .sum();
         return Math.max(0, answering - seconds(this::stalled)) / (answering + seconds(this::unreachable));
@@ -90,15 +91,6 @@ public final class Attainment {
                         Stream.of(List.of("Figure", "Limit", "Over the span", "Observations inside", "Time inside")),
                         limits.stream().map(this::row))
                 .toList();
-    }
-
-    /** Rounded down, so that a miss never reads as 100%. */
-    public static String percent(double share) {
-        return Double.isNaN(share)
-                ? "–"
-                : BigDecimal.valueOf(Math.floor(share * 1000 + 1e-9) / 10)
-                                .stripTrailingZeros()
-                                .toPlainString() + "%";
     }
 
     private Stream<Slo.Limit> latencies() {
@@ -120,17 +112,12 @@ public final class Attainment {
 
     private List<String> row(Slo.Limit limit) {
         Unit unit = limit.kpi().unit();
-        Reading whole = review.whole().get(limit.kpi());
+        Reading whole = report.whole().get(limit.kpi());
         double figure = unit == Unit.SECONDS ? limit.figure(whole) : highest(limit.kpi());
         String inside = "–";
         if (whole instanceof Reading.Spread spread) {
             Distribution all = spread.observed();
-            String certainly = percent(all.parts().stream()
-                            .flatMapToDouble(part -> IntStream.range(0, part.buckets())
-                                    .filter(bucket -> part.high(bucket) <= limit.first())
-                                    .mapToDouble(part::count))
-                            .sum()
-                    / all.count());
+            String certainly = percent(all.countWithin(limit.first()) / all.count());
             String perhaps = percent(1 - all.countAbove(limit.first()) / all.count());
             inside = certainly.equals(perhaps) ? certainly : certainly + " to " + perhaps;
         }
@@ -143,7 +130,7 @@ public final class Attainment {
     }
 
     private double highest(Kpi kpi) {
-        return review.trend().stream()
+        return report.trend().stream()
                 .mapToDouble(point -> point.get(kpi) instanceof Reading.Value level ? level.high() : Double.NaN)
                 .filter(Double::isFinite)
                 .max()
@@ -151,7 +138,7 @@ public final class Attainment {
     }
 
     private double seconds(Function<Incident, Stream<Span>> lost) {
-        return review.incidents().stream()
+        return report.incidents().stream()
                 .flatMap(lost)
                 .mapToDouble(span -> span.length().toMillis() / 1000.0)
                 .sum();
@@ -159,7 +146,7 @@ public final class Attainment {
 
     /** A span for each replica. Only while it is critical: a lost GPU exporter or a drained replica hurts no user. */
     private Stream<Span> unreachable(Incident incident) {
-        long end = review.span().to();
+        long end = report.span().to();
         List<Span> critical = Standing.spans(incident, end, verdict -> verdict.severity() == Severity.CRITICAL);
         return incident.affected().stream()
                 .flatMap(source -> incident.outages(source, end).stream())
@@ -170,17 +157,17 @@ public final class Attainment {
     private Stream<Span> stalled(Incident incident) {
         List<Span> stalls = Standing.spans(
                 incident,
-                review.span().to(),
+                report.span().to(),
                 verdict -> verdict.cause() == Cause.STALL && verdict.severity() == Severity.CRITICAL);
         return incident.sources().stream()
                 .flatMap(source -> stalls.stream())
-                .flatMap(stall -> shared(stall, review.span()));
+                .flatMap(stall -> shared(stall, report.span()));
     }
 
-    /** What the two have in common inside the review's span. */
+    /** What the two have in common inside the report's span. */
     private Stream<Span> shared(Span one, Span other) {
         return Stream.of(new Span(
-                        Math.max(review.span().from(), Math.max(one.from(), other.from())),
+                        Math.max(report.span().from(), Math.max(one.from(), other.from())),
                         Math.min(one.to(), other.to())))
                 .filter(both -> both.to() > both.from());
     }

@@ -47,7 +47,7 @@ final class FactWording {
     private static final int MOST_NAMED = 3;
 
     /** @param keys the most specific first */
-    private record Phrase(List<String> keys, Map<String, String> values) {}
+    record Phrase(List<String> keys, Map<String, String> values) {}
 
     private FactWording() {}
 
@@ -60,10 +60,7 @@ final class FactWording {
             }
             Phrase phrase = phrase(fact);
             String template = template(cause, role, phrase.keys());
-            String words = PLACEHOLDER
-                    .matcher(template)
-                    .replaceAll(name ->
-                            Matcher.quoteReplacement(phrase.values().getOrDefault(name.group(1), name.group())));
+            String words = filled(template, phrase);
             boolean sentences = role == Role.STORY || role == Role.CAVEAT;
             if (template.startsWith("+")) {
                 text = text.substring(0, text.length() - (sentences ? 1 : 0)) + words.substring(1);
@@ -83,7 +80,13 @@ final class FactWording {
             return fix.problem().advice();
         }
         if (advice instanceof Fact.PeersLeft left) {
-            return TEMPLATES.getOrDefault("advice.peers_left", "").replace("{names}", names(left));
+            return advice(phrase(left));
+        }
+        if (advice instanceof Advice.AddReplicas add) {
+            return advice(CapacityPhrases.of(add));
+        }
+        if (advice instanceof Advice.Drain drain) {
+            return advice(CapacityPhrases.of(drain));
         }
         String key = Cause.UNREACHABLE.id();
         if (advice instanceof Advice.Mitigate mitigate) {
@@ -92,6 +95,17 @@ final class FactWording {
             key = id(step);
         }
         return TEMPLATES.getOrDefault("advice." + key, key);
+    }
+
+    private static String filled(String template, Phrase phrase) {
+        return PLACEHOLDER
+                .matcher(template)
+                .replaceAll(
+                        name -> Matcher.quoteReplacement(phrase.values().getOrDefault(name.group(1), name.group())));
+    }
+
+    private static String advice(Phrase phrase) {
+        return filled(TEMPLATES.getOrDefault("advice." + phrase.keys().get(0), ""), phrase);
     }
 
     private static String join(String text, String more) {
@@ -142,6 +156,9 @@ final class FactWording {
         }
         if (fact instanceof Fact.SlowLatency slow) {
             return new Phrase(List.of("slow." + slow.kpi().id(), "slow"), latency(slow));
+        }
+        if (fact instanceof Fact.NearKnee near) {
+            return CapacityPhrases.of(near);
         }
         if (fact instanceof Fact.ScrapeFailed failed) {
             return new Phrase(

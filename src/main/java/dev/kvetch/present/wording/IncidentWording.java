@@ -73,6 +73,9 @@ public final class IncidentWording {
             return Text.capitalised(incident.source());
         }
         String place = place(incident);
+        if (incident.explanation().isForecast()) {
+            return "Rising load on " + place;
+        }
         String also = incident.explanation()
                 .also()
                 .map(second -> " and " + inSentence(second.label()))

@@ -22,6 +22,7 @@ import dev.kvetch.runtime.alert.Alerts;
 import dev.kvetch.runtime.alert.Responses;
 import dev.kvetch.runtime.series.LiveReadings;
 import dev.kvetch.runtime.series.RecentFrames;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -37,6 +38,7 @@ import java.util.function.Predicate;
 /** Inputs in, events and snapshots out. Live, recorded and simulated data all pass through it. It reads no clock, and belongs to one thread. */
 public final class Pipeline {
     private static final int MOST_EVENTS = 500;
+    private static final double LONGEST_JUDGED_SECONDS = 300;
     private static final long JUDGED_EVERY_MILLIS = 500;
 
     private final FleetTracker fleet;
@@ -58,6 +60,7 @@ public final class Pipeline {
     private long latestTime;
     private long lastJudged;
     private long alertedAt;
+    private boolean thinned;
 
     /** @param forCharts whether to keep the recent past that charts draw */
     public Pipeline(Profiles profiles, Site site, boolean forCharts) {
@@ -72,6 +75,12 @@ public final class Pipeline {
     /** The listener is called on the pipeline's thread. A runner's only queues the event. */
     public void listen(Consumer<PipelineEvent> listener) {
         listeners.add(listener);
+    }
+
+    /** For a past of which most scrapes are left out. Their counts are still made up, and nothing is judged from so long a frame. */
+    public void expectStep(Duration every) {
+        thinned = !every.isZero();
+        fleet.expectStep(every);
     }
 
     /** Goes on from where an earlier run stopped. Call it before any input. */
@@ -240,6 +249,8 @@ public final class Pipeline {
                 events.removeIf(event ->
                         event.kind() == Event.Kind.RESTART && event.source().equals(observation.replica()));
                 diagnoser.relearn(observation.replica(), scrape.time());
+            } else if (thinned && observation.frame().seconds() > LONGEST_JUDGED_SECONDS) {
+                diagnoser.relearn(observation.replica(), scrape.time());
             } else {
                 diagnoser.observe(observation);
             }
@@ -337,6 +348,7 @@ public final class Pipeline {
                 alerts.state(Math.max(now, alertedAt)),
                 List.copyOf(events),
                 site.slo(),
+                diagnoser.pools(now),
                 Optional.empty(),
                 List.of());
     }

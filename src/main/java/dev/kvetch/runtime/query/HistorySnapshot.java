@@ -181,6 +181,7 @@ final class HistorySnapshot {
                 AlertState.NONE,
                 history.events(span),
                 site.slo(),
+                List.of(),
                 Optional.of(focus),
                 List.of());
     }

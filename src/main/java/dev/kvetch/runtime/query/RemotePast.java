@@ -3,8 +3,10 @@ package dev.kvetch.runtime.query;
 import dev.kvetch.config.site.Site;
 import dev.kvetch.model.metric.Span;
 import dev.kvetch.model.observation.Observation;
+import dev.kvetch.model.status.Review;
 import dev.kvetch.model.topology.Scope;
 import java.util.List;
+import java.util.function.DoubleConsumer;
 
 /** Gives the summaries of times at which nothing was watched. It blocks, and any thread may call it. */
 public interface RemotePast {
@@ -18,4 +20,9 @@ public interface RemotePast {
 
     /** It may hold more replicas and more time than were asked for. A failure is among its warnings. */
     Outline read(Site site, Scope scope, Span span, long leastStep);
+
+    /** The same review from the remote past. It is {@code own}, perhaps with a warning, where that cannot give it. */
+    default Review review(Site site, Span span, boolean byPeriod, DoubleConsumer progress, Review own) {
+        return own;
+    }
 }

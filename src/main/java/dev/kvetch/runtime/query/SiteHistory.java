@@ -5,12 +5,14 @@ import dev.kvetch.config.file.Home;
 import dev.kvetch.config.site.Preferences;
 import dev.kvetch.config.site.Site;
 import dev.kvetch.config.site.Target;
+import dev.kvetch.model.capacity.Pool;
 import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.kpi.Readings;
 import dev.kvetch.model.metric.Span;
 import dev.kvetch.model.observation.Event;
 import dev.kvetch.model.observation.Observation;
 import dev.kvetch.model.result.ProbeRun;
+import dev.kvetch.model.status.Report;
 import dev.kvetch.model.status.Review;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.text.Aliases;
@@ -18,6 +20,7 @@ import dev.kvetch.model.topology.Scope;
 import dev.kvetch.storage.history.History;
 import dev.kvetch.storage.recording.RecordingWriter;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +28,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.DoubleConsumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -32,6 +36,7 @@ import java.util.stream.Stream;
 /** One site's part of a history, or all of one that a recording was read into. Its readers block. Thread-safe. */
 public final class SiteHistory implements HistoryReader, AutoCloseable {
     private static final long SCRATCH_CAP = 200_000_000;
+    private static final double ENOUGH_COVERED_SHARE = 0.95;
 
     public final History database;
     private final boolean wholeFile;
@@ -44,6 +49,7 @@ public final class SiteHistory implements HistoryReader, AutoCloseable {
     private volatile RemotePast remote = RemotePast.NONE;
     private volatile List<String> remoteWarnings = List.of();
     private volatile List<String> omissions = List.of();
+    private volatile Duration step = Duration.ZERO;
 
     private SiteHistory(History database, Site site, boolean wholeFile, boolean simulated) {
         this.database = database;
@@ -125,8 +131,27 @@ public final class SiteHistory implements HistoryReader, AutoCloseable {
     }
 
     /** @param trendOfEach whether each replica gets a trend of its own, beside the fleet's */
-    public Review review(Span span, boolean trendOfEach) {
-        return new Reviewer(this, span).review(trendOfEach);
+    public Report report(Span span, boolean trendOfEach) {
+        return new Reporter(this, span).report(trendOfEach);
+    }
+
+    /** Where history lacks a part of the span and the site's Prometheus holds it, that is read instead. */
+    @Override
+    public Review review(Span span, boolean byPeriod, DoubleConsumer progress) {
+        // Nobody who asks for the SLO's period asks about the time before Kvetch first watched.
+        long begins = byPeriod ? begins().orElse(span.from()) - 1 : span.from();
+        Span known = span.holds(begins + 1) ? new Span(begins, span.to()) : span;
+        boolean mayAsk = site.targets().stream().anyMatch(Target::isPrometheus);
+        Review own = new HistoryCapacity(this, known).review(byPeriod, mayAsk ? share -> {} : progress);
+        return own.coverage().share() * known.length().toMillis()
+                        >= ENOUGH_COVERED_SHARE * span.length().toMillis()
+                ? own
+                : remote.review(site, span, byPeriod, progress, own);
+    }
+
+    @Override
+    public List<Pool> pools(Span span) {
+        return new HistoryCapacity(this, span).pools();
     }
 
     /** A neutral name for each target, host and pod in the span. */
@@ -191,12 +216,21 @@ public final class SiteHistory implements HistoryReader, AutoCloseable {
     }
 
     /** What was left out when its recording was read. */
-    List<String> omissions() {
+    public List<String> omissions() {
         return omissions;
     }
 
     public void omitted(List<String> warnings) {
         omissions = warnings;
+    }
+
+    /** The time from one frame to the next where most were left out on purpose; otherwise zero. */
+    Duration step() {
+        return step;
+    }
+
+    public void thinnedTo(Duration every) {
+        step = every;
     }
 
     public void adopt(Site newSite) {

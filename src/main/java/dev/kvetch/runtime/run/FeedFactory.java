@@ -47,7 +47,7 @@ public final class FeedFactory implements AutoCloseable {
     public Runner runner(InputSource source, Optional<SiteHistory> history, boolean forCharts) {
         // A recording's addresses are never asked.
         if (forCharts && source instanceof LiveSource) {
-            history.ifPresent(stored -> stored.fillFrom(new PrometheusPast(profiles, http)));
+            history.ifPresent(stored -> stored.fillFrom(new PrometheusPast(profiles, http, wording)));
         }
         return new Runner(
                 new Pipeline(profiles, source.site(), forCharts), source, history, wording, ThreadWorker::new);

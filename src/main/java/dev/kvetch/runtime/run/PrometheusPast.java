@@ -9,12 +9,15 @@ import dev.kvetch.ingest.frames.FleetTracker;
 import dev.kvetch.ingest.input.Input;
 import dev.kvetch.ingest.input.Scrape;
 import dev.kvetch.ingest.prometheus.PrometheusSource;
+import dev.kvetch.model.cause.Wording;
 import dev.kvetch.model.metric.Span;
 import dev.kvetch.model.observation.Observation;
+import dev.kvetch.model.status.Review;
 import dev.kvetch.model.topology.Scope;
 import dev.kvetch.net.Http;
 import dev.kvetch.net.ProblemException;
 import dev.kvetch.runtime.query.RemotePast;
+import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -23,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.DoubleConsumer;
 import java.util.stream.Collectors;
 
 /** Asks a site's Prometheus for the past that a chart shows and history lacks. */
@@ -33,10 +37,12 @@ final class PrometheusPast implements RemotePast {
 
     private final Profiles profiles;
     private final Http http;
+    private final Wording wording;
     /** A chart that follows the present asks for the same past again and again. */
     private final Deque<Kept> kept = new ArrayDeque<>();
 
-    PrometheusPast(Profiles profiles, Http http) {
+    PrometheusPast(Profiles profiles, Http http, Wording wording) {
+        this.wording = wording;
         this.profiles = profiles;
         this.http = http;
     }
@@ -46,12 +52,7 @@ final class PrometheusPast implements RemotePast {
         Optional<Target> replica = site.target(scope.name()).filter(any -> scope.kind() == Scope.Kind.REPLICA);
         List<Target> members =
                 scope.kind() == Scope.Kind.REPLICA ? replica.stream().toList() : site.targets();
-        Set<String> origins = members.stream().map(Target::origin).collect(Collectors.toSet());
-        // A total of only some members would read low.
-        Target source = site.targets().stream()
-                .filter(target -> target.isPrometheus() && origins.equals(Set.of(target.page())))
-                .findFirst()
-                .orElse(null);
+        Target source = sourceOf(members, site).orElse(null);
         if (source == null) {
             return NONE.read(site, scope, span, leastStep);
         }
@@ -73,6 +74,28 @@ final class PrometheusPast implements RemotePast {
             kept.removeLast();
         }
         return outline;
+    }
+
+    @Override
+    public Review review(Site site, Span span, boolean byPeriod, DoubleConsumer progress, Review own) {
+        Target source = sourceOf(site.targets(), site).orElse(null);
+        if (source == null) {
+            return own;
+        }
+        ReplaySource past = ReplaySource.ofLongSpan(source, span, "that time", profiles, progress);
+        try (Replay replay = Replay.open(past, profiles, found -> site.withTargets(found.targets()), wording)) {
+            return replay.history().review(span, byPeriod, share -> {});
+        } catch (IOException failed) {
+            return own.withOmission("The rest could not be read from Prometheus: " + failed.getMessage());
+        }
+    }
+
+    /** The Prometheus that holds all of these. A total of only some members would read low. */
+    private static Optional<Target> sourceOf(List<Target> members, Site site) {
+        Set<String> origins = members.stream().map(Target::origin).collect(Collectors.toSet());
+        return site.targets().stream()
+                .filter(target -> target.isPrometheus() && origins.equals(Set.of(target.page())))
+                .findFirst();
     }
 
     private static LabelMatcher whose(Target replica) {

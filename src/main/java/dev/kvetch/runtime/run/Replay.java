@@ -37,6 +37,8 @@ public record Replay(SiteHistory history, Span span, List<Incident> incidents, L
         Pipeline pipeline = new Pipeline(profiles, site, false);
         SiteHistory history = SiteHistory.ofRecording(site);
         HistoryWriter.follow(pipeline, history, wording);
+        pipeline.expectStep(source.step());
+        history.thinnedTo(source.step());
         pipeline.listen(event -> {
             if (event instanceof PipelineEvent.Entered entered
                     && entered.input() instanceof Input.SiteChanged changed) {

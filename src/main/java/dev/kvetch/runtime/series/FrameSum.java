@@ -1,27 +1,17 @@
 package dev.kvetch.runtime.series;
 
-import dev.kvetch.model.metric.Distribution;
-import dev.kvetch.model.metric.DistributionSum;
 import dev.kvetch.model.metric.Frame;
 import dev.kvetch.model.metric.Signal;
+import dev.kvetch.model.topology.RequestSum;
 import dev.kvetch.model.topology.Share;
 import java.util.Arrays;
-import java.util.EnumMap;
-import java.util.EnumSet;
-import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
 
 /** Adds up what several replicas did over the same seconds. */
 final class FrameSum {
     private static final int SIGNALS = Signal.ALL.size();
 
-    private static final Set<Signal> WAITS =
-            EnumSet.of(Signal.TTFT, Signal.QUEUE_TIME, Signal.PREFILL_TIME, Signal.E2E);
+    private final RequestSum observed = new RequestSum();
 
-    private final DistributionSum observed = new DistributionSum();
-    /** What routers and prefill nodes observed of the same requests. */
-    private final Map<Share, DistributionSum> earlierStages = new EnumMap<>(Share.class);
     /** For a counter, its rate; for a gauge, its level. */
     private final double[] values = absent();
     /** For a counter, the rise of the members that covered only a part of the span; for a gauge, its mean. */
@@ -35,28 +25,7 @@ final class FrameSum {
 
     /** Buckets are added as they came. */
     void observe(Frame frame, Share share) {
-        stageOf(share).add(frame);
-    }
-
-    private DistributionSum stageOf(Share share) {
-        return share.countsRequests()
-                ? observed
-                : earlierStages.computeIfAbsent(share, unused -> new DistributionSum());
-    }
-
-    /**
-     * A request waits at least as long as its slowest stage takes. Percentiles of stages cannot be added, so that
-     * stage stands for the whole. One that saw under half of the requests stands beside the engines.
-     */
-    private Distribution ofSlowestStage(Signal signal, Distribution ofEngines) {
-        Distribution slowest = ofEngines;
-        for (DistributionSum stage : earlierStages.values()) {
-            Distribution its = stage.of(signal).orElse(Distribution.EMPTY);
-            if (its.count() > 0 && (slowest.count() == 0 || its.mean() > slowest.mean())) {
-                slowest = its.count() < ofEngines.count() / 2 ? its.plus(ofEngines) : its;
-            }
-        }
-        return slowest;
+        observed.stageOf(share).add(frame);
     }
 
     /**
@@ -66,7 +35,7 @@ final class FrameSum {
     void observePart(Frame frame, double part, Share share) {
         for (Signal signal : Signal.ALL.subList(0, Signal.DISTRIBUTIONS)) {
             if (frame.distribution(signal).count() > 0) {
-                stageOf(share).add(signal, frame.distribution(signal).times(part));
+                observed.stageOf(share).add(signal, frame.distribution(signal).times(part));
             }
         }
     }
@@ -111,12 +80,7 @@ final class FrameSum {
         Frame.Builder frame = new Frame.Builder(time, seconds);
 
         for (Signal signal : Signal.ALL.subList(0, Signal.DISTRIBUTIONS)) {
-            Optional<Distribution> ofEngines = observed.of(signal);
-            Distribution own = ofEngines.orElse(Distribution.EMPTY);
-            Distribution seen = WAITS.contains(signal) ? ofSlowestStage(signal, own) : own;
-            if (ofEngines.isPresent() || seen.count() > 0) {
-                frame.add(signal, seen);
-            }
+            observed.of(signal).ifPresent(seen -> frame.add(signal, seen));
         }
         for (int i = Signal.DISTRIBUTIONS; i < SIGNALS; i++) {
             Signal signal = Signal.ALL.get(i);

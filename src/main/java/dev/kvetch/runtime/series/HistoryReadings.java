@@ -20,6 +20,7 @@ import dev.kvetch.model.observation.Observation;
 import dev.kvetch.model.observation.Subject;
 import dev.kvetch.model.status.GpuStatus;
 import dev.kvetch.model.status.ReplicaStatus;
+import dev.kvetch.model.topology.Placement;
 import dev.kvetch.model.topology.Share;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -31,6 +32,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -41,6 +43,8 @@ import java.util.stream.Stream;
 public final class HistoryReadings {
     private static final Reading.Missing UNWATCHED =
             new Reading.Missing(Reading.Reason.STALE, "nothing was recorded at this time");
+
+    private record Held(Placement by, double gpuSeconds) {}
 
     private final Site site;
     private final Span span;
@@ -58,7 +62,7 @@ public final class HistoryReadings {
     /** Before it, only the members that are scraped more often have a frame, and a total would read low. */
     private long firstWholeSlot = Long.MIN_VALUE;
 
-    private double gpuSeconds;
+    private final List<Held> held = new ArrayList<>();
 
     /** @param step the milliseconds that one point of the trend stands for, at the least */
     public HistoryReadings(Site site, Span span, long step) {
@@ -113,8 +117,10 @@ public final class HistoryReadings {
                 frames.stream().filter(frame -> span.holds(frame.time())).toList());
         whole.observe(all, share);
         whole.add(all, all, false, share);
-        gpuSeconds +=
-                all.seconds() == 0 || !share.counts(Signal.GPU_COUNT) ? 0 : all.mean(Signal.GPU_COUNT) * all.seconds();
+        if (all.seconds() > 0 && share.counts(Signal.GPU_COUNT)) {
+            held.add(new Held(
+                    member.get(member.size() - 1).subject().placement(), all.mean(Signal.GPU_COUNT) * all.seconds()));
+        }
         first = exposures.isEmpty() && others.isEmpty() && share == Share.WHOLE ? coarse : List.of();
         engine = exposures.isEmpty() ? member.get(0).subject().engineName() : "the engine";
         IdentityHashMap<Subject, Exposure> distinct = new IdentityHashMap<>();
@@ -129,7 +135,7 @@ public final class HistoryReadings {
     }
 
     public List<Readings> trend() {
-        NavigableMap<Long, Double> held = gpuTime.totals();
+        NavigableMap<Long, Double> counted = gpuTime.totals();
         List<Frame> frames = !first.isEmpty()
                 ? first
                 : slots.tailMap(firstWholeSlot, true).entrySet().stream()
@@ -139,7 +145,7 @@ public final class HistoryReadings {
                                         Math.min(step / 1000.0, slot.getValue().seconds()))
                                 .set(
                                         Signal.GPU_SECONDS,
-                                        held.floorEntry(slot.getKey()).getValue())
+                                        counted.floorEntry(slot.getKey()).getValue())
                                 .build())
                         .toList();
         Deque<Readings> points = new ArrayDeque<>();
@@ -177,13 +183,21 @@ public final class HistoryReadings {
 
     /** NaN when any member's GPUs are not known. */
     public double gpuSeconds() {
-        return exposures.isEmpty() ? Double.NaN : gpuSeconds;
+        return exposures.isEmpty()
+                ? Double.NaN
+                : held.stream().mapToDouble(Held::gpuSeconds).sum();
+    }
+
+    /** Of the members' cards, on average over the span. */
+    public OptionalDouble gpuPrice() {
+        return site.prices().of(held, Held::by, Held::gpuSeconds);
     }
 
     /** @param frames the window that the readings cover; empty for a replica that had none then */
     public static ReplicaStatus replica(
             Site site, Subject subject, List<Frame> frames, long time, Health health, Optional<Problem> problem) {
-        KpiReader reader = new KpiReader(subject.exposure(), site.readingOptions(), subject.engineName());
+        KpiReader reader = new KpiReader(
+                subject.exposure(), site.readingOptions(site.prices().of(subject.placement())), subject.engineName());
         Optional<Frame> latest = frames.stream().reduce((earlier, later) -> later);
         Readings readings = latest.map(frame -> reader.read(Frame.over(frames), frame))
                 .orElseGet(() -> Readings.missing(
@@ -213,7 +227,7 @@ public final class HistoryReadings {
     }
 
     public static GpuStatus gpu(Site site, Observation latest, List<String> replicas) {
-        KpiReader reader = new KpiReader(latest.subject().exposure(), site.readingOptions(), "");
+        KpiReader reader = new KpiReader(latest.subject().exposure(), site.readingOptions(site.gpuPrice()), "");
         Frame frame = latest.frame();
         return new GpuStatus(
                 latest.subject().device().orElseThrow(),
@@ -237,7 +251,7 @@ public final class HistoryReadings {
     }
 
     private KpiReader reader() {
-        return new KpiReader(Exposure.ofGroup(exposures, others), site.readingOptions(), engine);
+        return new KpiReader(Exposure.ofGroup(exposures, others), site.readingOptions(gpuPrice()), engine);
     }
 
     private List<Frame> inSlots(List<Frame> frames) {

@@ -99,8 +99,10 @@ public final class LiveReadings {
         return fleet.gpus().stream()
                 .map(gpu -> {
                     Frame latest = gpu.latest();
-                    KpiReader reader =
-                            new KpiReader(gpu.exposure(), fleet.site().readingOptions(), "");
+                    KpiReader reader = new KpiReader(
+                            gpu.exposure(),
+                            fleet.site().readingOptions(fleet.site().gpuPrice()),
+                            "");
                     Readings readings = gpu.whyNoValues()
                             .map(why -> Readings.missing(now, why))
                             .orElseGet(() -> reader.readGpu(latest));
@@ -160,7 +162,8 @@ public final class LiveReadings {
                     members,
                     OptionalDouble.empty());
         }
-        KpiReader reader = new KpiReader(group.exposure(), fleet.site().readingOptions(), "the engine");
+        OptionalDouble price = fleet.site().prices().of(members, ReplicaStatus::placement, LiveReadings::cards);
+        KpiReader reader = new KpiReader(group.exposure(), fleet.site().readingOptions(price), "the engine");
         Frame latest = group.timeline.latest().orElseThrow();
         boolean current = now - latest.time() < fleet.site().interval().toMillis() * 0.9;
         boolean hasGrown = now - group.grewAt() < fleet.site().window().toMillis();
@@ -302,8 +305,16 @@ public final class LiveReadings {
                         ? replica.subject().exposure()
                         : Exposure.union(List.of(
                                 replica.exposure(), fleet.gpusOf(replica).exposure())),
-                fleet.site().readingOptions(),
+                fleet.site()
+                        .readingOptions(
+                                fleet.site().prices().of(replica.subject().placement())),
                 replica.profile().name());
+    }
+
+    private static double cards(ReplicaStatus replica) {
+        return replica.problem().isPresent() || replica.isStale()
+                ? 0
+                : replica.sources().latest().value(Signal.GPU_COUNT);
     }
 
     static OptionalDouble level(Frame frame, Signal signal) {

@@ -25,6 +25,7 @@ import java.util.stream.IntStream;
  * A snapshot without its view, as it differs from the one that the console has. All consoles that keep up get the same.
  *
  * @param targets absent when they are as before, but for their scrape times
+ * @param pools absent when they are as before
  * @param incidents each either whole, or as the number of one that is as before
  */
 public record FleetV1(
@@ -40,6 +41,7 @@ public record FleetV1(
         @JsonProperty("kept_events") Overlap keptEvents,
         @JsonProperty("added_events") List<EventV1> addedEvents,
         @JsonProperty("warnings") List<String> warnings,
+        @JsonProperty("pools") Optional<List<PoolV1>> pools,
         @JsonProperty("tables") TablesV1 tables) {
     record TargetV1(
             @JsonProperty("name") String name,
@@ -93,6 +95,9 @@ public record FleetV1(
                 events,
                 each(events.added(now.events()), event -> EventV1.from(event, ids)),
                 now.warnings(),
+                Optional.of(now.pools())
+                        .filter(changed -> !changed.equals(part(before, Snapshot::pools)))
+                        .map(changed -> PoolV1.from(changed, part(before, Snapshot::pools), ids)),
                 tables.done());
     }
 
@@ -118,6 +123,8 @@ public record FleetV1(
                 alerts.toModel(ids),
                 keptEvents.applied(part(before, Snapshot::events), each(addedEvents, event -> event.toModel(ids))),
                 slo,
+                pools.map(changed -> each(changed, pool -> pool.toModel(part(before, Snapshot::pools), slo, ids)))
+                        .orElse(part(before, Snapshot::pools)),
                 Optional.empty(),
                 warnings);
     }

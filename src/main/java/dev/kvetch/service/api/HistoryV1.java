@@ -21,13 +21,19 @@ public final class HistoryV1 {
             @JsonProperty("to") long to,
             @JsonProperty("moment") OptionalLong moment,
             @JsonProperty("prefer_incident") boolean preferIncident,
-            @JsonProperty("most") int most) {
+            @JsonProperty("most") int most,
+            @JsonProperty("by_period") boolean byPeriod) {
         public static Question of(Span span, int most) {
-            return new Question(Optional.empty(), span.from(), span.to(), OptionalLong.empty(), false, most);
+            return new Question(Optional.empty(), span.from(), span.to(), OptionalLong.empty(), false, most, false);
+        }
+
+        public static Question ofReview(Span span, boolean byPeriod) {
+            return new Question(Optional.empty(), span.from(), span.to(), OptionalLong.empty(), false, 0, byPeriod);
         }
 
         public static Question of(Scope scope, Span span, OptionalLong moment, boolean preferIncident) {
-            return new Question(Optional.of(ScopeV1.from(scope)), span.from(), span.to(), moment, preferIncident, 0);
+            return new Question(
+                    Optional.of(ScopeV1.from(scope)), span.from(), span.to(), moment, preferIncident, 0, false);
         }
 
         public Span span() {
@@ -48,6 +54,8 @@ public final class HistoryV1 {
     public record Events(@JsonProperty("events") List<EventV1> events) {}
 
     public record Probes(@JsonProperty("probes") List<ProbeV1> probes) {}
+
+    public record Pools(@JsonProperty("pools") List<PoolV1> pools) {}
 
     public record Emptiness(@JsonProperty("empty") boolean empty) {}
 }

@@ -58,7 +58,7 @@ public record ServedSiteV1(
                 site.slo(),
                 site.interval(),
                 site.window(),
-                site.gpuPrice(),
+                site.prices(),
                 site.percentiles(),
                 Optional.empty(),
                 Paging.NONE);

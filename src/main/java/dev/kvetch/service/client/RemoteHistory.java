@@ -6,12 +6,14 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.kvetch.config.file.AtomicFile;
 import dev.kvetch.config.file.ConfigException;
+import dev.kvetch.model.capacity.Pool;
 import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.kpi.Readings;
 import dev.kvetch.model.kpi.Slo;
 import dev.kvetch.model.metric.Span;
 import dev.kvetch.model.observation.Event;
 import dev.kvetch.model.result.ProbeRun;
+import dev.kvetch.model.status.Review;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.topology.Scope;
 import dev.kvetch.present.wording.Times;
@@ -19,6 +21,7 @@ import dev.kvetch.runtime.query.HistoryReader;
 import dev.kvetch.service.api.FleetV1;
 import dev.kvetch.service.api.FocusV1;
 import dev.kvetch.service.api.HistoryV1;
+import dev.kvetch.service.api.ReviewV1;
 import dev.kvetch.service.api.TrendV1;
 import dev.kvetch.service.api.Wire;
 import dev.kvetch.service.export.Exporter;
@@ -31,6 +34,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.DoubleConsumer;
 import java.util.function.Supplier;
 import okhttp3.Response;
 
@@ -98,6 +102,24 @@ public final class RemoteHistory implements HistoryReader, SpanExport {
                 run -> run.toModel(new IdMapper()));
     }
 
+    /** The service does not tell how far it has come. */
+    @Override
+    public Review review(Span span, boolean byPeriod, DoubleConsumer progress) {
+        return Wire.read(
+                        lines("review", HistoryV1.Question.ofReview(span, byPeriod), EXPORT_TIMEOUT)
+                                .get(0),
+                        ReviewV1.class)
+                .toModel();
+    }
+
+    @Override
+    public List<Pool> pools(Span span) {
+        return each(
+                ask("pools", HistoryV1.Question.of(span, 0), HistoryV1.Pools.class)
+                        .pools(),
+                pool -> pool.toModel(List.of(), slo.get(), new IdMapper()));
+    }
+
     @Override
     public String write(Span span, Path file, boolean hideNames, Times times) {
         String ending = Exporter.check(file);
@@ -116,7 +138,7 @@ public final class RemoteHistory implements HistoryReader, SpanExport {
     }
 
     private Snapshot snapshot(HistoryV1.Question question) {
-        List<byte[]> lines = lines("snapshot", question);
+        List<byte[]> lines = lines("snapshot", question, TIMEOUT);
         Snapshot then = Wire.read(lines.get(0), FocusV1.class)
                 .on(Wire.read(lines.get(1), FleetV1.class).toModel(Optional.empty(), slo.get()), Optional.empty());
         Readings.prepare(then.focus().orElseThrow().trend());
@@ -124,12 +146,12 @@ public final class RemoteHistory implements HistoryReader, SpanExport {
     }
 
     private <T extends Record> T ask(String what, HistoryV1.Question question, Class<T> answer) {
-        return Wire.read(lines(what, question).get(0), answer);
+        return Wire.read(lines(what, question, TIMEOUT).get(0), answer);
     }
 
-    private List<byte[]> lines(String what, HistoryV1.Question question) {
+    private List<byte[]> lines(String what, HistoryV1.Question question, Duration timeout) {
         try {
-            return client.lines(client.call("history/" + what, Optional.of(question), TIMEOUT));
+            return client.lines(client.call("history/" + what, Optional.of(question), timeout));
         } catch (IOException failed) {
             throw new ConfigException(String.valueOf(failed.getMessage()), failed);
         }

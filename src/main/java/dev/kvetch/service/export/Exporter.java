@@ -4,7 +4,7 @@ import dev.kvetch.config.file.AtomicFile;
 import dev.kvetch.config.file.ExportFile;
 import dev.kvetch.model.metric.Span;
 import dev.kvetch.model.text.Aliases;
-import dev.kvetch.present.document.ReviewReport;
+import dev.kvetch.present.document.SpanReport;
 import dev.kvetch.present.wording.Times;
 import dev.kvetch.runtime.query.HistoryReader;
 import dev.kvetch.runtime.query.SiteHistory;
@@ -24,8 +24,7 @@ public final class Exporter {
     public static String check(Path file) {
         return ExportFile.check(
                 file,
-                Stream.concat(ReviewReport.ENDINGS.stream(), RECORDINGS.stream())
-                        .toList());
+                Stream.concat(SpanReport.ENDINGS.stream(), RECORDINGS.stream()).toList());
     }
 
     /** @param hideNames whether targets, hosts and pods get neutral names */
@@ -36,7 +35,7 @@ public final class Exporter {
         if (RECORDINGS.contains(ending)) {
             history.writeRecording(span, aliases, file);
         } else {
-            AtomicFile.write(file, ReviewReport.of(history.review(span, ending.equals("csv")), ending, aliases, times));
+            AtomicFile.write(file, SpanReport.of(history.report(span, ending.equals("csv")), ending, aliases, times));
         }
         return aliases;
     }

@@ -13,6 +13,8 @@ import dev.kvetch.runtime.query.SiteHistory;
 import dev.kvetch.service.api.FleetV1;
 import dev.kvetch.service.api.FocusV1;
 import dev.kvetch.service.api.HistoryV1;
+import dev.kvetch.service.api.PoolV1;
+import dev.kvetch.service.api.ReviewV1;
 import dev.kvetch.service.api.ScopeV1;
 import dev.kvetch.service.api.TrendV1;
 import dev.kvetch.service.api.Wire;
@@ -80,6 +82,14 @@ final class HistoryRoutes implements AutoCloseable {
                         "probes",
                         asked -> packed(
                                 new HistoryV1.Probes(each(history.probes(asked.span(), most(asked)), ProbeV1::from)))),
+                route(
+                        "review",
+                        asked -> packed(
+                                ReviewV1.from(history.review(limited(asked.span()), asked.byPeriod(), share -> {})))),
+                route(
+                        "pools",
+                        asked -> packed(new HistoryV1.Pools(
+                                PoolV1.from(history.pools(limited(asked.span())), List.of(), new IdMapper())))),
                 Route.post(
                         "history/export",
                         Right.READ,

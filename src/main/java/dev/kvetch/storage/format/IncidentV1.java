@@ -25,7 +25,7 @@ import java.util.stream.IntStream;
  * or a note about an unknown KPI or cause is passed over.
  *
  * @param rollout missing from the oldest rows; the sources say the same
- * @param doubt why it is known only from before a restart. Its wording is left out of the explanation, and made anew.
+ * @param doubt why it is known only from before a restart, or that it is a forecast. Its wording is left out of the explanation, and made anew.
  */
 public record IncidentV1(
         @JsonProperty("id") int id,
@@ -46,8 +46,13 @@ public record IncidentV1(
     /** Version 1 names the discovery source of a rollout only in the incident's source, after these words. */
     private static final String ROLLOUT = "rollout on ";
 
-    private static final Map<Condition, String> DOUBTS =
-            Map.of(Condition.WATCHING_STOPPED, "watching_stopped", Condition.NOT_SEEN_SINCE_RESTART, "not_seen_since");
+    private static final Map<Condition, String> DOUBTS = Map.of(
+            Condition.WATCHING_STOPPED,
+            "watching_stopped",
+            Condition.NOT_SEEN_SINCE_RESTART,
+            "not_seen_since",
+            Condition.ONLY_A_FORECAST,
+            "forecast");
     private static final String CHECKING = "checking";
 
     record VerdictV1(

@@ -23,7 +23,11 @@ final class Database implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Database.class);
 
     /** All that is cached about one connection, so that it goes when that does. */
-    record Tables(Sql sql, long version, FrameTables frames, LogTables log) {}
+    record Tables(Sql sql, long version, FrameTables frames, LogTables log) {
+        HourTables hours() {
+            return new HourTables(sql, frames);
+        }
+    }
 
     interface Work<T> {
         T on(Tables tables) throws SQLException, IOException;
@@ -152,6 +156,7 @@ final class Database implements AutoCloseable {
                 if (sql.number("PRAGMA user_version") == 0) {
                     Migration.apply(sql, Migration.ALL, 1);
                 }
+                HourTables.create(sql);
             }
             return new Tables(
                     sql,

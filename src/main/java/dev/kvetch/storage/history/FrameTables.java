@@ -103,11 +103,10 @@ final class FrameTables {
                 if (frames.isEmpty()) {
                     continue;
                 }
-                okio.Buffer rollUp = new okio.Buffer();
-                codec.write(Frame.over(frames), rollUp);
+
                 sql.update(
                         "INSERT INTO blocks VALUES(?, ?, ?)", block.getKey(), due[1], Compression.of(block.getValue()));
-                sql.update("INSERT INTO rollups VALUES(?, ?, ?)", block.getKey(), due[1], rollUp.readByteArray());
+                sql.update("INSERT INTO rollups VALUES(?, ?, ?)", block.getKey(), due[1], encode(Frame.over(frames)));
                 sql.update(
                         "UPDATE subjects SET first = min(first, ?), last = max(last, ?) WHERE id = ?",
                         frames.get(0).time(),
@@ -115,6 +114,7 @@ final class FrameTables {
                         block.getKey());
             }
             sql.update("INSERT OR IGNORE INTO hours VALUES(?)", due[1] / 60);
+            HourTables.forget(sql, due[1] / 60, due[1] / 60);
             sql.update("DELETE FROM journal WHERE run = ? AND minute = ?", due[0], due[1]);
         }
         // Replicas come and go, and these must not grow for ever.
@@ -166,10 +166,11 @@ final class FrameTables {
                 case HOURLY -> " AND minute % 60 < 10";
                 default -> "";
             };
+            String sums = detail == History.Detail.RUNS
+                    ? "SELECT 60 * hour, frames FROM runs WHERE subject = ?1 AND hour BETWEEN ?2 / 60 AND ?3 / 60"
+                    : "SELECT minute, frames FROM rollups" + where + only;
             stretches.addAll(sql.query(
-                    "SELECT minute, frames FROM rollups" + where + only,
-                    row -> new Stretch(stamp.id(), row.getLong(1), decode(() -> row.getBytes(2))),
-                    range));
+                    sums, row -> new Stretch(stamp.id(), row.getLong(1), decode(() -> row.getBytes(2))), range));
             for (byte[] bytes : recent.getOrDefault(stamp.id(), List.of())) {
                 List<Frame> frames = decode(() -> bytes);
                 if (frames.isEmpty()) {
@@ -223,6 +224,12 @@ final class FrameTables {
                     .ifPresent(subject -> described.put(id, subject));
         }
         return Optional.ofNullable(described.get(id));
+    }
+
+    byte[] encode(Frame frame) throws SQLException {
+        okio.Buffer bytes = new okio.Buffer();
+        codec.write(frame, bytes);
+        return bytes.readByteArray();
     }
 
     /** None when they cannot be read. */

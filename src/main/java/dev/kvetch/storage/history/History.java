@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,7 +49,9 @@ public final class History implements AutoCloseable {
         WHOLE,
         MINUTES,
         /** The first ten roll-ups of each hour. */
-        HOURLY
+        HOURLY,
+        /** Each hour as a few runs of its minutes. Only hours that have been summed up have them. */
+        RUNS
     }
 
     private final Database database;
@@ -190,6 +193,17 @@ public final class History implements AutoCloseable {
                 .toList();
     }
 
+    /** Each way in which a replica or GPU that may have frames in the span was described, the latest last. */
+    public List<Subject> descriptions(Predicate<String> origins, Span span) {
+        commit();
+        return stamps(origins).stream()
+                .filter(stamp -> stamp.mayHave(span))
+                .sorted(Comparator.comparingLong(FrameTables.Stamp::last))
+                .flatMap(stamp ->
+                        database.read(tables -> tables.frames().describe(stamp.id()).stream(), Stream.<Subject>empty()))
+                .toList();
+    }
+
     /** When the oldest frame ends; empty when there is none. */
     public OptionalLong begins(Predicate<String> origins) {
         commit();
@@ -296,6 +310,7 @@ public final class History implements AutoCloseable {
         if (minute != compactedMinute && (now % FrameTables.MINUTE > 3000 || Math.abs(minute - compactedMinute) > 1)) {
             compactedMinute = minute;
             tables.frames().compact(run, minute);
+            tables.hours().sumUp(minute);
             if (capBytes < Long.MAX_VALUE && Math.abs(now - pruned) >= PRUNE_MILLIS) {
                 pruned = now;
                 retention.apply(tables.sql(), now, capBytes);

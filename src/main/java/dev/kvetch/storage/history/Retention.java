@@ -61,6 +61,7 @@ final class Retention {
         long before = beforeMinute * FrameTables.MINUTE;
         delete(sql, "blocks", 0, beforeMinute);
         delete(sql, "rollups", 0, beforeMinute);
+        HourTables.forget(sql, 0, (beforeMinute - 1) / 60);
         sql.update("DELETE FROM states WHERE incident IN (SELECT id FROM incidents WHERE seen < ?)", before);
         sql.update("DELETE FROM incidents WHERE seen < ?", before);
         sql.update("DELETE FROM items WHERE t < ?", before);

@@ -8,6 +8,7 @@ import dev.kvetch.config.site.Preferences;
 import dev.kvetch.config.site.Target;
 import dev.kvetch.runtime.run.FeedFactory;
 import dev.kvetch.ui.screen.capacity.CapacityScreen;
+import dev.kvetch.ui.screen.capacity.PlanViewModel;
 import dev.kvetch.ui.screen.capacity.SweepViewModel;
 import dev.kvetch.ui.screen.connect.Welcome;
 import dev.kvetch.ui.screen.fleet.FleetScreen;
@@ -22,6 +23,8 @@ import dev.kvetch.ui.screen.overview.OverviewScreen;
 import dev.kvetch.ui.screen.overview.OverviewViewModel;
 import dev.kvetch.ui.screen.probe.ProbeScreen;
 import dev.kvetch.ui.screen.probe.ProbeViewModel;
+import dev.kvetch.ui.screen.review.ReviewScreen;
+import dev.kvetch.ui.screen.review.ReviewViewModel;
 import dev.kvetch.ui.screen.settings.SettingsScreen;
 import dev.kvetch.ui.screen.settings.SettingsViewModel;
 import dev.kvetch.ui.screen.training.TrainingBar;
@@ -315,10 +318,14 @@ public final class ConsoleWindow implements AutoCloseable {
                         display);
             case CAPACITY ->
                 new CapacityScreen(
+                        new PlanViewModel(connection, selection, navigation, console.exports(), console.background()),
                         new SweepViewModel(
                                 connection, console.notices(), console.exports(), console.background(), home),
                         console.probeTargets(),
                         display);
+            case REVIEW ->
+                new ReviewScreen(
+                        new ReviewViewModel(connection, navigation, console.exports(), console.background()), display);
             case INCIDENTS ->
                 new IncidentsScreen(
                         new IncidentsViewModel(connection, selection, navigation, console.exports()),

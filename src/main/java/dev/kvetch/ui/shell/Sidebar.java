@@ -96,6 +96,7 @@ final class Sidebar extends VBox {
             case GPUS -> Feather.CPU;
             case PROBE -> Feather.CROSSHAIR;
             case CAPACITY -> Feather.TRENDING_UP;
+            case REVIEW -> Feather.CLIPBOARD;
             case INCIDENTS -> Feather.BELL;
             case TRAINING -> Feather.BOOK_OPEN;
             case SETTINGS -> Feather.SLIDERS;

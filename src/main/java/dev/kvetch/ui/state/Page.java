@@ -10,6 +10,7 @@ public enum Page {
     GPUS("GPUs"),
     PROBE("Probe"),
     CAPACITY("Capacity"),
+    REVIEW("Review"),
     INCIDENTS("Incidents"),
     TRAINING("Training"),
     SETTINGS("Settings");

@@ -31,6 +31,7 @@ public final class Selection {
     private final Notices notices;
     private final Background background;
     private final List<Runnable> repaints = new ArrayList<>();
+    private final ReadyPools pools;
     private Optional<Snapshot> live = Optional.empty();
     private Optional<Snapshot> shown = Optional.empty();
 
@@ -41,6 +42,11 @@ public final class Selection {
         this.background = background;
         time = new TimeSelection(background, connection::now, display::times, this::compose, notices::show);
         scope = time.scope;
+        pools = new ReadyPools(background, notices, () -> {
+            if (!inThePast()) {
+                compose();
+            }
+        });
         // A paused snapshot holds one scope and span, so choosing another resumes.
         Stream.of(scope, time.range, time.end, connection.site())
                 .forEach(choice -> choice.addListener((unused, before, now) -> paused.set(false)));
@@ -104,7 +110,7 @@ public final class Selection {
 
     private void compose() {
         if (!paused.get()) {
-            shown = time.compose(live).map(connection::forUser);
+            shown = time.compose(live.map(pools::in)).map(connection::forUser);
             repaint();
         }
     }
@@ -128,6 +134,7 @@ public final class Selection {
                 time.ask();
             }
             live = Optional.of(snapshot);
+            pools.take(snapshot.pools());
             if (!inThePast() && snapshot.replicas().stream().noneMatch(replica -> replica.isIn(scope.get()))) {
                 scope.set(Scope.FLEET);
             }
@@ -150,6 +157,7 @@ public final class Selection {
         @Override
         public void left() {
             live = Optional.empty();
+            pools.take(List.of());
             shown = Optional.empty();
             paused.set(false);
             time.use(Optional.empty(), Optional.empty());

@@ -5,6 +5,7 @@ import dev.kvetch.present.view.Chart;
 import dev.kvetch.present.view.Scale;
 import dev.kvetch.ui.theme.Theme;
 import dev.kvetch.ui.theme.Token;
+import java.util.List;
 import java.util.Optional;
 import javafx.scene.canvas.GraphicsContext;
 import javafx.scene.control.Label;
@@ -71,6 +72,12 @@ public final class ChartPlot extends Plot {
             pen.fillText(mark.label(), x(mark.place()) + 4, y(0.45));
         }
         shown.limit().ifPresent(limit -> paintLimit(pen, colours, limit.label(), y(scale.place(limit.value()))));
+        List<Chart.Point> outline = shown.outline(scale);
+        pen.setFill(colour(shown.lines().get(0), colours).deriveColor(0, 1, 1, 0.16));
+        pen.fillPolygon(
+                outline.stream().mapToDouble(corner -> x(corner.place())).toArray(),
+                outline.stream().mapToDouble(corner -> y(corner.value())).toArray(),
+                outline.size());
         for (int i = shown.lines().size() - 1; i >= 0; i--) {
             paintLine(pen, colours, shown.lines().get(i), scale);
         }

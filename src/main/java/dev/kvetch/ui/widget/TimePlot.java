@@ -94,7 +94,7 @@ public abstract class TimePlot extends Plot {
         }
         paintIncidents(pen, colours);
         String nothing = paintData(
-                pen, colours, focus().orElseThrow(), snapshot.orElseThrow().slo());
+                pen, colours, focus().orElseThrow(), snapshot.orElseThrow().sloInView());
         if (!nothing.isEmpty()) {
             canvas.clear();
             return nothing;

@@ -211,6 +211,14 @@ public final class Ui {
         return tone(glyph, health);
     }
 
+    /** A state in words, with its shape and its colour. */
+    public static Label toned(String text, Health health) {
+        Label label = tone(label(text, "toned"), health);
+        label.setGraphic(glyph(health, 9));
+        label.setGraphicTextGap(7);
+        return label;
+    }
+
     /** Sets the pseudo-class by which the style sheet colours a state. */
     public static <T extends Node> T tone(T node, Health health) {
         for (Health one : Health.values()) {

@@ -13,6 +13,7 @@ import javafx.scene.Node;
 import javafx.scene.control.Hyperlink;
 import javafx.scene.control.Label;
 import javafx.scene.control.OverrunStyle;
+import javafx.scene.control.Tooltip;
 import javafx.scene.control.TreeTableCell;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Region;
@@ -77,6 +78,22 @@ final class FleetCells {
             note.setText(row.note());
             Ui.present(note, !row.note().isEmpty());
             return box;
+        }
+    }
+
+    static final class HeadroomCell extends RowCell {
+        private final Label figure = Ui.label("", "toned");
+
+        HeadroomCell(Consumer<Row> open) {
+            Ui.clickable(figure, () -> open.accept(getItem())).setFocusTraversable(false);
+            figure.setTooltip(new Tooltip("How much more load fits inside the SLO. A click opens the what-if."));
+        }
+
+        @Override
+        Node content(Row row) {
+            figure.setText(row.headroom().text());
+            figure.setStyle(row.headroom().health() == Health.UNKNOWN ? "-fx-font-size: 11px;" : "");
+            return Ui.tone(figure, row.headroom().health());
         }
     }
 

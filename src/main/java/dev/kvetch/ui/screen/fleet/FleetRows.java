@@ -2,6 +2,7 @@ package dev.kvetch.ui.screen.fleet;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.kvetch.model.capacity.Pool;
 import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.incident.Details;
 import dev.kvetch.model.incident.Incident;
@@ -66,7 +67,8 @@ final class FleetRows {
             boolean effect,
             Health health,
             Optional<ReplicaStatus> replica,
-            List<Cell> cells) {
+            List<Cell> cells,
+            FleetHeadroom headroom) {
         /** What a search looks through. */
         String words() {
             return name + " " + state + " " + note + " " + health.word()
@@ -112,7 +114,7 @@ final class FleetRows {
                 .collect(Collectors.groupingBy(ReplicaStatus::model))
                 .entrySet()
                 .stream()
-                .map(model -> group(model.getKey(), model.getValue(), largest, parts, snapshot.slo()))
+                .map(model -> group(model.getKey(), model.getValue(), largest, parts, snapshot))
                 .sorted(Comparator.comparing(Group::model, WORST_FIRST))
                 .toList();
     }
@@ -167,7 +169,15 @@ final class FleetRows {
     }
 
     private static Group group(
-            String model, List<ReplicaStatus> replicas, List<Double> largest, Map<String, Part> parts, Slo slo) {
+            String model,
+            List<ReplicaStatus> replicas,
+            List<Double> largest,
+            Map<String, Part> parts,
+            Snapshot snapshot) {
+        Slo slo = snapshot.slo().of(model);
+        List<Pool> pools = snapshot.pools().stream()
+                .filter(pool -> pool.model().equals(model))
+                .toList();
         Map<Role, List<Double>> medians = replicas.stream()
                 .collect(Collectors.groupingBy(
                         replica -> replica.placement().role(),
@@ -196,7 +206,8 @@ final class FleetRows {
                             part.filter(Part::effect).isPresent(),
                             over || suspect ? Health.WARNING : judged,
                             Optional.of(replica),
-                            cells);
+                            cells,
+                            FleetHeadroom.of(replica.name(), pools));
                 })
                 .sorted(WORST_FIRST)
                 .toList();
@@ -214,7 +225,8 @@ final class FleetRows {
                         false,
                         rows.get(0).health(),
                         Optional.empty(),
-                        List.of()),
+                        List.of(),
+                        FleetHeadroom.of(pools)),
                 rows);
     }
 

@@ -63,6 +63,12 @@ public final class FleetScreen implements Screen {
                         Comparator.comparing(Row::name, Text.NAME_ORDER),
                         () -> new FleetCells.NameCell(fleet::open)));
         table.getColumns().add(column("State", 200, FleetRows.WORST_FIRST, FleetCells.StateCell::new));
+        table.getColumns()
+                .add(column(
+                        "Headroom",
+                        112,
+                        Comparator.comparingDouble(row -> row.headroom().figure()),
+                        () -> new FleetCells.HeadroomCell(fleet::openHeadroom)));
         for (FleetRows.Column column : FleetRows.COLUMNS) {
             int index = FleetRows.COLUMNS.indexOf(column);
             // The first click puts the highest on top, and unknown ones last.

@@ -1,6 +1,7 @@
 package dev.kvetch.ui.screen.fleet;
 
 import dev.kvetch.model.status.Snapshot;
+import dev.kvetch.model.topology.Scope;
 import dev.kvetch.ui.state.Background;
 import dev.kvetch.ui.state.Connection;
 import dev.kvetch.ui.state.LatestJob;
@@ -36,6 +37,10 @@ public final class FleetViewModel {
         } else {
             job.start(() -> FleetRows.of(snapshot, blind));
         }
+    }
+
+    void openHeadroom(FleetRows.Row row) {
+        navigation.showHeadroom(row.replica().isPresent() ? Scope.replica(row.name()) : Scope.model(row.name()));
     }
 
     void open(String replica) {

@@ -31,7 +31,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -44,8 +43,6 @@ public final class IncidentsViewModel {
             List.of(Duration.ofMinutes(15), Duration.ofHours(1), Duration.ofHours(8), Duration.ofHours(24));
 
     private static final long EXPORT_LEAD_MILLIS = 300_000;
-    private static final long CHART_LEAD_MILLIS = 60_000;
-    private static final long RECOVERY_MILLIS = 30_000;
 
     enum Action {
         ACKNOWLEDGE,
@@ -197,23 +194,13 @@ public final class IncidentsViewModel {
     }
 
     void export(String ending) {
-        selected().ifPresent(incident -> exports.span("incident", around(incident, EXPORT_LEAD_MILLIS), ending));
+        selected()
+                .ifPresent(
+                        incident -> exports.span("incident", navigation.around(incident, EXPORT_LEAD_MILLIS), ending));
     }
 
     void showOnCharts() {
-        selected().ifPresent(incident -> {
-            if (connection.recording().get().isPresent()) {
-                selection.time.end.set(OptionalLong.of(incident.as(
-                                0, OptionalLong.of(around(incident, 0).to() - 1))
-                        .height()));
-            } else if (!incident.open()) {
-                selection.time.show(around(incident, CHART_LEAD_MILLIS), incident.height());
-            }
-            navigation.showOverview(
-                    incident.affected().size() == 1 && incident.cause() != Cause.UNREACHABLE
-                            ? Scope.replica(incident.source())
-                            : Scope.FLEET);
-        });
+        selected().ifPresent(navigation::showIncident);
     }
 
     /** For the chart behind a link of the chain. */
@@ -262,17 +249,6 @@ public final class IncidentsViewModel {
             actions.add(Action.ACCEPT_AS_NORMAL);
         }
         return actions;
-    }
-
-    /** With the health before it, and the recovery after. */
-    private Span around(Incident incident, long lead) {
-        long last = connection
-                .recording()
-                .get()
-                .map(recording -> recording.span().to())
-                .orElseGet(connection::now);
-        return new Span(
-                incident.opened() - lead, Math.min(last, incident.closed().orElse(last) + RECOVERY_MILLIS));
     }
 
     private String status(Incident incident) {

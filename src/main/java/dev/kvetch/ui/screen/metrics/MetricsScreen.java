@@ -10,6 +10,7 @@ import dev.kvetch.ui.theme.Theme;
 import dev.kvetch.ui.widget.BarChart;
 import dev.kvetch.ui.widget.Explainer;
 import dev.kvetch.ui.widget.HeatMap;
+import dev.kvetch.ui.widget.Tabs;
 import dev.kvetch.ui.widget.TimeChart;
 import dev.kvetch.ui.widget.TimePlot;
 import dev.kvetch.ui.widget.Trace;
@@ -19,10 +20,8 @@ import java.util.Optional;
 import java.util.function.BiConsumer;
 import javafx.scene.Node;
 import javafx.scene.control.ScrollPane;
-import javafx.scene.control.ToggleButton;
 import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
-import org.controlsfx.control.SegmentedButton;
 
 /** One group of KPIs at a time, so that only the charts in view are painted. */
 public final class MetricsScreen implements Screen {
@@ -40,18 +39,10 @@ public final class MetricsScreen implements Screen {
 
     public MetricsScreen(DisplaySettings display) {
         this.display = display;
-        SegmentedButton tabs = new SegmentedButton();
-        for (Tab each : Tab.values()) {
-            ToggleButton button = Ui.named("tab-" + Ui.id(each.name()), new ToggleButton(each.title));
-            button.setOnAction(event -> {
-                button.setSelected(true);
-                open(each);
-            });
-            tabs.getButtons().add(Ui.keepWidth(button));
-        }
+        Tabs<Tab> tabs = new Tabs<>(List.of(Tab.values()), each -> each.title, this::open);
         page.setFitToHeight(true);
         root = new VBox(Ui.GAP, tabs, page);
-        tabs.getButtons().get(0).fire();
+        tabs.choose(Tab.values()[0]);
     }
 
     @Override

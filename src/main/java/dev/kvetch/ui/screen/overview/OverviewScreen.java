@@ -46,6 +46,7 @@ public final class OverviewScreen implements Screen {
     private final Label headline = Ui.named("verdict", Ui.label("", "title"));
     private final Label detail = Ui.label("", "muted");
     private final Button more;
+    private final Button headroom;
     private final Button narrow;
     private final Button probe;
     private final Button acknowledge;
@@ -61,6 +62,7 @@ public final class OverviewScreen implements Screen {
         this.model = model;
         this.display = display;
         more = Ui.button("", model::showIncidents);
+        headroom = Ui.named("headroom", Ui.button("", model::showHeadroom));
         narrow = Ui.button("", model::showReplica);
         narrow.setMaxWidth(170);
         narrow.setMinWidth(90);
@@ -76,7 +78,8 @@ public final class OverviewScreen implements Screen {
         words.widthProperty().addListener((unused, before, now) -> fitHeadline());
         HBox.setMargin(glyph, new Insets(0, 6, 0, 0));
         banner = Ui.named(
-                "banner", Ui.styled(Ui.row(8, glyph, words, more, probe, narrow, acknowledge, copy), "card", "banner"));
+                "banner",
+                Ui.styled(Ui.row(8, glyph, words, headroom, more, probe, narrow, acknowledge, copy), "card", "banner"));
 
         for (Kpi kpi : Gauges.KPIS) {
             Gauge gauge = Ui.named("gauge-" + kpi.id(), new Gauge());
@@ -122,6 +125,8 @@ public final class OverviewScreen implements Screen {
         detail.setText(verdict.detail());
         more.setText(verdict.others() + " more");
         Ui.present(more, verdict.others() > 0);
+        headroom.setText(content.headroom().orElse(""));
+        Ui.present(headroom, content.headroom().isPresent());
         narrow.setText("Show " + content.replica().map(ReplicaStatus::name).orElse(""));
         Ui.present(narrow, content.replica().isPresent());
         probe.setText(incident.isPresent() ? "Confirm by probe" : "Probe it");
@@ -129,7 +134,7 @@ public final class OverviewScreen implements Screen {
         Ui.present(probe, content.offersProbe());
         Ui.present(acknowledge, content.offersAcknowledgement());
         if (display.wall.get()) {
-            Stream.of(probe, narrow, acknowledge, copy).forEach(button -> Ui.present(button, false));
+            Stream.of(headroom, probe, narrow, acknowledge, copy).forEach(button -> Ui.present(button, false));
         }
         graph.show(
                 content.graphed().map(ReplicaStatus::readings).orElse(focus.now()),
@@ -138,10 +143,12 @@ public final class OverviewScreen implements Screen {
                         .map(ReplicaStatus::name)
                         .or(() -> focus.partial(Kpi.RUNNING))
                         .orElse(""),
-                snapshot.slo(),
+                content.graphed()
+                        .map(replica -> snapshot.slo().of(replica.model()))
+                        .orElse(snapshot.sloInView()),
                 theme);
         evidence.show(content.notes());
-        gauges.forEach((kpi, gauge) -> gauge.show(Gauges.face(kpi, focus, snapshot.slo()), theme));
+        gauges.forEach((kpi, gauge) -> gauge.show(Gauges.face(kpi, focus, snapshot.sloInView()), theme));
         charts.forEach(chart -> chart.show(snapshot, theme, display.times()));
     }
 

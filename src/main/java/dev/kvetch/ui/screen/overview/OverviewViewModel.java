@@ -17,10 +17,10 @@ import dev.kvetch.ui.state.Page;
 import dev.kvetch.ui.state.ProbeRequest;
 import dev.kvetch.ui.state.Selection;
 import dev.kvetch.ui.widget.Notes;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 /** What the Overview says about each snapshot, and what its buttons do. */
 public final class OverviewViewModel {
@@ -32,6 +32,7 @@ public final class OverviewViewModel {
 
     /**
      * @param replica the incident's root, when the scope is another
+     * @param headroom that of the tightest pool in view, while there is no incident
      * @param graphed the replica or rank whose numbers the graph shows, when they are not the scope's
      */
     record Content(
@@ -39,6 +40,7 @@ public final class OverviewViewModel {
             Optional<ReplicaStatus> replica,
             Optional<ReplicaStatus> graphed,
             List<Notes.Section> notes,
+            Optional<String> headroom,
             boolean offersProbe,
             boolean offersAcknowledgement) {}
 
@@ -65,14 +67,20 @@ public final class OverviewViewModel {
                 .filter(one -> !focus.members().equals(List.of(one)));
         boolean probeHelps = incident.map(open -> open.cause() != Cause.UNREACHABLE && !open.isRollout())
                 .orElseGet(() -> lacksLatency(focus));
+        HeadroomNotes headroom = HeadroomNotes.of(snapshot, focus.scope());
+        List<Notes.Section> notes = new ArrayList<>(verdict.notes());
+        if (incident.isEmpty()) {
+            // After the notices about the targets, which say how far it can be trusted.
+            notes.add(Math.min(1, notes.size()), headroom.section());
+        } else if (past) {
+            notes.add(STORED_WORDS);
+        }
         return new Content(
                 verdict,
                 replica,
                 graphed(snapshot, verdict),
-                past && incident.isPresent()
-                        ? Stream.concat(verdict.notes().stream(), Stream.of(STORED_WORDS))
-                                .toList()
-                        : verdict.notes(),
+                List.copyOf(notes),
+                headroom.tightest().filter(any -> incident.isEmpty()),
                 !past && probeHelps && connection.whyNoLoad().isEmpty(),
                 !past
                         && connection.mayAct()
@@ -91,7 +99,7 @@ public final class OverviewViewModel {
     Kpi onGauge(Kpi kpi) {
         return selection
                 .shown()
-                .flatMap(snapshot -> snapshot.focus().map(focus -> Gauges.shown(kpi, focus, snapshot.slo())))
+                .flatMap(snapshot -> snapshot.focus().map(focus -> Gauges.shown(kpi, focus, snapshot.sloInView())))
                 .orElse(kpi);
     }
 
@@ -111,6 +119,10 @@ public final class OverviewViewModel {
 
     void showIncidents() {
         navigation.page.set(Page.INCIDENTS);
+    }
+
+    void showHeadroom() {
+        navigation.showHeadroom(selection.scope.get());
     }
 
     void showReplica() {

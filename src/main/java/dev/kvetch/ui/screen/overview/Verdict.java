@@ -69,7 +69,7 @@ record Verdict(
                                                 "Does a probe through the gateway see what the engines see?")
                                         .map(Notes.Line::of)
                                         .toList()),
-                        limits(snapshot.slo(), focus.now())));
+                        limits(snapshot.sloInView(), focus.now())));
     }
 
     static Verdict of(Snapshot snapshot, Focus focus, Site site, boolean past, Times times) {
@@ -197,7 +197,7 @@ record Verdict(
         Readings now = focus.now();
         List<Notes.Section> notes = List.of(
                 notices,
-                limits(snapshot.slo(), now),
+                limits(snapshot.sloInView(), now),
                 remarks(focus),
                 unchecked(focus),
                 recent(snapshot, inScope, times));

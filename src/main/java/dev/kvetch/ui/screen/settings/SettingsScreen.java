@@ -211,7 +211,9 @@ public final class SettingsScreen implements Screen {
                     rows.stream()
                             .flatMap(row -> row.read().stream())
                             .sorted(Comparator.comparing(Slo.Limit::kpi))
-                            .toList());
+                            .toList(),
+                    site.slo().period(),
+                    site.slo().byModel());
             OptionalDouble gpuPrice = price.getText().isBlank()
                     ? OptionalDouble.empty()
                     : OptionalDouble.of(Ui.read("Price", price, Quantities::money));

@@ -9,7 +9,7 @@ import dev.kvetch.model.metric.Span;
 import dev.kvetch.model.observation.Subject;
 import dev.kvetch.model.result.ProbeRun;
 import dev.kvetch.model.status.ReplicaStatus;
-import dev.kvetch.model.status.Review;
+import dev.kvetch.model.status.Report;
 import dev.kvetch.model.status.Standing;
 import dev.kvetch.model.topology.Scope;
 import dev.kvetch.runtime.series.HistoryReadings;
@@ -21,18 +21,18 @@ import java.util.Optional;
 import java.util.OptionalLong;
 
 /** Sums a span of history up. */
-final class Reviewer {
+final class Reporter {
     private static final int MOST_LISTED = 500;
 
     private final SiteHistory history;
     private final Span span;
 
-    Reviewer(SiteHistory history, Span span) {
+    Reporter(SiteHistory history, Span span) {
         this.history = history;
         this.span = span;
     }
 
-    Review review(boolean trendOfEach) {
+    Report report(boolean trendOfEach) {
         Site site = history.site();
         List<Incident> incidents = history.incidents(span, MOST_LISTED).stream()
                 .filter(incident -> incident.closed().orElse(span.to()) > span.from())
@@ -77,12 +77,12 @@ final class Reviewer {
         });
         trends.put("", fleet.trend());
         Readings whole = fleet.whole();
-        return new Review(
+        return new Report(
                 site.name(),
                 history.simulated(),
                 span,
-                site.slo(),
-                site.gpuPrice(),
+                site.slo().of(replicas.stream().map(ReplicaStatus::model).toList()),
+                fleet.gpuPrice(),
                 whole,
                 replicas,
                 whole.seconds(),
@@ -94,6 +94,7 @@ final class Reviewer {
                 history.probes(span, MOST_LISTED).stream()
                         .map(ProbeRun::finding)
                         .toList(),
+                new HistoryCapacity(history, span).review(false, share -> {}).models(),
                 history.omissions());
     }
 

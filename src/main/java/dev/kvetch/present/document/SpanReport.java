@@ -10,16 +10,19 @@ import dev.kvetch.model.metric.Span;
 import dev.kvetch.model.metric.Stat;
 import dev.kvetch.model.metric.Unit;
 import dev.kvetch.model.observation.Event;
+import dev.kvetch.model.status.ModelReview;
 import dev.kvetch.model.status.ReplicaStatus;
-import dev.kvetch.model.status.Review;
+import dev.kvetch.model.status.Report;
 import dev.kvetch.model.status.Standing;
 import dev.kvetch.model.text.Aliases;
 import dev.kvetch.model.text.Text;
 import dev.kvetch.present.view.Attainment;
 import dev.kvetch.present.view.Document;
 import dev.kvetch.present.view.IncidentView;
-import dev.kvetch.present.view.ReviewCharts;
+import dev.kvetch.present.view.ReportCharts;
+import dev.kvetch.present.view.ReviewView;
 import dev.kvetch.present.wording.IncidentWording;
+import dev.kvetch.present.wording.ReviewWording;
 import dev.kvetch.present.wording.Times;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -29,33 +32,33 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A span of the past as a file, in the format that its name asks for. */
-public final class ReviewReport {
+public final class SpanReport {
     public static final List<String> ENDINGS = List.of("html", "md", "csv");
     private static final int MOST_IN_FULL = 20;
     private static final int MOST_ROWS = 200;
 
     private record Moment(long time, String what) {}
 
-    private ReviewReport() {}
+    private SpanReport() {}
 
     /** @param ending one of {@link #ENDINGS} */
-    public static String of(Review review, String ending, Aliases aliases, Times times) {
+    public static String of(Report report, String ending, Aliases aliases, Times times) {
         return switch (ending) {
-            case "csv" -> csv(review, aliases, times);
-            case "md" -> write(review, new Markdown(aliases), times);
+            case "csv" -> csv(report, aliases, times);
+            case "md" -> write(report, new Markdown(aliases), times);
             default ->
                 write(
-                        review,
-                        new Html("Kvetch report, " + times.date(review.span().from() + 1), aliases),
+                        report,
+                        new Html("Kvetch report, " + times.date(report.span().from() + 1), aliases),
                         times);
         };
     }
 
-    private static String write(Review review, Document page, Times times) {
-        List<Incident> worstFirst = review.incidents().stream()
+    private static String write(Report report, Document page, Times times) {
+        List<Incident> worstFirst = report.incidents().stream()
                 .sorted(Comparator.comparing(Incident::severity)
                         .thenComparingLong(incident -> incident.affected().size()
-                                * Standing.alarms(incident, review.span().to()).stream()
+                                * Standing.alarms(incident, report.span().to()).stream()
                                         .mapToLong(alarm -> alarm.length().toMillis())
                                         .sum())
                         .reversed())
@@ -63,17 +66,17 @@ public final class ReviewReport {
         Optional<Incident> worst = worstFirst.stream()
                 .filter(incident -> incident.severity() != Severity.INFO)
                 .findFirst();
-        long alarms = alarms(review);
-        Attainment attainment = new Attainment(review);
+        long alarms = alarms(report);
+        Attainment attainment = new Attainment(report);
         boolean judged = !Double.isNaN(attainment.overall());
-        String title = review.title().isEmpty() ? "" : " · " + review.title();
+        String title = report.title().isEmpty() ? "" : " · " + report.title();
         String quiet = judged ? "No incident" : "No incident, but no latency was measured";
-        page.aside("Kvetch report" + title + (review.simulated() ? " · SIMULATED" : "") + " · "
-                + times.span(new Span(review.span().from() + 1, review.span().to())));
+        page.aside("Kvetch report" + title + (report.simulated() ? " · SIMULATED" : "") + " · "
+                + times.span(new Span(report.span().from() + 1, report.span().to())));
         page.heading(
                 1,
                 worst.map(IncidentWording::headline)
-                        .orElse(review.replicas().isEmpty() ? "Nothing was recorded in this span" : quiet),
+                        .orElse(report.replicas().isEmpty() ? "Nothing was recorded in this span" : quiet),
                 worst.map(incident -> Health.of(incident.severity())).orElse(Health.FINE));
         worst.ifPresent(incident -> page.paragraph(
                 IncidentView.of(incident, IncidentWording.Tense.PAST).story()
@@ -81,21 +84,24 @@ public final class ReviewReport {
                                 ? " Of the " + alarms
                                         + " incidents, this is the worst, by severity and then by replicas × duration."
                                 : "")));
-        review.omissions().forEach(warning -> page.heading(3, "Incomplete: " + warning, Health.WARNING));
-        page.tiles(tiles(review, attainment)).charts(ReviewCharts.of(review, times));
+        report.omissions().forEach(warning -> page.heading(3, "Incomplete: " + warning, Health.WARNING));
+        page.tiles(tiles(report, attainment)).charts(ReportCharts.of(report, times));
         worstFirst.stream()
                 .limit(MOST_IN_FULL)
                 .sorted(Comparator.comparingLong(Incident::opened))
                 .forEach(incident -> incident(incident, page, worstFirst.size() == 1 && worst.isPresent(), times));
-        timeline(review, page, times);
-        page.section("SLO attainment: " + review.slo().name())
+        timeline(report, page, times);
+        page.section("SLO attainment: " + report.slo().name())
                 .table(attainment.rows(), 1)
                 .aside(
                         "All replicas together. A range is given where the limit falls inside one of the engine's buckets. Time counts while latency was measured, and against every limit while nobody was served. The rates cover the "
-                                + Unit.SECONDS.format(review.watchedSeconds()) + " of the span's "
-                                + Unit.SECONDS.format(review.span().length().toMillis() / 1000.0)
+                                + Unit.SECONDS.format(report.watchedSeconds()) + " of the span's "
+                                + Unit.SECONDS.format(report.span().length().toMillis() / 1000.0)
                                 + " that have figures.");
-        page.section("Cost").paragraph(cost(review));
+        if (report.models().size() > 1) {
+            page.section("By model").table(ReviewView.summary(report.models()), 2);
+        }
+        page.section("Cost").paragraph(cost(report));
         page.section("Replicas")
                 .table(
                         Stream.concat(
@@ -107,30 +113,42 @@ public final class ReviewReport {
                                                 "TPOT mean",
                                                 "Completions",
                                                 "Output")),
-                                        review.replicas().stream()
+                                        report.replicas().stream()
                                                 .sorted(Comparator.comparing(ReplicaStatus::concern)
                                                         .reversed())
                                                 .limit(MOST_ROWS)
-                                                .map(ReviewReport::row))
+                                                .map(SpanReport::row))
                                 .toList(),
                         3);
         return page.finish();
     }
 
     /** What was only noted does not count. */
-    private static long alarms(Review review) {
-        return review.incidents().stream()
+    private static long alarms(Report report) {
+        return report.incidents().stream()
                 .filter(incident -> incident.severity() != Severity.INFO)
                 .count();
     }
 
-    private static List<List<String>> tiles(Review review, Attainment attainment) {
-        Readings whole = review.whole();
-        double cost = review.gpuPrice().orElse(Double.NaN) * review.gpuSeconds() / 3600;
+    private static List<List<String>> tiles(Report report, Attainment attainment) {
+        Readings whole = report.whole();
+        double cost = report.gpuPrice().orElse(Double.NaN) * report.gpuSeconds() / 3600;
+        Optional<ModelReview.Objective> worst = report.models().stream()
+                .flatMap(model -> model.worst().stream())
+                .min(Comparator.comparingDouble(
+                        objective -> objective.budgetLeft().value()));
+        double failed = report.models().stream()
+                .mapToDouble(ModelReview::failed)
+                .reduce(Double::sum)
+                .orElse(Double.NaN);
+        String failures = Double.isNaN(failed) ? "not counted" : Unit.COUNT.format(failed);
         return List.of(
-                List.of("Time inside the SLO", Attainment.percent(attainment.overall())),
-                List.of("Availability", Attainment.percent(attainment.availability())),
-                List.of("Incidents", String.valueOf(alarms(review))),
+                worst.map(objective -> List.of(
+                                objective.kpi().shortLabel() + " inside its limit", ReviewWording.attained(objective)))
+                        .orElse(List.of("Inside the SLO", "unknown")),
+                List.of("Failed or refused", failures),
+                List.of("Replicas answering", ReviewWording.percent(attainment.availability())),
+                List.of("Incidents", String.valueOf(alarms(report))),
                 List.of(
                         "TTFT " + whole.best(Kpi.TTFT, Stat.P95).label(),
                         whole.format(Kpi.TTFT, whole.best(Kpi.TTFT, Stat.P95))),
@@ -207,9 +225,9 @@ public final class ReviewReport {
         }
     }
 
-    private static void timeline(Review review, Document page, Times times) {
+    private static void timeline(Report report, Document page, Times times) {
         List<Moment> moments = new ArrayList<>();
-        for (Incident incident : review.incidents()) {
+        for (Incident incident : report.incidents()) {
             incident.verdicts()
                     .forEach(verdict -> moments.add(
                             new Moment(verdict.at(), incident.source() + ": " + Standing.describe(incident, verdict))));
@@ -221,14 +239,14 @@ public final class ReviewReport {
                                             ? ": watching stopped, with the incident still open"
                                             : ": the incident closed"))));
         }
-        review.events().stream()
+        report.events().stream()
                 .filter(event ->
-                        event.kind() != Event.Kind.PROBE || review.probes().isEmpty())
+                        event.kind() != Event.Kind.PROBE || report.probes().isEmpty())
                 .forEach(event -> moments.add(new Moment(
                         event.time(),
                         (event.source().isEmpty() ? "Note" : event.source()) + ": " + event.signed() + " ("
                                 + event.kind().mark() + " on the charts)")));
-        review.probes().forEach(probe -> moments.add(new Moment(probe.time(), "Probe: " + probe.text())));
+        report.probes().forEach(probe -> moments.add(new Moment(probe.time(), "Probe: " + probe.text())));
         if (!moments.isEmpty()) {
             page.section("Timeline")
                     .table(
@@ -246,21 +264,21 @@ public final class ReviewReport {
         }
     }
 
-    private static String cost(Review review) {
-        double hours = review.gpuSeconds() / 3600;
+    private static String cost(Report report) {
+        double hours = report.gpuSeconds() / 3600;
         if (!(hours > 0)) {
             return "Unknown: the number of GPUs is not known; watch a GPU exporter, or set gpu-count in the site. "
-                    + (review.gpuPrice().isEmpty() ? "No price of a GPU-hour is set; give --gpu-price." : "");
+                    + (report.gpuPrice().isEmpty() ? "No price of a GPU-hour is set; give --gpu-price." : "");
         }
-        if (review.gpuPrice().isEmpty()) {
+        if (report.gpuPrice().isEmpty()) {
             return "Unknown: no price of a GPU-hour is set; give --gpu-price.";
         }
-        double cost = hours * review.gpuPrice().getAsDouble();
-        return "The GPUs were held for " + Unit.SECONDS.format(review.gpuSeconds()) + " in all. At "
-                + Unit.MONEY.format(review.gpuPrice().getAsDouble()) + " an hour they cost " + Unit.MONEY.format(cost)
-                + (review.outputTokens() > 0
-                        ? ", and gave " + Unit.COUNT.format(review.outputTokens()) + " output tokens: "
-                                + Unit.MONEY.format(cost / review.outputTokens() * 1e6) + " a million."
+        double cost = hours * report.gpuPrice().getAsDouble();
+        return "The GPUs were held for " + Unit.SECONDS.format(report.gpuSeconds()) + " in all. At "
+                + Unit.MONEY.format(report.gpuPrice().getAsDouble()) + " an hour they cost " + Unit.MONEY.format(cost)
+                + (report.outputTokens() > 0
+                        ? ", and gave " + Unit.COUNT.format(report.outputTokens()) + " output tokens: "
+                                + Unit.MONEY.format(cost / report.outputTokens() * 1e6) + " a million."
                         : ".");
     }
 
@@ -280,14 +298,14 @@ public final class ReviewReport {
     }
 
     /** A row for each replica at each point of its trend, in base units. */
-    private static String csv(Review review, Aliases aliases, Times times) {
+    private static String csv(Report report, Aliases aliases, Times times) {
         List<Map.Entry<Kpi, Stat>> columns = Stream.of(Kpi.values())
-                .filter(kpi -> review.replicas().stream()
+                .filter(kpi -> report.replicas().stream()
                         .flatMap(replica -> Stream.concat(
                                 Stream.of(replica.readings()),
-                                review.trends().getOrDefault(replica.name(), List.of()).stream()))
+                                report.trends().getOrDefault(replica.name(), List.of()).stream()))
                         .anyMatch(readings -> !(readings.get(kpi) instanceof Reading.Missing)))
-                .flatMap(kpi -> (review.replicas().stream()
+                .flatMap(kpi -> (report.replicas().stream()
                                         .anyMatch(replica -> replica.readings().get(kpi) instanceof Reading.Spread)
                                 ? Stream.of(Stat.MEAN, Stat.P50, Stat.P95, Stat.P99)
                                 : Stream.of(Stat.MEAN))
@@ -297,18 +315,18 @@ public final class ReviewReport {
         columns.forEach(column -> csv.text(column.getKey().id()
                 + (column.getValue() == Stat.MEAN ? "" : "_" + column.getValue().label())));
         csv.endRow();
-        for (ReplicaStatus replica : review.replicas()) {
+        for (ReplicaStatus replica : report.replicas()) {
             // An outage has no point of its own, and gets a row without figures.
-            Stream<Readings> outages = review.incidents().stream()
+            Stream<Readings> outages = report.incidents().stream()
                     .flatMap(incident ->
-                            incident.outages(replica.name(), review.span().to()).stream())
-                    .filter(outage -> review.span().holds(outage.from()))
+                            incident.outages(replica.name(), report.span().to()).stream())
+                    .filter(outage -> report.span().holds(outage.from()))
                     .map(outage -> new Readings(outage.from(), 0, Map.of()));
             for (Readings point : Stream.concat(
-                            review.trends().getOrDefault(replica.name(), List.of()).stream(), outages)
+                            report.trends().getOrDefault(replica.name(), List.of()).stream(), outages)
                     .sorted(Comparator.comparingLong(Readings::time))
                     .toList()) {
-                String cause = causeAt(review, replica.name(), point.time());
+                String cause = causeAt(report, replica.name(), point.time());
                 csv.text(times.iso(point.time()))
                         .numbers((double) point.time())
                         .text(aliases.apply(replica.name()), replica.model(), cause)
@@ -323,8 +341,8 @@ public final class ReviewReport {
     }
 
     /** The cause at the root of what the replica suffered then. Empty once that was recovering. */
-    private static String causeAt(Review review, String replica, long time) {
-        return review.incidents().stream()
+    private static String causeAt(Report report, String replica, long time) {
+        return report.incidents().stream()
                 .filter(incident -> incident.affected().contains(replica)
                         && incident.closed().orElse(Long.MAX_VALUE) > time)
                 .flatMap(incident -> incident.verdicts().stream()

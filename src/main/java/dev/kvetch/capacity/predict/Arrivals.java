@@ -1,0 +1,56 @@
+package dev.kvetch.capacity.predict;
+
+import dev.kvetch.model.capacity.LengthSpread;
+import dev.kvetch.model.capacity.RequestMix;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import org.hipparchus.random.RandomDataGenerator;
+
+/**
+ * A fixed sequence of requests, the same for every cost and rate. Two runs then differ by what was changed, and not by
+ * luck. Each round of lengths holds every length once, so that even a short run has the right means.
+ */
+final class Arrivals {
+    private static final int LENGTH = 65_536;
+
+    private final double[] gaps = new double[LENGTH];
+    private final double[] fresh;
+    private final double[] outputs;
+
+    Arrivals(RequestMix mix) {
+        RandomDataGenerator random = new RandomDataGenerator(1);
+        this.fresh = lengths(mix.fresh(), random);
+        this.outputs = lengths(mix.output(), random);
+        Arrays.setAll(gaps, i -> random.nextGamma(1 / mix.burstiness(), mix.burstiness()));
+    }
+
+    /** What the gaps before so many requests add up to. Their mean is about 1. */
+    double gaps(int first, int count) {
+        return IntStream.range(first, first + count).mapToDouble(this::gap).sum();
+    }
+
+    double gap(int request) {
+        return gaps[request % LENGTH];
+    }
+
+    double fresh(int request) {
+        return fresh[request % LENGTH];
+    }
+
+    double output(int request) {
+        return outputs[request % LENGTH];
+    }
+
+    private static double[] lengths(LengthSpread spread, RandomDataGenerator random) {
+        int size = spread.shape().size();
+        int[] round = {};
+        double[] lengths = new double[LENGTH];
+        for (int i = 0; i < LENGTH; i++) {
+            if (i % size == 0) {
+                round = random.nextPermutation(size, size);
+            }
+            lengths[i] = Math.max(1, spread.mean() * spread.shape().get(round[i % size]));
+        }
+        return lengths;
+    }
+}

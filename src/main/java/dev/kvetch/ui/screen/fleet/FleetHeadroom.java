@@ -1,0 +1,46 @@
+package dev.kvetch.ui.screen.fleet;
+
+import dev.kvetch.model.capacity.Estimate;
+import dev.kvetch.model.capacity.Pool;
+import dev.kvetch.model.kpi.Health;
+import dev.kvetch.present.wording.HeadroomWording;
+import java.util.Comparator;
+import java.util.List;
+
+/**
+ * The headroom in one row of the Fleet table.
+ *
+ * @param figure the share by which the load can grow, or NaN
+ */
+record FleetHeadroom(String text, double figure) {
+    private static final FleetHeadroom NONE = new FleetHeadroom("–", Double.NaN);
+
+    static FleetHeadroom of(String replica, List<Pool> pools) {
+        return pools.stream()
+                .filter(pool -> pool.members().containsKey(replica))
+                .findFirst()
+                .map(pool -> of(pool.headroom(replica), pool.capUnknown()))
+                .orElse(NONE);
+    }
+
+    /** Of a model, which has as much as its tightest pool. */
+    static FleetHeadroom of(List<Pool> pools) {
+        return pools.stream()
+                .min(Comparator.comparingDouble(Pool::sureHeadroom))
+                .map(pool -> of(pool.headroom(), pool.capUnknown()))
+                .orElse(NONE);
+    }
+
+    private static FleetHeadroom of(Estimate headroom, boolean capUnknown) {
+        boolean floor = capUnknown && headroom.value() >= 0;
+        double sure = headroom.low() > 0 ? headroom.low() : Double.NaN;
+        return new FleetHeadroom(HeadroomWording.figure(headroom, capUnknown), floor ? sure : headroom.value());
+    }
+
+    Health health() {
+        if (Double.isNaN(figure)) {
+            return Health.UNKNOWN;
+        }
+        return figure < 0 ? Health.WARNING : Health.FINE;
+    }
+}

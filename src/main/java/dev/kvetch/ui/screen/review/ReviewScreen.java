@@ -1,0 +1,152 @@
+package dev.kvetch.ui.screen.review;
+
+import dev.kvetch.model.status.ModelReview;
+import dev.kvetch.model.status.Review;
+import dev.kvetch.model.status.Snapshot;
+import dev.kvetch.present.view.ReviewView;
+import dev.kvetch.present.wording.ReviewWording;
+import dev.kvetch.ui.state.DisplaySettings;
+import dev.kvetch.ui.state.Screen;
+import dev.kvetch.ui.widget.Banner;
+import dev.kvetch.ui.widget.Grid;
+import dev.kvetch.ui.widget.Tabs;
+import dev.kvetch.ui.widget.Ui;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import javafx.scene.Node;
+import javafx.scene.control.Label;
+import javafx.scene.control.MenuButton;
+import javafx.scene.control.ProgressBar;
+import javafx.scene.control.ScrollPane;
+import javafx.scene.layout.Region;
+import javafx.scene.layout.StackPane;
+import javafx.scene.layout.VBox;
+
+/** The verdict on a span, a row for each model, and the chosen model in full. */
+public final class ReviewScreen implements Screen {
+    private final ReviewViewModel model;
+    private final DisplaySettings display;
+    private final Tabs<ReviewViewModel.Range> ranges;
+    private final ProgressBar progress = Ui.named("review-progress", new ProgressBar());
+    private final Label reading = Ui.label("Reading…", "muted");
+    private final MenuButton export = Ui.named("review-export", new MenuButton("Save report"));
+    private final Banner banner = new Banner("review-verdict");
+    private final Grid summary = Ui.named("review-models", Ui.styled(new Grid(2), "card"));
+    private final ModelPane details;
+    private final ScrollPane scroll;
+    private final StackPane body = Ui.growing(new StackPane());
+    private final VBox root;
+    private List<Object> painted = List.of();
+
+    public ReviewScreen(ReviewViewModel model, DisplaySettings display) {
+        this.model = model;
+        this.display = display;
+        ranges = new Tabs<>(List.of(ReviewViewModel.Range.values()), range -> range.title, model::choose);
+        details = new ModelPane(model::open);
+        export.getItems()
+                .addAll(
+                        Ui.item("HTML, to read offline", () -> model.export("html")),
+                        Ui.item("Markdown", () -> model.export("md")),
+                        Ui.item("CSV", () -> model.export("csv")));
+        progress.progressProperty().bind(model.progress);
+        progress.setPrefWidth(160);
+        VBox content = new VBox(Ui.GAP, banner, summary, Ui.growing(details));
+        scroll = Ui.scrolling(content);
+        scroll.setFitToHeight(true);
+        content.setMinHeight(Region.USE_PREF_SIZE);
+        body.setMinSize(0, 0);
+        body.setPrefHeight(0);
+        root = new VBox(
+                Ui.GAP,
+                Ui.row(
+                        10,
+                        ranges,
+                        progress,
+                        reading,
+                        Ui.spacer(),
+                        Ui.named("review-refresh", Ui.button("Read again", model::readAgain)),
+                        export),
+                body);
+        Stream.of(model.review, model.chosen, model.reading, model.failure)
+                .forEach(state -> state.subscribe(this::paint));
+    }
+
+    @Override
+    public Node node() {
+        return root;
+    }
+
+    @Override
+    public void show(Snapshot snapshot) {
+        Ui.present(ranges, model.offersRanges());
+        ranges.choose(model.range());
+        model.update();
+        paint();
+    }
+
+    private void paint() {
+        Optional<Review> review =
+                model.review.get().filter(found -> !found.models().isEmpty());
+        boolean waiting = model.reading.get() && model.review.get().isEmpty();
+        Stream.of(progress, reading).forEach(node -> Ui.present(node, waiting));
+        export.setDisable(review.isEmpty());
+        List<Object> state = List.of(
+                model.review.get(),
+                model.chosen.get(),
+                model.failure.get(),
+                review.isEmpty() && waiting,
+                display.theme.get(),
+                display.times());
+        if (state.equals(painted)) {
+            return;
+        }
+        painted = state;
+        if (review.isEmpty()) {
+            body.getChildren().setAll(Ui.styled(whyEmpty(), "card"));
+            return;
+        }
+        if (!body.getChildren().contains(scroll)) {
+            body.getChildren().setAll(scroll);
+        }
+        List<ModelReview> models = review.get().models();
+        ReviewView view = ReviewView.of(review.get(), display.times());
+        int chosen = models.indexOf(model.model().orElseThrow());
+        banner.show(view.headline(), view.detail().strip(), view.health());
+        Ui.present(summary, models.size() > 1);
+        summary.show(view.summary(), (row, column, text) -> switch (column) {
+            case 0 ->
+                row == chosen
+                        ? Ui.label(text, "strong")
+                        : Ui.link(
+                                text,
+                                () -> model.chosen.set(
+                                        Optional.of(models.get(row).model())));
+            case 1 -> Ui.toned(text, ReviewWording.tone(models.get(row)));
+            default -> Ui.label(text);
+        });
+        details.show(
+                models.get(chosen),
+                view.models().get(chosen),
+                models.size() > 1,
+                view.omissions(),
+                display.theme.get());
+    }
+
+    private Node whyEmpty() {
+        if (model.reading.get()) {
+            return Ui.emptyState(
+                    "Reading the span…", "History takes a moment. A week from a Prometheus can take a minute.");
+        }
+        if (!model.failure.get().isEmpty()) {
+            return Ui.emptyState("The span could not be read", model.failure.get());
+        }
+        return Ui.emptyState(
+                "Nothing was recorded in this span",
+                model.review.get().stream()
+                        .flatMap(review -> review.omissions().stream())
+                        .findFirst()
+                        .orElse(
+                                "A review sums up what Kvetch has stored of the engines' requests. Leave it watching, or run it as a service."));
+    }
+}
