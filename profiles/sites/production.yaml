@@ -7,9 +7,14 @@ limits:
     - {percentile: p50, warning: 300 ms}
     - {percentile: p99, warning: 2.5 s, critical: 5 s}
   kv_usage: {warning: 85%, critical: 95%}
+period: 30 days
+models:
+  coder-7b: code-completion
+  llama-70b: {limits: {ttft: {percentile: p99, warning: 3 s}}, period: 1 week}
 interval: 1s
 window: 30s
 gpu-price: 2.40
+card-prices: {H100: 3.20, L4: 0.70}
 percentiles: fitted
 webhook: {env: KVETCH_WEBHOOK}
 heartbeat: {url: {env: KVETCH_HEARTBEAT}, every: 1m}
@@ -52,3 +57,5 @@ targets:
     key: tls/client.key
     pod: code-7d9f8b6c5-x2k4q
     gpu-count: 4
+    card: H100
+    max-batch: 64

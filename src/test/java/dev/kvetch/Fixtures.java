@@ -46,15 +46,17 @@ public final class Fixtures {
 
     /** The scrapes of a recording in {@code traces/}. */
     /** Unpacks a file that is packed with xz, as the shared ones are. */
-public static Path unpacked(Path packed, Path file) throws IOException, InterruptedException {
-    Process xz = new ProcessBuilder("xz", "-dc", packed.toString()).redirectOutput(file.toFile()).start();
-    if (xz.waitFor() != 0) {
-        throw new IOException("xz could not unpack " + packed);
+    public static Path unpacked(Path packed, Path file) throws IOException, InterruptedException {
+        Process xz = new ProcessBuilder("xz", "-dc", packed.toString())
+                .redirectOutput(file.toFile())
+                .start();
+        if (xz.waitFor() != 0) {
+            throw new IOException("xz could not unpack " + packed);
+        }
+        return file;
     }
-    return file;
-}
 
-public static List<String> bodies(String trace) throws IOException {
+    public static List<String> bodies(String trace) throws IOException {
         List<String> bodies = new ArrayList<>();
         RecordingReader.read(
                 resource("traces/" + trace + ".jsonl.gz"),

@@ -6,9 +6,9 @@ package dev.kvetch;
 public final class Served {
     private final String labels;
     private long started;
-    private long quick;
-    private long slow;
-    private long failed;
+    private int quick;
+    private int slow;
+    private int failed;
     private int running;
     private int waiting;
     private String memory = "0.9";
@@ -26,18 +26,18 @@ public final class Served {
         return this;
     }
 
-    /** @param noQueue whether its slow requests leave no queue to be seen */
-public Served calm(boolean noQueue) {
-    waiting = noQueue ? 0 : waiting;
-    return this;
-}
+    /** Its slow requests may leave no queue to be seen. */
+    public Served calm(boolean noQueue) {
+        waiting = noQueue ? 0 : waiting;
+        return this;
+    }
 
-public Served fail(int requests) {
+    public Served fail(int requests) {
         failed += requests;
         return this;
     }
 
-    /** @param newMemory its share of the GPU's memory from now on */
+    /** It comes back with this share of the memory of its GPU. */
     public Served restart(long time, String newMemory) {
         started = time / 1000;
         quick = 0;
@@ -48,9 +48,29 @@ public Served fail(int requests) {
     }
 
     public String page() {
-        long all = quick + slow;
-        return Script.histogram("vllm:time_to_first_token_seconds", labels, 0.05 * quick + 4.0 * slow, 0.1, quick, 1, quick, 2.5, quick, 5, all, all)
-                + Script.histogram("vllm:inter_token_latency_seconds", labels, 0.02 * 99 * all, 0.05, 99 * all, 0.1, 99 * all, 99 * all)
+        int all = quick + slow;
+        return Script.histogram(
+                        "vllm:time_to_first_token_seconds",
+                        labels,
+                        0.05 * quick + 4.0 * slow,
+                        0.1,
+                        quick,
+                        1,
+                        quick,
+                        2.5,
+                        quick,
+                        5,
+                        all,
+                        all)
+                + Script.histogram(
+                        "vllm:inter_token_latency_seconds",
+                        labels,
+                        0.02 * 99 * all,
+                        0.05,
+                        99 * all,
+                        0.1,
+                        99 * all,
+                        99 * all)
                 + "vllm:num_requests_running{" + labels + "} " + running + "\n"
                 + "vllm:num_requests_waiting{" + labels + "} " + waiting + "\n"
                 + "vllm:prompt_tokens_total{" + labels + "} " + 300 * all + "\n"

@@ -1,17 +1,16 @@
 package dev.kvetch.cli;
 
-import dev.kvetch.model.metric.Span;
-import dev.kvetch.Served;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.kvetch.Fixtures;
+import dev.kvetch.Served;
 import dev.kvetch.TestServer;
 import dev.kvetch.config.profile.LabelMatcher;
 import dev.kvetch.ingest.input.Scrape;
+import dev.kvetch.model.metric.Span;
 import dev.kvetch.storage.recording.RecordingReader;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -33,8 +32,9 @@ final class LoadedPrometheus {
     /** When every stored recording ends. */
     final long end = System.currentTimeMillis() - 20 * 60_000;
 
-    final Span longSpan = Span.ending(end / 3_600_000 * 3_600_000 - Duration.ofDays(2).toMillis(), Duration.ofHours(6));
-final TestServer live = new TestServer();
+    final Span longSpan =
+            Span.ending(end / 3_600_000 * 3_600_000 - Duration.ofDays(2).toMillis(), Duration.ofHours(6));
+    final TestServer live = new TestServer();
     final String url;
     private final Path folder;
     private final Process prometheus;
@@ -93,11 +93,11 @@ final TestServer live = new TestServer();
         storeFailing("worse", 8, families);
         storeCluster(families);
         load(families);
-load(longSpan());
-}
+        load(longSpan());
+    }
 
-private void load(Map<String, List<String>> families) throws IOException, InterruptedException {
-Files.writeString(
+    private void load(Map<String, List<String>> families) throws IOException, InterruptedException {
+        Files.writeString(
                 folder.resolve("in.txt"),
                 families.values().stream().flatMap(List::stream).collect(joining("\n", "", "\n# EOF\n")));
         assertThat(new ProcessBuilder(
@@ -113,33 +113,39 @@ Files.writeString(
                         .start()
                         .waitFor())
                 .isZero();
-}
+    }
 
-/**
- * Six hours of three replicas, two days ago, scraped every 30 s. One is slow for ten minutes and later restarts with
- * another setting. One is there for the middle two hours only.
- */
-private Map<String, List<String>> longSpan() {
-    Map<String, List<String>> families = new TreeMap<>();
-    for (String instance : List.of("steady", "troubled", "passing")) {
-        Served replica = new Served("m");
-        for (int scrape = 0; scrape <= 720; scrape++) {
-            long time = longSpan.from() + 30_000L * scrape + 7000;
-            boolean troubled = instance.equals("troubled");
-            int slow = troubled && scrape > 203 && scrape <= 223 ? 40 : 0;
-            replica.serve(60 - slow, slow);
-            if (troubled && scrape == 507) {
-                replica.restart(time, "0.5");
-            }
-            if (!instance.equals("passing") || (scrape >= 251 && scrape <= 489)) {
-                (replica.page() + "up{job=\"long\"} 1").lines().filter(line -> !line.startsWith("#")).forEach(line -> families
-                        .computeIfAbsent(line.substring(0, line.indexOf('{')), name -> new ArrayList<>())
-                        .add(line.replace("{job=\"long\"", "{").replace("{", "{job=\"long\",instance=\"" + instance + "\",").replace(",}", "}") + " " + time / 1000));
+    /**
+     * Six hours of three replicas, two days ago, scraped every 30 s. One is slow for ten minutes and later restarts with
+     * another setting. One is there for the middle two hours only.
+     */
+    private Map<String, List<String>> longSpan() {
+        Map<String, List<String>> families = new TreeMap<>();
+        for (String instance : List.of("steady", "troubled", "passing")) {
+            Served replica = new Served("m");
+            for (int scrape = 0; scrape <= 720; scrape++) {
+                long time = longSpan.from() + 30_000L * scrape + 7000;
+                boolean troubled = instance.equals("troubled");
+                int slow = troubled && scrape > 203 && scrape <= 223 ? 40 : 0;
+                replica.serve(60 - slow, slow);
+                if (troubled && scrape == 507) {
+                    replica.restart(time, "0.5");
+                }
+                if (!instance.equals("passing") || (scrape >= 251 && scrape <= 489)) {
+                    (replica.page() + "up{job=\"long\"} 1")
+                            .lines()
+                            .filter(line -> !line.startsWith("#"))
+                            .forEach(line -> families.computeIfAbsent(
+                                            line.substring(0, line.indexOf('{')), name -> new ArrayList<>())
+                                    .add(line.replace("{job=\"long\"", "{")
+                                                    .replace("{", "{job=\"long\",instance=\"" + instance + "\",")
+                                                    .replace(",}", "}")
+                                            + " " + time / 1000));
+                }
             }
         }
+        return families;
     }
-    return families;
-}
 
     /** It ends ten requests in ten seconds, and for a while answers so many more with a 500, which vLLM counts under no model. */
     private void storeFailing(String instance, int failures, Map<String, List<String>> families) {

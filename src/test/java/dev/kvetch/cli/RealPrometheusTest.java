@@ -1,15 +1,9 @@
 package dev.kvetch.cli;
 
-import java.net.URLEncoder;
-import java.io.InputStream;
-import java.net.URI;
-import tools.jackson.databind.json.JsonMapper;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.within;
-
-import static org.assertj.core.api.Assertions.withinPercentage;
-
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.kvetch.Fixtures;
@@ -26,6 +20,9 @@ import dev.kvetch.net.Http;
 import dev.kvetch.runtime.pipeline.Pipeline;
 import dev.kvetch.runtime.run.ReplaySource;
 import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.net.URLEncoder;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,6 +36,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.FieldSource;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /** Real vLLM recordings, loaded into a real Prometheus: {@code -Dkvetch.prometheus=prometheus -Dkvetch.promtool=promtool}. */
 class RealPrometheusTest {
@@ -350,27 +348,46 @@ class RealPrometheusTest {
                         "image changed from vllm:v1 to vllm:v2"));
     }
 
-private static double promql(String query, long time) throws IOException {
-    URI uri = URI.create(url + "/api/v1/query?time=" + time / 1000 + "&query=" + URLEncoder.encode(query, UTF_8));
-    try (InputStream answer = uri.toURL().openStream()) {
-        return Double.parseDouble(JsonMapper.shared().readTree(answer).at("/data/result/0/value/1").asString());
+    private static double promql(String query, long time) throws IOException {
+        URI uri = URI.create(url + "/api/v1/query?time=" + time / 1000 + "&query=" + URLEncoder.encode(query, UTF_8));
+        try (InputStream answer = uri.toURL().openStream()) {
+            return Double.parseDouble(JsonMapper.shared()
+                    .readTree(answer)
+                    .at("/data/result/0/value/1")
+                    .asString());
+        }
     }
-}
 
-@Test
-void aReviewOfALongSpanAgreesWithPromqlAndFindsItsIncidentAndItsChange() throws IOException {
-    Span span = prometheus.longSpan;
-    JsonNode review = Run.of("review", "--prometheus", url, "--selector", "job=long", "--from", "" + span.from(), "--to", "" + span.to(), "--json").json();
-    JsonNode model = review.at("/models/0");
-    String rise = "sum(increase(vllm:%s{job=\"long\"%s}[6h]))";
-    assertThat(model.path("requests").asDouble())
-            .isEqualTo(60 * (719 + 718 + 238))
-            .isCloseTo(promql(rise.formatted("request_success_total", ""), span.to()), withinPercentage(0.5));
-    assertThat(model.at("/objectives/0/attained/value").asDouble())
-            .isCloseTo(promql(rise.formatted("time_to_first_token_seconds_bucket", ",le=~\"1|1.0\"") + " / " + rise.formatted("time_to_first_token_seconds_count", ""), span.to()), within(0.0001));
-    assertThat(review.path("covered").asDouble()).isGreaterThan(0.995);
-    assertThat(model.at("/incidents/0/missed/0").asDouble()).isEqualTo(20 * 40);
-    assertThat(model.at("/changes/0/events/0/text").asString()).contains("--gpu-memory-utilization");
-    assertThat(review.path("warnings").toString()).contains("read every 10 min");
-}
+    @Test
+    void aReviewOfALongSpanAgreesWithPromqlAndFindsItsIncidentAndItsChange() throws IOException {
+        Span span = prometheus.longSpan;
+        JsonNode review = Run.of(
+                        "review",
+                        "--prometheus",
+                        url,
+                        "--selector",
+                        "job=long",
+                        "--from",
+                        "" + span.from(),
+                        "--to",
+                        "" + span.to(),
+                        "--json")
+                .json();
+        JsonNode model = review.at("/models/0");
+        String rise = "sum(increase(vllm:%s{job=\"long\"%s}[6h]))";
+        assertThat(model.path("requests").asDouble())
+                .isEqualTo(60 * (719 + 718 + 238))
+                .isCloseTo(promql(rise.formatted("request_success_total", ""), span.to()), withinPercentage(0.5));
+        assertThat(model.at("/objectives/0/attained/value").asDouble())
+                .isCloseTo(
+                        promql(
+                                rise.formatted("time_to_first_token_seconds_bucket", ",le=~\"1|1.0\"") + " / "
+                                        + rise.formatted("time_to_first_token_seconds_count", ""),
+                                span.to()),
+                        within(0.0001));
+        assertThat(review.path("covered").asDouble()).isGreaterThan(0.995);
+        assertThat(model.at("/incidents/0/missed/0").asDouble()).isEqualTo(20 * 40);
+        assertThat(model.at("/changes/0/events/0/text").asString()).contains("--gpu-memory-utilization");
+        assertThat(review.path("warnings").toString()).contains("read every 10 min");
+    }
 }

@@ -1,9 +1,5 @@
 package dev.kvetch.diagnosis;
 
-import java.util.ArrayList;
-
-import org.assertj.core.api.InstanceOfAssertFactories;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kvetch.Fixtures;
@@ -14,7 +10,9 @@ import dev.kvetch.storage.recording.RecordingReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import org.assertj.core.api.InstanceOfAssertFactories;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -33,21 +31,26 @@ class StoriesTest {
         assertThat(truths).isNotEmpty();
         for (String line : truths) {
             JsonNode truth = JsonMapper.shared().readTree(line);
-            Path unpacked = Fixtures.unpacked(folder.resolve(truth.path("trace").asString()), scratch.resolve("recording.jsonl"));
+            Path unpacked = Fixtures.unpacked(
+                    folder.resolve(truth.path("trace").asString()), scratch.resolve("recording.jsonl"));
             Pipeline pipeline = new Pipeline(Fixtures.PROFILES, Fixtures.SITE, false);
             List<Long> forecasts = new ArrayList<>();
-RecordingReader.read(unpacked, input -> {
-    pipeline.accept(input);
-    if (pipeline.incidents().stream().anyMatch(incident -> incident.open() && incident.explanation().isForecast())) {
-        forecasts.add(input.time());
-    }
-});
-if (truth.path("trace").asString().startsWith("creep-load")) {
-    // Its queue stays from 175 s after the onset on.
-    assertThat(forecasts).first(InstanceOfAssertFactories.LONG).isLessThan(truth.path("onset").asLong() + 145_000);
-} else if (truth.path("cause").asString().equals("none")) {
-    assertThat(forecasts).as(line).isEmpty();
-}
+            RecordingReader.read(unpacked, input -> {
+                pipeline.accept(input);
+                if (pipeline.incidents().stream()
+                        .anyMatch(incident ->
+                                incident.open() && incident.explanation().isForecast())) {
+                    forecasts.add(input.time());
+                }
+            });
+            if (truth.path("trace").asString().startsWith("creep-load")) {
+                // Its queue stays from 175 s after the onset on.
+                assertThat(forecasts)
+                        .first(InstanceOfAssertFactories.LONG)
+                        .isLessThan(truth.path("onset").asLong() + 145_000);
+            } else if (truth.path("cause").asString().equals("none")) {
+                assertThat(forecasts).as(line).isEmpty();
+            }
             List<Incident> raised = pipeline.review().stream()
                     .filter(incident -> incident.severity() != Severity.INFO)
                     .toList();

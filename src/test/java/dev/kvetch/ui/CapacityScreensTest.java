@@ -1,9 +1,19 @@
 package dev.kvetch.ui;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.kvetch.Fixtures;
+import dev.kvetch.runtime.run.ReplaySource;
+import dev.kvetch.ui.shell.Start;
+import java.util.function.UnaryOperator;
+import org.junit.jupiter.api.Test;
+
 class CapacityScreensTest extends InWindow {
     @Test
     void aRecordingHasItsWhatIfAndItsReviewWhichLeadsToTheIncident() {
-        interact(() -> window.open(new Start.Play(ReplaySource.of(Fixtures.resource("traces/vllm-03.jsonl.gz")), UnaryOperator.identity())));
+        interact(() -> window.open(new Start.Play(
+                ReplaySource.of(Fixtures.resource("traces/vllm-03.jsonl.gz")), UnaryOperator.identity())));
         await("#mode", "REPLAY");
         clickOn("#nav-review");
         await("#review-verdict", "standin-8b missed its SLO");

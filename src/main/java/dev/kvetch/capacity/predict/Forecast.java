@@ -9,7 +9,6 @@ import dev.kvetch.model.capacity.StepCost;
 import dev.kvetch.model.kpi.Slo;
 import dev.kvetch.model.metric.Exact;
 import dev.kvetch.model.metric.Reading;
-import dev.kvetch.model.metric.Signal;
 import dev.kvetch.model.metric.Unit;
 import dev.kvetch.model.result.Bottleneck;
 import java.util.Comparator;
@@ -39,7 +38,7 @@ final class Forecast {
     private static final double MOSTLY_PREFILL_SHARE = 0.7;
 
     /** Near the knee, a shorter run would answer with the luck of its arrivals. A draw needs only its difference from the best guess. */
-private static final double LONG_RUN = 20;
+    private static final double LONG_RUN = 20;
 
     private static final double SHORT_RUN = 0.4;
 
@@ -68,9 +67,13 @@ private static final double LONG_RUN = 20;
         double most = full.rate() * model.ranks();
         Runs.Inside inside = runs.inside(model.cost(), slo, most);
         Runs least = model.cap().known() ? runs : runs.atLeastCap();
-StepCost fast = draw(full.batch(), LOW);
-StepCost slow = draw(model.cap().known() ? full.batch() : Math.min(full.batch(), (double) model.cap().requests() / model.ranks()), HIGH);
-double low = least.maxRate(slow);
+        StepCost fast = draw(full.batch(), LOW);
+        StepCost slow = draw(
+                model.cap().known()
+                        ? full.batch()
+                        : Math.min(full.batch(), (double) model.cap().requests() / model.ranks()),
+                HIGH);
+        double low = least.maxRate(slow);
         double high = runs.maxRate(fast);
         return new Limits(
                 Estimate.of(most, low, high),
@@ -110,12 +113,13 @@ double low = least.maxRate(slow);
                 best.batch());
     }
 
-/** How far the lengths are from those that were seen, as a logarithm. Where none were seen, they may be well off. */
-double lengthsBeyond() {
-    double prompts = Math.abs(Math.log(mix.fresh().mean() / model.mix().fresh().mean()));
-    double contexts = Math.abs(Math.log(context(mix) / context(model.mix())));
-    return model.mix().hasLengths() ? Math.max(prompts, contexts) : 1;
-}
+    /** How far the lengths are from those that were seen, as a logarithm. Where none were seen, they may be well off. */
+    double lengthsBeyond() {
+        double prompts =
+                Math.abs(Math.log(mix.fresh().mean() / model.mix().fresh().mean()));
+        double contexts = Math.abs(Math.log(context(mix) / context(model.mix())));
+        return model.mix().hasLengths() ? Math.max(prompts, contexts) : 1;
+    }
 
     /** The draws of the fit, each with an error of the cost's form that grows with the distance from what was seen. */
     private List<StepCost> draws(double batch) {
@@ -133,14 +137,14 @@ double lengthsBeyond() {
     }
 
     /** The draws are ranked by their mean step with this batch, which needs no run. */
-private StepCost draw(double batch, double quantile) {
-    return draws(batch).stream()
-            .sorted(Comparator.comparingDouble(cost -> meanStep(cost, batch)))
-            .toList()
-            .get((int) (quantile * model.draws().size()));
-}
+    private StepCost draw(double batch, double quantile) {
+        return draws(batch).stream()
+                .sorted(Comparator.comparingDouble(cost -> meanStep(cost, batch)))
+                .toList()
+                .get((int) (quantile * model.draws().size()));
+    }
 
-private double meanStep(StepCost cost, double batch) {
+    private double meanStep(StepCost cost, double batch) {
         double steps = mix.output().mean() / mix.tokensPerStep();
         return new StepSample(
                         batch,

@@ -22,8 +22,7 @@ import java.util.function.Predicate;
 
 /** Learns each pool's capacity from the frames that diagnosis sees, and brings it into the verdicts. Not thread-safe. */
 public final class Forecaster {
-    /** Any symptom that users feel is worse than a forecast. */
-    private static final double FORECAST_EXCESS = 0.5;
+
 
     private record Known(long time, Pool pool) {}
 
@@ -118,7 +117,7 @@ public final class Forecaster {
                 new Fact.Figure("", warning.lately(), warning.rateLately()));
         return new Assessment(
                 Severity.WARNING,
-                FORECAST_EXCESS,
+                KneeLimits.FORECAST_EXCESS_SHARE,
                 new Explanation(
                         Cause.LOAD,
                         Explanation.Confidence.MEDIUM,

@@ -43,9 +43,9 @@ final class KneeWatch {
         if (!(knee > 0 && lately >= KneeLimits.NEAR_SHARE * knee && seconds <= horizon)) {
             return Optional.empty();
         }
-        long third = trend.span().length().toMillis() / 3;
-        Span first = new Span(trend.span().from(), trend.span().from() + third);
-        Span last = new Span(trend.span().to() - third, trend.span().to());
+        long part = Math.round(KneeLimits.QUOTED_SHARE * trend.span().length().toMillis());
+        Span first = new Span(trend.span().from(), trend.span().from() + part);
+        Span last = new Span(trend.span().to() - part, trend.span().to());
         return Optional.of(new Warning(
                 new Fact.NearKnee(lately, knee, lately >= knee ? 0 : seconds),
                 first,

@@ -118,38 +118,44 @@ public final class LongSpanReader {
     private List<Wanted> survey(FleetQueries queries, long slot) throws IOException {
         List<Wanted> wanted = new ArrayList<>();
         Set<Instance> answering = new HashSet<>();
-        int atOnce = Math.max(1, PrometheusSource.SUMMARIES_AT_ONCE / source.engines().size());
-for (long from = span.from(); from < span.to(); ) {
-    Span part = new Span(from, Math.min(span.to(), from + atOnce * slot));
-    try {
-        source.summaries.forEachTime(queries, source.engines(), new EvaluationTimes(part, slot), false, time -> source.engines()
-                .keySet()
-                .forEach(instance -> look(instance, new Span(time - slot, time), answering, wanted)));
-        from = part.to();
-        progress.accept(SURVEY_SHARE * shareAt(from));
-    } catch (QueryApi.TooLarge tooLarge) {
-        if (atOnce == 1) {
-            throw tooLarge;
+        int atOnce = Math.max(
+                1, PrometheusSource.SUMMARIES_AT_ONCE / source.engines().size());
+        for (long from = span.from(); from < span.to(); ) {
+            Span part = new Span(from, Math.min(span.to(), from + atOnce * slot));
+            try {
+                source.summaries.forEachTime(
+                        queries,
+                        source.engines(),
+                        new EvaluationTimes(part, slot),
+                        false,
+                        time -> source.engines()
+                                .keySet()
+                                .forEach(instance -> look(instance, new Span(time - slot, time), answering, wanted)));
+                from = part.to();
+                progress.accept(SURVEY_SHARE * shareAt(from));
+            } catch (QueryApi.TooLarge tooLarge) {
+                if (atOnce == 1) {
+                    throw tooLarge;
+                }
+                atOnce /= 2;
+            }
         }
-        atOnce /= 2;
+        return wanted;
     }
-}
-return wanted;
-}
 
-/** @param answering those that had figures in the slot before */
-private void look(Instance instance, Span slot, Set<Instance> answering, List<Wanted> wanted) {
-    Summaries summaries = source.summaries;
-    boolean answers = summaries.answers(instance);
-    Span lately = slot.widened(answers ? 0 : STALE_MILLIS, 0);
-    // Requests are lost from the count here, which is worse than an incident that is not listed.
-    if ((answers ? answering.add(instance) : answering.remove(instance)) || summaries.hasJustRestarted(instance)) {
-        wanted.add(new Wanted(instance, lately.widened(MINUTE, MINUTE), Double.MAX_VALUE));
+    /** @param answering those that had figures in the slot before */
+    private void look(Instance instance, Span slot, Set<Instance> answering, List<Wanted> wanted) {
+        Summaries summaries = source.summaries;
+        boolean answers = summaries.answers(instance);
+        Span lately = slot.widened(answers ? 0 : STALE_MILLIS, 0);
+        // Requests are lost from the count here, which is worse than an incident that is not listed.
+        if ((answers ? answering.add(instance) : answering.remove(instance)) || summaries.hasJustRestarted(instance)) {
+            wanted.add(new Wanted(instance, lately.widened(MINUTE, MINUTE), Double.MAX_VALUE));
+        }
+        if (summaries.score(instance) >= SummaryFigures.UNHEALTHY_SCORE) {
+            wanted.add(new Wanted(instance, lately.widened(LEAD_MILLIS, TAIL_MILLIS), summaries.score(instance)));
+        }
     }
-    if (summaries.score(instance) >= SummaryFigures.UNHEALTHY_SCORE) {
-        wanted.add(new Wanted(instance, lately.widened(LEAD_MILLIS, TAIL_MILLIS), summaries.score(instance)));
-    }
-}
 
     /** The milliseconds between two scrapes of the slowest of a few replicas. */
     private long cadence(FleetQueries queries, List<Wanted> wanted) throws IOException {

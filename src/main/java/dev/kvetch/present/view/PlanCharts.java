@@ -40,8 +40,10 @@ final class PlanCharts {
                 false,
                 false);
         double inside = answer.limits().sloRate().value();
-        double sure = answer.caveats().contains(Prediction.Caveat.CAP_UNKNOWN) ? answer.limits().sloRate().low() : inside;
-return new Chart(
+        double sure = answer.caveats().contains(Prediction.Caveat.CAP_UNKNOWN)
+                ? answer.limits().sloRate().low()
+                : inside;
+        return new Chart(
                 kpi.shortLabel() + " by requests a second",
                 Unit.SECONDS,
                 List.of(line.apply("p95", Prediction.Latency::p95), line.apply("mean", Prediction.Latency::mean)),
@@ -49,7 +51,9 @@ return new Chart(
                         .filter(rate -> rate < 0.98 * end)
                         .map(rate -> new Chart.Tick(rate / end, HeadroomWording.rate(rate)))
                         .toList(),
-                List.of(new Chart.Band(sure / end, inside / end, "depends on the batch cap", Health.UNKNOWN), new Chart.Band(inside / end, most / end, "outside the SLO", Health.WARNING),
+                List.of(
+                        new Chart.Band(sure / end, inside / end, "depends on the batch cap", Health.UNKNOWN),
+                        new Chart.Band(inside / end, most / end, "outside the SLO", Health.WARNING),
                         new Chart.Band(most / end, 1, "overload", Health.CRITICAL)),
                 answer.rate() > 0 && answer.rate() <= reach
                         ? List.of(new Chart.Tick(answer.rate() / end, "this load"))

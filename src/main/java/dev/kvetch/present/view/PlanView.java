@@ -119,7 +119,8 @@ public record PlanView(
         Limits limits = answer.limits();
         boolean capUnknown = answer.caveats().contains(Caveat.CAP_UNKNOWN);
         return List.of(
-                most("Most inside the SLO", limits.sloRate(), capUnknown), most("Most at all", limits.maxRate(), capUnknown),
+                most("Most inside the SLO", limits.sloRate(), capUnknown),
+                most("Most at all", limits.maxRate(), capUnknown),
                 replicas(answer, capUnknown),
                 figure("TTFT p95", answer.ttft().p95(), Unit.SECONDS),
                 figure("TTFT mean", answer.ttft().mean(), Unit.SECONDS),
@@ -128,25 +129,27 @@ public record PlanView(
     }
 
     /** A figure that rests on an assumed batch cap could be several times too high, so the low end stands in its place. */
-private static List<String> most(String name, Estimate rate, boolean capUnknown) {
-    return capUnknown
-            ? List.of(name, "≥ " + Unit.PER_SECOND.format(rate.low()), "up to " + Unit.PER_SECOND.format(rate.high()))
-            : figure(name, rate, Unit.PER_SECOND);
-}
-
-private static List<String> replicas(Prediction answer, boolean capUnknown) {
-    int needed = answer.replicasNeeded().orElse(0);
-    int sure = answer.replicasToBeSure().orElse(0);
-    if (needed == 0) {
-        return List.of("Replicas needed", "–", "–");
+    private static List<String> most(String name, Estimate rate, boolean capUnknown) {
+        return capUnknown
+                ? List.of(
+                        name, "≥ " + Unit.PER_SECOND.format(rate.low()), "up to " + Unit.PER_SECOND.format(rate.high()))
+                : figure(name, rate, Unit.PER_SECOND);
     }
-    if (capUnknown && sure > needed) {
-        return List.of("Replicas needed", needed + " to " + sure, "by the batch cap");
-    }
-    return List.of("Replicas needed", String.valueOf(needed), sure > 0 ? sure + " to be sure" : "no number is sure");
-}
 
-private static List<String> figure(String name, Estimate estimate, Unit unit) {
+    private static List<String> replicas(Prediction answer, boolean capUnknown) {
+        int needed = answer.replicasNeeded().orElse(0);
+        int sure = answer.replicasToBeSure().orElse(0);
+        if (needed == 0) {
+            return List.of("Replicas needed", "–", "–");
+        }
+        if (capUnknown && sure > needed) {
+            return List.of("Replicas needed", needed + " to " + sure, "by the batch cap");
+        }
+        return List.of(
+                "Replicas needed", String.valueOf(needed), sure > 0 ? sure + " to be sure" : "no number is sure");
+    }
+
+    private static List<String> figure(String name, Estimate estimate, Unit unit) {
         return List.of(
                 name,
                 estimate.known() ? unit.format(estimate.value()) : "–",
@@ -205,10 +208,14 @@ private static List<String> figure(String name, Estimate estimate, Unit unit) {
                         + " requests would run at once on a replica, and the cost of a step was measured up to about "
                         + Unit.COUNT.format(learnt.seenBatch() * learnt.ranks())
                         + ". The intervals are wider for that.";
-            case OTHER_LENGTHS -> !learnt.mix().hasLengths() ? "The engine does not tell the lengths of its requests, so a usual spread around those given is assumed." : "The requests that were seen had " + Math.round(learnt.mix().promptTokens()) + " prompt and "
-                        + Math.round(learnt.mix().output().mean()) + " output tokens, with a hit rate of "
-                        + Unit.RATIO.format(learnt.mix().cachedShare())
-                        + ". The intervals are wider for the difference.";
+            case OTHER_LENGTHS ->
+                !learnt.mix().hasLengths()
+                        ? "The engine does not tell the lengths of its requests, so a usual spread around those given is assumed."
+                        : "The requests that were seen had "
+                                + Math.round(learnt.mix().promptTokens()) + " prompt and "
+                                + Math.round(learnt.mix().output().mean()) + " output tokens, with a hit rate of "
+                                + Unit.RATIO.format(learnt.mix().cachedShare())
+                                + ". The intervals are wider for the difference.";
             case ADDED_TOKENS_MISS ->
                 "The added prompt tokens are taken to miss the prefix cache. Give a hit rate if they would not.";
             case BURSTY -> "The arrivals come in bursts, and the figures allow for bursts like those that were seen.";

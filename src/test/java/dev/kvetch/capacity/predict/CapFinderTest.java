@@ -1,12 +1,13 @@
 package dev.kvetch.capacity.predict;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.kvetch.model.metric.Signal;
-import dev.kvetch.model.capacity.BatchCap;
-import java.util.stream.Stream;
-import dev.kvetch.model.metric.Frame;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.kvetch.model.capacity.BatchCap;
+import dev.kvetch.model.metric.Frame;
+import dev.kvetch.model.metric.Signal;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class CapFinderTest {
     /** Each scrape is "running+waiting", with the KV cache's use after a slash where it is not low. */
@@ -22,8 +23,14 @@ class CapFinderTest {
     void onlyAQueueAtOneBatchSizeWithRoomInTheCacheShowsTheCap(String scrapes, int requests, BatchCap.Source source) {
         CapFinder finder = new CapFinder();
         for (String scrape : scrapes.split(" ", -1)) {
-            double[] figures = Stream.of((scrape + "/0.2").split("[+/]", -1)).mapToDouble(Double::parseDouble).toArray();
-            finder.add(new Frame.Builder(0, 1).set(Signal.RUNNING, figures[0]).set(Signal.WAITING, figures[1]).set(Signal.KV_USAGE, figures[2]).build());
+            double[] figures = Stream.of((scrape + "/0.2").split("[+/]", -1))
+                    .mapToDouble(Double::parseDouble)
+                    .toArray();
+            finder.add(new Frame.Builder(0, 1)
+                    .set(Signal.RUNNING, figures[0])
+                    .set(Signal.WAITING, figures[1])
+                    .set(Signal.KV_USAGE, figures[2])
+                    .build());
         }
         assertThat(finder.cap()).isEqualTo(new BatchCap(requests, source));
     }

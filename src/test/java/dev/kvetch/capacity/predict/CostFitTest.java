@@ -1,21 +1,21 @@
 package dev.kvetch.capacity.predict;
 
-import java.nio.file.Path;
-import java.util.stream.IntStream;
-import java.util.Random;
-import dev.kvetch.model.capacity.StepCost;
-import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
 import dev.kvetch.Fixtures;
+import dev.kvetch.model.capacity.StepCost;
+import dev.kvetch.model.metric.Exact;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.io.TempDir;
+import java.util.Random;
 import java.util.function.DoubleUnaryOperator;
-import dev.kvetch.model.metric.Exact;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static org.assertj.core.api.Assertions.withinPercentage;
 
 class CostFitTest {
     private static final StepCost TRUE = new StepCost(0.02, 0.001, 1.5e-7, 9e-5, 0.8, 50_000);
@@ -54,10 +54,11 @@ class CostFitTest {
         assertThat(spread.applyAsDouble(200)).isGreaterThan(3 * spread.applyAsDouble(8));
     }
 
-@Test
-void onRealGpusItPredictsTheNextTwoConcurrenciesBetterThanAStraightLine(@TempDir Path folder) throws Exception {
-    RealGpuAccuracy.Errors errors = RealGpuAccuracy.of(Fixtures.unpacked(Fixtures.shared("samples/capacity/silicon_sample.csv.xz"), folder.resolve("results.csv")));
-    assertThat(errors.points()).isGreaterThan(500);
-    assertThat(errors.model()).isLessThan(0.1).isLessThan(errors.line());
-}
+    @Test
+    void onRealGpusItPredictsTheNextTwoConcurrenciesBetterThanAStraightLine(@TempDir Path folder) throws Exception {
+        RealGpuAccuracy.Errors errors = RealGpuAccuracy.of(Fixtures.unpacked(
+                Fixtures.shared("samples/capacity/silicon_sample.csv.xz"), folder.resolve("results.csv")));
+        assertThat(errors.points()).isGreaterThan(500);
+        assertThat(errors.model()).isLessThan(0.1).isLessThan(errors.line());
+    }
 }

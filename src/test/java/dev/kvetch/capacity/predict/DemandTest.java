@@ -1,15 +1,15 @@
 package dev.kvetch.capacity.predict;
 
-import java.util.function.IntUnaryOperator;
-import java.util.stream.IntStream;
-import dev.kvetch.model.metric.Span;
-import java.util.function.IntToDoubleFunction;
-import dev.kvetch.diagnosis.threshold.KneeLimits;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.kvetch.diagnosis.threshold.KneeLimits;
+import dev.kvetch.model.metric.Span;
+import java.util.function.IntToDoubleFunction;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
 import org.hipparchus.random.RandomDataGenerator;
+import org.junit.jupiter.api.Test;
 
 class DemandTest {
     private static final Span TEN_MINUTES = new Span(0, 600_000);
@@ -26,11 +26,15 @@ class DemandTest {
     }
 
     private static boolean rises(Demand demand) {
-        return demand.trend(TEN_MINUTES).filter(trend -> trend.sigmas() >= KneeLimits.RISING_SIGMAS && !trend.stepped()).isPresent();
+        return demand.trend(TEN_MINUTES)
+                .filter(trend -> trend.sigmas() >= KneeLimits.RISING_SIGMAS && !trend.stepped())
+                .isPresent();
     }
 
     private static long rising(IntUnaryOperator replicas, IntToDoubleFunction rate, int together) {
-        return IntStream.range(0, 30).filter(seed -> rises(of(seed, replicas, rate, together))).count();
+        return IntStream.range(0, 30)
+                .filter(seed -> rises(of(seed, replicas, rate, together)))
+                .count();
     }
 
     @Test
@@ -43,12 +47,15 @@ class DemandTest {
 
     @Test
     void itTellsBurstsFromARamp() {
-        assertThat(of(1, second -> 1, second -> 1 + second / 50.0, 1).burstiness()).isEqualTo(1);
+        assertThat(of(1, second -> 1, second -> 1 + second / 50.0, 1).burstiness())
+                .isEqualTo(1);
         assertThat(of(1, second -> 3, second -> 4, 10).burstiness()).isBetween(6.0, 14.0);
     }
 
     @Test
     void theBusiestFiveMinutesAreThoseOfTheWholePool() {
-        assertThat(of(1, second -> 2, second -> second > 150 && second <= 450 ? 20 : 1, 1).busiest()).isCloseTo(40, within(1.5));
+        assertThat(of(1, second -> 2, second -> second > 150 && second <= 450 ? 20 : 1, 1)
+                        .busiest())
+                .isCloseTo(40, within(1.5));
     }
 }

@@ -1,17 +1,16 @@
 package dev.kvetch.capacity.predict;
 
-import java.nio.file.Path;
-import java.util.stream.Collectors;
 import dev.kvetch.model.capacity.StepCost;
-import java.util.stream.DoubleStream;
+import dev.kvetch.model.metric.Exact;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.List;
-import java.nio.file.Files;
-import java.util.Collection;
-import dev.kvetch.model.metric.Exact;
-
+import java.util.stream.Collectors;
+import java.util.stream.DoubleStream;
 import tools.jackson.dataformat.csv.CsvMapper;
 import tools.jackson.dataformat.csv.CsvSchema;
 
@@ -21,12 +20,31 @@ import tools.jackson.dataformat.csv.CsvSchema;
  */
 public final class RealGpuAccuracy {
     private static final List<String> DEPLOYMENT = List.of(
-            "backend", "backend_version", "model_path", "system", "precision", "gemm_quant_mode", "moe_quant_mode", "tp_size", "pp_size", "attention_dp_size", "moe_tp_size", "moe_ep_size");
+            "backend",
+            "backend_version",
+            "model_path",
+            "system",
+            "precision",
+            "gemm_quant_mode",
+            "moe_quant_mode",
+            "tp_size",
+            "pp_size",
+            "attention_dp_size",
+            "moe_tp_size",
+            "moe_ep_size");
 
     private record Point(double prompt, double output, double batch) {
         /** Each of the others ends, and is followed by a new prompt, once in every answer's length. */
         StepSample sample(double seconds) {
-            return new StepSample(batch, batch * (prompt + output / 2), (batch - 1) / output, prompt, 0, 0, Double.POSITIVE_INFINITY, seconds);
+            return new StepSample(
+                    batch,
+                    batch * (prompt + output / 2),
+                    (batch - 1) / output,
+                    prompt,
+                    0,
+                    0,
+                    Double.POSITIVE_INFINITY,
+                    seconds);
         }
     }
 
@@ -43,14 +61,20 @@ public final class RealGpuAccuracy {
         DoubleStream.Builder ofLine = DoubleStream.builder();
         int deployments = 0;
         for (Map<Point, Double> tpot : read(csv)) {
-            List<Double> batches = tpot.keySet().stream().map(Point::batch).distinct().sorted().toList();
+            List<Double> batches =
+                    tpot.keySet().stream().map(Point::batch).distinct().sorted().toList();
             if (tpot.size() < 6 || batches.size() < 5) {
                 continue;
             }
             deployments++;
-            Map<Boolean, List<Point>> heldOut =
-                    tpot.keySet().stream().collect(Collectors.partitioningBy(point -> point.batch() >= batches.get(batches.size() - 2)));
-            StepCost cost = new CostFit(heldOut.get(false).stream().map(point -> point.sample(tpot.get(point))).toList(), Optional.empty()).cost();
+            Map<Boolean, List<Point>> heldOut = tpot.keySet().stream()
+                    .collect(Collectors.partitioningBy(point -> point.batch() >= batches.get(batches.size() - 2)));
+            StepCost cost = new CostFit(
+                            heldOut.get(false).stream()
+                                    .map(point -> point.sample(tpot.get(point)))
+                                    .toList(),
+                            Optional.empty())
+                    .cost();
             for (Point point : heldOut.get(true)) {
                 List<Point> alike = heldOut.get(false).stream()
                         .filter(other -> other.prompt() == point.prompt() && other.output() == point.output())
@@ -62,14 +86,22 @@ public final class RealGpuAccuracy {
             }
         }
         Exact model = Exact.of(ofModel.build());
-        return new Errors(deployments, model.count(), model.median(), Exact.of(ofLine.build()).median());
+        return new Errors(
+                deployments,
+                model.count(),
+                model.median(),
+                Exact.of(ofLine.build()).median());
     }
 
     private static double line(List<Point> points, Map<Point, Double> tpot, double batch) {
         double x = points.stream().mapToDouble(Point::batch).average().orElseThrow();
         double y = points.stream().mapToDouble(tpot::get).average().orElseThrow();
-        double slope = points.stream().mapToDouble(point -> (point.batch() - x) * (tpot.get(point) - y)).sum()
-                / points.stream().mapToDouble(point -> Math.pow(point.batch() - x, 2)).sum();
+        double slope = points.stream()
+                        .mapToDouble(point -> (point.batch() - x) * (tpot.get(point) - y))
+                        .sum()
+                / points.stream()
+                        .mapToDouble(point -> Math.pow(point.batch() - x, 2))
+                        .sum();
         return y + slope * (batch - x);
     }
 
@@ -88,7 +120,9 @@ public final class RealGpuAccuracy {
                                 row -> new Point(number(row, "isl"), number(row, "osl"), number(row, "batch_size")),
                                 Collectors.collectingAndThen(
                                         Collectors.toList(),
-                                        same -> Exact.of(same.stream().mapToDouble(row -> number(row, "silicon_tpot_ms") / 1000)).median()))))
+                                        same -> Exact.of(same.stream()
+                                                        .mapToDouble(row -> number(row, "silicon_tpot_ms") / 1000))
+                                                .median()))))
                 .values();
     }
 

@@ -256,7 +256,7 @@ class DiscoveryTest {
                 .extracting(Target::declared)
                 .containsExactly(new Declared(
                         Optional.of(Role.PREFILL),
-                        Map.of("host", "n7", "pool", "chat"),
+                        Map.of("host", "n7", "pool", "chat", "max-batch", "64"),
                         Map.of("image", "vllm:v0.11", "--max-num-seqs", "64", "--enforce-eager", "on")));
     }
 

@@ -1,42 +1,42 @@
 package dev.kvetch.runtime.query;
 
-import dev.kvetch.config.site.SiteFile;
-import dev.kvetch.runtime.run.HistoryWriter;
-import dev.kvetch.present.view.ModelReviewView;
-import dev.kvetch.model.metric.Span;
-import dev.kvetch.model.status.ModelReview;
-import dev.kvetch.present.document.CapacityReports;
-import dev.kvetch.Fixtures;
-import dev.kvetch.config.file.Home;
-import dev.kvetch.present.wording.ReviewWording;
-import java.util.Map;
-import dev.kvetch.runtime.pipeline.Pipeline;
-import dev.kvetch.model.kpi.Health;
-import java.util.Optional;
-import dev.kvetch.present.wording.IncidentWording;
-import dev.kvetch.model.status.Review;
-import dev.kvetch.service.api.ReviewV1;
-import dev.kvetch.present.wording.Times;
-import java.nio.file.Path;
-import dev.kvetch.ingest.input.Scrape;
-import dev.kvetch.service.api.ServedSiteV1;
-import org.junit.jupiter.api.Test;
-import java.io.IOException;
-import java.util.List;
-import java.util.OptionalDouble;
-import java.util.function.Function;
-import java.nio.file.Files;
-import org.junit.jupiter.api.io.TempDir;
-import dev.kvetch.service.api.Wire;
-import dev.kvetch.config.site.Site;
-import org.junit.jupiter.api.BeforeAll;
-import dev.kvetch.Served;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.kvetch.Fixtures;
+import dev.kvetch.Served;
+import dev.kvetch.config.file.Home;
+import dev.kvetch.config.site.Site;
+import dev.kvetch.config.site.SiteFile;
+import dev.kvetch.ingest.input.Scrape;
+import dev.kvetch.model.kpi.Health;
+import dev.kvetch.model.metric.Span;
+import dev.kvetch.model.status.ModelReview;
+import dev.kvetch.model.status.Review;
 import dev.kvetch.model.topology.Placement;
 import dev.kvetch.model.topology.Role;
+import dev.kvetch.present.document.CapacityReports;
+import dev.kvetch.present.view.ModelReviewView;
+import dev.kvetch.present.wording.IncidentWording;
+import dev.kvetch.present.wording.ReviewWording;
+import dev.kvetch.present.wording.Times;
+import dev.kvetch.runtime.pipeline.Pipeline;
+import dev.kvetch.runtime.run.HistoryWriter;
+import dev.kvetch.service.api.ReviewV1;
+import dev.kvetch.service.api.ServedSiteV1;
+import dev.kvetch.service.api.Wire;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.function.Function;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Five hours of two models, scraped every 15 s. */
 class ReviewTest {
@@ -66,7 +66,8 @@ class ReviewTest {
                   - {name: big-0, url: "a:3", gpu-count: 2, card: NVIDIA H100 80GB HBM3}
                 """);
         site = SiteFile.read(home.resolve("site.yaml"), Fixtures.PROFILES);
-        Map<String, Served> replicas = Map.of("chat-0", new Served("chat"), "chat-1", new Served("chat"), "big-0", new Served("big"));
+        Map<String, Served> replicas =
+                Map.of("chat-0", new Served("chat"), "chat-1", new Served("chat"), "big-0", new Served("big"));
         try (SiteHistory history = SiteHistory.of(new Home(home), site)) {
             Pipeline pipeline = new Pipeline(Fixtures.PROFILES, site, false);
             HistoryWriter.follow(pipeline, history, IncidentWording::sentences);
@@ -82,7 +83,8 @@ class ReviewTest {
                 replicas.get("big-0").serve(49, 1).calm(true).fail(minute == 250 ? 7 : 0);
                 for (String name : List.of("chat-0", "chat-1", "big-0")) {
                     if (!name.equals("big-0") || minute <= 30 || minute >= 90) {
-                        pipeline.accept(new Scrape.Body(time, name, 0, replicas.get(name).page().getBytes(UTF_8)));
+                        pipeline.accept(new Scrape.Body(
+                                time, name, 0, replicas.get(name).page().getBytes(UTF_8)));
                     }
                 }
                 if (minute % 1 == 0.25) {
@@ -110,7 +112,10 @@ class ReviewTest {
             assertThat(ttft.budgetLeft().value()).isCloseTo(1 - 800 / (0.05 * chat.requests()), within(1e-9));
         });
         assertThat(chat.incidents().get(0).missed().get(0)).isEqualTo(400);
-        assertThat(chat.slices().stream().mapToDouble(slice -> slice.missed().get(0)).sum()).isCloseTo(800, within(1e-6));
+        assertThat(chat.slices().stream()
+                        .mapToDouble(slice -> slice.missed().get(0))
+                        .sum())
+                .isCloseTo(800, within(1e-6));
         assertThat(chat.spending().gpuHours()).isCloseTo(10, within(0.01));
         assertThat(chat.spending().cost()).isCloseTo(5 * 1 + 5 * 0.5, within(0.01));
         assertThat(chat.spending().costPerMillionTokens()).isCloseTo(7.5 / (100 * chat.requests()) * 1e6, within(0.01));
@@ -128,11 +133,17 @@ class ReviewTest {
         assertThat(big.spending().cost()).isCloseTo(4 * 2 * 4, within(0.01));
         // Its limit of 3 s lies inside the bucket from 2.5 to 5 s.
         assertThat(big.objectives().get(0)).satisfies(ttft -> {
-            assertThat(List.of(ttft.limit(), ttft.target(), ttft.attained().low(), ttft.attained().high())).containsExactly(3.0, 0.99, 0.98, 1.0);
+            assertThat(List.of(
+                            ttft.limit(),
+                            ttft.target(),
+                            ttft.attained().low(),
+                            ttft.attained().high()))
+                    .containsExactly(3.0, 0.99, 0.98, 1.0);
             assertThat(ttft.health()).isEqualTo(Health.UNKNOWN);
         });
         assertThat(ReviewWording.headline(big))
-                .isEqualTo("big may have missed its SLO in the 80% of the span that has data: 98% to 100% of requests were inside the TTFT limit of 3 s, against a target of 99%");
+                .isEqualTo(
+                        "big may have missed its SLO in the 80% of the span that has data: 98% to 100% of requests were inside the TTFT limit of 3 s, against a target of 99%");
         assertThat(review(home, ALL, true).models())
                 .extracting(model -> model.span().length().toMinutes())
                 .containsExactly(300L, 120L);
@@ -143,7 +154,8 @@ class ReviewTest {
         Review early = review(home, new Span(START - 60 * MINUTE, START + 20 * MINUTE), false);
         ModelReview chat = early.models().get(0);
         assertThat(early.coverage().share()).isCloseTo(0.25, within(0.001));
-        assertThat(List.of(ReviewWording.health(chat), ReviewWording.tone(chat))).containsExactly(Health.FINE, Health.UNKNOWN);
+        assertThat(List.of(ReviewWording.health(chat), ReviewWording.tone(chat)))
+                .containsExactly(Health.FINE, Health.UNKNOWN);
         assertThat(ModelReviewView.of(chat, Times.UTC).notes().get(0)).startsWith("There is no data for 60 min: ");
     }
 
@@ -153,7 +165,8 @@ class ReviewTest {
         assertThat(models.get(1).changes()).isEmpty();
         assertThat(models.get(0).changes()).singleElement().satisfies(change -> {
             assertThat(change.replicas()).containsExactly("chat-0");
-            assertThat(List.of(change.before().requests(), change.after().requests())).containsExactly(30.0 * 239, 30.0 * 240);
+            assertThat(List.of(change.before().requests(), change.after().requests()))
+                    .containsExactly(30.0 * 239, 30.0 * 240);
             assertThat(change.before().attained().get(0)).isEqualTo(1);
             assertThat(change.after().attained().get(0)).isCloseTo(29 / 30.0, within(1e-9));
         });
@@ -162,14 +175,16 @@ class ReviewTest {
     @Test
     void hoursThatAreSummedUpGiveWhatTheirMinutesDo(@TempDir Path older) throws Exception {
         Files.copy(home.resolve("history.db"), older.resolve("history.db"));
-        try (java.sql.Connection file = java.sql.DriverManager.getConnection("jdbc:sqlite:" + older.resolve("history.db"));
+        try (java.sql.Connection file =
+                        java.sql.DriverManager.getConnection("jdbc:sqlite:" + older.resolve("history.db"));
                 java.sql.Statement sql = file.createStatement()) {
             assertThat(sql.executeUpdate("DELETE FROM summed_hours")).isEqualTo(4);
             sql.execute("DROP TABLE runs");
             sql.execute("DROP TABLE summed_hours");
         }
         Span odd = new Span(START + 7 * MINUTE + 20_000, ALL.to() - 40_000);
-        assertThat(CapacityReports.of(review(home, odd, false), "md", Times.UTC)).isEqualTo(CapacityReports.of(review(older, odd, false), "md", Times.UTC));
+        assertThat(CapacityReports.of(review(home, odd, false), "md", Times.UTC))
+                .isEqualTo(CapacityReports.of(review(older, odd, false), "md", Times.UTC));
         assertThat(review(home, odd, false).models().get(1).requests()).isEqualTo(50 * (960 - 29 - 3) + 7);
     }
 
@@ -177,18 +192,24 @@ class ReviewTest {
     void aServiceSendsAllOfIt() {
         Review own = review(home, ALL, false);
         Review sent = Wire.read(Wire.json(ReviewV1.from(own)), ReviewV1.class).toModel();
-        assertThat(List.of("html", "json")).allSatisfy(ending -> assertThat(CapacityReports.of(sent, ending, Times.UTC)).isEqualTo(CapacityReports.of(own, ending, Times.UTC)));
+        assertThat(List.of("html", "json"))
+                .allSatisfy(ending -> assertThat(CapacityReports.of(sent, ending, Times.UTC))
+                        .isEqualTo(CapacityReports.of(own, ending, Times.UTC)));
     }
 
     @Test
     void theSiteKeepsItsModelsAndPricesWhenItIsSavedOrRecorded(@TempDir Path folder) {
         SiteFile.write(site, folder.resolve("again.yaml"), Fixtures.PROFILES);
-        assertThat(List.of(SiteFile.read(folder.resolve("again.yaml"), Fixtures.PROFILES), Wire.read(Wire.json(ServedSiteV1.from(site)), ServedSiteV1.class).toModel()))
+        assertThat(List.of(
+                        SiteFile.read(folder.resolve("again.yaml"), Fixtures.PROFILES),
+                        Wire.read(Wire.json(ServedSiteV1.from(site)), ServedSiteV1.class)
+                                .toModel()))
                 .allSatisfy(again -> {
                     assertThat(again.slo()).isEqualTo(site.slo());
                     assertThat(again.prices()).isEqualTo(site.prices());
                 });
-        Function<String, OptionalDouble> price = size -> site.prices().of(new Placement(Role.BOTH, Optional.empty(), Map.of(Placement.SIZE, size), Map.of()));
+        Function<String, OptionalDouble> price = size ->
+                site.prices().of(new Placement(Role.BOTH, Optional.empty(), Map.of(Placement.SIZE, size), Map.of()));
         assertThat(price.apply("2 × NVIDIA H100 NVL")).hasValue(5);
         assertThat(price.apply("1 × NVIDIA H100 PCIe + 3 × NVIDIA A10")).hasValue(1.75);
     }

@@ -286,7 +286,7 @@ class SiteHistoryTest {
             Exporter.write(replay.history(), replay.span(), folder.resolve("down.md"), false, Times.UTC);
         }
         assertThat(Fixtures.text(folder.resolve("down.md")))
-                .containsPattern("\\| 5\\d(\\.\\d)?% \\| 5\\d(\\.\\d)?% \\| 1 \\|")
+                .contains("inside its limit, where seen").containsPattern("\\| not counted \\| 5\\d(\\.\\d)?% \\| 1 \\|").containsPattern("\\| 100% \\| 5\\d(\\.\\d)?% \\|")
                 .contains("skipped 1 damaged line (line 21 has a time far ahead");
     }
 

@@ -1,7 +1,5 @@
 package dev.kvetch.ui.screen.capacity;
 
-import dev.kvetch.runtime.feed.WhatIf;
-
 import dev.kvetch.config.file.ConfigException;
 import dev.kvetch.config.site.QuestionFields;
 import dev.kvetch.model.capacity.Pool;
@@ -13,6 +11,7 @@ import dev.kvetch.model.text.Text;
 import dev.kvetch.model.topology.Scope;
 import dev.kvetch.present.document.CapacityReports;
 import dev.kvetch.present.wording.Times;
+import dev.kvetch.runtime.feed.WhatIf;
 import dev.kvetch.ui.state.Background;
 import dev.kvetch.ui.state.Connection;
 import dev.kvetch.ui.state.Exports;

@@ -1,9 +1,26 @@
 package dev.kvetch.ui.screen.capacity;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.kvetch.model.capacity.Pool;
+import dev.kvetch.model.capacity.Prediction;
+import dev.kvetch.model.status.Snapshot;
+import dev.kvetch.present.view.PlanView;
+import dev.kvetch.service.api.FleetV1;
+import dev.kvetch.service.api.PoolV1;
+import dev.kvetch.service.api.Wire;
+import dev.kvetch.storage.format.IdMapper;
+import dev.kvetch.ui.state.ConsoleState;
+import dev.kvetch.ui.state.HeadlessConsole;
+import java.io.IOException;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+
 class PlanViewModelTest {
     private static PlanViewModel of(HeadlessConsole console) {
         ConsoleState state = console.state;
-        return new PlanViewModel(state.connection(), state.selection(), state.navigation(), state.exports(), state.background());
+        return new PlanViewModel(
+                state.connection(), state.selection(), state.navigation(), state.exports(), state.background());
     }
 
     @Test
@@ -13,16 +30,20 @@ class PlanViewModelTest {
             console.play(5);
             model.update();
             assertThat(PlanView.of(model.answer.get().orElseThrow()).headline()).startsWith("The data cannot answer");
-            Pool onOverview = console.play(100).pools().get(0);
+            Pool onOverview = console.play(70).pools().get(0);
             model.update();
-            assertThat(model.answer.get().orElseThrow().limits().sloRate()).isEqualTo(onOverview.limits().sloRate());
+            assertThat(model.answer.get().orElseThrow().limits().sloRate())
+                    .isEqualTo(onOverview.limits().sloRate());
 
             model.type("max-batch", "32");
             model.type("rate", "10x");
             Prediction answer = model.answer.get().orElseThrow();
             assertThat(answer.rate()).isEqualTo(10 * onOverview.rate());
             assertThat(answer.replicasNeeded().orElseThrow()).isGreaterThan(1);
-            assertThat(answer.curve()).extracting(point -> point.ttft().p95().value()).isSorted().hasSizeGreaterThan(5);
+            assertThat(answer.curve())
+                    .extracting(point -> point.ttft().p95().value())
+                    .isSorted()
+                    .hasSizeGreaterThan(5);
 
             model.type("replicas", "-1");
             assertThat(model.mistake.get()).isEqualTo("Replicas: that leaves none of the 1 replica.");
@@ -33,21 +54,27 @@ class PlanViewModelTest {
     void thePeakOfADayComesFromHistory() throws IOException {
         try (HeadlessConsole console = new HeadlessConsole("vllm-09")) {
             PlanViewModel model = of(console);
-            console.play(100);
+            console.play(70);
             model.base(PlanViewModel.Basis.DAY);
             assertThat(model.basisInWords()).contains("busiest five minutes");
-            assertThat(model.answer.get().orElseThrow().limits().maxRate().low()).isPositive();
+            assertThat(model.answer.get().orElseThrow().limits().maxRate().low())
+                    .isPositive();
         }
     }
 
     @Test
     void aServiceSendsAPoolsModelOnceAndItGivesTheSameAnswers() throws IOException {
         try (HeadlessConsole console = new HeadlessConsole("vllm-09")) {
-            Snapshot own = console.play(100);
-            Snapshot attached = Wire.read(Wire.json(FleetV1.from(own, Optional.empty())), FleetV1.class).toModel(Optional.empty(), own.slo());
-            assertThat(attached.pools().get(0).fit().get()).isEqualTo(own.pools().get(0).fit().get());
+            Snapshot own = console.play(70);
+            Snapshot attached = Wire.read(Wire.json(FleetV1.from(own, Optional.empty())), FleetV1.class)
+                    .toModel(Optional.empty(), own.slo());
+            assertThat(attached.pools().get(0).fit().get())
+                    .isEqualTo(own.pools().get(0).fit().get());
             assertThat(FleetV1.from(own, Optional.of(own)).pools()).isEmpty();
-            assertThat(PoolV1.from(own.pools(), own.pools(), new IdMapper()).get(0).fit()).isEmpty();
+            assertThat(PoolV1.from(own.pools(), own.pools(), new IdMapper())
+                            .get(0)
+                            .fit())
+                    .isEmpty();
         }
     }
 }
