@@ -7,10 +7,12 @@ import dev.kvetch.config.profile.Profiles;
 import dev.kvetch.config.site.Site;
 import dev.kvetch.config.site.SweepPlan;
 import dev.kvetch.config.site.Target;
+import dev.kvetch.model.kpi.Slo;
 import dev.kvetch.model.metric.Unit;
 import dev.kvetch.model.result.Capacity;
 import dev.kvetch.model.result.LoadKind;
 import dev.kvetch.model.result.Measure;
+import dev.kvetch.model.result.ProbeSpec;
 import dev.kvetch.model.result.SweepProgress;
 import dev.kvetch.model.result.SweepTerms;
 import dev.kvetch.present.document.ProbeText;
@@ -202,7 +204,24 @@ final class SweepCommand implements Callable<Integer> {
                         .orElse(SweepPlan.usualMost(kind)),
                 Flags.parse("--warm-up", warmUp, SweepPlan::parseWarmUp).orElse(SweepPlan.USUAL_WARM_UP),
                 Flags.parse("--step-time", length, SweepPlan::parseLength).orElse(SweepPlan.USUAL_LENGTH),
-                terms.over(SweepTerms.of(System.getProperty("user.name", ""), site.slo(), site.gpuPrice())));
+                terms.over(SweepTerms.of(
+                        System.getProperty("user.name", ""),
+                        slo(site, underTest.get(0), jobs),
+                        site.prices().of(underTest, target -> target.declared().placement(), target -> 1))));
+    }
+
+    /** Without {@code --model}, the load goes to the first model that the server lists. */
+    private Slo slo(Site site, Target target, Jobs jobs) {
+        ProbeSpec spec = request.withoutLengths();
+        if (site.slo().byModel().isEmpty() || !spec.model().isEmpty()) {
+            return site.slo().of(spec.model());
+        }
+        // A server that does not answer is reported by the sweep's first request.
+        return jobs.models(target, spec.api())
+                .thenApply(
+                        listed -> site.slo().of(listed.names().stream().limit(1).toList()))
+                .exceptionally(silent -> site.slo())
+                .join();
     }
 
     private void confirm(SweepPlan plan) {

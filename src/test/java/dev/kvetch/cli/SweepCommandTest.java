@@ -165,6 +165,38 @@ class SweepCommandTest {
     }
 
     @Test
+    void aSweepTakesTheSloOfItsModelAndThePriceOfItsCard() throws IOException {
+        String word = "data: {\"choices\":[{\"delta\":{\"content\":\"a\"},\"finish_reason\":\"length\"}]}\n\n";
+        try (TestServer server = new TestServer()
+                .on("/v1/models", TestServer.answer(200, "application/json", "{\"data\":[{\"id\":\"coder\"}]}"))
+                .on("/v1/chat/completions", TestServer.paced(20, "", word))) {
+            Path site = Files.writeString(folder.resolve("site.yaml"), """
+                    version: 1
+                    gpu-price: 1
+                    card-prices: {H100: 3.2}
+                    models: {coder: code-completion}
+                    targets: [{name: one, url: "%s", card: H100}]
+                    """.formatted(server.address()));
+            JsonNode run = Run.of(
+                            "sweep",
+                            "one",
+                            "--site",
+                            site.toString(),
+                            "--yes",
+                            "--json",
+                            "--concurrency",
+                            "1",
+                            "--step-time",
+                            "1s",
+                            "--warm-up",
+                            "0")
+                    .json();
+            assertThat(run.at("/slo/id").asString()).isEqualTo("code-completion");
+            assertThat(run.path("gpu_price").asDouble()).isEqualTo(3.2);
+        }
+    }
+
+    @Test
     void tooFewSamplesAreInconclusiveAndHostileNamesStayText() throws IOException {
         Path other = Files.writeString(
                 folder.resolve("other.json"),

@@ -122,7 +122,7 @@ class ConsoleTest extends InWindow {
                 .on("/v1/chat/completions", TestServer.paced(20, "", word))) {
             connect(server.address());
             await("#verdict", "Ollama has no metrics");
-            clickOn("#nav-capacity");
+            clickOn("#nav-capacity").clickOn("#tab-sweep");
             type("#sweep-steps", "1, x");
             clickOn("#sweep-start");
             assertThat(text("#sweep-complaint")).contains("Steps: \"x\"");
@@ -172,7 +172,9 @@ class ConsoleTest extends InWindow {
         await("#verdict", "serving normally");
         clickOn("#replay-next");
         await("#verdict", "KV cache pressure");
-        assertThat(lookup("#nav-capacity").query().isDisabled()).isTrue();
+        clickOn("#nav-capacity");
+        assertThat(lookup("#tab-sweep").query().isDisabled()).isTrue();
+
         assertThat(home.resolve("history.db")).doesNotExist();
     }
 

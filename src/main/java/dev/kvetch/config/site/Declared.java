@@ -24,6 +24,11 @@ public record Declared(Optional<Role> role, Map<String, String> labels, Map<Stri
         return Quantities.whole(text, 1, 16_384);
     }
 
+    /** What is known of its place before it is scraped. */
+    public Placement placement() {
+        return new Placement(role.orElse(Role.BOTH), Optional.empty(), labels, settings);
+    }
+
     /** With the other's word for whatever this leaves open. */
     public Declared over(Declared other) {
         return new Declared(role.or(other::role), over(labels, other.labels), over(settings, other.settings));

@@ -23,7 +23,6 @@ import java.util.function.Predicate;
 /** Learns each pool's capacity from the frames that diagnosis sees, and brings it into the verdicts. Not thread-safe. */
 public final class Forecaster {
 
-
     private record Known(long time, Pool pool) {}
 
     private final PoolLogs logs;

@@ -26,10 +26,10 @@ public final class KneeLimits {
     public static final long SHOWN_MILLIS = 10_000;
 
     /** How bad a forecast counts as, of a symptom that is just past its limit. Anything that users feel is worse. */
-public static final double FORECAST_EXCESS_SHARE = 0.5;
+    public static final double FORECAST_EXCESS_SHARE = 0.5;
 
-/** Of the trend's span. The rates that the warning quotes are those of its first and its last part. */
-public static final double QUOTED_SHARE = 0.33;
+    /** Of the trend's span. The rates that the warning quotes are those of its first and its last part. */
+    public static final double QUOTED_SHARE = 0.33;
 
-private KneeLimits() {}
+    private KneeLimits() {}
 }

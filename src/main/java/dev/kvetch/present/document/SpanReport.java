@@ -137,15 +137,18 @@ public final class SpanReport {
                 .flatMap(model -> model.worst().stream())
                 .min(Comparator.comparingDouble(
                         objective -> objective.budgetLeft().value()));
-        String where = report.models().stream().allMatch(model -> ReviewWording.isWhole(model.coverage())) ? "" : ", where seen";
-double failed = report.models().stream()
+        String where = report.models().stream().allMatch(model -> ReviewWording.isWhole(model.coverage()))
+                ? ""
+                : ", where seen";
+        double failed = report.models().stream()
                 .mapToDouble(ModelReview::failed)
                 .reduce(Double::sum)
                 .orElse(Double.NaN);
         String failures = Double.isNaN(failed) ? "not counted" : Unit.COUNT.format(failed);
         return List.of(
                 worst.map(objective -> List.of(
-                                objective.kpi().shortLabel() + " inside its limit" + where, ReviewWording.attained(objective)))
+                                objective.kpi().shortLabel() + " inside its limit" + where,
+                                ReviewWording.attained(objective)))
                         .orElse(List.of("Inside the SLO", "unknown")),
                 List.of("Failed or refused", failures),
                 List.of("Replicas answering", ReviewWording.percent(attainment.availability())),

@@ -286,7 +286,9 @@ class SiteHistoryTest {
             Exporter.write(replay.history(), replay.span(), folder.resolve("down.md"), false, Times.UTC);
         }
         assertThat(Fixtures.text(folder.resolve("down.md")))
-                .contains("inside its limit, where seen").containsPattern("\\| not counted \\| 5\\d(\\.\\d)?% \\| 1 \\|").containsPattern("\\| 100% \\| 5\\d(\\.\\d)?% \\|")
+                .contains("inside its limit, where seen")
+                .containsPattern("\\| not counted \\| 5\\d(\\.\\d)?% \\| 1 \\|")
+                .containsPattern("\\| 100% \\| 5\\d(\\.\\d)?% \\|")
                 .contains("skipped 1 damaged line (line 21 has a time far ahead");
     }
 

@@ -20,6 +20,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import javafx.collections.FXCollections;
@@ -88,11 +89,14 @@ final class SweepForm extends VBox {
         return heading;
     }
 
-    void show(Snapshot snapshot, SweepTerms usual) {
+    void show(Snapshot snapshot, Function<List<ReplicaStatus>, SweepTerms> usual) {
         replicas = snapshot.replicas();
         target.show(snapshot, 0);
         requests.show(snapshot);
-        terms.suggest(usual);
+        Set<String> loaded = engines();
+        terms.suggest(usual.apply(replicas.stream()
+                .filter(replica -> loaded.contains(replica.name()))
+                .toList()));
     }
 
     /** @throws ConfigException naming the field that is wrong */

@@ -106,7 +106,7 @@ final class SweepPane {
     }
 
     void show(Snapshot snapshot) {
-        form.show(snapshot, model.usualTerms());
+        form.show(snapshot, model::usualTerms);
         model.loadSaved();
         refresh();
     }

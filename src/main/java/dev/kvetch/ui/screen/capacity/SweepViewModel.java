@@ -8,6 +8,7 @@ import dev.kvetch.model.observation.Event;
 import dev.kvetch.model.result.Capacity;
 import dev.kvetch.model.result.SweepProgress;
 import dev.kvetch.model.result.SweepTerms;
+import dev.kvetch.model.status.ReplicaStatus;
 import dev.kvetch.model.text.Text;
 import dev.kvetch.model.topology.Scope;
 import dev.kvetch.present.document.SweepCsv;
@@ -86,9 +87,12 @@ public final class SweepViewModel {
     }
 
     /** Those of a sweep that the user has not changed. */
-    SweepTerms usualTerms() {
+    SweepTerms usualTerms(List<ReplicaStatus> loaded) {
         Site site = connection.site().get();
-        return SweepTerms.of(connection.user.get(), site.slo(), site.gpuPrice());
+        return SweepTerms.of(
+                connection.user.get(),
+                site.slo().of(loaded.stream().map(ReplicaStatus::model).toList()),
+                site.prices().of(loaded, ReplicaStatus::placement, replica -> 1));
     }
 
     /** The result blocks. */

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.kvetch.config.site.ProbePlan;
 import dev.kvetch.model.kpi.Health;
 import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.kpi.Slo;
 import dev.kvetch.model.metric.Unit;
 import dev.kvetch.model.result.Chunk;
 import dev.kvetch.model.result.Pairing;
@@ -104,7 +105,7 @@ final class ProbeView extends VBox {
                 Health.UNKNOWN,
                 "Send a probe to measure what a user would feel now",
                 "Or choose a pair, which settles one question.");
-        figures.show(List.of(), model.slo());
+        figures.show(List.of(), slo());
         answer.clear();
         showRequest(NOTHING);
     }
@@ -144,7 +145,7 @@ final class ProbeView extends VBox {
                                 chunks,
                                 Math.max(chunks.get(chunks.size() - 1).at(), (System.nanoTime() - sent.get()) / 1e9))
                         .failing(RequestFailure.of("it has not ended yet")));
-                figures.show(List.of(shown), model.slo());
+                figures.show(List.of(shown), model.slo(plan.spec().model()));
             }
         };
         drain.getKeyFrames().setAll(new KeyFrame(javafx.util.Duration.millis(100), event -> update.run()));
@@ -175,7 +176,7 @@ final class ProbeView extends VBox {
                 Stream.concat(Stream.of(finding.detail()), warnings)
                         .collect(joining(" "))
                         .strip());
-        figures.show(results, model.slo());
+        figures.show(results, slo());
         // The one that failed, or else the one with the longest gap, is the one worth a look.
         index = IntStream.range(0, results.size())
                 .boxed()
@@ -226,7 +227,11 @@ final class ProbeView extends VBox {
                 .findFirst()
                 .orElse("");
         waterfall.show(result, engineSays, display.theme.get());
-        gaps.show(result, model.slo().shown(Kpi.ITL), display.theme.get());
+        gaps.show(result, slo().shown(Kpi.ITL), display.theme.get());
+    }
+
+    private Slo slo() {
+        return model.slo(side.map(chosen -> chosen.spec().model()).orElse(""));
     }
 
     private String curl() {

@@ -73,8 +73,8 @@ public final class ProbeViewModel {
         connection.whyNoLoad().ifPresent(complaint::set);
     }
 
-    Slo slo() {
-        return connection.site().get().slo();
+    Slo slo(String model) {
+        return connection.site().get().slo().of(model);
     }
 
     ObservableList<ProbeRun> runs() {
