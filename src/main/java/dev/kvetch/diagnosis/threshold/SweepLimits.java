@@ -65,5 +65,17 @@ public final class SweepLimits {
     /** At the lowest load. Fewer do not show that the SLO is out of reach. */
     public static final int SLO_MISS_REQUESTS = 3;
 
+    /** Of the growth of the mean end-to-end time. When TTFT makes up more, the time went before the first token. */
+    public static final double FIRST_TOKEN_SHARE = 0.5;
+
+    /** Significant digits of a rate in a verdict: enough to check the replicas needed by hand. */
+    public static final int DIGIT_COUNT = 3;
+
+    /** For a rate that would otherwise read the same as the one required. */
+    public static final int CLOSE_DIGIT_COUNT = 5;
+
+    /** Of a replica. Less than this over a whole number is the error of floating point. */
+    public static final double ROUNDING_SHARE = 1e-9;
+
     private SweepLimits() {}
 }

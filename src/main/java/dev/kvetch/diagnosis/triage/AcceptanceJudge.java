@@ -1,5 +1,6 @@
 package dev.kvetch.diagnosis.triage;
 
+import dev.kvetch.diagnosis.threshold.SweepLimits;
 import dev.kvetch.model.result.Acceptance;
 import dev.kvetch.model.result.LoadKind;
 import dev.kvetch.model.result.SweepRun;
@@ -11,8 +12,8 @@ import java.util.OptionalInt;
 
 /** Holds a sweep against the rate that it is required to carry. Only a step that was run can pass or fail it. */
 final class AcceptanceJudge {
-    private static final MathContext DIGITS = new MathContext(3);
-    private static final MathContext MORE_DIGITS = new MathContext(5);
+    private static final MathContext DIGITS = new MathContext(SweepLimits.DIGIT_COUNT);
+    private static final MathContext MORE_DIGITS = new MathContext(SweepLimits.CLOSE_DIGIT_COUNT);
 
     private AcceptanceJudge() {}
 
@@ -42,7 +43,7 @@ final class AcceptanceJudge {
         }
         double carried = run.offered(best.get());
         OptionalInt replicas = OptionalInt.of(
-                (int) Math.ceil(required / carried * Math.max(1, run.setup().replicas()) - 1e-9));
+                (int) Math.ceil(required / carried * Math.max(1, run.setup().replicas()) - SweepLimits.ROUNDING_SHARE));
         String held = "the SLO held at " + rate(carried, required) + (run.kind() == LoadKind.SPEED ? " arriving" : "");
         if (carried >= required) {
             return new Acceptance(required, Acceptance.Outcome.PASS, held, replicas);

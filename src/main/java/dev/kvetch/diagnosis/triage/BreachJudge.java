@@ -1,5 +1,6 @@
 package dev.kvetch.diagnosis.triage;
 
+import dev.kvetch.diagnosis.threshold.SweepLimits;
 import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.kpi.Slo;
 import dev.kvetch.model.result.Bottleneck;
@@ -57,6 +58,6 @@ final class BreachJudge {
         SweepStep lowest = run.steps().get(0);
         ToDoubleFunction<Measure> grown = measure -> step.of(measure).mean()
                 - (step.equals(lowest) ? 0 : lowest.of(measure).mean());
-        return 2 * grown.applyAsDouble(Measure.TTFT) > grown.applyAsDouble(Measure.E2E);
+        return grown.applyAsDouble(Measure.TTFT) > SweepLimits.FIRST_TOKEN_SHARE * grown.applyAsDouble(Measure.E2E);
     }
 }
