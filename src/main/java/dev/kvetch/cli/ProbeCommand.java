@@ -12,6 +12,7 @@ import dev.kvetch.model.result.Pairing;
 import dev.kvetch.model.result.ProbeResult;
 import dev.kvetch.model.result.ProbeRun;
 import dev.kvetch.model.result.ProbeSpec;
+import dev.kvetch.model.result.ProbeStep;
 import dev.kvetch.model.text.Text;
 import dev.kvetch.net.Http;
 import dev.kvetch.present.document.ProbeText;
@@ -109,15 +110,11 @@ final class ProbeCommand implements Callable<Integer> {
             // A terminal may be slow to take the text, and must not hold up the probe's clock.
             ExecutorService printer = Executors.newSingleThreadExecutor();
             printer.execute(() -> {});
-            Experiment experiment = new Experiment(
-                    http,
-                    plan,
-                    chunk -> {
-                        if (streaming) {
-                            printer.execute(() -> echo(chunk));
-                        }
-                    },
-                    result -> {});
+            Experiment experiment = new Experiment(http, plan, step -> {
+                if (streaming && step instanceof ProbeStep.Output output) {
+                    printer.execute(() -> echo(output.chunk()));
+                }
+            });
             WarmUp.run(http, plan.subject(), plan.concurrency());
             return Interruption.during(experiment::stop, () -> {
                 List<ProbeRun.Side> sides = experiment.run();

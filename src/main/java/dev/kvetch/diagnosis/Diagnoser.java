@@ -6,6 +6,7 @@ import dev.kvetch.diagnosis.correlate.GatewayFaults;
 import dev.kvetch.diagnosis.correlate.IncidentLog;
 import dev.kvetch.diagnosis.correlate.Member;
 import dev.kvetch.diagnosis.correlate.Outages;
+import dev.kvetch.diagnosis.correlate.OwnLoad;
 import dev.kvetch.diagnosis.correlate.Rollouts;
 import dev.kvetch.diagnosis.correlate.Roster;
 import dev.kvetch.diagnosis.episode.Absence;
@@ -40,6 +41,7 @@ public final class Diagnoser {
     private final GatewayFaults gateways = new GatewayFaults();
     private final Map<String, SavedBaseline> savedBaselines = new HashMap<>();
     private final Rollouts rollouts = new Rollouts();
+    private final OwnLoad ownLoad = new OwnLoad();
     private final CarriedIncidents carried = new CarriedIncidents();
     private final Forecaster forecaster;
     private Site site;
@@ -73,6 +75,8 @@ public final class Diagnoser {
             roster.summarised(observation.subject());
             forecaster.summarised(observation);
             leaveToProbes(name, now);
+        } else if (absence == Absence.NONE && ownLoad.explains(name, observation.frame())) {
+            roster.state(name).ifPresent(ReplicaState::interrupt);
         } else {
             ReplicaState own = roster.answered(observation.subject());
             Optional<SavedBaseline> saved = Optional.ofNullable(savedBaselines.remove(name))
@@ -138,6 +142,20 @@ public final class Diagnoser {
 
     public void keepAllIncidents() {
         log.keepAll();
+    }
+
+    /**
+     * Trouble that was there before the probes is not theirs, and is judged as ever.
+     *
+     * @param atOnce 0 when they have ended
+     */
+    public void probing(String replica, int atOnce, long now) {
+        if (atOnce == 0) {
+            ownLoad.ended(replica, now);
+        } else if (log.severity(replica).isEmpty()
+                && roster.state(replica).filter(ReplicaState::troubled).isEmpty()) {
+            ownLoad.began(replica, atOnce, now);
+        }
     }
 
     public void probed(ProbeFinding finding) {

@@ -6,6 +6,7 @@ import dev.kvetch.model.result.Measure;
 import dev.kvetch.model.result.ProbeResult;
 import dev.kvetch.model.result.ProbeRun;
 import dev.kvetch.model.result.ProbeSpec;
+import dev.kvetch.model.result.ProbeStep;
 import dev.kvetch.net.Http;
 import dev.kvetch.net.ProblemException;
 import java.util.ArrayList;
@@ -13,7 +14,9 @@ import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -26,24 +29,20 @@ public final class Experiment {
 
     private static final int SHORT_PROMPT_TOKENS = 32;
 
-    private static final int MOST_SIDE_BY_SIDE = 5;
-
     private final ProbePlan plan;
     private final Prober subject;
     private final Prober other;
-    private final Consumer<Chunk> onFirstAnswer;
-    private final Consumer<ProbeResult> onEach;
-    private final AtomicBoolean begun = new AtomicBoolean();
+    private final Consumer<ProbeStep> onStep;
+    private final AtomicInteger sent = new AtomicInteger();
 
-    /** Both listeners are called on the probes' threads, and must be quick. */
-    public Experiment(Http http, ProbePlan plan, Consumer<Chunk> onFirstAnswer, Consumer<ProbeResult> onEach) {
+    /** The listener is called on the probes' threads, and must be quick. */
+    public Experiment(Http http, ProbePlan plan, Consumer<ProbeStep> onStep) {
         this.plan = plan;
         this.subject = new Prober(http, plan.subject());
         this.other = plan.pairing().needsSecondTarget()
                 ? new Prober(http, plan.other().orElseThrow())
                 : subject;
-        this.onFirstAnswer = onFirstAnswer;
-        this.onEach = onEach;
+        this.onStep = onStep;
     }
 
     /** Blocks until every request has ended. */
@@ -64,7 +63,7 @@ public final class Experiment {
                                     plan.count(),
                                     plan.concurrency(),
                                     subject::stopped,
-                                    index -> fire(subject, spec, chunk -> {}))));
+                                    index -> fire(ProbeRun.Role.SINGLE, spec, chunk -> {}))));
                 case GATEWAY -> inTurns(spec);
                 case PEER -> sideBySide(spec);
                 case CACHE -> coldAndWarm(spec);
@@ -88,8 +87,8 @@ public final class Experiment {
         List<ProbeResult> first = new ArrayList<>();
         List<ProbeResult> second = new ArrayList<>();
         while (goesOn(first, second)) {
-            first.add(fire(subject, spec, chunk -> {}));
-            second.add(fire(other, theirs, chunk -> {}));
+            first.add(fire(ProbeRun.Role.GATEWAY, spec, chunk -> {}));
+            second.add(fire(ProbeRun.Role.REPLICA, theirs, chunk -> {}));
         }
         return List.of(side(ProbeRun.Role.GATEWAY, spec, first), otherSide(ProbeRun.Role.REPLICA, theirs, second));
     }
@@ -97,14 +96,14 @@ public final class Experiment {
     /** At the same moments, and without waiting for each other, since the suspect's queue may be a minute long. */
     private List<ProbeRun.Side> sideBySide(ProbeSpec spec) {
         ProbeSpec theirs = forOther(spec);
-        BiFunction<Prober, ProbeSpec, List<ProbeResult>> spaced = (prober, request) ->
-                ConcurrentRequests.fire(plan.count(), MOST_SIDE_BY_SIDE, prober::stopped, index -> {
-                    Pause.seconds(index < MOST_SIDE_BY_SIDE ? 0.4 * index : 0, prober::stopped);
-                    return fire(prober, request, chunk -> {});
+        BiFunction<ProbeRun.Role, ProbeSpec, List<ProbeResult>> spaced = (role, request) ->
+                ConcurrentRequests.fire(plan.count(), ProbePlan.MOST_SIDE_BY_SIDE, prober(role)::stopped, index -> {
+                    Pause.seconds(index < ProbePlan.MOST_SIDE_BY_SIDE ? 0.4 * index : 0, prober(role)::stopped);
+                    return fire(role, request, chunk -> {});
                 });
-        CompletableFuture<List<ProbeResult>> suspect =
-                CompletableFuture.supplyAsync(() -> spaced.apply(subject, spec), ConcurrentRequests::onNewThread);
-        ProbeRun.Side peer = otherSide(ProbeRun.Role.PEER, theirs, spaced.apply(other, theirs));
+        CompletableFuture<List<ProbeResult>> suspect = CompletableFuture.supplyAsync(
+                () -> spaced.apply(ProbeRun.Role.SUSPECT, spec), ConcurrentRequests::onNewThread);
+        ProbeRun.Side peer = otherSide(ProbeRun.Role.PEER, theirs, spaced.apply(ProbeRun.Role.PEER, theirs));
         return List.of(side(ProbeRun.Role.SUSPECT, spec, suspect.join()), peer);
     }
 
@@ -134,9 +133,9 @@ public final class Experiment {
         List<ProbeResult> cold = new ArrayList<>();
         List<ProbeResult> warm = new ArrayList<>();
         while (goesOn(cold, warm)) {
-            ProbeResult first = fire(subject, spec, chunk -> {});
+            ProbeResult first = fire(ProbeRun.Role.COLD, spec, chunk -> {});
             cold.add(first);
-            warm.add(completed(subject.fire(spec, first.seed(), OptionalLong.empty(), chunk -> {})));
+            warm.add(fire(ProbeRun.Role.WARM, spec, first.seed(), chunk -> {}));
         }
         return List.of(side(ProbeRun.Role.WARM, spec, warm), side(ProbeRun.Role.COLD, spec, cold));
     }
@@ -144,29 +143,29 @@ public final class Experiment {
     private List<ProbeRun.Side> besideHugePrompt(ProbeSpec spec) {
         ProbeSpec small = spec.withPrompt("", SHORT_PROMPT_TOKENS);
         ProbeSpec huge = spec.withMaxTokens(2);
-        List<ProbeResult> alone = streams(small, new CountDownLatch(0));
+        List<ProbeResult> alone = streams(ProbeRun.Role.ALONE, small, new CountDownLatch(0));
         if (!alone.stream().allMatch(ProbeResult::ok)) {
             return List.of(side(ProbeRun.Role.ALONE, small, alone));
         }
         CountDownLatch decoding = new CountDownLatch(plan.count());
-        CompletableFuture<List<ProbeResult>> beside =
-                CompletableFuture.supplyAsync(() -> streams(small, decoding), ConcurrentRequests::onNewThread);
+        CompletableFuture<List<ProbeResult>> beside = CompletableFuture.supplyAsync(
+                () -> streams(ProbeRun.Role.BESIDE, small, decoding), ConcurrentRequests::onNewThread);
         // With too few places for all the streams, the last begins only as the first ends, so half will do.
         while (decoding.getCount() > plan.count() / 2 && !beside.isDone()) {
             Pause.seconds(0.002, () -> false);
         }
         Pause.seconds(Math.min(0.5, 5 * Measure.TPOT.over(alone).median()), subject::stopped);
-        ProbeResult prefill = fire(subject, huge, chunk -> {});
+        ProbeResult prefill = fire(ProbeRun.Role.HUGE_PROMPT, huge, chunk -> {});
         return List.of(
                 side(ProbeRun.Role.BESIDE, small, beside.join()),
                 side(ProbeRun.Role.ALONE, small, alone),
                 side(ProbeRun.Role.HUGE_PROMPT, huge, List.of(prefill)));
     }
 
-    private List<ProbeResult> streams(ProbeSpec spec, CountDownLatch decoding) {
+    private List<ProbeResult> streams(ProbeRun.Role role, ProbeSpec spec, CountDownLatch decoding) {
         return ConcurrentRequests.fire(plan.count(), plan.count(), subject::stopped, index -> {
             AtomicBoolean first = new AtomicBoolean(true);
-            return fire(subject, spec, chunk -> {
+            return fire(role, spec, chunk -> {
                 if (first.getAndSet(false)) {
                     decoding.countDown();
                 }
@@ -180,14 +179,25 @@ public final class Experiment {
                 && Stream.concat(first.stream(), second.stream()).allMatch(ProbeResult::ok);
     }
 
-    private ProbeResult fire(Prober prober, ProbeSpec spec, Consumer<Chunk> listener) {
-        return completed(prober.fire(
-                spec, !prober.equals(subject) || begun.getAndSet(true) ? listener : listener.andThen(onFirstAnswer)));
+    private ProbeResult fire(ProbeRun.Role role, ProbeSpec spec, Consumer<Chunk> listener) {
+        return fire(role, spec, ThreadLocalRandom.current().nextLong(), listener);
     }
 
-    private ProbeResult completed(ProbeResult result) {
-        onEach.accept(result);
+    private ProbeResult fire(ProbeRun.Role role, ProbeSpec spec, long seed, Consumer<Chunk> listener) {
+        int request = sent.getAndIncrement();
+        onStep.accept(new ProbeStep.Sent(request, role, System.currentTimeMillis()));
+        ProbeResult result = prober(role)
+                .fire(
+                        spec,
+                        seed,
+                        OptionalLong.empty(),
+                        listener.andThen(chunk -> onStep.accept(new ProbeStep.Output(request, chunk))));
+        onStep.accept(new ProbeStep.Ended(request, result));
         return result;
+    }
+
+    private Prober prober(ProbeRun.Role role) {
+        return role == ProbeRun.Role.PEER || role == ProbeRun.Role.REPLICA ? other : subject;
     }
 
     private ProbeRun.Side side(ProbeRun.Role role, ProbeSpec spec, List<ProbeResult> results) {

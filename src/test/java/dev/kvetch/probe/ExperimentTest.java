@@ -61,8 +61,7 @@ class ExperimentTest {
                                                     Duration.ofSeconds(60)),
                                             3,
                                             1),
-                                    chunk -> {},
-                                    result -> {})
+                                    step -> {})
                             .run());
         }
     }
@@ -121,8 +120,7 @@ class ExperimentTest {
                             new ProbeSpec(ProbeSpec.Api.CHAT, "m", "a", 0, 8, Duration.ofHours(1)),
                             5,
                             1),
-                    chunk -> {},
-                    result -> {});
+                    step -> {});
             CompletableFuture<List<ProbeRun.Side>> run =
                     CompletableFuture.supplyAsync(experiment::run, ConcurrentRequests::onNewThread);
             try (Socket client = server.accept()) {

@@ -19,6 +19,7 @@ public record ProbePlan(
         Pairing pairing, Target subject, Optional<Target> other, ProbeSpec spec, int count, int concurrency) {
     public static final int MOST_REQUESTS = 100_000;
     public static final int MOST_AT_ONCE = 1024;
+    public static final int MOST_SIDE_BY_SIDE = 5;
     /** Every chunk is kept, with its time. */
     private static final long MOST_CHUNKS = 10_000_000;
 
@@ -46,5 +47,24 @@ public record ProbePlan(
 
     public static ProbeSpec.Api parseApi(String text) {
         return Spelling.choose(text, "API", List.of(ProbeSpec.Api.values()), ProbeSpec.Api::id);
+    }
+
+    /** The requests of all its sides, if none fails. */
+    public int total() {
+        return switch (pairing) {
+            case NONE -> count;
+            case FREEZE -> 2 * count + 1;
+            default -> 2 * count;
+        };
+    }
+
+    /** The most requests that one server has in flight. */
+    public int mostAtOnce() {
+        return switch (pairing) {
+            case NONE -> Math.min(count, concurrency);
+            case PEER -> Math.min(count, MOST_SIDE_BY_SIDE);
+            case FREEZE -> count + 1;
+            case GATEWAY, CACHE -> 1;
+        };
     }
 }

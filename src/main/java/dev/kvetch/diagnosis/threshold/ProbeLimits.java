@@ -51,4 +51,10 @@ public final class ProbeLimits {
     public static final double UNCHUNKED_PREFILL_SHARE = 0.6;
 
     private ProbeLimits() {}
+
+    /** Probes that keep a replica busy for longer are a load like any other, and it is judged again. */
+    public static final long OWN_LOAD_MILLIS = 120_000;
+
+    /** The requests that waited behind the probes are counted only when they end. */
+    public static final long OWN_LOAD_AFTER_MILLIS = 5_000;
 }

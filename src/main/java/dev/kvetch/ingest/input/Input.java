@@ -14,6 +14,7 @@ public sealed interface Input
                 Input.SiteChanged,
                 Input.StoredFrame,
                 Input.BaselineLoaded,
+                Input.Probing,
                 Input.Probed,
                 Input.Marked,
                 Input.Responded,
@@ -34,6 +35,9 @@ public sealed interface Input
     }
 
     record BaselineLoaded(long time, SavedBaseline baseline) implements Input {}
+
+    /** Kvetch's own probes keep so many requests in flight on the replica from now on; 0 when they have ended. */
+    record Probing(long time, String replica, int atOnce) implements Input {}
 
     record Probed(ProbeRun run) implements Input {
         @Override

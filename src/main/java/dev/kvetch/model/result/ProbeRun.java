@@ -27,6 +27,10 @@ public record ProbeRun(ProbeFinding finding, List<Side> sides) {
             this.label = label;
         }
 
+        public String label() {
+            return label;
+        }
+
         public String id() {
             return name().toLowerCase(Locale.ROOT).replace('_', '-');
         }

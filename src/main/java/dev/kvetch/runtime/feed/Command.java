@@ -29,6 +29,9 @@ public sealed interface Command {
         }
     }
 
+    /** Kvetch's own probes keep so many requests in flight on the replica from now on; 0 when they have ended. */
+    record Probing(String replica, int atOnce) implements Command {}
+
     record AddSilence(Silence silence) implements Command {}
 
     record EndSilence(String id, String by) implements Command {}

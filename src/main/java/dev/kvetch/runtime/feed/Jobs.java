@@ -4,10 +4,10 @@ import dev.kvetch.config.site.ProbePlan;
 import dev.kvetch.config.site.SweepPlan;
 import dev.kvetch.config.site.Target;
 import dev.kvetch.model.result.Capacity;
-import dev.kvetch.model.result.Chunk;
 import dev.kvetch.model.result.ProbeResult;
 import dev.kvetch.model.result.ProbeRun;
 import dev.kvetch.model.result.ProbeSpec;
+import dev.kvetch.model.result.ProbeStep;
 import dev.kvetch.model.result.SweepProgress;
 import dev.kvetch.model.result.SweepRun;
 import dev.kvetch.model.result.SweepTerms;
@@ -34,8 +34,13 @@ public interface Jobs {
 
     CompletableFuture<Models> models(Target target, ProbeSpec.Api api);
 
-    /** The listeners are called on the probes' threads. */
-    Job<ProbeRun> probe(ProbePlan plan, Consumer<Chunk> onFirstAnswer, Consumer<ProbeResult> onEach);
+    /**
+     * The load that the probes bring is not taken for an overload.
+     *
+     * @param feed watches the servers that are probed
+     * @param onStep is called on the probes' threads
+     */
+    Job<ProbeRun> probe(ProbePlan plan, Feed feed, Consumer<ProbeStep> onStep);
 
     /** A shell command that sends the same request as the probe did. */
     String curl(Target target, ProbeSpec spec, ProbeResult result);

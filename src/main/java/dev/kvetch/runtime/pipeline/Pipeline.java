@@ -101,6 +101,8 @@ public final class Pipeline {
             configure(changed.site(), changed.time());
         } else if (input instanceof Input.BaselineLoaded loaded) {
             diagnoser.recall(loaded.baseline());
+        } else if (input instanceof Input.Probing probing) {
+            diagnoser.probing(probing.replica(), probing.atOnce(), probing.time());
         } else if (input instanceof Input.Probed probed) {
             diagnoser.probed(probed.run().finding());
         } else if (input instanceof Input.Marked marked) {

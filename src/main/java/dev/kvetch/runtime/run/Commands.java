@@ -25,6 +25,8 @@ record Commands(Pipeline pipeline, LongSupplier clock) {
             pipeline.accept(new Input.Marked(mark.event()));
         } else if (command instanceof Command.AddProbe probe) {
             pipeline.accept(new Input.Probed(probe.run()));
+        } else if (command instanceof Command.Probing probing) {
+            pipeline.accept(new Input.Probing(clock.getAsLong(), probing.replica(), probing.atOnce()));
         } else if (command instanceof Command.Respond respond) {
             respond(respond);
         } else if (command instanceof Command.AddSilence add) {

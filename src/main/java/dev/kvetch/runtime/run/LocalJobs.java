@@ -6,17 +6,16 @@ import dev.kvetch.config.site.ProbePlan;
 import dev.kvetch.config.site.Site;
 import dev.kvetch.config.site.SweepPlan;
 import dev.kvetch.config.site.Target;
-import dev.kvetch.diagnosis.triage.ProbeJudge;
 import dev.kvetch.diagnosis.triage.SweepJudge;
 import dev.kvetch.ingest.discovery.Discovery;
 import dev.kvetch.ingest.input.Scrape;
 import dev.kvetch.ingest.scrape.Fetcher;
 import dev.kvetch.model.metric.Span;
 import dev.kvetch.model.result.Capacity;
-import dev.kvetch.model.result.Chunk;
 import dev.kvetch.model.result.ProbeResult;
 import dev.kvetch.model.result.ProbeRun;
 import dev.kvetch.model.result.ProbeSpec;
+import dev.kvetch.model.result.ProbeStep;
 import dev.kvetch.model.result.SweepProgress;
 import dev.kvetch.model.result.SweepRun;
 import dev.kvetch.model.result.SweepTerms;
@@ -104,15 +103,14 @@ final class LocalJobs implements Jobs, AutoCloseable {
     }
 
     @Override
-    public Job<ProbeRun> probe(ProbePlan plan, Consumer<Chunk> onFirstAnswer, Consumer<ProbeResult> onEach) {
-        Experiment experiment = new Experiment(http, plan, onFirstAnswer, onEach);
+    public Job<ProbeRun> probe(ProbePlan plan, Feed feed, Consumer<ProbeStep> onStep) {
+        ProbeJob job = new ProbeJob(plan, feed, new Experiment(http, plan, onStep));
         return new Job<>(
                 run(() -> {
                     warmUp(plan.subject(), plan.concurrency());
-                    List<ProbeRun.Side> sides = experiment.run();
-                    return ProbeJudge.judge(System.currentTimeMillis(), plan.pairing(), sides);
+                    return job.run();
                 }),
-                experiment::stop);
+                job::stop);
     }
 
     @Override

@@ -4,7 +4,9 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.kvetch.config.file.Quantities;
 import dev.kvetch.config.site.ProbePlan;
 import dev.kvetch.config.site.Target;
+import dev.kvetch.model.result.ProbeRun;
 import dev.kvetch.model.result.ProbeSpec;
+import dev.kvetch.model.result.ProbeStep;
 import dev.kvetch.model.text.Text;
 import dev.kvetch.storage.format.IdMapper;
 import dev.kvetch.storage.format.IdTable;
@@ -13,7 +15,9 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Probes and sweeps that a service sends for a console. They name one of its replicas, and never an address. */
 public final class JobsV1 {
@@ -61,8 +65,7 @@ public final class JobsV1 {
 
     /** How much of a job's progress the console has. {@code sweep} is the {@link SweepState#edition} that it holds. */
     public record Poll(
-            @JsonProperty("chunks") int chunks,
-            @JsonProperty("results") int results,
+            @JsonProperty("steps") int steps,
             @JsonProperty("sweep") int sweep,
             @JsonProperty("stop") boolean stop) {}
 
@@ -77,10 +80,49 @@ public final class JobsV1 {
             @JsonProperty("share") double share,
             @JsonProperty("measuring") boolean measuring) {}
 
+    /** A request was sent, when it has a role; or else it gave a chunk, or it ended with a result. */
+    public record Step(
+            @JsonProperty("request") int request,
+            @JsonProperty("role") Optional<String> role,
+            @JsonProperty("time") OptionalLong time,
+            @JsonProperty("chunk") Optional<ProbeV1.ChunkV1> chunk,
+            @JsonProperty("result") Optional<ProbeV1.ResultV1> result) {
+        public static Step from(ProbeStep step, IdMapper ids) {
+            if (step instanceof ProbeStep.Sent sent) {
+                return new Step(
+                        step.request(),
+                        Optional.of(sent.role().id()),
+                        OptionalLong.of(sent.time()),
+                        Optional.empty(),
+                        Optional.empty());
+            }
+            Optional<ProbeV1.ChunkV1> chunk = step instanceof ProbeStep.Output output
+                    ? Optional.of(ProbeV1.ChunkV1.from(output.chunk(), ids))
+                    : Optional.empty();
+            return new Step(
+                    step.request(),
+                    Optional.empty(),
+                    OptionalLong.empty(),
+                    chunk,
+                    step instanceof ProbeStep.Ended ended
+                            ? Optional.of(ProbeV1.ResultV1.from(ended.result(), ids))
+                            : Optional.empty());
+        }
+
+        /** Empty for a kind of step that this console does not know. */
+        public Optional<ProbeStep> toModel(IdMapper ids) {
+            return Stream.of(ProbeRun.Role.values())
+                    .filter(known -> role.equals(Optional.of(known.id())))
+                    .findFirst()
+                    .<ProbeStep>map(known -> new ProbeStep.Sent(request, known, time.orElse(0)))
+                    .or(() -> chunk.map(given -> new ProbeStep.Output(request, given.toModel(ids))))
+                    .or(() -> result.map(given -> new ProbeStep.Ended(request, given.toModel(ids))));
+        }
+    }
+
     /** A job that is done has a probe, a sweep or an error. */
     public record Progress(
-            @JsonProperty("chunks") List<ProbeV1.ChunkV1> chunks,
-            @JsonProperty("results") List<ProbeV1.ResultV1> results,
+            @JsonProperty("steps") List<Step> steps,
             @JsonProperty("sweep") Optional<SweepState> sweep,
             @JsonProperty("done") boolean done,
             @JsonProperty("probe") Optional<ProbeV1> probe,

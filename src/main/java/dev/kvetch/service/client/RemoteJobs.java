@@ -6,10 +6,10 @@ import dev.kvetch.config.site.ProbePlan;
 import dev.kvetch.config.site.SweepPlan;
 import dev.kvetch.config.site.Target;
 import dev.kvetch.model.result.Capacity;
-import dev.kvetch.model.result.Chunk;
 import dev.kvetch.model.result.ProbeResult;
 import dev.kvetch.model.result.ProbeRun;
 import dev.kvetch.model.result.ProbeSpec;
+import dev.kvetch.model.result.ProbeStep;
 import dev.kvetch.model.result.SweepProgress;
 import dev.kvetch.model.result.SweepRun;
 import dev.kvetch.model.result.SweepTerms;
@@ -65,14 +65,16 @@ public final class RemoteJobs implements Jobs {
     }
 
     @Override
-    public Job<ProbeRun> probe(ProbePlan plan, Consumer<Chunk> onFirstAnswer, Consumer<ProbeResult> onEach) {
+    public Job<ProbeRun> probe(ProbePlan plan, Feed feed, Consumer<ProbeStep> onStep) {
         IdMapper ids = new IdMapper();
         AtomicBoolean stop = new AtomicBoolean();
         return new Job<>(
-                client.async(() -> follow("probes", JobsV1.Probe.from(plan), stop, progress -> {
-                            progress.chunks().forEach(chunk -> onFirstAnswer.accept(chunk.toModel(ids)));
-                            progress.results().forEach(result -> onEach.accept(result.toModel(ids)));
-                        })
+                client.async(() -> follow(
+                                "probes",
+                                JobsV1.Probe.from(plan),
+                                stop,
+                                progress -> progress.steps()
+                                        .forEach(step -> step.toModel(ids).ifPresent(onStep)))
                         .probe()
                         .orElseThrow()
                         .toModel(ids)),
@@ -142,16 +144,15 @@ public final class RemoteJobs implements Jobs {
         String job = "jobs/"
                 + ServiceClient.segment(
                         client.post(path, plan, JobsV1.Started.class).job());
-        for (int chunks = 0, results = 0, sweep = 0; ; ) {
+        for (int steps = 0, sweep = 0; ; ) {
             JobsV1.Progress progress = client.parse(
                     client.lines(client.call(
                                     job,
-                                    Optional.of(new JobsV1.Poll(chunks, results, sweep, stop.get())),
+                                    Optional.of(new JobsV1.Poll(steps, sweep, stop.get())),
                                     ServiceClient.USUAL_TIMEOUT))
                             .get(0),
                     JobsV1.Progress.class);
-            chunks += progress.chunks().size();
-            results += progress.results().size();
+            steps += progress.steps().size();
             sweep = progress.sweep().map(JobsV1.SweepState::edition).orElse(0);
             follower.accept(progress);
             if (progress.error().isPresent()) {

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import dev.kvetch.config.site.ProbePlan;
 import dev.kvetch.config.site.SweepPlan;
 import dev.kvetch.config.site.Target;
-import dev.kvetch.model.result.Chunk;
 import dev.kvetch.model.result.ProbeResult;
+import dev.kvetch.model.result.ProbeStep;
 import dev.kvetch.model.result.SweepProgress;
 import dev.kvetch.model.status.ReplicaStatus;
 import dev.kvetch.model.text.Text;
@@ -48,8 +48,10 @@ final class JobRoutes implements AutoCloseable {
 
     private static final class Running {
         final boolean isSweep;
-        final List<ProbeV1.ChunkV1> chunks = new ArrayList<>();
-        final List<ProbeV1.ResultV1> results = new ArrayList<>();
+        /** Those that the console has not yet confirmed. */
+        private final List<ProbeStep> steps = new ArrayList<>();
+
+        private int confirmed;
         final IdMapper ids = new IdMapper();
         volatile Runnable stop = () -> {};
         volatile long askedAt = System.nanoTime();
@@ -63,12 +65,20 @@ final class JobRoutes implements AutoCloseable {
             this.isSweep = isSweep;
         }
 
-        synchronized void add(Chunk chunk) {
-            chunks.add(ProbeV1.ChunkV1.from(chunk, ids));
+        /** It is called between two readings of a probe's clock, so it does no more than keep the step. */
+        void add(ProbeStep step) {
+            synchronized (steps) {
+                steps.add(step);
+            }
         }
 
-        synchronized void add(ProbeResult result) {
-            results.add(ProbeV1.ResultV1.from(result, ids));
+        private List<ProbeStep> stepsAfter(int had) {
+            synchronized (steps) {
+                int done = Math.max(0, Math.min(steps.size(), had - confirmed));
+                steps.subList(0, done).clear();
+                confirmed += done;
+                return List.copyOf(steps);
+            }
         }
 
         synchronized void advance(SweepProgress now) {
@@ -82,8 +92,9 @@ final class JobRoutes implements AutoCloseable {
         synchronized JobsV1.Progress since(JobsV1.Poll poll) {
             boolean ended = done;
             return new JobsV1.Progress(
-                    chunks.stream().skip(poll.chunks()).toList(),
-                    results.stream().skip(poll.results()).toList(),
+                    stepsAfter(poll.steps()).stream()
+                            .map(step -> JobsV1.Step.from(step, ids))
+                            .toList(),
                     sweep.map(now -> new JobsV1.SweepState(
                             edition,
                             poll.sweep() == edition ? "" : SweepFile.line(now.capacity()),
@@ -132,8 +143,8 @@ final class JobRoutes implements AutoCloseable {
         return targets().thenApply(targets -> {
             ProbePlan plan = asked.toModel(targets);
             Running running = new Running(false);
-            return start(running, () -> jobs.probe(plan, running::add, running::add), run -> {
-                running.probe = Optional.of(ProbeV1.withText(run, running.ids));
+            return start(running, () -> jobs.probe(plan, feed, running::add), run -> {
+                running.probe = Optional.of(ProbeV1.withText(run, new IdMapper()));
                 if (run.results().stream().noneMatch(ProbeResult::stopped)) {
                     var unused = feed.send(new Command.AddProbe(run));
                 }

@@ -110,6 +110,13 @@ public sealed interface LineV1 extends StoredRecord {
         }
     }
 
+    record ProbingLine(
+            @JsonProperty("t") long t,
+            @JsonProperty("kind") String kind,
+            @JsonProperty("replica") String replica,
+            @JsonProperty("at_once") int atOnce)
+            implements LineV1 {}
+
     record ProbeLine(
             @JsonProperty("t") long t,
             @JsonProperty("kind") String kind,

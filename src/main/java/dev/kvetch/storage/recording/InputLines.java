@@ -68,6 +68,10 @@ final class InputLines {
             case "probe" ->
                 Optional.of(new Input.Probed(
                         FormatJson.read(json, LineV1.ProbeLine.class).probe().toModel(ids)));
+            case "probing" -> {
+                var line = FormatJson.read(json, LineV1.ProbingLine.class);
+                yield Optional.of(new Input.Probing(time, line.replica(), line.atOnce()));
+            }
             case "note" ->
                 Optional.of(new Input.Marked(
                         FormatJson.read(json, LineV1.NoteLine.class).toModel(ids)));
@@ -112,6 +116,8 @@ final class InputLines {
             return LineV1.FrameLine.from(framed.observation(), ids);
         } else if (input instanceof Input.BaselineLoaded loaded) {
             return LineV1.BaselineLine.from(time, loaded.baseline(), ids);
+        } else if (input instanceof Input.Probing probing) {
+            return new LineV1.ProbingLine(time, "probing", probing.replica(), probing.atOnce());
         } else if (input instanceof Input.Probed probed) {
             return new LineV1.ProbeLine(time, "probe", ProbeV1.from(probed.run(), ids));
         } else if (input instanceof Input.Marked marked) {

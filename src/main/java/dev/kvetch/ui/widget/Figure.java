@@ -8,6 +8,7 @@ import javafx.scene.layout.VBox;
 public final class Figure extends VBox {
     private final Label value = Ui.label("–", "figure", "toned");
     private final Label caption = Ui.label("", "muted", "small");
+    private final Label name;
     private String meaning = "";
 
     public Figure(String title) {
@@ -15,7 +16,8 @@ public final class Figure extends VBox {
         setAccessibleText(title);
         value.textProperty().addListener((unused, before, now) -> setAccessibleText(title + " " + now));
         Ui.clickable(Ui.styled(this, "card", "tight"), () -> Explainer.show(this, title, meaning));
-        getChildren().addAll(Ui.label(title, "muted", "small"), value, caption);
+        name = Ui.label(title, "muted", "small");
+        getChildren().addAll(name, value, caption);
         Ui.present(caption, false);
     }
 
@@ -30,5 +32,9 @@ public final class Figure extends VBox {
     public void caption(String text) {
         caption.setText(text);
         Ui.present(caption, true);
+    }
+
+    public void rename(String title) {
+        name.setText(title);
     }
 }

@@ -15,11 +15,11 @@ import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.metric.Reading;
 import dev.kvetch.model.metric.Span;
 import dev.kvetch.model.observation.Event;
-import dev.kvetch.model.result.Chunk;
 import dev.kvetch.model.result.Pairing;
 import dev.kvetch.model.result.ProbeResult;
 import dev.kvetch.model.result.ProbeRun;
 import dev.kvetch.model.result.ProbeSpec;
+import dev.kvetch.model.result.ProbeStep;
 import dev.kvetch.model.status.ReplicaStatus;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.status.View;
@@ -219,7 +219,7 @@ class ServiceTest {
         service.outage();
         Attached ana = attach("ana");
         Snapshot seen = ana.until(snapshot -> !snapshot.warnings().isEmpty());
-        List<Chunk> chunks = new ArrayList<>();
+        List<ProbeStep> steps = new ArrayList<>();
         ProbePlan plan = new ProbePlan(
                 Pairing.NONE,
                 ana.feed().site().target("gpu").orElseThrow(),
@@ -229,7 +229,7 @@ class ServiceTest {
                 1);
 
         ProbeRun run = new RemoteJobs(ana.feed().client(), service.localJobs())
-                .probe(plan, chunks::add, result -> {})
+                .probe(plan, ana.feed(), steps::add)
                 .result()
                 .join();
 
@@ -237,7 +237,13 @@ class ServiceTest {
                 .singleElement()
                 .matches(ProbeResult::ok)
                 .extracting(ProbeResult::chunks)
-                .isEqualTo(chunks);
+                .isEqualTo(steps.subList(1, steps.size() - 1).stream()
+                        .map(step -> ((ProbeStep.Output) step).chunk())
+                        .toList());
+        assertThat(steps)
+                .startsWith(new ProbeStep.Sent(0, ProbeRun.Role.SINGLE, ((ProbeStep.Sent) steps.get(0)).time()))
+                .last()
+                .isInstanceOf(ProbeStep.Ended.class);
         assertThat(service.engine.seen)
                 .filteredOn(request -> request.path().endsWith("/completions"))
                 .singleElement()

@@ -1,5 +1,6 @@
 package dev.kvetch.ui.screen.probe;
 
+import dev.kvetch.model.kpi.Slo;
 import dev.kvetch.model.metric.Exact;
 import dev.kvetch.model.metric.Unit;
 import dev.kvetch.model.result.Measure;
@@ -38,23 +39,28 @@ final class EarlierProbes extends VBox {
 
     private final TableView<Row> table = Ui.named("probe-earlier", Ui.growing(Ui.styled(new TableView<>(), "compact")));
 
-    EarlierProbes(ObservableList<ProbeRun> runs, Supplier<Times> times, BiConsumer<ProbeRun, ProbeRun.Side> onChoice) {
+    EarlierProbes(
+            ObservableList<ProbeRun> runs,
+            Supplier<Times> times,
+            Function<ProbeRun.Side, Slo> slo,
+            BiConsumer<ProbeRun, ProbeRun.Side> onChoice) {
         Ui.styled(this, "card").setStyle("-fx-padding: 4 6;");
         table.setPlaceholder(
                 Ui.label("Earlier probes are kept here. Choose one to compare the others with it.", "muted", "small"));
         table.setColumnResizePolicy(TableView.CONSTRAINED_RESIZE_POLICY_ALL_COLUMNS);
         table.setAccessibleText("Earlier probes");
-        column("Time", 70, row -> times.get().moment(row.side().results().get(0).sent()));
+        column("Time", 80, row -> times.get().moment(row.side().results().get(0).sent()));
         column(
                 "Target",
-                160,
+                140,
                 row -> (row.side().label().isEmpty() ? "" : row.side().label() + " · ")
                         + row.side().target());
-        column("Requests", 80, row -> outcome(row.side()));
+        column("Requests", 82, row -> outcome(row.side()));
+        column("SLO", 125, row -> Judgement.brief(row.side(), slo.apply(row.side())));
         for (Measure measure : Measure.values()) {
             column(
                     measure == Measure.ITL ? "Longest gap" : measure.label() + " p50",
-                    110,
+                    104,
                     row -> against(row, measure));
         }
         table.getSelectionModel().selectedItemProperty().addListener((unused, before, row) -> {

@@ -11,11 +11,13 @@ import dev.kvetch.present.document.ProbeText;
 import dev.kvetch.ui.widget.Figure;
 import dev.kvetch.ui.widget.Ui;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
 import javafx.scene.layout.StackPane;
 
-/** The figures of some requests: of several, their medians. */
+/** The figures of some requests: of several, the percentile that the SLO is about. */
 final class ProbeFigures extends StackPane {
     private final Figure ttft = Ui.named("probe-ttft", new Figure("TTFT"));
     private final Figure tpot = new Figure("TPOT");
@@ -41,24 +43,35 @@ final class ProbeFigures extends StackPane {
                 .flatMapToDouble(measure::of));
         Function<Measure, String> tail =
                 measure -> results.size() > 1 && of.apply(measure).count() > 0
-                        ? "p50; p95 " + ProbeText.time(of.apply(measure).at(0.95))
+                        ? "p50 " + ProbeText.time(of.apply(measure).median())
                         : "";
+        ToDoubleFunction<Measure> share =
+                measure -> slo.shown(measure.kpi()).map(Slo.Limit::percentile).orElse(0.95);
+        ToDoubleFunction<Measure> judged = measure -> of.apply(measure).at(share.applyAsDouble(measure));
+        Map.of(Measure.TTFT, ttft, Measure.TPOT, tpot, Measure.E2E, e2e)
+                .forEach((measure, figure) -> figure.rename(measure.label()
+                        + (results.size() > 1
+                                ? " "
+                                        + slo.shown(measure.kpi())
+                                                .map(Slo.Limit::percentileLabel)
+                                                .orElse("p95")
+                                : "")));
         Exact answer = Exact.of(results.stream().flatMapToDouble(result -> result.ttftAnswer().stream()));
         Exact gaps = of.apply(Measure.ITL);
         String noGaps = buffered ? "buffered" : "";
         Function<String, String> paced = text -> gaps.count() > 0 ? text : noGaps;
         set(
                         ttft,
-                        of.apply(Measure.TTFT).median(),
+                        judged.applyAsDouble(Measure.TTFT),
                         slo.shown(Kpi.TTFT),
                         "From sending the request, connecting included, to the first text, reasoning or tool call. Where reasoning comes first, the time to the answer's own first token is shown below.")
                 .caption(
                         answer.median() > of.apply(Measure.TTFT).median()
-                                ? "answer " + ProbeText.time(answer.median())
+                                ? "answer " + ProbeText.time(answer.at(share.applyAsDouble(Measure.TTFT)))
                                 : tail.apply(Measure.TTFT));
         set(
                         tpot,
-                        of.apply(Measure.TPOT).median(),
+                        judged.applyAsDouble(Measure.TPOT),
                         slo.shown(Kpi.TPOT),
                         "From the first output to the last, over the tokens after the first.")
                 .caption(paced.apply(tail.apply(Measure.TPOT)));
@@ -81,7 +94,7 @@ final class ProbeFigures extends StackPane {
                 .caption(paced.apply(""));
         set(
                         e2e,
-                        of.apply(Measure.E2E).median(),
+                        judged.applyAsDouble(Measure.E2E),
                         slo.shown(Kpi.E2E),
                         "From sending the request to the end of the stream.")
                 .caption(tail.apply(Measure.E2E));

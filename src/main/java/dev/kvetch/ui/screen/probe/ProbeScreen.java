@@ -35,18 +35,22 @@ public final class ProbeScreen implements Screen {
         Ui.growing(send).setMaxWidth(Double.MAX_VALUE);
         form = new ProbeForm(model, new VBox(6, Ui.row(8, send, stop), complaint));
         view = Ui.growing(new ProbeView(model, display));
-        earlier = new EarlierProbes(model.runs(), display::times, (run, side) -> {
-            if (!model.running.get()) {
-                view.show(run, side);
-            }
-        });
+        earlier = new EarlierProbes(
+                model.runs(),
+                display::times,
+                side -> model.slo(model.modelOf(side.target(), side.spec())),
+                (run, side) -> {
+                    if (!model.running.get()) {
+                        view.show(run, side);
+                    }
+                });
         Stream.of(model.running, model.complaint).forEach(state -> state.subscribe(this::showState));
         showState();
         VBox right = Ui.growing(new VBox(Ui.GAP, view, earlier));
         right.setPrefWidth(0);
         right.setMinWidth(0);
         root = new HBox(Ui.GAP, Ui.formCard(form), right);
-        earlier.prefHeightProperty().bind(root.heightProperty().multiply(0.24));
+        earlier.prefHeightProperty().bind(root.heightProperty().multiply(0.17));
         earlier.minHeightProperty().bind(earlier.prefHeightProperty());
         root.addEventFilter(KeyEvent.KEY_PRESSED, event -> {
             if (event.getCode() == KeyCode.ENTER && event.isShortcutDown()) {
@@ -85,8 +89,7 @@ public final class ProbeScreen implements Screen {
     private void send() {
         try {
             ProbePlan plan = form.plan();
-            ProbeView.Live live = view.begin(plan);
-            model.send(plan, live.onChunk(), live.onResult(), logged -> {
+            model.send(plan, view.begin(plan), logged -> {
                 if (logged) {
                     earlier.selectNewest();
                 } else {

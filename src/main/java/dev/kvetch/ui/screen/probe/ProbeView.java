@@ -8,27 +8,17 @@ import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.kpi.Slo;
 import dev.kvetch.model.metric.Unit;
 import dev.kvetch.model.result.Chunk;
-import dev.kvetch.model.result.Pairing;
-import dev.kvetch.model.result.ProbeFinding;
 import dev.kvetch.model.result.ProbeResult;
 import dev.kvetch.model.result.ProbeRun;
-import dev.kvetch.model.result.RequestFailure;
-import dev.kvetch.model.result.Waterfall;
+import dev.kvetch.model.result.ProbeStep;
 import dev.kvetch.model.text.Text;
 import dev.kvetch.ui.state.DisplaySettings;
 import dev.kvetch.ui.theme.Theme;
 import dev.kvetch.ui.widget.Ui;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalInt;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javafx.animation.Animation;
 import javafx.animation.KeyFrame;
@@ -38,22 +28,24 @@ import javafx.scene.control.Label;
 import javafx.scene.control.TextArea;
 import javafx.scene.layout.GridPane;
 import javafx.scene.layout.HBox;
+import javafx.scene.layout.Priority;
 import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
 
-/** One side of a run: what it showed, its figures, and one of its requests in detail. */
+/** A run: what it showed, the figures of one side, a lane for each request, and one of them in detail. */
 final class ProbeView extends VBox {
-    private static final ProbeResult NOTHING = soFar(List.of(), 0);
+    private static final ProbeResult NOTHING = RunSoFar.unfinished(List.of(), 0);
 
-    /** For the probes' threads. They only queue what they get, so that drawing never delays their clocks. */
-    record Live(Consumer<Chunk> onChunk, Consumer<ProbeResult> onResult) {}
+    /** Below this the lanes take the place of the chosen request's gaps, whose freezes they show too. */
+    private static final double ROOM_FOR_BOTH = 640;
 
     private final ProbeViewModel model;
     private final DisplaySettings display;
     private final Region glyph = Ui.glyph(Health.UNKNOWN, 12);
-    private final Label headline = Ui.label("", "strong");
+    private final Label headline = Ui.paragraph("", "strong");
     private final Label detail = Ui.paragraph("", "muted", "small");
     private final HBox banner;
+    private final GridPane middle;
     private final ProbeFigures figures = new ProbeFigures();
     private final Label position = Ui.label("", "strong");
     private final Button previous = Ui.button("‹", () -> turn(-1), "slim");
@@ -62,9 +54,15 @@ final class ProbeView extends VBox {
     private final TextArea answer = Ui.named("probe-answer", Ui.growing(Ui.styled(new TextArea(), "answer")));
     private final WaterfallPlot waterfall = new WaterfallPlot();
     private final GapTimeline gaps = new GapTimeline();
+    private final LanesPlot lanesPlot = new LanesPlot(this::choose);
     private final Timeline drain = new Timeline();
     private Optional<ProbeRun.Side> side = Optional.empty();
     private int index;
+    private Optional<ProbeRun> run = Optional.empty();
+    private List<Lane> lanes = List.of();
+    private Optional<Lane> chosenLane = Optional.empty();
+    private String modelName = "";
+    private boolean several;
     private ProbeResult shown = NOTHING;
 
     ProbeView(ProbeViewModel model, DisplaySettings display) {
@@ -82,108 +80,118 @@ final class ProbeView extends VBox {
         answer.setMinHeight(0);
         previous.setAccessibleText("Previous request");
         next.setAccessibleText("Next request");
-        GridPane middle = Ui.growing(Ui.columns(
+        middle = Ui.columns(
                 2,
                 List.of(
-                        Ui.styled(new VBox(4, Ui.row(6, position, previous, next, Ui.spacer(), curl), answer), "card"),
-                        waterfall)));
+                        Ui.styled(new VBox(4, Ui.row(6, previous, next, position, Ui.spacer(), curl), answer), "card"),
+                        waterfall));
+        curl.setMinWidth(96);
         Stream.of(middle, gaps).forEach(part -> {
             part.setPrefHeight(140);
             part.setMinHeight(120);
         });
         waterfall.setPrefHeight(0);
         waterfall.setMinHeight(0);
-        getChildren().addAll(banner, figures, middle, Ui.growing(gaps));
+        lanesPlot.setPrefHeight(96);
+        lanesPlot.setMinHeight(96);
+
+        heightProperty().addListener((unused, before, now) -> arrange(several));
+        getChildren().addAll(banner, figures, lanesPlot, middle, gaps);
         drain.setCycleCount(Animation.INDEFINITE);
         clear();
     }
 
     void clear() {
         drain.stop();
+        run = Optional.empty();
         side = Optional.empty();
-        say(
+        lanes = List.of();
+        chosenLane = Optional.empty();
+        say(new Judgement(
                 Health.UNKNOWN,
                 "Send a probe to measure what a user would feel now",
-                "Or choose a pair, which settles one question.");
+                "Or choose a pair, which settles one question."));
         figures.show(List.of(), slo());
         answer.clear();
+        arrange(false);
         showRequest(NOTHING);
     }
 
-    Live begin(ProbePlan plan) {
+    /** @return the listener for the probes' threads */
+    Consumer<ProbeStep> begin(ProbePlan plan) {
         clear();
-        Queue<Chunk> arriving = new ConcurrentLinkedQueue<>();
-        AtomicInteger completed = new AtomicInteger();
-        List<Chunk> chunks = new ArrayList<>();
-        AtomicLong sent = new AtomicLong();
-        long started = System.nanoTime();
-        int total = switch (plan.pairing()) {
-            case NONE -> plan.count();
-            case FREEZE -> 2 * plan.count() + 1;
-            default -> 2 * plan.count();
-        };
+        modelName = model.modelOf(plan.subject().name(), plan.spec());
+        arrange(plan.total() > 1);
+        RunSoFar soFar = new RunSoFar(plan, System::nanoTime);
         Runnable update = () -> {
-            int before = chunks.size();
-            for (Chunk chunk; (chunk = arriving.poll()) != null; ) {
-                chunks.add(chunk);
+            lanes = soFar.lanes();
+            say(soFar.judge(lanes, slo(), model.queue(plan.subject().name())));
+            figures.show(
+                    lanes.stream()
+                            .filter(lane -> RunSoFar.isOfSubject(lane)
+                                    && !lane.result().chunks().isEmpty())
+                            .map(Lane::result)
+                            .toList(),
+                    slo());
+            chosenLane = chosenLane
+                    .flatMap(before -> lane(before.role(), before.index()))
+                    .or(() -> lanes.stream()
+                            .filter(lane -> !lane.result().chunks().isEmpty())
+                            .findFirst());
+            ProbeResult result = chosenLane.map(Lane::result).orElse(NOTHING);
+            String received = text(result.chunks());
+            if (received.startsWith(answer.getText())) {
+                answer.appendText(received.substring(answer.getLength()));
+            } else {
+                answer.setText(received);
             }
-            answer.appendText(text(chunks.subList(before, chunks.size())));
-            String progress = total > 1 ? " · " + completed.get() + " of " + total + " requests done" : "";
-            say(
-                    Health.UNKNOWN,
-                    chunks.isEmpty() && completed.get() == 0
-                            ? "Waiting for the first token from "
-                                    + plan.subject().name() + "…"
-                            : plan.subject().name() + " is answering…",
-                    (System.nanoTime() - started) / 1_000_000_000L + " s" + progress);
-            if (before == 0 && !chunks.isEmpty()) {
-                sent.set(System.nanoTime()
-                        - Math.round(1e9 * chunks.get(chunks.size() - 1).at()));
-            }
-            if (!chunks.isEmpty() && (chunks.size() > before || completed.get() == 0)) {
-                showRequest(soFar(
-                                chunks,
-                                Math.max(chunks.get(chunks.size() - 1).at(), (System.nanoTime() - sent.get()) / 1e9))
-                        .failing(RequestFailure.of("it has not ended yet")));
-                figures.show(List.of(shown), model.slo(plan.spec().model()));
-            }
+            showRequest(result);
         };
-        drain.getKeyFrames().setAll(new KeyFrame(javafx.util.Duration.millis(100), event -> update.run()));
+        drain.getKeyFrames()
+                .setAll(new KeyFrame(
+                        javafx.util.Duration.millis(plan.total() > 1000 ? 500 : 100), event -> update.run()));
         drain.play();
         update.run();
-        return new Live(arriving::add, result -> completed.incrementAndGet());
+        return soFar::offer;
     }
 
-    void show(ProbeRun run, ProbeRun.Side chosen) {
+    void show(ProbeRun whole, ProbeRun.Side chosen) {
         drain.stop();
-        side = Optional.of(chosen);
-        ProbeFinding finding = run.finding();
-        List<ProbeResult> results = chosen.results();
-        boolean failed = run.results().stream().anyMatch(result -> !result.ok() && !result.stopped());
-        Stream<String> warnings = results.stream()
-                .flatMap(result -> result.warnings().stream())
-                .distinct()
-                .filter(warning -> finding.pairing() == Pairing.NONE && !warning.equals(ProbeResult.BUFFERED))
-                .map(ProbeResult::explain);
-        Health health = switch (finding.outcome()) {
-            case CONFIRMED -> Health.WARNING;
-            case CLEARED -> Health.FINE;
-            default -> Health.UNKNOWN;
-        };
-        say(
-                failed ? Health.CRITICAL : health,
-                finding.sentence(),
-                Stream.concat(Stream.of(finding.detail()), warnings)
-                        .collect(joining(" "))
-                        .strip());
-        figures.show(results, slo());
-        // The one that failed, or else the one with the longest gap, is the one worth a look.
-        index = IntStream.range(0, results.size())
-                .boxed()
-                .max(Comparator.comparingDouble(
-                        i -> results.get(i).ok() ? results.get(i).longestGap().orElse(0) : Double.MAX_VALUE))
-                .orElse(0);
+        run = Optional.of(whole);
+        lanes = Lane.of(whole);
+        arrange(lanes.size() > 1);
+        modelName = model.modelOf(chosen.target(), chosen.spec());
+        say(Judgement.of(whole, chosen, slo()));
+        // The one that failed, or else the one that kept its user waiting longest, is the one worth a look.
+        lanes.stream()
+                .filter(lane -> lane.role() == chosen.role())
+                .max(Comparator.comparing(Lane::failed)
+                        .thenComparingDouble(lane -> Math.max(
+                                lane.waited(), lane.result().longestGap().orElse(0))))
+                .ifPresent(this::choose);
+    }
+
+    private void choose(Lane lane) {
+        chosenLane = Optional.of(lane);
+        side = run.flatMap(whole ->
+                whole.sides().stream().filter(one -> one.role() == lane.role()).findFirst());
+        side.ifPresent(chosen -> figures.show(chosen.results(), slo()));
+        index = lane.index();
         turn(0);
+    }
+
+    private Optional<Lane> lane(ProbeRun.Role role, int place) {
+        return lanes.stream()
+                .filter(lane -> lane.role() == role && lane.index() == place)
+                .findFirst();
+    }
+
+    private void arrange(boolean manyRequests) {
+        several = manyRequests;
+        VBox.setVgrow(lanesPlot, several ? Priority.ALWAYS : Priority.NEVER);
+        Ui.present(gaps, !several || getHeight() >= ROOM_FOR_BOTH);
+        Stream.of(middle, gaps).forEach(part -> VBox.setVgrow(part, several ? Priority.NEVER : Priority.ALWAYS));
+        middle.setPrefHeight(getHeight() >= ROOM_FOR_BOTH ? 170 : 136);
     }
 
     void repaint() {
@@ -197,6 +205,7 @@ final class ProbeView extends VBox {
         side.ifPresent(chosen -> {
             index = Math.floorMod(index + by, chosen.results().size());
             ProbeResult result = chosen.results().get(index);
+            chosenLane = lane(chosen.role(), index);
             String received = text(result.chunks());
             if (received.isEmpty()
                     && !result.chunks().isEmpty()
@@ -218,7 +227,8 @@ final class ProbeView extends VBox {
         String ending = result.finishReason()
                 .map(reason -> reason.equals("length") ? ", up to the cap" : ", ended by “" + reason + "”")
                 .orElse("");
-        position.setText(count > 1 ? "Answer " + (index + 1) + " of " + count : "Answer" + ending);
+        String which = chosenLane.map(Lane::title).orElse("Answer") + (count > 1 ? " of " + count : "");
+        position.setText(several ? which : "Answer" + ending);
         Stream.of(previous, next).forEach(button -> Ui.present(button, count > 1));
         Ui.present(curl, side.filter(chosen -> !chosen.address().isEmpty()).isPresent());
         String engineSays = side.stream()
@@ -228,38 +238,22 @@ final class ProbeView extends VBox {
                 .orElse("");
         waterfall.show(result, engineSays, display.theme.get());
         gaps.show(result, slo().shown(Kpi.ITL), display.theme.get());
+        lanesPlot.show(lanes, chosenLane, slo(), display.theme.get());
     }
 
     private Slo slo() {
-        return model.slo(side.map(chosen -> chosen.spec().model()).orElse(""));
+        return model.slo(modelName);
     }
 
     private String curl() {
         return model.curl(side.orElseThrow(), shown);
     }
 
-    private void say(Health health, String what, String more) {
-        Ui.tone(banner, health);
-        Ui.tone(glyph, health);
-        headline.setText(what);
-        detail.setText(more);
-    }
-
-    private static ProbeResult soFar(List<Chunk> chunks, double seconds) {
-        return new ProbeResult(
-                0,
-                0,
-                "",
-                Waterfall.NONE,
-                List.copyOf(chunks),
-                seconds,
-                OptionalInt.empty(),
-                OptionalInt.empty(),
-                0,
-                0,
-                Optional.empty(),
-                Optional.empty(),
-                List.of());
+    private void say(Judgement judgement) {
+        Ui.tone(banner, judgement.health());
+        Ui.tone(glyph, judgement.health());
+        headline.setText(judgement.headline());
+        detail.setText(judgement.detail());
     }
 
     private static String text(List<Chunk> some) {

@@ -9,10 +9,13 @@ import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.kpi.Slo;
 import dev.kvetch.model.metric.Reading;
 import dev.kvetch.model.observation.Event;
-import dev.kvetch.model.result.Chunk;
 import dev.kvetch.model.result.Pairing;
 import dev.kvetch.model.result.ProbeResult;
 import dev.kvetch.model.result.ProbeRun;
+import dev.kvetch.model.result.ProbeSpec;
+import dev.kvetch.model.result.ProbeStep;
+import dev.kvetch.model.status.ReplicaStatus;
+import dev.kvetch.runtime.feed.Feed;
 import dev.kvetch.runtime.feed.Jobs;
 import dev.kvetch.ui.state.Connection;
 import dev.kvetch.ui.state.Navigation;
@@ -33,6 +36,8 @@ import javafx.collections.ObservableList;
 
 /** Sends probes, one run at a time, and switches canaries on and off. */
 public final class ProbeViewModel {
+    private static final long RECENT_MILLIS = 30_000;
+
     final BooleanProperty running = new SimpleBooleanProperty();
 
     /** Why the probe was not sent; empty when nothing is wrong. */
@@ -77,6 +82,21 @@ public final class ProbeViewModel {
         return connection.site().get().slo().of(model);
     }
 
+    /** The model whose SLO judges the probes. A request may leave it to the server. */
+    String modelOf(String replica, ProbeSpec spec) {
+        return spec.model().isEmpty()
+                ? targets.replica(replica).map(ReplicaStatus::model).orElse("")
+                : spec.model();
+    }
+
+    /** The requests that wait in the replica's queue now; NaN when unknown. */
+    double queue(String replica) {
+        return targets.replica(replica)
+                .filter(known -> connection.now() - known.readings().time() < RECENT_MILLIS)
+                .map(known -> known.readings().get(Kpi.WAITING).figure())
+                .orElse(Double.NaN);
+    }
+
     ObservableList<ProbeRun> runs() {
         return log.runs;
     }
@@ -86,12 +106,13 @@ public final class ProbeViewModel {
     }
 
     /**
-     * The first two listeners are called on the probes' threads.
+     * {@code onStep} is called on the probes' threads.
      *
      * @param onEnd is told whether there is a new run in the log
      */
-    void send(ProbePlan plan, Consumer<Chunk> onChunk, Consumer<ProbeResult> onResult, Consumer<Boolean> onEnd) {
-        Jobs.Job<ProbeRun> started = connection.jobs().probe(plan, onChunk, onResult);
+    void send(ProbePlan plan, Consumer<ProbeStep> onStep, Consumer<Boolean> onEnd) {
+        Feed feed = connection.feed().orElseThrow(() -> new ConfigException("connect to a server first"));
+        Jobs.Job<ProbeRun> started = connection.jobs().probe(plan, feed, onStep);
         job = Optional.of(started);
         running.set(true);
         complaint.set("");
@@ -126,7 +147,7 @@ public final class ProbeViewModel {
     OptionalDouble engineTtft(String replica, ProbeResult result) {
         return selection
                 .shown()
-                .filter(snapshot -> snapshot.time() - result.sent() < 1000 * result.e2e() + 30_000)
+                .filter(snapshot -> snapshot.time() - result.sent() < 1000 * result.e2e() + RECENT_MILLIS)
                 .flatMap(snapshot -> snapshot.replica(replica))
                 .map(known -> known.readings().get(Kpi.TTFT))
                 .stream()
