@@ -9,6 +9,7 @@ import dev.kvetch.diagnosis.correlate.Outages;
 import dev.kvetch.diagnosis.correlate.OwnLoad;
 import dev.kvetch.diagnosis.correlate.Rollouts;
 import dev.kvetch.diagnosis.correlate.Roster;
+import dev.kvetch.diagnosis.correlate.SlowCards;
 import dev.kvetch.diagnosis.episode.Absence;
 import dev.kvetch.diagnosis.episode.Assessment;
 import dev.kvetch.diagnosis.episode.ReplicaState;
@@ -42,6 +43,7 @@ public final class Diagnoser {
     private final Map<String, SavedBaseline> savedBaselines = new HashMap<>();
     private final Rollouts rollouts = new Rollouts();
     private final OwnLoad ownLoad = new OwnLoad();
+    private final SlowCards cards = new SlowCards();
     private final CarriedIncidents carried = new CarriedIncidents();
     private final Forecaster forecaster;
     private Site site;
@@ -95,6 +97,7 @@ public final class Diagnoser {
             // Slow canaries with no cause are what a slow gateway looks like, so its own incident comes first.
             forecaster
                     .observe(observation, judged)
+                    .map(found -> cards.named(found, observation.subject(), now))
                     .filter(found -> found.cause() != Cause.UNEXPLAINED
                             || gateways.assessment(name).isEmpty())
                     .ifPresentOrElse(
@@ -102,6 +105,10 @@ public final class Diagnoser {
                             () -> leaveToProbes(name, now));
         }
         expire(now);
+    }
+
+    public void observeGpu(Observation gpu) {
+        cards.observe(gpu);
     }
 
     private void expire(long now) {

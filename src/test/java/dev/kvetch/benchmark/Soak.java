@@ -170,7 +170,7 @@ public final class Soak {
                     new MetricsScreen(console.display()),
                     new FleetScreen(new FleetViewModel(
                             console.connection(), console.navigation(), console.notices(), console.background())),
-                    new GpusScreen(new GpusViewModel(console.navigation(), console.display())),
+                    new GpusScreen(new GpusViewModel(console)),
                     new IncidentsScreen(
                             new IncidentsViewModel(
                                     console.connection(), console.selection(), console.navigation(), console.exports()),

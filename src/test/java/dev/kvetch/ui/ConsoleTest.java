@@ -255,7 +255,7 @@ class ConsoleTest extends InWindow {
         }
         assertThat(text(".card")).contains("Cost per million tokens", "$");
         clickOn("#nav-gpus");
-        assertThat(text(".gpu")).contains("sim-0 GPU 3", "serves vllm-3");
+        assertThat(text("#gpus")).contains("sim-0 GPU 3", "vllm-3");
         clickOn("#nav-fleet");
         await("#fleet", "KV cache pressure");
         clickOn("vllm-2");

@@ -1,6 +1,7 @@
 package dev.kvetch.ui;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.kvetch.TestServer;
 import dev.kvetch.model.topology.Scope;
@@ -88,7 +89,7 @@ class CrowdTest extends InWindow {
     }
 
     @Test
-    void manyGpusComeAPageAtATimeWithFaultsFirst() {
+    void manyGpusAreListedWithFaultsFirst() {
         serve(
                 "/metrics",
                 () -> IntStream.range(0, 100)
@@ -101,13 +102,11 @@ DCGM_FI_DEV_CLOCK_THROTTLE_REASONS{gpu="%1$d",UUID="GPU-%2$d",Hostname="node%3$d
         await("#verdict", "Watching 100 GPUs");
         clickOn("#nav-gpus");
         await("#gpu-search", "Throttled: 1  ·  Fine: 99");
-        assertThat(onFx(() -> lookup(".gpu").queryAll())).hasSize(24);
-        assertThat(text(".gpu")).contains("node24 GPU 2").doesNotContain("node6 GPU 0");
-        clickOn("#page-next");
-        assertThat(text(".gpu")).contains("node6 GPU 0").doesNotContain("node24 GPU 2");
+        assertThat(text("#gpus")).contains("node24 GPU 2", "node0 GPU 0");
+        assertThat(text(".gpu")).contains("node24 GPU 2");
 
         type("#gpu-search .text-field", "node13");
-        assertThat(onFx(() -> lookup(".gpu").queryAll())).hasSize(4);
+        assertThat(text(".gpu")).contains("node13 GPU 0");
         assertThat(text("#gpu-search")).contains("4 of 100 GPUs");
     }
 }

@@ -66,4 +66,7 @@ public final class FleetLimits {
     public static final long SAME_SCRAPE_MILLIS = 2_500;
 
     private FleetLimits() {}
+
+    /** Twice dcgm-exporter's default refresh. An older reading says nothing of the card now. */
+    public static final long CARD_FRESH_MILLIS = 60_000;
 }

@@ -20,6 +20,7 @@ public sealed interface Fact
                 Fact.ScrapeFailed,
                 Fact.Replaced,
                 Fact.Setting,
+                Fact.Cards,
                 Fact.PeersLeft,
                 Fact.Elsewhere,
                 Fact.SecondCause,
@@ -103,6 +104,17 @@ public sealed interface Fact
 
     /** Replicas of its pool that stopped, and whose traffic it takes. As advice, it is to bring them back. */
     record PeersLeft(List<String> names) implements Fact, Advice {}
+
+    /**
+     * The GPUs behind a slow device.
+     *
+     * @param named those that show a fault, or the replica's only one; failing that, its hottest
+     * @param hottestOf how many GPUs the replica has, when none shows a fault; otherwise 0
+     */
+    record Cards(List<Card> named, int hottestOf) implements Fact {}
+
+    /** @param celsius NaN when it is not reported */
+    record Card(String name, double celsius) {}
 
     /** What users feel on another replica as a result. */
     record Elsewhere(String part, List<Fact> symptom) implements Fact {}

@@ -21,6 +21,6 @@ public record GpuStatus(
         OptionalDouble age,
         OptionalDouble powerLimit) {
     public String name() {
-        return (device.host().isEmpty() ? target : device.host()) + " " + device.label();
+        return device.name(target);
     }
 }

@@ -20,4 +20,13 @@ public record Device(
         }
         return whole + (slice.isEmpty() ? " · part " : " · MIG ") + instance;
     }
+
+    /** Such as "node-3 GPU 5". The exporter's name stands in for a host that it does not name. */
+    public String name(String target) {
+        return hostOr(target) + " " + label();
+    }
+
+    public String hostOr(String target) {
+        return host.isEmpty() ? target : host;
+    }
 }

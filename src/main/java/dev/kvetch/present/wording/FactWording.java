@@ -181,6 +181,9 @@ final class FactWording {
         if (fact instanceof Fact.PeersLeft left) {
             return new Phrase(List.of("peers_left"), Map.of("names", names(left)));
         }
+        if (fact instanceof Fact.Cards cards) {
+            return cards(cards);
+        }
         if (fact instanceof Fact.SecondCause second) {
             return new Phrase(
                     List.of("second_cause"),
@@ -205,6 +208,20 @@ final class FactWording {
                             of(Cause.UNEXPLAINED, Role.SYMPTOM, elsewhere.symptom())));
         }
         return new Phrase(List.of(id((Condition) fact)), Map.of());
+    }
+
+    private static Phrase cards(Fact.Cards cards) {
+        int more = cards.named().size() - MOST_NAMED;
+        String rest = more > 0 ? " and " + more + " more" : "";
+        String names = cards.named().stream()
+                .limit(MOST_NAMED)
+                .map(card -> card.name()
+                        + (Double.isNaN(card.celsius()) ? "" : " at " + Unit.CELSIUS.format(card.celsius())))
+                .collect(Collectors.joining(", ", "", rest));
+        String key = cards.named().size() == 1 ? "cards.one" : "cards";
+        return new Phrase(
+                List.of(cards.hottestOf() > 0 ? "cards.hottest" : key),
+                Map.of("names", names, "count", String.valueOf(cards.hottestOf())));
     }
 
     private static String names(Fact.PeersLeft left) {

@@ -240,6 +240,7 @@ public final class Pipeline {
             return;
         }
         update.gpus().forEach(gpu -> emit(new PipelineEvent.Observed(gpu)));
+        update.gpus().forEach(diagnoser::observeGpu);
         for (Observation observation : update.observations()) {
             // Where a recording goes over from frames to scrapes, the first scrape only sets the counters' start.
             if (observation.frame().time() <= framedUpTo.getOrDefault(observation.replica(), Long.MIN_VALUE)) {
@@ -303,7 +304,9 @@ public final class Pipeline {
         framedUpTo.put(observation.replica(), observation.frame().time());
         fleet.answered(observation.subject().target());
         emit(new PipelineEvent.Observed(observation));
-        if (observation.subject().device().isEmpty() && !observation.subject().summaryOnly()) {
+        if (observation.subject().device().isPresent()) {
+            diagnoser.observeGpu(observation);
+        } else if (!observation.subject().summaryOnly()) {
             diagnoser.observe(observation);
         }
     }

@@ -6,6 +6,7 @@ import dev.kvetch.model.kpi.Readings;
 import dev.kvetch.model.metric.Span;
 import dev.kvetch.model.observation.Event;
 import dev.kvetch.model.result.ProbeRun;
+import dev.kvetch.model.status.GpuTrends;
 import dev.kvetch.model.status.Review;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.topology.Scope;
@@ -20,6 +21,8 @@ public interface HistoryReader {
     Snapshot at(Scope scope, Span span, long moment);
 
     List<Readings> trend(Scope scope, Span span);
+
+    GpuTrends gpuTrends(Span span);
 
     boolean isEmpty(Span span);
 

@@ -12,6 +12,7 @@ import dev.kvetch.model.metric.Span;
 import dev.kvetch.model.observation.Event;
 import dev.kvetch.model.observation.Observation;
 import dev.kvetch.model.result.ProbeRun;
+import dev.kvetch.model.status.GpuTrends;
 import dev.kvetch.model.status.Report;
 import dev.kvetch.model.status.Review;
 import dev.kvetch.model.status.Snapshot;
@@ -104,6 +105,11 @@ public final class SiteHistory implements HistoryReader, AutoCloseable {
     @Override
     public List<Readings> trend(Scope scope, Span span) {
         return new HistorySnapshot(this, scope, span).trend();
+    }
+
+    @Override
+    public GpuTrends gpuTrends(Span span) {
+        return HistoryGpus.read(this, span);
     }
 
     @Override

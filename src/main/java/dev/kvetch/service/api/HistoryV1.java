@@ -1,14 +1,19 @@
 package dev.kvetch.service.api;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.metric.Span;
+import dev.kvetch.model.status.GpuTrends;
 import dev.kvetch.model.topology.Scope;
 import dev.kvetch.storage.format.EventV1;
 import dev.kvetch.storage.format.IncidentV1;
 import dev.kvetch.storage.format.ProbeV1;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.stream.Collectors;
 
 /** Questions about the past, and the answers that are plain lists. */
 public final class HistoryV1 {
@@ -56,6 +61,32 @@ public final class HistoryV1 {
     public record Probes(@JsonProperty("probes") List<ProbeV1> probes) {}
 
     public record Pools(@JsonProperty("pools") List<PoolV1> pools) {}
+
+    /** @param trends by a GPU's id, and then by a KPI's. A gap is "NaN". */
+    public record Gpus(
+            @JsonProperty("from") long from,
+            @JsonProperty("to") long to,
+            @JsonProperty("trends") Map<String, Map<String, List<Double>>> trends) {
+        public static Gpus from(GpuTrends given) {
+            Map<String, Map<String, List<Double>>> trends = new HashMap<>();
+            given.byGpu()
+                    .forEach((gpu, own) -> trends.put(
+                            gpu,
+                            own.entrySet().stream()
+                                    .collect(Collectors.toMap(
+                                            trend -> trend.getKey().id(), Map.Entry::getValue))));
+            return new Gpus(given.span().from(), given.span().to(), trends);
+        }
+
+        public GpuTrends toModel() {
+            Map<String, Map<Kpi, List<Double>>> byGpu = new HashMap<>();
+            trends.forEach((gpu, own) -> byGpu.put(
+                    gpu,
+                    GpuTrends.KPIS.stream()
+                            .collect(Collectors.toMap(kpi -> kpi, kpi -> own.getOrDefault(kpi.id(), List.of())))));
+            return new GpuTrends(new Span(from, to), byGpu);
+        }
+    }
 
     public record Emptiness(@JsonProperty("empty") boolean empty) {}
 }

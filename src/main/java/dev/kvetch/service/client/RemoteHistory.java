@@ -13,6 +13,7 @@ import dev.kvetch.model.kpi.Slo;
 import dev.kvetch.model.metric.Span;
 import dev.kvetch.model.observation.Event;
 import dev.kvetch.model.result.ProbeRun;
+import dev.kvetch.model.status.GpuTrends;
 import dev.kvetch.model.status.Review;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.topology.Scope;
@@ -70,6 +71,11 @@ public final class RemoteHistory implements HistoryReader, SpanExport {
                 .toModel(List.of());
         Readings.prepare(points);
         return points;
+    }
+
+    @Override
+    public GpuTrends gpuTrends(Span span) {
+        return ask("gpus", HistoryV1.Question.of(span, 0), HistoryV1.Gpus.class).toModel();
     }
 
     @Override

@@ -69,6 +69,7 @@ final class HistoryRoutes implements AutoCloseable {
                 route(
                         "trend",
                         asked -> packed(TrendV1.from(history.trend(scope(asked), limited(asked.span())), List.of()))),
+                route("gpus", asked -> packed(HistoryV1.Gpus.from(history.gpuTrends(limited(asked.span()))))),
                 route("empty", asked -> packed(new HistoryV1.Emptiness(history.isEmpty(limited(asked.span()))))),
                 route(
                         "incidents",

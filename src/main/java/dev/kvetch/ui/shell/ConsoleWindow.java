@@ -311,7 +311,7 @@ public final class ConsoleWindow implements AutoCloseable {
             case METRICS -> new MetricsScreen(display);
             case FLEET ->
                 new FleetScreen(new FleetViewModel(connection, navigation, console.notices(), console.background()));
-            case GPUS -> new GpusScreen(new GpusViewModel(navigation, display));
+            case GPUS -> new GpusScreen(new GpusViewModel(console));
             case PROBE ->
                 new ProbeScreen(
                         new ProbeViewModel(console.probeTargets(), navigation, console.notices(), console.probes()),

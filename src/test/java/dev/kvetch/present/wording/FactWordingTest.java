@@ -34,7 +34,7 @@ class FactWordingTest {
         String quantities = ids(Stream.<Quantity>concat(Stream.of(Kpi.values()), Stream.of(Derived.values()))
                 .map(Quantity::id));
         String facts = ids(Stream.of(Condition.values()).map(Enum::name))
-                + "|near_knee([.](soon|reached))?|scrape_failed|replaced|setting([.]peers)?|peers_left|elsewhere|second_cause|candidate|(moved|lifetime|peer|held|level|peers|missing|slow)([.]"
+                + "|near_knee([.](soon|reached))?|scrape_failed|replaced|setting([.]peers)?|peers_left|cards([.](one|hottest))?|elsewhere|second_cause|candidate|(moved|lifetime|peer|held|level|peers|missing|slow)([.]"
                 + quantities + "([.]huge)?)?";
         String advice = "advice[.](peers_left|add_replicas|drain[.](fits|too_much|unsure|unknown|alone)|" + causes + "|"
                 + ids(Stream.of(Advice.Step.values()).map(Enum::name)) + ")";

@@ -37,6 +37,10 @@ public final class HeadlessConsole implements AutoCloseable {
                 false,
                 new Background(Runnable::run, Runnable::run),
                 (name, folder) -> Optional.empty());
+        follow(state, feed);
+    }
+
+    public static void follow(ConsoleState state, VirtualFeed feed) {
         state.connection().expect(Connection.Mode.LIVE, false, false);
         state.connection().follow(feed.runner, Optional.empty(), Optional.empty());
         feed.sink().caughtUp();

@@ -9,7 +9,6 @@ import dev.kvetch.model.metric.Reading;
 import dev.kvetch.model.metric.Stat;
 import dev.kvetch.model.metric.Unit;
 import dev.kvetch.model.status.GpuStatus;
-import dev.kvetch.model.text.Text;
 import dev.kvetch.ui.widget.Explainer;
 import dev.kvetch.ui.widget.Meter;
 import dev.kvetch.ui.widget.Ui;
@@ -85,7 +84,7 @@ final class GpuCard extends VBox {
                                             known.name(),
                                             known.readings(),
                                             known.sources().of(kpi)))));
-            rows.add(Ui.label(Text.capitalised(kpi.label().replace("GPU ", "").replace(" used", "")), "muted"), 0, row);
+            rows.add(Ui.label(GpuTable.title(kpi), "muted"), 0, row);
             if (METERED.contains(kpi)) {
                 Meter meter = new Meter();
                 meters.put(kpi, meter);
@@ -106,13 +105,13 @@ final class GpuCard extends VBox {
         GpuStatus newGpu = condition.gpu();
         gpu = newGpu;
         Readings readings = newGpu.readings();
-        boolean throttled = condition.isThrottled();
+
         Health health = condition.health();
         String age = newGpu.age().isPresent()
                 ? "values " + Math.round(newGpu.age().getAsDouble()) + " s old"
                 : "age not known yet";
         Ui.tone(glyph, health);
-        Ui.tone(state, health)
+        Ui.tone(state, Health.UNKNOWN)
                 .setText(condition.silence().map(Reading.Reason::words).orElse(age));
         name.setText(newGpu.name());
         model.setText(Stream.of(newGpu.device().model(), newGpu.device().slice())
@@ -123,21 +122,14 @@ final class GpuCard extends VBox {
         replica.setDisable(newGpu.replicas().isEmpty());
         figures.forEach((kpi, label) -> {
             double figure = readings.get(kpi).figure();
-            double whole = switch (kpi) {
-                case GPU_MEMORY_USED -> readings.get(Kpi.GPU_MEMORY_TOTAL).figure();
-                case GPU_POWER -> newGpu.powerLimit().orElse(Double.NaN);
-                default -> 1;
-            };
+            double whole = condition.whole(kpi);
             String text = Ui.figure(readings, kpi, Stat.MEAN);
             String of = kpi.unit().format(whole);
             label.setText(
                     kpi.unit() == Unit.RATIO || !METERED.contains(kpi) || Double.isNaN(figure + whole)
                             ? text
                             : text.replace(of.substring(of.indexOf(' ')), "") + " of " + of);
-            boolean fault =
-                    kpi == Kpi.GPU_THROTTLE ? throttled : (kpi == Kpi.GPU_XID || kpi == Kpi.GPU_ECC) && figure > 0;
-            Health known = fault ? Health.WARNING : Health.FINE;
-            Ui.tone(label, Double.isNaN(figure) ? Health.UNKNOWN : known);
+            Ui.tone(label, condition.health(kpi));
             Optional.ofNullable(meters.get(kpi)).ifPresent(meter -> meter.show(figure / whole, Health.FINE));
         });
     }

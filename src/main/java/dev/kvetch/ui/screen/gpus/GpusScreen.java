@@ -1,59 +1,95 @@
 package dev.kvetch.ui.screen.gpus;
 
+import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.metric.Stat;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.text.Text;
 import dev.kvetch.ui.state.Screen;
+import dev.kvetch.ui.theme.Theme;
 import dev.kvetch.ui.widget.Notes;
-import dev.kvetch.ui.widget.Pager;
 import dev.kvetch.ui.widget.SearchBar;
+import dev.kvetch.ui.widget.Tabs;
 import dev.kvetch.ui.widget.Ui;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import javafx.application.Platform;
 import javafx.scene.Node;
-import javafx.scene.control.ScrollPane;
+import javafx.scene.control.Label;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Region;
 import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
 
+/** Which card? A map of the hosts, a table, and the chosen GPU's figures and charts. */
 public final class GpusScreen implements Screen {
-    private static final double CARD_WIDTH = 290;
-
-    /** A card is some sixty nodes, all set anew at every snapshot. */
-    private static final int PAGE = 24;
+    private static final double SIDE_WIDTH = 296;
+    private static final double CHART_HEIGHT = 150;
+    private static final List<Kpi> SHADES =
+            List.of(Kpi.GPU_UTIL, Kpi.GPU_TEMPERATURE, Kpi.GPU_POWER, Kpi.GPU_MEMORY_USED);
 
     private final GpusViewModel model;
-    private final List<GpuCard> cards = new ArrayList<>();
-    private final Pager pager = new Pager(PAGE, this::showFromTop);
-    private final SearchBar search = new SearchBar("gpu-search", "Search by host, model, replica or state", () -> {
-        pager.rewind();
-        showFromTop();
-    });
-    private final Region noMatch = Ui.emptyState("No GPU matches", "Try fewer words. Esc clears the search.");
-    private final ScrollPane grid = Ui.growing(Ui.scrolling(new Region()));
+    private final SearchBar search =
+            new SearchBar("gpu-search", "Search by host, model, replica or state", () -> redraw(false));
+    private final Label pointed = Ui.label("", "muted", "small");
+    private final HostMap map = new HostMap(this::pick, this::point);
+    private final GpuTable table;
+    private final VBox tableCard;
+    private final List<GpuChart> charts = Stream.of(Kpi.GPU_UTIL, Kpi.GPU_TEMPERATURE, Kpi.GPU_POWER, Kpi.GPU_CLOCK)
+            .map(GpuChart::new)
+            .toList();
+    private final StackPane chartArea = new StackPane();
+    private final GpuCard card;
     private final Notes events = new Notes((node, kpi) -> {});
     private final HBox content;
     private final Node empty = Ui.emptyState(
             "No GPU is being watched",
             "Add a GPU exporter's address under Targets, in the menu at the top left: dcgm-exporter (port 9400), nvidia_gpu_exporter (9835) or AMD's exporter (5000). For this machine's own GPUs, add nvidia-smi.");
     private final StackPane root;
-
-    private List<Integer> laidOut = List.of();
+    private Kpi shade = Kpi.GPU_TEMPERATURE;
+    private int chartColumns;
 
     public GpusScreen(GpusViewModel model) {
         this.model = model;
-        VBox side = Ui.styled(new VBox(Ui.growing(Ui.scrolling(events))), "card");
-        side.setMinWidth(220);
-        side.setPrefWidth(220);
-
-        noMatch.setMinHeight(400);
-        grid.widthProperty().addListener((unused, before, now) -> lay());
-        search.getChildren().addAll(Ui.spacer(), pager);
-        VBox list = Ui.growing(new VBox(Ui.GAP, search, grid));
+        card = new GpuCard(model::open);
+        card.setMinHeight(Region.USE_PREF_SIZE);
+        table = new GpuTable(this::choose, model::open, () -> redraw(false));
+        tableCard = Ui.styled(new VBox(Ui.growing(table)), "card");
+        tableCard.setStyle("-fx-padding: 4 6;");
+        Tabs<Kpi> shades = new Tabs<>(SHADES, GpusScreen::withUnit, kpi -> {
+            shade = kpi;
+            redraw(true);
+        });
+        pointed.setMinWidth(0);
+        VBox mapCard = Ui.styled(
+                new VBox(
+                        6,
+                        Ui.row(
+                                10,
+                                Ui.keepWidth(Ui.label("Hosts", "strong")),
+                                pointed,
+                                Ui.spacer(),
+                                Ui.keepWidth(shades)),
+                        map),
+                "card");
+        mapCard.setMinHeight(Region.USE_PREF_SIZE);
+        VBox list = Ui.growing(new VBox(Ui.GAP, search, mapCard, tableCard, Ui.growing(chartArea)));
         list.setPrefWidth(0);
         list.setMinWidth(0);
+        VBox faults = Ui.growing(Ui.styled(new VBox(Ui.growing(Ui.scrolling(events))), "card"));
+        faults.setPrefHeight(0);
+        VBox side = new VBox(Ui.GAP, card, faults);
+        side.setMinWidth(SIDE_WIDTH);
+        side.setPrefWidth(SIDE_WIDTH);
         content = new HBox(Ui.GAP, list, side);
         root = new StackPane(content, empty);
+        root.setMinSize(0, 0);
+        map.room.bind(root.heightProperty().multiply(0.24));
+        Stream.of(root.heightProperty(), map.prefHeightProperty())
+                .forEach(size -> size.addListener(unused -> divide()));
+        model.trends.addListener(unused -> redraw(table.isHover()));
+        shades.choose(shade);
     }
 
     @Override
@@ -66,41 +102,64 @@ public final class GpusScreen implements Screen {
         content.setVisible(!snapshot.gpus().isEmpty());
         empty.setVisible(snapshot.gpus().isEmpty());
         events.show(model.update(snapshot));
-        showCards();
+        redraw(table.isHover());
+        divide();
     }
 
-    private void showFromTop() {
-        showCards();
-        grid.setVvalue(0);
+    private void choose(GpuState state) {
+        model.choose(state);
+        Platform.runLater(() -> redraw(true));
     }
 
-    private void showCards() {
-        List<GpuState> states = model.gpus(PAGE);
-        boolean many = states.size() > PAGE;
-        List<GpuState> matching =
-                states.stream().filter(state -> search.matches(state::words)).toList();
-        List<GpuState> page = pager.of(matching);
+    private void pick(GpuState state) {
+        model.choose(state);
+        redraw(true);
+        table.scrollTo(Math.max(0, table.getSelectionModel().getSelectedIndex() - 1));
+    }
+
+    private void point(Optional<GpuState> at) {
+        pointed.setText(at.map(state -> state.gpu().name() + " · " + state.word() + " · "
+                        + Ui.figure(state.gpu().readings(), shade, Stat.MEAN))
+                .orElse(""));
+    }
+
+    private void redraw(boolean holdRows) {
+        Predicate<GpuState> matches = state -> search.matches(state::words);
+        Theme theme = model.display.theme.get();
+        List<GpuState> all = model.gpus();
+        List<GpuState> rows = model.rows(matches, table.order(), holdRows);
         search.show(
-                many,
-                search.isEmpty()
-                        ? GpuState.tally(states)
-                        : matching.size() + " of " + Text.count(states.size(), "GPU"));
-        cards.subList(Math.min(page.size(), cards.size()), cards.size()).clear();
-        for (int i = 0; i < page.size(); i++) {
-            if (i == cards.size()) {
-                cards.add(new GpuCard(model::open));
-            }
-            cards.get(i).show(page.get(i));
-        }
-        lay();
+                true, search.isEmpty() ? GpuState.tally(all) : rows.size() + " of " + Text.count(all.size(), "GPU"));
+        model.chosen(matches).ifPresent(chosen -> {
+            map.show(all, shade, matches, chosen.id(), theme);
+            table.show(rows, chosen.id(), model.trends.get(), theme);
+            card.show(chosen);
+            charts.forEach(chart -> chart.show(chosen, model.trends.get(), model.display.times(), theme));
+        });
     }
 
-    private void lay() {
-        int columns = Math.max(1, (int) (grid.getWidth() / CARD_WIDTH));
-        List<Integer> wanted = List.of(columns, cards.size());
-        if (!wanted.equals(laidOut)) {
-            laidOut = wanted;
-            grid.setContent(cards.isEmpty() ? noMatch : Ui.columns(columns, cards));
+    /** The table takes what its rows need, up to all but a strip of charts, and the charts take the rest. */
+    private void divide() {
+        double free = root.getHeight() - map.getPrefHeight() - 112;
+        double rows = Math.max(
+                0,
+                Math.min(model.gpus().size() * GpuTable.ROW_HEIGHT + 42, free - Math.max(CHART_HEIGHT, free * 0.28)));
+        tableCard.setPrefHeight(rows);
+        tableCard.setMinHeight(Math.min(rows, 120));
+        int columns = free - rows >= 2 * CHART_HEIGHT + Ui.GAP ? 2 : charts.size();
+        if (columns != chartColumns) {
+            chartColumns = columns;
+            charts.forEach(chart -> chart.setPrefHeight(0));
+            chartArea.getChildren().setAll(Ui.columns(columns, charts));
         }
+    }
+
+    private static String withUnit(Kpi kpi) {
+        return switch (kpi) {
+            case GPU_UTIL -> "Utilisation %";
+            case GPU_TEMPERATURE -> "Temperature °C";
+            case GPU_POWER -> "Power W";
+            default -> "Memory GiB";
+        };
     }
 }
