@@ -2,6 +2,7 @@ package dev.kvetch.ui.state;
 
 import dev.kvetch.model.capacity.Pool;
 import dev.kvetch.model.metric.Span;
+import dev.kvetch.model.status.GpuTrends;
 import dev.kvetch.model.status.Review;
 import dev.kvetch.runtime.query.HistoryReader;
 import java.util.List;
@@ -9,7 +10,7 @@ import java.util.Optional;
 import java.util.function.DoubleConsumer;
 
 /**
- * The questions of capacity that a screen may ask of the past. They block, so they belong on a worker's thread.
+ * The questions that a screen may ask of the past. They block, so they belong on a worker's thread.
  */
 public final class StoredPast {
     private final HistoryReader history;
@@ -28,6 +29,10 @@ public final class StoredPast {
         List<Pool> pools = history.pools(span);
         pools.forEach(pool -> pool.fit().get());
         return pools;
+    }
+
+    public GpuTrends gpuTrends(Span span) {
+        return history.gpuTrends(span);
     }
 
     /** @see HistoryReader#review */

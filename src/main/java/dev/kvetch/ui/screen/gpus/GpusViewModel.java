@@ -9,6 +9,7 @@ import dev.kvetch.ui.state.ConsoleState;
 import dev.kvetch.ui.state.DisplaySettings;
 import dev.kvetch.ui.state.LatestJob;
 import dev.kvetch.ui.state.Navigation;
+import dev.kvetch.ui.state.StoredPast;
 import dev.kvetch.ui.widget.Notes;
 import java.time.Duration;
 import java.util.Comparator;
@@ -120,9 +121,8 @@ public final class GpusViewModel {
         long kept = Math.min(60_000, TRENDS_KEPT_MILLIS * (1 + states.size() / 50));
         if (!states.isEmpty() && (now < trendsAt || now - trendsAt >= kept)) {
             trendsAt = now;
-            connection
-                    .history()
-                    .ifPresent(history -> reader.start(() -> history.gpuTrends(Span.ending(now, TRENDS_OVER))));
+            StoredPast.of(connection)
+                    .ifPresent(past -> reader.start(() -> past.gpuTrends(Span.ending(now, TRENDS_OVER))));
         }
     }
 }
