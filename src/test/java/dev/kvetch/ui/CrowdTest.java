@@ -11,10 +11,12 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import javafx.geometry.Point2D;
 import javafx.scene.control.IndexedCell;
 import javafx.scene.control.Labeled;
 import javafx.scene.control.TreeTableView;
 import javafx.scene.input.KeyCode;
+import javafx.scene.text.Text;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.testfx.util.WaitForAsyncUtils;
@@ -108,5 +110,28 @@ DCGM_FI_DEV_CLOCK_THROTTLE_REASONS{gpu="%1$d",UUID="GPU-%2$d",Hostname="node%3$d
         type("#gpu-search .text-field", "node13");
         assertThat(text(".gpu")).contains("node13 GPU 0");
         assertThat(text("#gpu-search")).contains("4 of 100 GPUs");
+    }
+
+    @Test
+    void theResultsOfManyTestsAreWholeAndMoveNoButton() {
+        server.on("/metrics", TestServer.answer(503, "text/plain", "a long reason ".repeat(12)));
+        clickOn("#welcome-connect");
+        type(
+                "#connect-targets",
+                IntStream.range(0, 8)
+                        .mapToObj(i -> "a-long-name-".repeat(6) + i + "=" + server.address() + "/metrics?" + i)
+                        .collect(Collectors.joining("\n")));
+        Supplier<Point2D> place = () -> onFx(
+                () -> lookup("#connect-test").query().getLocalToSceneTransform().transform(0, 0));
+        Point2D before = place.get();
+        clickOn("#connect-test");
+        await("#connect-results", "a long reason");
+        assertThat(place.get()).isEqualTo(before);
+        assertThat(onFx(() -> lookup("#connect-results .label").<Labeled>queryAll().stream()
+                        .filter(label -> label.lookup(".text") instanceof Text shown
+                                && !shown.getText().equals(label.getText()))
+                        .map(Labeled::getText)
+                        .toList()))
+                .isEmpty();
     }
 }

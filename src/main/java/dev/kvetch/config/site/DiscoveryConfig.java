@@ -148,4 +148,11 @@ public record DiscoveryConfig(
                 + file.map(Path::toString).orElseGet(() -> address.orElseThrow().url())
                 + (query.isEmpty() ? "" : "?" + query);
     }
+
+    /** The same server with the same credentials, read as a Prometheus. A name that the user gave is kept. */
+    public static Target asPrometheus(Target plain) {
+        Target prometheus = target(Kind.PROMETHEUS, plain.server().base().toString(), option -> Optional.empty())
+                .withAccess(plain.access());
+        return plain.name().equals(plain.server().shortName()) ? prometheus : prometheus.named(plain.name());
+    }
 }

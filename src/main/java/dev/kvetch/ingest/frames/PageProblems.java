@@ -26,9 +26,10 @@ final class PageProblems {
     static Problem unrecognised(Samples samples, byte[] body, Optional<Profile> recognised, Profiles profiles) {
         if (METRICS_STORE.matcher(new String(body, ISO_8859_1)).find()) {
             return new Problem(
-                    Problem.Kind.NO_METRICS,
-                    "it is a Prometheus or a compatible server, not an engine",
-                    "To read the engines that it scrapes, name it with --prometheus, or type prometheus+ before its address.");
+                            Problem.Kind.NO_METRICS,
+                            "it is a Prometheus or a compatible server, not an engine",
+                            "To read the engines that it scrapes, name it with --prometheus, or type prometheus+ before its address.")
+                    .withReason(Problem.Reason.METRICS_STORE);
         }
         if (samples.wellFormed() == 0 && samples.malformed() > 0) {
             return new Problem(

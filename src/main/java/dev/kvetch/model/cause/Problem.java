@@ -38,6 +38,8 @@ public record Problem(Kind kind, Reason reason, OptionalInt httpStatus, String s
         /** HTTP 400, 413 or 422. */
         INVALID_REQUEST,
         ONLY_A_PROXY,
+        /** It is a Prometheus or a compatible server, and was scraped as if it were an engine. */
+        METRICS_STORE,
         ANSWERS_AGAIN,
         CANARY_FAILS,
         OTHER

@@ -3,6 +3,7 @@ package dev.kvetch.ui.shell;
 import dev.kvetch.config.file.ConfigException;
 import dev.kvetch.config.site.Site;
 import dev.kvetch.config.site.Target;
+import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.training.Demo;
 import dev.kvetch.ui.screen.connect.AttachSheet;
 import dev.kvetch.ui.screen.connect.ConnectSheet;
@@ -19,6 +20,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import javafx.scene.control.CheckBox;
 import javafx.scene.control.MenuItem;
@@ -28,6 +30,10 @@ import javafx.scene.control.TextField;
 
 /** Connecting, and opening and saving sites, with the questions that each needs. */
 final class SiteActions {
+    private interface Form {
+        ConnectSheet of(ConnectViewModel model, Consumer<List<Target>> onConnect, Runnable onCancel);
+    }
+
     private final ConsoleState console;
     private final SiteStore store;
     private final Sheets sheets;
@@ -40,11 +46,20 @@ final class SiteActions {
         this.console = console;
         this.store = store;
         this.sheets = sheets;
+        console.connection().listen(new Connection.Listener() {
+            @Override
+            public void received(Snapshot snapshot, Optional<Snapshot> previous) {
+                // The other listeners must have this snapshot before its connection is replaced.
+                console.background().window().execute(() -> recognise(snapshot));
+            }
+        });
     }
 
     Welcome welcome() {
         return new Welcome(
                 this::editTargets,
+                this::addPrometheus,
+                this::addKubernetes,
                 this::attach,
                 this::demo,
                 training::startSandbox,
@@ -57,6 +72,8 @@ final class SiteActions {
     List<MenuItem> menu() {
         boolean live = console.connection().is(Connection.Mode.LIVE);
         List<MenuItem> items = new ArrayList<>(List.of(Ui.item(live ? "Targets…" : "Connect…", this::editTargets)));
+        items.add(Ui.item(live ? "Add a Prometheus…" : "Connect to Prometheus…", this::addPrometheus));
+        items.add(Ui.item(live ? "Add Kubernetes pods…" : "Connect to Kubernetes…", this::addKubernetes));
         if (live) {
             items.add(Ui.item("Save site…", this::save));
         }
@@ -102,6 +119,33 @@ final class SiteActions {
     }
 
     void editTargets() {
+        connect(ConnectSheet::ofTargets);
+    }
+
+    private void addPrometheus() {
+        connect(ConnectSheet::ofPrometheus);
+    }
+
+    private void addKubernetes() {
+        connect(ConnectSheet::ofKubernetes);
+    }
+
+    /** A plain address that turns out to be a Prometheus is read as one, wherever it was given. */
+    private void recognise(Snapshot seen) {
+        if (!console.connection().is(Connection.Mode.LIVE)) {
+            return;
+        }
+        ConnectViewModel.recognised(console.connection().site().get(), seen).ifPresent(site -> {
+            // A fresh start takes the last hour as the past, so that its incidents raise no alert.
+            if (site.name().isEmpty() && site.targets().size() == 1) {
+                store.watch(site, Optional.empty());
+            } else {
+                console.opener().connect(site);
+            }
+        });
+    }
+
+    private void connect(Form form) {
         if (console.connection().training()) {
             console.notices()
                     .confirm(
@@ -110,11 +154,11 @@ final class SiteActions {
                             "Leave, and connect",
                             () -> {
                                 console.connection().disconnect();
-                                editTargets();
+                                connect(form);
                             });
             return;
         }
-        sheets.open(new ConnectSheet(
+        sheets.open(form.of(
                 new ConnectViewModel(console.connection(), console.background()),
                 targets -> {
                     sheets.close();

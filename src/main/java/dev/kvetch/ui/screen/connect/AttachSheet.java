@@ -32,7 +32,6 @@ public final class AttachSheet extends VBox {
         token.setPromptText("Only if the service has one");
         attach = Ui.named("attach", Ui.button("Attach", () -> attach(attacher), "accent"));
         attach.setDefaultButton(true);
-        Ui.present(complaint, false);
         getChildren()
                 .addAll(
                         Ui.label("Attach to a service", "title"),
@@ -42,7 +41,7 @@ public final class AttachSheet extends VBox {
                         Ui.field("Address of kvetch serve", address),
                         Ui.field("Token, which is kept in memory only", token),
                         Ui.field("Your name, for acknowledgements and notes", user),
-                        complaint,
+                        ConnectSheet.roomFor(complaint),
                         Ui.row(8, Ui.spacer(), Ui.button("Cancel", onCancel), attach));
         setMaxSize(520, USE_PREF_SIZE);
     }
@@ -71,6 +70,5 @@ public final class AttachSheet extends VBox {
     private void complain(String why) {
         attach.setDisable(false);
         complaint.setText(Text.sentence(why));
-        Ui.present(complaint, true);
     }
 }

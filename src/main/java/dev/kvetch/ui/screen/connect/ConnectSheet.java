@@ -1,202 +1,190 @@
 package dev.kvetch.ui.screen.connect;
 
-import static java.util.stream.Collectors.joining;
+import static java.util.Objects.requireNonNull;
 
 import dev.kvetch.config.file.ConfigException;
+import dev.kvetch.config.site.DiscoveryConfig;
 import dev.kvetch.config.site.Secret;
 import dev.kvetch.config.site.Target;
 import dev.kvetch.config.site.Tunnel;
-import dev.kvetch.model.cause.Problem;
-import dev.kvetch.model.kpi.Health;
-import dev.kvetch.model.kpi.Kpi;
-import dev.kvetch.model.kpi.Readings;
-import dev.kvetch.model.metric.Reading;
-import dev.kvetch.model.status.ReplicaStatus;
-import dev.kvetch.model.status.Snapshot;
-import dev.kvetch.model.text.Text;
-import dev.kvetch.present.document.InspectionText;
-import dev.kvetch.runtime.feed.Inspection;
+import dev.kvetch.ui.screen.connect.ConnectViewModel.Field;
 import dev.kvetch.ui.widget.Ui;
-import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import javafx.scene.Node;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import javafx.geometry.Orientation;
+import javafx.geometry.Pos;
 import javafx.scene.control.Button;
-import javafx.scene.control.Hyperlink;
 import javafx.scene.control.Label;
 import javafx.scene.control.PasswordField;
 import javafx.scene.control.ScrollPane;
+import javafx.scene.control.Separator;
 import javafx.scene.control.TextArea;
 import javafx.scene.control.TextField;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.Region;
+import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
 
-/** Takes a list of targets, tests each when asked, and says what it is and what it lacks. */
+/** A form for targets, beside the result of its test. Its size is fixed, so that no button moves when a result comes. */
 public final class ConnectSheet extends VBox {
-    private final ConnectViewModel model;
+    private static final double FORM_WIDTH = 420;
+    private static final String KUBECTL = "kubectl proxy";
 
-    private final TextArea addresses = Ui.named("connect-targets", Ui.textArea());
-    private final PasswordField key = Ui.named("connect-key", new PasswordField());
-    private final TextField proxy = Ui.named("connect-proxy", new TextField());
-    private final Label complaint = Ui.named("connect-complaint", Ui.tone(Ui.paragraph("", "toned"), Health.CRITICAL));
-    private final VBox results = Ui.named("connect-results", new VBox(6));
-
-    public ConnectSheet(ConnectViewModel model, Consumer<List<Target>> onConnect, Runnable onCancel) {
+    /** @param targets gives what the form names, or throws a {@link ConfigException} that says what is wrong */
+    private ConnectSheet(
+            String title,
+            VBox form,
+            TestResults results,
+            Supplier<List<Target>> targets,
+            Consumer<List<Target>> onConnect,
+            Runnable onCancel) {
         super(12);
-        this.model = model;
-        List<Target> known = model.known();
-        addresses.setText(TargetList.text(known));
-        addresses.setPromptText("gpu-3:8000   gpu-3:9400   chat=https://llm.example.com/v1");
-        addresses.setPrefRowCount(5);
-        addresses.setMinHeight(USE_PREF_SIZE);
-        proxy.setPromptText("socks5://127.0.0.1:1080");
-        proxy.setText(model.knownProxy());
-        key.setPromptText("Only if they need one");
-        results.getChildren()
-                .add(Ui.paragraph(
-                        "Test scrapes each target once, and shows what it is, which KPIs it gives and how to switch on the others.",
-                        "muted"));
-        Button connect =
-                Ui.named("connect-go", Ui.button("Connect", () -> targets().ifPresent(onConnect), "accent"));
+        Consumer<Consumer<List<Target>>> submit = action -> {
+            try {
+                action.accept(targets.get());
+            } catch (ConfigException wrong) {
+                results.complain(String.valueOf(wrong.getMessage()));
+            }
+        };
+        Button connect = Ui.named("connect-go", Ui.button("Connect", () -> submit.accept(onConnect), "accent"));
         connect.setDefaultButton(true);
-        ScrollPane report = Ui.scrolling(results);
-        report.prefHeightProperty()
-                .bind(results.heightProperty().map(height -> Math.min(300, height.doubleValue() + 4)));
-        Ui.present(complaint, false);
+        form.setMinWidth(FORM_WIDTH);
+        form.setPrefWidth(FORM_WIDTH);
+        ScrollPane report = Ui.growing(Ui.scrolling(results));
+        report.setPrefSize(0, 0);
         getChildren()
                 .addAll(
-                        Ui.label(known.isEmpty() ? "Connect" : "Targets", "title"),
-                        Ui.field(
-                                "Engines and GPU exporters, one on each line, such as gpu-3:8000. Kvetch works out which is which.",
-                                addresses),
-                        Ui.paragraph(
-                                "Or have them found:   prometheus+http://host:9090?selector=job=vllm   ·   dns+name:8000   ·   file-sd+targets.json   ·   kubernetes+127.0.0.1:8001?namespace=llm&selector=app=vllm",
-                                "muted",
-                                "small"),
-                        Ui.columns(
-                                2,
-                                List.of(
-                                        Ui.field("API key, for each that has none. Kept in memory only.", key),
-                                        Ui.field("Proxy or ssh -D tunnel, for all of them", proxy))),
-                        complaint,
-                        Ui.growing(report),
+                        Ui.label(title, "title"),
+                        Ui.growing(new HBox(
+                                14,
+                                form,
+                                new Separator(Orientation.VERTICAL),
+                                Ui.growing(new VBox(6, Ui.heading("Result of the test"), report)))),
                         Ui.row(
                                 8,
-                                Ui.named(
-                                        "connect-test",
-                                        Ui.button("Test", () -> targets().ifPresent(this::test))),
+                                Ui.named("connect-test", Ui.button("Test", () -> submit.accept(results::test))),
                                 Ui.spacer(),
                                 Ui.button("Cancel", onCancel),
                                 connect));
-        setMaxSize(720, USE_PREF_SIZE);
+        setMaxSize(1000, 540);
     }
 
-    private Optional<List<Target>> targets() {
-        try {
-            Ui.present(complaint, false);
-            return Optional.of(model.targets(
-                    addresses.getText(),
-                    key.getText(),
-                    this::proxy,
-                    !proxy.getText().strip().equals(model.knownProxy())));
-        } catch (ConfigException wrong) {
-            complaint.setText(Text.capitalised(wrong.getMessage()) + ".");
-            Ui.present(complaint, true);
-            return Optional.empty();
-        }
+    /** For a list of engines and GPU exporters. It begins with the targets that are being watched. */
+    public static ConnectSheet ofTargets(ConnectViewModel model, Consumer<List<Target>> onConnect, Runnable onCancel) {
+        TextArea addresses = Ui.named("connect-targets", Ui.growing(Ui.textArea()));
+        addresses.setText(TargetList.text(model.known()));
+        addresses.setPromptText("gpu-3:8000   gpu-3:9400   chat=https://llm.example.com/v1");
+        addresses.setPrefRowCount(4);
+        addresses.setWrapText(true);
+        PasswordField key = Ui.named("connect-key", new PasswordField());
+        key.setPromptText("Only if they need one");
+        TextField proxy = Ui.named("connect-proxy", new TextField(model.knownProxy()));
+        proxy.setPromptText("socks5://127.0.0.1:1080");
+        VBox form = new VBox(
+                10,
+                Ui.paragraph(
+                        "Give each engine, GPU exporter or Prometheus a line. Kvetch works out which is which.",
+                        "muted"),
+                Ui.growing(Ui.field("Addresses", addresses)),
+                Ui.paragraph("To have them found, write dns+NAME:8000 or file-sd+targets.json.", "muted", "small"),
+                Ui.field("API key, for each that has none. Kept in memory only.", key),
+                Ui.field("Proxy or ssh -D tunnel, for all of them", proxy));
+        Supplier<Optional<Secret>> tunnel = () ->
+                proxy.getText().isBlank() ? Optional.empty() : Optional.of(Ui.read("Proxy", proxy, Tunnel::setting));
+        return new ConnectSheet(
+                model.known().isEmpty() ? "Connect" : "Targets",
+                form,
+                new TestResults(
+                        model,
+                        "Test scrapes each target once, and shows what it is, which KPIs it gives and how to switch on the others."),
+                () -> model.targets(
+                        addresses.getText(),
+                        key.getText(),
+                        tunnel,
+                        !proxy.getText().strip().equals(model.knownProxy())),
+                onConnect,
+                onCancel);
     }
 
-    private Optional<Secret> proxy() {
-        return proxy.getText().isBlank() ? Optional.empty() : Optional.of(Ui.read("Proxy", proxy, Tunnel::setting));
+    /** What it names is added to the targets that are being watched. */
+    public static ConnectSheet ofPrometheus(
+            ConnectViewModel model, Consumer<List<Target>> onConnect, Runnable onCancel) {
+        Map<Field, TextField> fields = new EnumMap<>(Field.class);
+        VBox form = new VBox(
+                10,
+                Ui.paragraph(
+                        "Kvetch reads the engines and GPU exporters that it scrapes, beginning with the last hour. It contacts none of them.",
+                        "muted"),
+                field(fields, Field.ADDRESS, "Address", "prometheus:9090, or the URL up to /api/v1"),
+                field(fields, Field.SELECTOR, "Selector, to read only some", "job=\"vllm\", namespace=\"llm\""),
+                Ui.columns(
+                        2,
+                        List.of(
+                                field(fields, Field.USER, "User", "Only for basic auth"),
+                                field(fields, Field.SECRET, "Password or token", "Kept in memory only"))),
+                field(fields, Field.TENANT, "Tenant, sent as X-Scope-OrgID", "Only if it has tenants"),
+                field(fields, Field.PROXY, "Proxy or ssh -D tunnel", "socks5://127.0.0.1:1080"));
+        return discovery(DiscoveryConfig.Kind.PROMETHEUS, form, fields, model, onConnect, onCancel);
     }
 
-    private void test(List<Target> targets) {
-        results.getChildren().clear();
-        for (Target target : targets) {
-            VBox card = Ui.styled(new VBox(4, head(Health.UNKNOWN, target, "testing…")), "inset");
-            results.getChildren().add(card);
-            if (target.discovery().isPresent()) {
-                model.find(
-                        target,
-                        names -> card.getChildren()
-                                .setAll(
-                                        head(
-                                                names.isEmpty() ? Health.WARNING : Health.FINE,
-                                                target,
-                                                "finds " + Text.count(names.size(), "target")),
-                                        Ui.paragraph(Text.line(String.join(", ", names), 300), "muted", "small")),
-                        why -> card.getChildren()
-                                .setAll(
-                                        head(Health.CRITICAL, target, "failed"),
-                                        Ui.paragraph(Text.capitalised(why), "small")));
-                continue;
-            }
-            model.inspect(
-                    target,
-                    found -> report(card, target, found, targets.size() == 1),
-                    why -> card.getChildren().setAll(head(Health.CRITICAL, target, why)));
-        }
+    /** What it names is added to the targets that are being watched. */
+    public static ConnectSheet ofKubernetes(
+            ConnectViewModel model, Consumer<List<Target>> onConnect, Runnable onCancel) {
+        Map<Field, TextField> fields = new EnumMap<>(Field.class);
+        VBox form = new VBox(
+                10,
+                Ui.paragraph(
+                        "Kvetch lists a namespace's pods, and scrapes each through the API server with your own login. First run this in a terminal:",
+                        "muted"),
+                Ui.row(8, Ui.label(KUBECTL, "code"), Ui.spacer(), Ui.copyButton(() -> KUBECTL)),
+                field(fields, Field.NAMESPACE, "Namespace", "default"),
+                field(fields, Field.SELECTOR, "Label selector, to watch only some pods", "app=vllm"),
+                field(fields, Field.PORT, "The pods' port, by number or name", "As each pod says"),
+                field(fields, Field.ADDRESS, "Address of kubectl proxy", ""));
+        requireNonNull(fields.get(Field.ADDRESS)).setText("127.0.0.1:8001");
+        return discovery(DiscoveryConfig.Kind.KUBERNETES, form, fields, model, onConnect, onCancel);
     }
 
-    private static void report(VBox card, Target target, Inspection found, boolean unfolded) {
-        Optional<Problem> problem = found.target().problem();
-        Snapshot snapshot = found.snapshot();
-        Health health = problem.map(why -> why.kind() == Problem.Kind.NO_METRICS ? Health.WARNING : Health.CRITICAL)
-                .orElse(Health.FINE);
-        card.getChildren()
-                .setAll(head(
-                        health,
-                        target,
-                        health == Health.CRITICAL
-                                ? "failed"
-                                : InspectionText.summary(found.target(), snapshot.replicas(), snapshot.gpus())));
-        found.warnings().forEach(warning -> card.getChildren().add(Ui.paragraph(warning, "small")));
-        if (problem.isPresent()) {
-            return;
-        }
-        boolean engine = !snapshot.replicas().isEmpty();
-        Readings readings = engine
-                ? snapshot.replicas().get(0).readings()
-                : snapshot.gpus().get(0).readings();
-        List<String> given = new ArrayList<>();
-        VBox detail = new VBox(2);
-        for (Kpi kpi : engine ? InspectionText.ofEngines() : Kpi.in(Kpi.Group.GPU)) {
-            if (readings.get(kpi) instanceof Reading.Missing missing
-                    && missing.reason() == Reading.Reason.NOT_EXPOSED) {
-                detail.getChildren()
-                        .add(Ui.paragraph(kpi.shortLabel() + " is missing: " + missing.hint() + ".", "muted", "small"));
-            } else {
-                given.add(kpi.shortLabel());
-            }
-        }
-        String models = (engine
-                        ? snapshot.replicas().stream().map(ReplicaStatus::model)
-                        : snapshot.gpus().stream().map(gpu -> gpu.device().model()))
-                .filter(name -> !name.isEmpty())
-                .distinct()
-                .limit(4)
-                .collect(joining(", "));
-        Hyperlink toggle = Ui.link(
-                given.size() + " KPIs found, " + detail.getChildren().size() + " missing",
-                () -> Ui.present(detail, !detail.isVisible()));
-        detail.getChildren().add(0, Ui.paragraph("Found: " + String.join(", ", given) + ".", "small"));
-        Ui.present(detail, unfolded);
-        card.getChildren()
-                .addAll(
-                        Ui.row(
-                                8,
-                                Ui.label(models, "muted", "small"),
-                                Ui.spacer(),
-                                Ui.keepWidth(Ui.styled(toggle, "small"))),
-                        detail);
+    private static ConnectSheet discovery(
+            DiscoveryConfig.Kind kind,
+            VBox form,
+            Map<Field, TextField> fields,
+            ConnectViewModel model,
+            Consumer<List<Target>> onConnect,
+            Runnable onCancel) {
+        return new ConnectSheet(
+                (model.known().isEmpty() ? "Connect to " : "Add targets from ") + kind.label(),
+                form,
+                new TestResults(model, "Test asks once, and lists the targets that Kvetch would watch."),
+                () -> List.of(ConnectViewModel.discovery(
+                        kind,
+                        fields.entrySet().stream()
+                                .collect(Collectors.toMap(
+                                        Map.Entry::getKey,
+                                        field -> field.getValue().getText())))),
+                targets -> onConnect.accept(model.with(targets.get(0))),
+                onCancel);
     }
 
-    private static Node head(Health health, Target target, String state) {
-        return Ui.row(
-                8,
-                Ui.glyph(health, 10),
-                Ui.label(target.name(), "strong"),
-                Ui.spacer(),
-                Ui.tone(Ui.label(state, "toned"), health));
+    /** Keeps two lines free, so that the buttons below stay where they are when it speaks. */
+    static Region roomFor(Label complaint) {
+        Region room = new Region();
+        room.setMinHeight(36);
+        StackPane both = new StackPane(room, complaint);
+        both.setAlignment(Pos.CENTER_LEFT);
+        return both;
+    }
+
+    private static VBox field(Map<Field, TextField> fields, Field field, String label, String example) {
+        TextField input = Ui.named(
+                "connect-" + Ui.id(field.name()), field == Field.SECRET ? new PasswordField() : new TextField());
+        input.setPromptText(example);
+        fields.put(field, input);
+        return Ui.field(label, input);
     }
 }

@@ -25,7 +25,6 @@ public final class QuestionSheet extends VBox {
             Node... extras) {
         super(12);
         Label complaint = Ui.tone(Ui.paragraph("", "toned"), Health.CRITICAL);
-        Ui.present(complaint, false);
         Button answer = Ui.named(
                 "question-answer",
                 Ui.button(
@@ -35,7 +34,6 @@ public final class QuestionSheet extends VBox {
                                 onAnswer.accept(field.getText().strip());
                             } catch (ConfigException wrong) {
                                 complaint.setText(Text.capitalised(wrong.getMessage()) + ".");
-                                Ui.present(complaint, true);
                             }
                         },
                         "accent"));
@@ -46,7 +44,7 @@ public final class QuestionSheet extends VBox {
                         Ui.label(title, "title"),
                         Ui.paragraph(question, "muted"),
                         Ui.named("question-field", field),
-                        complaint,
+                        ConnectSheet.roomFor(complaint),
                         Ui.row(8, Ui.spacer(), Ui.button("Cancel", onCancel), answer));
         getChildren().addAll(3, List.of(extras));
         setMaxSize(480, USE_PREF_SIZE);

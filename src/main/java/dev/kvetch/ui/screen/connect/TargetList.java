@@ -3,6 +3,7 @@ package dev.kvetch.ui.screen.connect;
 import static java.util.stream.Collectors.joining;
 
 import dev.kvetch.config.file.ConfigException;
+import dev.kvetch.config.site.DiscoveryConfig;
 import dev.kvetch.config.site.Target;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -46,6 +47,7 @@ final class TargetList {
                 (oneNamed ? Stream.of(line) : Arrays.stream(line.split("[\\s,;]+", -1)))
                         .filter(word -> !word.isEmpty())
                         .map(Target::parse)
+                        .map(TargetList::recognised)
                         .forEach(targets::add);
             } catch (ConfigException wrong) {
                 throw new ConfigException("Line " + number + ": " + wrong.getMessage(), wrong);
@@ -65,5 +67,16 @@ final class TargetList {
                         .map(old -> old.named(typed.name()))
                         .orElse(typed))
                 .toList());
+    }
+
+    /** An address that was copied from a browser's view of a Prometheus has no page of metrics to tell by. */
+    private static Target recognised(Target target) {
+        return target.discovery().isEmpty()
+                        && target.address()
+                                .filter(address ->
+                                        address.base().encodedPath().matches(".*/(graph|query|query_range|vmui)/"))
+                                .isPresent()
+                ? DiscoveryConfig.asPrometheus(target)
+                : target;
     }
 }

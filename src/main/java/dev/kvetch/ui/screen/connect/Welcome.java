@@ -15,6 +15,8 @@ import javafx.scene.layout.VBox;
 public final class Welcome extends VBox {
     public Welcome(
             Runnable connect,
+            Runnable prometheus,
+            Runnable kubernetes,
             Runnable attach,
             Runnable demo,
             Runnable train,
@@ -30,10 +32,19 @@ public final class Welcome extends VBox {
                         choice(
                                 "Your servers",
                                 "Give the addresses of your engines and GPU exporters. Kvetch works out what each is, and contacts nothing else.",
-                                Ui.row(
-                                        8,
-                                        Ui.named("welcome-connect", Ui.button("Connect…", connect, "accent")),
-                                        Ui.named("welcome-attach", Ui.button("Attach to a service…", attach)))),
+                                Ui.named("welcome-connect", Ui.button("Connect…", connect, "accent"))),
+                        choice(
+                                "Prometheus",
+                                "Read the fleet that your Prometheus already scrapes, with its last hour. One address is enough.",
+                                Ui.named("welcome-prometheus", Ui.button("Connect to Prometheus…", prometheus))),
+                        choice(
+                                "Kubernetes",
+                                "Watch the pods of a namespace through kubectl proxy, and follow them as they come and go.",
+                                Ui.named("welcome-kubernetes", Ui.button("Connect to Kubernetes…", kubernetes))),
+                        choice(
+                                "Your team's service",
+                                "See what a running kvetch serve watches, and share its incidents and its history.",
+                                Ui.named("welcome-attach", Ui.button("Attach to a service…", attach))),
                         choice(
                                 "A simulated fleet",
                                 "Four replicas on this machine meet one fault after another. No GPU and no network needed.",
