@@ -8,21 +8,29 @@ import dev.kvetch.config.site.Target;
 import dev.kvetch.diagnosis.triage.ProbeJudge;
 import dev.kvetch.diagnosis.triage.TimeOuts;
 import dev.kvetch.ingest.input.Input;
+import dev.kvetch.ingest.input.Scrape;
 import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.result.Pairing;
 import dev.kvetch.model.result.ProbeRun;
 import dev.kvetch.model.result.ProbeSpec;
+import dev.kvetch.model.text.Aliases;
 import dev.kvetch.net.Http;
 import dev.kvetch.probe.Experiment;
+import dev.kvetch.storage.recording.RecordingReader;
+import dev.kvetch.storage.recording.RecordingWriter;
 import dev.kvetch.ui.screen.Replays;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class OwnProbesTest {
     /** A queue of so many from the 100th second to the 140th, with slow first tokens, on a replica that was healthy. */
@@ -83,5 +91,18 @@ class OwnProbesTest {
         assertThat(said.apply(34, 3)).endsWith("has 34 requests in its queue.").doesNotContain("hung");
         assertThat(said.apply(34, 0)).contains("hung");
         assertThat(said.apply(0, 3)).contains("hung");
+    }
+
+    @Test
+    void aRecordingKeepsWhenTheProbesRan(@TempDir Path folder) throws IOException {
+        List<Input> written = List.of(
+                new Input.Probing(Script.START, "a", 16), new Scrape.Body(Script.START + 1, "a", 0, new byte[] {'\n'}));
+        Path file = folder.resolve("run.jsonl");
+        try (RecordingWriter writer = new RecordingWriter(Files.newOutputStream(file), false, Aliases.NONE)) {
+            written.forEach(writer::write);
+        }
+        List<Input> read = new ArrayList<>();
+        RecordingReader.read(file, read::add);
+        assertThat(read).contains(written.get(0));
     }
 }
