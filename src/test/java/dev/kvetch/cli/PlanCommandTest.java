@@ -74,6 +74,35 @@ class PlanCommandTest {
                 10);
     }
 
+    private static JsonNode story(String name, Path folder) throws Exception {
+        Path recording = Fixtures.unpacked(
+                Fixtures.shared("traces/stories/" + name + ".jsonl.xz"), folder.resolve("story.jsonl"));
+        return Run.of("plan", recording.toString(), "--json").json().path("what_if");
+    }
+
+    @Test
+    void aSlowDeviceHeadsTheAnswerAndStillShowsItsCap(@TempDir Path folder) throws Exception {
+        JsonNode answer = story("double-a", folder);
+        assertThat(answer.path("summary").asString()).startsWith("Without the fault of vllm-0: ");
+        assertThat(answer.at("/max_batch/value").asInt()).isEqualTo(24);
+    }
+
+    @Test
+    void anOverloadAtTheEndIsNotAveragedAway(@TempDir Path folder) throws Exception {
+        assertThat(story("creep-load-a", folder).path("summary").asString())
+                .startsWith("The load of the busiest minute");
+    }
+
+    @Test
+    void theEndsOfWhatCanBeAskedGetAnAnswer() {
+        JsonNode answer = Run.of("plan", KV_BOUND, "--json", "--rate=1000000", "--output-tokens=1")
+                .json()
+                .path("what_if");
+        assertThat(answer.path("summary").asString()).startsWith("This load is more than can be served");
+        assertThat(answer.at("/ttft/mean").has("missing")).isTrue();
+        assertThat(answer.path("breaks_first").asString()).isNotEqualTo("itl");
+    }
+
     @Test
     void itSaysWhenTheDataCannotAnswer() {
         JsonNode early =

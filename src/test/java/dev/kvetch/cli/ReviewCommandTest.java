@@ -86,7 +86,7 @@ class ReviewCommandTest {
         }
         assertThat(Run.of("review", recording.toString(), "-o", folder + "/r.csv", "-o", folder + "/r.html")
                         .out())
-                .contains("=cmd<b> met its SLO: 100% of requests");
+                .contains("=cmd<b> met the limits that can be measured: 100% of requests");
         assertThat(Files.readString(folder.resolve("r.csv"))).contains("\r\n'=cmd<b>,");
         assertThat(Files.readString(folder.resolve("r.html")))
                 .contains("=cmd&lt;b&gt;")

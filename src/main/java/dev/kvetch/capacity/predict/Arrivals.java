@@ -49,7 +49,10 @@ final class Arrivals {
             if (i % size == 0) {
                 round = random.nextPermutation(size, size);
             }
-            lengths[i] = Math.max(1, spread.mean() * spread.shape().get(round[i % size]));
+            // No length is under 1, so with a mean of 1 none is over it.
+            lengths[i] = spread.mean() <= 1
+                    ? 1
+                    : Math.max(1, spread.mean() * spread.shape().get(round[i % size]));
         }
         return lengths;
     }

@@ -2,6 +2,7 @@ package dev.kvetch.capacity.predict;
 
 import dev.kvetch.model.metric.Signal;
 import dev.kvetch.model.metric.Span;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
@@ -81,9 +82,9 @@ public final class Demand {
         return Math.max(0, arrivals) / seconds;
     }
 
-    /** The rate at the whole pool in its busiest five minutes, or over all of a shorter span. */
-    double busiest() {
-        long length = LONGEST_MILLIS / SLOT_MILLIS;
+    /** The rate at the whole pool in its busiest stretch of this length, or over all of a shorter span. */
+    double busiest(Duration stretch) {
+        long length = stretch.toMillis() / SLOT_MILLIS;
         Deque<Map.Entry<Long, Slot>> window = new ArrayDeque<>();
         double arrivals = 0;
         double most = Double.NaN;

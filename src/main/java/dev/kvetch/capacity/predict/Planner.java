@@ -24,6 +24,9 @@ public final class Planner {
     private static final double OTHER_LENGTHS = 0.25;
 
     private static final double LARGER_BATCH_FACTOR = 1.1;
+    /** Of the highest rate. Past it, a latency would only say for how long the model was run. */
+    private static final double MOST_OVERLOAD_FACTOR = 10;
+
     private static final double BURSTY = 2;
     private static final double UNEVEN_FACTOR = 1.4;
 
@@ -70,7 +73,7 @@ public final class Planner {
         if (!each.maxRate().known()) {
             return unanswered(each);
         }
-        Forecast.Load load = rate > 0 ? forecast.at(rate / replicas) : noLoad();
+        Forecast.Load load = load(forecast, each);
         List<Prediction.Point> curve = CURVE.stream()
                 .filter(share -> withCurve)
                 .map(share -> {
@@ -86,9 +89,13 @@ public final class Planner {
         return prediction(new Forecast.Load(none, none, Double.NaN), why, Set.of(), List.of());
     }
 
-    private static Forecast.Load noLoad() {
-        Estimate none =
-                Estimate.missing(new Reading.Missing(Reading.Reason.NO_REQUESTS, "no rate was seen, so give one"));
+    private Forecast.Load load(Forecast forecast, Limits each) {
+        if (rate > 0 && rate / replicas <= MOST_OVERLOAD_FACTOR * each.maxRate().value()) {
+            return forecast.at(rate / replicas);
+        }
+        Estimate none = Estimate.missing(new Reading.Missing(
+                Reading.Reason.NO_REQUESTS,
+                rate > 0 ? "hardly a request would be served at this rate" : "no rate was seen, so give one"));
         return new Forecast.Load(new Prediction.Latency(none, none), new Prediction.Latency(none, none), Double.NaN);
     }
 
@@ -136,10 +143,15 @@ public final class Planner {
                 .mapToDouble(Double::doubleValue)
                 .average()
                 .orElse(0);
+        double fits = each.sloRate().value() * replicas;
         boolean otherLengths = forecast.lengthsBeyond() > OTHER_LENGTHS;
         Map<Caveat, Boolean> found = Map.of(
                 Caveat.OVERLOADED,
                 rate / replicas > each.maxRate().value(),
+                Caveat.FAULTY,
+                !pool.faulty().isEmpty(),
+                Caveat.PEAK_TOO_HIGH,
+                question.rate().isEmpty() && rate <= fits && pool.peak() > fits,
                 Caveat.CAP_UNKNOWN,
                 !learnt.cap().known(),
                 Caveat.KV_UNKNOWN,

@@ -101,8 +101,8 @@ public final class PoolLog {
                 && !(Math.abs(frame.value(Signal.BATCH_LIMIT) - reportedCap) > 0);
     }
 
-    /** @param representative false while the replica has a fault of its own, which makes its times no guide */
-    void add(String name, WindowStats span, boolean representative) {
+    void add(String name, WindowStats span, Fault fault) {
+        boolean representative = fault == Fault.NONE;
         Frame frame = span.frame();
         Member member = members.computeIfAbsent(name, unused -> new Member());
         member.lastSeen = frame.time();
@@ -110,7 +110,7 @@ public final class PoolLog {
         timed |= span.recorded().containsKey(Signal.ITL) || span.recorded().containsKey(Signal.TPOT);
         member.faulty = !representative;
         // The gauges of a stalled engine stand still too.
-        if (representative && span.progress() != 0) {
+        if (fault != Fault.BLOCKING && span.progress() != 0) {
             findCap(member, frame);
         }
         if (frame.seconds() <= 0) {
@@ -240,7 +240,7 @@ public final class PoolLog {
                     "prefill and decode run in separate pools, which the model does not cover"));
         }
         return Optional.of(new Reading.Missing(
-                        Reading.Reason.NOT_EXPOSED, engineName + " does not report the time per token"))
+                        Reading.Reason.NOT_EXPOSED, "the metrics of this " + engineName + " hold no time per token"))
                 .filter(why -> !timed);
     }
 

@@ -5,8 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.kvetch.model.capacity.BatchCap;
 import dev.kvetch.model.capacity.Pool;
 import dev.kvetch.model.capacity.PoolFit;
-import dev.kvetch.model.cause.Cause;
-import dev.kvetch.model.cause.Explanation;
 import dev.kvetch.model.kpi.Slo;
 import dev.kvetch.model.kpi.WindowStats;
 import dev.kvetch.model.metric.Frame;
@@ -18,13 +16,11 @@ import dev.kvetch.model.topology.Role;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -41,16 +37,6 @@ public final class PoolLogs {
 
     private static final long SOONEST_REFIT_MILLIS = 10_000;
     private static final long KEPT_MILLIS = 2 * 3_600_000;
-
-    /** The faults under which a replica's times, or its queue, say nothing of its capacity. */
-    private static final Set<Cause> FAULTS = EnumSet.of(
-            Cause.SLOW_DEVICE,
-            Cause.HOST_BOUND,
-            Cause.STALL,
-            Cause.FRONT_END,
-            Cause.KV_LEAK,
-            Cause.KV_TRANSFER,
-            Cause.ADAPTER_SLOTS);
 
     private record Placed(Subject subject, PoolLog log) {}
 
@@ -69,12 +55,6 @@ public final class PoolLogs {
         this.slo = slo;
     }
 
-    /** Whether the replica that has it cannot be counted on, and its times are no guide. */
-    public static boolean isFault(Explanation why) {
-        return FAULTS.contains(why.cause())
-                || why.also().filter(FAULTS::contains).isPresent();
-    }
-
     public void judgeBy(Slo other) {
         if (!slo.equals(other)) {
             slo = other;
@@ -88,8 +68,7 @@ public final class PoolLogs {
         return new Fit(now, log.cap(), new PoolFit(() -> learner.fit(its)));
     }
 
-    /** @param representative false while the replica has a fault of its own, which makes its times no guide */
-    public void add(Observation observation, boolean representative) {
+    public void add(Observation observation, Fault fault) {
         Subject subject = observation.subject();
         Frame frame = observation.frame();
         if (subject.summaryOnly()) {
@@ -107,7 +86,7 @@ public final class PoolLogs {
             return;
         }
         PoolLog log = place(observation);
-        log.add(subject.name(), new WindowStats(frame, subject.recorded()), representative);
+        log.add(subject.name(), new WindowStats(frame, subject.recorded()), fault);
         if (live && isDue(log, frame.time())) {
             log.forgetBefore(frame.time() - KEPT_MILLIS);
             fits.put(log, fit(log, frame.time()));
@@ -198,13 +177,14 @@ public final class PoolLogs {
     public Pool of(PoolLog log, long now) {
         String model = log.kind.model();
         Map<String, Double> members = members(log, now);
-        Set<String> faulty = live ? log.faulty(members.keySet()) : Set.of();
+
         return new Pool(
                 name(log, now),
                 model,
                 members,
-                faulty,
-                live ? log.demand().lately(now) * members.size() : log.demand().busiest(),
+                log.faulty(members.keySet()),
+                live ? log.demand().lately(now) * members.size() : log.demand().busiest(Pool.BUSIEST),
+                live ? Double.NaN : log.demand().busiest(Pool.PEAK),
                 slo.of(model),
                 fits.computeIfAbsent(log, unused -> fit(log, now)).fit(),
                 Collections.frequency(summarised.values(), model));

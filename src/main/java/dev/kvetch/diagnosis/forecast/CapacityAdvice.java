@@ -37,10 +37,10 @@ final class CapacityAdvice {
         return why.withActions(List.copyOf(actions));
     }
 
-    /** The general advice stands where the model does not know, or finds that the replicas should suffice. */
+    /** The general advice stands where the model does not know, or finds that the replicas should suffice, as they may once a fault is mended. */
     static Advice moreReplicas(Pool pool, double rate) {
         int needed = pool.limits().replicasFor(rate).orElse(0);
-        int more = needed - pool.replicas() + pool.faulty().size();
+        int more = needed - pool.replicas();
         return more > 0 && needed > 0 && pool.unread() == 0
                 ? new Advice.AddReplicas(
                         more, needed, needed * pool.limits().sloRate().value(), pool.capUnknown())

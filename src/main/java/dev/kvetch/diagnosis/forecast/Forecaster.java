@@ -1,5 +1,6 @@
 package dev.kvetch.diagnosis.forecast;
 
+import dev.kvetch.capacity.predict.Fault;
 import dev.kvetch.capacity.predict.PoolLog;
 import dev.kvetch.capacity.predict.PoolLogs;
 import dev.kvetch.diagnosis.episode.Assessment;
@@ -50,12 +51,12 @@ public final class Forecaster {
     }
 
     public void summarised(Observation summary) {
-        logs.add(summary, true);
+        logs.add(summary, Fault.NONE);
     }
 
     /** Learns from the healthy past of a replica, so that its capacity is known soon after Kvetch starts. */
     public void recall(Observation first, SavedBaseline past) {
-        past.lately().forEach(frame -> logs.add(new Observation(first.subject(), frame), true));
+        past.lately().forEach(frame -> logs.add(new Observation(first.subject(), frame), Fault.NONE));
     }
 
     /** The replica's own verdict with numbers in its advice, or else a warning if its pool's load nears the knee. */
@@ -64,8 +65,9 @@ public final class Forecaster {
         long now = observation.frame().time();
         logs.add(
                 observation,
-                own.filter(found -> found.hurting() && PoolLogs.isFault(found.explanation()))
-                        .isEmpty());
+                own.filter(Assessment::hurting)
+                        .map(found -> Fault.of(found.explanation()))
+                        .orElse(Fault.NONE));
         PoolLog log = logs.logOf(name).orElse(null);
         if (log == null) {
             return own;

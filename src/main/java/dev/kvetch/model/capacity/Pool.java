@@ -3,6 +3,7 @@ package dev.kvetch.model.capacity;
 import dev.kvetch.model.kpi.Slo;
 import dev.kvetch.model.metric.Reading;
 import dev.kvetch.model.topology.Scope;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -14,6 +15,7 @@ import java.util.Set;
  * @param members the arrival rate of each replica lately, by its name; NaN where that is unknown
  * @param faulty the members that have a fault of their own, and cannot be counted on
  * @param rate the arrivals at all of them: lately, or for a span of the past in its busiest five minutes
+ * @param peak the same in the busiest minute of a span of the past; otherwise NaN
  * @param unread the model's replicas of which only a summary is read, and that are left out
  */
 public record Pool(
@@ -22,9 +24,13 @@ public record Pool(
         Map<String, Double> members,
         Set<String> faulty,
         double rate,
+        double peak,
         Slo slo,
         PoolFit fit,
         int unread) {
+    public static final Duration BUSIEST = Duration.ofMinutes(5);
+    public static final Duration PEAK = Duration.ofMinutes(1);
+
     public int replicas() {
         return members.size();
     }

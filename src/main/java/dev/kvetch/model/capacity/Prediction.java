@@ -37,6 +37,10 @@ public record Prediction(
     public enum Caveat {
         /** The rate is more than can be served, so the latencies are those of the first ten minutes. */
         OVERLOADED,
+        /** A replica has a fault of its own, and the answer is for when it has none. */
+        FAULTY,
+        /** The rate that was seen fits, and that of its busiest minute does not. */
+        PEAK_TOO_HIGH,
         CAP_UNKNOWN,
         KV_UNKNOWN,
         LARGER_BATCH,

@@ -46,7 +46,7 @@ public final class CapacityReports {
                         span.length().isZero()
                                 ? "Kvetch plan · from the traffic at " + times.date(span.to()) + "."
                                 : "Kvetch plan · from the traffic of " + times.span(span)
-                                        + ". The rate that was seen is that of its busiest five minutes.");
+                                        + ". The rate that was seen is that of its busiest five minutes, or of all of it if it is shorter.");
         answers.forEach(answer -> PlanView.of(answer).writeTo(page));
         return page.finish();
     }

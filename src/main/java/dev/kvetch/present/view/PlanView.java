@@ -10,8 +10,10 @@ import dev.kvetch.model.capacity.Prediction.Caveat;
 import dev.kvetch.model.capacity.ReplicaModel;
 import dev.kvetch.model.kpi.Health;
 import dev.kvetch.model.metric.Unit;
+import dev.kvetch.model.result.Bottleneck;
 import dev.kvetch.model.text.Text;
 import dev.kvetch.present.wording.HeadroomWording;
+import dev.kvetch.present.wording.IncidentWording;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -42,7 +44,7 @@ public record PlanView(
                     List.of());
         }
         return new PlanView(
-                headline(answer),
+                qualified(headline(answer), answer),
                 health(answer),
                 question(answer),
                 figures(answer),
@@ -68,7 +70,31 @@ public record PlanView(
         if (answer.rate() > most.high() || most.high() == 0) {
             return answer.caveats().contains(Caveat.OVERLOADED) ? Health.CRITICAL : Health.WARNING;
         }
-        return answer.rate() > 0 && answer.rate() <= most.low() ? Health.FINE : Health.UNKNOWN;
+        boolean holds =
+                Stream.of(Caveat.FAULTY, Caveat.PEAK_TOO_HIGH, Caveat.UNEVEN).noneMatch(answer.caveats()::contains);
+        return answer.rate() > 0 && answer.rate() <= most.low() && holds ? Health.FINE : Health.UNKNOWN;
+    }
+
+    /** The headline is all that some will read, so it says where the pool is not as the model takes it to be. */
+    private static String qualified(String headline, Prediction answer) {
+        if (answer.caveats().contains(Caveat.FAULTY)) {
+            return "Without the fault of " + faulty(answer) + ": " + Character.toLowerCase(headline.charAt(0))
+                    + headline.substring(1);
+        }
+        if (answer.caveats().contains(Caveat.PEAK_TOO_HIGH)) {
+            return "The load of the busiest minute, " + rate(answer.pool().peak())
+                    + " requests a second, is more than fits inside the "
+                    + answer.pool().slo().name() + " SLO";
+        }
+        return answer.caveats().contains(Caveat.UNEVEN)
+                        && answer.rate() <= answer.limits().sloRate().low()
+                ? headline + ", but only if the replicas get even shares"
+                : headline;
+    }
+
+    private static String faulty(Prediction answer) {
+        return IncidentWording.names(
+                answer.pool().faulty().stream().sorted(Text.NAME_ORDER).toList());
     }
 
     private static String headline(Prediction answer) {
@@ -97,7 +123,7 @@ public record PlanView(
             return "This load fits inside " + slo + ", with room for " + (capUnknown ? "at least " : "about ")
                     + HeadroomWording.percent(room) + " more";
         }
-        if (capUnknown && answer.rate() <= most.value()) {
+        if (capUnknown && answer.rate() <= most.value() && answer.limits().limit() == Bottleneck.Kind.UNKNOWN) {
             return "Whether this load fits inside " + slo + " depends on the batch cap, which is not known";
         }
         return "This load is too near the limit of " + slo + " to be sure, and "
@@ -108,8 +134,8 @@ public record PlanView(
         String requests = answer.rate() > 0 ? rate(answer.rate()) + " requests a second" : "requests";
         return answer.pool().name() + " on " + Text.count(answer.replicas(), "replica") + ": "
                 + requests + ", each with "
-                + Math.round(answer.promptTokens()) + " prompt and " + Math.round(answer.outputTokens())
-                + " output tokens on average"
+                + Math.round(answer.promptTokens()) + " prompt and "
+                + Text.count(Math.round(answer.outputTokens()), "output token") + " on average"
                 + (answer.hitRate() >= 0.005
                         ? ". " + Unit.RATIO.format(answer.hitRate()) + " of the prompt tokens hit the prefix cache."
                         : ".");
@@ -143,7 +169,7 @@ public record PlanView(
             return List.of("Replicas needed", "–", "–");
         }
         if (capUnknown && sure > needed) {
-            return List.of("Replicas needed", needed + " to " + sure, "by the batch cap");
+            return List.of("Replicas needed", needed + " to " + sure, "cap not known");
         }
         return List.of(
                 "Replicas needed", String.valueOf(needed), sure > 0 ? sure + " to be sure" : "no number is sure");
@@ -195,9 +221,16 @@ public record PlanView(
     private static String caveat(Caveat caveat, Prediction answer, ReplicaModel learnt) {
         return switch (caveat) {
             case OVERLOADED ->
-                "The queue would grow for as long as this load lasts. The latencies are those of its first minutes.";
+                "The queue would grow for as long as this load lasts."
+                        + (answer.ttft().mean().known() ? " The latencies are those of its first minutes." : "");
+            case FAULTY ->
+                "Kvetch has found a fault in " + faulty(answer)
+                        + ". The figures were learnt from the time without it, and do not hold while it lasts.";
+            case PEAK_TOO_HIGH ->
+                "The latencies are for " + rate(answer.rate()) + " requests a second. Ask with a rate of "
+                        + rate(answer.pool().peak()) + " for those of the busiest minute.";
             case CAP_UNKNOWN ->
-                "The engine does not report its batch cap, and no request has waited for it. It is at least "
+                "The engine does not report its batch cap, and the traffic has not shown it. It is at least  "
                         + learnt.cap().requests()
                         + ", which the low end of each rate assumes. The latencies and the high end assume "
                         + learnt.cap().assumed(learnt.ranks()) + ". "

@@ -91,6 +91,11 @@ public record ReviewView(
         String where = whole || !ReviewWording.isWhole(review.coverage())
                 ? ReviewWording.part(review.coverage())
                 : " where there is data";
+        where += models.stream()
+                        .allMatch(model ->
+                                ReviewWording.health(model) != Health.FINE || ReviewWording.isAllMeasured(model))
+                ? ""
+                : ", as far as they can be measured";
         return met == models.size()
                 ? "All " + met + " models met their SLOs" + where
                 : met + " of " + models.size() + " models met their SLOs" + where

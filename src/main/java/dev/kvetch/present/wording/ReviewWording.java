@@ -35,15 +35,17 @@ public final class ReviewWording {
         return measured.stream().max(Comparator.naturalOrder()).orElse(Health.UNKNOWN);
     }
 
-    /** What holds only for a part of the span is not shown as fine. */
+    /** What holds only for a part of the span, or for some of the limits, is not shown as fine. */
     public static Health tone(ModelReview model) {
-        return health(model) == Health.FINE && !isWhole(model.coverage()) ? Health.UNKNOWN : health(model);
+        return health(model) == Health.FINE && !(isWhole(model.coverage()) && isAllMeasured(model))
+                ? Health.UNKNOWN
+                : health(model);
     }
 
     /** One or two words, for a table. */
     public static String verdict(ModelReview model) {
         return switch (health(model)) {
-            case FINE -> isWhole(model.coverage()) ? "Met" : "Met where seen";
+            case FINE -> tone(model) == Health.FINE ? "Met" : "Met where seen";
             case UNKNOWN -> model.worst().isPresent() ? "Too close to tell" : "Not measured";
             default -> "Missed";
         };
@@ -59,13 +61,18 @@ public final class ReviewWording {
                             : " cannot be judged, since its engine gives no histogram of a latency in the SLO");
         }
         String verdict = switch (health(model)) {
-            case FINE -> " met its SLO";
+            case FINE -> isAllMeasured(model) ? " met its SLO" : " met the limits that can be measured";
             case UNKNOWN -> " may have missed its SLO";
             default -> " missed its SLO";
         };
         return name(model) + verdict + part(model.coverage()) + ": " + attained(worst) + " of " + observed(worst)
                 + " were inside the " + worst.kpi().shortLabel() + " limit of " + Unit.SECONDS.format(worst.limit())
                 + ", against a target of " + percent(worst.target());
+    }
+
+    public static boolean isAllMeasured(ModelReview model) {
+        return model.objectives().stream()
+                .allMatch(objective -> objective.attained().known());
     }
 
     /** Empty when all of the span has data. */

@@ -1,5 +1,6 @@
 package dev.kvetch.runtime.query;
 
+import dev.kvetch.capacity.predict.Fault;
 import dev.kvetch.capacity.predict.PoolLogs;
 import dev.kvetch.capacity.review.Reviewer;
 import dev.kvetch.model.capacity.Pool;
@@ -13,6 +14,7 @@ import dev.kvetch.storage.history.FrameQuery;
 import dev.kvetch.storage.history.History;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Set;
@@ -92,21 +94,28 @@ final class HistoryCapacity {
                 : Math.max(span.from(), (span.to() - LAST_IN_FULL.toMillis()) / 60_000 * 60_000 - 1);
         LongSummaryStatistics ends = new LongSummaryStatistics();
         for (String name : frames.names()) {
-            List<Span> faults = incidents.stream()
-                    .filter(incident -> incident.sources().contains(name) && PoolLogs.isFault(incident.explanation()))
-                    .map(incident -> new Span(
-                            incident.opened() - LEAD_MILLIS, incident.closed().orElse(Long.MAX_VALUE)))
+            List<Incident> own = incidents.stream()
+                    .filter(incident -> incident.sources().contains(name))
                     .toList();
             Consumer<List<Observation>> learn = stored -> stored.forEach(one -> {
                 Span its = new Span(one.frame().start(), one.frame().time());
                 ends.accept(its.to());
-                logs.add(one, faults.stream().noneMatch(its::overlaps));
+                logs.add(one, faultDuring(its, own));
             });
             frames.read(name, new Span(span.from(), split), History.Detail.MINUTES, learn);
             frames.read(name, new Span(split, span.to()), History.Detail.WHOLE, learn);
         }
         logs.dropSilentSince(ends.getMax() - GONE_MILLIS - history.step().toMillis());
         return logs.all(span.to());
+    }
+
+    private static Fault faultDuring(Span frame, List<Incident> incidents) {
+        return incidents.stream()
+                .filter(incident -> frame.overlaps(new Span(
+                        incident.opened() - LEAD_MILLIS, incident.closed().orElse(Long.MAX_VALUE))))
+                .map(incident -> Fault.of(incident.explanation()))
+                .max(Comparator.naturalOrder())
+                .orElse(Fault.NONE);
     }
 
     private long firstData() {

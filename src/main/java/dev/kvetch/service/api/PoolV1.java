@@ -17,8 +17,10 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 
 /**
@@ -32,6 +34,7 @@ public record PoolV1(
         @JsonProperty("members") Map<String, Float> members,
         @JsonProperty("faulty") List<String> faulty,
         @JsonProperty("rate") double rate,
+        @JsonProperty("peak") OptionalDouble peak,
         @JsonProperty("unread") int unread,
         @JsonProperty("fit") Optional<FitV1> fit) {
     record FitV1(
@@ -151,6 +154,9 @@ public record PoolV1(
                             members,
                             List.copyOf(pool.faulty()),
                             pool.rate(),
+                            DoubleStream.of(pool.peak())
+                                    .filter(Double::isFinite)
+                                    .findFirst(),
                             pool.unread(),
                             Optional.of(pool.fit())
                                     .filter(fit -> !fitOf(pool.name(), before).equals(Optional.of(fit)))
@@ -168,6 +174,7 @@ public record PoolV1(
                 Collections.unmodifiableMap(rates),
                 Set.copyOf(faulty),
                 rate,
+                peak.orElse(Double.NaN),
                 slo.of(model),
                 fit.map(given -> given.toModel(ids))
                         .or(() -> fitOf(name, before))

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.kvetch.diagnosis.threshold.KneeLimits;
+import dev.kvetch.model.capacity.Pool;
 import dev.kvetch.model.metric.Span;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.IntUnaryOperator;
@@ -55,7 +56,7 @@ class DemandTest {
     @Test
     void theBusiestFiveMinutesAreThoseOfTheWholePool() {
         assertThat(of(1, second -> 2, second -> second > 150 && second <= 450 ? 20 : 1, 1)
-                        .busiest())
+                        .busiest(Pool.BUSIEST))
                 .isCloseTo(40, within(1.5));
     }
 }

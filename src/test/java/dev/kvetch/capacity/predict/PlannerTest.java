@@ -45,6 +45,7 @@ class PlannerTest {
                 Map.of("a", 1.0),
                 Set.of(),
                 1,
+                Double.NaN,
                 ONE_SECOND,
                 PoolFit.of(new PoolFit.Result(Optional.of(model), new Forecast(model, mix).limits(ONE_SECOND))),
                 0);
