@@ -60,7 +60,7 @@ class ArchitectureTest {
             service   | export paging api server client                                   | model config net storage runtime present
             sim       |                                                                   | config.file
             training  |                                                                   | model config ingest.input runtime present sim
-            ui        | theme widget state screen shell                                   | model config runtime present service training sim
+            ui        | theme widget map state screen shell                                   | model config runtime present service training sim
             """;
 
     private static final List<String> PURE = List.of(

@@ -27,6 +27,7 @@ import dev.kvetch.ui.screen.incidents.IncidentsScreen;
 import dev.kvetch.ui.screen.incidents.IncidentsViewModel;
 import dev.kvetch.ui.screen.incidents.SilencesViewModel;
 import dev.kvetch.ui.screen.metrics.MetricsScreen;
+import dev.kvetch.ui.screen.metrics.SplitViewModel;
 import dev.kvetch.ui.screen.overview.OverviewScreen;
 import dev.kvetch.ui.screen.overview.OverviewViewModel;
 import dev.kvetch.ui.shell.Console;
@@ -167,13 +168,23 @@ public final class Soak {
                     new OverviewScreen(
                             new OverviewViewModel(console.connection(), console.selection(), console.navigation()),
                             console.display()),
-                    new MetricsScreen(console.display()),
-                    new FleetScreen(new FleetViewModel(
-                            console.connection(), console.navigation(), console.notices(), console.background())),
+                    new MetricsScreen(new SplitViewModel(console.selection(), console.navigation()), console.display()),
+                    new FleetScreen(
+                            new FleetViewModel(
+                                    console.connection(),
+                                    console.selection(),
+                                    console.navigation(),
+                                    console.notices(),
+                                    console.background()),
+                            console.display()),
                     new GpusScreen(new GpusViewModel(console)),
                     new IncidentsScreen(
                             new IncidentsViewModel(
-                                    console.connection(), console.selection(), console.navigation(), console.exports()),
+                                    console.connection(),
+                                    console.selection(),
+                                    console.navigation(),
+                                    console.exports(),
+                                    console.incidentPast()),
                             new SilencesViewModel(console.connection(), console.selection()),
                             console.display()));
         });

@@ -37,7 +37,7 @@ class AttachedConsoleTest extends InWindow {
 
             clickOn("#silence-plan");
             type("#silence-reason", "drivers");
-            clickOn("#silence-add");
+            fire("#silence-add");
             await("#silences", "by ana: drivers");
 
             clickOn("#nav-settings");

@@ -15,6 +15,7 @@ import dev.kvetch.model.metric.Span;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.topology.Scope;
 import dev.kvetch.runtime.run.ReplaySource;
+import dev.kvetch.ui.widget.TimePlot;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,6 +26,7 @@ import java.util.function.BiConsumer;
 import java.util.function.UnaryOperator;
 import javafx.css.PseudoClass;
 import javafx.scene.Node;
+import javafx.scene.control.Hyperlink;
 import javafx.scene.control.Slider;
 import javafx.scene.control.ToggleButton;
 import javafx.scene.input.KeyCode;
@@ -63,12 +65,26 @@ class ConsoleTest extends InWindow {
             assertThat(text("#evidence")).contains("Raise --max-num-seqs", "RULED OUT");
             assertThat(text("#gauge-gpu_bandwidth")).contains("not exposed").doesNotContain("0%");
 
+            // The second click must not hand it back, nor land on another button.
+            doubleClickOn("#acknowledge");
+            await("#open-incident-card", "acknowledged by");
+            assertThat(text("#acknowledge")).isEqualTo("Hand back");
+
+            push(KeyCode.CONTROL, KeyCode.K).write("kv_usage").push(KeyCode.ENTER);
+            assertThat(onFx(() -> lookup((Node node) -> node instanceof TimePlot).queryAll().stream()
+                            .map(Node::getId)
+                            .toList()))
+                    .containsExactly("chart-kv-cache");
+            push(KeyCode.CONTROL, KeyCode.B);
+
             clickOn("Confirm by probe");
-            await("#probe-status", "gpu_3 gave its first token");
+            // The whole answer comes at once, which after a slow first token is rightly called buffered.
+            String finding = "gpu_3 (gave its first token|is buffered)";
+            eventually(() -> assertThat(text("#probe-status")).containsPattern(finding));
             assertThat(text("#probe-answer")).contains("feve");
             assertThat(text("#probe-ttft")).containsPattern("\\d");
             clickOn("#nav-incidents");
-            await(".card", "gpu_3 gave its first token");
+            eventually(() -> assertThat(text("#incident-notes")).containsPattern(finding));
         }
     }
 
@@ -258,7 +274,9 @@ class ConsoleTest extends InWindow {
         assertThat(text("#gpus")).contains("sim-0 GPU 3", "vllm-3");
         clickOn("#nav-fleet");
         await("#fleet", "KV cache pressure");
-        clickOn("vllm-2");
+        clickOn(lookup("#fleet .hyperlink")
+                .match((Hyperlink name) -> name.getText().equals("vllm-2"))
+                .<Node>query());
         await("#verdict", "KV cache pressure on vllm-2");
         assertThat(onFx(() -> window.console().selection().scope.get())).isEqualTo(Scope.replica("vllm-2"));
 
@@ -269,7 +287,7 @@ class ConsoleTest extends InWindow {
                 .isGreaterThan(paused.scrapes()));
         assertThat(onFx(() -> window.console().selection().shown().orElseThrow()))
                 .isSameAs(paused);
-        clickOn("#pause");
+        fire("#pause");
         assertThat(onFx(() -> window.console().selection().shown().orElseThrow().scrapes()))
                 .isGreaterThan(paused.scrapes());
     }

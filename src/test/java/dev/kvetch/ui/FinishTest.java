@@ -1,6 +1,7 @@
 package dev.kvetch.ui;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.kvetch.config.file.Home;
 import dev.kvetch.ui.shell.ConsoleWindow;
@@ -13,6 +14,8 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import javafx.scene.Node;
 import javafx.scene.control.ComboBoxBase;
+import javafx.scene.control.MenuButton;
+import javafx.scene.control.ScrollBar;
 import javafx.scene.control.TextInputControl;
 import javafx.scene.input.KeyCode;
 import javafx.stage.Stage;
@@ -27,7 +30,13 @@ class FinishTest extends InWindow {
         clickOn("#welcome-demo");
         await("#gauge-ttft", " ms");
         clickOn("#pause").push(KeyCode.CONTROL, KeyCode.DIGIT9).push(KeyCode.F11);
-        await("#gauge-ttft", " ms");
+        await("#wall #models", " ms");
+        assertThat(onFx(() -> lookup((Node node) ->
+                                node instanceof ScrollBar || node instanceof ComboBoxBase || node instanceof MenuButton)
+                        .match((Node node) -> Stream.iterate(node, Objects::nonNull, Node::getParent)
+                                .allMatch(Node::isVisible))
+                        .queryAll()))
+                .isEmpty();
         assertThat(lookup(".sidebar").queryAll()).isEmpty();
         assertThat(lookup("#export").query().isVisible()).isFalse();
         assertThat(text("#mode")).isEqualTo("SIMULATED");

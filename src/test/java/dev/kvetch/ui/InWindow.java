@@ -91,4 +91,9 @@ abstract class InWindow extends ApplicationTest {
         type("#connect-targets", targets);
         clickOn("#connect-go");
     }
+
+    /** For a button that has just come under the pointer, where a click at once would be dropped as half of a double click. */
+    void fire(String button) {
+        interact(() -> lookup(button).queryButton().fire());
+    }
 }

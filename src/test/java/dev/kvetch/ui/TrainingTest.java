@@ -2,6 +2,7 @@ package dev.kvetch.ui;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.kvetch.Fixtures;
 import dev.kvetch.TestServer;
@@ -101,7 +102,7 @@ class TrainingTest extends InWindow {
                                 .collect(joining())))
                         .as(lesson.id())
                         .isEqualTo(id);
-                clickOn("#lesson-next");
+                fire("#lesson-next");
             }
         }
     }

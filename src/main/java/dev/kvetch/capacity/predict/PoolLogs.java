@@ -178,13 +178,14 @@ public final class PoolLogs {
         String model = log.kind.model();
         Map<String, Double> members = members(log, now);
 
+        double peak = live ? Double.NaN : log.demand().busiest(Pool.PEAK);
         return new Pool(
                 name(log, now),
                 model,
                 members,
                 log.faulty(members.keySet()),
                 live ? log.demand().lately(now) * members.size() : log.demand().busiest(Pool.BUSIEST),
-                live ? Double.NaN : log.demand().busiest(Pool.PEAK),
+                peak,
                 slo.of(model),
                 fits.computeIfAbsent(log, unused -> fit(log, now)).fit(),
                 Collections.frequency(summarised.values(), model));

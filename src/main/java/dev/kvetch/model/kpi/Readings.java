@@ -3,6 +3,7 @@ package dev.kvetch.model.kpi;
 import dev.kvetch.model.metric.Frame;
 import dev.kvetch.model.metric.Reading;
 import dev.kvetch.model.metric.Stat;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
@@ -51,6 +52,13 @@ public record Readings(long time, double seconds, Map<Kpi, Reading> byKpi) {
 
     public Reading get(Kpi kpi) {
         return byKpi.getOrDefault(kpi, NOT_EXPOSED);
+    }
+
+    /** Without the other KPIs and without the frames behind them, so that it is cheap to keep. */
+    public Readings only(Collection<Kpi> kpis) {
+        Map<Kpi, Reading> kept = new EnumMap<>(Kpi.class);
+        kpis.forEach(kpi -> kept.put(kpi, get(kpi)));
+        return new Readings(time, seconds, Collections.unmodifiableMap(kept));
     }
 
     /** The wanted figure where there is one, and the mean of a distribution that has no percentiles. */

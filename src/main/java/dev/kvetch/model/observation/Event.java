@@ -1,5 +1,7 @@
 package dev.kvetch.model.observation;
 
+import java.util.Locale;
+
 /**
  * Something that happened at an instant, marked on every chart.
  *
@@ -14,6 +16,11 @@ public record Event(long time, String source, Kind kind, String text, String by)
     /** Its text, with its author where it has one. */
     public String signed() {
         return by.isEmpty() ? text : text + " (" + by + ")";
+    }
+
+    /** The same after its source, where it has one. */
+    public String placed() {
+        return source.isEmpty() ? signed() : source + ": " + signed();
     }
 
     public enum Kind {
@@ -33,6 +40,20 @@ public record Event(long time, String source, Kind kind, String text, String by)
         SCALING,
         /** A person or a job says that it has changed something. */
         CHANGE;
+
+        /** What its mark stands for, in a legend. */
+        public String label() {
+            return switch (this) {
+                case SETTING -> "changed setting";
+                case XID -> "XID error";
+                case THROTTLE -> "throttling";
+                case JOINED -> "replica joined";
+                case LEFT -> "replica left";
+                case ACCEPTED -> "accepted as normal";
+                case CHANGE -> "posted change";
+                default -> name().toLowerCase(Locale.ROOT);
+            };
+        }
 
         /** Its mark on a chart. R and S stand for a restart and a setting. */
         public String mark() {

@@ -4,7 +4,9 @@ import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.kpi.Readings;
 import dev.kvetch.model.metric.Reading;
 import dev.kvetch.model.metric.Span;
+import dev.kvetch.model.text.Text;
 import dev.kvetch.model.topology.Deployment;
+import dev.kvetch.model.topology.Role;
 import dev.kvetch.model.topology.Scope;
 import dev.kvetch.model.topology.Share;
 import java.util.List;
@@ -17,6 +19,7 @@ import java.util.OptionalDouble;
  *
  * @param trend readings over the span, oldest first; a gap holds missing ones
  * @param members the replicas in the scope
+ * @param models the present figures of each named model of the fleet, whatever the scope
  * @param gpuAge seconds since the oldest of its GPU values was refreshed
  */
 public record Focus(
@@ -27,7 +30,8 @@ public record Focus(
         List<ReplicaStatus> members,
         OptionalDouble gpuAge,
         Optional<Overlay> overlay,
-        List<Remark> remarks) {
+        List<Remark> remarks,
+        Map<String, Readings> models) {
 
     public Focus(
             Scope scope,
@@ -36,18 +40,41 @@ public record Focus(
             List<Readings> trend,
             List<ReplicaStatus> members,
             OptionalDouble gpuAge) {
-        this(scope, span, now, trend, members, gpuAge, Optional.empty(), List.of());
+        this(scope, span, now, trend, members, gpuAge, Optional.empty(), List.of(), Map.of());
     }
 
     /** Another time's trend, to be drawn {@code shift} milliseconds later than it was. */
     public record Overlay(String label, long shift, List<Readings> trend) {}
 
     public Focus with(Span newSpan, List<Readings> newTrend, Optional<Overlay> other) {
-        return new Focus(scope, newSpan, now, newTrend, members, gpuAge, other, remarks);
+        return new Focus(scope, newSpan, now, newTrend, members, gpuAge, other, remarks, models);
     }
 
     public Focus withRemarks(List<Remark> found) {
-        return new Focus(scope, span, now, trend, members, gpuAge, overlay, found);
+        return new Focus(scope, span, now, trend, members, gpuAge, overlay, found, models);
+    }
+
+    public Focus withModels(Map<String, Readings> figures) {
+        return new Focus(scope, span, now, trend, members, gpuAge, overlay, remarks, figures);
+    }
+
+    /** Whether its members serve several models, whose latencies mean nothing when they are put together. */
+    public boolean mixesModels() {
+        return modelsOf(members).size() > 1;
+    }
+
+    /** In order of name. A name that only a router gives may be an alias. */
+    public static List<String> modelsOf(List<ReplicaStatus> replicas) {
+        List<ReplicaStatus> named =
+                replicas.stream().filter(replica -> !replica.model().isEmpty()).toList();
+        boolean anyEngine =
+                named.stream().anyMatch(replica -> replica.placement().role() != Role.ROUTER);
+        return named.stream()
+                .filter(replica -> !anyEngine || replica.placement().role() != Role.ROUTER)
+                .map(ReplicaStatus::model)
+                .distinct()
+                .sorted(Text.NAME_ORDER)
+                .toList();
     }
 
     /** Why there is no figure, in words. The few replicas that are read in full do not speak for a summarised fleet. */

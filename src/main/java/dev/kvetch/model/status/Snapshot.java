@@ -5,9 +5,13 @@ import dev.kvetch.model.incident.AlertState;
 import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.incident.Response;
 import dev.kvetch.model.incident.Root;
+import dev.kvetch.model.kpi.Readings;
 import dev.kvetch.model.kpi.Slo;
+import dev.kvetch.model.metric.Reading;
+import dev.kvetch.model.metric.Signal;
 import dev.kvetch.model.observation.Event;
 import dev.kvetch.model.topology.Role;
+import dev.kvetch.model.topology.Scope;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -146,6 +150,33 @@ public record Snapshot(
         return replicas.stream().filter(replica -> replica.name().equals(name)).findFirst();
     }
 
+    /** A model or a replica as it stands now, with no trend. The whole fleet has figures only when it is the focus. */
+    public Focus focusOn(Scope scope) {
+        Focus own = focus.orElseThrow();
+        if (own.scope().equals(scope)) {
+            return own;
+        }
+        List<ReplicaStatus> members =
+                replicas.stream().filter(replica -> replica.isIn(scope)).toList();
+        Optional<Readings> now = scope.kind() == Scope.Kind.REPLICA
+                ? members.stream().findFirst().map(ReplicaStatus::readings)
+                : Optional.ofNullable(own.models().get(scope.name()));
+        return new Focus(
+                scope,
+                own.span(),
+                now.orElseGet(() -> Readings.missing(time, new Reading.Missing(Reading.Reason.STALE, ""))),
+                List.of(),
+                members,
+                members.stream()
+                        .mapToDouble(member -> member.sources().latest().value(Signal.GPU_AGE))
+                        .filter(Double::isFinite)
+                        .max());
+    }
+
+    public Snapshot withFocus(Focus other) {
+        return with(incidents, events, other);
+    }
+
     /** The replica or rank on which the incident's evidence was measured. History keeps no figures of ranks. */
     public Optional<ReplicaStatus> rootOf(Incident incident) {
         Root root = incident.details().root();
@@ -182,7 +213,8 @@ public record Snapshot(
                         unjudged.apply(seen.members()),
                         seen.gpuAge(),
                         seen.overlay(),
-                        List.of())),
+                        List.of(),
+                        seen.models())),
                 warnings);
     }
 }

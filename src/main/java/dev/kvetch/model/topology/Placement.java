@@ -4,6 +4,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * Where a replica stands in its deployment, and how it is set up.
@@ -37,6 +39,27 @@ public record Placement(Role role, Optional<String> rankOf, Map<String, String> 
                 .filter(name -> others.containsKey(name) && !Objects.equals(some.get(name), others.get(name)))
                 .sorted()
                 .toList();
+    }
+
+    /** The names of the labels, and then of the settings, by which some of them differ. */
+    public static List<String> distinguishing(List<Placement> all) {
+        return Stream.<Function<Placement, Map<String, String>>>of(Placement::labels, Placement::settings)
+                .flatMap(part -> all.stream()
+                        .flatMap(one -> part.apply(one).keySet().stream())
+                        .distinct()
+                        .sorted())
+                .distinct()
+                .filter(name -> all.stream()
+                                .flatMap(one -> one.labelOrSetting(name).stream())
+                                .distinct()
+                                .limit(2)
+                                .count()
+                        > 1)
+                .toList();
+    }
+
+    public Optional<String> labelOrSetting(String name) {
+        return label(name).or(() -> Optional.ofNullable(settings.get(name)));
     }
 
     public Optional<String> label(String name) {

@@ -90,10 +90,7 @@ public record IncidentView(
                 .filter(change -> change.kind() != Event.Kind.RESTART
                         || !details.chapters()
                                 .contains(new Details.Chapter(change.time(), change.source(), Cause.RESTART)))
-                .map(change -> new Line(
-                        change.time(),
-                        (change.source().isEmpty() ? "" : change.source() + ": ") + change.signed(),
-                        Optional.empty()));
+                .map(change -> new Line(change.time(), change.placed(), Optional.empty()));
         return Stream.concat(chapters, changes)
                 .sorted(Comparator.comparingLong(Line::time))
                 .toList();

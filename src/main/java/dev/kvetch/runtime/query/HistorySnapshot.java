@@ -28,6 +28,7 @@ import dev.kvetch.storage.history.History;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -142,32 +143,25 @@ final class HistorySnapshot {
         List<ReplicaStatus> members = replicas.values().stream()
                 .filter(replica -> replica.isIn(scope))
                 .toList();
-        HistoryReadings now =
-                new HistoryReadings(site, new Span(moment - site.window().toMillis() - 2 * MINUTE, moment), MINUTE);
-        Function<Subject, Share> shares =
-                shares(windows.stream().map(window -> window.get(0).subject()).toList());
-        for (List<Observation> window : windows) {
-            Share share = shares.apply(window.get(0).subject());
-            if (share != Share.NONE) {
-                now.add(window, share);
-            }
-        }
+        List<ReplicaStatus> all = List.copyOf(replicas.values());
+        Map<String, Readings> models = new HashMap<>();
+        Focus.modelsOf(all).forEach(model -> models.put(model, figures(Scope.model(model), all, windows, moment)));
+
         List<Readings> trend = trend();
         Focus focus = new Focus(
                 scope,
                 span,
-                HistoryReadings.withGpuTimeOf(
-                        trend, members.size() == 1 ? members.get(0).readings() : now.whole(), moment),
+                HistoryReadings.withGpuTimeOf(trend, figures(scope, all, windows, moment), moment),
                 trend,
                 members,
                 OptionalDouble.empty());
-        focus = focus.withRemarks(Remarks.on(focus.now()));
+        focus = focus.withRemarks(Remarks.on(focus.now())).withModels(Map.copyOf(models));
         return new Snapshot(
                 moment,
                 0,
                 0,
                 List.of(),
-                List.copyOf(replicas.values()),
+                all,
                 gpus.stream()
                         .map(gpu -> HistoryReadings.gpu(
                                 site,
@@ -184,6 +178,26 @@ final class HistorySnapshot {
                 List.of(),
                 Optional.of(focus),
                 List.of());
+    }
+
+    /** @param windows of each replica and GPU, the frames that end at the moment */
+    private Readings figures(Scope of, List<ReplicaStatus> replicas, List<List<Observation>> windows, long moment) {
+        List<ReplicaStatus> members =
+                replicas.stream().filter(replica -> replica.isIn(of)).toList();
+        if (members.size() == 1) {
+            return members.get(0).readings();
+        }
+        HistoryReadings sum =
+                new HistoryReadings(site, new Span(moment - site.window().toMillis() - 2 * MINUTE, moment), MINUTE);
+        Function<Subject, Share> shares = shares(
+                of, windows.stream().map(window -> window.get(0).subject()).toList());
+        for (List<Observation> window : windows) {
+            Share share = shares.apply(window.get(0).subject());
+            if (share != Share.NONE) {
+                sum.add(window, share);
+            }
+        }
+        return sum.whole();
     }
 
     List<Readings> trend() {
@@ -236,7 +250,7 @@ final class HistorySnapshot {
     /** @param each is also given every replica's frames */
     HistoryReadings over(Span whole, Consumer<List<Observation>> each) {
         List<Subject> subjects = history.database.subjects(history::holds, whole);
-        Function<Subject, Share> shares = shares(subjects);
+        Function<Subject, Share> shares = shares(scope, subjects);
         Set<String> left = subjects.stream()
                 .filter(subject -> shares.apply(subject) == Share.NONE)
                 .map(Subject::name)
@@ -267,7 +281,7 @@ final class HistorySnapshot {
     }
 
     /** GPUs count by themselves only where there is no engine, whose frames would hold their values. */
-    private Function<Subject, Share> shares(List<Subject> all) {
+    private static Function<Subject, Share> shares(Scope scope, List<Subject> all) {
         Deployment deployment = DeploymentBuilder.of(all);
         Map<String, Share> shares = deployment.shares(scope);
         return subject -> {

@@ -120,7 +120,13 @@ public final class LiveReadings {
 
     public Focus focus(long now, View view, List<ReplicaStatus> replicas) {
         Focus focus = figures(now, view, replicas);
-        return focus.withRemarks(Remarks.on(focus.now()));
+        Map<String, Readings> models = new HashMap<>();
+        Focus.modelsOf(replicas)
+                .forEach(model -> models.put(
+                        model,
+                        figures(now, new View(Scope.model(model), Duration.ZERO), replicas)
+                                .now()));
+        return focus.withRemarks(Remarks.on(focus.now())).withModels(Map.copyOf(models));
     }
 
     private Focus figures(long now, View view, List<ReplicaStatus> replicas) {
@@ -222,6 +228,9 @@ public final class LiveReadings {
     }
 
     private List<Readings> trend(long now, Timeline timeline, View view, KpiReader reader, long cadence) {
+        if (view.range().isZero()) {
+            return List.of();
+        }
         if (!fleet.site().equals(trendSite)) {
             trends.clear();
             trendSite = fleet.site();

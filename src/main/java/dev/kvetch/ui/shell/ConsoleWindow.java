@@ -6,47 +6,22 @@ import dev.kvetch.config.file.ConfigException;
 import dev.kvetch.config.file.Home;
 import dev.kvetch.config.site.Preferences;
 import dev.kvetch.config.site.Target;
+import dev.kvetch.model.topology.Scope;
 import dev.kvetch.runtime.run.FeedFactory;
-import dev.kvetch.ui.screen.capacity.CapacityScreen;
-import dev.kvetch.ui.screen.capacity.PlanViewModel;
-import dev.kvetch.ui.screen.capacity.SweepViewModel;
 import dev.kvetch.ui.screen.connect.Welcome;
-import dev.kvetch.ui.screen.fleet.FleetScreen;
-import dev.kvetch.ui.screen.fleet.FleetViewModel;
-import dev.kvetch.ui.screen.gpus.GpusScreen;
-import dev.kvetch.ui.screen.gpus.GpusViewModel;
-import dev.kvetch.ui.screen.incidents.IncidentsScreen;
-import dev.kvetch.ui.screen.incidents.IncidentsViewModel;
-import dev.kvetch.ui.screen.incidents.SilencesViewModel;
-import dev.kvetch.ui.screen.metrics.MetricsScreen;
-import dev.kvetch.ui.screen.overview.OverviewScreen;
-import dev.kvetch.ui.screen.overview.OverviewViewModel;
-import dev.kvetch.ui.screen.probe.ProbeScreen;
-import dev.kvetch.ui.screen.probe.ProbeViewModel;
-import dev.kvetch.ui.screen.review.ReviewScreen;
-import dev.kvetch.ui.screen.review.ReviewViewModel;
-import dev.kvetch.ui.screen.settings.SettingsScreen;
-import dev.kvetch.ui.screen.settings.SettingsViewModel;
 import dev.kvetch.ui.screen.training.TrainingBar;
-import dev.kvetch.ui.screen.training.TrainingScreen;
 import dev.kvetch.ui.screen.training.TrainingViewModel;
 import dev.kvetch.ui.state.Background;
 import dev.kvetch.ui.state.Connection;
 import dev.kvetch.ui.state.ConsoleState;
-import dev.kvetch.ui.state.DisplaySettings;
-import dev.kvetch.ui.state.Navigation;
-import dev.kvetch.ui.state.Page;
 import dev.kvetch.ui.state.Screen;
-import dev.kvetch.ui.state.Selection;
 import dev.kvetch.ui.state.SiteStore;
 import dev.kvetch.ui.theme.Theme;
 import dev.kvetch.ui.theme.Token;
 import dev.kvetch.ui.widget.ChartEvent;
 import dev.kvetch.ui.widget.Ui;
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import javafx.animation.Animation;
@@ -73,9 +48,9 @@ public final class ConsoleWindow implements AutoCloseable {
     private static final double WALL_SCALE = 1.5;
 
     private final Stage stage;
-    private final Home home;
+
     private final ConsoleState console;
-    private final List<Theme> themes;
+
     private final BorderPane frame = new BorderPane();
     private final Sheets sheets = new Sheets(frame);
     private final SiteStore store;
@@ -93,7 +68,7 @@ public final class ConsoleWindow implements AutoCloseable {
     private final Node waiting = Ui.emptyState("Starting…", "");
     private final Node fillingIn = Ui.emptyState(
             "Reading the last hour from Prometheus…", "For a large fleet this takes up to half a minute.");
-    private final Map<Page, Screen> screens = new EnumMap<>(Page.class);
+    private final Screens screens;
 
     /** Staleness has a timer of its own, so that a dead collector cannot leave a fresh-looking screen. */
     private final Timeline watchdog =
@@ -103,9 +78,9 @@ public final class ConsoleWindow implements AutoCloseable {
 
     public ConsoleWindow(Stage stage, FeedFactory feeds, Home home, boolean keepsHistory) {
         this.stage = stage;
-        this.home = home;
+
         List<String> mistakes = new ArrayList<>();
-        themes = Theme.all(home, mistakes::add);
+        List<Theme> themes = Theme.all(home, mistakes::add);
         Preferences preferences = preferences(home, mistakes);
         console = ConsoleState.of(
                 feeds,
@@ -131,13 +106,14 @@ public final class ConsoleWindow implements AutoCloseable {
                 console.opener(),
                 console.background(),
                 home);
+        screens = new Screens(console, home, training, themes);
         trainingBar = new TrainingBar(training, console.connection()::disconnect);
         sites = new SiteActions(console, store, sheets, files, training);
         replayBar = new ReplayBar(console);
         Shortcuts shortcuts = new Shortcuts(console, sheets, sites, files, this::pause);
-        sidebar = new Sidebar(console, shortcuts::list);
+        sidebar = new Sidebar(console, shortcuts::list, shortcuts::find);
         placement = new Placement(stage, store);
-        topBar = new TopBar(console, sites, files);
+        topBar = new TopBar(console, sites, files, () -> sheets.open(TimeRangeSheet.of(console, sheets::close)));
         page.setMinSize(0, 0);
         page.setPrefSize(0, 0);
         messages = new MessageStrip(console.messages());
@@ -157,6 +133,7 @@ public final class ConsoleWindow implements AutoCloseable {
         zoom.factor.addListener(
                 (unused, before, now) -> console.display().theme.get().applyTo(scene, now.doubleValue()));
         shortcuts.install(scene);
+        DoubleClickGuard.install(scene);
         acceptDrops(scene);
         scene.addEventHandler(ChartEvent.ANY, files::handle);
         stage.setScene(scene);
@@ -250,8 +227,9 @@ public final class ConsoleWindow implements AutoCloseable {
         showStaleness();
         Optional<Screen> screen = console.selection()
                 .shown()
-                .map(snapshot ->
-                        screens.computeIfAbsent(console.navigation().page.get(), this::create));
+                .map(snapshot -> console.display().wall.get()
+                        ? screens.wall()
+                        : screens.of(console.navigation().page.get()));
         Node content = screen.map(Screen::node)
                 .orElseGet(() ->
                         console.connection().targets().stream().anyMatch(Target::isPrometheus) ? fillingIn : waiting);
@@ -301,42 +279,6 @@ public final class ConsoleWindow implements AutoCloseable {
                         : 1);
     }
 
-    private Screen create(Page wanted) {
-        Connection connection = console.connection();
-        Selection selection = console.selection();
-        Navigation navigation = console.navigation();
-        DisplaySettings display = console.display();
-        return switch (wanted) {
-            case OVERVIEW -> new OverviewScreen(new OverviewViewModel(connection, selection, navigation), display);
-            case METRICS -> new MetricsScreen(display);
-            case FLEET ->
-                new FleetScreen(new FleetViewModel(connection, navigation, console.notices(), console.background()));
-            case GPUS -> new GpusScreen(new GpusViewModel(console));
-            case PROBE ->
-                new ProbeScreen(
-                        new ProbeViewModel(console.probeTargets(), navigation, console.notices(), console.probes()),
-                        display);
-            case CAPACITY ->
-                new CapacityScreen(
-                        new PlanViewModel(connection, selection, navigation, console.exports(), console.background()),
-                        new SweepViewModel(
-                                connection, console.notices(), console.exports(), console.background(), home),
-                        console.probeTargets(),
-                        display);
-            case REVIEW ->
-                new ReviewScreen(
-                        new ReviewViewModel(connection, navigation, console.exports(), console.background()), display);
-            case INCIDENTS ->
-                new IncidentsScreen(
-                        new IncidentsViewModel(connection, selection, navigation, console.exports()),
-                        new SilencesViewModel(connection, selection),
-                        display);
-            case TRAINING -> new TrainingScreen(training, display);
-            case SETTINGS ->
-                new SettingsScreen(new SettingsViewModel(connection, console.background()), display, themes);
-        };
-    }
-
     private void pause() {
         if (console.connection().recording().get().isPresent()) {
             replayBar.toggle();
@@ -357,8 +299,9 @@ public final class ConsoleWindow implements AutoCloseable {
             if (wall && console.connection().recording().get().isEmpty()) {
                 console.selection().goLive();
             }
-            if (wall && !console.navigation().page.get().showsOnWall()) {
-                console.navigation().page.set(Page.OVERVIEW);
+            if (wall) {
+                console.navigation().showOverview(Scope.FLEET);
+                console.notices().show("");
             }
         });
     }

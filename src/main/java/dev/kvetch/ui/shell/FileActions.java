@@ -123,6 +123,8 @@ final class FileActions {
             console.selection().time.show(show.span());
         } else if (event.action instanceof ChartEvent.Zoom zoom) {
             console.selection().time.zoom(zoom.factor(), zoom.around());
+        } else if (event.action instanceof ChartEvent.Open open) {
+            console.navigation().showChart(open.scope(), open.kpi());
         } else if (event.action instanceof ChartEvent.Annotate note) {
             annotate(note.time());
         } else if (event.action instanceof ChartEvent.SaveCsv save) {

@@ -16,6 +16,8 @@ import javafx.scene.control.Button;
 import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyCombination;
 import javafx.scene.input.KeyEvent;
+import javafx.scene.input.MouseButton;
+import javafx.scene.input.MouseEvent;
 import javafx.scene.layout.GridPane;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Region;
@@ -26,6 +28,7 @@ final class Shortcuts {
     private static final String GO = "Go to";
     private static final String TIME = "Time";
     private static final String DO = "Do";
+    private static final String FIND = "Find anything";
 
     /** Keys that single controls take themselves. */
     private static final List<List<String>> ELSEWHERE = List.of(
@@ -43,6 +46,7 @@ final class Shortcuts {
         this.console = console;
         this.sheets = sheets;
         TimeSelection time = console.selection().time;
+        IncidentKeys incidents = new IncidentKeys(console);
         BooleanSupplier showing = () -> console.selection().shown().isPresent();
         BooleanSupplier charts =
                 () -> showing.getAsBoolean() && console.navigation().page.get().hasCharts();
@@ -55,6 +59,9 @@ final class Shortcuts {
                             () -> console.navigation().offers(page),
                             () -> console.navigation().page.set(page)));
         }
+        add(GO, "Shortcut+K", FIND, () -> !console.display().wall.get(), this::find);
+        add(GO, "Shortcut+J", "Next open incident", () -> incidents.next().isPresent(), incidents::showNext);
+        add(GO, "Shortcut+B", "Back", console.navigation()::canGoBack, console.navigation()::back);
         add(TIME, "Shortcut+P", "Pause, play, or go live", showing, pause);
         add(TIME, "Alt+Left", "Earlier", charts, () -> time.pan(-0.5));
         add(TIME, "Alt+Right", "Later", charts, () -> time.pan(0.5));
@@ -62,10 +69,22 @@ final class Shortcuts {
         add(TIME, "Alt+Down", "Zoom out", charts, () -> time.zoom(2, time.span().to()));
         add(
                 TIME,
+                "Shortcut+G",
+                "Type a time range",
+                charts,
+                () -> sheets.open(TimeRangeSheet.of(console, sheets::close)));
+        add(
+                TIME,
                 "Shortcut+N",
                 "Add a note",
                 showing,
                 () -> files.annotate(time.span().to()));
+        add(
+                DO,
+                "Shortcut+Shift+A",
+                "Acknowledge the incident",
+                () -> incidents.toAcknowledge().isPresent(),
+                incidents::acknowledge);
         add(
                 DO,
                 "Shortcut+F",
@@ -84,6 +103,12 @@ final class Shortcuts {
     }
 
     void install(Scene scene) {
+        scene.addEventFilter(MouseEvent.MOUSE_CLICKED, event -> {
+            if (event.getButton() == MouseButton.BACK && !sheets.isOpen()) {
+                event.consume();
+                console.navigation().back();
+            }
+        });
         scene.addEventFilter(KeyEvent.KEY_PRESSED, event -> {
             if (sheets.isOpen() && sheets.node().lookup("#keys") == null) {
                 return;
@@ -101,6 +126,19 @@ final class Shortcuts {
                         key.action().run();
                     });
         });
+    }
+
+    void find() {
+        Stream<PaletteEntries.Entry> actions = table.stream()
+                .filter(key -> key.works().getAsBoolean() && !key.meaning().equals(FIND))
+                .map(key -> new PaletteEntries.Entry(key.meaning(), key.keys().getDisplayText(), key.action()));
+        sheets.open(new Palette(
+                Stream.concat(
+                                actions,
+                                console.selection().shown().stream()
+                                        .flatMap(snapshot -> PaletteEntries.of(console, snapshot)))
+                        .toList(),
+                sheets::close));
     }
 
     void list() {

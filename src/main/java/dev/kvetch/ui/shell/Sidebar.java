@@ -23,11 +23,14 @@ import org.kordamp.ikonli.javafx.FontIcon;
 /** The list of screens, with the count of incidents that need attention. */
 final class Sidebar extends VBox {
     private final ConsoleState console;
+    private final OpenIncidentCard incident;
     private final Map<Page, ToggleButton> buttons = new EnumMap<>(Page.class);
     private final Label badge = Ui.named("incident-count", Ui.label("", "badge"));
 
-    Sidebar(ConsoleState console, Runnable listKeys) {
+    Sidebar(ConsoleState console, Runnable listKeys, Runnable find) {
         this.console = console;
+        incident = new OpenIncidentCard(console);
+        VBox.setMargin(incident, new Insets(6, 0, 0, 0));
         getStyleClass().add("sidebar");
         setMinWidth(136);
         setPrefWidth(136);
@@ -49,7 +52,9 @@ final class Sidebar extends VBox {
             if (page == Page.SETTINGS) {
                 getChildren()
                         .addAll(
+                                incident,
                                 Ui.spacer(),
+                                action("Find", Feather.SEARCH, "Ctrl+K", find),
                                 action(
                                         "Wall display",
                                         Feather.MAXIMIZE,
@@ -62,6 +67,7 @@ final class Sidebar extends VBox {
     }
 
     void refresh() {
+        incident.refresh();
         buttons.forEach((page, button) -> {
             button.setSelected(page == console.navigation().page.get());
             button.setDisable(!console.navigation().offers(page));

@@ -27,7 +27,7 @@ final class TimeControls extends HBox {
     private final Button later;
     private final Label other = Ui.keepWidth(Ui.label("", "mode"));
 
-    TimeControls(TimeSelection time) {
+    TimeControls(TimeSelection time, Runnable typeRange) {
         super(4);
         this.time = time;
         setAlignment(Pos.CENTER_LEFT);
@@ -64,6 +64,8 @@ final class TimeControls extends HBox {
                         segments,
                         other,
                         later,
+                        Ui.named(
+                                "type-range", Ui.iconButton(Feather.CALENDAR, "Type a time range (Ctrl+G)", typeRange)),
                         compare);
         HBox.setMargin(compare, new Insets(0, 0, 0, 4));
         Ui.keepWidth(this);

@@ -42,6 +42,7 @@ final class TopBar extends HBox {
     private final SiteActions sites;
     private final MenuButton site = Ui.named("site", new MenuButton());
     private final ComboBox<Scope> scope = Ui.named("scope", new ComboBox<>());
+    private final Label siteName = Ui.label("", "title");
     private final Label coverage = Ui.label("", "muted");
     private final Region light = Ui.glyph(Health.FINE, 8);
     private final Label mode = Ui.named("mode", Ui.keepWidth(Ui.label("", "mode", "toned")));
@@ -54,7 +55,7 @@ final class TopBar extends HBox {
     private final Label clock = Ui.keepWidth(Ui.label("", "strong"));
     private final MenuButton export = Ui.named("export", Ui.keepWidth(new MenuButton("Export")));
 
-    TopBar(ConsoleState console, SiteActions sites, FileActions files) {
+    TopBar(ConsoleState console, SiteActions sites, FileActions files, Runnable typeRange) {
         super(7);
         this.console = console;
         this.sites = sites;
@@ -67,13 +68,13 @@ final class TopBar extends HBox {
         // Or it would lay out every replica's name to find its width.
         scope.getProperties().put("comboBoxRowsToMeasureWidth", 30);
         scope.setMinWidth(112);
-        scope.setMaxWidth(300);
+        scope.setMaxWidth(250);
         scope.setAccessibleText("Scope");
         scope.setConverter(Ui.naming(Scope::label));
         scope.valueProperty()
                 .addListener((unused, before, chosen) ->
                         Optional.ofNullable(chosen).ifPresent(console.selection().scope::set));
-        time = new TimeControls(console.selection().time);
+        time = new TimeControls(console.selection().time, typeRange);
         zone = Ui.named(
                 "zone",
                 Ui.keepWidth(Ui.styled(
@@ -102,6 +103,7 @@ final class TopBar extends HBox {
                         () -> console.display().wall.set(false)));
         getChildren()
                 .addAll(
+                        siteName,
                         site,
                         scope,
                         coverage,
@@ -149,10 +151,12 @@ final class TopBar extends HBox {
                 record,
                 !replay && !attached && !wall && !console.connection().blind.get());
         Ui.present(export, !wall && !console.connection().blind.get());
-        Ui.present(scope, console.navigation().page.get().hasCharts());
+        Ui.present(scope, console.navigation().page.get().hasCharts() && !wall);
+        Ui.present(site, !wall);
+        siteName.setText(sites.siteName());
         Ui.present(time, console.navigation().page.get().hasCharts() && !wall);
-        Stream.of(site, scope).forEach(control -> control.setFocusTraversable(!wall));
-        Stream.of(clock, leaveWall).forEach(control -> Ui.present(control, wall));
+
+        Stream.of(siteName, clock, leaveWall).forEach(control -> Ui.present(control, wall));
         String charted = console.navigation().page.get().hasCharts()
                 ? Quantities.format(console.selection().time.range.get()) + " to "
                 : "";

@@ -37,6 +37,10 @@ public record ConsoleState(
                 background);
     }
 
+    public IncidentPast incidentPast() {
+        return new IncidentPast(connection, selection, navigation, background, notices);
+    }
+
     public ProbeTargets probeTargets() {
         return new ProbeTargets(connection, selection, background);
     }

@@ -29,10 +29,6 @@ public enum Page {
         return this == PROBE || this == CAPACITY || this == TRAINING;
     }
 
-    public boolean showsOnWall() {
-        return compareTo(GPUS) <= 0 || this == INCIDENTS;
-    }
-
     /** Whether it shows one scope over a range of time. */
     public boolean hasCharts() {
         return this == OVERVIEW || this == METRICS;

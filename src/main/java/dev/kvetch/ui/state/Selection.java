@@ -1,6 +1,7 @@
 package dev.kvetch.ui.state;
 
 import dev.kvetch.model.incident.Incident;
+import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.metric.Span;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.status.View;
@@ -9,6 +10,7 @@ import dev.kvetch.present.wording.Times;
 import dev.kvetch.runtime.feed.Command;
 import dev.kvetch.runtime.query.HistoryReader;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -84,6 +86,11 @@ public final class Selection {
         repaints.forEach(Runnable::run);
     }
 
+    /** For a screen that draws these KPIs of other scopes too. */
+    public ScopeTrends trends(Collection<Kpi> kpis) {
+        return new ScopeTrends(connection, background, this::repaint, kpis);
+    }
+
     /** A snapshot whose charts reach back to before the incident, whatever range is chosen. */
     public void around(Optional<Incident> incident, Scope wanted, Consumer<Snapshot> onSnapshot) {
         long now = shown.map(Snapshot::time).orElseGet(connection::now);
@@ -135,6 +142,13 @@ public final class Selection {
             }
             live = Optional.of(snapshot);
             pools.take(snapshot.pools());
+            if (!inThePast()) {
+                snapshot.replicas().stream()
+                        .mapToDouble(replica -> replica.sources().latest().seconds())
+                        .filter(seconds -> seconds > 0)
+                        .min()
+                        .ifPresent(time::suit);
+            }
             if (!inThePast() && snapshot.replicas().stream().noneMatch(replica -> replica.isIn(scope.get()))) {
                 scope.set(Scope.FLEET);
             }

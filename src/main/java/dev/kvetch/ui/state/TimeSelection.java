@@ -38,9 +38,12 @@ public final class TimeSelection {
             Duration.ofHours(24),
             Duration.ofDays(7));
     private static final Duration SHORTEST = Duration.ofSeconds(20);
-    private static final Duration LONGEST = Duration.ofDays(31);
+    public static final Duration LONGEST = Duration.ofDays(31);
     private static final long REFRESH_MILLIS = 60_000;
     private static final int MOST_INCIDENTS = 300;
+
+    /** Fewer scrapes than these make no curve. */
+    private static final int LEAST_POINTS = 30;
 
     /** Changes that come closer than this are a drag, during which history is asked only now and then. */
     private static final long REST_MILLIS = 150;
@@ -90,6 +93,7 @@ public final class TimeSelection {
 
     private boolean asking;
     private boolean stale;
+    private boolean rangeChosen;
 
     private long movedNanos = System.nanoTime();
     private long answeredNanos = movedNanos;
@@ -106,6 +110,7 @@ public final class TimeSelection {
         this.times = times;
         this.onChange = onChange;
         this.onFailure = onFailure;
+        range.addListener((unused, before, now) -> rangeChosen = true);
 
         Stream.of(scope, range, end, comparison)
                 .forEach(choice -> choice.addListener((unused, before, now) -> {
@@ -164,9 +169,21 @@ public final class TimeSelection {
         scope.set(Scope.FLEET);
         comparison.set(Optional.empty());
         range.set(RANGES.get(0));
+        rangeChosen = false;
         end.set(recording.stream().mapToLong(Span::to).findFirst());
         history = newHistory;
         ask();
+    }
+
+    /** Lengthens the first range to suit the time between scrapes, unless the user has chosen one. */
+    void suit(double scrapeSeconds) {
+        if (!rangeChosen) {
+            RANGES.stream()
+                    .filter(usual -> usual.toSeconds() >= LEAST_POINTS * scrapeSeconds)
+                    .findFirst()
+                    .ifPresent(range::set);
+            rangeChosen = true;
+        }
     }
 
     /** The live snapshot with history behind it, or the past's in its place. */

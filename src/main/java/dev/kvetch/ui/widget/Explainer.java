@@ -8,12 +8,16 @@ import dev.kvetch.model.metric.Stat;
 import dev.kvetch.model.metric.Unit;
 import dev.kvetch.model.status.Focus;
 import dev.kvetch.model.text.Text;
+import dev.kvetch.model.topology.Scope;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import javafx.geometry.Bounds;
 import javafx.geometry.Insets;
 import javafx.scene.Node;
+import javafx.scene.Scene;
+import javafx.scene.control.Hyperlink;
 import javafx.scene.layout.GridPane;
 import javafx.scene.layout.VBox;
 import javafx.stage.Window;
@@ -45,7 +49,19 @@ public final class Explainer {
                         .distinct()
                         .limit(MOST_SOURCES)
                         .reduce(Provenance::and),
-                extras);
+                Stream.concat(Stream.of(extras), chartLink(anchor, focus.scope(), kpi))
+                        .toArray(Node[]::new));
+    }
+
+    private static Stream<Node> chartLink(Node anchor, Scope scope, Kpi kpi) {
+        // The anchor may be a table's cell, which leaves the scene while the pop-over is open.
+        Scene scene = anchor.getScene();
+        Hyperlink link = Ui.named("open-chart", Ui.link("Open its chart", () -> {}));
+        link.setOnAction(event -> {
+            link.getScene().getWindow().hide();
+            scene.getRoot().fireEvent(new ChartEvent(new ChartEvent.Open(scope, kpi)));
+        });
+        return Trace.hasChart(kpi) ? Stream.of(link) : Stream.empty();
     }
 
     public static void show(

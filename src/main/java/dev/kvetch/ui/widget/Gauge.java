@@ -18,6 +18,8 @@ public final class Gauge extends Region {
     /** A tile's side, for each pixel that its arc spans. */
     private static final double SIDE = 1.3;
 
+    private static final double TREND_HEIGHT = 16;
+
     /** @param share how far round the arc goes; NaN when the value is unknown */
     public record Face(String title, String value, String caption, double share, Health health) {}
 
@@ -25,6 +27,7 @@ public final class Gauge extends Region {
     private final Label value = Ui.label("", "figure", "toned");
     private final Label caption = Ui.label("", "muted", "small", "toned");
     private final Region glyph = Ui.glyph(Health.FINE, 8);
+    private final Sparkline trend = new Sparkline();
     private final Tile arc = TileBuilder.create()
             .skinType(Tile.SkinType.BAR_GAUGE)
             .minValue(0)
@@ -47,11 +50,12 @@ public final class Gauge extends Region {
         arc.setManaged(false);
         value.setAlignment(Pos.CENTER);
         caption.setAlignment(Pos.CENTER);
-        getChildren().addAll(arc, title, value, caption);
+        getChildren().addAll(arc, title, value, caption, trend);
     }
 
     /** A tile is slow to redraw, so nothing is set unless it changed. */
-    public void show(Face newFace, Theme newTheme) {
+    public void show(Face newFace, double[] recent, Theme newTheme) {
+        trend.show(recent, newFace.health(), newTheme);
         if (face == null || face.health() != newFace.health() || !newTheme.equals(theme)) {
             arc.setBarColor(newTheme.of(newFace.health()));
             arc.setBarBackgroundColor(newTheme.get(Token.BORDER));
@@ -81,7 +85,8 @@ public final class Gauge extends Region {
     @Override
     protected void layoutChildren() {
         double width = getWidth();
-        double height = getHeight();
+        double height = getHeight() - TREND_HEIGHT;
+        trend.resizeRelocate(9, height - 5, width - 18, TREND_HEIGHT - 1);
         double indent = Math.max(3, Math.min(10, Math.floor((width - title.prefWidth(-1)) / 2)));
         title.resizeRelocate(indent, 7, width - indent - 1, 16);
         caption.resizeRelocate(3, height - 23, width - 6, 16);

@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import javafx.scene.Node;
@@ -25,6 +26,13 @@ import javafx.scene.layout.VBox;
 
 /** Short lines under headings, such as the evidence for a verdict. Its labels are kept and reused from update to update. */
 public final class Notes extends VBox {
+    private static final String TIMELINE = "What changed";
+    private static final String RESPONSES = "Acknowledgements and notes";
+    private static final String PROBES = "Probes";
+
+    /** The headings of those sections of an incident that only list what happened when. */
+    public static final Set<String> DATED = Set.of(TIMELINE, RESPONSES, PROBES);
+
     /** {@code lead} stands in a column of its own, such as a time. */
     public record Line(String lead, String text, boolean muted, Optional<Kpi> kpi) {
         public static Line of(String text) {
@@ -47,7 +55,7 @@ public final class Notes extends VBox {
         this.onSelect = onSelect;
     }
 
-    /** Why it is this cause, what to do, whom it hurts, what has happened, what was ruled out and what could not be checked. */
+    /** What to do, what has changed, why it is this cause, whom it hurts, what was ruled out and what could not be checked. */
     public static List<Section> of(Incident incident, Snapshot snapshot, Times times) {
         boolean over = !incident.open() || Standing.of(incident) == Standing.RECOVERING;
         Optional<ReplicaStatus> root = snapshot.rootOf(incident);
@@ -74,19 +82,19 @@ public final class Notes extends VBox {
         }
         view.caveat().ifPresent(caveat -> evidence.add(Line.muted(caveat)));
         return List.of(
-                new Section("Acknowledgements and notes", timed(view.responses(), times)),
-                new Section("Why · " + view.confidence(), evidence),
-                new Section("Probes", timed(view.probes(), times)),
                 new Section("Do this", view.actions().stream().map(Line::of).toList()),
+                new Section(
+                        "Harm done",
+                        IncidentWording.toll(incident).stream().map(Line::of).toList()),
+                new Section(TIMELINE, timed(view.timeline(), times)),
+                new Section("Why · " + view.confidence(), evidence),
+                new Section(RESPONSES, timed(view.responses(), times)),
+                new Section(PROBES, timed(view.probes(), times)),
                 new Section(
                         "Effects",
                         view.effects().stream()
                                 .map(effect -> Line.of(effect + "."))
                                 .toList()),
-                new Section(
-                        "So far",
-                        IncidentWording.toll(incident).stream().map(Line::of).toList()),
-                new Section("Chapters and changes", timed(view.timeline(), times)),
                 muted("At its root", view.affected().stream()),
                 muted("What this means", view.meanings().stream()),
                 muted("Ruled out", view.ruledOut().stream().map(IncidentView.OtherCause::text)),

@@ -9,12 +9,17 @@ import dev.kvetch.ui.theme.Token;
 import javafx.geometry.Pos;
 import javafx.geometry.VPos;
 import javafx.scene.canvas.GraphicsContext;
+import javafx.scene.control.ContentDisplay;
 import javafx.scene.control.Label;
+import javafx.scene.control.Tooltip;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Region;
+import javafx.scene.paint.Color;
 import javafx.scene.text.Font;
 import javafx.scene.text.TextAlignment;
 import org.jspecify.annotations.Nullable;
+import org.kordamp.ikonli.feather.Feather;
+import org.kordamp.ikonli.javafx.FontIcon;
 
 /** A card with a title, a legend and a canvas. It is painted only when it is given data or changes size. */
 public abstract class Plot extends Region {
@@ -72,12 +77,24 @@ public abstract class Plot extends Region {
     }
 
     protected final void paintLimit(GraphicsContext pen, Theme colours, String label, double y) {
-        pen.setFill(colours.get(Token.WARNING));
+        paintLevel(pen, colours.get(Token.WARNING), label, y);
+    }
+
+    protected final void paintLevel(GraphicsContext pen, Color colour, String label, double y) {
+        pen.setFill(colour);
         for (double x = left; x < left + plotWidth() - 3; x += 8) {
             pen.fillRect(x, Math.floor(y), 4, 1);
         }
         pen.setTextAlign(TextAlignment.LEFT);
         pen.fillText(label, left + 3, y < 18 ? y + 9 : y - 7);
+    }
+
+    /** Makes its title a link, marked by the icon. */
+    public final void onTitle(Feather icon, String meaning, Runnable action) {
+        title.setGraphic(new FontIcon(icon));
+        title.setContentDisplay(ContentDisplay.RIGHT);
+        title.setTooltip(new Tooltip(meaning));
+        Ui.clickable(Ui.styled(title, "plot-link"), action);
     }
 
     protected final double plotWidth() {

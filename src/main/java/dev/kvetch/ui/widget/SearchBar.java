@@ -38,6 +38,10 @@ public final class SearchBar extends HBox {
         Ui.present(this, false);
     }
 
+    public void clear() {
+        field.clear();
+    }
+
     public boolean isEmpty() {
         return field.getText().isBlank();
     }

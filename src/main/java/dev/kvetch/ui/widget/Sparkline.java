@@ -35,15 +35,20 @@ public final class Sparkline extends Region {
         }
     }
 
-    /** The figure over the span in so many even steps, each with its highest value, so that spikes survive. */
+    /** The figure from its first point in the span to the span's end, in even steps. Each has its highest value, so that spikes survive. */
     public static double[] steps(List<Readings> trend, Span span, int count, ToDoubleFunction<Readings> figure) {
-        long length = Math.max(1, span.length().toMillis());
+        long from = trend.stream()
+                .mapToLong(Readings::time)
+                .filter(span::holds)
+                .findFirst()
+                .orElse(span.from());
+        long length = Math.max(1, span.to() - from);
         double[] steps = new double[count];
         Arrays.fill(steps, Double.NaN);
         int before = -1;
         for (Readings point : trend) {
             if (span.holds(point.time())) {
-                int step = (int) Math.min(count - 1L, (point.time() - span.from()) * count / length);
+                int step = (int) Math.min(count - 1L, (point.time() - from) * count / length);
                 double value = figure.applyAsDouble(point);
                 steps[step] = Double.isNaN(steps[step]) || value > steps[step] ? value : steps[step];
                 // Points may be further apart than steps. A real gap has a point of its own, with no value.

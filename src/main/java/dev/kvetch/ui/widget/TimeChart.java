@@ -17,10 +17,7 @@ import dev.kvetch.ui.theme.Theme;
 import dev.kvetch.ui.theme.Token;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.DoubleSummaryStatistics;
-import java.util.EnumSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.function.ToDoubleFunction;
 import java.util.function.ToLongFunction;
@@ -34,10 +31,6 @@ import javafx.scene.shape.Rectangle;
 
 /** Lines over time. They break at gaps, keep their spikes when squeezed, and carry the SLO's limit. */
 public final class TimeChart extends TimePlot {
-    /** From this ratio between the largest and the smallest latency, a linear axis would flatten the healthy part. */
-    private static final double LOG_FROM = 25;
-
-    private static final double DENSE_BELOW_PIXELS = 1.8;
 
     private final List<Trace> traces;
     private final boolean stacked;
@@ -46,6 +39,7 @@ public final class TimeChart extends TimePlot {
     private final Optional<Kpi> lineLimit;
 
     private final List<Label> entries = new ArrayList<>();
+    private double baseline = Double.NaN;
 
     private TimeChart(
             String title, List<Trace> traces, boolean stacked, Optional<Kpi> lineLimit, DoubleProperty crosshair) {
@@ -53,10 +47,7 @@ public final class TimeChart extends TimePlot {
         this.traces = traces;
         this.stacked = stacked;
         this.lineLimit = lineLimit;
-        left = EnumSet.of(Unit.MONEY, Unit.BYTES_PER_SECOND, Unit.HERTZ)
-                        .contains(traces.get(0).kpi().unit())
-                ? 62
-                : left;
+        fitAxisTo(traces.get(0).kpi().unit());
         for (Trace trace : traces) {
             Label entry = Ui.label("", "small");
             entry.setGraphic(new Rectangle(9, isLayer(trace) ? 9 : 3));
@@ -82,21 +73,28 @@ public final class TimeChart extends TimePlot {
 
     /** Percentiles for a distribution, and one line for anything else. */
     public static TimeChart of(Kpi kpi, DoubleProperty crosshair) {
-        boolean distribution = (kpi.group() == Kpi.Group.LATENCY && kpi != Kpi.QUEUE_AGE)
-                || kpi == Kpi.PROMPT_LENGTH
-                || kpi == Kpi.OUTPUT_LENGTH;
         return new TimeChart(
                 kpi.label(),
-                distribution ? Trace.percentiles(kpi) : List.of(Trace.of("", kpi)),
+                Trace.isDistribution(kpi) ? Trace.percentiles(kpi) : List.of(Trace.of("", kpi)),
                 false,
                 Optional.empty(),
                 crosshair);
+    }
+
+    /** The level before an incident, drawn from the next {@link #show} on. NaN draws none. */
+    public void setBaseline(double level) {
+        baseline = level;
     }
 
     @Override
     protected String describe(Readings moment) {
         for (int i = 0; i < traces.size(); i++) {
             entries.get(i).setText((traces.get(i).label() + " " + traces.get(i).format(moment)).strip());
+        }
+        if (Double.isFinite(baseline)) {
+            entries.get(0)
+                    .setText(entries.get(0).getText() + "   ╌ before: "
+                            + traces.get(0).kpi().unit().format(baseline));
         }
         if (lineLimit.isPresent()) {
             return describeLine(traces.get(traces.size() - 1), moment);
@@ -117,10 +115,7 @@ public final class TimeChart extends TimePlot {
 
     @Override
     protected String paintData(GraphicsContext pen, Theme colours, Focus focus, Slo slo) {
-        List<Readings> points = focus.trend().stream()
-                .filter(point -> point.time() <= focus.span().to() + 1000
-                        && point.time() >= focus.span().from() - 1000 * point.seconds() / 2)
-                .toList();
+        List<Readings> points = pointsOf(focus);
         List<Readings> before = focus.overlay().stream()
                 .flatMap(other -> other.trend().stream()
                         .map(point -> new Readings(point.time() + other.shift(), point.seconds(), point.byKpi())))
@@ -141,11 +136,8 @@ public final class TimeChart extends TimePlot {
                     .orElseThrow();
         }
         Kpi kpi = drawn.get(0).kpi();
-        Optional<Slo.Limit> limit = slo.shown(kpi)
-                .filter(found -> !stacked
-                        && found.warning() > 0
-                        && Double.isFinite(found.warning())
-                        && drawn.stream().allMatch(trace -> trace.kpi() == kpi));
+        Optional<Slo.Limit> limit =
+                drawnLimit(slo, kpi).filter(found -> !stacked && drawn.stream().allMatch(trace -> trace.kpi() == kpi));
         Scale scale = scale(
                 Stream.concat(points.stream(), before.stream()).toList(),
                 drawn,
@@ -188,21 +180,13 @@ public final class TimeChart extends TimePlot {
                             false));
             pen.setLineDashes(0);
             for (int i = drawn.size() - 1; i >= 0; i--) {
-                stroke(
-                        pen,
-                        colour(drawn.get(i), colours),
-                        points,
-                        scale,
-                        drawn.get(i),
-                        points.size() * DENSE_BELOW_PIXELS > plotWidth());
+                stroke(pen, colour(drawn.get(i), colours), points, scale, drawn.get(i), isDense(points));
             }
         }
-        limit.filter(found -> found.warning() <= scale.high())
-                .ifPresent(found -> paintLimit(
-                        pen,
-                        colours,
-                        kpi.unit() == Unit.SECONDS ? "SLO " + found.percentileLabel() : "limit",
-                        y(scale.place(found.warning()))));
+        limit.ifPresent(found -> paintLimit(pen, colours, scale, found));
+        if (baseline <= scale.high()) {
+            paintLevel(pen, colours.get(Token.MUTED), "", y(scale.place(baseline)));
+        }
         return "";
     }
 
@@ -262,7 +246,7 @@ public final class TimeChart extends TimePlot {
                 .filter(trace -> focus.trend().stream().anyMatch(point -> !Double.isNaN(trace.at(point))))
                 .toList();
         Csv csv = new Csv().text("time");
-        drawn.forEach(trace -> csv.text(columnName(trace)));
+        drawn.forEach(trace -> csv.text(trace.columnName()));
         csv.endRow();
         focus.trend().stream()
                 .filter(point -> focus.span().holds(point.time()))
@@ -284,21 +268,17 @@ public final class TimeChart extends TimePlot {
 
     private Scale scale(List<Readings> points, List<Trace> drawn, double limit) {
         List<Trace> layers = drawn.stream().filter(this::isLayer).toList();
-        DoubleSummaryStatistics values = points.stream()
+        DoubleStream figures = points.stream()
                 .flatMapToDouble(point -> stacked
                         ? DoubleStream.concat(
                                 DoubleStream.of(total(layers, point)),
                                 drawn.stream().mapToDouble(trace -> trace.at(point)))
-                        : drawn.stream().mapToDouble(trace -> trace.extreme(point, true)))
-                .filter(value -> value > 0)
-                .summaryStatistics();
-        Unit unit = drawn.get(0).kpi().unit();
-        double largest = values.getCount() == 0 ? 0 : values.getMax() * 1.05;
-        double top = limit > largest ? limit * 1.05 : largest;
-        double logFrom = limit > largest ? LOG_FROM / 3 : LOG_FROM;
-        return unit == Unit.SECONDS && !stacked && top / values.getMin() >= logFrom
-                ? Scale.logarithmic(values.getMin(), top, mostTicks())
-                : Scale.linear(top, unit, mostTicks());
+                        : drawn.stream().mapToDouble(trace -> trace.extreme(point, true)));
+        return scale(
+                DoubleStream.concat(figures, DoubleStream.of(baseline)),
+                drawn.get(0).kpi().unit(),
+                limit,
+                !stacked);
     }
 
     private static double total(List<Trace> layers, Readings point) {
@@ -327,39 +307,5 @@ public final class TimeChart extends TimePlot {
                 pen.fillRect(from, top, to - from, Math.rint(y(scale.place(low.applyAsDouble(points.get(i))))) - top);
             }
         }
-    }
-
-    private void stroke(
-            GraphicsContext pen, Color colour, List<Readings> points, Scale scale, Trace trace, boolean dense) {
-        LinePen line = new LinePen(pen, colour, dense);
-        for (int i = 0; i < points.size(); ) {
-            // Points that share a pixel column are drawn as its lowest and highest value.
-            double x = x((double) points.get(i).time());
-            double low = trace.extreme(points.get(i), false);
-            double high = trace.extreme(points.get(i), true);
-            for (i++;
-                    !Double.isNaN(low)
-                            && i < points.size()
-                            && x((double) points.get(i).time()) - x < 1
-                            && !Double.isNaN(trace.at(points.get(i)));
-                    i++) {
-                low = Math.min(low, trace.extreme(points.get(i), false));
-                high = Math.max(high, trace.extreme(points.get(i), true));
-            }
-            if (Double.isNaN(low)) {
-                line.lift();
-            } else {
-                line.add(x, y(scale.place(low)), y(scale.place(high)));
-            }
-        }
-        line.finish();
-    }
-
-    private static String columnName(Trace trace) {
-        String id = trace.kpi().id();
-        if (trace.stat() != Stat.MEAN) {
-            return id + "_" + trace.stat().label();
-        }
-        return trace.kpi() == Kpi.FINISH_REASONS ? id + "_" + trace.label().toLowerCase(Locale.ROOT) : id;
     }
 }

@@ -5,6 +5,7 @@ import dev.kvetch.model.kpi.Readings;
 import dev.kvetch.model.metric.Reading;
 import dev.kvetch.model.metric.Stat;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.ToDoubleFunction;
 
 /** One line of a chart. Its KPI gives the unit, and the explanation behind its legend. */
@@ -30,6 +31,23 @@ public record Trace(String label, Kpi kpi, Stat stat, ToDoubleFunction<Readings>
                         readings -> readings.get(kpi) instanceof Reading.Mean mean ? mean.mean() : Double.NaN));
     }
 
+    /** The one line that stands for the KPI: p95 of a distribution, or its mean where that is all the engine gives. */
+    public static Trace main(Kpi kpi) {
+        Stat stat = isDistribution(kpi) ? Stat.P95 : Stat.MEAN;
+        return new Trace("", kpi, stat, readings -> readings.get(kpi).figure(readings.best(kpi, stat)));
+    }
+
+    /** Throttling and XID errors are codes, which no line can show. */
+    public static boolean hasChart(Kpi kpi) {
+        return kpi != Kpi.GPU_THROTTLE && kpi != Kpi.GPU_XID;
+    }
+
+    static boolean isDistribution(Kpi kpi) {
+        return (kpi.group() == Kpi.Group.LATENCY && kpi != Kpi.QUEUE_AGE)
+                || kpi == Kpi.PROMPT_LENGTH
+                || kpi == Kpi.OUTPUT_LENGTH;
+    }
+
     double at(Readings readings) {
         return value.applyAsDouble(readings);
     }
@@ -50,5 +68,14 @@ public record Trace(String label, Kpi kpi, Stat stat, ToDoubleFunction<Readings>
         return figure == readings.get(kpi).figure(stat)
                 ? readings.format(kpi, stat)
                 : kpi.unit().format(figure);
+    }
+
+    String columnName() {
+        if (stat != Stat.MEAN) {
+            return kpi.id() + "_" + stat.label();
+        }
+        return kpi == Kpi.FINISH_REASONS && !label.isEmpty()
+                ? kpi.id() + "_" + label.toLowerCase(Locale.ROOT)
+                : kpi.id();
     }
 }

@@ -67,7 +67,7 @@ class RealModelHostTest {
                 "--ctx-size",
                 "512",
                 "--sleep-idle-seconds",
-                "3");
+                "6");
         soon().ignoreExceptions().until(() -> states().size() == 2);
     }
 

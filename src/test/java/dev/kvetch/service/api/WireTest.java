@@ -45,6 +45,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -101,6 +102,7 @@ class WireTest {
         snapshot.incidents().forEach(incident -> lines.add(Json.line(IncidentJson.of(incident))));
         lines.add(focus.scope() + " " + focus.span() + " " + focus.members().size() + focus.remarks()
                 + snapshot.events() + figures(focus.now()));
+        new TreeMap<>(focus.models()).forEach((model, its) -> lines.add(model + figures(its)));
         focus.trend()
                 .forEach(point -> lines.add(point.time() + " " + point.format(Kpi.TTFT, Stat.P95) + " "
                         + point.format(Kpi.OUTPUT_TOKENS, Stat.MEAN)));

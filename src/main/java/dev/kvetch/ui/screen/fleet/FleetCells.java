@@ -1,9 +1,12 @@
 package dev.kvetch.ui.screen.fleet;
 
 import dev.kvetch.model.kpi.Health;
+import dev.kvetch.model.topology.Scope;
 import dev.kvetch.ui.screen.fleet.FleetRows.Row;
+import dev.kvetch.ui.state.DisplaySettings;
 import dev.kvetch.ui.widget.Explainer;
 import dev.kvetch.ui.widget.Meter;
+import dev.kvetch.ui.widget.Sparkline;
 import dev.kvetch.ui.widget.Ui;
 import java.util.function.Consumer;
 import javafx.beans.property.ObjectProperty;
@@ -17,6 +20,7 @@ import javafx.scene.control.Tooltip;
 import javafx.scene.control.TreeTableCell;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Region;
+import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
 
@@ -35,25 +39,30 @@ final class FleetCells {
     }
 
     static final class NameCell extends RowCell {
-        private final Label model = Ui.label("", "strong");
+
         private final Hyperlink name;
         private final Label engine = Ui.label("", "muted", "small");
         private final HBox replica;
 
-        NameCell(Consumer<String> open) {
-            name = Ui.link("", () -> open.accept(getItem().name()));
+        NameCell(Consumer<Scope> open) {
+            name = Ui.link("", () -> getItem().scope().ifPresent(open));
             // Pods of one deployment differ only at the end.
             name.setTextOverrun(OverrunStyle.CENTER_ELLIPSIS);
-            replica = Ui.row(8, name, Ui.keepWidth(engine));
+            // The name comes first when there is no room for both.
+            engine.setMinWidth(0);
+            engine.setPrefWidth(0);
+            engine.setMaxWidth(Double.MAX_VALUE);
+            replica = Ui.row(8, name, Ui.growing(engine));
         }
 
         @Override
         Node content(Row row) {
-            model.setText(row.name());
+            name.setStyle(row.replica().isPresent() ? "" : "-fx-font-weight: bold;");
+            name.setDisable(row.scope().isEmpty());
             name.setText(row.name());
             engine.setText(
                     row.replica().map(one -> one.withRole(one.engineName())).orElse(""));
-            return row.replica().isPresent() ? replica : model;
+            return replica;
         }
     }
 
@@ -61,7 +70,7 @@ final class FleetCells {
         private final Region glyph = Ui.glyph(Health.FINE, 9);
         private final Label state = Ui.label("", "toned");
         private final Label note = Ui.label("", "muted", "small");
-        private final VBox box = new VBox(state, note);
+        private final VBox box = new VBox(-2, state, note);
 
         StateCell() {
             box.setAlignment(Pos.CENTER_LEFT);
@@ -78,6 +87,52 @@ final class FleetCells {
             note.setText(row.note());
             Ui.present(note, !row.note().isEmpty());
             return box;
+        }
+    }
+
+    static final class TrendCell extends RowCell {
+        private final FleetViewModel fleet;
+        private final DisplaySettings display;
+        private final Sparkline line = new Sparkline();
+        private final StackPane box = new StackPane(line);
+
+        TrendCell(FleetViewModel fleet, DisplaySettings display) {
+            this.fleet = fleet;
+            this.display = display;
+            line.setMaxHeight(20);
+            Ui.clickable(box, () -> getItem().scope().ifPresent(fleet::openChart))
+                    .setFocusTraversable(false);
+        }
+
+        @Override
+        Node content(Row row) {
+            line.show(
+                    row.scope().map(fleet::trend).orElse(new double[0]),
+                    row.cells().isEmpty() ? Health.FINE : row.cells().get(0).health(),
+                    display.theme.get());
+            return box;
+        }
+    }
+
+    static final class LabelCell extends RowCell {
+        private final String name;
+        private final Label value = Ui.label("", "muted", "small");
+
+        LabelCell(String name) {
+            this.name = name;
+            value.setTextOverrun(OverrunStyle.LEADING_ELLIPSIS);
+        }
+
+        static String of(Row row, String name) {
+            return row.replica()
+                    .flatMap(replica -> replica.placement().labelOrSetting(name))
+                    .orElse("");
+        }
+
+        @Override
+        Node content(Row row) {
+            value.setText(of(row, name));
+            return value;
         }
     }
 
@@ -99,26 +154,22 @@ final class FleetCells {
 
     static final class NumberCell extends RowCell {
         /** About, and with a share of the cell's padding. */
-        private static final double LETTER_WIDTH = 9;
+        private static final double LETTER_WIDTH = 8;
 
         private final int index;
         private final Label figure = Ui.label("", "toned");
         private final Meter meter = new Meter();
-        private final VBox box = new VBox(3, figure, meter);
+        private final VBox box = new VBox(1, figure, meter);
 
-        NumberCell(FleetRows.Column column, int index) {
+        NumberCell(FleetRows.Column column, int index, FleetViewModel fleet) {
             this.index = index;
             box.setAlignment(Pos.CENTER_LEFT);
             Ui.clickable(
                     box,
                     () -> getItem()
-                            .replica()
-                            .ifPresent(replica -> Explainer.show(
-                                    box,
-                                    column.kpi(),
-                                    replica.name(),
-                                    replica.readings(),
-                                    replica.sources().of(column.kpi()))));
+                            .scope()
+                            .flatMap(fleet::focus)
+                            .ifPresent(focus -> Explainer.show(box, column.kpi(), focus)));
             box.setFocusTraversable(false);
         }
 
@@ -137,8 +188,8 @@ final class FleetCells {
                     });
             boolean tight =
                     figure.getText().length() * LETTER_WIDTH > getTableColumn().getWidth();
-            String weight = cell.outlier() != 0 ? "-fx-font-weight: bold;" : "";
-            figure.setStyle(weight + (tight || cell.health() == Health.UNKNOWN ? "-fx-font-size: 11px;" : ""));
+            String weight = cell.outlier() != 0 || row.replica().isEmpty() ? "-fx-font-weight: bold;" : "";
+            figure.setStyle(weight + (tight || cell.health() == Health.UNKNOWN ? "-fx-font-size: 10.5px;" : ""));
             Ui.tone(figure, cell.health());
             meter.show(cell.share(), cell.health());
             return box;

@@ -3,36 +3,38 @@ package dev.kvetch.ui.screen.fleet;
 import static java.util.Objects.requireNonNull;
 
 import dev.kvetch.model.capacity.Pool;
-import dev.kvetch.model.cause.Cause;
-import dev.kvetch.model.incident.Details;
-import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.kpi.Health;
 import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.kpi.QueuedWait;
+import dev.kvetch.model.kpi.Readings;
 import dev.kvetch.model.kpi.Slo;
+import dev.kvetch.model.metric.Reading;
 import dev.kvetch.model.metric.Stat;
 import dev.kvetch.model.metric.Unit;
+import dev.kvetch.model.status.Focus;
 import dev.kvetch.model.status.ReplicaStatus;
 import dev.kvetch.model.status.Snapshot;
-import dev.kvetch.model.status.Standing;
 import dev.kvetch.model.text.Text;
+import dev.kvetch.model.topology.Placement;
 import dev.kvetch.model.topology.Role;
+import dev.kvetch.model.topology.Scope;
+import dev.kvetch.ui.map.ReplicaStanding;
 import dev.kvetch.ui.widget.Ui;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The Fleet table's content: replicas by model, the worst first, with outliers found and one scale for each column. */
 final class FleetRows {
     /** An outlier is at least twice or half its peers' median, and {@code noticeable} away from it. */
     record Column(String title, Kpi kpi, Stat stat, double noticeable) {
-        double of(ReplicaStatus replica) {
-            return replica.readings().get(kpi).figure(replica.readings().best(kpi, stat));
+        double of(Readings readings) {
+            return readings.get(kpi).figure(readings.best(kpi, stat));
         }
     }
 
@@ -40,15 +42,16 @@ final class FleetRows {
             new Column("TTFT p95", Kpi.TTFT, Stat.P95, 0.1),
             new Column("TPOT", Kpi.TPOT, Stat.MEAN, 0.01),
             new Column("Arrivals", Kpi.ARRIVAL_RATE, Stat.MEAN, 1),
+            new Column("Errors", Kpi.ERRORS, Stat.MEAN, 0.05),
             new Column("Running", Kpi.RUNNING, Stat.MEAN, 10),
             new Column("Waiting", Kpi.WAITING, Stat.MEAN, 3),
             new Column("KV cache", Kpi.KV_USAGE, Stat.MEAN, 0.3),
             new Column("Prefix hits", Kpi.PREFIX_HIT_RATE, Stat.MEAN, 0.2),
             new Column("Output/s", Kpi.OUTPUT_TOKENS, Stat.MEAN, 100),
-            new Column("Compute", Kpi.GPU_UTIL, Stat.MEAN, 0.3));
+            new Column("Compute", Kpi.GPU_UTIL, Stat.MEAN, 0.3),
+            new Column("$/M tok", Kpi.COST_PER_MILLION_TOKENS, Stat.MEAN, 0.1));
 
     private static final int FEWEST_PEERS = 3;
-    private static final String HIDDEN = "Hidden";
 
     /**
      * @param text worded only once the cell is on the screen, as few of a large fleet's are
@@ -56,24 +59,31 @@ final class FleetRows {
      */
     record Cell(Supplier<String> text, double figure, double share, Health health, int outlier) {}
 
-    /** A replica's part in an incident. {@code note} says whether it is the root or an effect. */
-    private record Part(String state, Standing standing, String note, boolean effect) {}
-
-    /** A model's row has no replica and no cells. {@code note} stands under the state. */
+    /** A model's row has no replica, and its cells are the model's totals. {@code note} stands under the state. */
     record Row(
             String name,
             String state,
             String note,
-            boolean effect,
+            ReplicaStanding.Part part,
             Health health,
+            Optional<Scope> scope,
             Optional<ReplicaStatus> replica,
             List<Cell> cells,
             FleetHeadroom headroom) {
         /** What a search looks through. */
         String words() {
             return name + " " + state + " " + note + " " + health.word()
-                    + replica.map(one -> " " + one.model() + " " + one.withRole(one.engineName()))
+                    + replica.map(one ->
+                                    " " + one.model() + " " + one.withRole(one.engineName()) + labels(one.placement()))
                             .orElse("");
+        }
+
+        /** As in "zone=east", so that a search finds them by their value or by both. */
+        private static String labels(Placement placement) {
+            return Stream.of(placement.labels(), placement.settings())
+                    .flatMap(some -> some.entrySet().stream())
+                    .map(label -> " " + label.getKey() + "=" + label.getValue())
+                    .collect(Collectors.joining());
         }
 
         boolean isSameAs(Row other) {
@@ -86,78 +96,34 @@ final class FleetRows {
     static final Comparator<Row> WORST_FIRST = Comparator.comparing(Row::health)
             .reversed()
             // A root comes before its effects, also when it is down.
-            .thenComparing(row -> row.note().isEmpty() || row.effect())
+            .thenComparing(Row::part)
             // Those that are down all read the same, and would push other unhealthy ones off the screen.
             .thenComparing(row -> row.replica().flatMap(ReplicaStatus::problem).isPresent())
+            // Too few failures for an incident must not leave a replica among the best.
+            .thenComparing(
+                    row -> row.cells().stream().noneMatch(cell -> cell.health().abnormal()))
             .thenComparing(Row::name, Text.NAME_ORDER);
 
     private FleetRows() {}
 
-    /** @param blind whether a drill hides the states */
-    static List<Group> of(Snapshot snapshot, boolean blind) {
+    static List<Group> of(Snapshot snapshot, Map<String, ReplicaStanding> states) {
         List<Double> largest = COLUMNS.stream()
                 .map(column -> column.kpi().unit() == Unit.RATIO
                         ? 1
                         : snapshot.replicas().stream()
-                                .mapToDouble(column::of)
+                                .mapToDouble(replica -> column.of(replica.readings()))
                                 .filter(value -> value > 0)
                                 .max()
                                 .orElse(1))
                 .toList();
-        Map<String, Part> parts = parts(snapshot);
-        if (blind) {
-            snapshot.replicas()
-                    .forEach(replica -> parts.put(replica.name(), new Part(HIDDEN, Standing.NOTED, "", false)));
-        }
         return snapshot.replicas().stream()
                 .filter(replica -> !replica.isProxy())
                 .collect(Collectors.groupingBy(ReplicaStatus::model))
                 .entrySet()
                 .stream()
-                .map(model -> group(model.getKey(), model.getValue(), largest, parts, snapshot))
+                .map(model -> group(model.getKey(), model.getValue(), largest, states, snapshot))
                 .sorted(Comparator.comparing(Group::model, WORST_FIRST))
                 .toList();
-    }
-
-    /** Of a replica's incidents, the most urgent speaks for it. */
-    private static Map<String, Part> parts(Snapshot snapshot) {
-        Map<String, Part> parts = new HashMap<>();
-        for (Incident incident : snapshot.openIncidents()) {
-            Standing standing = Standing.of(incident);
-            String cause = incident.cause() == Cause.UNREACHABLE && standing == Standing.NOTED
-                    ? "No answer"
-                    : incident.cause().label();
-            Part root = switch (standing) {
-                case NOTED -> new Part(cause, standing, "only noted", false);
-                case RECOVERING -> new Part(standing.word(), standing, "was: " + cause, false);
-                default -> new Part(cause, standing, rootNote(incident.details()), false);
-            };
-            incident.sources().forEach(source -> parts.putIfAbsent(source, root));
-            String of = incident.sources().size() == 1
-                    ? incident.source()
-                    : incident.sources().size() + " others";
-            incident.details()
-                    .effects()
-                    .forEach(effect -> parts.putIfAbsent(
-                            effect.source(),
-                            new Part(
-                                    standing.isTrouble() ? effect.cause().label() : standing.word(),
-                                    standing,
-                                    "effect of " + of,
-                                    true)));
-        }
-        return parts;
-    }
-
-    private static String rootNote(Details details) {
-        return switch (details.root().kind()) {
-            case RANK -> "root: " + details.root().name();
-            case HOST -> "root: host " + details.root().name();
-            default ->
-                details.effects().isEmpty()
-                        ? ""
-                        : "root, with " + Text.count(details.effects().size(), "effect");
-        };
     }
 
     /** How many replicas are in each state, the worst first. */
@@ -172,7 +138,7 @@ final class FleetRows {
             String model,
             List<ReplicaStatus> replicas,
             List<Double> largest,
-            Map<String, Part> parts,
+            Map<String, ReplicaStanding> states,
             Snapshot snapshot) {
         Slo slo = snapshot.slo().of(model);
         List<Pool> pools = snapshot.pools().stream()
@@ -189,22 +155,19 @@ final class FleetRows {
                     List<Cell> cells = IntStream.range(0, COLUMNS.size())
                             .mapToObj(i -> cell(COLUMNS.get(i), replica, largest.get(i), ofPeers.get(i), slo))
                             .toList();
-                    boolean suspect = replica.suspicion().isPresent();
-                    boolean over = !suspect
+                    ReplicaStanding state = requireNonNull(states.get(replica.name()));
+                    boolean over = state.health() == Health.UNKNOWN
+                            && state.note().isEmpty()
                             && replica.isOnlySummarised()
                             && cells.stream().anyMatch(cell -> cell.health().abnormal());
-                    String state = over ? "Over a limit, not diagnosed" : replica.state();
-                    Optional<Part> part = Optional.ofNullable(parts.get(replica.name()));
-                    Health judged = part.filter(known -> known.standing() == Standing.RECOVERING)
-                                    .isPresent()
-                            ? Standing.RECOVERING.health()
-                            : replica.health();
+                    String word = over ? "Over a limit, not diagnosed" : state.word();
                     return new Row(
                             replica.name(),
-                            part.map(Part::state).orElse(state),
-                            part.map(Part::note).orElse(""),
-                            part.filter(Part::effect).isPresent(),
-                            over || suspect ? Health.WARNING : judged,
+                            word,
+                            state.note(),
+                            state.part(),
+                            over ? Health.WARNING : state.health(),
+                            Optional.of(Scope.replica(replica.name())),
                             Optional.of(replica),
                             cells,
                             FleetHeadroom.of(replica.name(), pools));
@@ -216,25 +179,45 @@ final class FleetRows {
                         && row.replica().orElseThrow().isOnlySummarised())
                 .count();
         long fine = rows.stream().filter(row -> row.health() == Health.FINE).count();
-        String state = rows.get(0).state().equals(HIDDEN) ? "" : groupState(rows.size(), fine, unjudged);
+        String state =
+                rows.get(0).state().equals(ReplicaStanding.HIDDEN) ? "" : groupState(rows.size(), fine, unjudged);
+        Optional<Scope> scope = Optional.of(Scope.model(model))
+                .filter(named -> snapshot.focus().orElseThrow().models().containsKey(model));
         return new Group(
                 new Row(
                         model.isEmpty() ? "Model not named" : model,
                         state,
                         "",
-                        false,
+                        ReplicaStanding.Part.NONE,
                         rows.get(0).health(),
+                        scope,
                         Optional.empty(),
-                        List.of(),
+                        scope.map(snapshot::focusOn).map(FleetRows::totals).orElse(List.of()),
                         FleetHeadroom.of(pools)),
                 rows);
+    }
+
+    private static List<Cell> totals(Focus model) {
+        return COLUMNS.stream()
+                .map(column -> {
+                    double figure = column.of(model.now());
+                    // The figures of some of its replicas must not pass for the whole.
+                    Supplier<String> text = () ->
+                            (column.kpi() == Kpi.KV_USAGE && model.members().size() > 1 && figure >= 0 ? "≤ " : "")
+                                    + cellText(model.now(), column)
+                                    + model.partial(column.kpi())
+                                            .map(part -> " *")
+                                            .orElse("");
+                    return new Cell(text, figure, Double.NaN, Double.isNaN(figure) ? Health.UNKNOWN : Health.FINE, 0);
+                })
+                .toList();
     }
 
     private static List<Double> medians(String model, List<ReplicaStatus> peers) {
         return COLUMNS.stream()
                 .map(column -> {
                     double[] values = peers.stream()
-                            .mapToDouble(column::of)
+                            .mapToDouble(peer -> column.of(peer.readings()))
                             .filter(Double::isFinite)
                             .sorted()
                             .toArray();
@@ -257,7 +240,7 @@ final class FleetRows {
                     wait.health(),
                     0);
         }
-        double figure = column.of(replica);
+        double figure = column.of(replica.readings());
         boolean far = Math.abs(figure - median) >= column.noticeable();
         // With no verdict to say whether a queue lasts, a short one is passed over.
         Health health = replica.health().abnormal()
@@ -265,7 +248,11 @@ final class FleetRows {
                                 && (column.kpi() != Kpi.WAITING || figure >= column.noticeable()))
                 ? slo.shown(column.kpi()).map(limit -> limit.judge(figure)).orElse(Health.FINE)
                 : Health.FINE;
-        Supplier<String> text = () -> cellText(replica, column);
+        if (column.kpi() == Kpi.ERRORS && figure > 0 && health == Health.FINE) {
+            health = Health.WARNING;
+        }
+        Supplier<String> text =
+                () -> replica.isUnread(column.kpi()) ? ReplicaStatus.UNREAD : cellText(replica.readings(), column);
         int outlier = 0;
         if (far && figure >= 2 * median) {
             outlier = 1;
@@ -283,12 +270,12 @@ final class FleetRows {
                 + (summarised > 0 ? " · " + summarised + " summarised" : "");
     }
 
-    private static String cellText(ReplicaStatus replica, Column column) {
-        if (replica.isUnread(column.kpi())) {
-            return ReplicaStatus.UNREAD;
+    /** A click on a dash says why there is no figure. */
+    private static String cellText(Readings readings, Column column) {
+        if (readings.get(column.kpi()) instanceof Reading.Missing) {
+            return "–";
         }
-        String figure =
-                Ui.figure(replica.readings(), column.kpi(), column.stat()).replace(" tok/s", " tok");
-        return replica.readings().best(column.kpi(), column.stat()) == column.stat() ? figure : figure + " mean";
+        String figure = Ui.figure(readings, column.kpi(), column.stat()).replace(" tok/s", "");
+        return readings.best(column.kpi(), column.stat()) == column.stat() ? figure : figure + " mean";
     }
 }

@@ -1,19 +1,25 @@
 package dev.kvetch.ui.screen.fleet;
 
+import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.text.Text;
+import dev.kvetch.ui.map.MapPane;
 import dev.kvetch.ui.screen.fleet.FleetRows.Group;
 import dev.kvetch.ui.screen.fleet.FleetRows.Row;
+import dev.kvetch.ui.state.DisplaySettings;
 import dev.kvetch.ui.state.Screen;
 import dev.kvetch.ui.widget.SearchBar;
+import dev.kvetch.ui.widget.SplitChart;
 import dev.kvetch.ui.widget.Ui;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Supplier;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javafx.application.Platform;
 import javafx.beans.property.ObjectProperty;
@@ -25,60 +31,51 @@ import javafx.scene.control.TreeItem;
 import javafx.scene.control.TreeTableColumn;
 import javafx.scene.control.TreeTableView;
 import javafx.scene.input.KeyCode;
+import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
 
 /**
- * The replicas as a table. Tree items stay fixed and rows move between them: to change an item's value, or
+ * Where is it? The deployment as a map, above the replicas as a table. Tree items stay fixed and rows move between them: to change an item's value, or
  * the order of the items, would make the table build all its cells anew, and stutter at every snapshot.
  */
 public final class FleetScreen implements Screen {
-    /** So many fit on the screen, and need no search. */
-    private static final int FEW = 12;
+    private static final double ROW_HEIGHT = 32;
+    private static final double LEAST_CHART_HEIGHT = 140;
+
+    /** The table's search, heading and key. */
+    private static final double TABLE_FRAME = 124;
+
+    /** Of the screen, when both the map and the table could use more. */
+    private static final double MAP_SHARE = 0.42;
 
     private final FleetViewModel fleet;
     private final TreeTableView<ObjectProperty<Row>> table = Ui.named("fleet", new TreeTableView<>(new TreeItem<>()));
     private final SearchBar search =
-            new SearchBar("fleet-search", "Search by name, model, engine or state", this::searchChanged);
+            new SearchBar("fleet-search", "Search by name, model, state or label", this::searchChanged);
     private final Node noEngine =
             Ui.emptyState("No engine yet", "Add an engine's address under Targets, in the menu at the top left.");
     private final Node noMatch = Ui.emptyState("No replica matches", "Try fewer words. Esc clears the search.");
 
+    private final DisplaySettings display;
+    private final FleetColumns columns;
+    private final MapPane map;
+    private final Map<Kpi, SplitChart> charts = new LinkedHashMap<>();
+    private final Region chartRow;
     private final VBox root;
     /** Kept by name, so that what is folded stays so. */
     private final Map<String, TreeItem<ObjectProperty<Row>>> models = new HashMap<>();
 
     private boolean justOpened = true;
 
-    public FleetScreen(FleetViewModel fleet) {
+    public FleetScreen(FleetViewModel fleet, DisplaySettings display) {
         this.fleet = fleet;
-        fleet.groups.subscribe(this::arrange);
+        this.display = display;
+        map = new MapPane(fleet::open);
+        columns = new FleetColumns(table, fleet, display);
         table.setShowRoot(false);
         table.setAccessibleText("Replicas");
-        table.setFixedCellSize(42);
+        table.setFixedCellSize(ROW_HEIGHT);
         table.setColumnResizePolicy(TreeTableView.CONSTRAINED_RESIZE_POLICY_ALL_COLUMNS);
-        table.getColumns()
-                .add(column(
-                        "Replica",
-                        280,
-                        Comparator.comparing(Row::name, Text.NAME_ORDER),
-                        () -> new FleetCells.NameCell(fleet::open)));
-        table.getColumns().add(column("State", 200, FleetRows.WORST_FIRST, FleetCells.StateCell::new));
-        table.getColumns()
-                .add(column(
-                        "Headroom",
-                        112,
-                        Comparator.comparingDouble(row -> row.headroom().figure()),
-                        () -> new FleetCells.HeadroomCell(fleet::openHeadroom)));
-        for (FleetRows.Column column : FleetRows.COLUMNS) {
-            int index = FleetRows.COLUMNS.indexOf(column);
-            // The first click puts the highest on top, and unknown ones last.
-            Comparator<Row> highestFirst = Comparator.comparingDouble(
-                    row -> row.cells().isEmpty() ? 0 : -row.cells().get(index).figure());
-            TreeTableColumn<ObjectProperty<Row>, Row> numbers =
-                    column(column.title(), 108, highestFirst, () -> new FleetCells.NumberCell(column, index));
-            numbers.getStyleClass().add("highest-first");
-            table.getColumns().add(numbers);
-        }
         table.setSortPolicy(unused -> {
             // The table puts its selection back when it has sorted, and ours must come after that.
             Platform.runLater(this::arrange);
@@ -86,14 +83,21 @@ public final class FleetScreen implements Screen {
         });
         table.setOnKeyPressed(event -> {
             if (event.getCode() == KeyCode.ENTER) {
-                selected().flatMap(Row::replica).ifPresent(replica -> fleet.open(replica.name()));
+                selected().flatMap(Row::scope).ifPresent(fleet::open);
             }
         });
         Label key = Ui.label(
-                "Bars share one scale down each column.  ↑ and ↓ mark a replica at twice or half its peers' median.  A name opens its overview, and a number explains itself.",
+                "Bars share one scale down each column.  ↑ and ↓ mark twice or half the peers' median.  * marks a total that lacks some replicas.  A click on a number or a dash explains it.",
                 "muted",
                 "small");
-        root = Ui.styled(new VBox(6, search, Ui.growing(table), key), "card");
+        VBox rows = Ui.growing(Ui.styled(new VBox(6, search, Ui.growing(table), key), "card"));
+        rows.setPrefHeight(0);
+        rows.setMinHeight(0);
+        FleetViewModel.CHARTED.forEach(kpi -> charts.put(kpi, new SplitChart(kpi, display.crosshair)));
+        chartRow = Ui.columns(charts.size(), List.copyOf(charts.values()));
+        root = new VBox(Ui.GAP, map, rows, chartRow);
+        root.layoutBoundsProperty().addListener((unused, before, now) -> Platform.runLater(this::arrange));
+        fleet.content.subscribe(this::arrange);
         root.sceneProperty().addListener((unused, before, now) -> justOpened = true);
     }
 
@@ -117,7 +121,9 @@ public final class FleetScreen implements Screen {
     }
 
     private void arrange() {
-        List<Group> groups = fleet.groups.get();
+        FleetViewModel.Content content = fleet.content.get();
+        List<Group> groups = content.groups();
+        columns.showLabels(content.labels());
         Optional<Row> selected = selected();
         Comparator<Row> order = chosenOrder();
         List<TreeItem<ObjectProperty<Row>>> shown = new ArrayList<>();
@@ -147,9 +153,31 @@ public final class FleetScreen implements Screen {
         int all = groups.stream().mapToInt(group -> group.replicas().size()).sum();
         int matching =
                 shown.stream().mapToInt(model -> model.getChildren().size()).sum();
-        search.show(
-                all > FEW, search.isEmpty() ? FleetRows.tally(groups) : matching + " of " + Text.count(all, "replica"));
+        search.show(true, search.isEmpty() ? FleetRows.tally(groups) : matching + " of " + Text.count(all, "replica"));
         table.setPlaceholder(all == 0 ? noEngine : noMatch);
+        Set<String> found = shown.stream()
+                .flatMap(model -> model.getChildren().stream())
+                .map(item -> item.getValue().get().name())
+                .collect(Collectors.toSet());
+        Ui.present(map, all > 0);
+        map.show(content.map(), found::contains, display.theme.get());
+        share(all == 0 ? 0 : root.getHeight() - Ui.GAP - TABLE_FRAME - ROW_HEIGHT * (all + groups.size()));
+    }
+
+    /** @param left the height that the table leaves. The map takes it, or if there is enough the charts take a part. */
+    private void share(double left) {
+        double forCharts = left - Ui.GAP - map.heightFor(root.getWidth(), true);
+        Ui.present(chartRow, forCharts >= LEAST_CHART_HEIGHT);
+        chartRow.setPrefHeight(Math.floor(Math.max(0, forCharts)));
+        if (chartRow.isVisible()) {
+            map.setPrefHeight(left - Ui.GAP - forCharts);
+            charts.forEach((kpi, chart) -> fleet.shown()
+                    .ifPresent(snapshot ->
+                            chart.show(snapshot, fleet.split(snapshot, kpi), display.theme.get(), display.times())));
+        } else {
+            map.setPrefHeight(Math.rint(
+                    Math.max(left, Math.min(MAP_SHARE * root.getHeight(), map.heightFor(root.getWidth(), false)))));
+        }
     }
 
     /** With no column chosen all are equal, and so stay worst first. */
@@ -197,16 +225,5 @@ public final class FleetScreen implements Screen {
                     .findFirst()
                     .ifPresent(table.getSelectionModel()::select);
         }
-    }
-
-    private static TreeTableColumn<ObjectProperty<Row>, Row> column(
-            String title, double width, Comparator<Row> order, Supplier<FleetCells.RowCell> cells) {
-        TreeTableColumn<ObjectProperty<Row>, Row> column = new TreeTableColumn<>(title);
-        column.setPrefWidth(width);
-        column.setReorderable(false);
-        column.setComparator(order);
-        column.setCellValueFactory(features -> features.getValue().getValue());
-        column.setCellFactory(unused -> cells.get());
-        return column;
     }
 }

@@ -1,125 +1,68 @@
 package dev.kvetch.ui.screen.incidents;
 
-import dev.kvetch.config.file.Quantities;
-import dev.kvetch.model.incident.Response;
 import dev.kvetch.model.kpi.Health;
-import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.status.Snapshot;
-import dev.kvetch.ui.screen.incidents.IncidentsViewModel.Action;
+import dev.kvetch.ui.screen.incidents.IncidentsViewModel.Filter;
 import dev.kvetch.ui.state.DisplaySettings;
 import dev.kvetch.ui.state.Screen;
-import dev.kvetch.ui.widget.ExportMenu;
-import dev.kvetch.ui.widget.LinkChart;
-import dev.kvetch.ui.widget.Notes;
+import dev.kvetch.ui.widget.SearchBar;
+import dev.kvetch.ui.widget.Tabs;
 import dev.kvetch.ui.widget.Ui;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import javafx.beans.binding.Bindings;
 import javafx.scene.Node;
-import javafx.scene.control.Button;
 import javafx.scene.control.Label;
 import javafx.scene.control.ListCell;
 import javafx.scene.control.ListView;
-import javafx.scene.control.MenuButton;
 import javafx.scene.control.OverrunStyle;
-import javafx.scene.control.TextField;
-import javafx.scene.layout.FlowPane;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Region;
 import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
 
+/** The log of incidents, beside the page of the one that is chosen. */
 public final class IncidentsScreen implements Screen {
-
     private final IncidentsViewModel model;
-    private final DisplaySettings display;
     private final ListView<Integer> list = Ui.named("incidents", Ui.styled(new ListView<>(), "incident-list"));
-    private final Region glyph = Ui.glyph(Health.FINE, 15);
-    private final Label headline = Ui.paragraph("", "title");
-    private final Label state = Ui.named("incident-state", Ui.paragraph("", "muted"));
-    private final Label story = Ui.paragraph("");
-    private final Notes notes = new Notes(this::selectLink);
-    private final Button acknowledge;
-    private final Button handBack;
-    private final TextField note = Ui.named("incident-note", new TextField());
+    private final SearchBar search =
+            new SearchBar("incident-search", "Search by cause, replica or note", this::showAgain);
+    private final Tabs<Filter> filters = new Tabs<>(List.of(Filter.values()), each -> each.title, this::filter);
     private final SilencesPane silences;
-    private final MenuButton silence = Ui.named("incident-silence", new MenuButton("Silence"));
-    private final Button unsilence;
-    private final MenuButton accept = new MenuButton("Accept as normal");
-
-    private final Button confirm;
-    private final MenuButton export = Ui.named("incident-export", new MenuButton("Export"));
-    private final VBox detail;
+    private final IncidentPage page;
     private final Node empty = Ui.emptyState(
             "No incident so far",
             "When users are hurt, the cause and its evidence are listed here, and are kept for 30 days.");
+    private final Node noMatch = Ui.emptyState("No incident matches", "Try fewer words, or choose All.");
     private final HBox root;
+    private Filter filter = Filter.ALL;
+    private Optional<Snapshot> shown = Optional.empty();
 
     public IncidentsScreen(IncidentsViewModel model, SilencesViewModel silenced, DisplaySettings display) {
         this.model = model;
-        this.display = display;
-        acknowledge = Ui.named(
-                "incident-acknowledge",
-                Ui.button("Acknowledge", () -> model.respond(Response.Kind.ACKNOWLEDGED, ""), "accent"));
-        handBack = Ui.named(
-                "incident-hand-back", Ui.button("Hand back", () -> model.respond(Response.Kind.HANDED_BACK, "")));
-        note.setPromptText("Add a note for your colleagues, and press Enter");
-        note.setAccessibleText("A note on this incident");
-        note.setOnAction(event -> {
-            if (!note.getText().isBlank()) {
-                model.respond(Response.Kind.NOTE, note.getText());
-                note.clear();
-            }
-        });
+        page = new IncidentPage(model, display);
         silences = new SilencesPane(silenced);
-        unsilence = Ui.button("End silence", model::endSilence);
-        accept.getItems()
-                .add(Ui.item(
-                        "The change was intended: forget the baseline and learn a new one", model::acceptAsNormal));
-        confirm = Ui.named("incident-probe", Ui.button("Confirm by probe", model::probe));
-        Button open = Ui.named("incident-show", Ui.button("Show on the charts", model::showOnCharts));
-        export.getItems().setAll(ExportMenu.items("incident", model.hideNames(), model::export));
-        IncidentsViewModel.SILENCES.forEach(length ->
-                silence.getItems().add(Ui.item("For " + Quantities.format(length), () -> model.silence(length))));
         list.setAccessibleText("Incidents");
         list.setCellFactory(unused -> new IncidentCell());
         list.getSelectionModel().selectedItemProperty().addListener((unused, before, now) -> {
             model.select(now);
-            model.detail().ifPresent(this::describe);
+            page.show();
         });
         list.setPlaceholder(Ui.label("No incident", "muted"));
-        VBox log = Ui.growing(Ui.styled(new VBox(Ui.growing(list)), "card"));
-        log.setStyle("-fx-padding: 6;");
-        log.setMinHeight(80);
+        search.show(true, "");
+        search.setSpacing(0);
+        VBox log = Ui.growing(Ui.styled(new VBox(6, search, filters, Ui.growing(list)), "card"));
+        log.setStyle("-fx-padding: 8 6 6 6;");
+        log.setMinHeight(140);
         VBox left = new VBox(Ui.GAP, log, silences);
-        left.setMinWidth(360);
-        left.setPrefWidth(360);
-        detail = Ui.growing(Ui.styled(
-                new VBox(
-                        12,
-                        Ui.row(10, glyph, headline),
-                        state,
-                        new FlowPane(
-                                8,
-                                8,
-                                acknowledge,
-                                handBack,
-                                confirm,
-                                silence,
-                                unsilence,
-                                open,
-                                export,
-                                Ui.copyButton(model::asText),
-                                accept),
-                        story,
-                        Ui.growing(Ui.scrolling(notes)),
-                        note),
-                "card",
-                "roomy"));
-        StackPane right = Ui.growing(new StackPane(detail, empty));
+        StackPane right = Ui.growing(new StackPane(page, empty, noMatch));
+        right.setMinWidth(0);
         right.setPrefWidth(0);
         root = new HBox(Ui.GAP, left, right);
+        left.prefWidthProperty().bind(Bindings.max(284, root.widthProperty().multiply(0.21)));
+        Ui.keepWidth(left);
+        filters.choose(filter);
     }
 
     @Override
@@ -129,46 +72,37 @@ public final class IncidentsScreen implements Screen {
 
     @Override
     public void show(Snapshot snapshot) {
-        List<Integer> order = model.update(snapshot);
-        if (!list.getItems().equals(order)) {
-            Integer chosen = list.getSelectionModel().getSelectedItem();
+        List<Integer> all = model.update(snapshot);
+        Optional<Integer> asked = model.takeRequest();
+        if (asked.isPresent()) {
+            shown = Optional.empty();
+            search.clear();
+            filters.choose(Filter.ALL);
+        }
+        shown = Optional.of(snapshot);
+        List<Integer> order = all.stream()
+                .filter(id -> model.passes(id, filter) && search.matches(() -> model.words(id)))
+                .toList();
+        if (!list.getItems().equals(order) || asked.isPresent()) {
+            Integer chosen = asked.orElse(list.getSelectionModel().getSelectedItem());
             list.getItems().setAll(order);
             list.getSelectionModel().select(Math.max(0, chosen == null ? 0 : order.indexOf(chosen)));
         }
         list.lookupAll(".list-cell").forEach(cell -> ((IncidentCell) cell).refresh());
         silences.show(snapshot);
-        detail.setVisible(!order.isEmpty());
-        empty.setVisible(order.isEmpty());
-        model.detail().ifPresent(this::describe);
+        page.setVisible(!order.isEmpty());
+        empty.setVisible(all.isEmpty());
+        noMatch.setVisible(order.isEmpty() && !all.isEmpty());
+        page.show();
     }
 
-    private void describe(IncidentsViewModel.Detail chosen) {
-        Ui.tone(glyph, chosen.health());
-        headline.setText(chosen.headline());
-        state.setText(chosen.state());
-        story.setText(chosen.story());
-        Map.<Action, Node>of(
-                        Action.HAND_BACK,
-                        handBack,
-                        Action.NOTE,
-                        note,
-                        Action.ACKNOWLEDGE,
-                        acknowledge,
-                        Action.ACCEPT_AS_NORMAL,
-                        accept,
-                        Action.PROBE,
-                        confirm,
-                        Action.SILENCE,
-                        silence,
-                        Action.END_SILENCE,
-                        unsilence)
-                .forEach((action, button) -> Ui.present(button, chosen.actions().contains(action)));
-
-        notes.show(chosen.notes());
+    private void filter(Filter chosen) {
+        filter = chosen;
+        showAgain();
     }
 
-    private void selectLink(Node anchor, Kpi kpi) {
-        model.fetchEvidence(snapshot -> LinkChart.show(anchor, kpi, snapshot, display.theme.get(), display.times()));
+    private void showAgain() {
+        shown.ifPresent(this::show);
     }
 
     private final class IncidentCell extends ListCell<Integer> {
@@ -176,7 +110,9 @@ public final class IncidentsScreen implements Screen {
         private final Label title = Ui.label("", "strong");
         private final Label time = Ui.keepWidth(Ui.label("", "muted", "small"));
         private final Label line = Ui.label("", "muted", "small");
-        private final HBox box = Ui.row(10, mark, Ui.growing(new VBox(2, Ui.row(8, title, Ui.spacer(), time), line)));
+        private final Label place = Ui.label("", "small");
+        private final HBox box =
+                Ui.row(10, mark, Ui.growing(new VBox(1, Ui.row(8, title, Ui.spacer(), time), place, line)));
 
         @Override
         protected void updateItem(@Nullable Integer id, boolean none) {
@@ -184,7 +120,7 @@ public final class IncidentsScreen implements Screen {
             setPrefWidth(0);
             box.setFillHeight(false);
             // Replicas differ at the end of their names.
-            title.setTextOverrun(OverrunStyle.CENTER_ELLIPSIS);
+            place.setTextOverrun(OverrunStyle.CENTER_ELLIPSIS);
             refresh();
         }
 
@@ -195,6 +131,7 @@ public final class IncidentsScreen implements Screen {
             row.ifPresent(shown -> {
                 Ui.tone(mark, shown.health());
                 title.setText(shown.title());
+                place.setText(shown.place());
                 time.setText(shown.time());
                 line.setText(shown.state());
             });

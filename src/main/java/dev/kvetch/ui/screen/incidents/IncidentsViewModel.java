@@ -9,15 +9,16 @@ import dev.kvetch.model.kpi.Severity;
 import dev.kvetch.model.metric.Span;
 import dev.kvetch.model.metric.Unit;
 import dev.kvetch.model.observation.Event;
+import dev.kvetch.model.status.ReplicaStatus;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.status.Standing;
 import dev.kvetch.model.text.Text;
-import dev.kvetch.model.topology.Scope;
 import dev.kvetch.present.document.IncidentPlainText;
 import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.runtime.feed.Command;
 import dev.kvetch.ui.state.Connection;
 import dev.kvetch.ui.state.Exports;
+import dev.kvetch.ui.state.IncidentPast;
 import dev.kvetch.ui.state.Navigation;
 import dev.kvetch.ui.state.ProbeRequest;
 import dev.kvetch.ui.state.Selection;
@@ -32,7 +33,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javafx.beans.property.BooleanProperty;
 import org.jspecify.annotations.Nullable;
@@ -54,13 +56,26 @@ public final class IncidentsViewModel {
         END_SILENCE
     }
 
-    record Row(Health health, String title, String time, String state) {}
+    enum Filter {
+        ALL("All"),
+        OPEN("Open"),
+        CRITICAL("Critical"),
+        RESOLVED("Resolved");
+
+        final String title;
+
+        Filter(String title) {
+            this.title = title;
+        }
+    }
+
+    record Row(Health health, String title, String place, String time, String state) {}
 
     record Detail(
+            Incident incident,
             Health health,
             String headline,
             String state,
-            String story,
             List<Notes.Section> notes,
             Set<Action> actions) {}
 
@@ -68,15 +83,18 @@ public final class IncidentsViewModel {
     private final Selection selection;
     private final Navigation navigation;
     private final Exports exports;
+    private final IncidentPast past;
     private Map<Integer, Incident> incidents = Map.of();
     private @Nullable Snapshot shown;
     private Optional<Integer> selectedId = Optional.empty();
 
-    public IncidentsViewModel(Connection connection, Selection selection, Navigation navigation, Exports exports) {
+    public IncidentsViewModel(
+            Connection connection, Selection selection, Navigation navigation, Exports exports, IncidentPast past) {
         this.connection = connection;
         this.selection = selection;
         this.navigation = navigation;
         this.exports = exports;
+        this.past = past;
     }
 
     /** @return the ids in the order of the list: those that are trouble now, the other open ones, and then the newest */
@@ -97,6 +115,7 @@ public final class IncidentsViewModel {
                                         : later)));
         incidents = all;
         shown = snapshot;
+        navigation.incidentInView.set(selectedId);
         return all.values().stream()
                 .sorted(Comparator.comparing(
                                 (Incident incident) -> Standing.of(incident).isTrouble())
@@ -109,6 +128,7 @@ public final class IncidentsViewModel {
 
     void select(@Nullable Integer id) {
         selectedId = Optional.ofNullable(id);
+        navigation.incidentInView.set(selectedId);
     }
 
     Optional<Row> row(int id) {
@@ -120,36 +140,82 @@ public final class IncidentsViewModel {
             int effects = incident.details().effects().size();
             return new Row(
                     Standing.of(incident).health(),
-                    kind + " · " + where + (effects == 0 ? "" : ", " + Text.count(effects, "effect")),
+                    kind,
+                    where + (effects == 0 ? "" : ", " + Text.count(effects, "effect")),
                     selection.times().moment(incident.opened()),
-                    standing(incident) + " · " + status(incident));
+                    Stream.concat(handling(incident).stream(), Stream.of(standing(incident), lasted(incident)))
+                            .collect(Collectors.joining(" · ")));
         });
+    }
+
+    boolean passes(int id, Filter filter) {
+        Incident incident = Objects.requireNonNull(incidents.get(id));
+        return switch (filter) {
+            case ALL -> true;
+            case OPEN -> incident.open();
+            case CRITICAL -> incident.severity() == Severity.CRITICAL;
+            case RESOLVED -> !incident.open();
+        };
+    }
+
+    /** What a search looks through. */
+    String words(int id) {
+        Incident incident = Objects.requireNonNull(incidents.get(id));
+        Snapshot snapshot = Objects.requireNonNull(shown);
+        return Stream.of(
+                        Stream.of(IncidentWording.headline(incident), incident.key(), standing(incident)),
+                        incident.affected().stream(),
+                        snapshot.replicas().stream()
+                                .filter(replica -> incident.sources().contains(replica.name()))
+                                .map(ReplicaStatus::model),
+                        incident.details().responses().stream().map(Response::describe),
+                        incident.details().changes().stream().map(Event::signed))
+                .flatMap(Function.identity())
+                .collect(Collectors.joining(" "));
+    }
+
+    Optional<Integer> takeRequest() {
+        return navigation.takeIncidentRequest();
     }
 
     Optional<Detail> detail() {
         return selected().map(incident -> {
-            Notes.Section verdicts = new Notes.Section(
-                    "Verdicts",
-                    incident.verdicts().stream()
-                            .map(verdict -> new Notes.Line(
-                                    selection.times().clock(verdict.at()),
-                                    Standing.describe(incident, verdict),
-                                    true,
-                                    Optional.empty()))
-                            .toList());
+            List<Notes.Section> notes =
+                    new ArrayList<>(Notes.of(incident, Objects.requireNonNull(shown), selection.times()));
+            notes.removeIf(section -> Notes.DATED.contains(section.heading()));
+            notes.add(
+                    0,
+                    new Notes.Section(
+                            "What happened", List.of(Notes.Line.of(IncidentWording.story(incident.explanation())))));
+            // After what to do, and the harm done.
+            notes.add(3, IncidentTimeline.of(incident, selection.times()));
             String when = (Standing.of(incident).isTrouble() ? " · since " : " · began ")
                     + selection.times().date(incident.opened());
             return new Detail(
+                    incident,
                     Standing.of(incident).health(),
                     IncidentWording.headline(incident),
-                    standing(incident) + when + " · " + status(incident) + " · id " + incident.key(),
-                    IncidentWording.story(incident.explanation()),
-                    Stream.concat(
-                                    Notes.of(incident, Objects.requireNonNull(shown), selection.times()).stream(),
-                                    Stream.of(verdicts))
-                            .toList(),
+                    Stream.of(
+                                    List.of(standing(incident) + when, lasted(incident)),
+                                    handling(incident),
+                                    List.of("id " + incident.key()))
+                            .flatMap(List::stream)
+                            .collect(Collectors.joining(" · ")),
+                    List.copyOf(notes),
                     selection.inThePast() ? Set.of() : actions(incident));
         });
+    }
+
+    /** The chosen incident's root, from before its first change until it had recovered. Empty until history has answered. */
+    Optional<Snapshot> past() {
+        return selected().flatMap(past::of);
+    }
+
+    void acknowledgeOrHandBack() {
+        selected()
+                .ifPresent(incident -> respond(
+                        incident.acknowledgement().isEmpty() ? Response.Kind.ACKNOWLEDGED : Response.Kind.HANDED_BACK,
+                        ""));
     }
 
     String asText() {
@@ -203,13 +269,6 @@ public final class IncidentsViewModel {
         selected().ifPresent(navigation::showIncident);
     }
 
-    /** For the chart behind a link of the chain. */
-    void fetchEvidence(Consumer<Snapshot> onSnapshot) {
-        selected()
-                .ifPresent(incident -> selection.around(
-                        Optional.of(incident), Scope.replica(incident.sources().get(0)), onSnapshot));
-    }
-
     private Optional<Incident> selected() {
         return selectedId.map(incidents::get);
     }
@@ -251,16 +310,16 @@ public final class IncidentsViewModel {
         return actions;
     }
 
-    private String status(Incident incident) {
+    private String lasted(Incident incident) {
         long end =
                 incident.closed().orElse(selection.shown().map(Snapshot::time).orElse(incident.opened()));
         String ended = incident.isUnconfirmed() ? "last seen open after " : "closed after ";
-        List<String> parts = new ArrayList<>();
-        parts.add((incident.open() ? "open for " : ended)
-                + Unit.SECONDS.format((double) Math.max(1, (end - incident.opened()) / 1000)));
-        parts.addAll(
-                IncidentWording.handling(incident, Objects.requireNonNull(shown).alerts(), selection.times()));
-        return String.join(" · ", parts);
+        return (incident.open() ? "open for " : ended)
+                + Unit.SECONDS.format((double) Math.max(1, (end - incident.opened()) / 1000));
+    }
+
+    private List<String> handling(Incident incident) {
+        return IncidentWording.handling(incident, Objects.requireNonNull(shown).alerts(), selection.times());
     }
 
     /** With the worst that it has been, when that is over. */

@@ -2,14 +2,19 @@ package dev.kvetch.ui.screen.metrics;
 
 import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.metric.Unit;
+import dev.kvetch.model.observation.Event;
+import dev.kvetch.model.status.Focus;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.ui.screen.metrics.MetricsViewModel.Tab;
 import dev.kvetch.ui.state.DisplaySettings;
 import dev.kvetch.ui.state.Screen;
+import dev.kvetch.ui.state.SplitBy;
 import dev.kvetch.ui.theme.Theme;
 import dev.kvetch.ui.widget.BarChart;
 import dev.kvetch.ui.widget.Explainer;
 import dev.kvetch.ui.widget.HeatMap;
+import dev.kvetch.ui.widget.Plot;
+import dev.kvetch.ui.widget.SplitChart;
 import dev.kvetch.ui.widget.Tabs;
 import dev.kvetch.ui.widget.TimeChart;
 import dev.kvetch.ui.widget.TimePlot;
@@ -18,31 +23,62 @@ import dev.kvetch.ui.widget.Ui;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import javafx.application.Platform;
 import javafx.scene.Node;
+import javafx.scene.control.Label;
+import javafx.scene.control.MenuButton;
 import javafx.scene.control.ScrollPane;
+import javafx.scene.control.ToggleButton;
+import javafx.scene.input.KeyCode;
+import javafx.scene.input.KeyEvent;
+import javafx.scene.layout.HBox;
 import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
+import org.kordamp.ikonli.feather.Feather;
 
-/** One group of KPIs at a time, so that only the charts in view are painted. */
+/** Who differs? It shows one group of KPIs at a time, so that only the charts in view are painted. */
 public final class MetricsScreen implements Screen {
     private static final int COLUMNS = 3;
 
-    private record Panel(Region node, BiConsumer<Snapshot, Theme> painter) {}
+    /** The legend of a split chart needs this much for five names with their figures. */
+    private static final double SPLIT_WIDTH = 520;
 
+    private record Panel(Plot node, BiConsumer<Snapshot, Theme> painter) {}
+
+    private final SplitViewModel splits;
     private final DisplaySettings display;
+    private final Tabs<Tab> tabs = new Tabs<>(List.of(Tab.values()), each -> each.title, this::open);
+    private final MenuButton split = Ui.named("split", Ui.keepWidth(new MenuButton()));
+    private final ToggleButton listing = Ui.named("list-marks", Ui.keepWidth(new ToggleButton()));
+    private final Label legend = Ui.label("", "small", "muted");
+    private final MarksPane marks = new MarksPane();
     private final ScrollPane page = Ui.growing(Ui.scrolling(new Region()));
     private final VBox root;
     private Tab tab = Tab.LATENCY;
-    private List<String> laid = List.of();
+    private Optional<MetricsViewModel.Panel> enlarged = Optional.empty();
+    private List<Object> laid = List.of();
     private List<Panel> panels = List.of();
     private Optional<Snapshot> shown = Optional.empty();
 
-    public MetricsScreen(DisplaySettings display) {
+    public MetricsScreen(SplitViewModel splits, DisplaySettings display) {
+        this.splits = splits;
         this.display = display;
-        Tabs<Tab> tabs = new Tabs<>(List.of(Tab.values()), each -> each.title, this::open);
         page.setFitToHeight(true);
-        root = new VBox(Ui.GAP, tabs, page);
-        tabs.choose(Tab.values()[0]);
+        page.setPrefSize(0, 0);
+        page.widthProperty().addListener((unused, before, now) -> Platform.runLater(this::showAgain));
+        split.setMnemonicParsing(false);
+        split.setMaxWidth(200);
+        listing.setOnAction(event -> showAgain());
+        root = new VBox(
+                Ui.GAP,
+                Ui.row(Ui.GAP, Ui.keepWidth(tabs), split, Ui.spacer(), legend, listing),
+                Ui.growing(new HBox(Ui.GAP, page, marks)));
+        root.addEventHandler(KeyEvent.KEY_PRESSED, event -> {
+            if (event.getCode() == KeyCode.ESCAPE) {
+                open(tab);
+            }
+        });
+        tabs.choose(tab);
     }
 
     @Override
@@ -53,29 +89,79 @@ public final class MetricsScreen implements Screen {
     @Override
     public void show(Snapshot snapshot) {
         shown = Optional.of(snapshot);
-        List<MetricsViewModel.Panel> wanted =
-                MetricsViewModel.panels(tab, snapshot.focus().orElseThrow());
-        List<String> titles = wanted.stream().map(MetricsViewModel.Panel::title).toList();
-        if (!titles.equals(laid)) {
-            laid = titles;
-            lay(wanted);
+        splits.takeRequest().ifPresent(kpi -> {
+            tabs.choose(Tab.of(kpi));
+            enlarged = Optional.of(MetricsViewModel.chart(kpi));
+        });
+        Focus focus = snapshot.focus().orElseThrow();
+        Optional<SplitBy> by = splits.by(focus);
+        List<MetricsViewModel.Panel> plain =
+                enlarged.map(List::of).orElseGet(() -> MetricsViewModel.panels(tab, focus));
+        List<MetricsViewModel.Panel> wanted = by.isPresent() ? MetricsViewModel.split(plain) : plain;
+        int columns = by.isPresent()
+                ? Math.min(wanted.size(), Math.max(1, (int) (page.getWidth() / SPLIT_WIDTH)))
+                : columnsFor(wanted.size());
+        List<Object> layout =
+                List.of(wanted.stream().map(MetricsViewModel.Panel::title).toList(), by, columns, enlarged.isPresent());
+        if (!layout.equals(laid)) {
+            laid = layout;
+            lay(wanted, by, columns);
         }
         panels.forEach(panel -> panel.painter().accept(snapshot, display.theme.get()));
+        showChoices(focus, by);
+        List<Event> marked = TimePlot.marks(snapshot);
+        listing.setText("Marks: " + marked.size());
+        legend.setText(listing.isSelected() ? "" : MarksPane.legend(marked));
+        Ui.present(marks, listing.isSelected());
+        if (listing.isSelected()) {
+            marks.show(marked, display.times());
+        }
+    }
+
+    private void showChoices(Focus focus, Optional<SplitBy> by) {
+        split.setText(by.map(SplitViewModel::title).orElse(SplitViewModel.TOGETHER));
+        split.setDisable(focus.members().size() < 2);
+        split.setOnShowing(event -> split.getItems()
+                .setAll(SplitViewModel.choices(focus).stream()
+                        .map(title -> Ui.item(title, () -> {
+                            splits.choose(title);
+                            showAgain();
+                        }))
+                        .toList()));
+    }
+
+    private void showAgain() {
+        shown.ifPresent(this::show);
     }
 
     private void open(Tab chosen) {
         tab = chosen;
-        shown.ifPresent(this::show);
+        enlarged = Optional.empty();
+        showAgain();
     }
 
-    private void lay(List<MetricsViewModel.Panel> wanted) {
-        panels = wanted.stream().map(this::panel).toList();
-        panels.forEach(panel -> panel.node().setMinHeight(170));
-        page.setContent(Ui.columns(
-                columnsFor(panels.size()), panels.stream().map(Panel::node).toList()));
+    private void lay(List<MetricsViewModel.Panel> wanted, Optional<SplitBy> by, int columns) {
+        splits.draws(wanted.stream().map(MetricsViewModel.Panel::kpi).toList());
+        panels = wanted.stream().map(one -> linked(one, panel(one, by))).toList();
+        page.setContent(Ui.columns(columns, panels.stream().map(Panel::node).toList()));
     }
 
-    private Panel panel(MetricsViewModel.Panel wanted) {
+    private Panel linked(MetricsViewModel.Panel wanted, Panel panel) {
+        panel.node().setMinHeight(170);
+        if (enlarged.isPresent()) {
+            panel.node().onTitle(Feather.MINIMIZE_2, "Back to all charts (Esc)", () -> open(tab));
+        } else {
+            panel.node().onTitle(Feather.MAXIMIZE_2, "Enlarge", () -> {
+                enlarged = Optional.of(
+                        wanted.style() == MetricsViewModel.Style.SPLIT ? MetricsViewModel.chart(wanted.kpi()) : wanted);
+                showAgain();
+                page.requestFocus();
+            });
+        }
+        return panel;
+    }
+
+    private Panel panel(MetricsViewModel.Panel wanted, Optional<SplitBy> by) {
         return switch (wanted.style()) {
             case ONE_KPI -> panel(TimeChart.of(wanted.kpi(), display.crosshair));
             case LINES ->
@@ -86,6 +172,16 @@ public final class MetricsScreen implements Screen {
                 panel(TimeChart.stackAndLine(wanted.title(), display.crosshair, wanted.traces(), Kpi.TTFT));
             case HEAT_MAP -> panel(new HeatMap(wanted.title(), wanted.kpi(), display.crosshair));
             case BUCKETS -> buckets(wanted.title(), wanted.kpi());
+            case SPLIT -> {
+                SplitChart chart = new SplitChart(wanted.kpi(), display.crosshair);
+                yield new Panel(
+                        chart,
+                        (snapshot, theme) -> chart.show(
+                                snapshot,
+                                splits.split(snapshot, by.orElseThrow(), wanted.kpi()),
+                                theme,
+                                display.times()));
+            }
         };
     }
 
@@ -93,7 +189,7 @@ public final class MetricsScreen implements Screen {
         if (charts > COLUMNS * COLUMNS) {
             return COLUMNS + 1;
         }
-        return charts == 4 ? 2 : COLUMNS;
+        return charts == 4 ? 2 : Math.min(charts, COLUMNS);
     }
 
     private Panel panel(TimePlot plot) {

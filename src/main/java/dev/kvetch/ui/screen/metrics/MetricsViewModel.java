@@ -35,6 +35,14 @@ final class MetricsViewModel {
             this.first = first;
             this.second = second;
         }
+
+        static Tab of(Kpi kpi) {
+            return Stream.of(values()).filter(tab -> tab.holds(kpi)).findFirst().orElseThrow();
+        }
+
+        boolean holds(Kpi kpi) {
+            return kpi.group() == first || kpi.group() == second;
+        }
     }
 
     enum Style {
@@ -44,7 +52,9 @@ final class MetricsViewModel {
         /** TTFT's parts, under the wait of the requests that it does not count yet. */
         BREAKDOWN,
         HEAT_MAP,
-        BUCKETS
+        BUCKETS,
+        /** A line for each of a few models or replicas. */
+        SPLIT
     }
 
     record Panel(Style style, String title, List<Trace> traces) {
@@ -52,9 +62,6 @@ final class MetricsViewModel {
             return traces.get(0).kpi();
         }
     }
-
-    /** Codes that no line can show, and a share that the memory chart shows already. */
-    private static final Set<Kpi> WITHOUT_CHART = Set.of(Kpi.GPU_THROTTLE, Kpi.GPU_XID, Kpi.GPU_MEMORY_USAGE);
 
     /** Only some deployments have them, and an engine may export a zero for one that is not in use. */
     private static final Set<Kpi> WHERE_IN_USE =
@@ -71,6 +78,16 @@ final class MetricsViewModel {
                 .toList();
     }
 
+    /** A chart for each KPI of the panels. */
+    static List<Panel> split(List<Panel> panels) {
+        return panels.stream()
+                .flatMap(panel -> panel.traces().stream())
+                .map(Trace::kpi)
+                .distinct()
+                .map(kpi -> new Panel(Style.SPLIT, kpi.label(), List.of(Trace.of("", kpi))))
+                .toList();
+    }
+
     static List<Panel> panels(Tab tab) {
         List<Panel> placed = placed(tab);
         Set<Kpi> shown = placed.stream()
@@ -78,9 +95,11 @@ final class MetricsViewModel {
                 .map(Trace::kpi)
                 .collect(Collectors.toSet());
         Stream<Panel> others = Stream.of(Kpi.values())
-                .filter(kpi -> (kpi.group() == tab.first || kpi.group() == tab.second)
+                .filter(kpi -> tab.holds(kpi)
                         && !shown.contains(kpi)
-                        && !WITHOUT_CHART.contains(kpi))
+                        && Trace.hasChart(kpi)
+                        // The memory chart shows this share already.
+                        && kpi != Kpi.GPU_MEMORY_USAGE)
                 .map(MetricsViewModel::chart);
         return Stream.concat(placed.stream(), others).toList();
     }
@@ -170,7 +189,7 @@ final class MetricsViewModel {
                 .toList();
     }
 
-    private static Panel chart(Kpi kpi) {
+    static Panel chart(Kpi kpi) {
         return new Panel(Style.ONE_KPI, kpi.label(), List.of(Trace.of("", kpi)));
     }
 

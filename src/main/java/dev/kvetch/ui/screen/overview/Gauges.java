@@ -12,6 +12,9 @@ import dev.kvetch.model.metric.Unit;
 import dev.kvetch.model.status.Focus;
 import dev.kvetch.model.status.ReplicaStatus;
 import dev.kvetch.ui.widget.Gauge;
+import dev.kvetch.ui.widget.Sparkline;
+import dev.kvetch.ui.widget.Trace;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -32,6 +35,8 @@ final class Gauges {
 
     /** Where the limit sits on an arc that has no natural end. */
     private static final double HEADROOM = 1.25;
+
+    private static final int TREND_STEPS = 40;
 
     private Gauges() {}
 
@@ -78,6 +83,12 @@ final class Gauges {
                 health);
     }
 
+    /** The line under a gauge, over the span of the charts. */
+    static double[] recent(Kpi kpi, Focus focus) {
+        return Sparkline.steps(
+                focus.trend(), focus.span(), TREND_STEPS, Trace.main(kpi).value());
+    }
+
     /** The KPI whose figure the gauge shows at present. */
     static Kpi shown(Kpi kpi, Focus focus, Slo slo) {
         return queued(kpi, focus, slo).isPresent() ? Kpi.QUEUE_AGE : kpi;
@@ -120,8 +131,8 @@ final class Gauges {
                     || limit.get().warning() == 0
                     || Double.isInfinite(limit.get().warning());
             double level = critical ? limit.get().critical() : limit.get().warning();
-            if (kpi == Kpi.WAITING && health == Health.WARNING) {
-                return "queueing";
+            if (kpi == Kpi.WAITING && health.abnormal()) {
+                return oldestWait(focus).orElse("queueing");
             }
             if (Double.isInfinite(level)) {
                 return "no limit";
@@ -144,6 +155,14 @@ final class Gauges {
             case FINISH_REASONS -> worstOutcome((Reading.Outcomes) now.get(kpi));
             default -> trend(kpi, focus);
         };
+    }
+
+    private static Optional<String> oldestWait(Focus focus) {
+        return focus.members().stream()
+                .map(member -> member.readings().get(Kpi.QUEUE_AGE))
+                .filter(wait -> wait.figure() > 0)
+                .max(Comparator.comparingDouble(Reading::figure))
+                .map(wait -> "oldest " + wait.format(Unit.SECONDS, Stat.MEAN));
     }
 
     private static String worstOutcome(Reading.Outcomes outcomes) {

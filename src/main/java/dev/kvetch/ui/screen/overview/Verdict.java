@@ -10,7 +10,6 @@ import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.kpi.Health;
 import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.kpi.Readings;
-import dev.kvetch.model.kpi.Slo;
 import dev.kvetch.model.metric.Reading;
 import dev.kvetch.model.metric.Stat;
 import dev.kvetch.model.metric.Unit;
@@ -26,11 +25,8 @@ import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.present.wording.Times;
 import dev.kvetch.ui.widget.Notes;
 import dev.kvetch.ui.widget.Ui;
-import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -48,10 +44,7 @@ record Verdict(
         Optional<Incident> incident,
         int others,
         List<Notes.Section> notes) {
-    private static final List<Kpi> WATCHED =
-            List.of(Kpi.TTFT, Kpi.ITL, Kpi.WAITING, Kpi.KV_USAGE, Kpi.PREFIX_HIT_RATE, Kpi.GPU_BANDWIDTH);
     private static final String RECOVERY = "Its symptoms have stopped. It stays open for a while, in case they return.";
-    private static final int MOST_NOTICES = 8;
     private static final long FOLLOWS_MILLIS = 120_000;
 
     /** For a drill. */
@@ -69,7 +62,7 @@ record Verdict(
                                                 "Does a probe through the gateway see what the engines see?")
                                         .map(Notes.Line::of)
                                         .toList()),
-                        limits(snapshot.sloInView(), focus.now())));
+                        ScopeNotes.limits(snapshot.sloInView(), focus.now())));
     }
 
     static Verdict of(Snapshot snapshot, Focus focus, Site site, boolean past, Times times) {
@@ -102,7 +95,7 @@ record Verdict(
                 .sorted(Comparator.comparing(incident -> !Standing.of(incident).isTrouble()))
                 .toList();
         if (open.isEmpty()) {
-            return quiet(snapshot, focus, inScope, notices(snapshot, inScope, List.of()), times);
+            return quiet(snapshot, focus, inScope, ScopeNotes.notices(snapshot, inScope, List.of()), times);
         }
         Incident incident = lostPrometheus(snapshot, focus, site, open).orElseGet(() -> foremost(open));
         List<ReplicaStatus> others = snapshot.replicas().stream()
@@ -143,7 +136,7 @@ record Verdict(
                                                 ? List.of(Notes.Line.of(IncidentWording.story(incident.explanation())))
                                                 : List.of())),
                                 Notes.of(incident, snapshot, times),
-                                List.of(notices(snapshot, inScope, incident.sources())))
+                                List.of(ScopeNotes.notices(snapshot, inScope, incident.sources())))
                         .flatMap(List::stream)
                         .toList());
     }
@@ -195,12 +188,18 @@ record Verdict(
                 .filter(member -> member.health() == Health.FINE)
                 .count();
         Readings now = focus.now();
-        List<Notes.Section> notes = List.of(
-                notices,
-                limits(snapshot.sloInView(), now),
-                remarks(focus),
-                unchecked(focus),
-                recent(snapshot, inScope, times));
+        // Each model's row holds it to its own SLO.
+        List<Notes.Section> notes = Stream.of(
+                        List.of(notices),
+                        focus.mixesModels()
+                                ? List.<Notes.Section>of()
+                                : List.of(ScopeNotes.limits(snapshot.sloInView(), now), ScopeNotes.remarks(focus)),
+                        List.of(
+                                ScopeNotes.unchecked(focus),
+                                ScopeNotes.changes(snapshot, inScope, times),
+                                ScopeNotes.recent(snapshot, inScope, times)))
+                .flatMap(List::stream)
+                .toList();
         if (fine == 0) {
             Optional<ReplicaStatus> troubled = members.stream()
                     .filter(member -> member.problem().isPresent())
@@ -250,13 +249,15 @@ record Verdict(
         String headline =
                 fineSubject(members, fine) + (idle ? " up and idle" : " serving normally") + unjudged(members, fine);
         String detail =
-                idle ? "There are no recent requests, so latency is unknown. A probe measures it." : figures(now);
+                idle ? "There are no recent requests, so latency is unknown. A probe measures it." : figures(focus);
         return new Verdict(
                 fine < members.size() ? Health.UNKNOWN : Health.FINE, headline, detail, Optional.empty(), 0, notes);
     }
 
-    private static String figures(Readings now) {
+    private static String figures(Focus focus) {
+        Readings now = focus.now();
         return Stream.of(Kpi.TTFT, Kpi.TPOT, Kpi.REQUEST_RATE, Kpi.OUTPUT_TOKENS)
+                .filter(kpi -> kpi.unit() != Unit.SECONDS || !focus.mixesModels())
                 .filter(kpi -> !(now.get(kpi) instanceof Reading.Missing))
                 .map(kpi -> kpi.shortLabel()
                         + (kpi.unit() == Unit.SECONDS
@@ -267,85 +268,6 @@ record Verdict(
 
     private static Verdict unknown(String headline, String detail, List<Notes.Section> notes) {
         return new Verdict(Health.UNKNOWN, headline, detail, Optional.empty(), 0, notes);
-    }
-
-    private static Notes.Section notices(Snapshot snapshot, Predicate<String> inScope, List<String> told) {
-        return new Notes.Section(
-                "Targets",
-                snapshot.targets().stream()
-                        .filter(target -> inScope.test(target.name()) && !told.contains(target.name()))
-                        .flatMap(target -> Stream.concat(
-                                        target.problem().map(Problem::message).stream(), target.warnings().stream())
-                                .map(text -> Notes.Line.of(target.name() + ": " + text)))
-                        .limit(MOST_NOTICES)
-                        .toList());
-    }
-
-    private static Notes.Section limits(Slo slo, Readings now) {
-        List<Notes.Line> lines = new ArrayList<>();
-        for (Slo.Limit limit : slo.limits()) {
-            Kpi kpi = limit.kpi();
-            if (!(now.get(kpi) instanceof Reading.Missing)) {
-                String name = kpi.shortLabel();
-                if (now.get(kpi) instanceof Reading.Spread) {
-                    name += " " + limit.percentileLabel();
-                } else if (now.get(kpi) instanceof Reading.Mean) {
-                    name += " mean";
-                }
-                String level = kpi.unit().format(limit.first());
-                lines.add(new Notes.Line(
-                        "",
-                        name + " is " + kpi.unit().format(limit.figure(now.get(kpi)))
-                                + (limit.warning() == 0 ? "; any that lasts is a warning" : "; the limit is " + level),
-                        false,
-                        Optional.of(kpi)));
-            }
-        }
-        return new Notes.Section("Checked against the " + slo.name() + " SLO", lines);
-    }
-
-    private static Notes.Section remarks(Focus focus) {
-        return new Notes.Section(
-                "Worth knowing",
-                focus.remarks().stream()
-                        .map(remark -> new Notes.Line("", remark.text(), false, Optional.of(remark.kpi())))
-                        .toList());
-    }
-
-    private static Notes.Section unchecked(Focus focus) {
-        Map<String, List<String>> byHint = new LinkedHashMap<>();
-        for (Kpi kpi : WATCHED) {
-            if (focus.now().get(kpi) instanceof Reading.Missing missing
-                    && missing.reason() == Reading.Reason.NOT_EXPOSED
-                    && focus.members().stream()
-                            .anyMatch(member -> member.problem().isEmpty())) {
-                byHint.computeIfAbsent(missing.hint(), unused -> new ArrayList<>())
-                        .add(kpi.shortLabel());
-            }
-        }
-        return new Notes.Section(
-                "Not checked",
-                byHint.entrySet().stream()
-                        .map(entry ->
-                                Notes.Line.muted(String.join(", ", entry.getValue()) + ": " + entry.getKey() + "."))
-                        .toList());
-    }
-
-    private static Notes.Section recent(Snapshot snapshot, Predicate<String> inScope, Times times) {
-        return new Notes.Section(
-                "Earlier",
-                snapshot.incidents().stream()
-                        .filter(incident -> !incident.open()
-                                && incident.opened() <= snapshot.time()
-                                && incident.affected().stream().anyMatch(inScope))
-                        .sorted(Comparator.comparingLong(Incident::opened).reversed())
-                        .limit(3)
-                        .map(incident -> new Notes.Line(
-                                times.moment(incident.opened()),
-                                IncidentWording.headline(incident),
-                                true,
-                                Optional.empty()))
-                        .toList());
     }
 
     private static String finePeers(long fine, long peers) {

@@ -1,0 +1,104 @@
+package dev.kvetch.ui.screen.incidents;
+
+import dev.kvetch.model.cause.Explanation;
+import dev.kvetch.model.incident.Incident;
+import dev.kvetch.model.incident.Root;
+import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.metric.Stat;
+import dev.kvetch.model.status.Snapshot;
+import dev.kvetch.ui.state.DisplaySettings;
+import dev.kvetch.ui.widget.ChartEvent;
+import dev.kvetch.ui.widget.TimeChart;
+import dev.kvetch.ui.widget.Trace;
+import dev.kvetch.ui.widget.Ui;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import javafx.scene.control.Label;
+import javafx.scene.control.ScrollPane;
+import javafx.scene.layout.Region;
+import javafx.scene.layout.VBox;
+
+/** A chart for each link of an incident's chain, in order of onset, with the level from before. */
+final class IncidentCharts extends VBox {
+    /** For an incident with no chain, such as a replica that does not answer. */
+    private static final List<Kpi> USUAL = List.of(Kpi.TTFT, Kpi.ARRIVAL_RATE, Kpi.RUNNING, Kpi.WAITING);
+
+    private static final double LEAST_CHART_WIDTH = 230;
+
+    /** @param baseline NaN where it is not known, or was not measured on what the chart shows */
+    record Link(String title, Kpi kpi, Stat stat, double baseline) {}
+
+    private final DisplaySettings display;
+    private final Label caption = Ui.label("", "small", "muted");
+    private final ScrollPane page = Ui.growing(Ui.scrolling(new Region()));
+    private List<Object> laid = List.of();
+    private List<TimeChart> charts = List.of();
+
+    IncidentCharts(DisplaySettings display) {
+        super(4);
+        this.display = display;
+        setId("incident-charts");
+        page.setFitToHeight(true);
+        page.setPrefHeight(0);
+        getChildren().addAll(caption, page);
+    }
+
+    static List<Link> links(Incident incident) {
+        List<Explanation.Link> chain = incident.explanation().byOnset();
+        if (chain.isEmpty()) {
+            return USUAL.stream()
+                    .map(kpi -> new Link(kpi.shortLabel(), kpi, Trace.main(kpi).stat(), Double.NaN))
+                    .toList();
+        }
+        // History keeps the figures of a replica, and not those of its ranks.
+        boolean ofRank = incident.details().root().kind() == Root.Kind.RANK;
+        return IntStream.range(0, chain.size())
+                .mapToObj(i -> new Link(
+                        (i + 1) + ". " + chain.get(i).kpi().shortLabel(),
+                        chain.get(i).kpi(),
+                        chain.get(i).stat(),
+                        ofRank ? Double.NaN : chain.get(i).before().value()))
+                .toList();
+    }
+
+    /** @param past empty until history has answered */
+    void show(Incident incident, Optional<Snapshot> past) {
+        List<Link> links = links(incident);
+        int columns = Math.max(1, Math.min(links.size() > 2 ? 2 : 1, (int) (getWidth() / LEAST_CHART_WIDTH)));
+        List<Object> layout =
+                List.of(links.stream().map(link -> link.title() + link.stat()).toList(), columns);
+        if (!layout.equals(laid)) {
+            laid = layout;
+            charts = links.stream().map(this::chart).toList();
+            page.setContent(Ui.columns(columns, charts));
+        }
+        page.setVisible(past.isPresent());
+        caption.setText(past.map(this::caption).orElse("Reading history…"));
+        past.ifPresent(snapshot -> {
+            for (int i = 0; i < links.size(); i++) {
+                charts.get(i).setBaseline(links.get(i).baseline());
+                charts.get(i).show(snapshot, display.theme.get(), display.times());
+            }
+        });
+    }
+
+    private String caption(Snapshot past) {
+        return past.focus().orElseThrow().scope().label() + ", with the figures of "
+                + display.times().clock(past.time());
+    }
+
+    private TimeChart chart(Link link) {
+        String stat = link.stat() == Stat.MEAN ? "" : link.stat().label();
+        TimeChart chart = TimeChart.lines(link.title(), display.crosshair, Trace.of(stat, link.kpi(), link.stat()));
+        chart.setMinHeight(140);
+        chart.setPrefHeight(140);
+        // The span is the incident's, and the gestures that move the console's own would do nothing here.
+        chart.addEventHandler(ChartEvent.ANY, event -> {
+            if (event.action instanceof ChartEvent.Show || event.action instanceof ChartEvent.Zoom) {
+                event.consume();
+            }
+        });
+        return chart;
+    }
+}

@@ -1,0 +1,46 @@
+package dev.kvetch.ui.screen.incidents;
+
+import dev.kvetch.model.incident.Incident;
+import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.status.Standing;
+import dev.kvetch.present.view.IncidentView;
+import dev.kvetch.present.wording.IncidentWording;
+import dev.kvetch.present.wording.Times;
+import dev.kvetch.ui.widget.Notes;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** All that happened in an incident, in order of time. */
+final class IncidentTimeline {
+    private record Entry(long time, String text, boolean muted, Optional<Kpi> kpi) {}
+
+    private IncidentTimeline() {}
+
+    /** It begins with the changes that came before. */
+    static Notes.Section of(Incident incident, Times times) {
+        IncidentView view = IncidentView.of(incident, IncidentWording.Tense.PAST);
+        Stream<Entry> told = Stream.of(view.timeline(), view.probes(), view.responses())
+                .flatMap(List::stream)
+                .map(line -> new Entry(line.time(), line.text(), false, Optional.empty()));
+        Stream<Entry> onsets = incident.explanation().byOnset().stream()
+                .map(link ->
+                        new Entry(link.since(), link.kpi().label() + " began to move", true, Optional.of(link.kpi())));
+        Stream<Entry> verdicts = incident.verdicts().stream()
+                .map(verdict -> new Entry(
+                        verdict.at(), "Verdict: " + Standing.describe(incident, verdict), false, Optional.empty()));
+        Stream<Entry> end = incident.closed().stream()
+                .mapToObj(at -> new Entry(
+                        at, incident.isUnconfirmed() ? "Last seen open" : "Resolved", false, Optional.empty()));
+        return new Notes.Section(
+                "Timeline",
+                Stream.of(told, onsets, verdicts, end)
+                        .flatMap(Function.identity())
+                        .sorted(Comparator.comparingLong(Entry::time))
+                        .map(entry ->
+                                new Notes.Line(times.clock(entry.time()), entry.text(), entry.muted(), entry.kpi()))
+                        .toList());
+    }
+}

@@ -1,0 +1,88 @@
+package dev.kvetch.ui.screen.overview;
+
+import dev.kvetch.model.capacity.Pool;
+import dev.kvetch.model.kpi.Health;
+import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.kpi.Slo;
+import dev.kvetch.model.metric.Reading;
+import dev.kvetch.model.metric.Stat;
+import dev.kvetch.model.status.Focus;
+import dev.kvetch.model.status.Snapshot;
+import dev.kvetch.model.status.Standing;
+import dev.kvetch.model.text.Text;
+import dev.kvetch.model.topology.Role;
+import dev.kvetch.present.wording.HeadroomWording;
+import dev.kvetch.present.wording.IncidentWording;
+import dev.kvetch.ui.widget.Gauge;
+import java.util.List;
+
+/**
+ * One model on the Overview.
+ *
+ * @param state its verdict in a few words
+ * @param size its replicas and its SLO
+ */
+record ModelRow(Focus focus, Health health, String state, String size, List<Cell> cells, Gauge.Face headroom) {
+    static final List<Kpi> KPIS =
+            List.of(Kpi.TTFT, Kpi.TPOT, Kpi.ARRIVAL_RATE, Kpi.ERRORS, Kpi.COST_PER_MILLION_TOKENS);
+
+    /** @param kpi the one whose figure it shows at present */
+    record Cell(Kpi kpi, Gauge.Face face) {}
+
+    String name() {
+        return focus.scope().name();
+    }
+
+    static ModelRow of(Snapshot snapshot, Focus focus, Verdict verdict) {
+        Slo slo = snapshot.slo().of(focus.scope().name());
+        long engines = focus.members().stream()
+                .filter(member -> member.placement().role() != Role.ROUTER)
+                .count();
+        return new ModelRow(
+                focus,
+                verdict.health(),
+                verdict.incident()
+                        .map(open -> (Standing.of(open) == Standing.RECOVERING ? "Recovering: " : "")
+                                + IncidentWording.title(open))
+                        .orElse(verdict.headline()),
+                Text.count(engines, "replica") + " · " + slo.name() + " SLO",
+                KPIS.stream()
+                        .map(kpi -> new Cell(Gauges.shown(kpi, focus, slo), face(kpi, focus, slo)))
+                        .toList(),
+                headroom(HeadroomNotes.of(snapshot, focus.scope()).pools()));
+    }
+
+    private static Gauge.Face face(Kpi kpi, Focus focus, Slo slo) {
+        Gauge.Face usual = Gauges.face(kpi, focus, slo);
+        boolean known = usual.health() != Health.UNKNOWN;
+        Reading output = focus.now().get(Kpi.OUTPUT_TOKENS);
+        return switch (kpi) {
+            case ARRIVAL_RATE ->
+                new Gauge.Face(
+                        "Requests",
+                        usual.value(),
+                        known && Double.isFinite(output.figure())
+                                ? focus.partial(kpi).orElse(output.format(Kpi.OUTPUT_TOKENS.unit(), Stat.MEAN))
+                                : usual.caption(),
+                        usual.share(),
+                        usual.health());
+            case COST_PER_MILLION_TOKENS ->
+                new Gauge.Face(
+                        "Cost", usual.value(), known ? "a million tokens" : "unknown", usual.share(), usual.health());
+            default -> usual;
+        };
+    }
+
+    /** A model has as much as its tightest pool. */
+    private static Gauge.Face headroom(List<Pool> tightestFirst) {
+        if (tightestFirst.isEmpty()) {
+            return new Gauge.Face("Headroom", "–", "see Capacity", Double.NaN, Health.UNKNOWN);
+        }
+        Pool pool = tightestFirst.get(0);
+        String figure = HeadroomWording.figure(pool.headroom(), pool.capUnknown());
+        String caption = tightestFirst.size() > 1 ? "tightest pool" : "inside the SLO";
+        Health health = pool.headroom().value() < 0 ? Health.WARNING : Health.FINE;
+        return new Gauge.Face(
+                "Headroom", figure, caption, Double.NaN, pool.headroom().known() ? health : Health.UNKNOWN);
+    }
+}
