@@ -192,7 +192,7 @@ public record PlanView(
                     + " of this model. Those that are read in full are the worst, and the figures are theirs alone.");
         }
         notes.add("The cost of a step was learnt from " + Unit.SECONDS.format(learnt.seconds())
-                + " of the replicas' traffic. No load was sent.");
+                + " of traffic, added up over the replicas. No load was sent.");
         return List.copyOf(notes);
     }
 

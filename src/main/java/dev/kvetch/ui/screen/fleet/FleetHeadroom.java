@@ -3,6 +3,7 @@ package dev.kvetch.ui.screen.fleet;
 import dev.kvetch.model.capacity.Estimate;
 import dev.kvetch.model.capacity.Pool;
 import dev.kvetch.model.kpi.Health;
+import dev.kvetch.model.status.ReplicaStatus;
 import dev.kvetch.present.wording.HeadroomWording;
 import java.util.Comparator;
 import java.util.List;
@@ -15,11 +16,13 @@ import java.util.List;
 record FleetHeadroom(String text, double figure) {
     private static final FleetHeadroom NONE = new FleetHeadroom("–", Double.NaN);
 
-    static FleetHeadroom of(String replica, List<Pool> pools) {
+    /** What its pool's usual requests would leave room for says nothing of a replica that is in trouble all the same. */
+    static FleetHeadroom of(ReplicaStatus replica, List<Pool> pools) {
         return pools.stream()
-                .filter(pool -> pool.members().containsKey(replica))
+                .filter(pool -> pool.members().containsKey(replica.name()))
                 .findFirst()
-                .map(pool -> of(pool.headroom(replica), pool.capUnknown()))
+                .map(pool -> of(pool.headroom(replica.name()), pool.capUnknown()))
+                .filter(room -> !(replica.health().abnormal() && room.figure() >= 0))
                 .orElse(NONE);
     }
 

@@ -170,7 +170,7 @@ final class FleetRows {
                             Optional.of(Scope.replica(replica.name())),
                             Optional.of(replica),
                             cells,
-                            FleetHeadroom.of(replica.name(), pools));
+                            FleetHeadroom.of(replica, pools));
                 })
                 .sorted(WORST_FIRST)
                 .toList();
