@@ -17,7 +17,9 @@ import dev.kvetch.model.topology.Share;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
 import java.util.Optional;
@@ -57,6 +59,7 @@ final class ModelTally {
     private final Usage whole = new Usage();
     private final Usage idle = new Usage();
     private final NavigableMap<Long, Usage> slices = new TreeMap<>();
+    private final Map<Long, Double> ended = new HashMap<>();
     private int replicas;
     private int uncounted;
     private double unwatchedSeconds;
@@ -142,6 +145,9 @@ final class ModelTally {
             WindowStats stats = new WindowStats(frame, replica.recorded());
             whole.add(stats, source);
             slices.computeIfAbsent(sliceOf(frame.time()), unused -> new Usage()).add(stats, source);
+            if (share.countsRequests()) {
+                shareOutRequests(frame);
+            }
             own.stream()
                     .filter(trouble -> trouble.span().holds(frame.time())
                             && trouble.span().from() - frame.start() < LONGEST_REACH_MILLIS)
@@ -164,6 +170,16 @@ final class ModelTally {
         }
         if (share.countsRequests()) {
             watched.add(its);
+        }
+    }
+
+    /** A frame may lie across slices. If one of them got all its requests, a steady rate would seem to jump. */
+    private void shareOutRequests(Frame frame) {
+        long from = Math.min(frame.time() - 1, Math.max(span.from(), frame.start()));
+        for (long end = sliceOf(from + 1); end <= sliceOf(frame.time()); end += sliceMillis) {
+            double part =
+                    (double) (Math.min(end, frame.time()) - Math.max(end - sliceMillis, from)) / (frame.time() - from);
+            ended.merge(end, part * frame.value(Signal.REQUESTS), Signal.Merge.SUM::with);
         }
     }
 
@@ -239,7 +255,10 @@ final class ModelTally {
                             Span part = new Span(Math.max(span.from(), end - sliceMillis), Math.min(span.to(), end));
                             Usage usage = slices.getOrDefault(end, new Usage());
                             return new ModelReview.Slice(
-                                    part, watched.seconds(part), usage.requests(), missed.apply(usage));
+                                    part,
+                                    watched.seconds(part),
+                                    ended.getOrDefault(end, Double.NaN),
+                                    missed.apply(usage));
                         })
                         .toList()));
     }

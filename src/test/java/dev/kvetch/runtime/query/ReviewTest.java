@@ -160,6 +160,18 @@ class ReviewTest {
     }
 
     @Test
+    void aSteadyRateIsDrawnSteadyInSlicesShorterThanAScrape() {
+        assertThat(review(home, new Span(START + MINUTE, START + 3 * MINUTE), false)
+                        .models()
+                        .get(0)
+                        .slices())
+                .filteredOn(slice -> slice.coveredSeconds() > 1)
+                .hasSizeGreaterThan(20)
+                .allSatisfy(slice ->
+                        assertThat(slice.requests() / slice.coveredSeconds()).isCloseTo(4, within(0.01)));
+    }
+
+    @Test
     void aChangeIsComparedOnTheReplicaThatGotIt() {
         List<ModelReview> models = review(home, ALL, false).models();
         assertThat(models.get(1).changes()).isEmpty();
