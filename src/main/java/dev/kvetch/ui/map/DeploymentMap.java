@@ -73,7 +73,14 @@ public record DeploymentMap(Optional<Group> routers, List<Lane> lanes) {
             if (Double.isNaN(rate)) {
                 return "unknown";
             }
-            return (partial ? "≥ " : "") + Unit.PER_SECOND.format(rate);
+            String approximate = tiles.stream()
+                            .anyMatch(tile -> tile.replica()
+                                    .readings()
+                                    .get(Kpi.ARRIVAL_RATE)
+                                    .estimated())
+                    ? "≈ "
+                    : "";
+            return (partial ? "≥ " : approximate) + Unit.PER_SECOND.format(rate);
         }
 
         /** Small tiles have no room for a name, so the group gives that of its root. */

@@ -130,6 +130,9 @@ public record SplitBy(Kind kind, String label) {
     private String note(Kpi kpi, int drawn, int all, boolean whole) {
         String end = kpi.worseWhenLower() ? "lowest" : "highest";
         String some = drawn + " of " + all + (whole ? "" : " now");
+        if (drawn < Math.min(all, MOST_LINES)) {
+            return "known of " + some;
+        }
         if (kind == Kind.LABEL) {
             return end + " replica of each" + (drawn < all ? ", " + some : "");
         }
