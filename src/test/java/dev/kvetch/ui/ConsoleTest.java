@@ -109,6 +109,8 @@ class ConsoleTest extends InWindow {
         await("#verdict", "Cannot scrape east: connection refused");
         await("#announcement", "Cannot scrape east");
         assertThat(text("#gauge-running")).contains("unreachable");
+        clickOn("#nav-review");
+        await(".card", "Nothing was recorded in this span");
         clickOn("#nav-incidents").clickOn("#incident-acknowledge");
         assertThat(text("#incident-state")).contains("acknowledged");
         assertThat(lookup("#incident-count").query().isVisible()).isFalse();

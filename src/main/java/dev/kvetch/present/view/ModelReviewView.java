@@ -50,7 +50,6 @@ public record ModelReviewView(
 
     public static ModelReviewView of(ModelReview model, Times times) {
         ModelReview.Spending spent = model.spending();
-        String floor = spent.idleIsFloor() && Double.isFinite(spent.idleGpuHours()) ? "≥ " : "";
         return new ModelReviewView(
                 ReviewWording.headline(model),
                 ReviewWording.tone(model),
@@ -60,11 +59,8 @@ public record ModelReviewView(
                         List.of("GPU-hours", known(Unit.COUNT, spent.gpuHours())),
                         List.of("Cost", known(Unit.MONEY, spent.cost())),
                         List.of("Per million tokens", known(Unit.MONEY, spent.costPerMillionTokens())),
-                        List.of("Idle GPU-hours", floor + known(Unit.COUNT, spent.idleGpuHours())),
-                        List.of(
-                                "Cost of idling",
-                                (Double.isFinite(spent.idleCost()) ? floor : "")
-                                        + known(Unit.MONEY, spent.idleCost()))),
+                        List.of("Idle GPU-hours", ReviewWording.idle(spent, Unit.COUNT, spent.idleGpuHours())),
+                        List.of("Cost of idling", ReviewWording.idle(spent, Unit.MONEY, spent.idleCost()))),
                 table(
                         List.of("Objective", "Result", "Target", "Inside the limit", "Error budget"),
                         model.objectives().stream().map(ModelReviewView::objective)),

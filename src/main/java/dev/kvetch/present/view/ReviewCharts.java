@@ -19,8 +19,19 @@ final class ReviewCharts {
 
     private ReviewCharts(ModelReview model, Times times) {
         this.model = model;
-        this.axis = new TimeAxis(
-                new Span(model.slices().get(0).span().from(), model.span().to()), times);
+        this.axis = new TimeAxis(new Span(firstData(model), model.span().to()), times);
+    }
+
+    /** The first slice may begin hours earlier, and a line must not climb where there is no data. */
+    private static long firstData(ModelReview model) {
+        long from = model.slices().get(0).span().from();
+        return model.coverage().gaps().stream()
+                .filter(gap -> gap.from() <= from
+                        && gap.to() > from
+                        && gap.to() < model.span().to())
+                .mapToLong(Span::to)
+                .findFirst()
+                .orElse(from);
     }
 
     static List<Chart> of(ModelReview model, Times times) {
@@ -54,7 +65,9 @@ final class ReviewCharts {
     private Chart traffic() {
         List<Chart.Point> points = model.slices().stream()
                 .map(slice -> new Chart.Point(
-                        axis.place((slice.span().from() + slice.span().to()) / 2),
+                        axis.place((Math.max(firstData(model), slice.span().from())
+                                        + slice.span().to())
+                                / 2),
                         // A sliver of a slice would show the luck of a few requests.
                         slice.coveredSeconds() > 0.25 * longestSlice()
                                 ? slice.requests() / slice.coveredSeconds()

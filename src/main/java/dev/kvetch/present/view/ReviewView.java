@@ -129,7 +129,6 @@ public record ReviewView(
                 known(Unit.COUNT, model.requests()),
                 known(Unit.MONEY, spent.cost()),
                 known(Unit.MONEY, spent.costPerMillionTokens()),
-                (spent.idleIsFloor() && Double.isFinite(spent.idleCost()) ? "≥ " : "")
-                        + known(Unit.MONEY, spent.idleCost()));
+                ReviewWording.idle(spent, Unit.MONEY, spent.idleCost()));
     }
 }

@@ -51,6 +51,14 @@ public final class ReviewWording {
         };
     }
 
+    /** A floor of zero says nothing, and must not read as no waste. */
+    public static String idle(ModelReview.Spending spent, Unit unit, double figure) {
+        if (spent.idleIsFloor() && figure > 0) {
+            return "≥ " + known(unit, figure);
+        }
+        return known(unit, spent.idleIsFloor() ? Double.NaN : figure);
+    }
+
     /** With no full stop. */
     public static String headline(ModelReview model) {
         ModelReview.Objective worst = model.worst().orElse(null);

@@ -68,6 +68,20 @@ public record DeploymentMap(Optional<Group> routers, List<Lane> lanes) {
                     .orElse(Health.FINE);
         }
 
+        /** Where it is all of its model, it takes the model's figure, so that one screen does not show two. */
+        Group orTotal(Snapshot snapshot) {
+            return snapshot.focus()
+                    .map(focus -> focus.models().get(model))
+                    .map(total -> total.get(Kpi.ARRIVAL_RATE).figure())
+                    .filter(total -> total >= 0
+                            && snapshot.replicas().stream()
+                                            .filter(replica -> replica.model().equals(model))
+                                            .count()
+                                    == tiles.size())
+                    .map(total -> new Group(title, model, tiles, total, partial))
+                    .orElse(this);
+        }
+
         /** For its edge. */
         String traffic() {
             if (Double.isNaN(rate)) {
@@ -131,8 +145,8 @@ public record DeploymentMap(Optional<Group> routers, List<Lane> lanes) {
                             TreeMap::new,
                             Collectors.toList()));
             pools.forEach((pool, its) -> lanes.add(new Lane(
-                    List.of(group(
-                            pools.size() > 1 && !pool.isEmpty() ? name + " · " + pool : name, model, its, states)),
+                    List.of(group(pools.size() > 1 && !pool.isEmpty() ? name + " · " + pool : name, model, its, states)
+                            .orTotal(snapshot)),
                     routed)));
         });
         return new DeploymentMap(

@@ -302,6 +302,8 @@ public final class ConsoleWindow implements AutoCloseable {
             if (wall) {
                 console.navigation().showOverview(Scope.FLEET);
                 console.notices().show("");
+            } else {
+                console.navigation().back();
             }
         });
     }

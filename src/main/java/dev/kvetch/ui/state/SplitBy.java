@@ -35,7 +35,7 @@ public record SplitBy(Kind kind, String label) {
     public static final SplitBy MODEL = new SplitBy(Kind.MODEL, "");
     public static final SplitBy REPLICA = new SplitBy(Kind.REPLICA, "");
 
-    private static final int MOST_LINES = 5;
+    public static final int MOST_LINES = 5;
 
     /** The past of 40 replicas for a quarter of an hour is read in about a second. */
     private static final long MOST_REPLICA_SECONDS = 40 * 900;
@@ -66,6 +66,11 @@ public record SplitBy(Kind kind, String label) {
 
     /** The five lines with the worst figure anywhere in the span. Of a large fleet, those that are worst now. */
     public SplitChart.Split of(Snapshot snapshot, Kpi kpi, ScopeTrends trends) {
+        return of(snapshot, kpi, trends, MOST_LINES);
+    }
+
+    /** The same with fewer lines. */
+    public SplitChart.Split of(Snapshot snapshot, Kpi kpi, ScopeTrends trends, int most) {
         Focus focus = snapshot.focus().orElseThrow();
         Map<Scope, Readings> all = new LinkedHashMap<>();
         Map<Scope, String> names = new HashMap<>();
@@ -92,7 +97,7 @@ public record SplitBy(Kind kind, String label) {
         all.entrySet().stream()
                 .sorted(Comparator.comparingDouble(one -> -harm.applyAsDouble(one.getValue())))
                 .map(Map.Entry::getKey)
-                .filter(scope -> whole || (seen.size() < MOST_LINES && seen.add(names.get(scope))))
+                .filter(scope -> whole || (seen.size() < most && seen.add(names.get(scope))))
                 .forEach(scope -> {
                     Focus own = trends.of(snapshot, scope);
                     double peak = own.trend().stream()
@@ -109,13 +114,13 @@ public record SplitBy(Kind kind, String label) {
         List<SplitChart.Line> lines = worst.values().stream()
                 .filter(ranked -> ranked.peak() > Double.NEGATIVE_INFINITY)
                 .sorted(Ranked.WORST_FIRST)
-                .limit(MOST_LINES)
+                .limit(most)
                 .map(Ranked::line)
                 // By name, so that a line keeps its colour when it overtakes another.
                 .sorted(Comparator.comparing(SplitChart.Line::name, Text.NAME_ORDER))
                 .toList();
-        return new SplitChart.Split(
-                lines, note(kpi, lines.size(), Set.copyOf(names.values()).size(), whole));
+        int count = Set.copyOf(names.values()).size();
+        return new SplitChart.Split(lines, note(kpi, lines.size(), count, whole, lines.size() < Math.min(count, most)));
     }
 
     private record Ranked(SplitChart.Line line, double peak) {
@@ -127,11 +132,11 @@ public record SplitBy(Kind kind, String label) {
         return kind == Kind.LABEL ? member.placement().labelOrSetting(label) : Optional.of(member.name());
     }
 
-    private String note(Kpi kpi, int drawn, int all, boolean whole) {
+    private String note(Kpi kpi, int drawn, int all, boolean whole, boolean lacking) {
         String end = kpi.worseWhenLower() ? "lowest" : "highest";
         String some = drawn + " of " + all + (whole ? "" : " now");
-        if (drawn < Math.min(all, MOST_LINES)) {
-            return "known of " + some;
+        if (lacking) {
+            return drawn == 0 ? "" : "figures from " + some;
         }
         if (kind == Kind.LABEL) {
             return end + " replica of each" + (drawn < all ? ", " + some : "");

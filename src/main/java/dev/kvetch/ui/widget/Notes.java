@@ -30,6 +30,8 @@ public final class Notes extends VBox {
     private static final String RESPONSES = "Acknowledgements and notes";
     private static final String PROBES = "Probes";
 
+    public static final Line NO_CHANGE = Line.muted("No restart, rollout or changed setting is on record.");
+
     /** The headings of those sections of an incident that only list what happened when. */
     public static final Set<String> DATED = Set.of(TIMELINE, RESPONSES, PROBES);
 
@@ -86,7 +88,7 @@ public final class Notes extends VBox {
                 new Section(
                         "Harm done",
                         IncidentWording.toll(incident).stream().map(Line::of).toList()),
-                new Section(TIMELINE, timed(view.timeline(), times)),
+                new Section(TIMELINE, view.timeline().isEmpty() ? List.of(NO_CHANGE) : timed(view.timeline(), times)),
                 new Section("Why · " + view.confidence(), evidence),
                 new Section(RESPONSES, timed(view.responses(), times)),
                 new Section(PROBES, timed(view.probes(), times)),

@@ -114,13 +114,18 @@ public abstract class TimePlot extends Plot {
         paintTimeAxis(pen, colours);
         List<Event> events = events().toList();
         double letterX = Double.POSITIVE_INFINITY;
+        Event lettered = null;
         // Too many markers would hide the chart and each other. Notes are few, and were put there to be seen.
         boolean crowded = events.size() * 24 > plotWidth();
         for (Event event : events) {
             if (crowded && event.kind() != Event.Kind.NOTE) {
                 pen.setFill(colours.get(Token.MUTED));
                 pen.fillRect(Math.floor(x((double) event.time())), 1, 1, 4);
-            } else {
+            } else if (lettered == null
+                    || lettered.kind() != event.kind()
+                    || x((double) lettered.time()) - x((double) event.time()) >= 13) {
+                // One letter stands for a run of its kind, such as one setting on twelve replicas.
+                lettered = event;
                 // Of two at one time, such as a replica that joins and one that leaves, neither may cover the other.
                 letterX = Math.min(Math.floor(x((double) event.time())), letterX - 13);
                 paintEvent(pen, colours, event, letterX);

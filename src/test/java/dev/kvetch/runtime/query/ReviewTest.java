@@ -12,6 +12,7 @@ import dev.kvetch.config.site.SiteFile;
 import dev.kvetch.ingest.input.Scrape;
 import dev.kvetch.model.kpi.Health;
 import dev.kvetch.model.metric.Span;
+import dev.kvetch.model.metric.Unit;
 import dev.kvetch.model.status.ModelReview;
 import dev.kvetch.model.status.Review;
 import dev.kvetch.model.topology.Placement;
@@ -169,6 +170,13 @@ class ReviewTest {
                 .hasSizeGreaterThan(20)
                 .allSatisfy(slice ->
                         assertThat(slice.requests() / slice.coveredSeconds()).isCloseTo(4, within(0.01)));
+    }
+
+    @Test
+    void aFloorOfNoIdleHoursIsUnknown() {
+        ModelReview.Spending spent = new ModelReview.Spending(9, 0, 9, 0, 1, true, 0);
+        assertThat(List.of(ReviewWording.idle(spent, Unit.MONEY, 0), ReviewWording.idle(spent, Unit.MONEY, 2)))
+                .containsExactly("unknown", "≥ $2.00");
     }
 
     @Test

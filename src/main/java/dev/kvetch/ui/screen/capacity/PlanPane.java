@@ -13,6 +13,7 @@ import dev.kvetch.ui.widget.Ui;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import javafx.beans.binding.Bindings;
 import javafx.scene.control.ScrollPane;
@@ -69,7 +70,8 @@ final class PlanPane extends HBox {
         right.setMinSize(0, 0);
         right.setPrefWidth(0);
         getChildren().addAll(Ui.formCard(new PlanForm(model)), right);
-        Stream.of(model.answer, model.reading, model.mistake).forEach(state -> state.subscribe(this::paint));
+        Stream.of(model.answer, model.reading, model.outdated, model.mistake)
+                .forEach(state -> state.subscribe(this::paint));
     }
 
     void show() {
@@ -79,9 +81,13 @@ final class PlanPane extends HBox {
 
     private void paint() {
         PlanView view = model.answer.get().map(PlanView::of).orElse(null);
-        right.setOpacity(model.mistake.get().isEmpty() ? 1 : 0.4);
+        right.setOpacity(model.mistake.get().isEmpty() && !model.outdated.get() ? 1 : 0.4);
         if (model.reading.get() && view == null) {
             showEmpty("Reading history…", "The cost of a step is learnt from the traffic that was stored.");
+        } else if (view == null
+                && model.chosen.get().isPresent()
+                && model.mistake.get().isEmpty()) {
+            showEmpty("Working it out…", "");
         } else if (view == null) {
             showEmpty(
                     "No headroom yet",
@@ -105,7 +111,12 @@ final class PlanPane extends HBox {
         if (!right.getChildren().contains(answer)) {
             right.getChildren().setAll(answer);
         }
-        banner.show(view.headline(), (view.question() + " " + model.basisInWords()).strip(), view.health());
+        Optional<String> incident = model.incident().filter(any -> view.health() == Health.FINE);
+        banner.show(
+                view.headline()
+                        + incident.map(any -> ", apart from its open incident").orElse(""),
+                (incident.map(title -> title + ". ").orElse("") + view.question() + " " + model.basisInWords()).strip(),
+                incident.isPresent() ? Health.UNKNOWN : view.health());
         for (Map.Entry<String, String> meaning : MEANINGS) {
             view.figures().stream()
                     .filter(figure -> figure.get(0).equals(meaning.getKey()))

@@ -7,9 +7,11 @@ import dev.kvetch.model.capacity.Prediction;
 import dev.kvetch.model.capacity.Question;
 import dev.kvetch.model.metric.Span;
 import dev.kvetch.model.status.Snapshot;
+import dev.kvetch.model.status.Standing;
 import dev.kvetch.model.text.Text;
 import dev.kvetch.model.topology.Scope;
 import dev.kvetch.present.document.CapacityReports;
+import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.present.wording.Times;
 import dev.kvetch.runtime.feed.WhatIf;
 import dev.kvetch.ui.state.Background;
@@ -20,6 +22,7 @@ import dev.kvetch.ui.state.Navigation;
 import dev.kvetch.ui.state.Selection;
 import dev.kvetch.ui.state.StoredPast;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -69,6 +72,9 @@ public final class PlanViewModel {
     final StringProperty mistake = new SimpleStringProperty("");
     final BooleanProperty reading = new SimpleBooleanProperty();
 
+    /** Whether the question has changed since the answer. */
+    final BooleanProperty outdated = new SimpleBooleanProperty();
+
     private final Connection connection;
     private final Selection selection;
     private final Navigation navigation;
@@ -88,7 +94,13 @@ public final class PlanViewModel {
         this.navigation = navigation;
         this.exports = exports;
         this.learning = new LatestJob<>(background, this::offer, this::failed);
-        this.predicting = new LatestJob<>(background, found -> answer.set(Optional.of(found)), this::failed);
+        this.predicting = new LatestJob<>(
+                background,
+                found -> {
+                    outdated.set(false);
+                    answer.set(Optional.of(found));
+                },
+                this::failed);
         connection.onLeave(() -> {
             learning.drop();
             learntFrom = Optional.empty();
@@ -149,13 +161,30 @@ public final class PlanViewModel {
                 .orElse("");
     }
 
+    /** The title of one that hurts a replica of the chosen pool now. The answer knows nothing of it. */
+    Optional<String> incident() {
+        return selection.shown().stream()
+                .flatMap(snapshot -> snapshot.openIncidents().stream())
+                .filter(open -> Standing.of(open).isTrouble()
+                        && chosen.get()
+                                .filter(pool ->
+                                        !Collections.disjoint(pool.members().keySet(), open.affected()))
+                                .isPresent())
+                .findFirst()
+                .map(IncidentWording::title);
+    }
+
     void choose(Pool pool) {
+        answer.set(Optional.empty());
+        predicting.drop();
         chosen.set(Optional.of(pool));
         ask();
     }
 
     void type(String field, String text) {
         typed.put(field, text);
+        outdated.set(true);
+        predicting.drop();
         ask();
     }
 

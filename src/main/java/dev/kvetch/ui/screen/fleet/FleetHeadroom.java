@@ -16,14 +16,13 @@ import java.util.List;
 record FleetHeadroom(String text, double figure) {
     private static final FleetHeadroom NONE = new FleetHeadroom("–", Double.NaN);
 
-    /** What its pool's usual requests would leave room for says nothing of a replica that is in trouble all the same. */
     static FleetHeadroom of(ReplicaStatus replica, List<Pool> pools) {
         return pools.stream()
                 .filter(pool -> pool.members().containsKey(replica.name()))
                 .findFirst()
                 .map(pool -> of(pool.headroom(replica.name()), pool.capUnknown()))
-                .filter(room -> !(replica.health().abnormal() && room.figure() >= 0))
-                .orElse(NONE);
+                .orElse(NONE)
+                .unless(replica.health().abnormal());
     }
 
     /** Of a model, which has as much as its tightest pool. */
@@ -38,6 +37,11 @@ record FleetHeadroom(String text, double figure) {
         boolean floor = capUnknown && headroom.value() >= 0;
         double sure = headroom.low() > 0 ? headroom.low() : Double.NaN;
         return new FleetHeadroom(HeadroomWording.figure(headroom, capUnknown), floor ? sure : headroom.value());
+    }
+
+    /** The room that the usual requests would leave says nothing of replicas that are in trouble all the same. */
+    FleetHeadroom unless(boolean inTrouble) {
+        return inTrouble && figure >= 0 ? NONE : this;
     }
 
     Health health() {

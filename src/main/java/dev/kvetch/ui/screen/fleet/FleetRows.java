@@ -192,14 +192,23 @@ final class FleetRows {
                         rows.get(0).health(),
                         scope,
                         Optional.empty(),
-                        scope.map(snapshot::focusOn).map(FleetRows::totals).orElse(List.of()),
-                        FleetHeadroom.of(pools)),
+                        scope.map(snapshot::focusOn)
+                                .map(focus -> totals(focus, slo))
+                                .orElse(List.of()),
+                        FleetHeadroom.of(pools).unless(rows.get(0).health().abnormal())),
                 rows);
     }
 
-    private static List<Cell> totals(Focus model) {
+    private static List<Cell> totals(Focus model, Slo slo) {
         return COLUMNS.stream()
                 .map(column -> {
+                    Optional<QueuedWait> queued = column.kpi() == Kpi.TTFT
+                            ? QueuedWait.of(
+                                    model.now(), model.members().stream().map(ReplicaStatus::readings), slo)
+                            : Optional.empty();
+                    if (queued.isPresent()) {
+                        return cell(queued.get(), Double.NaN);
+                    }
                     double figure = column.of(model.now());
                     // The figures of some of its replicas must not pass for the whole.
                     Supplier<String> text = () ->
@@ -232,13 +241,7 @@ final class FleetRows {
         Optional<QueuedWait> queued =
                 column.kpi() == Kpi.TTFT ? QueuedWait.of(replica.readings(), slo) : Optional.empty();
         if (queued.isPresent()) {
-            QueuedWait wait = queued.get();
-            return new Cell(
-                    () -> wait.format() + " wait",
-                    wait.seconds(),
-                    Math.min(1, wait.seconds() / largest),
-                    wait.health(),
-                    0);
+            return cell(queued.get(), largest);
         }
         double figure = column.of(replica.readings());
         boolean far = Math.abs(figure - median) >= column.noticeable();
@@ -260,6 +263,11 @@ final class FleetRows {
             outlier = -1;
         }
         return new Cell(text, figure, figure / largest, Double.isNaN(figure) ? Health.UNKNOWN : health, outlier);
+    }
+
+    private static Cell cell(QueuedWait wait, double largest) {
+        return new Cell(
+                () -> wait.format() + " wait", wait.seconds(), Math.min(1, wait.seconds() / largest), wait.health(), 0);
     }
 
     private static String groupState(int replicas, long fine, long summarised) {

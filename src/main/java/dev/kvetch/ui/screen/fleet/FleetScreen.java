@@ -87,7 +87,7 @@ public final class FleetScreen implements Screen {
             }
         });
         Label key = Ui.label(
-                "Bars share one scale down each column.  ↑ and ↓ mark twice or half the peers' median.  * marks a total that lacks some replicas.  A click on a number or a dash explains it.",
+                "Bars share one scale down each column.  ↑ and ↓ mark one that is far from its peers.  * marks a total that lacks some replicas.  A click on a number or a dash explains it.",
                 "muted",
                 "small");
         VBox rows = Ui.growing(Ui.styled(new VBox(6, search, Ui.growing(table), key), "card"));

@@ -55,11 +55,16 @@ final class IncidentCharts extends VBox {
         boolean ofRank = incident.details().root().kind() == Root.Kind.RANK;
         return IntStream.range(0, chain.size())
                 .mapToObj(i -> new Link(
-                        (i + 1) + ". " + chain.get(i).kpi().shortLabel(),
+                        (i + 1) + ". " + title(chain.get(i).kpi()),
                         chain.get(i).kpi(),
                         chain.get(i).stat(),
                         ofRank ? Double.NaN : chain.get(i).before().value()))
                 .toList();
+    }
+
+    /** The chain's lengths are those of requests that still run, which the histograms do not have yet. */
+    private static String title(Kpi kpi) {
+        return kpi.shortLabel() + (kpi == Kpi.OUTPUT_LENGTH || kpi == Kpi.PROMPT_LENGTH ? ", once ended" : "");
     }
 
     /** @param past empty until history has answered */

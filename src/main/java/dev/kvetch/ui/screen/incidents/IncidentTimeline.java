@@ -36,11 +36,14 @@ final class IncidentTimeline {
                         at, incident.isUnconfirmed() ? "Last seen open" : "Resolved", false, Optional.empty()));
         return new Notes.Section(
                 "Timeline",
-                Stream.of(told, onsets, verdicts, end)
-                        .flatMap(Function.identity())
-                        .sorted(Comparator.comparingLong(Entry::time))
-                        .map(entry ->
-                                new Notes.Line(times.clock(entry.time()), entry.text(), entry.muted(), entry.kpi()))
+                Stream.concat(
+                                Stream.of(Notes.NO_CHANGE)
+                                        .filter(none -> view.timeline().isEmpty()),
+                                Stream.of(told, onsets, verdicts, end)
+                                        .flatMap(Function.identity())
+                                        .sorted(Comparator.comparingLong(Entry::time))
+                                        .map(entry -> new Notes.Line(
+                                                times.clock(entry.time()), entry.text(), entry.muted(), entry.kpi())))
                         .toList());
     }
 }

@@ -49,7 +49,9 @@ record ModelRow(Focus focus, Health health, String state, String size, List<Cell
                 KPIS.stream()
                         .map(kpi -> new Cell(Gauges.shown(kpi, focus, slo), face(kpi, focus, slo)))
                         .toList(),
-                headroom(HeadroomNotes.of(snapshot, focus.scope()).pools()));
+                headroom(
+                        HeadroomNotes.of(snapshot, focus.scope()).pools(),
+                        verdict.health().abnormal()));
     }
 
     private static Gauge.Face face(Kpi kpi, Focus focus, Slo slo) {
@@ -74,11 +76,14 @@ record ModelRow(Focus focus, Health health, String state, String size, List<Cell
     }
 
     /** A model has as much as its tightest pool. */
-    private static Gauge.Face headroom(List<Pool> tightestFirst) {
+    private static Gauge.Face headroom(List<Pool> tightestFirst, boolean inTrouble) {
         if (tightestFirst.isEmpty()) {
             return new Gauge.Face("Headroom", "–", "see Capacity", Double.NaN, Health.UNKNOWN);
         }
         Pool pool = tightestFirst.get(0);
+        if (inTrouble && pool.headroom().value() >= 0) {
+            return new Gauge.Face("Headroom", "–", "in an incident", Double.NaN, Health.UNKNOWN);
+        }
         String figure = HeadroomWording.figure(pool.headroom(), pool.capUnknown());
         String caption = tightestFirst.size() > 1 ? "tightest pool" : "inside the SLO";
         Health health = pool.headroom().value() < 0 ? Health.WARNING : Health.FINE;

@@ -20,7 +20,7 @@ import javafx.scene.layout.Region;
 import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
 
-/** A card for each model. They keep the order of their names, so that none moves under the pointer. */
+/** A card for each model. */
 final class ModelTable extends VBox {
     static final double ROW_HEIGHT = 62;
 

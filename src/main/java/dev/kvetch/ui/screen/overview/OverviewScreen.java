@@ -86,7 +86,7 @@ public final class OverviewScreen implements Screen {
         VBox.setVgrow(modelList, content.subject().isPresent() ? Priority.ALWAYS : Priority.NEVER);
         if (content.subject().isEmpty()) {
             lay(banner, modelList, chartsAndNotes);
-            byModel.show(snapshot, SplitBy.MODEL);
+            byModel.show(snapshot, SplitBy.MODEL, SplitBy.MOST_LINES);
             notes.show(content.notes());
         } else if (content.models().isEmpty()) {
             lay(banner, subject, chartRow);

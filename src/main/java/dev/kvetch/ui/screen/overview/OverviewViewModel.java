@@ -3,6 +3,7 @@ package dev.kvetch.ui.screen.overview;
 import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.incident.Response;
+import dev.kvetch.model.kpi.Health;
 import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.metric.Reading;
 import dev.kvetch.model.status.Focus;
@@ -23,6 +24,7 @@ import dev.kvetch.ui.state.SplitBy;
 import dev.kvetch.ui.widget.Notes;
 import dev.kvetch.ui.widget.SplitChart;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -113,15 +115,18 @@ public final class OverviewViewModel {
                 response());
     }
 
+    /** Those in trouble first, and the others by name. */
     List<ModelRow> models(Snapshot snapshot) {
         return Focus.modelsOf(snapshot.focus().orElseThrow().members()).stream()
                 .map(name -> trends.of(snapshot, Scope.model(name)))
                 .map(own -> ModelRow.of(snapshot, own, verdict(snapshot.withFocus(own), own)))
+                .sorted(Comparator.comparing((ModelRow row) -> row.health().abnormal() ? row.health() : Health.FINE)
+                        .reversed())
                 .toList();
     }
 
-    SplitChart.Split split(Snapshot snapshot, SplitBy by, Kpi kpi) {
-        return by.of(snapshot, kpi, trends);
+    SplitChart.Split split(Snapshot snapshot, SplitBy by, Kpi kpi, int lines) {
+        return by.of(snapshot, kpi, trends, lines);
     }
 
     Map<String, ReplicaStanding> states(Snapshot snapshot) {

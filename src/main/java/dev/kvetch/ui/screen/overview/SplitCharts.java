@@ -33,8 +33,8 @@ final class SplitCharts {
         return this;
     }
 
-    void show(Snapshot snapshot, SplitBy by) {
+    void show(Snapshot snapshot, SplitBy by, int lines) {
         charts.forEach((kpi, chart) ->
-                chart.show(snapshot, model.split(snapshot, by, kpi), display.theme.get(), display.times()));
+                chart.show(snapshot, model.split(snapshot, by, kpi, lines), display.theme.get(), display.times()));
     }
 }

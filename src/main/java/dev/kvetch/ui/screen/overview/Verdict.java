@@ -129,13 +129,13 @@ record Verdict(
                                 && Standing.of(other).isTrouble())
                         .count(),
                 Stream.of(
+                                Notes.of(incident, snapshot, times),
                                 // The banner has room for two lines of the story only, and there is no other evidence.
                                 List.of(new Notes.Section(
                                         "What is seen",
                                         incident.explanation().chain().isEmpty() && !incident.isRollout()
                                                 ? List.of(Notes.Line.of(IncidentWording.story(incident.explanation())))
                                                 : List.of())),
-                                Notes.of(incident, snapshot, times),
                                 List.of(ScopeNotes.notices(snapshot, inScope, incident.sources())))
                         .flatMap(List::stream)
                         .toList());

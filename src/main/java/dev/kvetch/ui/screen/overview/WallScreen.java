@@ -12,7 +12,6 @@ import dev.kvetch.ui.state.DisplaySettings;
 import dev.kvetch.ui.state.Screen;
 import dev.kvetch.ui.state.SplitBy;
 import dev.kvetch.ui.widget.Ui;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -27,12 +26,15 @@ import javafx.scene.layout.VBox;
 public final class WallScreen implements Screen {
     private static final int MOST_MODELS = 3;
 
+    /** A legend with more is too small to read across a room. */
+    private static final int MOST_LINES = 3;
+
     private final OverviewViewModel model;
     private final DisplaySettings display;
     private final Region glyph = Ui.glyph(Health.UNKNOWN, 26);
     private final Label headline = Ui.named("verdict", Ui.paragraph("", "wall-title"));
-    private final Label detail = Ui.label("", "muted");
-    private final Label action = Ui.named("wall-action", Ui.label("", "strong"));
+    private final Label detail = Ui.paragraph("", "muted");
+    private final Label action = Ui.named("wall-action", Ui.paragraph("", "strong"));
     private final HBox banner =
             Ui.styled(Ui.row(16, glyph, new VBox(3, headline, detail, action)), "card", "banner", "tall");
     private final ModelTable models;
@@ -74,9 +76,7 @@ public final class WallScreen implements Screen {
                         .findFirst());
         action.setText(first.orElse(""));
         Ui.present(action, first.isPresent());
-        List<ModelRow> rows = model.models(snapshot).stream()
-                .sorted(Comparator.comparing(ModelRow::health).reversed())
-                .toList();
+        List<ModelRow> rows = model.models(snapshot);
         models.show(rows.stream().limit(MOST_MODELS).toList(), display.theme.get());
         others.setText("Other models: "
                 + Ui.tally(
@@ -84,6 +84,6 @@ public final class WallScreen implements Screen {
         Ui.present(others, rows.size() > MOST_MODELS);
         map.show(DeploymentMap.of(snapshot, model.states(snapshot)), name -> true, display.theme.get());
         // A model's percentile hides one replica in trouble.
-        charts.show(snapshot, rows.size() > 1 && first.isEmpty() ? SplitBy.MODEL : SplitBy.REPLICA);
+        charts.show(snapshot, rows.size() > 1 && first.isEmpty() ? SplitBy.MODEL : SplitBy.REPLICA, MOST_LINES);
     }
 }

@@ -103,7 +103,7 @@ public final class ReviewScreen implements Screen {
         }
         painted = state;
         if (review.isEmpty()) {
-            body.getChildren().setAll(Ui.styled(whyEmpty(), "card"));
+            body.getChildren().setAll(Ui.styled(whyEmpty(waiting), "card"));
             return;
         }
         if (!body.getChildren().contains(scroll)) {
@@ -133,8 +133,8 @@ public final class ReviewScreen implements Screen {
                 display.theme.get());
     }
 
-    private Node whyEmpty() {
-        if (model.reading.get()) {
+    private Node whyEmpty(boolean waiting) {
+        if (waiting) {
             return Ui.emptyState(
                     "Reading the span…", "History takes a moment. A week from a Prometheus can take a minute.");
         }

@@ -68,7 +68,7 @@ class OverviewViewModelTest {
                     .isEqualTo(Health.CRITICAL);
             assertThat(Gauges.face(Kpi.WAITING, root, Fixtures.SITE.slo()).caption())
                     .startsWith("oldest ≈");
-            assertThat(content.models()).extracting(ModelRow::health).containsExactly(Health.FINE, Health.CRITICAL);
+            assertThat(content.models()).extracting(ModelRow::health).containsExactly(Health.CRITICAL, Health.FINE);
             assertThat(content.notes())
                     .filteredOn(section -> !section.lines().isEmpty())
                     .first()
