@@ -53,10 +53,8 @@ final class GpuChart extends Plot {
                 .toList();
         lows = across(others, Math::min);
         highs = across(others, Math::max);
-        key.setText(
-                others.isEmpty()
-                        ? chosen.gpu().name()
-                        : "This GPU; shaded, the other" + (others.size() == 1 ? "" : " " + others.size()));
+        String shaded = others.size() == 1 ? "the other" : "the other " + others.size();
+        key.setText(others.isEmpty() ? chosen.gpu().name() : "This GPU; shaded, " + shaded);
         repaint(colours);
     }
 
