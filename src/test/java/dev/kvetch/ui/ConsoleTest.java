@@ -76,6 +76,9 @@ class ConsoleTest extends InWindow {
                             .toList()))
                     .containsExactly("chart-kv-cache");
             push(KeyCode.CONTROL, KeyCode.B);
+            push(KeyCode.CONTROL, KeyCode.K).write("changed").push(KeyCode.ENTER);
+            await("#marks", "Nothing has changed in this range");
+            push(KeyCode.CONTROL, KeyCode.B);
 
             clickOn("Confirm by probe");
             // The whole answer comes at once, which after a slow first token is rightly called buffered.

@@ -10,13 +10,17 @@ import dev.kvetch.model.kpi.Slo;
 import dev.kvetch.model.metric.Reading;
 import dev.kvetch.model.metric.Signal;
 import dev.kvetch.model.observation.Event;
+import dev.kvetch.model.text.Text;
 import dev.kvetch.model.topology.Role;
 import dev.kvetch.model.topology.Scope;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /**
  * Everything that the pipeline knows at one moment.
@@ -143,6 +147,32 @@ public record Snapshot(
         return incidents.stream()
                 .filter(Incident::open)
                 .sorted(Incident.MOST_URGENT)
+                .toList();
+    }
+
+    /** The worst incident that hurts a replica of the pool now. What was learnt of the pool knows nothing of it. */
+    public Optional<Incident> troubleOf(Pool pool) {
+        return openIncidents().stream()
+                .filter(open -> Standing.of(open).isTrouble()
+                        && !Collections.disjoint(pool.members().keySet(), open.affected()))
+                .findFirst();
+    }
+
+    /** The fleet, each model that has a name, and each replica. */
+    public List<Scope> scopes() {
+        return Stream.of(
+                        Stream.of(Scope.FLEET),
+                        replicas.stream()
+                                .map(ReplicaStatus::model)
+                                .filter(model -> !model.isEmpty())
+                                .distinct()
+                                .sorted()
+                                .map(Scope::model),
+                        replicas.stream()
+                                .map(ReplicaStatus::name)
+                                .sorted(Text.NAME_ORDER)
+                                .map(Scope::replica))
+                .flatMap(Function.identity())
                 .toList();
     }
 

@@ -98,8 +98,12 @@ public final class SweepComparison {
     /** With a row of titles first. */
     public List<List<String>> figures() {
         List<List<String>> rows = new ArrayList<>();
-        rows.add(List.of(
-                "", SweepText.title(before.run(), times), SweepText.title(after.run(), times), "Change", "Noise", ""));
+        String first = SweepText.title(before.run(), times);
+        String second = SweepText.title(after.run(), times);
+        rows.add(
+                first.equals(second)
+                        ? List.of("", first + " (first)", second + " (second)", "Change", "Noise", "")
+                        : List.of("", first, second, "Change", "Noise", ""));
         List<Difference> changes = List.of(
                 inside((run, step) -> step.requestRate()),
                 inside((run, step) -> step.inFlight()),

@@ -74,10 +74,13 @@ final class ReviewCharts {
                                 : Double.NaN,
                         false))
                 .toList();
+        // A line through one point draws nothing.
+        boolean lone =
+                points.stream().filter(point -> Double.isFinite(point.value())).count() == 1;
         return chart(
                 "Requests a second",
                 Unit.PER_SECOND,
-                Double.isNaN(model.requests()) ? List.of() : List.of(new Chart.Line("Ended", points, 1, false, false)),
+                Double.isNaN(model.requests()) ? List.of() : List.of(new Chart.Line("Ended", points, 1, false, lone)),
                 Optional.empty());
     }
 

@@ -29,10 +29,14 @@ final class PaletteEntries {
 
     private PaletteEntries() {}
 
-    /** The incidents, models, replicas and KPIs. */
+    /** The changes, incidents, models, replicas and KPIs. */
     static Stream<Entry> of(ConsoleState console, Snapshot snapshot) {
         Navigation navigation = console.navigation();
         return Stream.of(
+                        Stream.of(new Entry(
+                                "What changed",
+                                "Restarts, rollouts, settings and scaling in this range",
+                                navigation::showChanges)),
                         snapshot.incidents().stream()
                                 .sorted(Comparator.comparing(Incident::open)
                                         .thenComparingLong(Incident::opened)

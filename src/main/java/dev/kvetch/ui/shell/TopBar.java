@@ -14,12 +14,9 @@ import dev.kvetch.ui.state.ConsoleState;
 import dev.kvetch.ui.state.OpenRecording;
 import dev.kvetch.ui.widget.Ui;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javafx.geometry.Pos;
@@ -192,20 +189,15 @@ final class TopBar extends HBox {
     }
 
     private void show(Snapshot snapshot) {
-        Map<String, Long> models = snapshot.replicas().stream()
-                .collect(Collectors.groupingBy(ReplicaStatus::model, TreeMap::new, Collectors.counting()));
+        boolean oneModel = snapshot.replicas().stream()
+                        .map(ReplicaStatus::model)
+                        .distinct()
+                        .count()
+                < 2;
         Scope chosen = console.selection().scope.get();
-        List<Scope> scopes = Stream.of(
-                        Stream.of(Scope.FLEET),
-                        models.keySet().stream()
-                                .filter(model -> !model.isEmpty() && models.size() > 1)
-                                .map(Scope::model),
-                        snapshot.replicas().stream()
-                                .map(ReplicaStatus::name)
-                                .sorted(Text.NAME_ORDER)
-                                .map(Scope::replica),
+        List<Scope> scopes = Stream.concat(
+                        snapshot.scopes().stream().filter(one -> !oneModel || one.kind() != Scope.Kind.MODEL),
                         Stream.of(chosen))
-                .flatMap(Function.identity())
                 .distinct()
                 .toList();
         if (!scope.getItems().equals(scopes)) {

@@ -32,6 +32,7 @@ public final class Navigation {
     private Optional<Scope> headroomOf = Optional.empty();
     private Optional<Kpi> chartOf = Optional.empty();
     private Optional<Integer> incidentPage = Optional.empty();
+    private boolean marksWanted;
     private final Deque<Place> visited = new ArrayDeque<>();
     private boolean moving;
 
@@ -84,6 +85,19 @@ public final class Navigation {
     public Optional<Kpi> takeChartRequest() {
         Optional<Kpi> taken = chartOf;
         chartOf = Optional.empty();
+        return taken;
+    }
+
+    /** Opens the Metrics screen, which lists the marks of the whole fleet. */
+    public void showChanges() {
+        marksWanted = true;
+        show(Page.METRICS, Scope.FLEET);
+        selection.repaint();
+    }
+
+    public boolean takeMarksRequest() {
+        boolean taken = marksWanted;
+        marksWanted = false;
         return taken;
     }
 

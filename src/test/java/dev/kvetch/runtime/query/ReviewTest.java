@@ -18,6 +18,7 @@ import dev.kvetch.model.status.Review;
 import dev.kvetch.model.topology.Placement;
 import dev.kvetch.model.topology.Role;
 import dev.kvetch.present.document.CapacityReports;
+import dev.kvetch.present.view.Chart;
 import dev.kvetch.present.view.ModelReviewView;
 import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.present.wording.ReviewWording;
@@ -232,5 +233,25 @@ class ReviewTest {
                 site.prices().of(new Placement(Role.BOTH, Optional.empty(), Map.of(Placement.SIZE, size), Map.of()));
         assertThat(price.apply("2 × NVIDIA H100 NVL")).hasValue(5);
         assertThat(price.apply("1 × NVIDIA H100 PCIe + 3 × NVIDIA A10")).hasValue(1.75);
+    }
+
+    @Test
+    void theChartsBeginWithTheDataAndALonePointShows() {
+        List<Chart> charts = ModelReviewView.of(
+                        review(home, new Span(START - 600 * MINUTE, START + MINUTE / 3), false)
+                                .models()
+                                .get(0),
+                        Times.UTC)
+                .charts();
+
+        assertThat(charts.get(0).bands())
+                .as("stretches with no data")
+                .noneMatch(band -> band.from() < 0.5 && band.to() > 0.1);
+        assertThat(charts.get(1).lines().get(0))
+                .matches(line -> line.dotted()
+                        || line.points().stream()
+                                        .filter(point -> Double.isFinite(point.value()))
+                                        .count()
+                                > 1);
     }
 }

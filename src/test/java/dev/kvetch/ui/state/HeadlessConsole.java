@@ -20,6 +20,8 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalInt;
 import java.util.stream.Stream;
 
 /** A console's state on a virtual feed, with no window and no other thread. */
@@ -38,7 +40,7 @@ public final class HeadlessConsole implements AutoCloseable {
 
     /**
      * Model "small" has the replicas s0 to s6, of which s3 queues from the 100th second on. Model "large" has l0, with
-     * ten times the traffic. A second is eight scrapes.
+     * ten times the traffic. Each has two GPUs. A second is eight scrapes.
      */
     public static HeadlessConsole ofTwoModels() {
         List<Input> scrapes = new ArrayList<>();
@@ -55,7 +57,8 @@ public final class HeadlessConsole implements AutoCloseable {
                         (body.replace("\"m\"", i == 7 ? "\"large\"" : "\"small\"") + "\n").getBytes(UTF_8)));
             }
         }
-        return new HeadlessConsole(scrapes);
+        return new HeadlessConsole(
+                scrapes, new Target.Hardware(List.of(), "", OptionalInt.of(2), OptionalDouble.empty()));
     }
 
     private static List<Input> recorded(String trace) throws IOException {
@@ -65,11 +68,16 @@ public final class HeadlessConsole implements AutoCloseable {
     }
 
     public HeadlessConsole(List<Input> scrapes) {
+        this(scrapes, Target.Hardware.UNKNOWN);
+    }
+
+    private HeadlessConsole(List<Input> scrapes, Target.Hardware hardware) {
         inputs = scrapes.iterator();
         Site site = Fixtures.SITE.withTargets(scrapes.stream()
                 .flatMap(input -> input instanceof Scrape scrape ? Stream.of(scrape.source()) : Stream.empty())
                 .distinct()
                 .map(name -> Target.parse(name + "=127.0.0.1:1/" + name))
+                .map(target -> new Target(target.name(), target.address(), target.access(), hardware))
                 .toList());
         feed = new VirtualFeed(site, SiteHistory.scratch(site, false));
         state = ConsoleState.of(

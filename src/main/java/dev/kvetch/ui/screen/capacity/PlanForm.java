@@ -132,7 +132,7 @@ final class PlanForm extends VBox {
         fewer.setDisable(pool.filter(its -> its.replicas() > 2).isEmpty());
     }
 
-    private static final class PoolCell extends ListCell<Pool> {
+    private final class PoolCell extends ListCell<Pool> {
         private final Label name = Ui.label("");
         private final Label headroom = Ui.keepWidth(Ui.label("", "strong"));
         private final HBox row = Ui.row(8, name, Ui.spacer(), headroom);
@@ -148,8 +148,8 @@ final class PlanForm extends VBox {
             setGraphic(pool == null ? null : row);
             if (pool != null) {
                 name.setText(pool.name());
-                headroom.setText(HeadroomWording.figure(pool.headroom(), pool.capUnknown()));
-                setAccessibleText(pool.name() + ". " + HeadroomWording.sentence(pool));
+                headroom.setText(model.headroom(pool));
+                setAccessibleText(pool.name() + ". " + "Headroom: " + model.headroom(pool));
             }
         }
     }

@@ -5,12 +5,13 @@ import dev.kvetch.config.site.QuestionFields;
 import dev.kvetch.model.capacity.Pool;
 import dev.kvetch.model.capacity.Prediction;
 import dev.kvetch.model.capacity.Question;
+import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.metric.Span;
 import dev.kvetch.model.status.Snapshot;
-import dev.kvetch.model.status.Standing;
 import dev.kvetch.model.text.Text;
 import dev.kvetch.model.topology.Scope;
 import dev.kvetch.present.document.CapacityReports;
+import dev.kvetch.present.wording.HeadroomWording;
 import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.present.wording.Times;
 import dev.kvetch.runtime.feed.WhatIf;
@@ -22,7 +23,6 @@ import dev.kvetch.ui.state.Navigation;
 import dev.kvetch.ui.state.Selection;
 import dev.kvetch.ui.state.StoredPast;
 import java.time.Duration;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -161,17 +161,20 @@ public final class PlanViewModel {
                 .orElse("");
     }
 
-    /** The title of one that hurts a replica of the chosen pool now. The answer knows nothing of it. */
+    /** The title of one that hurts a replica of the chosen pool now. */
     Optional<String> incident() {
-        return selection.shown().stream()
-                .flatMap(snapshot -> snapshot.openIncidents().stream())
-                .filter(open -> Standing.of(open).isTrouble()
-                        && chosen.get()
-                                .filter(pool ->
-                                        !Collections.disjoint(pool.members().keySet(), open.affected()))
-                                .isPresent())
-                .findFirst()
-                .map(IncidentWording::title);
+        return chosen.get().flatMap(this::troubleOf).map(IncidentWording::title);
+    }
+
+    /** Room that was learnt in calm would mislead beside an open incident. */
+    String headroom(Pool pool) {
+        return troubleOf(pool).isPresent() && !(pool.headroom().value() < 0)
+                ? "in an incident"
+                : HeadroomWording.figure(pool.headroom(), pool.capUnknown());
+    }
+
+    private Optional<Incident> troubleOf(Pool pool) {
+        return selection.shown().flatMap(snapshot -> snapshot.troubleOf(pool));
     }
 
     void choose(Pool pool) {

@@ -7,9 +7,7 @@ import dev.kvetch.config.workload.SeenWorkload;
 import dev.kvetch.config.workload.Workload;
 import dev.kvetch.config.workload.WorkloadFile;
 import dev.kvetch.model.result.ProbeSpec;
-import dev.kvetch.model.status.ReplicaStatus;
 import dev.kvetch.model.status.Snapshot;
-import dev.kvetch.model.text.Text;
 import dev.kvetch.model.topology.Scope;
 import dev.kvetch.ui.widget.Ui;
 import java.nio.file.Path;
@@ -19,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.function.BiFunction;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import javafx.scene.Node;
@@ -102,20 +99,7 @@ final class WorkloadForm extends VBox {
     }
 
     void show(Snapshot snapshot) {
-        List<Scope> scopes = Stream.of(
-                        Stream.of(Scope.FLEET),
-                        snapshot.replicas().stream()
-                                .map(ReplicaStatus::model)
-                                .filter(model -> !model.isEmpty())
-                                .distinct()
-                                .sorted()
-                                .map(Scope::model),
-                        snapshot.replicas().stream()
-                                .map(ReplicaStatus::name)
-                                .sorted(Text.NAME_ORDER)
-                                .map(Scope::replica))
-                .flatMap(Function.identity())
-                .toList();
+        List<Scope> scopes = snapshot.scopes();
         if (!seenOn.getItems().equals(scopes)) {
             Scope chosen = seenOn.getValue();
             seenOn.getItems().setAll(scopes);

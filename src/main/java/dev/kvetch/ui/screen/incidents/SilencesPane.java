@@ -63,7 +63,7 @@ final class SilencesPane extends VBox {
     void show(Snapshot snapshot) {
         Ui.present(this, model.applies());
         Ui.present(open, model.mayAct() && !form.isVisible());
-        List<Scope> scopes = model.scopes(snapshot);
+        List<Scope> scopes = snapshot.scopes();
         if (!scope.getItems().equals(scopes) && !form.isVisible()) {
             scope.getItems().setAll(scopes);
             scope.setValue(Scope.FLEET);

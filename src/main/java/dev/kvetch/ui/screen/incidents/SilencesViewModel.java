@@ -3,8 +3,6 @@ package dev.kvetch.ui.screen.incidents;
 import dev.kvetch.config.file.Quantities;
 import dev.kvetch.model.incident.Silence;
 import dev.kvetch.model.metric.Span;
-import dev.kvetch.model.status.ReplicaStatus;
-import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.text.Text;
 import dev.kvetch.model.topology.Scope;
 import dev.kvetch.present.wording.SilenceWording;
@@ -14,8 +12,6 @@ import dev.kvetch.ui.state.Selection;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Function;
-import java.util.stream.Stream;
 
 /** The silences in force and to come, and the setting of one for planned work. */
 public record SilencesViewModel(Connection connection, Selection selection) {
@@ -39,23 +35,6 @@ public record SilencesViewModel(Connection connection, Selection selection) {
 
     boolean mayAct() {
         return connection.mayAct();
-    }
-
-    List<Scope> scopes(Snapshot snapshot) {
-        return Stream.of(
-                        Stream.of(Scope.FLEET),
-                        snapshot.replicas().stream()
-                                .map(ReplicaStatus::model)
-                                .filter(model -> !model.isEmpty())
-                                .distinct()
-                                .sorted()
-                                .map(Scope::model),
-                        snapshot.replicas().stream()
-                                .map(ReplicaStatus::name)
-                                .sorted(Text.NAME_ORDER)
-                                .map(Scope::replica))
-                .flatMap(Function.identity())
-                .toList();
     }
 
     /**

@@ -93,6 +93,7 @@ public final class MetricsScreen implements Screen {
             tabs.choose(Tab.of(kpi));
             enlarged = Optional.of(MetricsViewModel.chart(kpi));
         });
+        listing.setSelected(splits.takeMarksRequest() || listing.isSelected());
         Focus focus = snapshot.focus().orElseThrow();
         Optional<SplitBy> by = splits.by(focus);
         List<MetricsViewModel.Panel> plain =

@@ -38,6 +38,10 @@ public final class SplitViewModel {
                 .toList();
     }
 
+    boolean takeMarksRequest() {
+        return navigation.takeMarksRequest();
+    }
+
     void choose(String title) {
         chosen = Optional.of(title);
     }

@@ -11,7 +11,9 @@ import dev.kvetch.ui.widget.Banner;
 import dev.kvetch.ui.widget.Grid;
 import dev.kvetch.ui.widget.Tabs;
 import dev.kvetch.ui.widget.Ui;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import javafx.scene.Node;
@@ -38,6 +40,7 @@ public final class ReviewScreen implements Screen {
     private final StackPane body = Ui.growing(new StackPane());
     private final VBox root;
     private List<Object> painted = List.of();
+    private Optional<Snapshot> shown = Optional.empty();
 
     public ReviewScreen(ReviewViewModel model, DisplaySettings display) {
         this.model = model;
@@ -79,6 +82,7 @@ public final class ReviewScreen implements Screen {
 
     @Override
     public void show(Snapshot snapshot) {
+        shown = Optional.of(snapshot);
         Ui.present(ranges, model.offersRanges());
         ranges.choose(model.range());
         model.update();
@@ -91,7 +95,9 @@ public final class ReviewScreen implements Screen {
         boolean waiting = model.reading.get() && model.review.get().isEmpty();
         Stream.of(progress, reading).forEach(node -> Ui.present(node, waiting));
         export.setDisable(review.isEmpty());
+        Map<String, Spare> spare = shown.map(model::spare).orElse(Map.of());
         List<Object> state = List.of(
+                spare,
                 model.review.get(),
                 model.chosen.get(),
                 model.failure.get(),
@@ -112,9 +118,21 @@ public final class ReviewScreen implements Screen {
         List<ModelReview> models = review.get().models();
         ReviewView view = ReviewView.of(review.get(), display.times());
         int chosen = models.indexOf(model.model().orElseThrow());
-        banner.show(view.headline(), view.detail().strip(), view.health());
+        banner.show(
+                view.headline(),
+                (view.detail().strip() + " " + Spare.sentence(List.copyOf(spare.values()), models.size())).strip(),
+                view.health());
         Ui.present(summary, models.size() > 1);
-        summary.show(view.summary(), (row, column, text) -> switch (column) {
+        List<List<String>> rows = new ArrayList<>(view.summary());
+        for (int row = 0; row < rows.size() && !spare.isEmpty(); row++) {
+            String cell = row == 0
+                    ? "Spare now"
+                    : Optional.ofNullable(spare.get(models.get(row - 1).model()))
+                            .map(Spare::figure)
+                            .orElse("unknown");
+            rows.set(row, Stream.concat(rows.get(row).stream(), Stream.of(cell)).toList());
+        }
+        summary.show(rows, (row, column, text) -> switch (column) {
             case 0 ->
                 row == chosen
                         ? Ui.label(text, "strong")
@@ -123,7 +141,10 @@ public final class ReviewScreen implements Screen {
                                 () -> model.chosen.set(
                                         Optional.of(models.get(row).model())));
             case 1 -> Ui.toned(text, ReviewWording.tone(models.get(row)));
-            default -> Ui.label(text);
+            default ->
+                column < view.summary().get(0).size()
+                        ? Ui.label(text)
+                        : Ui.link(text, () -> model.showHeadroom(models.get(row).model()));
         });
         details.show(
                 models.get(chosen),

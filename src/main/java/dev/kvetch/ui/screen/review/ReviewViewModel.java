@@ -6,7 +6,9 @@ import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.metric.Span;
 import dev.kvetch.model.status.ModelReview;
 import dev.kvetch.model.status.Review;
+import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.text.Text;
+import dev.kvetch.model.topology.Scope;
 import dev.kvetch.present.document.CapacityReports;
 import dev.kvetch.present.wording.ReviewWording;
 import dev.kvetch.present.wording.Times;
@@ -20,10 +22,13 @@ import dev.kvetch.ui.state.StoredPast;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.DoubleProperty;
 import javafx.beans.property.ObjectProperty;
@@ -148,6 +153,20 @@ public final class ReviewViewModel {
                 .filter(model -> chosen.get().equals(Optional.of(model.model())))
                 .findFirst()
                 .or(() -> models.stream().max(Comparator.comparing(ReviewWording::health)));
+    }
+
+    /** By model. Unlike the rest of a review, these speak of the present. */
+    Map<String, Spare> spare(Snapshot snapshot) {
+        return review.get().stream()
+                .flatMap(found -> found.models().stream())
+                .flatMap(model -> Spare.of(
+                        model.model(), snapshot, connection.site().get().prices())
+                        .stream())
+                .collect(Collectors.toMap(Spare::model, Function.identity()));
+    }
+
+    void showHeadroom(String model) {
+        navigation.showHeadroom(Scope.model(model));
     }
 
     void open(Incident incident) {

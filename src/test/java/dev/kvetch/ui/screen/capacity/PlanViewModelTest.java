@@ -10,9 +10,12 @@ import dev.kvetch.service.api.FleetV1;
 import dev.kvetch.service.api.PoolV1;
 import dev.kvetch.service.api.Wire;
 import dev.kvetch.storage.format.IdMapper;
+import dev.kvetch.ui.state.Background;
 import dev.kvetch.ui.state.ConsoleState;
 import dev.kvetch.ui.state.HeadlessConsole;
 import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
@@ -75,6 +78,41 @@ class PlanViewModelTest {
                             .get(0)
                             .fit())
                     .isEmpty();
+        }
+    }
+
+    @Test
+    void aPoolShowsNoRoomWhileItIsInAnIncident() {
+        try (HeadlessConsole console = HeadlessConsole.ofTwoModels()) {
+            PlanViewModel model = of(console);
+
+            assertThat(console.play(8 * 150).pools())
+                    .map(pool -> model.headroom(pool).equals("in an incident"))
+                    .containsExactly(false, true);
+        }
+    }
+
+    @Test
+    void anAnswerIsMarkedAsOldUntilTheNewQuestionHasItsOwn() throws IOException {
+        try (HeadlessConsole console = new HeadlessConsole("vllm-09")) {
+            ConsoleState state = console.state;
+            Deque<Runnable> work = new ArrayDeque<>();
+            PlanViewModel model = new PlanViewModel(
+                    state.connection(),
+                    state.selection(),
+                    state.navigation(),
+                    state.exports(),
+                    new Background(work::add, Runnable::run));
+            console.play(75);
+            model.update();
+            model.type("rate", "1");
+            work.remove().run();
+            assertThat(model.outdated.get()).isTrue();
+            assertThat(model.answer.get()).isEmpty();
+
+            work.remove().run();
+            assertThat(model.outdated.get()).isFalse();
+            assertThat(model.answer.get().orElseThrow().rate()).isEqualTo(1);
         }
     }
 }
