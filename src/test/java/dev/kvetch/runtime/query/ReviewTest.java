@@ -236,22 +236,30 @@ class ReviewTest {
     }
 
     @Test
-    void theChartsBeginWithTheDataAndALonePointShows() {
-        List<Chart> charts = ModelReviewView.of(
-                        review(home, new Span(START - 600 * MINUTE, START + MINUTE / 3), false)
-                                .models()
-                                .get(0),
-                        Times.UTC)
-                .charts();
+    void inOneLongSliceTheChartsBeginWithTheDataAndTheLonePointShows() {
+        ModelReview chat = review(home, new Span(START - 600 * MINUTE, START + 20 * MINUTE), false)
+                .models()
+                .get(0);
+        ModelReview coarse = new ModelReview(
+                chat.model(),
+                chat.slo(),
+                chat.span(),
+                chat.coverage(),
+                2,
+                0,
+                chat.requests(),
+                0,
+                0,
+                false,
+                chat.objectives(),
+                chat.spending(),
+                List.of(),
+                List.of(),
+                List.of(new ModelReview.Slice(
+                        chat.span(), 1200, chat.requests(), chat.slices().get(0).missed())));
+        List<Chart> charts = ModelReviewView.of(coarse, Times.UTC).charts();
 
-        assertThat(charts.get(0).bands())
-                .as("stretches with no data")
-                .noneMatch(band -> band.from() < 0.5 && band.to() > 0.1);
-        assertThat(charts.get(1).lines().get(0))
-                .matches(line -> line.dotted()
-                        || line.points().stream()
-                                        .filter(point -> Double.isFinite(point.value()))
-                                        .count()
-                                > 1);
+        assertThat(charts.get(0).bands()).as("stretches with no data").isEmpty();
+        assertThat(charts.get(1).lines().get(0).dotted()).isTrue();
     }
 }

@@ -52,10 +52,8 @@ record Spare(String model, int spare, int replicas, double costPerHour) {
 
     /** For a table, such as "7 of 12 · $17/h". */
     String figure() {
-        return spare == 0
-                ? "none"
-                : spare + " of " + replicas
-                        + (Double.isNaN(costPerHour) ? "" : " · " + Unit.MONEY.format(costPerHour) + "/h");
+        String cost = Double.isNaN(costPerHour) ? "" : " · " + Unit.MONEY.format(costPerHour) + "/h";
+        return spare == 0 ? "none" : spare + " of " + replicas + cost;
     }
 
     /**
@@ -76,7 +74,8 @@ record Spare(String model, int spare, int replicas, double costPerHour) {
                 + (priced ? ", at " + Unit.MONEY.format(most.costPerHour) + " an hour" : "");
         String does = priced ? " spends the most on spare replicas" : " has the most spare replicas";
         String among = known.size() < models ? " of the models whose capacity is known" : "";
-        return "At the present load, " + (most.model.isEmpty() ? "the unnamed model" : most.model)
-                + (models == 1 ? " has spare replicas" : does + among) + ": " + figures + ". The peak may need them.";
+        String name = most.model.isEmpty() ? "the unnamed model" : most.model;
+        return "At the present load, " + name + (models == 1 ? " has spare replicas" : does + among) + ": " + figures
+                + ". The peak may need them.";
     }
 }
