@@ -72,6 +72,7 @@ public final class Diagnoser {
         String name = observation.replica();
         long now = observation.frame().time();
         carried.heard(name, now);
+        log.answered(observation.subject(), now);
         Absence absence = outages.answered(name, observation.frame().restarted(), now);
         if (observation.subject().summaryOnly()) {
             roster.summarised(observation.subject());

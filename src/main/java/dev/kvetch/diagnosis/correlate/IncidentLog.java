@@ -7,8 +7,10 @@ import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.kpi.Severity;
 import dev.kvetch.model.observation.Event;
+import dev.kvetch.model.observation.Subject;
 import dev.kvetch.model.result.Pairing;
 import dev.kvetch.model.result.ProbeFinding;
+import dev.kvetch.model.topology.Replica;
 import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.Deque;
@@ -43,6 +45,7 @@ public final class IncidentLog {
 
     private final Deque<Incident> closed = new ArrayDeque<>();
     private final Deque<Event> changes = new ArrayDeque<>();
+    private final ModelsServed served = new ModelsServed();
     private int lastId;
     private int mostClosed = FleetLimits.KEPT_CLOSED_COUNT;
 
@@ -213,20 +216,40 @@ public final class IncidentLog {
         if (changes.size() > FleetLimits.KEPT_CHANGES_COUNT) {
             changes.removeFirst();
         }
+        list(event);
+    }
+
+    /** A change to a new replica comes before its first answer, which tells whose change it was. */
+    public void answered(Subject subject, long now) {
+        if (served.answered(subject)) {
+            changes.stream()
+                    .filter(change -> now - change.time() <= FleetLimits.CHANGE_BEFORE_MILLIS
+                            && (change.replicas().contains(subject.name())
+                                    || change.replicas().contains(subject.target())))
+                    .forEach(this::list);
+        }
+    }
+
+    private void list(Event event) {
         open.stream()
                 .filter(incident -> incident.everMembers().stream().anyMatch(member -> concerns(event, member)))
                 .forEach(incident -> incident.note(event));
     }
 
-    /** A change that names no replica comes from discovery, Kubernetes or a deploy job, and may concern any. */
+    /** A change that names no replica, as from a deploy job, may concern any. The others concern their replicas' model. */
     private boolean concerns(Event change, Member member) {
-        return change.source().isEmpty()
-                || change.source().equals(member.source())
-                || member.replica()
-                        .filter(own -> roster.replica(change.source())
-                                .map(other -> other.model().equals(own.model()))
-                                .orElse(change.kind() != Event.Kind.RESTART))
-                        .isPresent();
+        if (change.source().isEmpty() || change.source().equals(member.source())) {
+            return true;
+        }
+        Replica own = member.replica().orElse(null);
+        if (!change.replicas().isEmpty()) {
+            return change.replicas().stream()
+                    .anyMatch(name -> name.equals(member.source()) || (own != null && served.sharesModel(name, own)));
+        }
+        return own != null
+                && (served.knows(change.source())
+                        ? served.sharesModel(change.source(), own)
+                        : change.kind() != Event.Kind.RESTART);
     }
 
     /** A newer finding of the same kind on the same targets takes the older one's place. */
@@ -247,6 +270,7 @@ public final class IncidentLog {
     }
 
     public void retain(Predicate<String> watched, long now) {
+        served.retain(watched, now);
         List.copyOf(bySource.keySet()).stream().filter(watched.negate()).forEach(gone -> end(gone, now));
         recovering.entrySet().removeIf(waiting -> {
             boolean gone =

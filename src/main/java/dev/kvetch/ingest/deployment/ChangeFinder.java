@@ -1,5 +1,7 @@
 package dev.kvetch.ingest.deployment;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.kvetch.config.site.Site;
 import dev.kvetch.ingest.input.Input;
 import dev.kvetch.model.kpi.Kpi;
@@ -47,7 +49,8 @@ public final class ChangeFinder {
         }
     }
 
-    private record Resizing(String source, long sizeBefore, long lastChange) {}
+    /** @param replica the last to join or leave */
+    private record Resizing(String source, String replica, long sizeBefore, long lastChange) {}
 
     private static final class Member {
         final long firstSeen;
@@ -100,7 +103,7 @@ public final class ChangeFinder {
         members.values().removeIf(member -> found.time() - member.lastSeen > FORGET_MILLIS);
         for (Member member : members.values()) {
             if (!member.left && left.contains(member.subject.target())) {
-                resize(Pool.of(member.subject), found.source(), found.time());
+                resize(member.subject, found.source(), found.time());
                 member.left = true;
             }
         }
@@ -120,7 +123,7 @@ public final class ChangeFinder {
             Member fresh = new Member(subject, typedByTarget.getOrDefault(subject.target(), Set.of()), time);
             String finder = joining.remove(subject.target());
             if (finder != null) {
-                resize(Pool.of(subject), finder, time);
+                resize(subject, finder, time);
             }
             changes.addAll(known != null ? returned(known, fresh) : rollout(fresh, finder != null));
             members.put(subject.name(), fresh);
@@ -166,10 +169,11 @@ public final class ChangeFinder {
                 .min(Comparator.comparingInt(List::size))
                 .filter(changed -> !changed.isEmpty())
                 .map(changed -> new Event(
-                        fresh.firstSeen,
-                        fresh.subject.name(),
-                        Event.Kind.ROLLOUT,
-                        "New in its pool, with " + String.join(", ", changed)))
+                                fresh.firstSeen,
+                                fresh.subject.name(),
+                                Event.Kind.ROLLOUT,
+                                "New in its pool, with " + String.join(", ", changed))
+                        .concerning(List.of(fresh.subject.name())))
                 .stream()
                 .toList();
     }
@@ -202,20 +206,22 @@ public final class ChangeFinder {
     }
 
     /** Call it before the pool's size changes. */
-    private void resize(Pool pool, String source, long time) {
+    private void resize(Subject moved, String source, long time) {
+        Pool pool = Pool.of(moved);
         Resizing begun = resizing.get(pool);
-        resizing.put(pool, new Resizing(source, begun == null ? size(pool) : begun.sizeBefore(), time));
+        resizing.put(pool, new Resizing(source, moved.name(), begun == null ? size(pool) : begun.sizeBefore(), time));
     }
 
     private void settle(long now, List<Event> changes) {
         resizing.forEach((pool, change) -> {
             if (now - change.lastChange() >= SETTLE_MILLIS && size(pool) != change.sizeBefore()) {
                 changes.add(new Event(
-                        change.lastChange(),
-                        change.source(),
-                        Event.Kind.SCALING,
-                        pool.words() + " went from " + change.sizeBefore() + " to "
-                                + Text.count(size(pool), "replica")));
+                                change.lastChange(),
+                                change.source(),
+                                Event.Kind.SCALING,
+                                pool.words() + " went from " + change.sizeBefore() + " to "
+                                        + Text.count(size(pool), "replica"))
+                        .concerning(List.of(change.replica())));
             }
         });
         resizing.values().removeIf(change -> now - change.lastChange() >= SETTLE_MILLIS);

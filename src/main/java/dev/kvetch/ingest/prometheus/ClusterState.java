@@ -94,7 +94,7 @@ final class ClusterState {
                 .orElse(span.to());
     }
 
-    /** Looks these targets' pods up, and returns the changes to their workloads that it has not returned before. */
+    /** Looks these targets' pods up, and returns the changes to their workloads that it has not returned before. Each names its pods. */
     List<Event> update(List<Map<String, String>> targets, Span span) throws IOException {
         Map<Name, String> containers = new LinkedHashMap<>();
         targets.forEach(labels -> containers.put(podOf(labels), labels.getOrDefault("container", "")));
@@ -163,12 +163,20 @@ final class ClusterState {
             for (Name owner : owners) {
                 String words = kind.kind() + " " + Text.line(owner.name(), 120);
                 NavigableMap<Long, Double> sizes = samples(of(owner, kind.label(), wanted));
-                scaling(words, sizes, changes);
+                List<Event> its = new ArrayList<>();
+                scaling(words, sizes, its);
                 rollouts(
                         words,
                         samples(of(owner, kind.label(), present)),
                         samples(of(owner, kind.label(), updated)),
-                        changes);
+                        its);
+                List<String> owned = pods.keySet().stream()
+                        .filter(pod -> pod.namespace().equals(owner.namespace())
+                                && kind.ownerOf(pod.name()).equals(Optional.of(owner.name())))
+                        .map(Name::name)
+                        .sorted()
+                        .toList();
+                its.forEach(change -> changes.add(change.concerning(owned)));
                 newest = Math.max(newest, sizes.isEmpty() ? after : sizes.lastKey());
             }
         }

@@ -105,9 +105,11 @@ final class ScrapeMerger {
 
     /** @param now the time from which a scrape's age counts */
     void samples(List<ScrapeBuilder> targets, List<Event> changes, Span span, long now) {
+        Map<String, String> podsByTarget = new LinkedHashMap<>();
         List<Input> inputs = new ArrayList<>();
         for (ScrapeBuilder rebuilt : targets) {
             Followed followed = follow(rebuilt.instance(), rebuilt.labels().getOrDefault("pod", ""), rebuilt.variant());
+            podsByTarget.put(followed.target.name(), rebuilt.labels().getOrDefault("pod", ""));
             describe(followed, rebuilt);
             for (ScrapeBuilder.Page page : rebuilt.pages(Math.max(span.from(), followed.delivered))) {
                 if (page.text().isPresent() && page.lines() < followed.lines && now - page.time() < SETTLED_MILLIS) {
@@ -124,8 +126,16 @@ final class ScrapeMerger {
                 inputs.add(page.as(followed.target.name()));
             }
         }
-        changes.forEach(change -> inputs.add(new Input.Marked(change)));
+        changes.forEach(change -> inputs.add(new Input.Marked(underTargets(change, podsByTarget))));
         send(inputs, inputs.stream().mapToLong(Input::time).min().orElse(span.to()));
+    }
+
+    /** A pod's target has the pod's name, unless it is one of the site's own. */
+    private static Event underTargets(Event change, Map<String, String> podsByTarget) {
+        List<String> names = podsByTarget.keySet().stream()
+                .filter(name -> change.replicas().contains(podsByTarget.get(name)))
+                .toList();
+        return names.isEmpty() ? change : change.concerning(names);
     }
 
     void summaries(Collection<Instance> instances, Summaries summaries, long time) {

@@ -1,5 +1,6 @@
 package dev.kvetch.model.observation;
 
+import java.util.List;
 import java.util.Locale;
 
 /**
@@ -7,10 +8,19 @@ import java.util.Locale;
  *
  * @param source empty for one that concerns the whole site
  * @param by who wrote it; empty for what Kvetch saw by itself
+ * @param replicas for a change to a pool or a workload, replicas or targets that stand for it, and so give its model
  */
-public record Event(long time, String source, Kind kind, String text, String by) {
+public record Event(long time, String source, Kind kind, String text, String by, List<String> replicas) {
+    public Event(long time, String source, Kind kind, String text, String by) {
+        this(time, source, kind, text, by, List.of());
+    }
+
     public Event(long time, String source, Kind kind, String text) {
         this(time, source, kind, text, "");
+    }
+
+    public Event concerning(List<String> names) {
+        return new Event(time, source, kind, text, by, List.copyOf(names));
     }
 
     /** Its text, with its author where it has one. */

@@ -287,10 +287,12 @@ public final class Pipeline {
         Map.of(Event.Kind.JOINED, found.joined(), Event.Kind.LEFT, found.left()).forEach((kind, names) -> {
             if (!names.isEmpty()) {
                 mark(new Event(
-                        found.time(),
-                        found.source(),
-                        kind,
-                        Text.line(String.join(", ", names), 200) + (kind == Event.Kind.JOINED ? " joined" : " left")));
+                                found.time(),
+                                found.source(),
+                                kind,
+                                Text.line(String.join(", ", names), 200)
+                                        + (kind == Event.Kind.JOINED ? " joined" : " left"))
+                        .concerning(names));
             }
         });
         if (found.joined().size() + found.left().size() > 0) {

@@ -130,7 +130,10 @@ public sealed interface LineV1 extends StoredRecord {
             @JsonProperty("text") String text,
 
             @JsonProperty("by") @JsonInclude(JsonInclude.Include.NON_EMPTY)
-            String by)
+            String by,
+
+            @JsonProperty("replicas") @JsonInclude(JsonInclude.Include.NON_ABSENT)
+            Optional<List<String>> replicas)
             implements LineV1 {
         public static NoteLine from(Event event, IdMapper ids) {
             return new NoteLine(
@@ -139,11 +142,12 @@ public sealed interface LineV1 extends StoredRecord {
                     event.source(),
                     ids.id(IdTable.EVENT, event.kind()),
                     event.text(),
-                    event.by());
+                    event.by(),
+                    EventV1.from(event, ids).replicas());
         }
 
         public Event toModel(IdMapper ids) {
-            return new EventV1(t, about, type, text, Optional.of(by)).toModel(ids);
+            return new EventV1(t, about, type, text, Optional.of(by), replicas).toModel(ids);
         }
     }
 

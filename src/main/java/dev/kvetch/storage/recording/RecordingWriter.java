@@ -24,6 +24,7 @@ public final class RecordingWriter implements AutoCloseable {
             "of",
             "about",
             "replica",
+            "replicas",
             "name",
             "target",
             "targets",

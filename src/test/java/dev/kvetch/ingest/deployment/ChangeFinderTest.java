@@ -8,6 +8,8 @@ import dev.kvetch.config.site.Access;
 import dev.kvetch.config.site.Declared;
 import dev.kvetch.config.site.Target;
 import dev.kvetch.ingest.discovery.TargetSet;
+import dev.kvetch.ingest.input.Scrape;
+import dev.kvetch.model.cause.Problem;
 import dev.kvetch.model.observation.Event;
 import dev.kvetch.model.topology.Placement;
 import java.util.HashMap;
@@ -22,6 +24,7 @@ class ChangeFinderTest {
     private final Target finder = Target.parse("k8s+127.0.0.1:1?namespace=llm");
     private final TargetSet targets = new TargetSet(Fixtures.SITE.withTargets(List.of(finder)));
     private boolean first = true;
+    private String silent = "";
 
     private Target pod(String name, String... settings) {
         Map<String, String> typed = new HashMap<>();
@@ -38,7 +41,13 @@ class ChangeFinderTest {
                 .forEach(script.pipeline::accept);
         first = false;
         for (int second = 0; second < seconds; second += 5) {
-            Stream.of(pods).forEach(pod -> script.scrape(pod.name(), "vllm:num_requests_running{model_name=\"m\"} 0"));
+            Stream.of(pods)
+                    .map(Target::name)
+                    .filter(name -> !name.equals(silent))
+                    .forEach(name -> script.scrape(
+                            name,
+                            "vllm:num_requests_running{model_name=\"%s\"} 0"
+                                    .formatted(name.startsWith("other") ? "other" : "m")));
             script.after(5);
         }
     }
@@ -78,5 +87,28 @@ class ChangeFinderTest {
         run(10, pod("b", "image", "v2"));
         run(40, pod("a", "image", "v2"), pod("b", "image", "v2"));
         assertThat(changes()).containsExactly("SETTING image changed from v1 to v2");
+    }
+
+    @Test
+    void anIncidentListsTheChangesToItsOwnModelAlone() {
+        Target ill = pod("a", "image", "v1");
+        Target other = pod("other-a", "image", "v1");
+        run(40, ill, other);
+        for (int second = 0; second < 10; second++) {
+            script.pipeline.accept(new Scrape.Failure(
+                    script.snapshot().time(), "a", 0, new Problem(Problem.Kind.UNREACHABLE, "no answer", ""), ""));
+            script.after(1);
+        }
+        silent = "a";
+        run(40, ill, other, pod("other-b", "image", "v2"));
+        run(40, ill, other);
+        run(40, ill, other, pod("b", "image", "v1"));
+
+        assertThat(changes()).contains("SCALING chat went from 2 to 1 replica");
+        assertThat(script.pipeline.incidents())
+                .filteredOn(incident -> incident.sources().contains("a"))
+                .flatExtracting(incident -> incident.details().changes())
+                .extracting(Event::text)
+                .containsExactly("b joined", "chat went from 1 to 2 replicas");
     }
 }

@@ -457,8 +457,9 @@ class RealServicesTest {
                 Runner runner = feeds.runner(site)) {
             runner.start();
             assertThat(runner.snapshot().join().events())
-                    .extracting(Event::text)
-                    .containsExactly("Deployment chat was scaled from 1 to 2 replicas");
+                    .extracting(Event::text, Event::replicas)
+                    .containsExactly(
+                            tuple("Deployment chat was scaled from 1 to 2 replicas", List.of("chat-6d5f7bb-x2k9z")));
         }
     }
 

@@ -6,7 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.kvetch.Fixtures;
 import dev.kvetch.Mutations;
+import dev.kvetch.ingest.input.Input;
 import dev.kvetch.ingest.input.Scrape;
+import dev.kvetch.model.observation.Event;
+import dev.kvetch.model.text.Aliases;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -14,6 +17,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.Test;
@@ -130,5 +134,22 @@ class RecordingReaderTest {
             }
         }
         assertThat(scrapes).isNotEmpty();
+    }
+
+    @Test
+    void aChangeKeepsItsReplicasUnderTheirNeutralNames(@TempDir Path scratch) throws IOException {
+        Path file = scratch.resolve("changes.jsonl");
+        Event scaled = new Event(1000, "k8s", Event.Kind.SCALING, "It grew");
+        try (RecordingWriter writer =
+                new RecordingWriter(Files.newOutputStream(file), false, new Aliases(Map.of("chat-0", "target-1")))) {
+            writer.write(new Input.Marked(scaled));
+            writer.write(new Input.Marked(scaled.concerning(List.of("chat-0"))));
+        }
+        List<Input> read = new ArrayList<>();
+        RecordingReader.read(file, read::add);
+
+        assertThat(read)
+                .containsSubsequence(
+                        new Input.Marked(scaled), new Input.Marked(scaled.concerning(List.of("target-1"))));
     }
 }
