@@ -2,12 +2,17 @@ package dev.kvetch.diagnosis;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.kvetch.Fixtures;
 import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.cause.Explanation;
+import dev.kvetch.model.cause.Problem;
 import dev.kvetch.model.incident.Incident;
+import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.present.json.IncidentJson;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What an incident says when its trouble repeats, spreads, or lies in one part of a replica. */
 class WholeIncidentTest {
@@ -113,5 +118,44 @@ class WholeIncidentTest {
         assertThat(run("""
                 {replicas: 3, duration: 280, variation: 5%, settings: {rate: 7, max-batch: 40}, faults: [{at: 90, for: 80, replica: 1, settings: {down: true}}]}
                 """)).hasSize(1);
+    }
+
+    @Test
+    void theHitRateOfAChainIsThatOfTheChartsWindowAndNotOfOneScrape() {
+        assertThat(Outcome.of(Outcome.scenario("cache-miss"), 1, Outcome.Setting.FULL)
+                        .incidents())
+                .flatExtracting(incident -> incident.explanation().chain())
+                .filteredOn(link -> link.kpi() == Kpi.PREFIX_HIT_RATE)
+                .singleElement()
+                .satisfies(link -> assertThat(link.worst().span().length()).isEqualTo(Fixtures.SITE.window()));
+    }
+
+    @Test
+    void anOnlyReplicaIsNotToBeDrainedAndOneThatHasRecoveredNeedsNoDraining() {
+        String slow = "{replicas: %d, duration: %d, faults: [{at: 90, for: 50, replica: 0, settings: {clock: 35%%}}]}";
+
+        assertThat(words(run(slow.formatted(1, 130))))
+                .contains("cooling", "requests may fail")
+                .doesNotContain("Drain this");
+        assertThat(words(run(slow.formatted(2, 130)))).contains("Drain this");
+        assertThat(words(run(slow.formatted(2, 220)))).contains("cooling").doesNotContain("Drain this", "its traffic");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "connection refused, 0, nothing listens, listens on this address",
+        "HTTP 503, 503, it is down, server is running",
+        "there is no route to it, 0, your network, network path"
+    })
+    void theNetworkIsBlamedOnlyWhenNothingAnswers(String summary, int status, String story, String action) {
+        Problem plain = new Problem(Problem.Kind.UNREACHABLE, summary, "");
+        Problem problem = status == 0 ? plain : plain.withHttpStatus(status);
+        Diagnoser diagnoser = new Diagnoser(Fixtures.SITE);
+        for (long now = 1000; now < 20_000; now += 1000) {
+            diagnoser.failed("a", problem, true, true, 0, now);
+            diagnoser.failed("b", problem, true, true, 0, now);
+        }
+
+        assertThat(words(diagnoser.incidents())).containsSubsequence(story, action);
     }
 }

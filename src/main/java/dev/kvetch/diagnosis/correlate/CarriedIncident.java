@@ -200,7 +200,7 @@ final class CarriedIncident {
     }
 
     private Explanation over() {
-        return before.explanation().withFact(Condition.REPLICA_DOWN::equals, Condition.WAS_DOWN);
+        return before.explanation().afterOutage();
     }
 
     private boolean isSettling(long now) {

@@ -58,6 +58,7 @@ final class OpenIncident {
     Optional<String> rolloutOf = Optional.empty();
 
     private final String key;
+    private final String firstSource;
     private final Roster roster;
     private final List<Incident.Verdict> verdicts = new ArrayList<>();
     private final Map<Cause, CauseRecord> byCause = new EnumMap<>(Cause.class);
@@ -82,6 +83,7 @@ final class OpenIncident {
         this.id = id;
         this.opened = now;
         this.key = Details.key(now, first.source());
+        this.firstSource = first.source();
         this.members = new Members(first);
         this.roster = roster;
         this.judged = now;
@@ -301,7 +303,21 @@ final class OpenIncident {
                                 && member.ending().isEmpty())
                         .isEmpty();
         boolean answers = over || restartedSince || why.symptom().stream().anyMatch(ANSWERS_AGAIN::contains);
-        Explanation told = answers ? why.withFact(Condition.REPLICA_DOWN::equals, Condition.WAS_DOWN) : why;
+        Explanation told = answers ? why.afterOutage() : why;
+        if (why.cause() != Cause.UNREACHABLE
+                && !why.caveats().contains(Condition.BEGAN_ELSEWHERE)
+                && !source.equals(firstSource)
+                && !why.chain().isEmpty()
+                && why.byOnset().get(0).since() > opened) {
+            told = told.withCaveat(Condition.BEGAN_ELSEWHERE);
+        }
+        // Once nobody is hurt, a slow device is still to be looked at, but there is nothing to drain.
+        if (why.cause() == Cause.SLOW_DEVICE && !members.hurting()) {
+            told = told.withActions(told.actions().stream()
+                    .filter(advice -> !(advice instanceof Advice.Drain))
+                    .map(Advice::withoutDraining)
+                    .toList());
+        }
         if (restarts >= FleetLimits.CRASH_LOOP_RESTARTS_COUNT && hasAlarmed()) {
             List<Advice> stillUseful = why.cause() == Cause.RESTART ? List.of() : why.actions();
             told = told.withSymptom(warming ? List.of(Condition.KEEPS_RESTARTING) : why.symptom())
@@ -321,14 +337,32 @@ final class OpenIncident {
     }
 
     private Incident incident(
-            List<String> sources, OptionalLong closed, Explanation atRoot, Root root, List<Member> effects) {
+            List<String> sources, OptionalLong closed, Explanation atRoot, Root root, List<Member> suffering) {
+        // A replica that does not answer has no figures, so its chain is that of a peer. The worst would keep changing.
+        Optional<Member> witness = suffering.stream()
+                .filter(effect -> atRoot.cause() == Cause.UNREACHABLE
+                        && effect.assessment().rank().isEmpty()
+                        && !effect.assessment().explanation().chain().isEmpty())
+                .findFirst();
+        List<Member> effects = Stream.concat(
+                        witness.stream(),
+                        suffering.stream()
+                                .filter(effect -> witness.filter(
+                                                first -> first.source().equals(effect.source()))
+                                        .isEmpty()))
+                .toList();
         // A router that holds requests back sees all the demand and all the wait. Its replicas see only what it lets
         // through.
         Optional<Explanation> atRouter = effects.stream()
                 .map(effect -> effect.assessment().explanation())
                 .filter(seen -> seen.cause() == atRoot.cause() && seen.story().contains(Condition.ROUTER_QUEUES))
                 .findFirst();
-        Explanation why = asAWhole(atRouter.orElse(atRoot), sources.get(0), root, closed.isPresent());
+        Explanation whole = asAWhole(atRouter.orElse(atRoot), sources.get(0), root, closed.isPresent());
+        Explanation why = atRoot.cause() != Cause.UNREACHABLE
+                ? whole
+                : whole.withChain(
+                        witness.map(peer -> peer.assessment().explanation().chain())
+                                .orElse(List.of()));
         Stream<Fact> elsewhere = effects.stream()
                 .filter(effect -> atRouter.isEmpty() && effect.assessment().hurting())
                 .max(Comparator.comparing(Member::assessment, Assessment.WORSE))

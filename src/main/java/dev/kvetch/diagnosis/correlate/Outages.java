@@ -111,7 +111,9 @@ public final class Outages {
                 Cause.UNREACHABLE,
                 new Fact.ScrapeFailed(problem),
                 whatIsDown(failure, site),
-                new Advice.FixScrape(problem));
+                problem.portIsClosed() && problem.advice().isEmpty()
+                        ? Advice.Step.CHECK_PORT
+                        : new Advice.FixScrape(problem));
         boolean missed = failure.serving()
                 && (lostSight
                         || !outage.exit().equals(Optional.of(ReplicaState.Exit.DRAINED))
@@ -159,7 +161,9 @@ public final class Outages {
         if (failure.problem().kind() == Problem.Kind.TUNNEL) {
             return Condition.TUNNEL_DOWN;
         }
-        if (failure.allFailing()) {
+        // A refusal or an HTTP status is an answer, so the network is not at fault.
+        boolean closed = failure.problem().portIsClosed();
+        if (failure.allFailing() && !closed && failure.problem().httpStatus().isEmpty()) {
             return Condition.ALL_TARGETS_DOWN;
         }
         Optional<DiscoveryConfig> discovery = site.target(failure.source()).flatMap(Target::discovery);
@@ -168,7 +172,10 @@ public final class Outages {
                     ? Condition.PROMETHEUS_DOWN
                     : Condition.DISCOVERY_DOWN;
         }
-        return failure.serving() ? Condition.REPLICA_DOWN : Condition.GPU_EXPORTER_DOWN;
+        if (!failure.serving()) {
+            return Condition.GPU_EXPORTER_DOWN;
+        }
+        return closed ? Condition.PORT_CLOSED : Condition.REPLICA_DOWN;
     }
 
     /** The clock has jumped, so no outage has lasted any time yet. */

@@ -159,6 +159,9 @@ final class ChainTracker {
                             .filter(limit -> limit.judge(now).abnormal())
                             .isPresent();
         }
+        if (kpi.unit().format(now).equals(kpi.unit().format(before))) {
+            return false;
+        }
         if (kpi.worseWhenLower()) {
             return now < ChainLimits.FALL_SHARE * before;
         }

@@ -20,7 +20,7 @@ final class CapacityAdvice {
     private CapacityAdvice() {}
 
     static boolean bearsOn(Explanation why) {
-        return DRAINED.contains(why.cause()) || why.actions().contains(SHED_LOAD);
+        return takesItOut(why) || why.actions().contains(SHED_LOAD);
     }
 
     /** @param sharing all the pools that take the replica's kind of requests, with its own first */
@@ -31,8 +31,11 @@ final class CapacityAdvice {
         }
         List<Advice> actions = new ArrayList<>(why.actions());
         actions.replaceAll(advice -> advice.equals(SHED_LOAD) ? moreReplicas(own, own.rate()) : advice);
-        if (DRAINED.contains(why.cause())) {
-            actions.add(1, drain(replica, sharing));
+        if (takesItOut(why)) {
+            Advice.Drain drain = drain(replica, sharing);
+            actions.add(DRAINED.contains(why.cause()) ? 1 : actions.size(), drain);
+            // A slow replica serves its users better than none.
+            actions.replaceAll(advice -> drain.others() == 0 ? advice.withoutDraining() : advice);
         }
         return why.withActions(List.copyOf(actions));
     }
@@ -47,7 +50,12 @@ final class CapacityAdvice {
                 : SHED_LOAD;
     }
 
-    private static Advice drain(String replica, List<Pool> sharing) {
+    private static boolean takesItOut(Explanation why) {
+        return DRAINED.contains(why.cause())
+                || why.also().filter(DRAINED::contains).isPresent();
+    }
+
+    private static Advice.Drain drain(String replica, List<Pool> sharing) {
         int others = 0;
         double rate = 0;
         double low = 0;

@@ -21,6 +21,9 @@ public record Evidence(Kpi kpi, Stat stat, boolean estimated, Quantiles.Method m
     /** These are quick estimates in diagnosis, and histograms that fill as requests end on the screen. */
     private static final Set<Kpi> LATE = EnumSet.of(Kpi.PROMPT_LENGTH, Kpi.OUTPUT_LENGTH);
 
+    /** Some engines have a gauge for these shares. But one scrape's share may be that of a single request. */
+    private static final Set<Kpi> OF_REQUESTS = EnumSet.of(Kpi.PREFIX_HIT_RATE, Kpi.SPEC_ACCEPTANCE);
+
     /** No series holds these as they are. */
     private static final Set<Kpi> MODELLED = EnumSet.of(Kpi.TPOT, Kpi.QUEUE_AGE);
 
@@ -30,8 +33,12 @@ public record Evidence(Kpi kpi, Stat stat, boolean estimated, Quantiles.Method m
         return LATE.contains(kpi) ? List.of(plain, new Evidence(kpi, stat, true, method)) : List.of(plain);
     }
 
+    /** Whether one scrape gives its figure. */
     public boolean isGauge() {
-        return kpi.signal().filter(signal -> signal.kind() == Signal.Kind.GAUGE).isPresent();
+        return !OF_REQUESTS.contains(kpi)
+                && kpi.signal()
+                        .filter(signal -> signal.kind() == Signal.Kind.GAUGE)
+                        .isPresent();
     }
 
     /** A gauge at the latest scrape, and anything else over the frames since this time or since the last gap. */

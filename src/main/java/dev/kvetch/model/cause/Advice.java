@@ -9,6 +9,11 @@ public sealed interface Advice
                 Advice.Step,
                 Fact.PeersLeft,
                 Fact.Text {
+    /** What is left of it for a slow device that stays in service. */
+    default Advice withoutDraining() {
+        return equals(new Mitigate(Cause.SLOW_DEVICE)) ? Step.CHECK_DEVICE : this;
+    }
+
     /** What to do at once about a cause, on any engine. */
     record Mitigate(Cause cause) implements Advice {}
 
@@ -38,6 +43,8 @@ public sealed interface Advice
         WATCH_BURSTS,
         RESTART_RANKS,
         FIND_CRASH,
-        CHECK_HOST
+        CHECK_HOST,
+        CHECK_DEVICE,
+        CHECK_PORT
     }
 }

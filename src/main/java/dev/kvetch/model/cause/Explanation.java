@@ -66,6 +66,12 @@ public record Explanation(
         return new Explanation(cause, confidence, symptom, told, chain, ruledOut, notChecked, actions, also, caveats);
     }
 
+    /** Tells of a lost target in the past tense. */
+    public Explanation afterOutage() {
+        return withFact(Condition.REPLICA_DOWN::equals, Condition.WAS_DOWN)
+                .withFact(Condition.PORT_CLOSED::equals, Condition.PORT_WAS_CLOSED);
+    }
+
     /** Tells another fact in place of those of its story that are outdated. */
     public Explanation withFact(Predicate<Fact> outdated, Fact instead) {
         return withStory(
@@ -113,10 +119,19 @@ public record Explanation(
      */
     public record Link(
             Kpi kpi, Stat stat, Fact.Figure before, Fact.Figure now, Fact.Figure worst, long since, boolean estimated) {
+        /** Whether a figure of its KPI is still off the healthy level, the way that it moved and as both are printed. */
+        public boolean isOff(double figure) {
+            double healthy = before.value();
+            return Double.isNaN(healthy + figure)
+                    || ((figure - healthy) * (worst.value() - healthy) > 0
+                            && !kpi.unit().format(figure).equals(kpi.unit().format(healthy)));
+        }
+
         /** Whether it has come most of the way back. */
         public boolean easing() {
             double healthy = Double.isNaN(before.value()) ? 0 : before.value();
-            return (now.value() - healthy) / (worst.value() - healthy) < 0.4;
+            return (now.value() - healthy) / (worst.value() - healthy) < 0.4
+                    || (isOff(worst.value()) && !isOff(now.value()));
         }
     }
 

@@ -65,6 +65,11 @@ public record Problem(Kind kind, Reason reason, OptionalInt httpStatus, String s
         return new Problem(kind, reason, httpStatus, summary, detail, text);
     }
 
+    /** Whether the host answered that nothing listens on the port. A recording keeps only the words for that. */
+    public boolean portIsClosed() {
+        return reason == Reason.CONNECTION_REFUSED || summary.equals("connection refused");
+    }
+
     /** The summary with its detail. */
     public String what() {
         return detail.isEmpty() ? summary : summary + " (" + detail + ")";

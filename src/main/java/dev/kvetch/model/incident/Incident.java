@@ -6,6 +6,7 @@ import dev.kvetch.model.cause.Explanation;
 import dev.kvetch.model.kpi.Severity;
 import dev.kvetch.model.metric.Span;
 import dev.kvetch.model.result.ProbeFinding;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -106,6 +107,17 @@ public record Incident(
                 .toList();
     }
 
+    /** The replica that its chain was measured on. One that does not answer has no figures, so an outage has its first effect's. */
+    public String chainSource() {
+        return hasChainOfPeer() ? details.effects().get(0).source() : sources.get(0);
+    }
+
+    public boolean hasChainOfPeer() {
+        return cause() == Cause.UNREACHABLE
+                && !explanation.chain().isEmpty()
+                && !details.effects().isEmpty();
+    }
+
     /** When the source did not answer, up to {@code end} at the latest. */
     public List<Span> outages(String source, long end) {
         NavigableMap<Long, Boolean> down = new TreeMap<>();
@@ -124,6 +136,20 @@ public record Incident(
                 .map(start ->
                         new Span(start.getKey(), Objects.requireNonNullElse(down.higherKey(start.getKey()), last)))
                 .toList();
+    }
+
+    /** The incident that took over its replicas, where it closed for that reason and not because they had recovered. */
+    public Optional<Incident> mergedInto(Collection<Incident> all) {
+        if (open() || currentSeverity() == Severity.INFO || isUnconfirmed()) {
+            return Optional.empty();
+        }
+        long end = closed.getAsLong();
+        return all.stream()
+                .filter(other -> other.severity() != Severity.INFO
+                        && other.opened <= end
+                        && other.closed.orElse(Long.MAX_VALUE) > end
+                        && !Collections.disjoint(other.affected(), sources))
+                .findFirst();
     }
 
     public boolean isRollout() {

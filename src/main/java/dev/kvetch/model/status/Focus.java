@@ -21,6 +21,7 @@ import java.util.OptionalDouble;
  * @param members the replicas in the scope
  * @param models the present figures of each named model of the fleet, whatever the scope
  * @param gpuAge seconds since the oldest of its GPU values was refreshed
+ * @param loading whether history has yet to give the trend
  */
 public record Focus(
         Scope scope,
@@ -31,7 +32,20 @@ public record Focus(
         OptionalDouble gpuAge,
         Optional<Overlay> overlay,
         List<Remark> remarks,
-        Map<String, Readings> models) {
+        Map<String, Readings> models,
+        boolean loading) {
+    public Focus(
+            Scope scope,
+            Span span,
+            Readings now,
+            List<Readings> trend,
+            List<ReplicaStatus> members,
+            OptionalDouble gpuAge,
+            Optional<Overlay> overlay,
+            List<Remark> remarks,
+            Map<String, Readings> models) {
+        this(scope, span, now, trend, members, gpuAge, overlay, remarks, models, false);
+    }
 
     public Focus(
             Scope scope,
@@ -47,15 +61,19 @@ public record Focus(
     public record Overlay(String label, long shift, List<Readings> trend) {}
 
     public Focus with(Span newSpan, List<Readings> newTrend, Optional<Overlay> other) {
-        return new Focus(scope, newSpan, now, newTrend, members, gpuAge, other, remarks, models);
+        return new Focus(scope, newSpan, now, newTrend, members, gpuAge, other, remarks, models, loading);
     }
 
     public Focus withRemarks(List<Remark> found) {
-        return new Focus(scope, span, now, trend, members, gpuAge, overlay, found, models);
+        return new Focus(scope, span, now, trend, members, gpuAge, overlay, found, models, loading);
+    }
+
+    public Focus whileLoading(boolean waiting) {
+        return new Focus(scope, span, now, trend, members, gpuAge, overlay, remarks, models, waiting);
     }
 
     public Focus withModels(Map<String, Readings> figures) {
-        return new Focus(scope, span, now, trend, members, gpuAge, overlay, remarks, figures);
+        return new Focus(scope, span, now, trend, members, gpuAge, overlay, remarks, figures, loading);
     }
 
     /** Whether its members serve several models, whose latencies mean nothing when they are put together. */

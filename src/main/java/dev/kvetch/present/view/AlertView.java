@@ -104,7 +104,7 @@ public record AlertView(
         List<Explanation.Link> chain = incident.explanation().chain();
         return Stream.concat(
                         chain.stream().limit(1), chain.stream().skip(Math.max(1, chain.size() - MOST_EVIDENCE + 1)))
-                .map(link -> line(IncidentWording.link(link, IncidentWording.Tense.PRESENT)))
+                .map(link -> line(IncidentWording.link(incident, link, IncidentWording.Tense.PRESENT)))
                 .toList();
     }
 

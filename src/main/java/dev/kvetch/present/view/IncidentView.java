@@ -59,7 +59,8 @@ public record IncidentView(
                         .collect(Collectors.joining(" ")),
                 why.confidence().id() + " confidence",
                 why.byOnset().stream()
-                        .map(link -> new Line(link.since(), IncidentWording.link(link, tense), Optional.of(link.kpi())))
+                        .map(link -> new Line(
+                                link.since(), IncidentWording.link(incident, link, tense), Optional.of(link.kpi())))
                         .toList(),
                 words.caveat(),
                 incident.probes().stream()

@@ -126,8 +126,14 @@ final class FactWording {
             // Lifetime counters include idle hours, and a peer is another replica, so neither is "before".
             Fact.From from = moved.before().from();
             String kind = from == Fact.From.FRAMES ? "moved" : from.id();
-            return comparison(
+            Phrase compared = comparison(
                     kind, moved.quantity(), moved.before().value(), moved.now().value());
+            Map<String, String> values = new HashMap<>(compared.values());
+            values.put(
+                    "span",
+                    IncidentWording.duration(
+                            Math.round(moved.now().span().length().toMillis() / 1000.0)));
+            return new Phrase(compared.keys(), values);
         }
         if (fact instanceof Fact.Held held) {
             return comparison(

@@ -127,6 +127,11 @@ public final class IncidentWording {
         return root.kind() == Root.Kind.HOST ? many + " of host " + root.name() : many;
     }
 
+    /** In place of "Resolved", for an incident whose trouble goes on in this one. */
+    public static String merged(Incident into) {
+        return "Merged into “" + title(into) + "”";
+    }
+
     /** Who has taken it, and until when it is silenced. */
     public static List<String> handling(Incident incident, AlertState alerts, Times times) {
         return Stream.concat(
@@ -140,11 +145,18 @@ public final class IncidentWording {
 
     /** What it has done so far, besides its story: whether it keeps coming back, and whom it has hurt. */
     public static List<String> toll(Incident incident) {
+        return Stream.concat(recurrence(incident).stream(), harm(incident).stream())
+                .toList();
+    }
+
+    public static Optional<String> recurrence(Incident incident) {
+        return Optional.of(incident.details().returns())
+                .filter(returns -> returns > 0)
+                .map(returns -> "Its symptoms come and go, and have returned " + times(returns) + ".");
+    }
+
+    public static Optional<String> harm(Incident incident) {
         Details details = incident.details();
-        List<String> sentences = new ArrayList<>();
-        if (details.returns() > 0) {
-            sentences.add("Its symptoms come and go, and have returned " + times(details.returns()) + ".");
-        }
         List<String> counts = new ArrayList<>();
         BiConsumer<Long, String> add = (count, what) -> {
             if (count > 0) {
@@ -154,10 +166,7 @@ public final class IncidentWording {
         add.accept(details.cost().late(), "missed the SLO for TTFT");
         add.accept(details.cost().failed(), "failed");
         add.accept(details.cost().refused(), details.cost().refused() == 1 ? "was refused" : "were refused");
-        if (!counts.isEmpty()) {
-            sentences.add("At least " + String.join(", and ", counts) + ".");
-        }
-        return sentences;
+        return counts.isEmpty() ? Optional.empty() : Optional.of("At least " + String.join(", and ", counts) + ".");
     }
 
     private static String times(int count) {
@@ -194,6 +203,11 @@ public final class IncidentWording {
             this.level = level;
             this.since = since;
         }
+    }
+
+    /** It names the replica where that is not the one in the headline. */
+    public static String link(Incident incident, Explanation.Link link, Tense tense) {
+        return (incident.hasChainOfPeer() ? "On " + incident.chainSource() + ": " : "") + link(link, tense);
     }
 
     /** It is shown beside the time of its onset, so a later figure says how much later it was measured. */

@@ -24,9 +24,9 @@ public final class IncidentPast {
 
     private final Connection connection;
     private final Navigation navigation;
-    private final LatestJob<Map.Entry<String, Snapshot>> job;
+    private final LatestJob<Map.Entry<Question, Snapshot>> job;
     private Optional<Question> asked = Optional.empty();
-    private Optional<Map.Entry<String, Snapshot>> answer = Optional.empty();
+    private Optional<Map.Entry<Question, Snapshot>> answer = Optional.empty();
 
     public IncidentPast(
             Connection connection, Selection selection, Navigation navigation, Background background, Notices notices) {
@@ -53,22 +53,30 @@ public final class IncidentPast {
                         incident.explanation().chain().stream().map(Explanation.Link::since))
                 .reduce(incident.opened(), Math::min);
         Span span = navigation.around(incident, incident.opened() - first + LEAD_MILLIS);
-        Scope scope = incident.cause() == Cause.UNREACHABLE || incident.isRollout()
+        Scope scope = (incident.cause() == Cause.UNREACHABLE && !incident.hasChainOfPeer()) || incident.isRollout()
                 ? modelOf(incident)
-                : Scope.replica(incident.sources().get(0));
+                : Scope.replica(incident.chainSource());
         long refresh = Math.max(LEAST_REFRESH_MILLIS, span.length().toMillis() / REFRESHES_PER_SPAN);
-        if (asked.filter(last -> last.key().equals(incident.key())
-                        && last.scope().equals(scope)
-                        && Math.abs(span.to() - last.span().to()) < refresh)
-                .isEmpty()) {
-            asked = Optional.of(new Question(incident.key(), scope, span));
+        if (connection.history().isPresent()
+                && asked.filter(last -> last.key().equals(incident.key())
+                                && last.scope().equals(scope)
+                                && Math.abs(span.to() - last.span().to()) < refresh)
+                        .isEmpty()) {
+            Question question = new Question(incident.key(), scope, span);
+            asked = Optional.of(question);
             boolean going = incident.open() && connection.recording().get().isEmpty();
             long moment = going ? span.to() : Math.min(span.to(), incident.height());
             connection
                     .history()
-                    .ifPresent(history -> job.start(() -> Map.entry(incident.key(), history.at(scope, span, moment))));
+                    .ifPresent(history -> job.start(() -> Map.entry(question, history.at(scope, span, moment))));
         }
-        return answer.filter(known -> known.getKey().equals(incident.key())).map(Map.Entry::getValue);
+        // An answer about another replica would be drawn against this one's baselines, and an empty one is not the last
+        // word.
+        return answer.filter(known -> known.getKey().key().equals(incident.key())
+                        && known.getKey().scope().equals(scope))
+                .filter(known -> asked.equals(Optional.of(known.getKey()))
+                        || !known.getValue().focus().orElseThrow().trend().isEmpty())
+                .map(Map.Entry::getValue);
     }
 
     /** What a lost replica does shows on the others of its model. */

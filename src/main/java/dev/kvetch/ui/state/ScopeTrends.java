@@ -39,6 +39,7 @@ public final class ScopeTrends {
         Span covered = new Span(0, 0);
         long readUpTo;
         long used;
+        boolean loading;
     }
 
     private final Connection connection;
@@ -99,10 +100,11 @@ public final class ScopeTrends {
                 || (points.size() > MOST_ADDED
                         && points.get(points.size() - MOST_ADDED).time() > entry.readUpTo)) {
             entry.readUpTo = span.to();
+            entry.loading |= jumped;
             wanted.put(scope, span);
             read();
         }
-        return focus.with(span, List.copyOf(points), Optional.empty());
+        return focus.with(span, List.copyOf(points), Optional.empty()).whileLoading(entry.loading);
     }
 
     /** It begins once the screen has asked for all its scopes, so that they are read and drawn together. */
@@ -119,6 +121,7 @@ public final class ScopeTrends {
         Optional<HistoryReader> history = connection.history();
         wanted.clear();
         if (asked.isEmpty() || history.isEmpty()) {
+            answered(asked.keySet());
             reading = false;
             return;
         }
@@ -133,6 +136,7 @@ public final class ScopeTrends {
                     return found;
                 },
                 found -> {
+                    answered(asked.keySet());
                     if (kept.equals(kpis) && history.equals(connection.history())) {
                         found.forEach((scope, stored) -> take(scope, requireNonNull(asked.get(scope)), stored));
                         repaint.run();
@@ -140,7 +144,15 @@ public final class ScopeTrends {
                     readWanted();
                 },
                 // The charts of the scope in view read the same history, and report its failure.
-                why -> readWanted());
+                why -> {
+                    answered(asked.keySet());
+                    readWanted();
+                });
+    }
+
+    /** One that was asked for again meanwhile still waits. */
+    private void answered(Set<Scope> scopes) {
+        entries.forEach((scope, entry) -> entry.loading &= !scopes.contains(scope) || wanted.containsKey(scope));
     }
 
     /** The points that came while history was read follow the stored ones. */

@@ -60,7 +60,8 @@ public final class Notes extends VBox {
     /** What to do, what has changed, why it is this cause, whom it hurts, what was ruled out and what could not be checked. */
     public static List<Section> of(Incident incident, Snapshot snapshot, Times times) {
         boolean over = !incident.open() || Standing.of(incident) == Standing.RECOVERING;
-        Optional<ReplicaStatus> root = snapshot.rootOf(incident);
+        Optional<ReplicaStatus> root =
+                incident.hasChainOfPeer() ? snapshot.replica(incident.chainSource()) : snapshot.rootOf(incident);
         boolean overtaken = root.filter(replica -> incident.explanation().chain().stream()
                         .anyMatch(link -> otherLevel(incident, link.kpi(), replica.readings())
                                 .isPresent()))
@@ -76,18 +77,21 @@ public final class Notes extends VBox {
             evidence.add(new Line(line.lead(), line.text() + present, false, line.kpi()));
         }
         boolean ofRank = incident.details().root().kind() == Root.Kind.RANK;
-        if (!evidence.isEmpty() && (ofRank || snapshot.replicas().size() > 1)) {
+        if (!evidence.isEmpty()
+                && !incident.hasChainOfPeer()
+                && (ofRank || snapshot.replicas().size() > 1)) {
             evidence.add(Line.muted("These are the figures of "
                     + (ofRank
                             ? incident.details().root().name()
                             : incident.sources().get(0)) + " alone."));
         }
+        IncidentWording.recurrence(incident).map(Line::of).ifPresent(evidence::add);
         view.caveat().ifPresent(caveat -> evidence.add(Line.muted(caveat)));
         return List.of(
                 new Section("Do this", view.actions().stream().map(Line::of).toList()),
                 new Section(
                         "Harm done",
-                        IncidentWording.toll(incident).stream().map(Line::of).toList()),
+                        IncidentWording.harm(incident).stream().map(Line::of).toList()),
                 new Section(TIMELINE, view.timeline().isEmpty() ? List.of(NO_CHANGE) : timed(view.timeline(), times)),
                 new Section("Why · " + view.confidence(), evidence),
                 new Section(RESPONSES, timed(view.responses(), times)),

@@ -109,7 +109,7 @@ public abstract class TimePlot extends Plot {
                 pen, colours, focus().orElseThrow(), snapshot.orElseThrow().sloInView());
         if (!nothing.isEmpty()) {
             canvas.clear();
-            return nothing;
+            return focus().orElseThrow().loading() ? "Reading history…" : nothing;
         }
         paintTimeAxis(pen, colours);
         List<Event> events = events().toList();

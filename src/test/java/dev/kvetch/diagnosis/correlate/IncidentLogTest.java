@@ -8,11 +8,15 @@ import dev.kvetch.model.cause.Advice;
 import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.cause.Condition;
 import dev.kvetch.model.cause.Explanation;
+import dev.kvetch.model.cause.Fact;
 import dev.kvetch.model.cause.Problem;
 import dev.kvetch.model.incident.Cost;
 import dev.kvetch.model.incident.Details;
 import dev.kvetch.model.incident.Incident;
+import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.kpi.Severity;
+import dev.kvetch.model.metric.Span;
+import dev.kvetch.model.metric.Stat;
 import dev.kvetch.model.observation.Event;
 import dev.kvetch.model.observation.Subject;
 import dev.kvetch.model.topology.Placement;
@@ -213,5 +217,20 @@ class IncidentLogTest {
         report("a", Cause.KV_PRESSURE);
 
         assertThat(only().details().changes()).extracting(Event::text).containsExactly("recent");
+    }
+
+    @Test
+    void onsetsThatAreLaterThanTheIncidentSayWhy() {
+        report("a", Cause.CACHE_MISS);
+        after(10);
+        Fact.Figure figure = new Fact.Figure("b", new Span(now, now), 1);
+        Explanation later = assessment(Cause.CACHE_MISS)
+                .explanation()
+                .withChain(List.of(new Explanation.Link(Kpi.TTFT, Stat.MEAN, figure, figure, figure, now, false)));
+        Replica worse = new Replica("b", "m", "vllm", List.of(), false, Placement.UNKNOWN);
+        log.report(Member.of("b", Optional.of(worse), new Assessment(Severity.CRITICAL, 9, later), now), now);
+
+        assertThat(only().sources()).containsExactly("b", "a");
+        assertThat(only().explanation().caveats()).containsExactly(Condition.BEGAN_ELSEWHERE);
     }
 }

@@ -6,11 +6,13 @@ import dev.kvetch.model.cause.Advice;
 import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.cause.Condition;
 import dev.kvetch.model.cause.Derived;
+import dev.kvetch.model.cause.Explanation;
 import dev.kvetch.model.cause.Fact;
 import dev.kvetch.model.cause.Problem;
 import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.kpi.Quantity;
 import dev.kvetch.model.metric.Span;
+import dev.kvetch.model.metric.Stat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -100,5 +102,14 @@ class FactWordingTest {
         assertThat(FactWording.of(
                         Cause.UNREACHABLE, FactWording.Role.SYMPTOM, List.of(failed, new Fact.Text("+ {label}"))))
                 .isEqualTo("+ {now} $1 + {label}");
+    }
+
+    @Test
+    void aLinkNeverRisesToTheFigureThatItRoseFrom() {
+        Explanation.Link link = new Explanation.Link(
+                Kpi.KV_USAGE, Stat.MEAN, figure(0.1451), figure(0.1544), figure(0.16), 10_000, false);
+
+        assertThat(IncidentWording.link(link, IncidentWording.Tense.PRESENT))
+                .isEqualTo("KV cache rose from 15% to 16%; now 15%");
     }
 }

@@ -142,6 +142,7 @@ class RecordingReaderTest {
         Event scaled = new Event(1000, "k8s", Event.Kind.SCALING, "It grew");
         try (RecordingWriter writer =
                 new RecordingWriter(Files.newOutputStream(file), false, new Aliases(Map.of("chat-0", "target-1")))) {
+            writer.write(new Scrape.Body(1000, "a", 0, new byte[0]));
             writer.write(new Input.Marked(scaled));
             writer.write(new Input.Marked(scaled.concerning(List.of("chat-0"))));
         }

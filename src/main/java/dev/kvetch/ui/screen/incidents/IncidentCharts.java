@@ -4,7 +4,10 @@ import dev.kvetch.model.cause.Explanation;
 import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.incident.Root;
 import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.kpi.Readings;
+import dev.kvetch.model.metric.Exact;
 import dev.kvetch.model.metric.Stat;
+import dev.kvetch.model.status.Focus;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.ui.state.DisplaySettings;
 import dev.kvetch.ui.widget.ChartEvent;
@@ -13,6 +16,7 @@ import dev.kvetch.ui.widget.Trace;
 import dev.kvetch.ui.widget.Ui;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import javafx.scene.control.Label;
 import javafx.scene.control.ScrollPane;
@@ -44,11 +48,13 @@ final class IncidentCharts extends VBox {
         getChildren().addAll(caption, page);
     }
 
-    static List<Link> links(Incident incident) {
+    static List<Link> links(Incident incident, List<Readings> trend) {
         List<Explanation.Link> chain = incident.explanation().byOnset();
         if (chain.isEmpty()) {
             return USUAL.stream()
-                    .map(kpi -> new Link(kpi.shortLabel(), kpi, Trace.main(kpi).stat(), Double.NaN))
+                    .map(Trace::main)
+                    .map(main -> new Link(
+                            main.kpi().shortLabel(), main.kpi(), main.stat(), usual(main, trend, incident.opened())))
                     .toList();
         }
         // History keeps the figures of a replica, and not those of its ranks.
@@ -62,6 +68,18 @@ final class IncidentCharts extends VBox {
                 .toList();
     }
 
+    /** The median of what the chart shows before the incident, which the few points of its onset do not move. */
+    private static double usual(Trace trace, List<Readings> trend, long opened) {
+        double[] before = trend.stream()
+                .filter(point -> point.time() < opened)
+                .mapToDouble(point -> point.get(trace.kpi()).figure(trace.stat()))
+                .filter(Double::isFinite)
+                .toArray();
+        return before.length == 0
+                ? Double.NaN
+                : Exact.of(DoubleStream.of(before)).median();
+    }
+
     /** The chain's lengths are those of requests that still run, which the histograms do not have yet. */
     private static String title(Kpi kpi) {
         return kpi.shortLabel() + (kpi == Kpi.OUTPUT_LENGTH || kpi == Kpi.PROMPT_LENGTH ? ", once ended" : "");
@@ -69,7 +87,8 @@ final class IncidentCharts extends VBox {
 
     /** @param past empty until history has answered */
     void show(Incident incident, Optional<Snapshot> past) {
-        List<Link> links = links(incident);
+        List<Link> links =
+                links(incident, past.flatMap(Snapshot::focus).map(Focus::trend).orElse(List.of()));
         int columns = Math.max(1, Math.min(links.size() > 2 ? 2 : 1, (int) (getWidth() / LEAST_CHART_WIDTH)));
         List<Object> layout =
                 List.of(links.stream().map(link -> link.title() + link.stat()).toList(), columns);

@@ -1,6 +1,7 @@
 package dev.kvetch.ui.screen.incidents;
 
 import dev.kvetch.model.incident.Incident;
+import dev.kvetch.model.incident.Root;
 import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.status.Standing;
 import dev.kvetch.present.view.IncidentView;
@@ -20,20 +21,29 @@ final class IncidentTimeline {
     private IncidentTimeline() {}
 
     /** It begins with the changes that came before. */
-    static Notes.Section of(Incident incident, Times times) {
+    static Notes.Section of(Incident incident, Optional<Incident> mergedInto, Times times) {
         IncidentView view = IncidentView.of(incident, IncidentWording.Tense.PAST);
         Stream<Entry> told = Stream.of(view.timeline(), view.probes(), view.responses())
                 .flatMap(List::stream)
                 .map(line -> new Entry(line.time(), line.text(), false, Optional.empty()));
+        String where =
+                incident.affected().size() > 1 && incident.details().root().kind() != Root.Kind.RANK
+                        ? " on " + incident.chainSource()
+                        : "";
         Stream<Entry> onsets = incident.explanation().byOnset().stream()
-                .map(link ->
-                        new Entry(link.since(), link.kpi().label() + " began to move", true, Optional.of(link.kpi())));
+                .map(link -> new Entry(
+                        link.since(), link.kpi().label() + " began to move" + where, true, Optional.of(link.kpi())));
         Stream<Entry> verdicts = incident.verdicts().stream()
                 .map(verdict -> new Entry(
                         verdict.at(), "Verdict: " + Standing.describe(incident, verdict), false, Optional.empty()));
         Stream<Entry> end = incident.closed().stream()
                 .mapToObj(at -> new Entry(
-                        at, incident.isUnconfirmed() ? "Last seen open" : "Resolved", false, Optional.empty()));
+                        at,
+                        incident.isUnconfirmed()
+                                ? "Last seen open"
+                                : mergedInto.map(IncidentWording::merged).orElse("Resolved"),
+                        false,
+                        Optional.empty()));
         return new Notes.Section(
                 "Timeline",
                 Stream.concat(

@@ -188,7 +188,7 @@ public final class IncidentsViewModel {
                     new Notes.Section(
                             "What happened", List.of(Notes.Line.of(IncidentWording.story(incident.explanation())))));
             // After what to do, and the harm done.
-            notes.add(3, IncidentTimeline.of(incident, selection.times()));
+            notes.add(3, IncidentTimeline.of(incident, incident.mergedInto(incidents.values()), selection.times()));
             String when = (Standing.of(incident).isTrouble() ? " · since " : " · began ")
                     + selection.times().date(incident.opened());
             return new Detail(
@@ -323,7 +323,11 @@ public final class IncidentsViewModel {
     }
 
     /** With the worst that it has been, when that is over. */
-    private static String standing(Incident incident) {
+    private String standing(Incident incident) {
+        Optional<Incident> heir = incident.mergedInto(incidents.values());
+        if (heir.isPresent()) {
+            return IncidentWording.merged(heir.get());
+        }
         Standing standing = Standing.of(incident);
         String worst = Health.of(incident.severity()).word();
         if (incident.wasCutOff() && standing == Standing.RESOLVED) {

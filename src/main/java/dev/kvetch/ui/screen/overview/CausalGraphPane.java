@@ -25,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 import javafx.geometry.Pos;
 import javafx.scene.Node;
 import javafx.scene.canvas.GraphicsContext;
@@ -101,25 +102,28 @@ final class CausalGraphPane extends Region {
                         && !open.details().root().name().equals(subject))
                 .map(open ->
                         open.details().root().name().replace(open.source(), "").strip());
+        // A chain's lengths are those of requests still running, which the histograms do not have yet.
+        Predicate<Explanation.Link> ahead =
+                link -> link.kpi().unit() == Unit.TOKENS || readings.get(link.kpi()) instanceof Reading.Missing;
+        List<Explanation.Link> off = GraphLayout.stillOff(chain, ahead.or(link -> rank.isPresent()), readings);
         boolean queued = QueuedWait.of(readings, slo).isPresent();
         boxes.forEach((place, box) -> {
             box.setVisible(newShown.contains(place));
-            Optional<Explanation.Link> link = chain.stream()
+            Optional<Explanation.Link> placed = chain.stream()
                     .filter(one -> Place.of(one.kpi()).equals(Optional.of(place)))
                     .findFirst();
-            Kpi kpi = link.map(Explanation.Link::kpi)
+            Optional<Explanation.Link> link = placed.filter(off::contains);
+            Kpi kpi = placed.map(Explanation.Link::kpi)
                     .orElse(place == Place.FIRST_TOKEN && queued ? Kpi.QUEUE_AGE : place.kpi(readings));
-            Stat stat = link.map(Explanation.Link::stat)
+            Stat stat = placed.map(Explanation.Link::stat)
                     .orElse(kpi == Kpi.TTFT || kpi == Kpi.ITL ? readings.best(kpi, Stat.P95) : Stat.MEAN);
             box.kpi = kpi;
             boolean namesStat = stat != Stat.MEAN
                     || (kpi.unit() == Unit.SECONDS && kpi != Kpi.QUEUE_AGE && kpi != Kpi.KV_TRANSFER_TIME);
             box.name.setText(namesStat ? kpi.shortLabel() + " " + stat.label() : kpi.shortLabel());
-            // A chain's lengths are those of requests still running, which the histograms do not have yet.
-            boolean ahead =
-                    link.isPresent() && (kpi.unit() == Unit.TOKENS || readings.get(kpi) instanceof Reading.Missing);
-            box.value.setText(
-                    ahead ? "≈ " + kpi.unit().format(link.get().now().value()) : Ui.figure(readings, kpi, stat));
+            box.value.setText(link.filter(ahead)
+                    .map(found -> "≈ " + kpi.unit().format(found.now().value()))
+                    .orElseGet(() -> Ui.figure(readings, kpi, stat)));
             box.before.setText(link.map(found -> found.before().value())
                     .filter(Double::isFinite)
                     .map(before -> "was " + kpi.unit().format(before).replaceFirst(" (tok/s|tok|/s)$", ""))
@@ -136,12 +140,13 @@ final class CausalGraphPane extends Region {
             Health unlit = readings.get(kpi) instanceof Reading.Missing ? Health.UNKNOWN : Health.FINE;
             Ui.tone(box, link.isPresent() ? newHealth : unlit);
         });
-        if (getStyleClass().contains("explaining") == chain.isEmpty()) {
+        if (getStyleClass().contains("explaining") == off.isEmpty()) {
             if (!getStyleClass().remove("explaining")) {
                 getStyleClass().add("explaining");
             }
         }
-        List<Edge> newLit = GraphLayout.lit(places);
+        List<Edge> newLit = GraphLayout.lit(
+                off.stream().flatMap(link -> Place.of(link.kpi()).stream()).toList());
         if (!newLit.equals(lit) || !newShown.equals(shown) || newHealth != health || !newTheme.equals(theme)) {
             lit = newLit;
             shown = newShown;

@@ -1,6 +1,7 @@
 package dev.kvetch.ui.screen.overview;
 
 import dev.kvetch.model.cause.CausalGraph;
+import dev.kvetch.model.cause.Explanation;
 import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.kpi.Readings;
 import dev.kvetch.model.metric.Reading;
@@ -10,6 +11,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** Where each KPI sits in the causal graph on the screen. */
 final class GraphLayout {
@@ -94,6 +96,17 @@ final class GraphLayout {
                     default -> false;
                 });
         return shown;
+    }
+
+    /** The links that their boxes bear out. One that is back at its level stays in the notes, which say how far it went. */
+    static List<Explanation.Link> stillOff(
+            List<Explanation.Link> chain, Predicate<Explanation.Link> ownFigure, Readings readings) {
+        return chain.stream()
+                .filter(link -> link.isOff(
+                        ownFigure.test(link)
+                                ? link.now().value()
+                                : readings.get(link.kpi()).figure(link.stat())))
+                .toList();
     }
 
     /** The graph's own edges between lit places. A place whose usual cause did not move is joined to an earlier link. */

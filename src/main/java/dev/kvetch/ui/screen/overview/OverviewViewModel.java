@@ -139,11 +139,12 @@ public final class OverviewViewModel {
                 : Verdict.of(snapshot, focus, connection.site().get(), selection.inThePast(), selection.times());
     }
 
-    /** A root that does not answer has no numbers, and its model's show what its loss does. */
+    /** A root that does not answer has no numbers. A peer that feels it, or else its model, shows what its loss does. */
     private static Optional<Scope> rootScope(Snapshot snapshot, Focus focus, Incident open) {
-        return snapshot.replica(open.sources().get(0))
-                .filter(root ->
-                        Standing.of(open) != Standing.NOTED && !focus.members().equals(List.of(root)))
+        return snapshot.replica(open.chainSource())
+                .filter(root -> Standing.of(open) != Standing.NOTED
+                        && !focus.members().equals(List.of(root))
+                        && !focus.scope().equals(Scope.replica(open.sources().get(0))))
                 .flatMap(root -> root.problem().isEmpty() && !root.isStale()
                         ? Optional.of(Scope.replica(root.name()))
                         : Optional.of(Scope.model(root.model()))
@@ -163,7 +164,11 @@ public final class OverviewViewModel {
             about.add(Text.count(members.size(), "replica") + " together");
         }
         about.add(own.sloInView().name() + " SLO");
-        if (narrowed && subject.kind() == Scope.Kind.REPLICA) {
+        if (narrowed
+                && subject.kind() == Scope.Kind.REPLICA
+                && incident.orElseThrow().hasChainOfPeer()) {
+            about.add("feels the outage");
+        } else if (narrowed && subject.kind() == Scope.Kind.REPLICA) {
             int roots = incident.orElseThrow().sources().size();
             about.add(roots == 1 ? "the incident's root" : "one of the " + roots + " at the incident's root");
         }

@@ -93,7 +93,10 @@ final class SubjectPane extends VBox {
         Ui.present(narrow, subject.narrowed());
         graph.show(
                 subject.rank().map(ReplicaStatus::readings).orElse(focus.now()),
-                content.verdict().incident().filter(open -> Standing.of(open).isTrouble()),
+                content.verdict()
+                        .incident()
+                        .filter(open -> Standing.of(open).isTrouble()
+                                && (!open.hasChainOfPeer() || open.chainSource().equals(subject.name()))),
                 subject.rank()
                         .map(ReplicaStatus::name)
                         .or(() -> focus.partial(Kpi.RUNNING))

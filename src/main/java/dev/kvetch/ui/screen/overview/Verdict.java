@@ -133,7 +133,8 @@ record Verdict(
                                 // The banner has room for two lines of the story only, and there is no other evidence.
                                 List.of(new Notes.Section(
                                         "What is seen",
-                                        incident.explanation().chain().isEmpty() && !incident.isRollout()
+                                        (incident.explanation().chain().isEmpty() || incident.hasChainOfPeer())
+                                                        && !incident.isRollout()
                                                 ? List.of(Notes.Line.of(IncidentWording.story(incident.explanation())))
                                                 : List.of())),
                                 List.of(ScopeNotes.notices(snapshot, inScope, incident.sources())))

@@ -104,7 +104,7 @@ class IncidentsViewModelTest {
     @Test
     void eachLinkHasAChartThatBeginsBeforeItsOnset() {
         Incident incident = detail().incident();
-        assertThat(IncidentCharts.links(incident))
+        assertThat(IncidentCharts.links(incident, List.of()))
                 .hasSameSizeAs(incident.explanation().chain())
                 .anyMatch(link -> link.kpi() == Kpi.WAITING && link.baseline() == 0);
         assertThat(model.past()
