@@ -177,7 +177,7 @@ public final class Soak {
                                     console.notices(),
                                     console.background()),
                             console.display()),
-                    new GpusScreen(new GpusViewModel(console)),
+                    new GpusScreen(new GpusViewModel(console), () -> {}),
                     new IncidentsScreen(
                             new IncidentsViewModel(
                                     console.connection(),

@@ -59,7 +59,8 @@ abstract class InWindow extends ApplicationTest {
                         ? label.getText()
                         : node instanceof TextInputControl field ? field.getText() : "")
                 .filter(found -> found != null && !found.isEmpty())
-                .collect(joining("\n")));
+                .collect(joining("\n"))
+                .replace('\u00a0', ' '));
     }
 
     void await(String query, String expected) {

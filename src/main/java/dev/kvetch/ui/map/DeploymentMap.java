@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.kvetch.model.kpi.Health;
 import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.kpi.Readings;
 import dev.kvetch.model.metric.Reading;
 import dev.kvetch.model.metric.Signal;
 import dev.kvetch.model.metric.Stat;
@@ -31,25 +32,42 @@ import java.util.stream.Stream;
  * @param routers those that stand in front of every lane that they serve; none where no router is watched
  */
 public record DeploymentMap(Optional<Group> routers, List<Lane> lanes) {
+    record Figure(String name, String value) {
+        String words() {
+            return name + " " + value;
+        }
+    }
+
     /** @param load the share of its KV cache in use, or NaN */
     public record Tile(ReplicaStatus replica, ReplicaStanding state, double load, List<Tile> ranks) {
         public String name() {
             return replica.name();
         }
 
-        /** Its main figures in a line, leaving out those that are unknown. */
-        String figures() {
-            return Stream.of(Kpi.ARRIVAL_RATE, Kpi.TTFT, Kpi.WAITING, Kpi.KV_USAGE)
+        /** The most telling first, leaving out those that are unknown. */
+        Stream<Figure> figures() {
+            return Stream.of(
+                            Kpi.TTFT,
+                            Kpi.ARRIVAL_RATE,
+                            Kpi.WAITING,
+                            Kpi.KV_USAGE,
+                            Kpi.ITL,
+                            Kpi.RUNNING,
+                            Kpi.OUTPUT_TOKENS)
                     .filter(kpi -> !(replica.readings().get(kpi) instanceof Reading.Missing))
-                    .map(kpi -> kpi.shortLabel()
-                            + (kpi == Kpi.TTFT
-                                    ? " "
-                                            + replica.readings()
-                                                    .best(kpi, Stat.P95)
-                                                    .label()
-                                    : "") + " "
-                            + Ui.figure(replica.readings(), kpi, Trace.main(kpi).stat()))
-                    .collect(Collectors.joining(" · "));
+                    .map(this::figure);
+        }
+
+        private Figure figure(Kpi kpi) {
+            Readings readings = replica.readings();
+            return kpi.unit() == Unit.SECONDS
+                    ? new Figure(
+                            kpi.shortLabel() + " "
+                                    + readings.best(kpi, Stat.P95).label(),
+                            Ui.figure(readings, kpi, Stat.P95))
+                    : new Figure(
+                            kpi.shortLabel(),
+                            Ui.figure(readings, kpi, Trace.main(kpi).stat()));
         }
     }
 

@@ -9,7 +9,7 @@ import javafx.geometry.Point2D;
 import javafx.geometry.Rectangle2D;
 
 /**
- * Where the map's boxes and tiles lie. All replicas get the largest tile with which the map fits.
+ * Where the map's boxes and tiles lie. All replicas get the largest tile with which the map fits, and a tile with a name is widened to fill its row.
  *
  * @param height more than was offered only when the smallest tiles do not fit
  */
@@ -27,7 +27,7 @@ record MapLayout(Size size, Rectangle2D origin, List<Box> boxes, double height) 
     private static final double NARROWEST_BOX = 330;
 
     enum Size {
-        LARGEST(300, 102, 8),
+        LARGEST(280, 92, 8),
         LARGE(196, 72, 6),
         MEDIUM(148, 42, 5),
         NAMED(112, 24, 4),
@@ -45,6 +45,10 @@ record MapLayout(Size size, Rectangle2D origin, List<Box> boxes, double height) 
             this.width = width;
             this.height = height;
             this.gap = gap;
+        }
+
+        boolean hasName() {
+            return compareTo(SQUARE) < 0;
         }
     }
 
@@ -90,7 +94,9 @@ record MapLayout(Size size, Rectangle2D origin, List<Box> boxes, double height) 
         double whole = Math.max(room, Math.max(lanes, originHeight));
         Rectangle2D origin = new Rectangle2D(0, Math.rint((whole - originHeight) / 2), originWidth, originHeight);
         List<Box> boxes = new ArrayList<>();
-        map.routers().ifPresent(routers -> boxes.add(box(routers, origin, ofRouters, Optional.empty())));
+        map.routers()
+                .ifPresent(routers -> boxes.add(box(routers, origin, ofRouters, ofRouters.width, Optional.empty())));
+        double tileWidth = tileWidth(size, map, width - left);
         double y = Math.rint((whole - lanes) / 2);
         for (int i = 0; i < heights.size(); i++) {
             DeploymentMap.Lane lane = map.lanes().get(i);
@@ -101,11 +107,11 @@ record MapLayout(Size size, Rectangle2D origin, List<Box> boxes, double height) 
                     : new Point2D(originWidth + 2 * PADDING, middle);
             double x = left;
             for (DeploymentMap.Group group : lane.groups()) {
-                double needed = Math.max(
-                        NARROWEST_BOX, group.tiles().size() * (size.width + size.gap) - size.gap + 2 * PADDING);
+                double needed =
+                        Math.max(NARROWEST_BOX, group.tiles().size() * (tileWidth + size.gap) - size.gap + 2 * PADDING);
                 Rectangle2D bounds =
                         new Rectangle2D(x, y, Math.min(needed, boxWidth(lane, width - left)), heights.get(i));
-                boxes.add(box(group, bounds, size, Optional.of(from)));
+                boxes.add(box(group, bounds, size, tileWidth, Optional.of(from)));
                 from = new Point2D(bounds.getMaxX(), middle);
                 x = bounds.getMaxX() + EDGE;
             }
@@ -114,6 +120,19 @@ record MapLayout(Size size, Rectangle2D origin, List<Box> boxes, double height) 
         boolean tooWide =
                 map.lanes().stream().anyMatch(lane -> boxWidth(lane, width - left) < size.width + 2 * PADDING);
         return new MapLayout(size, origin, List.copyOf(boxes), tooWide && size != Size.DOT ? Double.MAX_VALUE : whole);
+    }
+
+    /** The same for all, and as much as the fullest row allows. */
+    private static double tileWidth(Size size, DeploymentMap map, double width) {
+        return map.lanes().stream()
+                .filter(lane -> size.hasName())
+                .flatMapToDouble(lane -> lane.groups().stream().mapToDouble(group -> {
+                    double box = boxWidth(lane, width);
+                    int inRow = Math.min(group.tiles().size(), across(size, box));
+                    return Math.max(size.width, Math.floor((box - 2 * PADDING + size.gap) / inRow - size.gap));
+                }))
+                .min()
+                .orElse(size.width);
     }
 
     private static double boxWidth(DeploymentMap.Lane lane, double width) {
@@ -130,7 +149,8 @@ record MapLayout(Size size, Rectangle2D origin, List<Box> boxes, double height) 
         return HEADER + rows * (size.height + size.gap) - size.gap + PADDING;
     }
 
-    private static Box box(DeploymentMap.Group group, Rectangle2D bounds, Size size, Optional<Point2D> from) {
+    private static Box box(
+            DeploymentMap.Group group, Rectangle2D bounds, Size size, double tileWidth, Optional<Point2D> from) {
         int across = across(size, bounds.getWidth());
         return new Box(
                 group,
@@ -138,9 +158,9 @@ record MapLayout(Size size, Rectangle2D origin, List<Box> boxes, double height) 
                 size,
                 IntStream.range(0, group.tiles().size())
                         .mapToObj(i -> new Rectangle2D(
-                                bounds.getMinX() + PADDING + (i % across) * (size.width + size.gap),
+                                bounds.getMinX() + PADDING + (i % across) * (tileWidth + size.gap),
                                 bounds.getMinY() + HEADER + Math.floorDiv(i, across) * (size.height + size.gap),
-                                size.width,
+                                tileWidth,
                                 size.height))
                         .toList(),
                 from);

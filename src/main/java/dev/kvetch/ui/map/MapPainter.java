@@ -23,6 +23,8 @@ record MapPainter(GraphicsContext pen, Theme colours, Predicate<String> matches)
     private static final Font PLAIN = Font.font(Theme.FONT, 11);
     private static final Font BOLD = Font.font(Theme.FONT, FontWeight.BOLD, 11.5);
 
+    private static final Font LARGE = Font.font(Theme.FONT, FontWeight.BOLD, 16);
+    private static final double FIGURE_WIDTH = 88;
     /** About, of both fonts. */
     private static final double LETTER_WIDTH = 6.4;
 
@@ -97,7 +99,7 @@ record MapPainter(GraphicsContext pen, Theme colours, Predicate<String> matches)
         for (int i = 0; i < box.tiles().size(); i++) {
             DeploymentMap.Tile tile = group.tiles().get(i);
             pen.setGlobalAlpha(matches.test(tile.name()) ? 1 : 0.2);
-            if (box.size().compareTo(MapLayout.Size.SQUARE) < 0) {
+            if (box.size().hasName()) {
                 named(tile, box.tiles().get(i), box.size());
             } else {
                 square(tile, box.tiles().get(i));
@@ -132,6 +134,9 @@ record MapPainter(GraphicsContext pen, Theme colours, Predicate<String> matches)
                     PLAIN,
                     i == 0 && health.abnormal() ? Token.TEXT : Token.MUTED);
         }
+        if (size == MapLayout.Size.LARGEST) {
+            figures(tile, x, at.getMaxY() - 41, width);
+        }
         // One bar for the replica, or one for each of its ranks.
         List<DeploymentMap.Tile> bars = tile.ranks().isEmpty() ? List.of(tile) : tile.ranks();
         double each = (at.getWidth() - 10) / bars.size();
@@ -151,15 +156,30 @@ record MapPainter(GraphicsContext pen, Theme colours, Predicate<String> matches)
         }
     }
 
+    /** Side by side, as many as fit. */
+    private void figures(DeploymentMap.Tile tile, double x, double y, double width) {
+        List<DeploymentMap.Figure> figures =
+                tile.figures().limit((long) (width / FIGURE_WIDTH)).toList();
+        for (int i = 0; i < figures.size(); i++) {
+            double each = width / figures.size();
+            text(figures.get(i).name(), x + i * each, y, each - 6, PLAIN, Token.MUTED);
+            text(figures.get(i).value(), x + i * each, y + 18, each - 6, LARGE, Token.TEXT);
+        }
+    }
+
     private static List<String> lines(DeploymentMap.Tile tile, MapLayout.Size size) {
         ReplicaStanding state = tile.state();
-        List<String> figures = List.of(tile.figures().split(" · ", -1));
         String part = state.part() == ReplicaStanding.Part.NONE
                 ? ""
                 : Text.capitalised(state.part().name().toLowerCase(Locale.ROOT)) + ": ";
-        List<String> told = state.health() == Health.FINE ? List.of() : List.of(part + state.word());
-        int most = (int) ((size.height - 27) / LINE);
-        return Stream.concat(told.stream(), figures.stream()).limit(most).toList();
+        if (size == MapLayout.Size.LARGEST) {
+            return List.of(part + state.word());
+        }
+        return Stream.concat(
+                        Stream.of(part + state.word()).filter(told -> state.health() != Health.FINE),
+                        tile.figures().map(DeploymentMap.Figure::words))
+                .limit((long) ((size.height - 27) / LINE))
+                .toList();
     }
 
     /** Too small for words: the fuller its KV cache, the stronger its colour. */

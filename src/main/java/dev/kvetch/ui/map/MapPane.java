@@ -82,8 +82,12 @@ public final class MapPane extends VBox {
         pointer = at;
         canvas.setCursor(at.flatMap(this::scopeAt).isPresent() ? Cursor.HAND : Cursor.DEFAULT);
         line.setText(at.flatMap(this::tileAt)
-                .map(tile -> Stream.of(
-                                tile.name(), tile.state().word(), tile.state().note(), tile.figures())
+                .map(tile -> Stream.concat(
+                                Stream.of(
+                                        tile.name(),
+                                        tile.state().word(),
+                                        tile.state().note()),
+                                tile.figures().map(DeploymentMap.Figure::words))
                         .filter(part -> !part.isEmpty())
                         .collect(Collectors.joining(" · ")))
                 .orElse(KEY));

@@ -106,9 +106,10 @@ public final class ConsoleWindow implements AutoCloseable {
                 console.opener(),
                 console.background(),
                 home);
-        screens = new Screens(console, home, training, themes);
+
         trainingBar = new TrainingBar(training, console.connection()::disconnect);
         sites = new SiteActions(console, store, sheets, files, training);
+        screens = new Screens(console, home, training, themes, sites::editTargets);
         replayBar = new ReplayBar(console);
         Shortcuts shortcuts = new Shortcuts(console, sheets, sites, files, this::pause);
         sidebar = new Sidebar(console, shortcuts::list, shortcuts::find);
@@ -117,7 +118,9 @@ public final class ConsoleWindow implements AutoCloseable {
         page.setMinSize(0, 0);
         page.setPrefSize(0, 0);
         messages = new MessageStrip(console.messages());
-        watching = new VBox(Ui.GAP + 2, topBar, messages, page, replayBar, trainingBar);
+        Announcer announcer = new Announcer(console, stage);
+        StackPane top = new StackPane(topBar, announcer.node());
+        watching = new VBox(Ui.GAP + 2, top, messages, page, replayBar, trainingBar);
         watching.setPadding(new Insets(10, 12, 12, 12));
         watching.setMinWidth(0);
         frame.setStyle("-fx-opacity: 1;");
@@ -142,7 +145,7 @@ public final class ConsoleWindow implements AutoCloseable {
                         .toExternalForm()));
         console.notices().show(String.join("\n", mistakes));
         console.selection().onRepaint(this::refresh);
-        console.connection().listen(new Announcer(console, stage));
+        console.connection().listen(announcer);
         followWall();
         console.notices().onQuestion(sheets::confirm);
         Stream.of(

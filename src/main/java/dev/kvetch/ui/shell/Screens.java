@@ -43,10 +43,12 @@ final class Screens {
     private final Home home;
     private final TrainingViewModel training;
     private final List<Theme> themes;
+    private final Runnable editTargets;
     private final Map<Page, Screen> made = new EnumMap<>(Page.class);
     private @Nullable Screen wall;
 
-    Screens(ConsoleState console, Home home, TrainingViewModel training, List<Theme> themes) {
+    Screens(ConsoleState console, Home home, TrainingViewModel training, List<Theme> themes, Runnable editTargets) {
+        this.editTargets = editTargets;
         this.console = console;
         this.home = home;
         this.training = training;
@@ -78,7 +80,7 @@ final class Screens {
                 new FleetScreen(
                         new FleetViewModel(connection, selection, navigation, console.notices(), console.background()),
                         display);
-            case GPUS -> new GpusScreen(new GpusViewModel(console));
+            case GPUS -> new GpusScreen(new GpusViewModel(console), editTargets);
             case PROBE ->
                 new ProbeScreen(
                         new ProbeViewModel(console.probeTargets(), navigation, console.notices(), console.probes()),

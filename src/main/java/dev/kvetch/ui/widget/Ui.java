@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javafx.animation.PauseTransition;
@@ -59,6 +60,9 @@ public final class Ui {
 
     public static final double FORM_WIDTH = 316;
 
+    private static final Pattern WITHIN_FIGURE = Pattern.compile(
+            "(?<=\\d[kMG]?) (?=(?:[µm]?s|min|h|/s|tok|[MG]i?B|k?W|[MG]Hz|°C)(?![\\p{L}\\d]))|(?<=[≈≥≤<>]) (?=[\\d$])");
+
     private Ui() {}
 
     public static <T extends Node> T styled(T node, String... classes) {
@@ -75,10 +79,16 @@ public final class Ui {
         return styled(new Label(text), classes);
     }
 
+    /** Wraps, but never between a number and its unit. */
     public static Label paragraph(String text, String... classes) {
         Label label = label(text, classes);
         label.setWrapText(true);
         label.setMinHeight(Region.USE_PREF_SIZE);
+        label.textProperty().subscribe(now -> {
+            if (now != null && !label.textProperty().isBound()) {
+                label.setText(WITHIN_FIGURE.matcher(now).replaceAll("\u00a0"));
+            }
+        });
         return label;
     }
 
@@ -201,6 +211,13 @@ public final class Ui {
         box.getChildren().addAll(actions);
         box.setAlignment(Pos.CENTER);
         return box;
+    }
+
+    /** A card that explains one thing, with whatever leads to it underneath. */
+    public static VBox topic(String title, String text, Node... more) {
+        VBox card = styled(new VBox(10, paragraph(title, "title"), paragraph(text, "muted")), "card", "roomy");
+        card.getChildren().addAll(more);
+        return card;
     }
 
     public static Region glyph(Health health, double size) {

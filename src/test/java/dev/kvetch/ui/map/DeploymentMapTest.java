@@ -73,4 +73,23 @@ class DeploymentMapTest {
                 .doesNotHaveDuplicates()
                 .allMatch(new Rectangle2D(0, 0, 1096, 230)::contains);
     }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3})
+    void aFewReplicasShareTheWholeWidthOfTheSmallestWindow(int replicas) {
+        DeploymentMap.Tile tile = tiles(
+                        of(new Script().scrape(Replays.body(1, 0, 0)).snapshot()))
+                .findFirst()
+                .orElseThrow();
+        DeploymentMap.Lane lane = new DeploymentMap.Lane(
+                List.of(new DeploymentMap.Group("m", "m", Collections.nCopies(replicas, tile), 1, false)), false);
+
+        List<Rectangle2D> laid = MapLayout.of(new DeploymentMap(Optional.empty(), List.of(lane)), 1096, 140)
+                .boxes()
+                .get(0)
+                .tiles();
+
+        assertThat(laid).allMatch(one -> one.getHeight() == MapLayout.Size.LARGEST.height);
+        assertThat(laid.get(replicas - 1).getMaxX()).isBetween(1080.0, 1096.0);
+    }
 }

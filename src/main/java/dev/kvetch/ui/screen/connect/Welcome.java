@@ -70,9 +70,6 @@ public final class Welcome extends VBox {
     }
 
     private static VBox choice(String title, String text, Node action) {
-        return Ui.styled(
-                new VBox(10, Ui.label(title, "title"), Ui.paragraph(text, "muted"), Ui.spacer(), action),
-                "card",
-                "roomy");
+        return Ui.topic(title, text, Ui.spacer(), action);
     }
 }

@@ -2,6 +2,7 @@ package dev.kvetch.ui.screen.gpus;
 
 import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.metric.Reading;
+import dev.kvetch.model.metric.Unit;
 import dev.kvetch.model.status.GpuTrends;
 import dev.kvetch.present.view.Scale;
 import dev.kvetch.present.wording.Times;
@@ -83,7 +84,11 @@ final class GpuChart extends Plot {
             }
         }
         if (heat) {
-            paintLimit(pen, colours, "hot", y(scale.place(GpuState.HOT_CELSIUS)));
+            paintLimit(
+                    pen,
+                    colours,
+                    "hot from " + Unit.CELSIUS.format(GpuState.HOT_CELSIUS),
+                    y(scale.place(GpuState.HOT_CELSIUS)));
         }
         pen.setStroke(colours.get(Token.SERIES_2));
         pen.setLineWidth(1.5);

@@ -161,7 +161,7 @@ record GpuState(GpuStatus gpu, long throttle, int xid, Optional<Reading.Reason> 
             faults.add("Throttled: " + Throttle.describe(throttle)
                     + (Double.isNaN(figure(Kpi.GPU_TEMPERATURE)) ? "" : ", at " + heat));
         } else if (isHot()) {
-            faults.add("Hot: " + heat);
+            faults.add("Hot: " + heat + " (from " + Unit.CELSIUS.format(HOT_CELSIUS) + ")");
         }
         if (kind() == Kind.SLOW) {
             faults.add("Its replica has a slow device");

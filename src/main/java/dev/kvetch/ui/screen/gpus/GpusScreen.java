@@ -43,15 +43,14 @@ public final class GpusScreen implements Screen {
     private final GpuCard card;
     private final Notes events = new Notes((node, kpi) -> {});
     private final HBox content;
-    private final Node empty = Ui.emptyState(
-            "No GPU is being watched",
-            "Add a GPU exporter's address under Targets, in the menu at the top left: dcgm-exporter (port 9400), nvidia_gpu_exporter (9835) or AMD's exporter (5000). For this machine's own GPUs, add nvidia-smi.");
+    private final GpuGuide guide;
     private final StackPane root;
     private Kpi shade = Kpi.GPU_TEMPERATURE;
     private int chartColumns;
 
-    public GpusScreen(GpusViewModel model) {
+    public GpusScreen(GpusViewModel model, Runnable editTargets) {
         this.model = model;
+        guide = new GpuGuide(editTargets);
         card = new GpuCard(model::open);
         card.setMinHeight(Region.USE_PREF_SIZE);
         table = new GpuTable(this::choose, model::open, () -> redraw(false));
@@ -83,7 +82,7 @@ public final class GpusScreen implements Screen {
         side.setMinWidth(SIDE_WIDTH);
         side.setPrefWidth(SIDE_WIDTH);
         content = new HBox(Ui.GAP, list, side);
-        root = new StackPane(content, empty);
+        root = new StackPane(content, guide);
         root.setMinSize(0, 0);
         map.room.bind(root.heightProperty().multiply(0.24));
         Stream.of(root.heightProperty(), map.prefHeightProperty())
@@ -100,7 +99,8 @@ public final class GpusScreen implements Screen {
     @Override
     public void show(Snapshot snapshot) {
         content.setVisible(!snapshot.gpus().isEmpty());
-        empty.setVisible(snapshot.gpus().isEmpty());
+        Ui.present(guide, snapshot.gpus().isEmpty());
+        guide.show(model.someHost(), model.hasOwnTargets());
         events.show(model.update(snapshot));
         redraw(table.isHover());
         divide();

@@ -1,5 +1,6 @@
 package dev.kvetch.ui.screen.gpus;
 
+import dev.kvetch.config.site.Target;
 import dev.kvetch.model.metric.Span;
 import dev.kvetch.model.observation.Event;
 import dev.kvetch.model.status.GpuTrends;
@@ -111,6 +112,21 @@ public final class GpusViewModel {
                 .or(() -> states.stream()
                         .min(Comparator.<GpuState, Boolean>comparing(state -> !matches.test(state))
                                 .thenComparing(GpuState.FAULTS_FIRST)));
+    }
+
+    /** The host of a target that is read directly, as an example of an address. */
+    String someHost() {
+        return connection.site().get().targets().stream()
+                .filter(target ->
+                        target.address().isPresent() && target.discovery().isEmpty())
+                .map(Target::host)
+                .map(host -> host.contains(":") ? "[" + host + "]" : host)
+                .findFirst()
+                .orElse("HOST");
+    }
+
+    boolean hasOwnTargets() {
+        return connection.is(Connection.Mode.LIVE);
     }
 
     void open(String replica) {

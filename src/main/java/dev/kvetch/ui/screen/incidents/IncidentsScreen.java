@@ -60,7 +60,7 @@ public final class IncidentsScreen implements Screen {
         right.setMinWidth(0);
         right.setPrefWidth(0);
         root = new HBox(Ui.GAP, left, right);
-        left.prefWidthProperty().bind(Bindings.max(284, root.widthProperty().multiply(0.21)));
+        left.prefWidthProperty().bind(Bindings.max(320, root.widthProperty().multiply(0.21)));
         Ui.keepWidth(left);
         filters.choose(filter);
     }

@@ -85,9 +85,11 @@ record ModelRow(Focus focus, Health health, String state, String size, List<Cell
             return new Gauge.Face("Headroom", "–", "in an incident", Double.NaN, Health.UNKNOWN);
         }
         String figure = HeadroomWording.figure(pool.headroom(), pool.capUnknown());
+        if (!pool.headroom().known()) {
+            return new Gauge.Face("Headroom", figure, "not known", Double.NaN, Health.UNKNOWN);
+        }
         String caption = tightestFirst.size() > 1 ? "tightest pool" : "inside the SLO";
         Health health = pool.headroom().value() < 0 ? Health.WARNING : Health.FINE;
-        return new Gauge.Face(
-                "Headroom", figure, caption, Double.NaN, pool.headroom().known() ? health : Health.UNKNOWN);
+        return new Gauge.Face("Headroom", figure, caption, Double.NaN, health);
     }
 }

@@ -16,7 +16,7 @@ import javafx.scene.layout.VBox;
 final class VerdictBanner extends HBox {
     private final Region glyph = Ui.glyph(Health.UNKNOWN, 17);
     private final Label headline = Ui.named("verdict", Ui.label("", "title"));
-    private final Label detail = Ui.label("", "muted");
+    private final Label detail = Ui.paragraph("", "muted");
     private final VBox words = Ui.growing(new VBox(2, headline, detail));
     private final Button more;
     private final Button headroom;
@@ -36,7 +36,7 @@ final class VerdictBanner extends HBox {
         acknowledge = Ui.named("acknowledge", Ui.button("", model::acknowledgeOrHandBack));
         acknowledge.setPrefWidth(112);
         page = Ui.named("open-incident", Ui.button("Open incident", model::showIncident, "accent"));
-        detail.setWrapText(true);
+        detail.setMinHeight(0);
         detail.setMaxHeight(36);
         words.setAlignment(Pos.CENTER_LEFT);
         words.setMinWidth(0);

@@ -164,6 +164,10 @@ final class ProbeForm extends VBox {
         return wanted;
     }
 
+    void choose(Pairing kind) {
+        pairing.setValue(kind);
+    }
+
     /** @throws ConfigException naming the field that is wrong */
     ProbePlan plan() {
         Pairing kind = pairing.getValue();

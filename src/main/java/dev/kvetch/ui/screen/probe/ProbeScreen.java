@@ -34,7 +34,10 @@ public final class ProbeScreen implements Screen {
         this.model = model;
         Ui.growing(send).setMaxWidth(Double.MAX_VALUE);
         form = new ProbeForm(model, new VBox(6, Ui.row(8, send, stop), complaint));
-        view = Ui.growing(new ProbeView(model, display));
+        view = Ui.growing(new ProbeView(model, display, kind -> {
+            form.choose(kind);
+            send.requestFocus();
+        }));
         earlier = new EarlierProbes(
                 model.runs(),
                 display::times,

@@ -8,6 +8,7 @@ import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.kpi.Slo;
 import dev.kvetch.model.metric.Unit;
 import dev.kvetch.model.result.Chunk;
+import dev.kvetch.model.result.Pairing;
 import dev.kvetch.model.result.ProbeResult;
 import dev.kvetch.model.result.ProbeRun;
 import dev.kvetch.model.result.ProbeStep;
@@ -46,6 +47,7 @@ final class ProbeView extends VBox {
     private final Label detail = Ui.paragraph("", "muted", "small");
     private final HBox banner;
     private final GridPane middle;
+    private final ProbeGuide guide;
     private final ProbeFigures figures = new ProbeFigures();
     private final Label position = Ui.label("", "strong");
     private final Button previous = Ui.button("‹", () -> turn(-1), "slim");
@@ -65,8 +67,9 @@ final class ProbeView extends VBox {
     private boolean several;
     private ProbeResult shown = NOTHING;
 
-    ProbeView(ProbeViewModel model, DisplaySettings display) {
+    ProbeView(ProbeViewModel model, DisplaySettings display, Consumer<Pairing> chooseKind) {
         super(Ui.GAP);
+        guide = Ui.growing(new ProbeGuide(chooseKind));
         this.model = model;
         this.display = display;
         VBox words = Ui.growing(new VBox(1, headline, detail));
@@ -96,7 +99,7 @@ final class ProbeView extends VBox {
         lanesPlot.setMinHeight(96);
 
         heightProperty().addListener((unused, before, now) -> arrange(several));
-        getChildren().addAll(banner, figures, lanesPlot, middle, gaps);
+
         drain.setCycleCount(Animation.INDEFINITE);
         clear();
     }
@@ -110,7 +113,8 @@ final class ProbeView extends VBox {
         say(new Judgement(
                 Health.UNKNOWN,
                 "Send a probe to measure what a user would feel now",
-                "Or choose a pair, which settles one question."));
+                "Choose a question to fill in the form. Nothing is sent until you press Send."));
+        getChildren().setAll(banner, guide);
         figures.show(List.of(), slo());
         answer.clear();
         arrange(false);
@@ -121,6 +125,7 @@ final class ProbeView extends VBox {
     Consumer<ProbeStep> begin(ProbePlan plan) {
         clear();
         modelName = model.modelOf(plan.subject().name(), plan.spec());
+        showParts();
         arrange(plan.total() > 1);
         RunSoFar soFar = new RunSoFar(plan, System::nanoTime);
         Runnable update = () -> {
@@ -159,6 +164,7 @@ final class ProbeView extends VBox {
         drain.stop();
         run = Optional.of(whole);
         lanes = Lane.of(whole);
+        showParts();
         arrange(lanes.size() > 1);
         modelName = model.modelOf(chosen.target(), chosen.spec());
         say(Judgement.of(whole, chosen, slo()));
@@ -184,6 +190,12 @@ final class ProbeView extends VBox {
         return lanes.stream()
                 .filter(lane -> lane.role() == role && lane.index() == place)
                 .findFirst();
+    }
+
+    private void showParts() {
+        if (getChildren().contains(guide)) {
+            getChildren().setAll(banner, figures, lanesPlot, middle, gaps);
+        }
     }
 
     private void arrange(boolean manyRequests) {

@@ -86,7 +86,9 @@ class GpusViewModelTest {
 
     @Test
     void aHotCardIsAFaultThatComesFirstButMovesNoRowUnderThePointer() {
-        assertThat(watch(3, 9).get(0).lines()).extracting(Notes.Line::text).containsExactly("node1 GPU 3\nHot: 91 °C");
+        assertThat(watch(3, 9).get(0).lines())
+                .extracting(Notes.Line::text)
+                .containsExactly("node1 GPU 3\nHot: 91 °C (from 85 °C)");
         assertThat(GpuState.tally(model.gpus())).isEqualTo("Hot: 1  ·  Fine: 11");
         assertThat(model.chosen(state -> true).orElseThrow().health(Kpi.GPU_TEMPERATURE))
                 .isEqualTo(Health.WARNING);
