@@ -18,6 +18,9 @@ import java.util.stream.Stream;
 import javafx.geometry.Bounds;
 import javafx.scene.Node;
 import javafx.scene.control.Label;
+import javafx.scene.control.TreeTableColumn;
+import javafx.scene.control.TreeTableView;
+import javafx.scene.input.KeyCode;
 import org.junit.jupiter.api.Test;
 
 /** What a screen shows before it has anything to measure, and what must not be cut or covered. */
@@ -31,7 +34,7 @@ class LooksTest extends InWindow {
         await("#verdict", "Cannot scrape east");
     }
 
-    private Bounds inScene(String query) {
+    private Bounds onScreen(String query) {
         return onFx(() -> {
             stage.getScene().getRoot().layout();
             Node node = lookup(query).query();
@@ -44,9 +47,9 @@ class LooksTest extends InWindow {
         connectToNothing();
         await("#announcement", "Cannot scrape east");
 
-        assertThat(inScene("#announcement").getMaxY())
-                .isLessThanOrEqualTo(inScene("#banner").getMinY());
-        assertThat(inScene("#announcement").contains(inScene("#announcement .strong")))
+        assertThat(onScreen("#announcement").getMaxY())
+                .isLessThanOrEqualTo(onScreen("#banner").getMinY());
+        assertThat(onScreen("#announcement").contains(onScreen("#announcement .strong")))
                 .isTrue();
         interact(() -> lookup("#announcement").query().getOnMouseClicked().handle(null));
         assertThat(onFx(window.console().navigation().page::get)).isEqualTo(Page.INCIDENTS);
@@ -104,5 +107,43 @@ class LooksTest extends InWindow {
                         })
                         .toList()))
                 .isEqualTo(causes);
+    }
+
+    @Test
+    void theSettingsListTheTargetsWithoutTheirQueries() throws IOException {
+        connect("east=" + TestServer.deadAddress() + "/metrics?token=hunter2");
+        await("#verdict", "Cannot scrape east");
+        clickOn("#nav-settings");
+
+        eventually(() -> assertThat(text("#settings-targets"))
+                .contains("east", "127.0.0.1:", "connection refused")
+                .doesNotContain("hunter2"));
+    }
+
+    @Test
+    void theWallOfOneReplicaGivesTheRoomBelowItsMapToCharts() throws IOException {
+        connect("east=" + TestServer.deadAddress());
+        await("#verdict", "Cannot scrape east");
+        push(KeyCode.F11);
+
+        await("#wall-more", "Inter-token latency");
+        eventually(() -> assertThat(onScreen("#wall-more").getHeight()).isGreaterThan(130));
+    }
+
+    @Test
+    void aColumnThatComesBackInAWiderWindowHasItsWidth() throws IOException {
+        connectToNothing();
+        clickOn("#nav-fleet");
+        TreeTableView<?> table = lookup("#fleet").query();
+        eventually(() -> assertThat(onFx(() -> table.getVisibleLeafColumns().size()))
+                .isLessThan(table.getColumns().size()));
+        // The headless toolkit cannot paint a window that grows past its screen, so only the table does.
+        interact(() -> table.setMinWidth(1740));
+
+        eventually(() -> assertThat(onFx(() -> table.getVisibleLeafColumns().stream()
+                        .map(TreeTableColumn::getWidth)
+                        .toList()))
+                .hasSameSizeAs(table.getColumns())
+                .allMatch(width -> width >= 68));
     }
 }

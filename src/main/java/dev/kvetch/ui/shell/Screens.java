@@ -103,7 +103,8 @@ final class Screens {
                         display);
             case TRAINING -> new TrainingScreen(training, display);
             case SETTINGS ->
-                new SettingsScreen(new SettingsViewModel(connection, console.background()), display, themes);
+                new SettingsScreen(
+                        new SettingsViewModel(connection, console.background()), display, themes, editTargets);
         };
     }
 }

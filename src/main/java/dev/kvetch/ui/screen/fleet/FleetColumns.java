@@ -102,6 +102,8 @@ final class FleetColumns {
         fitting = true;
         for (TreeTableColumn<?, ?> column : optional) {
             room -= column.getPrefWidth();
+            // The table would give one that comes back only what the others leave.
+            column.setMinWidth(column.getPrefWidth());
             column.setVisible(room >= 0 || table.getWidth() == 0);
         }
         fitting = false;

@@ -35,6 +35,7 @@ final class GpuGuide extends VBox {
     GpuGuide(Runnable editTargets) {
         super(Ui.GAP);
         setId("gpu-guide");
+        setMaxSize(1120, USE_PREF_SIZE);
         add = Ui.named("gpu-add", Ui.button("Edit the targets…", editTargets, "accent"));
         banner = new Banner("gpu-none", add);
         List<Region> ways = new ArrayList<>();

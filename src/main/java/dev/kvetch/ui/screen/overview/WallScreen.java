@@ -15,6 +15,7 @@ import dev.kvetch.ui.widget.Ui;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import javafx.application.Platform;
 import javafx.scene.Node;
 import javafx.scene.control.Label;
 import javafx.scene.layout.GridPane;
@@ -25,6 +26,7 @@ import javafx.scene.layout.VBox;
 /** The whole fleet for a screen that nobody touches: it has no button, and nothing on it scrolls. */
 public final class WallScreen implements Screen {
     private static final int MOST_MODELS = 3;
+    private static final double LEAST_CHART_HEIGHT = 140;
 
     /** A legend with more is too small to read across a room. */
     private static final int MOST_LINES = 3;
@@ -41,6 +43,8 @@ public final class WallScreen implements Screen {
     private final Label others = Ui.label("", "small", "muted");
     private final MapPane map = Ui.growing(new MapPane(scope -> {}));
     private final SplitCharts charts;
+    private final SplitCharts more;
+    private final VBox left;
     private final VBox root;
 
     public WallScreen(OverviewViewModel model, DisplaySettings display) {
@@ -49,7 +53,13 @@ public final class WallScreen implements Screen {
         models = new ModelTable(model);
         charts = new SplitCharts(model, display, List.of(Kpi.TTFT, Kpi.WAITING), 1);
         banner.setMinHeight(Region.USE_PREF_SIZE);
-        GridPane lower = Ui.growing(Ui.columns(2, List.of(map, charts.node)));
+        more = new SplitCharts(model, display, List.of(Kpi.ITL, Kpi.ARRIVAL_RATE), 2);
+        left = new VBox(Ui.GAP, map, Ui.named("wall-more", more.node));
+        left.setMinHeight(0);
+        left.setPrefHeight(0);
+        map.setPrefHeight(0);
+        left.layoutBoundsProperty().addListener((unused, before, now) -> Platform.runLater(this::share));
+        GridPane lower = Ui.growing(Ui.columns(2, List.of(left, charts.node)));
         lower.getColumnConstraints().get(0).setPercentWidth(60);
         lower.getColumnConstraints().get(1).setPercentWidth(40);
         lower.setPrefHeight(0);
@@ -84,6 +94,18 @@ public final class WallScreen implements Screen {
         Ui.present(others, rows.size() > MOST_MODELS);
         map.show(DeploymentMap.of(snapshot, model.states(snapshot)), name -> true, display.theme.get());
         // A model's percentile hides one replica in trouble.
-        charts.show(snapshot, rows.size() > 1 && first.isEmpty() ? SplitBy.MODEL : SplitBy.REPLICA, MOST_LINES);
+        SplitBy by = rows.size() > 1 && first.isEmpty() ? SplitBy.MODEL : SplitBy.REPLICA;
+        charts.show(snapshot, by, MOST_LINES);
+        share();
+        if (more.node.isVisible()) {
+            more.show(snapshot, by, MOST_LINES);
+        }
+    }
+
+    /** A small fleet's map leaves room for two more charts. */
+    private void share() {
+        double free = Math.floor(left.getHeight() - Ui.GAP - map.heightFor(left.getWidth(), true));
+        Ui.present(more.node, free >= LEAST_CHART_HEIGHT);
+        more.node.setPrefHeight(Math.max(0, free));
     }
 }

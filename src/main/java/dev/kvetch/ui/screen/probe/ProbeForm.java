@@ -86,16 +86,20 @@ final class ProbeForm extends VBox {
                         question,
                         subjectField,
                         otherField,
-                        Ui.columns(2, List.of(Ui.field("Model", subject.model), Ui.field("API", subject.api))),
+                        Ui.field("Model", subject.model),
                         promptField,
                         Ui.columns(
                                 3,
                                 List.of(
                                         Ui.field("Prompt tokens", promptTokens),
                                         Ui.field("Max tokens", maxTokens),
-                                        Ui.field("Time-out", timeout),
-                                        Ui.field("Requests", count),
-                                        Ui.field("At once", atOnce))),
+                                        Ui.field("Time-out", timeout))),
+                        Ui.columns(
+                                2,
+                                List.of(
+                                        Ui.columns(
+                                                2, List.of(Ui.field("Requests", count), Ui.field("At once", atOnce))),
+                                        Ui.field("API", subject.api))),
                         actions,
                         new Separator(),
                         Ui.row(

@@ -12,6 +12,7 @@ import dev.kvetch.model.metric.Quantiles;
 import dev.kvetch.model.metric.Unit;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.text.Text;
+import dev.kvetch.ui.state.Connection;
 import dev.kvetch.ui.state.DisplaySettings;
 import dev.kvetch.ui.state.Screen;
 import dev.kvetch.ui.theme.Theme;
@@ -67,6 +68,7 @@ public final class SettingsScreen implements Screen {
             one -> one == Quantiles.Method.FITTED ? "Fitted to the exact sum" : "Linear, as in Prometheus");
     private final Label outcome = Ui.named("settings-outcome", Ui.paragraph("", "muted", "toned"));
     private final ReceiversPane receivers;
+    private final TargetsPane targets;
 
     /** What only the owner of the site can change. */
     private final List<Node> ofSite;
@@ -75,8 +77,9 @@ public final class SettingsScreen implements Screen {
     private final ScrollPane root;
     private @Nullable Site filledFrom;
 
-    public SettingsScreen(SettingsViewModel model, DisplaySettings display, List<Theme> themes) {
+    public SettingsScreen(SettingsViewModel model, DisplaySettings display, List<Theme> themes, Runnable editTargets) {
         this.model = model;
+        targets = Ui.growing(new TargetsPane(editTargets));
         profile = Ui.choice(model.slos(), Slo::name);
         profile.setOnAction(event -> fillLimits(profile.getValue()));
         ComboBox<Theme> theme = Ui.named("settings-theme", Ui.choice(themes, one -> Text.capitalised(one.id())));
@@ -121,13 +124,15 @@ public final class SettingsScreen implements Screen {
                 12,
                 Ui.columns(2, List.of(slo, new VBox(Ui.GAP, figures, alerts, look))),
                 Ui.row(10, apply, revert, outcome));
-        page.setMaxWidth(1120);
+
         page.setOnKeyPressed(event -> {
             if (event.getCode() == KeyCode.ENTER && apply.isVisible()) {
                 apply.fire();
             }
         });
-        root = Ui.scrolling(new VBox(page));
+        page.setMinHeight(Region.USE_PREF_SIZE);
+        root = Ui.scrolling(new VBox(12, page, targets));
+        root.setFitToHeight(true);
     }
 
     @Override
@@ -138,6 +143,12 @@ public final class SettingsScreen implements Screen {
     @Override
     public void show(Snapshot snapshot) {
         receivers.refresh();
+        Connection connection = model.connection();
+        boolean live = connection.is(Connection.Mode.LIVE);
+        Ui.present(targets, live || connection.is(Connection.Mode.SIMULATED));
+        if (targets.isVisible()) {
+            targets.show(connection.targets(), snapshot, live);
+        }
         if (!model.site().equals(filledFrom)) {
             fill(model.site());
         }

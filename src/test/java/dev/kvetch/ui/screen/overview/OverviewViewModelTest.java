@@ -76,4 +76,15 @@ class OverviewViewModelTest {
                     .isEqualTo("Do this");
         }
     }
+
+    @Test
+    void aHeadroomThatIsNotKnownIsNotSaidToBeInsideTheSlo() {
+        try (HeadlessConsole console = HeadlessConsole.ofTwoModels()) {
+            assertThat(on(console).update(console.play(8 * 3)).models())
+                    .isNotEmpty()
+                    .extracting(row -> row.headroom().caption())
+                    .contains("not known")
+                    .doesNotContain("inside the SLO");
+        }
+    }
 }
