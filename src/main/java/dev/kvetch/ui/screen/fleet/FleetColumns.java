@@ -27,8 +27,8 @@ final class FleetColumns {
     private static final double NUMBER_WIDTH = 68;
     private static final double LABEL_WIDTH = 96;
 
-/** Of a heading, about, and with a share of its padding. */
-private static final double LETTER_WIDTH = 7.5;
+    /** Of a heading, about, and with a share of its padding. */
+    private static final double LETTER_WIDTH = 7.5;
 
     /** Left out first. */
     private static final List<Kpi> LESSER = List.of(Kpi.OUTPUT_TOKENS, Kpi.PREFIX_HIT_RATE, Kpi.GPU_UTIL, Kpi.RUNNING);
@@ -78,7 +78,8 @@ private static final double LETTER_WIDTH = 7.5;
             names.forEach(name -> labels.put(
                     name,
                     add(
-                            Text.capitalised(name), Math.max(LABEL_WIDTH, LETTER_WIDTH * name.length()),
+                            Text.capitalised(name),
+                            Math.max(LABEL_WIDTH, LETTER_WIDTH * name.length()),
                             Comparator.comparing(row -> FleetCells.LabelCell.of(row, name), Text.NAME_ORDER),
                             () -> new FleetCells.LabelCell(name))));
             fit();

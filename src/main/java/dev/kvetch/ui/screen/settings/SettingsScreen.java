@@ -12,7 +12,6 @@ import dev.kvetch.model.metric.Quantiles;
 import dev.kvetch.model.metric.Unit;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.text.Text;
-import dev.kvetch.ui.state.Connection;
 import dev.kvetch.ui.state.DisplaySettings;
 import dev.kvetch.ui.state.Screen;
 import dev.kvetch.ui.theme.Theme;
@@ -143,11 +142,9 @@ public final class SettingsScreen implements Screen {
     @Override
     public void show(Snapshot snapshot) {
         receivers.refresh();
-        Connection connection = model.connection();
-        boolean live = connection.is(Connection.Mode.LIVE);
-        Ui.present(targets, live || connection.is(Connection.Mode.SIMULATED));
+        Ui.present(targets, model.readsTargets());
         if (targets.isVisible()) {
-            targets.show(connection.targets(), snapshot, live);
+            targets.show(model.targets(), snapshot, model.mayEditTargets());
         }
         if (!model.site().equals(filledFrom)) {
             fill(model.site());

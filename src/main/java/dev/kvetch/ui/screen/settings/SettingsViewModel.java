@@ -2,6 +2,7 @@ package dev.kvetch.ui.screen.settings;
 
 import dev.kvetch.config.site.Secret;
 import dev.kvetch.config.site.Site;
+import dev.kvetch.config.site.Target;
 import dev.kvetch.model.kpi.Slo;
 import dev.kvetch.model.status.ReceiverStatus;
 import dev.kvetch.ui.state.Background;
@@ -28,6 +29,19 @@ public record SettingsViewModel(Connection connection, Background background) {
     /** The name of the service whose settings these are. They are changed in its site file. */
     Optional<String> service() {
         return connection.service().map(service -> service.client().name());
+    }
+
+    /** A recording and a service have read theirs elsewhere. */
+    boolean readsTargets() {
+        return mayEditTargets() || connection.is(Connection.Mode.SIMULATED);
+    }
+
+    boolean mayEditTargets() {
+        return connection.is(Connection.Mode.LIVE);
+    }
+
+    List<Target> targets() {
+        return connection.targets();
     }
 
     boolean mayTest() {
