@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.kvetch.model.kpi.Health;
 import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.kpi.QueuedWait;
 import dev.kvetch.model.kpi.Readings;
+import dev.kvetch.model.kpi.Slo;
 import dev.kvetch.model.metric.Reading;
 import dev.kvetch.model.metric.Signal;
 import dev.kvetch.model.metric.Stat;
@@ -23,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -38,28 +41,29 @@ public record DeploymentMap(Optional<Group> routers, List<Lane> lanes) {
         }
     }
 
-    /** @param load the share of its KV cache in use, or NaN */
-    public record Tile(ReplicaStatus replica, ReplicaStanding state, double load, List<Tile> ranks) {
+    /**
+     * @param load the share of its KV cache in use, or NaN
+     * @param queued stands in for a TTFT that has not caught up with the queue
+     */
+    public record Tile(
+            ReplicaStatus replica, ReplicaStanding state, double load, Optional<QueuedWait> queued, List<Tile> ranks) {
         public String name() {
             return replica.name();
         }
 
         /** The most telling first, leaving out those that are unknown. */
         Stream<Figure> figures() {
-            return Stream.of(
-                            Kpi.TTFT,
-                            Kpi.ARRIVAL_RATE,
-                            Kpi.WAITING,
-                            Kpi.KV_USAGE,
-                            Kpi.ITL,
-                            Kpi.RUNNING,
-                            Kpi.OUTPUT_TOKENS)
-                    .filter(kpi -> !(replica.readings().get(kpi) instanceof Reading.Missing))
+            return Stream.of(Kpi.TTFT, Kpi.ARRIVAL_RATE, Kpi.WAITING, Kpi.KV_USAGE, Kpi.ITL, Kpi.RUNNING)
+                    .filter(kpi -> (kpi == Kpi.TTFT && queued.isPresent())
+                            || !(replica.readings().get(kpi) instanceof Reading.Missing))
                     .map(this::figure);
         }
 
         private Figure figure(Kpi kpi) {
             Readings readings = replica.readings();
+            if (kpi == Kpi.TTFT && queued.isPresent()) {
+                return new Figure("In queue", queued.get().format());
+            }
             return kpi.unit() == Unit.SECONDS
                     ? new Figure(
                             kpi.shortLabel() + " "
@@ -146,12 +150,14 @@ public record DeploymentMap(Optional<Group> routers, List<Lane> lanes) {
         Map<String, List<ReplicaStatus>> byModel = requireNonNull(all.get(false)).stream()
                 .collect(Collectors.groupingBy(
                         ReplicaStatus::model, () -> new TreeMap<>(Text.NAME_ORDER), Collectors.toList()));
+        Function<ReplicaStatus, Tile> tiles =
+                replica -> tile(replica, states, snapshot.slo().of(replica.model()));
         List<Lane> lanes = new ArrayList<>();
         byModel.forEach((model, members) -> {
             String name = model.isEmpty() ? "Model not named" : model;
             boolean routed = routers.stream().anyMatch(router -> serves(router, members));
             List<Group> split = Stream.of(Role.PREFILL, Role.DECODE)
-                    .map(role -> group(name + " · " + role.id(), model, withRole(members, role), states))
+                    .map(role -> group(name + " · " + role.id(), model, withRole(members, role), tiles))
                     .filter(group -> !group.tiles().isEmpty())
                     .toList();
             if (!split.isEmpty()) {
@@ -163,12 +169,12 @@ public record DeploymentMap(Optional<Group> routers, List<Lane> lanes) {
                             TreeMap::new,
                             Collectors.toList()));
             pools.forEach((pool, its) -> lanes.add(new Lane(
-                    List.of(group(pools.size() > 1 && !pool.isEmpty() ? name + " · " + pool : name, model, its, states)
+                    List.of(group(pools.size() > 1 && !pool.isEmpty() ? name + " · " + pool : name, model, its, tiles)
                             .orTotal(snapshot)),
                     routed)));
         });
         return new DeploymentMap(
-                Optional.of(group("Routers", "", routers, states)).filter(group -> !routers.isEmpty()),
+                Optional.of(group("Routers", "", routers, tiles)).filter(group -> !routers.isEmpty()),
                 List.copyOf(lanes));
     }
 
@@ -189,7 +195,7 @@ public record DeploymentMap(Optional<Group> routers, List<Lane> lanes) {
     }
 
     private static Group group(
-            String title, String model, List<ReplicaStatus> members, Map<String, ReplicaStanding> states) {
+            String title, String model, List<ReplicaStatus> members, Function<ReplicaStatus, Tile> tiles) {
         double[] rates = members.stream()
                 .mapToDouble(member -> member.readings().get(Kpi.ARRIVAL_RATE).figure())
                 .filter(Double::isFinite)
@@ -197,16 +203,17 @@ public record DeploymentMap(Optional<Group> routers, List<Lane> lanes) {
         return new Group(
                 title,
                 model,
-                members.stream().map(member -> tile(member, states)).toList(),
+                members.stream().map(tiles).toList(),
                 Signal.Merge.SUM.of(rates),
                 rates.length < members.size());
     }
 
-    private static Tile tile(ReplicaStatus replica, Map<String, ReplicaStanding> states) {
+    private static Tile tile(ReplicaStatus replica, Map<String, ReplicaStanding> states, Slo slo) {
         return new Tile(
                 replica,
                 requireNonNull(states.get(replica.name())),
                 replica.readings().get(Kpi.KV_USAGE).figure(),
-                replica.ranks().stream().map(rank -> tile(rank, states)).toList());
+                QueuedWait.of(replica.readings(), slo),
+                replica.ranks().stream().map(rank -> tile(rank, states, slo)).toList());
     }
 }

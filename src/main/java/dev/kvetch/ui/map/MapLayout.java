@@ -27,7 +27,7 @@ record MapLayout(Size size, Rectangle2D origin, List<Box> boxes, double height) 
     private static final double NARROWEST_BOX = 330;
 
     enum Size {
-        LARGEST(280, 92, 8),
+        LARGEST(260, 92, 8),
         LARGE(196, 72, 6),
         MEDIUM(148, 42, 5),
         NAMED(112, 24, 4),

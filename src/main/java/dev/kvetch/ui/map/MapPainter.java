@@ -1,5 +1,6 @@
 package dev.kvetch.ui.map;
 
+import dev.kvetch.model.cause.Problem;
 import dev.kvetch.model.kpi.Health;
 import dev.kvetch.model.text.Text;
 import dev.kvetch.ui.theme.Theme;
@@ -24,7 +25,7 @@ record MapPainter(GraphicsContext pen, Theme colours, Predicate<String> matches)
     private static final Font BOLD = Font.font(Theme.FONT, FontWeight.BOLD, 11.5);
 
     private static final Font LARGE = Font.font(Theme.FONT, FontWeight.BOLD, 16);
-    private static final double FIGURE_WIDTH = 88;
+    private static final double FIGURE_WIDTH = 80;
     /** About, of both fonts. */
     private static final double LETTER_WIDTH = 6.4;
 
@@ -169,11 +170,20 @@ record MapPainter(GraphicsContext pen, Theme colours, Predicate<String> matches)
 
     private static List<String> lines(DeploymentMap.Tile tile, MapLayout.Size size) {
         ReplicaStanding state = tile.state();
+        // A smaller tile leaves it to its frame to say that it is the root.
         String part = state.part() == ReplicaStanding.Part.NONE
+                        || (size == MapLayout.Size.MEDIUM && state.part() == ReplicaStanding.Part.ROOT)
                 ? ""
                 : Text.capitalised(state.part().name().toLowerCase(Locale.ROOT)) + ": ";
         if (size == MapLayout.Size.LARGEST) {
-            return List.of(part + state.word());
+            // With no figures to show, there is room to say why.
+            Stream<String> why = tile
+                    .replica()
+                    .problem()
+                    .filter(any -> tile.figures().findAny().isEmpty())
+                    .map(Problem::summary)
+                    .stream();
+            return Stream.concat(Stream.of(part + state.word()), why).toList();
         }
         return Stream.concat(
                         Stream.of(part + state.word()).filter(told -> state.health() != Health.FINE),

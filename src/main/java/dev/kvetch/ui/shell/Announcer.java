@@ -61,6 +61,8 @@ final class Announcer implements Connection.Listener {
         if (isSeen(incident)) {
             return;
         }
+        // One that turns critical is announced again.
+        fresh.removeIf(earlier -> earlier.id() == incident.id());
         fresh.add(incident);
         Incident worst = Collections.max(fresh, Comparator.comparing(Announcer::health));
         strip.getChildren()

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.kvetch.Script;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.ui.screen.Replays;
+import dev.kvetch.ui.state.HeadlessConsole;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.List;
@@ -91,5 +92,17 @@ class DeploymentMapTest {
 
         assertThat(laid).allMatch(one -> one.getHeight() == MapLayout.Size.LARGEST.height);
         assertThat(laid.get(replicas - 1).getMaxX()).isBetween(1080.0, 1096.0);
+    }
+
+    @Test
+    void aTileGivesTheWaitInTheQueueWhileTtftHasNotCaughtUp() throws IOException {
+        try (HeadlessConsole console = new HeadlessConsole("vllm-07")) {
+            assertThat(Stream.generate(() -> of(console.play(1)))
+                            .limit(90)
+                            .flatMap(DeploymentMapTest::tiles)
+                            .flatMap(DeploymentMap.Tile::figures)
+                            .map(DeploymentMap.Figure::words))
+                    .anyMatch(figure -> figure.matches("In queue ≈ .* s"));
+        }
     }
 }

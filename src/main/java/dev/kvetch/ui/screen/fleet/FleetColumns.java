@@ -25,7 +25,7 @@ import javafx.scene.control.TreeTableView;
 /** The columns of the Fleet table. Those that matter least give way in a narrow window, until the user chooses in the table's menu. */
 final class FleetColumns {
     private static final double NUMBER_WIDTH = 68;
-    private static final double LABEL_WIDTH = 96;
+    private static final double LABEL_WIDTH = 88;
 
     /** Of a heading, about, and with a share of its padding. */
     private static final double LETTER_WIDTH = 7.5;
@@ -56,7 +56,7 @@ final class FleetColumns {
                     row -> row.cells().isEmpty() ? 0 : -row.cells().get(index).figure());
             TreeTableColumn<ObjectProperty<Row>, Row> added = add(
                     column.title(),
-                    index == 0 ? 86 : NUMBER_WIDTH,
+                    width(column.kpi()),
                     highestFirst,
                     () -> new FleetCells.NumberCell(column, index, fleet));
             added.getStyleClass().add("highest-first");
@@ -69,6 +69,14 @@ final class FleetColumns {
                 () -> new FleetCells.HeadroomCell(fleet::openHeadroom));
         table.setTableMenuButtonVisible(true);
         table.widthProperty().addListener((unused, before, now) -> Platform.runLater(this::fit));
+    }
+
+    private static double width(Kpi kpi) {
+        return switch (kpi) {
+            case TTFT -> 86;
+            case COST_PER_MILLION_TOKENS -> 76;
+            default -> NUMBER_WIDTH;
+        };
     }
 
     void showLabels(List<String> names) {
@@ -107,6 +115,7 @@ final class FleetColumns {
             room -= column.getPrefWidth();
             // The table would give one that comes back only what the others leave.
             column.setMinWidth(column.getPrefWidth());
+            column.setMaxWidth(1.5 * column.getPrefWidth());
             column.setVisible(room >= 0 || table.getWidth() == 0);
         }
         fitting = false;

@@ -60,7 +60,7 @@ public final class IncidentsScreen implements Screen {
         right.setMinWidth(0);
         right.setPrefWidth(0);
         root = new HBox(Ui.GAP, left, right);
-        left.prefWidthProperty().bind(Bindings.max(320, root.widthProperty().multiply(0.21)));
+        left.prefWidthProperty().bind(Bindings.max(284, root.widthProperty().multiply(0.21)));
         Ui.keepWidth(left);
         filters.choose(filter);
     }
@@ -107,8 +107,8 @@ public final class IncidentsScreen implements Screen {
 
     private final class IncidentCell extends ListCell<Integer> {
         private final Region mark = Ui.glyph(Health.FINE, 10);
-        private final Label title = Ui.label("", "strong");
-        private final Label time = Ui.keepWidth(Ui.label("", "muted", "small"));
+        private final Label title = Ui.keepWidth(Ui.label("", "strong"));
+        private final Label time = Ui.label("", "muted", "small");
         private final Label line = Ui.label("", "muted", "small");
         private final Label place = Ui.label("", "small");
         private final HBox box =
