@@ -4,10 +4,12 @@ import dev.kvetch.config.file.ConfigException;
 import dev.kvetch.config.file.Quantities;
 import dev.kvetch.config.file.Spelling;
 import dev.kvetch.config.profile.Profiles;
+import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.kpi.KpiReader;
 import dev.kvetch.model.kpi.Slo;
 import dev.kvetch.model.metric.Quantiles;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -73,8 +75,17 @@ public record Site(
         return prices.usual();
     }
 
-    public KpiReader.Options readingOptions(OptionalDouble gpuPrice) {
-        return new KpiReader.Options(window, percentiles, gpuPrice);
+    /** @param models those whose figures are read together */
+    public KpiReader.Options readingOptions(OptionalDouble gpuPrice, Collection<String> models) {
+        Slo theirs = slo.of(models);
+        return new KpiReader.Options(window, percentiles, gpuPrice, limit(theirs, Kpi.TTFT), limit(theirs, Kpi.TPOT));
+    }
+
+    private static OptionalDouble limit(Slo slo, Kpi kpi) {
+        return slo.shown(kpi).stream()
+                .mapToDouble(Slo.Limit::first)
+                .filter(Double::isFinite)
+                .findFirst();
     }
 
     /** As the replicas of one model are judged by it. */

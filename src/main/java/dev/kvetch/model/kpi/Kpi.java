@@ -292,7 +292,16 @@ public enum Kpi implements Quantity {
     FRONT_END_CPU(define("front_end_cpu", Group.SCHEDULER, "API server CPU", Unit.RATIO)
             .meaning(
                     "The CPU that the API server's process uses, as a share of one core. Its event loop cannot use more than one.")
-            .from(Formula.of(Signal.CPU_SECONDS)));
+            .from(Formula.of(Signal.CPU_SECONDS))),
+    COST_PER_GOOD_REQUEST(
+            define("cost_per_good_request", Group.ECONOMICS, "Cost per request inside the SLO", Unit.MONEY)
+                    .meaning(
+                            "What the GPUs cost for each request that was served inside the SLO's limits on TTFT and TPOT. It rises in an overload, in which the other costs fall.")
+                    .from(estimate(
+                            List.of(Signal.REQUESTS, Signal.GPU_COUNT, Signal.TTFT),
+                            "price × GPUs ÷ 3600 ÷ (completions/s × the share inside the limit on TTFT, or on TPOT if that is smaller)",
+                            "",
+                            in -> in.costPerSecond() / in.goodRate())));
 
     public enum Group {
         LATENCY("Latency"),

@@ -32,8 +32,16 @@ import org.jspecify.annotations.Nullable;
  * @param engineName such as "vLLM", for saying what it does not report
  */
 public record KpiReader(Exposure exposure, Options options, String engineName) {
-    /** @param gpuPrice for one GPU for one hour */
-    public record Options(Duration window, Quantiles.Method percentiles, OptionalDouble gpuPrice) {}
+    /**
+     * @param gpuPrice for one GPU for one hour
+     * @param ttftLimit the SLO's, as is {@code tpotLimit}
+     */
+    public record Options(
+            Duration window,
+            Quantiles.Method percentiles,
+            OptionalDouble gpuPrice,
+            OptionalDouble ttftLimit,
+            OptionalDouble tpotLimit) {}
 
     private static final List<Signal> OUTCOMES =
             List.of(Signal.COMPLETED, Signal.TRUNCATED, Signal.ABORTED, Signal.FAILED);
@@ -55,6 +63,9 @@ public record KpiReader(Exposure exposure, Options options, String engineName) {
     private static final Missing NOT_STORED = new Missing(Reason.NOT_EXPOSED, "it was not stored for this time");
     private static final Missing NO_PRICE =
             new Missing(Reason.NOT_EXPOSED, "set the price of a GPU-hour in Settings, or as gpu-price in the site");
+    private static final Missing NO_LIMIT =
+            new Missing(Reason.NOT_EXPOSED, "it needs one SLO with a limit on TTFT; choose one model");
+    private static final Missing NONE_GOOD = new Missing(Reason.NO_REQUESTS, "no request was served inside the SLO");
     private static final Missing NO_GPU_COUNT =
             new Missing(Reason.NOT_EXPOSED, "assign GPUs to every replica, or set gpu-count in the site");
     private static final Missing NO_POOL_SIZE =
@@ -152,8 +163,7 @@ public record KpiReader(Exposure exposure, Options options, String engineName) {
     }
 
     private Reading read(Kpi kpi, Frame window, Frame latest, boolean totals) {
-        Formula.Inputs inputs =
-                new Formula.Inputs(window, latest, options.gpuPrice().orElse(Double.NaN));
+        Formula.Inputs inputs = new Formula.Inputs(window, latest, options);
         return formula(kpi, latest)
                 .map(formula -> read(kpi, formula, inputs, totals))
                 .orElseGet(() -> whyNot(kpi, latest));
@@ -229,6 +239,9 @@ public record KpiReader(Exposure exposure, Options options, String engineName) {
         double figure = formula.function().applyAsDouble(inputs);
         if (formula.shape() == Formula.Shape.DISTRIBUTION) {
             return distribution(inputs.window().distribution(first), estimated);
+        }
+        if (kpi == Kpi.COST_PER_GOOD_REQUEST && (options.ttftLimit().isEmpty() || Double.isInfinite(figure))) {
+            return options.ttftLimit().isEmpty() ? NO_LIMIT : NONE_GOOD;
         }
         if (!Double.isFinite(figure) || figure < 0) {
             return formula.inputs().stream()

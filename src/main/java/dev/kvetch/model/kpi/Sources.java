@@ -10,7 +10,12 @@ import java.util.OptionalDouble;
 public record Sources(KpiReader reader, Frame latest, StoredLabels stored) {
     public static final Sources NONE = new KpiReader(
                     Exposure.NONE,
-                    new KpiReader.Options(Duration.ZERO, Quantiles.Method.FITTED, OptionalDouble.empty()),
+                    new KpiReader.Options(
+                            Duration.ZERO,
+                            Quantiles.Method.FITTED,
+                            OptionalDouble.empty(),
+                            OptionalDouble.empty(),
+                            OptionalDouble.empty()),
                     "")
             .sources(new Frame.Builder(0, 0).build());
 

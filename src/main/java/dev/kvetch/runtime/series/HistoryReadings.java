@@ -27,6 +27,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.EnumMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -63,6 +64,7 @@ public final class HistoryReadings {
     private long firstWholeSlot = Long.MIN_VALUE;
 
     private final List<Held> held = new ArrayList<>();
+    private final Set<String> models = new HashSet<>();
 
     /** @param step the milliseconds that one point of the trend stands for, at the least */
     public HistoryReadings(Site site, Span span, long step) {
@@ -128,6 +130,7 @@ public final class HistoryReadings {
         Exposure exposure = Exposure.union(List.copyOf(distinct.values()));
         if (share.countsRequests()) {
             exposures.add(exposure);
+            models.add(member.get(0).model());
         } else {
             others.add(exposure.only(share::counts));
         }
@@ -197,7 +200,9 @@ public final class HistoryReadings {
     public static ReplicaStatus replica(
             Site site, Subject subject, List<Frame> frames, long time, Health health, Optional<Problem> problem) {
         KpiReader reader = new KpiReader(
-                subject.exposure(), site.readingOptions(site.prices().of(subject.placement())), subject.engineName());
+                subject.exposure(),
+                site.readingOptions(site.prices().of(subject.placement()), List.of(subject.model())),
+                subject.engineName());
         Optional<Frame> latest = frames.stream().reduce((earlier, later) -> later);
         Readings readings = latest.map(frame -> reader.read(Frame.over(frames), frame))
                 .orElseGet(() -> Readings.missing(
@@ -227,7 +232,8 @@ public final class HistoryReadings {
     }
 
     public static GpuStatus gpu(Site site, Observation latest, List<String> replicas) {
-        KpiReader reader = new KpiReader(latest.subject().exposure(), site.readingOptions(site.gpuPrice()), "");
+        KpiReader reader =
+                new KpiReader(latest.subject().exposure(), site.readingOptions(site.gpuPrice(), List.of()), "");
         Frame frame = latest.frame();
         return new GpuStatus(
                 latest.subject().device().orElseThrow(),
@@ -251,7 +257,7 @@ public final class HistoryReadings {
     }
 
     private KpiReader reader() {
-        return new KpiReader(Exposure.ofGroup(exposures, others), site.readingOptions(gpuPrice()), engine);
+        return new KpiReader(Exposure.ofGroup(exposures, others), site.readingOptions(gpuPrice(), models), engine);
     }
 
     private List<Frame> inSlots(List<Frame> frames) {

@@ -101,7 +101,7 @@ public final class LiveReadings {
                     Frame latest = gpu.latest();
                     KpiReader reader = new KpiReader(
                             gpu.exposure(),
-                            fleet.site().readingOptions(fleet.site().gpuPrice()),
+                            fleet.site().readingOptions(fleet.site().gpuPrice(), List.of()),
                             "");
                     Readings readings = gpu.whyNoValues()
                             .map(why -> Readings.missing(now, why))
@@ -169,7 +169,8 @@ public final class LiveReadings {
                     OptionalDouble.empty());
         }
         OptionalDouble price = fleet.site().prices().of(members, ReplicaStatus::placement, LiveReadings::cards);
-        KpiReader reader = new KpiReader(group.exposure(), fleet.site().readingOptions(price), "the engine");
+        KpiReader reader = new KpiReader(
+                group.exposure(), fleet.site().readingOptions(price, Focus.modelsOf(members)), "the engine");
         Frame latest = group.timeline.latest().orElseThrow();
         boolean current = now - latest.time() < fleet.site().interval().toMillis() * 0.9;
         boolean hasGrown = now - group.grewAt() < fleet.site().window().toMillis();
@@ -316,7 +317,7 @@ public final class LiveReadings {
                                 replica.exposure(), fleet.gpusOf(replica).exposure())),
                 fleet.site()
                         .readingOptions(
-                                fleet.site().prices().of(replica.subject().placement())),
+                                fleet.site().prices().of(replica.subject().placement()), List.of(replica.model())),
                 replica.profile().name());
     }
 

@@ -42,6 +42,8 @@ record TablesV1(
             @JsonProperty("window") double window,
             @JsonProperty("percentiles") String percentiles,
             @JsonProperty("gpu_price") OptionalDouble gpuPrice,
+            @JsonProperty("ttft_limit") OptionalDouble ttftLimit,
+            @JsonProperty("tpot_limit") OptionalDouble tpotLimit,
             @JsonProperty("engine") String engine) {}
 
     private record ColumnList(List<List<String>> all) implements FrameCodec.Columns<RuntimeException> {
@@ -111,6 +113,8 @@ record TablesV1(
                     reader.options().window().toMillis() / 1000.0,
                     ids.id(IdTable.METHOD, reader.options().percentiles()),
                     reader.options().gpuPrice(),
+                    reader.options().ttftLimit(),
+                    reader.options().tpotLimit(),
                     reader.engineName());
         }
     }
@@ -138,7 +142,9 @@ record TablesV1(
                                 new KpiReader.Options(
                                         Duration.ofMillis(Math.round(reader.window() * 1000)),
                                         ids.get(IdTable.METHOD, reader.percentiles()),
-                                        reader.gpuPrice()),
+                                        reader.gpuPrice(),
+                                        reader.ttftLimit(),
+                                        reader.tpotLimit()),
                                 reader.engine())));
     }
 }
