@@ -75,10 +75,17 @@ public record Site(
         return prices.usual();
     }
 
-    /** @param models those whose figures are read together */
+    /** @param models those whose figures are read together; they get limits only where all have the same */
     public KpiReader.Options readingOptions(OptionalDouble gpuPrice, Collection<String> models) {
-        Slo theirs = slo.of(models);
-        return new KpiReader.Options(window, percentiles, gpuPrice, limit(theirs, Kpi.TTFT), limit(theirs, Kpi.TPOT));
+        List<Slo> theirs =
+                models.isEmpty() ? List.of(slo) : models.stream().map(slo::of).toList();
+        OptionalDouble ttft = limit(theirs.get(0), Kpi.TTFT);
+        OptionalDouble tpot = limit(theirs.get(0), Kpi.TPOT);
+        return theirs.stream()
+                        .allMatch(one -> limit(one, Kpi.TTFT).equals(ttft)
+                                && limit(one, Kpi.TPOT).equals(tpot))
+                ? new KpiReader.Options(window, percentiles, gpuPrice, ttft, tpot)
+                : new KpiReader.Options(window, percentiles, gpuPrice, OptionalDouble.empty(), OptionalDouble.empty());
     }
 
     private static OptionalDouble limit(Slo slo, Kpi kpi) {

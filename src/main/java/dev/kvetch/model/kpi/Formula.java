@@ -1,11 +1,8 @@
 package dev.kvetch.model.kpi;
 
-import dev.kvetch.model.metric.Distribution;
 import dev.kvetch.model.metric.Frame;
-import dev.kvetch.model.metric.Quantiles;
 import dev.kvetch.model.metric.Signal;
 import java.util.List;
-import java.util.OptionalDouble;
 import java.util.function.ToDoubleFunction;
 
 /**
@@ -54,22 +51,6 @@ public record Formula(
 
         double costPerSecond() {
             return options.gpuPrice().orElse(Double.NaN) * level(Signal.GPU_COUNT) / 3600;
-        }
-
-        /** Requests a second that did not fail and were inside the SLO. No histogram joins two latencies, so the worse one counts. */
-        double goodRate() {
-            double lost = Signal.Merge.SUM.of(0, rate(Signal.FAILED), rate(Signal.ABORTED));
-            return Math.max(0, rate(Signal.REQUESTS) - lost)
-                    * Signal.Merge.MIN.of(
-                            shareWithin(Signal.TTFT, options.ttftLimit()),
-                            shareWithin(Signal.TPOT, options.tpotLimit()));
-        }
-
-        private double shareWithin(Signal latency, OptionalDouble limit) {
-            Distribution seen = window.distribution(latency).bucketed();
-            return limit.isPresent() && seen.count() > 0
-                    ? new Quantiles(seen, options.percentiles()).countBelow(limit.getAsDouble()) / seen.count()
-                    : Double.NaN;
         }
     }
 

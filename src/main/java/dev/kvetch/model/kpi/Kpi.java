@@ -296,12 +296,12 @@ public enum Kpi implements Quantity {
     COST_PER_GOOD_REQUEST(
             define("cost_per_good_request", Group.ECONOMICS, "Cost per request inside the SLO", Unit.MONEY)
                     .meaning(
-                            "What the GPUs cost for each request that was served inside the SLO's limits on TTFT and TPOT. It rises in an overload, in which the other costs fall.")
+                            "What the GPUs cost for each request that was served inside the SLO's limits on TTFT and TPOT. It rises when an overload makes requests late, while the other costs fall.")
                     .from(estimate(
                             List.of(Signal.REQUESTS, Signal.GPU_COUNT, Signal.TTFT),
-                            "price × GPUs ÷ 3600 ÷ (completions/s × the share inside the limit on TTFT, or on TPOT if that is smaller)",
+                            "price × GPUs ÷ 3600 ÷ (completions/s × the smallest of the shares that did not fail, met the limit on TTFT and met that on TPOT)",
                             "",
-                            in -> in.costPerSecond() / in.goodRate())));
+                            in -> in.costPerSecond() / GoodRequests.rate(in))));
 
     public enum Group {
         LATENCY("Latency"),

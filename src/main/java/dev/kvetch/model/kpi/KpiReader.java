@@ -63,9 +63,7 @@ public record KpiReader(Exposure exposure, Options options, String engineName) {
     private static final Missing NOT_STORED = new Missing(Reason.NOT_EXPOSED, "it was not stored for this time");
     private static final Missing NO_PRICE =
             new Missing(Reason.NOT_EXPOSED, "set the price of a GPU-hour in Settings, or as gpu-price in the site");
-    private static final Missing NO_LIMIT =
-            new Missing(Reason.NOT_EXPOSED, "it needs one SLO with a limit on TTFT; choose one model");
-    private static final Missing NONE_GOOD = new Missing(Reason.NO_REQUESTS, "no request was served inside the SLO");
+
     private static final Missing NO_GPU_COUNT =
             new Missing(Reason.NOT_EXPOSED, "assign GPUs to every replica, or set gpu-count in the site");
     private static final Missing NO_POOL_SIZE =
@@ -163,6 +161,9 @@ public record KpiReader(Exposure exposure, Options options, String engineName) {
     }
 
     private Reading read(Kpi kpi, Frame window, Frame latest, boolean totals) {
+        if (kpi == Kpi.COST_PER_GOOD_REQUEST && GoodRequests.lacksHistogram(exposure)) {
+            return GoodRequests.NO_HISTOGRAM;
+        }
         Formula.Inputs inputs = new Formula.Inputs(window, latest, options);
         return formula(kpi, latest)
                 .map(formula -> read(kpi, formula, inputs, totals))
@@ -240,8 +241,12 @@ public record KpiReader(Exposure exposure, Options options, String engineName) {
         if (formula.shape() == Formula.Shape.DISTRIBUTION) {
             return distribution(inputs.window().distribution(first), estimated);
         }
-        if (kpi == Kpi.COST_PER_GOOD_REQUEST && (options.ttftLimit().isEmpty() || Double.isInfinite(figure))) {
-            return options.ttftLimit().isEmpty() ? NO_LIMIT : NONE_GOOD;
+        if (kpi == Kpi.COST_PER_GOOD_REQUEST) {
+            Optional<Missing> unknown =
+                    GoodRequests.whyNoCost(inputs, read(Kpi.TPOT, inputs.window(), inputs.latest(), totals));
+            if (unknown.isPresent()) {
+                return unknown.get();
+            }
         }
         if (!Double.isFinite(figure) || figure < 0) {
             return formula.inputs().stream()

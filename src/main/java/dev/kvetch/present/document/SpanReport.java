@@ -283,7 +283,22 @@ public final class SpanReport {
                 + (report.outputTokens() > 0
                         ? ", and gave " + Unit.COUNT.format(report.outputTokens()) + " output tokens: "
                                 + Unit.MONEY.format(cost / report.outputTokens() * 1e6) + " a million."
-                        : ".");
+                        : ".")
+                + costCaveats(report);
+    }
+
+    private static String costCaveats(Report report) {
+        boolean outage = report.incidents().stream()
+                .anyMatch(incident -> report.replicas().stream()
+                        .anyMatch(replica -> !incident.outages(
+                                        replica.target(), report.span().to())
+                                .isEmpty()));
+        String counted = outage
+                ? " That includes the GPUs of replicas that did not answer. The table by model counts only the time with data."
+                : "";
+        return alarms(report) > 0 && report.outputTokens() > 0
+                ? counted + " Late tokens count too, so a lower cost of a token in an incident is no saving."
+                : counted;
     }
 
     private static List<String> row(ReplicaStatus replica) {

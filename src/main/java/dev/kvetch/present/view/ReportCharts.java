@@ -1,5 +1,6 @@
 package dev.kvetch.present.view;
 
+import dev.kvetch.model.kpi.GoodRequests;
 import dev.kvetch.model.kpi.Health;
 import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.metric.Reading;
@@ -32,6 +33,7 @@ public final class ReportCharts {
     /** Those that have something to show. */
     public static List<Chart> of(Report report, Times times) {
         ReportCharts charts = new ReportCharts(report, times);
+        Kpi cost = GoodRequests.cost(report.whole());
         return Stream.of(
                         charts.latency(Kpi.TTFT),
                         charts.latency(report.whole().get(Kpi.ITL) instanceof Reading.Missing ? Kpi.TPOT : Kpi.ITL),
@@ -40,7 +42,7 @@ public final class ReportCharts {
                         charts.levels("Cache", Kpi.KV_USAGE, Kpi.PREFIX_HIT_RATE),
                         charts.levels("Tokens a second", Kpi.OUTPUT_TOKENS, Kpi.PROMPT_TOKENS),
                         charts.levels("GPU", Kpi.GPU_UTIL, Kpi.GPU_BANDWIDTH),
-                        charts.levels("Cost", Kpi.COST_PER_MILLION_TOKENS))
+                        charts.levels(cost.label(), cost))
                 .filter(chart -> !chart.lines().isEmpty())
                 .toList();
     }

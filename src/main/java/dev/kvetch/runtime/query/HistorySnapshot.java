@@ -11,6 +11,7 @@ import dev.kvetch.model.kpi.Health;
 import dev.kvetch.model.kpi.Readings;
 import dev.kvetch.model.kpi.Severity;
 import dev.kvetch.model.metric.Frame;
+import dev.kvetch.model.metric.Signal;
 import dev.kvetch.model.metric.Span;
 import dev.kvetch.model.observation.Observation;
 import dev.kvetch.model.observation.Subject;
@@ -23,6 +24,7 @@ import dev.kvetch.model.topology.Placement;
 import dev.kvetch.model.topology.Role;
 import dev.kvetch.model.topology.Scope;
 import dev.kvetch.model.topology.Share;
+import dev.kvetch.runtime.series.Downtime;
 import dev.kvetch.runtime.series.HistoryReadings;
 import dev.kvetch.storage.history.History;
 import java.time.Duration;
@@ -144,14 +146,18 @@ final class HistorySnapshot {
                 .filter(replica -> replica.isIn(scope))
                 .toList();
         List<ReplicaStatus> all = List.copyOf(replicas.values());
+        List<Downtime> downtimes = Downtimes.in(history, Span.ending(moment, site.window())).stream()
+                .filter(downtime -> downtime.span().holds(moment))
+                .toList();
         Map<String, Readings> models = new HashMap<>();
-        Focus.modelsOf(all).forEach(model -> models.put(model, figures(Scope.model(model), all, windows, moment)));
+        Focus.modelsOf(all)
+                .forEach(model -> models.put(model, figures(Scope.model(model), all, windows, downtimes, moment)));
 
         List<Readings> trend = trend();
         Focus focus = new Focus(
                 scope,
                 span,
-                HistoryReadings.withGpuTimeOf(trend, figures(scope, all, windows, moment), moment),
+                HistoryReadings.withGpuTimeOf(trend, figures(scope, all, windows, downtimes, moment), moment),
                 trend,
                 members,
                 OptionalDouble.empty());
@@ -181,16 +187,32 @@ final class HistorySnapshot {
     }
 
     /** @param windows of each replica and GPU, the frames that end at the moment */
-    private Readings figures(Scope of, List<ReplicaStatus> replicas, List<List<Observation>> windows, long moment) {
+    private Readings figures(
+            Scope of,
+            List<ReplicaStatus> replicas,
+            List<List<Observation>> windows,
+            List<Downtime> downtimes,
+            long moment) {
         List<ReplicaStatus> members =
                 replicas.stream().filter(replica -> replica.isIn(of)).toList();
-        if (members.size() == 1) {
+        List<Subject> answering =
+                windows.stream().map(window -> window.get(0).subject()).toList();
+        // For the whole window, so that its cards weigh in the price as those of the others do.
+        List<Downtime> silent = holdingGpus(of, answering, downtimes).stream()
+                .filter(downtime -> answering.stream()
+                        .noneMatch(
+                                other -> other.name().equals(downtime.subject().name())))
+                .map(downtime -> new Downtime(downtime.subject(), downtime.gpus(), Span.ending(moment, site.window())))
+                .toList();
+        if (members.size() == 1
+                && silent.stream()
+                        .allMatch(downtime ->
+                                downtime.subject().name().equals(members.get(0).name()))) {
             return members.get(0).readings();
         }
-        HistoryReadings sum =
-                new HistoryReadings(site, new Span(moment - site.window().toMillis() - 2 * MINUTE, moment), MINUTE);
-        Function<Subject, Share> shares = shares(
-                of, windows.stream().map(window -> window.get(0).subject()).toList());
+        HistoryReadings sum = new HistoryReadings(
+                site, new Span(moment - site.window().toMillis() - 2 * MINUTE, moment), MINUTE, silent);
+        Function<Subject, Share> shares = shares(of, answering);
         for (List<Observation> window : windows) {
             Share share = shares.apply(window.get(0).subject());
             if (share != Share.NONE) {
@@ -257,7 +279,11 @@ final class HistorySnapshot {
                 .collect(Collectors.toSet());
         boolean coarse = step() >= MINUTE
                 || (subjects.size() - left.size()) * whole.length().toSeconds() > MOST_FRAMES;
-        HistoryReadings sum = new HistoryReadings(site, whole, coarse ? Math.max(MINUTE, step()) : step());
+        HistoryReadings sum = new HistoryReadings(
+                site,
+                whole,
+                coarse ? Math.max(MINUTE, step()) : step(),
+                holdingGpus(scope, subjects, Downtimes.in(history, whole)));
         History.Detail detail = coarse ? History.Detail.MINUTES : History.Detail.WHOLE;
         history.frames(
                 name -> scope.kind() == Scope.Kind.REPLICA ? name.equals(scope.name()) : !left.contains(name),
@@ -271,6 +297,19 @@ final class HistorySnapshot {
                     }
                 });
         return sum;
+    }
+
+    private static List<Downtime> holdingGpus(Scope scope, List<Subject> others, List<Downtime> downtimes) {
+        if (downtimes.isEmpty()) {
+            return downtimes;
+        }
+        Function<Subject, Share> shares = shares(
+                scope,
+                Stream.concat(downtimes.stream().map(Downtime::subject), others.stream())
+                        .toList());
+        return downtimes.stream()
+                .filter(downtime -> shares.apply(downtime.subject()).counts(Signal.GPU_COUNT))
+                .toList();
     }
 
     long step() {

@@ -40,11 +40,15 @@ final class GroupSeries {
         return grewAt;
     }
 
-    /** @param members those that answer */
+    /**
+     * @param members those that answer
+     * @param silentGpus those of the members that do not, which are paid for all the same
+     */
     void tick(
             long now,
             double usualSeconds,
             Map<ReplicaTracker, Share> members,
+            double silentGpus,
             List<GpuTracker> gpus,
             Exposure gpuExposure) {
         double elapsed = timeline.latest()
@@ -84,6 +88,7 @@ final class GroupSeries {
         withRates = giving;
 
         Frame.Builder frame = sum.builder(now, sum.seconds() > 0 ? elapsed : 0);
+        frame.set(Signal.GPU_COUNT, frame.get(Signal.GPU_COUNT) + silentGpus);
         if (!gpuSecondsOf.isEmpty()) {
             frame.set(Signal.GPU_SECONDS, gpuSeconds);
         }

@@ -53,6 +53,7 @@ public final class HistoryReadings {
     private final NavigableMap<Long, FrameSum> slots = new TreeMap<>();
     private final FrameSum whole = new FrameSum();
     private final GpuTime gpuTime = new GpuTime();
+    private final SilentGpus silent;
     private final List<Exposure> exposures = new ArrayList<>();
     private final List<Exposure> others = new ArrayList<>();
     /** The frames of its only member; none when it has several. */
@@ -68,6 +69,13 @@ public final class HistoryReadings {
 
     /** @param step the milliseconds that one point of the trend stands for, at the least */
     public HistoryReadings(Site site, Span span, long step) {
+        this(site, span, step, List.of());
+    }
+
+    /** @param downtimes of the members that hold GPUs, whether or not they have frames to add */
+    public HistoryReadings(Site site, Span span, long step, List<Downtime> downtimes) {
+        this.silent = new SilentGpus(downtimes, span);
+        silent.all().forEach(downtime -> models.add(downtime.subject().model()));
         this.site = site;
         this.span = span;
         this.step = Math.max(1, step);
@@ -83,6 +91,8 @@ public final class HistoryReadings {
         List<Frame> frames =
                 GpuTime.unbroken(member.stream().map(Observation::frame).toList());
         List<Frame> coarse = inSlots(frames);
+        String name = member.get(0).subject().name();
+        silent.answered(name, frames);
         if (share.counts(Signal.GPU_SECONDS)) {
             gpuTime.add(coarse, this::slotOf);
         }
@@ -109,6 +119,7 @@ public final class HistoryReadings {
                     filled == slot || (filled < next && next - slot <= step + 2 * own);
                     filled += step) {
                 FrameSum sum = slots.computeIfAbsent(filled, unused -> new FrameSum());
+                silent.answered(name, filled);
                 sum.add(frame, frame, frame.seconds() * 1000 >= step - 1.5 * own, share);
                 if (spread) {
                     sum.observePart(frame, step / 1000.0 / frame.seconds(), share);
@@ -123,7 +134,11 @@ public final class HistoryReadings {
             held.add(new Held(
                     member.get(member.size() - 1).subject().placement(), all.mean(Signal.GPU_COUNT) * all.seconds()));
         }
-        first = exposures.isEmpty() && others.isEmpty() && share == Share.WHOLE ? coarse : List.of();
+        boolean alone = exposures.isEmpty()
+                && others.isEmpty()
+                && silent.all().stream()
+                        .allMatch(downtime -> downtime.subject().name().equals(name));
+        first = alone && share == Share.WHOLE ? coarse : List.of();
         engine = exposures.isEmpty() ? member.get(0).subject().engineName() : "the engine";
         IdentityHashMap<Subject, Exposure> distinct = new IdentityHashMap<>();
         member.forEach(observation -> distinct.computeIfAbsent(observation.subject(), Subject::exposure));
@@ -142,10 +157,7 @@ public final class HistoryReadings {
         List<Frame> frames = !first.isEmpty()
                 ? first
                 : slots.tailMap(firstWholeSlot, true).entrySet().stream()
-                        .map(slot -> slot.getValue()
-                                .builder(
-                                        Math.min(slot.getKey(), span.to()),
-                                        Math.min(step / 1000.0, slot.getValue().seconds()))
+                        .map(slot -> total(slot.getKey(), slot.getValue())
                                 .set(
                                         Signal.GPU_SECONDS,
                                         counted.floorEntry(slot.getKey()).getValue())
@@ -157,9 +169,19 @@ public final class HistoryReadings {
         return List.copyOf(points);
     }
 
+    private Frame.Builder total(long slot, FrameSum sum) {
+        long time = Math.min(slot, span.to());
+        return withGpus(sum.builder(time, Math.min(step / 1000.0, sum.seconds())), silent.inSlot(slot, time));
+    }
+
+    private static Frame.Builder withGpus(Frame.Builder frame, double more) {
+        return frame.set(Signal.GPU_COUNT, frame.get(Signal.GPU_COUNT) + more);
+    }
+
     /** With the whole span as the window. */
     public Readings whole() {
-        Frame all = whole.builder(span.to(), whole.seconds()).build();
+        Frame all = withGpus(whole.builder(span.to(), whole.seconds()), silent.atTheEnd())
+                .build();
         return exposures.isEmpty() ? Readings.missing(span.to(), UNWATCHED) : reader().read(all, all);
     }
 
@@ -188,12 +210,20 @@ public final class HistoryReadings {
     public double gpuSeconds() {
         return exposures.isEmpty()
                 ? Double.NaN
-                : held.stream().mapToDouble(Held::gpuSeconds).sum();
+                : paidFor().stream().mapToDouble(Held::gpuSeconds).sum();
     }
 
     /** Of the members' cards, on average over the span. */
     public OptionalDouble gpuPrice() {
-        return site.prices().of(held, Held::by, Held::gpuSeconds);
+        return site.prices().of(paidFor(), Held::by, Held::gpuSeconds);
+    }
+
+    private List<Held> paidFor() {
+        return Stream.concat(
+                        held.stream(),
+                        silent.all().stream()
+                                .map(downtime -> new Held(downtime.subject().placement(), silent.gpuSeconds(downtime))))
+                .toList();
     }
 
     /** @param frames the window that the readings cover; empty for a replica that had none then */
@@ -257,7 +287,8 @@ public final class HistoryReadings {
     }
 
     private KpiReader reader() {
-        return new KpiReader(Exposure.ofGroup(exposures, others), site.readingOptions(gpuPrice(), models), engine);
+        List<String> named = models.stream().filter(model -> !model.isEmpty()).toList();
+        return new KpiReader(Exposure.ofGroup(exposures, others), site.readingOptions(gpuPrice(), named), engine);
     }
 
     private List<Frame> inSlots(List<Frame> frames) {

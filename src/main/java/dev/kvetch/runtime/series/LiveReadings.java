@@ -168,7 +168,10 @@ public final class LiveReadings {
                     members,
                     OptionalDouble.empty());
         }
-        OptionalDouble price = fleet.site().prices().of(members, ReplicaStatus::placement, LiveReadings::cards);
+        Set<String> silent =
+                frames.silent(scope).stream().map(replica -> replica.name).collect(Collectors.toSet());
+        OptionalDouble price =
+                fleet.site().prices().of(members, ReplicaStatus::placement, member -> cards(member, silent));
         KpiReader reader = new KpiReader(
                 group.exposure(), fleet.site().readingOptions(price, Focus.modelsOf(members)), "the engine");
         Frame latest = group.timeline.latest().orElseThrow();
@@ -321,8 +324,8 @@ public final class LiveReadings {
                 replica.profile().name());
     }
 
-    private static double cards(ReplicaStatus replica) {
-        return replica.problem().isPresent() || replica.isStale()
+    private static double cards(ReplicaStatus replica, Set<String> silent) {
+        return (replica.problem().isPresent() || replica.isStale()) && !silent.contains(replica.name())
                 ? 0
                 : replica.sources().latest().value(Signal.GPU_COUNT);
     }

@@ -8,6 +8,7 @@ import dev.kvetch.ingest.frames.GpuTracker;
 import dev.kvetch.ingest.frames.ReplicaTracker;
 import dev.kvetch.model.kpi.Exposure;
 import dev.kvetch.model.metric.Frame;
+import dev.kvetch.model.metric.Signal;
 import dev.kvetch.model.topology.Scope;
 import dev.kvetch.model.topology.Share;
 import java.time.Duration;
@@ -154,6 +155,19 @@ public final class RecentFrames {
         return shares(answering(), scope);
     }
 
+    /** The replicas of the scope that hold GPUs and are still targets, but do not answer. */
+    List<ReplicaTracker> silent(Scope scope) {
+        List<ReplicaTracker> silent = fleet.targets().stream()
+                .filter(target -> target.whyNoValues().isPresent())
+                .flatMap(target -> fleet.currentAt(target.name).stream())
+                .filter(replica -> scope.includes(replica.name, replica.model()))
+                .toList();
+        Map<ReplicaTracker, Share> shares = silent.isEmpty() ? Map.of() : shares(fleet.replicas(), scope);
+        return silent.stream()
+                .filter(replica -> shares.getOrDefault(replica, Share.NONE).counts(Signal.GPU_COUNT))
+                .toList();
+    }
+
     private List<ReplicaTracker> answering() {
         return fleet.replicas().stream()
                 .filter(replica -> replica.whyNoValues().isEmpty())
@@ -185,10 +199,13 @@ public final class RecentFrames {
         Exposure ofGpus = gpus.isEmpty()
                 ? fleet.gpusOf(members.keySet().iterator().next()).exposure()
                 : GpuAssignment.Assigned.of(gpus, "").exposure();
+        double silentGpus = silent(scope).stream()
+                .mapToDouble(replica -> replica.latest().value(Signal.GPU_COUNT))
+                .sum();
         Site site = fleet.site();
         groups.computeIfAbsent(
                         scope, unused -> new GroupSeries(new Timeline(site.window(), true, Timeline.LONGEST), this::of))
-                .tick(now, site.interval().toMillis() / 1000.0, members, gpus, ofGpus);
+                .tick(now, site.interval().toMillis() / 1000.0, members, silentGpus, gpus, ofGpus);
     }
 
     /** A large fleet's first scrapes take a few ticks to come in, and totals of a part of it would show a false rise. */

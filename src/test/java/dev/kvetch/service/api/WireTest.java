@@ -1,8 +1,10 @@
 package dev.kvetch.service.api;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import dev.kvetch.Fixtures;
+import dev.kvetch.Script;
 import dev.kvetch.cli.InProcess;
 import dev.kvetch.config.site.Site;
 import dev.kvetch.config.site.SweepPlan;
@@ -35,6 +37,7 @@ import dev.kvetch.present.wording.Times;
 import dev.kvetch.runtime.pipeline.Pipeline;
 import dev.kvetch.storage.format.SweepSloV1;
 import dev.kvetch.storage.recording.RecordingReader;
+import dev.kvetch.ui.screen.Replays;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -44,6 +47,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -177,6 +181,11 @@ class WireTest {
         assertThat(snapshot.replicas())
                 .hasSize(4)
                 .allMatch(replica -> replica.readings().get(Kpi.TTFT) instanceof Reading.Spread);
+        // It sends no limits, and without them no request is called good.
+        assertThat(snapshot.replicas()).allSatisfy(replica -> {
+            assertThat(replica.sources().reader().options().ttftLimit()).isEmpty();
+            assertThat(replica.readings().get(Kpi.COST_PER_GOOD_REQUEST)).isInstanceOf(Reading.Missing.class);
+        });
         assertThat(snapshot.gpus())
                 .hasSize(4)
                 .allMatch(gpu -> gpu.readings().get(Kpi.GPU_POWER).figure() > 0);
@@ -233,5 +242,35 @@ class WireTest {
                 .usingRecursiveComparison()
                 .withEqualsForType(Object::equals, Target.class)
                 .isEqualTo(plan);
+    }
+
+    @Test
+    void theCostOfAGoodRequestIsTheServicesAlsoWhileAReplicaIsDown() throws IOException {
+        Script script = new Script(Fixtures.SITE
+                .withSloAndPrice(Fixtures.SITE.slo(), OptionalDouble.of(36))
+                .withTargets(Stream.of("a:1", "b:1", "c:1")
+                        .map(Target::parse)
+                        .map(one -> new Target(
+                                one.name(),
+                                one.address(),
+                                one.access(),
+                                new Target.Hardware(List.of(), "", OptionalInt.of(1), OptionalDouble.empty())))
+                        .toList()));
+        script.scrape("c:1", Replays.body(0, 0, 0));
+        for (int second = 0; second <= 40; second++) {
+            script.after(1)
+                    .scrape("a:1", Replays.body(10 * second, 4 * second, 0))
+                    .scrape("b:1", Replays.body(4 * second, 0, 0))
+                    .fail("c:1");
+        }
+        Snapshot snapshot = script.snapshot().withFocus(script.focus(Scope.FLEET, Duration.ZERO));
+
+        assertThat(across(snapshot)
+                        .focus()
+                        .orElseThrow()
+                        .now()
+                        .get(Kpi.COST_PER_GOOD_REQUEST)
+                        .figure())
+                .isCloseTo(0.03 / 10, within(1e-6));
     }
 }

@@ -1,6 +1,7 @@
 package dev.kvetch.ui.screen.overview;
 
 import dev.kvetch.model.capacity.Pool;
+import dev.kvetch.model.kpi.GoodRequests;
 import dev.kvetch.model.kpi.Health;
 import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.kpi.Slo;
@@ -15,6 +16,7 @@ import dev.kvetch.present.wording.HeadroomWording;
 import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.ui.widget.Gauge;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * One model on the Overview.
@@ -23,8 +25,12 @@ import java.util.List;
  * @param size its replicas and its SLO
  */
 record ModelRow(Focus focus, Health health, String state, String size, List<Cell> cells, Gauge.Face headroom) {
-    static final List<Kpi> KPIS =
-            List.of(Kpi.TTFT, Kpi.TPOT, Kpi.ARRIVAL_RATE, Kpi.ERRORS, Kpi.COST_PER_MILLION_TOKENS);
+    private static final List<Kpi> BEFORE_COST = List.of(Kpi.TTFT, Kpi.TPOT, Kpi.ARRIVAL_RATE, Kpi.ERRORS);
+
+    /** All that a row may draw. */
+    static final List<Kpi> KPIS = Stream.concat(
+                    BEFORE_COST.stream(), Stream.of(Kpi.COST_PER_GOOD_REQUEST, Kpi.COST_PER_MILLION_TOKENS))
+            .toList();
 
     /** @param kpi the one whose figure it shows at present */
     record Cell(Kpi kpi, Gauge.Face face) {}
@@ -46,7 +52,7 @@ record ModelRow(Focus focus, Health health, String state, String size, List<Cell
                                 + IncidentWording.title(open))
                         .orElse(verdict.headline()),
                 Text.count(engines, "replica") + " · " + slo.name() + " SLO",
-                KPIS.stream()
+                Stream.concat(BEFORE_COST.stream(), Stream.of(GoodRequests.cost(focus.now())))
                         .map(kpi -> new Cell(Gauges.shown(kpi, focus, slo), face(kpi, focus, slo)))
                         .toList(),
                 headroom(
@@ -71,8 +77,19 @@ record ModelRow(Focus focus, Health health, String state, String size, List<Cell
             case COST_PER_MILLION_TOKENS ->
                 new Gauge.Face(
                         "Cost", usual.value(), known ? "a million tokens" : "unknown", usual.share(), usual.health());
+            case COST_PER_GOOD_REQUEST ->
+                new Gauge.Face(
+                        "Cost a request",
+                        usual.value(),
+                        known ? "inside the SLO" : whyNoCost(focus.now().get(kpi)),
+                        usual.share(),
+                        usual.health());
             default -> usual;
         };
+    }
+
+    private static String whyNoCost(Reading cost) {
+        return cost.equals(GoodRequests.NONE) ? "none in the SLO" : "unknown";
     }
 
     /** A model has as much as its tightest pool. */

@@ -39,4 +39,13 @@ class MetricsViewModelTest {
         assertThat(charted("adapter-slots")).contains(Kpi.ADAPTERS).doesNotContain(Kpi.KV_TRANSFER_TIME);
         assertThat(charted("kv-transfer")).contains(Kpi.KV_TRANSFER_TIME).doesNotContain(Kpi.ADAPTERS);
     }
+
+    @Test
+    void theEconomicsTabChartsTheCostOfAGoodRequest() throws IOException {
+        assertThat(MetricsViewModel.panels(
+                        MetricsViewModel.Tab.ECONOMICS,
+                        Replays.inTrouble("router-queue").focus().orElseThrow()))
+                .extracting(MetricsViewModel.Panel::kpi)
+                .contains(Kpi.COST_PER_GOOD_REQUEST);
+    }
 }
