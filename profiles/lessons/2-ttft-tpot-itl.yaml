@@ -1,35 +1,41 @@
 version: 1
-title: TTFT, TPOT and ITL
-summary: The wait, the pace and the stutter. Each goes wrong for reasons of its own.
+title: The wait, the pace and the stutter
+summary: Three ways for an answer to feel slow. Each goes wrong for reasons of its own.
 scenario:
   description: One replica with steady chat traffic.
   variation: 0%
   gpu-refresh: 2 s
   settings: {rate: 2, step-tokens: 32768, huge-prompt-tokens: 9000}
 steps:
-  - point-at: gauge-ttft
+  - screen: charts
     text: >
-      TTFT, the time to the first token, is how long a user stares at nothing: the queue and then prefill. Here 95 of
-      100 requests wait less than {ttft p95}. Click any number to see how it is worked out.
-  - point-at: gauge-tpot
+      *TTFT*, the time to the first token, is how long a user stares at nothing: first the queue, and then prefill. On
+      this healthy replica it is {ttft} on average.
+  - screen: charts
     text: >
-      TPOT, the time per output token, is one answer's average pace after its first token: {tpot} here. ITL is each
-      single gap between two tokens. While all is smooth, the two agree.
+      *TPOT*, the time per output token, is one answer's average pace after its first token: {tpot}. *ITL*, the
+      *inter-token latency*, is each single gap between two tokens: {itl} on average. While all is smooth, the two agree.
   - screen: probe
     point-at: probe-send
     text: >
-      Measure them yourself: press Send. The probe is a real request to the simulated replica. Find its TTFT, and then
-      each of its gaps in the timeline.
-  - point-at: chart-time-to-first-token
+      Measure them yourself, by pressing Send. Kvetch sends one request of its own, a *probe*, and times it. Find its TTFT
+      and its TPOT among the figures, and then go on.
+  - ask: Now the batch cap is lowered to 6, so most requests must queue. What gets worse?
+    choices: ["The wait, TTFT", "The pace, TPOT", Both]
+    answer: 1
+    screen: charts
     settings: {max-batch: 6}
     skip: 45 s
     text: >
-      Now only six requests may run at once, so the others queue. TTFT p95 is {ttft p95}, yet TPOT is {tpot}. A queue
-      hurts the wait and leaves the pace alone.
-  - screen: metrics
-    point-at: chart-itl-heat-map
+      TTFT has risen to {ttft}, yet TPOT is {tpot}. A queue hurts the wait, and leaves the pace alone: once a request is
+      in the batch, it runs as fast as ever.
+  - ask: The cap is lifted. Now and then a huge prompt comes, and all answers stop for a second while it is read. Will TPOT show that?
+    choices: ["Yes, it rises to a second", Hardly]
+    answer: 2
+    screen: charts
+    heat-map: itl
     settings: {max-batch: 64, huge-prompt-every: 15 s}
-    skip: 60 s
+    skip: 70 s
     text: >
-      The cap is lifted, and now and then a huge prompt comes. TPOT is a harmless {tpot}, but the longest gaps are over
-      {itl max}: the specks high in the heat map. An average hides a stutter.
+      TPOT is a harmless {tpot}, because one long gap is lost among a hundred short ones. The *heat map* shows all the gaps,
+      each at its own height. The marks near the top are the stops. An average hides a stutter.

@@ -7,28 +7,33 @@ scenario:
   gpu-refresh: 2 s
   settings: {rate: 1.2, max-batch: 128}
 steps:
-  - point-at: chart-gpu-usage
+  - screen: charts
     text: >
-      With {running} requests running, GPU compute reads {gpu_util} and its memory {gpu_memory_usage}. It looks as if
-      this replica were full. Note its throughput: {output_tokens}.
-  - point-at: chart-gpu-usage
+      The GPU's *utilisation*, which the screens call GPU compute, reads {gpu_util}, and its memory is {gpu_memory_usage}
+      taken. It looks as if this replica were nearly full. Note its throughput: {output_tokens}.
+  - ask: How much more traffic can this replica take?
+    choices: [Hardly any, Twice as much, Eight times as much]
+    answer: 3
+    screen: charts
     settings: {rate: 10}
     skip: 45 s
     text: >
-      With eight times the traffic it gives {output_tokens}, and compute reads {gpu_util}. Utilisation is only the share
-      of time in which any kernel ran. It says nothing about headroom.
-  - point-at: gauge-kv_usage
+      With eight times the traffic it gives {output_tokens}, and utilisation reads {gpu_util}. That is only the share of
+      the time in which the GPU did anything at all. It says nothing about *headroom*, the room for more load.
+  - screen: charts
     text: >
-      Memory stayed at {gpu_memory_usage}, because the engine reserves its pool at start. The share of that pool in use,
-      {kv_usage}, is the line that moved. Watch KV, the queue and the batch.
-  - screen: gpu-metrics
-    point-at: chart-activity
+      The share of the KV pool that is in use, {kv_usage}, is the line that moved. Memory stayed at {gpu_memory_usage},
+      because the engine reserves its pool at start. Watch the KV pool, the queue and the batch.
+  - screen: charts
     text: >
-      The profiling counters say more. The tensor cores work {gpu_tensor_active} of the time, and memory moves data
-      {gpu_bandwidth} of it. Decode waits for memory, and not for arithmetic.
-  - point-at: chart-gpu-usage
+      Finer counters say more. The GPU's memory is moving data {gpu_bandwidth} of the time, and its units for arithmetic
+      work only {gpu_tensor_active} of it. Decode waits for memory.
+  - ask: Now the engine hangs, and writes no token at all. What does utilisation read?
+    choices: [About 0%, About 100%]
+    answer: 2
+    screen: charts
     settings: {stalled: true}
     skip: 40 s
     text: >
-      Now the engine has hung. It gives {output_tokens}, and compute reads {gpu_util}, because a stuck kernel spins. Busy
-      is not the same as useful.
+      It reads {gpu_util}, because the stuck program keeps the GPU spinning, and throughput is {output_tokens}. Busy is not
+      the same as useful.

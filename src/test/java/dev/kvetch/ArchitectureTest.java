@@ -59,7 +59,7 @@ class ArchitectureTest {
             present   | wording view json document                                        | model config
             service   | export paging api server client                                   | model config net storage runtime present
             sim       |                                                                   | config.file
-            training  |                                                                   | model config ingest.input runtime present sim
+            training  | fleet lesson drill result                                         | model config ingest.input storage.recording runtime present sim
             ui        | theme widget map state screen shell                                   | model config runtime present service training sim
             """;
 

@@ -1,11 +1,12 @@
 package dev.kvetch.cli;
 
+import dev.kvetch.config.file.ConfigException;
 import dev.kvetch.config.profile.Profiles;
 import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.runtime.run.FeedFactory;
 import dev.kvetch.runtime.run.Runner;
 import dev.kvetch.sim.Scenario;
-import dev.kvetch.training.Demo;
+import dev.kvetch.training.fleet.Demo;
 import dev.kvetch.ui.shell.Start;
 import java.io.IOException;
 import java.util.Optional;
@@ -37,6 +38,11 @@ final class DemoCommand implements Callable<Integer> {
     @Option(names = "--wall", description = "Open as a wall display: full screen, large, and without buttons.")
     boolean wall;
 
+    @Option(
+            names = "--tour",
+            description = "A guided tour of five minutes, with captions, which a presenter steps through.")
+    boolean tour;
+
     @Mixin
     OutputOptions output = new OutputOptions();
 
@@ -49,15 +55,29 @@ final class DemoCommand implements Callable<Integer> {
         Optional<Desktop> desktop = !output.json && output.duration == null && output.every == null
                 ? Optional.of(new Desktop(shell))
                 : Optional.empty();
+        if (tour
+                && (desktop.isEmpty()
+                        || wall
+                        || !scenario.equals(Demo.DEFAULT_SCENARIO)
+                        || seed != Demo.DEFAULT_SEED)) {
+            throw new ConfigException(
+                    "--tour has its own fleet and needs the window, so it goes with no scenario and no other flag");
+        }
         Profiles profiles = Profiles.load(shell.home());
         String id = Scenario.named(scenario, shell.home()).id();
         TerminalWatch terminal = new TerminalWatch(shell, output, "SIMULATED");
         try (FeedFactory feeds = new FeedFactory(profiles, IncidentWording::sentences)) {
             if (desktop.isPresent()) {
-                Optional<String> obstacle =
-                        desktop.get().open(feeds, new Start.Simulate(id, seed), shell.windowOptions(true, wall));
+                Optional<String> obstacle = desktop.get()
+                        .open(
+                                feeds,
+                                tour ? new Start.Tour() : new Start.Simulate(id, seed),
+                                shell.windowOptions(true, wall));
                 if (obstacle.isEmpty()) {
                     return 0;
+                }
+                if (tour) {
+                    throw new CommandFailure(obstacle.get() + ". In a terminal, use: kvetch demo");
                 }
                 shell.warn(obstacle.get() + ", so the demo runs in the terminal");
             }

@@ -13,9 +13,9 @@ import dev.kvetch.sim.ScenarioClock;
 import dev.kvetch.sim.SimulatedFleet;
 import dev.kvetch.sim.SimulatedHardware;
 import dev.kvetch.storage.recording.RecordingWriter;
-import dev.kvetch.training.Demo;
-import dev.kvetch.training.Drill;
-import dev.kvetch.training.VirtualScraper;
+import dev.kvetch.training.drill.DrillFile;
+import dev.kvetch.training.fleet.Demo;
+import dev.kvetch.training.fleet.VirtualScraper;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -102,7 +102,7 @@ final class SimulateCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, InterruptedException {
         Scenario given = Scenario.named(name, shell.home());
-        var unusedAnswer = Drill.causes(Scenario.find(name, shell.home()).yaml());
+        var unusedAnswer = DrillFile.causes(Scenario.find(name, shell.home()).yaml());
         Scenario scenario = given.on(
                 new SimulatedHardware(
                         Flags.parse("--gpu", gpu, Scenario::card)

@@ -64,13 +64,16 @@ public record Scenario(
         return home.list("profiles/scenarios", ".yaml", ".yml");
     }
 
-    /** The key {@code causes} is a drill's answer, and is not read here. */
+    /** The keys from {@code causes} to {@code debrief} make it a drill, and are not read here. */
     public static Scenario read(String id, Yaml yaml) {
         yaml.version(1)
                 .keys(
                         "version",
                         "description",
                         "causes",
+                        "briefing",
+                        "hints",
+                        "debrief",
                         "replicas",
                         "prefill-replicas",
                         "ranks",

@@ -14,6 +14,7 @@ public final class ScenarioClock {
     private long read;
     private double speed = 1;
     private boolean paused;
+    private double stopAt = Double.POSITIVE_INFINITY;
     private double rushUntil = Double.NEGATIVE_INFINITY;
     private int requests;
 
@@ -33,7 +34,8 @@ public final class ScenarioClock {
         double passed = (later - read) / 1e9;
         read = later;
         double rushed = rate() == RUSH ? Math.min(passed, (rushUntil - time) / RUSH) : 0;
-        time += Math.max(0, rushed) * RUSH + (passed - Math.max(0, rushed)) * usualRate();
+        double next = time + Math.max(0, rushed) * RUSH + (passed - Math.max(0, rushed)) * usualRate();
+        time = requests > 0 ? next : Math.min(next, Math.max(time, stopAt));
         return time;
     }
 
@@ -46,7 +48,7 @@ public final class ScenarioClock {
         if (requests > 0) {
             return 1;
         }
-        return paused ? 0 : speed;
+        return paused || time >= stopAt - 1e-6 ? 0 : speed;
     }
 
     public synchronized double speed() {
@@ -54,12 +56,17 @@ public final class ScenarioClock {
     }
 
     public synchronized boolean paused() {
-        return paused;
+        return paused || now() >= stopAt - 1e-6;
+    }
+
+    public synchronized boolean rushing() {
+        return now() < rushUntil - 1e-6;
     }
 
     public synchronized void pause(boolean pause) {
         now();
         paused = pause;
+        stopAt = pause || time < stopAt - 1e-6 ? stopAt : Double.POSITIVE_INFINITY;
     }
 
     /** @param rushed the scenario's seconds that are hurried through first */
@@ -67,10 +74,22 @@ public final class ScenarioClock {
         rushUntil = now() + rushed;
         speed = newSpeed;
         paused = false;
+        stopAt = Double.POSITIVE_INFINITY;
     }
 
-    /** @param change 1 when a request begins, and -1 when it ends */
-    synchronized void requests(int change) {
+    /**
+     * Hurries, runs on, and then stands still. It stops just after a whole second, at which scrapes are taken.
+     *
+     * @param running the scenario's seconds at the new speed
+     */
+    public synchronized void runThenHold(double newSpeed, double rushed, double running) {
+        run(newSpeed, 0);
+        rushUntil = Math.ceil(time + rushed - 0.02) + 0.01;
+        stopAt = rushUntil + running;
+    }
+
+    /** @param change 1 when a request or a sweep begins, and -1 when it ends */
+    public synchronized void requests(int change) {
         now();
         requests += change;
     }

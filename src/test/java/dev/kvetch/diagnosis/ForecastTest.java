@@ -20,7 +20,7 @@ import dev.kvetch.sim.Scenario;
 import dev.kvetch.sim.SimulatedFleet;
 import dev.kvetch.storage.format.IdMapper;
 import dev.kvetch.storage.format.IncidentV1;
-import dev.kvetch.training.VirtualScraper;
+import dev.kvetch.training.fleet.VirtualScraper;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;

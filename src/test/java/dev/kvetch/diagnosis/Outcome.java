@@ -14,7 +14,7 @@ import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.runtime.pipeline.Pipeline;
 import dev.kvetch.sim.Scenario;
 import dev.kvetch.sim.SimulatedFleet;
-import dev.kvetch.training.VirtualScraper;
+import dev.kvetch.training.fleet.VirtualScraper;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;

@@ -13,7 +13,7 @@ import dev.kvetch.runtime.pipeline.Pipeline;
 import dev.kvetch.sim.SimulatedFleet;
 import dev.kvetch.storage.format.IdMapper;
 import dev.kvetch.storage.format.ProbeV1;
-import dev.kvetch.training.VirtualScraper;
+import dev.kvetch.training.fleet.VirtualScraper;
 import java.time.Duration;
 import java.util.List;
 import java.util.OptionalDouble;

@@ -13,7 +13,7 @@ import dev.kvetch.model.observation.Event;
 import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.runtime.pipeline.Pipeline;
 import dev.kvetch.sim.SimulatedFleet;
-import dev.kvetch.training.VirtualScraper;
+import dev.kvetch.training.fleet.VirtualScraper;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.HashSet;

@@ -20,7 +20,7 @@ import dev.kvetch.model.topology.Placement;
 import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.runtime.pipeline.Pipeline;
 import dev.kvetch.sim.SimulatedFleet;
-import dev.kvetch.training.VirtualScraper;
+import dev.kvetch.training.fleet.VirtualScraper;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,7 @@
 package dev.kvetch.sim;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import org.junit.jupiter.api.Test;
 
@@ -28,5 +29,17 @@ class PaceTest {
         assertThat(after(2)).isEqualTo(102);
         pace.requests(-1);
         assertThat(after(1)).isEqualTo(112);
+    }
+
+    @Test
+    void itHurriesRunsOnAndThenStandsStillUntilItIsResumed() {
+        pace.runThenHold(1, 24, 5);
+        nanos += 60_000_000_000L;
+        assertThat(pace.now()).isCloseTo(129.01, within(1e-6));
+        assertThat(pace.paused()).isTrue();
+
+        pace.pause(false);
+        nanos += 1_000_000_000L;
+        assertThat(pace.now()).isCloseTo(130.01, within(1e-6));
     }
 }

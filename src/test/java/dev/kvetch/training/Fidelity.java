@@ -13,6 +13,7 @@ import dev.kvetch.runtime.pipeline.Pipeline;
 import dev.kvetch.sim.Scenario;
 import dev.kvetch.sim.SimulatedFleet;
 import dev.kvetch.storage.recording.RecordingReader;
+import dev.kvetch.training.fleet.VirtualScraper;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -24,14 +24,19 @@ public final class EngineFrames {
     private static final double NEAR_PEAK_SHARE = 0.95;
 
     private final Predicate<String> replicas;
+    private final long ahead;
     private final Map<String, Deque<Frame>> frames = new HashMap<>();
     private Map<Cause, String> remedies = Map.of();
     private long lastFailure;
     private boolean tokensArePrompt = true;
 
-    /** @param replicas chooses them by name */
-    public EngineFrames(Predicate<String> replicas) {
+    /**
+     * @param replicas chooses them by name
+     * @param ahead the milliseconds by which the frames' clock is ahead of the load's, as a simulator's is after a hurry
+     */
+    public EngineFrames(Predicate<String> replicas, long ahead) {
         this.replicas = replicas;
+        this.ahead = ahead;
     }
 
     /**
@@ -66,7 +71,7 @@ public final class EngineFrames {
         // A scrape that merely timed out may have met an engine that is busy.
         if (seconds < 4
                 && frames.keySet().stream().anyMatch(name -> name.equals(target) || name.startsWith(target + "/"))) {
-            lastFailure = time;
+            lastFailure = time - ahead;
         }
     }
 
@@ -77,7 +82,8 @@ public final class EngineFrames {
     synchronized Observed between(long from, long to) {
         List<List<Frame>> replicaFrames = frames.values().stream()
                 .map(kept -> kept.stream()
-                        .filter(frame -> frame.time() - frame.seconds() * 1000 >= from && frame.time() <= to)
+                        .filter(frame ->
+                                frame.time() - frame.seconds() * 1000 >= from + ahead && frame.time() <= to + ahead)
                         .toList())
                 .filter(some -> !some.isEmpty())
                 .toList();
@@ -108,10 +114,10 @@ public final class EngineFrames {
         return new Observed(
                 engine,
                 spans.stream()
-                        .mapToLong(span -> span.time() - Math.round(span.seconds() * 1000))
+                        .mapToLong(span -> span.time() - ahead - Math.round(span.seconds() * 1000))
                         .min()
                         .orElse(from),
-                spans.stream().mapToLong(Frame::time).max().orElse(to),
+                spans.stream().mapToLong(span -> span.time() - ahead).max().orElse(to),
                 tokensArePrompt ? rise.applyAsDouble(Signal.OUTPUT_TOKENS) : Double.NaN,
                 rise.applyAsDouble(Signal.REQUESTS),
                 spans.stream().anyMatch(Frame::restarted),

@@ -22,6 +22,7 @@ import org.snakeyaml.engine.v2.nodes.Node;
 import org.snakeyaml.engine.v2.nodes.NodeTuple;
 import org.snakeyaml.engine.v2.nodes.ScalarNode;
 import org.snakeyaml.engine.v2.nodes.SequenceNode;
+import org.snakeyaml.engine.v2.schema.CoreSchema;
 
 /** A place in a YAML file. Every mistake found through it names the file and the line. */
 public final class Yaml {
@@ -78,6 +79,8 @@ public final class Yaml {
     public static String write(Map<String, Object> content) {
         return new Dump(DumpSettings.builder()
                         .setDefaultFlowStyle(FlowStyle.BLOCK)
+                        // So that a text such as ~ is quoted, and is not read back as no value.
+                        .setSchema(new CoreSchema())
                         .setSplitLines(false)
                         .build())
                 .dumpToString(content);

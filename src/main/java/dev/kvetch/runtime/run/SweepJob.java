@@ -48,7 +48,7 @@ final class SweepJob implements Subscriber {
         this.feed = feed;
         this.expected = engines.orElse(Set.of());
         this.underLoad = replica -> engines.isEmpty() || expected.contains(replica);
-        this.frames = new EngineFrames(underLoad);
+        this.frames = new EngineFrames(underLoad, feed.now() - System.currentTimeMillis());
         this.sweep = new Sweep(
                 probers,
                 plan,

@@ -35,6 +35,7 @@ import javafx.scene.Node;
 import javafx.scene.Scene;
 import javafx.scene.image.Image;
 import javafx.scene.input.KeyCombination;
+import javafx.scene.input.KeyEvent;
 import javafx.scene.input.TransferMode;
 import javafx.scene.layout.BorderPane;
 import javafx.scene.layout.StackPane;
@@ -98,15 +99,7 @@ public final class ConsoleWindow implements AutoCloseable {
         console.display().utc.set(preferences.utc());
         store = new SiteStore(console, home, preferences);
         files = new FileActions(console, sheets, frame);
-        training = new TrainingViewModel(
-                console.connection(),
-                console.selection(),
-                console.navigation(),
-                console.notices(),
-                console.opener(),
-                console.background(),
-                home);
-
+        training = new TrainingViewModel(console, home);
         trainingBar = new TrainingBar(training, console.connection()::disconnect);
         sites = new SiteActions(console, store, sheets, files, training);
         screens = new Screens(console, home, training, themes, sites::editTargets);
@@ -136,6 +129,11 @@ public final class ConsoleWindow implements AutoCloseable {
         zoom.factor.addListener(
                 (unused, before, now) -> console.display().theme.get().applyTo(scene, now.doubleValue()));
         shortcuts.install(scene);
+        scene.addEventFilter(KeyEvent.KEY_PRESSED, event -> {
+            if (!sheets.isOpen()) {
+                trainingBar.key(event);
+            }
+        });
         DoubleClickGuard.install(scene);
         acceptDrops(scene);
         scene.addEventHandler(ChartEvent.ANY, files::handle);
@@ -170,9 +168,11 @@ public final class ConsoleWindow implements AutoCloseable {
     public void open(Start start) {
         if (start instanceof Start.Simulate demo) {
             console.opener().startDemo(demo.scenario(), demo.seed());
+        } else if (start instanceof Start.Tour) {
+            training.startTour();
         } else if (start instanceof Start.Train train) {
             if (train.drill().isEmpty()) {
-                training.startSandbox();
+                training.start();
             } else {
                 training.startDrill(train.drill());
             }

@@ -34,6 +34,7 @@ final class Shortcuts {
     private static final List<List<String>> ELSEWHERE = List.of(
             List.of("Tab, Enter", "Reach a number, and explain it"),
             List.of(KeyCombination.valueOf("Shortcut+Enter").getDisplayText(), "Send the probe"),
+            List.of("Page Down, →", "Next step of a lesson or the tour"),
             List.of("Esc", "Stop a probe, or close what is open"));
 
     private record Key(String group, KeyCombination keys, String meaning, BooleanSupplier works, Runnable action) {}

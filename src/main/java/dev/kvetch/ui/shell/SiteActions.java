@@ -4,7 +4,7 @@ import dev.kvetch.config.file.ConfigException;
 import dev.kvetch.config.site.Site;
 import dev.kvetch.config.site.Target;
 import dev.kvetch.model.status.Snapshot;
-import dev.kvetch.training.Demo;
+import dev.kvetch.training.fleet.Demo;
 import dev.kvetch.ui.screen.connect.AttachSheet;
 import dev.kvetch.ui.screen.connect.ConnectSheet;
 import dev.kvetch.ui.screen.connect.ConnectViewModel;
@@ -62,7 +62,8 @@ final class SiteActions {
                 this::addKubernetes,
                 this::attach,
                 this::demo,
-                training::startSandbox,
+                training::startTour,
+                training::start,
                 this::browse,
                 files::openRecording,
                 store.savedSites(),

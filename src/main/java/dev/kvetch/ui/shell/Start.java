@@ -21,6 +21,8 @@ public sealed interface Start {
 
     record Simulate(String scenario, long seed) implements Start {}
 
-    /** @param drill a code or a file; empty for the simulator */
+    /** @param drill a code or a file; empty for the first page */
     record Train(String drill) implements Start {}
+
+    record Tour() implements Start {}
 }

@@ -13,6 +13,9 @@ final class Zoom extends Region {
 
     static final double LEAST_HEIGHT = 660;
 
+    /** It fits the smallest size onto a projector of 1024×768. */
+    private static final double SMALLEST = 0.85;
+
     private static final double USUAL_WIDTH = 1920;
     private static final double USUAL_HEIGHT = 1080;
 
@@ -23,7 +26,7 @@ final class Zoom extends Region {
             () -> {
                 double large = Math.max(1, Math.min(getWidth() / USUAL_WIDTH, getHeight() / USUAL_HEIGHT));
                 double most = Math.min(getWidth() / LEAST_WIDTH, getHeight() / LEAST_HEIGHT);
-                return Math.max(1, Math.floor(20 * Math.min(most, large * wanted.get()) + 1e-6) / 20);
+                return Math.max(SMALLEST, Math.floor(20 * Math.min(most, large * wanted.get()) + 1e-6) / 20);
             },
             wanted,
             widthProperty(),

@@ -21,7 +21,7 @@ import dev.kvetch.service.client.RemoteJobs;
 import dev.kvetch.service.client.RemoteReceivers;
 import dev.kvetch.service.export.SpanExport;
 import dev.kvetch.service.paging.Receivers;
-import dev.kvetch.training.SimulatedSource;
+import dev.kvetch.training.fleet.SimulatedSource;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

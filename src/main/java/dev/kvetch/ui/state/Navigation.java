@@ -33,6 +33,7 @@ public final class Navigation {
     private Optional<Kpi> chartOf = Optional.empty();
     private Optional<Integer> incidentPage = Optional.empty();
     private boolean marksWanted;
+    private boolean sweepWanted;
     private final Deque<Place> visited = new ArrayDeque<>();
     private boolean moving;
 
@@ -168,6 +169,18 @@ public final class Navigation {
     public void showHeadroom(Scope scope) {
         headroomOf = Optional.of(scope);
         page.set(Page.CAPACITY);
+    }
+
+    public void showSweep() {
+        sweepWanted = true;
+        page.set(Page.CAPACITY);
+        selection.repaint();
+    }
+
+    public boolean takeSweepRequest() {
+        boolean taken = sweepWanted;
+        sweepWanted = false;
+        return taken;
     }
 
     public Optional<Scope> takeHeadroomRequest() {

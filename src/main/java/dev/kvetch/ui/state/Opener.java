@@ -3,7 +3,6 @@ package dev.kvetch.ui.state;
 import dev.kvetch.config.file.Home;
 import dev.kvetch.config.site.Site;
 import dev.kvetch.config.site.Target;
-import dev.kvetch.model.metric.Span;
 import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.present.wording.Times;
 import dev.kvetch.runtime.query.SiteHistory;
@@ -16,13 +15,13 @@ import dev.kvetch.service.client.RemoteFeed;
 import dev.kvetch.service.client.ServiceClient;
 import dev.kvetch.service.paging.Notifier;
 import dev.kvetch.sim.Scenario;
-import dev.kvetch.training.Demo;
-import dev.kvetch.training.Drill;
-import dev.kvetch.training.SimulatedSource;
+import dev.kvetch.training.drill.Drill;
+import dev.kvetch.training.drill.DrillFile;
+import dev.kvetch.training.fleet.Demo;
+import dev.kvetch.training.fleet.SimulatedSource;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.Callable;
-import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -114,11 +113,11 @@ public final class Opener {
         play(past, overrides, false, replay -> () -> {});
     }
 
-    /** Opens the recording with its verdicts hidden. */
-    public void playDrill(Path file, BiConsumer<Drill, Span> onShown) {
-        play(ReplaySource.of(file), UnaryOperator.identity(), true, replay -> {
-            Drill drill = Drill.of(file, replay.incidents());
-            return () -> onShown.accept(drill, replay.span());
+    /** Opens the drill's recording with its verdicts hidden. */
+    public void playDrill(DrillFile file, Consumer<Drill> onShown) {
+        play(file.cut().orElseThrow(), UnaryOperator.identity(), true, replay -> {
+            Drill drill = Drill.recorded(file, replay);
+            return () -> onShown.accept(drill);
         });
     }
 
@@ -127,7 +126,7 @@ public final class Opener {
             ReplaySource past, UnaryOperator<Site> overrides, boolean asDrill, Function<Replay, Runnable> preparation) {
         record Opened(Replay replay, Runnable onShown) {}
         BooleanSupplier wanted = connection.unchanged();
-        notices.show("Reading " + (asDrill ? "the recording" : past.name()) + "…");
+        notices.show("Reading " + past.name() + "…");
         connection.opening.set(true);
         background.run(
                 () -> {

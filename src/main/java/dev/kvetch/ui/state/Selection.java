@@ -77,6 +77,13 @@ public final class Selection {
         paused.set(false);
     }
 
+    /** Shows a picture that was kept, as a pause does. */
+    public void hold(Snapshot picture) {
+        paused.set(true);
+        shown = Optional.of(picture);
+        repaint();
+    }
+
     public void onRepaint(Runnable repaint) {
         repaints.add(repaint);
     }

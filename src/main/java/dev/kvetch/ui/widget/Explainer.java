@@ -115,6 +115,11 @@ public final class Explainer {
     }
 
     private static void pop(Node anchor, VBox content) {
+        popUp(anchor, content);
+    }
+
+    /** Shows any explanation beside what it explains. */
+    public static void popUp(Node anchor, VBox content) {
         content.setPadding(new Insets(14));
         double width = WIDTH * anchor.getLocalToSceneTransform().getMxx();
         content.setPrefWidth(width);

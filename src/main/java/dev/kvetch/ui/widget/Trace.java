@@ -42,7 +42,7 @@ public record Trace(String label, Kpi kpi, Stat stat, ToDoubleFunction<Readings>
         return kpi != Kpi.GPU_THROTTLE && kpi != Kpi.GPU_XID;
     }
 
-    static boolean isDistribution(Kpi kpi) {
+    public static boolean isDistribution(Kpi kpi) {
         return (kpi.group() == Kpi.Group.LATENCY && kpi != Kpi.QUEUE_AGE)
                 || kpi == Kpi.PROMPT_LENGTH
                 || kpi == Kpi.OUTPUT_LENGTH;

@@ -38,7 +38,7 @@ import org.junit.jupiter.api.Test;
 class StepJudgeTest {
     private static final long ORIGIN = 1_800_000_000_000L;
 
-    private final EngineFrames engineFrames = new EngineFrames(replica -> true);
+    private final EngineFrames engineFrames = new EngineFrames(replica -> true, 0);
 
     private static final SweepRequest.Asked ASKED = new SweepRequest.Asked("p.jsonl, line 7", 1, 1, 1000, 10);
 

@@ -38,7 +38,7 @@ import dev.kvetch.sim.Scenario;
 import dev.kvetch.sim.SimulatedFleet;
 import dev.kvetch.storage.recording.RecordingReader;
 import dev.kvetch.storage.recording.RecordingWriter;
-import dev.kvetch.training.VirtualScraper;
+import dev.kvetch.training.fleet.VirtualScraper;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -60,6 +60,9 @@ public final class CapacityScreen implements Screen {
         if (plans.takeRequest() || !plans.offersSweeps()) {
             opened = Tab.HEADROOM;
         }
+        if (plans.takeSweepRequest()) {
+            opened = Tab.SWEEP;
+        }
         tabs.choose(opened);
     }
 

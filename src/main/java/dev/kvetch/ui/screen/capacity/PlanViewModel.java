@@ -118,9 +118,13 @@ public final class PlanViewModel {
         return asked.isPresent();
     }
 
-    /** A sweep needs a real server, and a clock that keeps real time. */
+    /** A sweep needs a server to send its load to. */
     boolean offersSweeps() {
-        return !connection.is(Connection.Mode.REPLAY) && !connection.training();
+        return !connection.is(Connection.Mode.REPLAY);
+    }
+
+    boolean takeSweepRequest() {
+        return navigation.takeSweepRequest();
     }
 
     void update() {

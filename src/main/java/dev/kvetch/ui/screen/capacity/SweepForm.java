@@ -46,6 +46,7 @@ final class SweepForm extends VBox {
     private final WorkloadForm requests = new WorkloadForm();
     private final TermsForm terms = new TermsForm("sweep", false);
     private List<ReplicaStatus> replicas = List.of();
+    private boolean isShort;
 
     SweepForm(TargetChoice.Source targets) {
         super(9);
@@ -133,5 +134,15 @@ final class SweepForm extends VBox {
                                 && (!known || replica.model().equals(model)))
                         .map(ReplicaStatus::name)
                         .collect(Collectors.toSet());
+    }
+
+    /** A class has a minute for a sweep, and a simulated engine is steady enough for short steps. */
+    void keepShort(boolean wanted) {
+        if (wanted != isShort) {
+            isShort = wanted;
+            steps.setText(wanted ? "2, 8, 16, 32, 64" : "");
+            length.setText(wanted ? "10 s" : Quantities.format(SweepPlan.USUAL_LENGTH));
+            warmUp.setText(wanted ? "3 s" : Quantities.format(SweepPlan.USUAL_WARM_UP));
+        }
     }
 }

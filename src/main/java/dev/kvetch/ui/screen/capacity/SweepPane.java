@@ -106,6 +106,7 @@ final class SweepPane {
     }
 
     void show(Snapshot snapshot) {
+        form.keepShort(model.isTraining());
         form.show(snapshot, model::usualTerms);
         model.loadSaved();
         refresh();

@@ -15,6 +15,8 @@ import dev.kvetch.present.document.SweepCsv;
 import dev.kvetch.present.document.SweepReport;
 import dev.kvetch.runtime.feed.Feed;
 import dev.kvetch.runtime.feed.Jobs;
+import dev.kvetch.sim.ScenarioClock;
+import dev.kvetch.training.fleet.SimulatedSource;
 import dev.kvetch.ui.state.Background;
 import dev.kvetch.ui.state.Connection;
 import dev.kvetch.ui.state.Exports;
@@ -93,6 +95,10 @@ public final class SweepViewModel {
                 connection.user.get(),
                 site.slo().of(loaded.stream().map(ReplicaStatus::model).toList()),
                 site.prices().of(loaded, ReplicaStatus::placement, replica -> 1));
+    }
+
+    boolean isTraining() {
+        return connection.training();
     }
 
     /** The result blocks. */
@@ -187,6 +193,9 @@ public final class SweepViewModel {
 
     private void run(SweepPlan plan, Feed feed, Set<String> engines) {
         Path into = folder.orElseThrow();
+        // A sweep compares its own clock with the engine's, also between its steps.
+        Optional<ScenarioClock> pace = connection.simulator().map(SimulatedSource::pace);
+        pace.ifPresent(clock -> clock.requests(1));
         Jobs.Job<Capacity> job = connection
                 .jobs()
                 .sweep(
@@ -197,6 +206,7 @@ public final class SweepViewModel {
                                 .window()
                                 .execute(() -> progress.set(Optional.of(latest).filter(still -> running.get()))));
         stop = job.stop();
+        var unused = job.result().whenComplete((run, failure) -> pace.ifPresent(clock -> clock.requests(-1)));
         running.set(true);
         connection.mark(plan.target().name(), Event.Kind.PROBE, "Sweep");
         background.whenDone(

@@ -19,6 +19,7 @@ public final class Welcome extends VBox {
             Runnable kubernetes,
             Runnable attach,
             Runnable demo,
+            Runnable tour,
             Runnable train,
             Runnable browse,
             Runnable replay,
@@ -47,11 +48,14 @@ public final class Welcome extends VBox {
                                 Ui.named("welcome-attach", Ui.button("Attach to a service…", attach))),
                         choice(
                                 "A simulated fleet",
-                                "Four replicas on this machine meet one fault after another. No GPU and no network needed.",
-                                Ui.named("welcome-demo", Ui.button("Start the demo", demo))),
+                                "Four replicas on this machine meet one fault after another. The tour is a guided one. Neither needs a GPU or a network.",
+                                Ui.row(
+                                        8,
+                                        Ui.named("welcome-demo", Ui.button("Start the demo", demo)),
+                                        Ui.named("welcome-tour", Ui.button("Take the tour", tour)))),
                         choice(
                                 "Training",
-                                "A fleet that you can break and fix, seven short lessons, and blind drills for a class.",
+                                "Short lessons that start from nothing, a fleet that you can break and fix, and blind drills for a class.",
                                 Ui.named("welcome-train", Ui.button("Start training", train)))));
         choices.setMaxWidth(960);
         VBox.setMargin(choices, new Insets(14, 0, 4, 0));

@@ -87,7 +87,7 @@ final class AnswerForm extends VBox {
                         "Show the truth",
                         () -> {
                             setDisable(true);
-                            training.answer(
+                            training.drills.answer(
                                     new TreeSet<>(causes.chosen),
                                     new TreeSet<>(remedies.chosen),
                                     Math.max(0, replica.getSelectionModel().getSelectedIndex()));

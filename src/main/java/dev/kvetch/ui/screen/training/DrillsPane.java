@@ -1,48 +1,44 @@
 package dev.kvetch.ui.screen.training;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.kvetch.config.file.ConfigException;
-import dev.kvetch.model.cause.Cause;
-import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.kpi.Health;
 import dev.kvetch.model.status.Snapshot;
-import dev.kvetch.present.wording.IncidentWording;
-import dev.kvetch.sim.Remedy;
-import dev.kvetch.training.Drill;
-import dev.kvetch.training.DrillCode;
-import dev.kvetch.training.Score;
+import dev.kvetch.training.drill.DrillCode;
+import dev.kvetch.training.drill.DrillFile;
+import dev.kvetch.training.drill.HandOut;
+import dev.kvetch.training.drill.Score;
 import dev.kvetch.ui.state.Screen;
 import dev.kvetch.ui.widget.Notes;
 import dev.kvetch.ui.widget.Ui;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
-import java.util.function.BiConsumer;
 import java.util.stream.Stream;
-import javafx.geometry.VPos;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
 import javafx.scene.control.MenuButton;
 import javafx.scene.control.TextField;
-import javafx.scene.layout.GridPane;
+import javafx.scene.layout.FlowPane;
 import javafx.scene.layout.VBox;
-import org.jspecify.annotations.Nullable;
 
 /** Starts a drill, takes its answer and shows its score, whichever is next. */
 final class DrillsPane implements Screen {
     private static final String ANY = "Surprise me";
 
     private final TrainingViewModel training;
+    private final DrillViewModel drills;
     private final Random random = new Random();
     private final Node starter;
     private final VBox page = new VBox(Ui.GAP);
     private final Node root = Ui.scrolling(page);
-    private TrainingViewModel.@Nullable Activity shown;
+    private final Notes hints = Ui.named("drill-hints", Ui.styled(new Notes((anchor, kpi) -> {}), "card"));
+    private List<Object> shown = List.of();
 
     DrillsPane(TrainingViewModel training) {
         this.training = training;
-        starter = Ui.columns(3, List.of(join(), set(), open()));
+        this.drills = training.drills;
+        starter = Ui.columns(3, List.of(open(), join(), set()));
     }
 
     @Override
@@ -52,23 +48,34 @@ final class DrillsPane implements Screen {
 
     @Override
     public void show(Snapshot snapshot) {
-        TrainingViewModel.Activity activity = training.activity.get();
-        if (activity.equals(shown)) {
+        Optional<Activity.Drilling> drilling = drills.drilling();
+        List<String> taken = drilling.map(now -> drills.hintsTaken(now.drill())).orElse(List.of());
+        hints.show(List.of(new Notes.Section(
+                "Your hints", taken.stream().map(Notes.Line::of).toList())));
+        Ui.present(hints, !taken.isEmpty());
+        List<Object> state = List.of(
+                training.activity.get(),
+                drills.handOut.get(),
+                training.pupil.get().attempts());
+        if (state.equals(shown)) {
             return;
         }
-        shown = activity;
-        if (!(activity instanceof TrainingViewModel.Drilling drilling)) {
-            page.getChildren()
-                    .setAll(
-                            card(
-                                    "Blind drills",
-                                    "The verdict is hidden on every screen. You look at the gauges and charts, fire probes, and name the cause and a remedy. Then you see the truth and your score, and your remedy is put to the test."),
-                            starter);
-        } else if (drilling.score().isEmpty()) {
-            page.getChildren().setAll(new AnswerForm(training));
-        } else {
-            page.getChildren().setAll(result(drilling.drill(), drilling.score().orElseThrow(), snapshot), starter);
+        shown = state;
+        if (drilling.filter(now -> now.score().isEmpty()).isPresent()) {
+            page.getChildren().setAll(new AnswerForm(training), hints);
+            return;
         }
+        page.getChildren()
+                .setAll(
+                        drilling.<Node>map(now -> new DrillResult(now, training::showOverview))
+                                .orElseGet(
+                                        () -> card(
+                                                "Blind drills",
+                                                "A user complains, and Kvetch's verdict is hidden on every screen. You look at the gauges and charts, send probes, and name the cause and a remedy. A hint costs "
+                                                        + Score.FOR_A_HINT
+                                                        + " points. Then you see the truth, and your remedy is put to the test. Only your first attempt at a drill counts.")));
+        drills.handOut.get().ifPresent(set -> page.getChildren().add(list(set)));
+        page.getChildren().add(starter);
     }
 
     private static VBox card(String title, String text, Node... controls) {
@@ -76,6 +83,24 @@ final class DrillsPane implements Screen {
                 new VBox(8, Ui.label(title, "title"), Ui.paragraph(text, "muted"), Ui.spacer()), "card", "roomy");
         card.getChildren().addAll(controls);
         return card;
+    }
+
+    private VBox list(HandOut set) {
+        FlowPane buttons = new FlowPane(8, 8);
+        for (DrillFile drill : set.drills()) {
+            int number = buttons.getChildren().size() + 1;
+            String score = training.pupil.get().attemptsAt(drill.id()).stream()
+                    .findFirst()
+                    .map(first -> " · " + first.score() + " of 100")
+                    .orElse("");
+            Button start =
+                    Ui.named("hand-out-" + number, Ui.button("Drill " + number + score, () -> drills.start(drill)));
+            buttons.getChildren().add(score.isEmpty() ? Ui.styled(start, "accent") : start);
+        }
+        return card(
+                "Hand-out: " + set.name(),
+                "When you have done them, hand your results in on the Results tab.",
+                buttons);
     }
 
     private VBox join() {
@@ -91,7 +116,7 @@ final class DrillsPane implements Screen {
                         () -> {
                             try {
                                 complaint.setText("");
-                                training.startDrill(Drill.of(
+                                drills.start(DrillFile.of(
                                         code.getText().isBlank()
                                                 ? DrillCode.random(random, any -> true)
                                                 : DrillCode.parse(code.getText())));
@@ -103,7 +128,7 @@ final class DrillsPane implements Screen {
                         "accent"));
         code.setOnAction(event -> start.fire());
         return card(
-                "Take a drill",
+                "Take one drill",
                 "Type the class's code, or leave it empty for a drill picked at random.",
                 complaint,
                 Ui.row(8, code, start));
@@ -127,80 +152,18 @@ final class DrillsPane implements Screen {
 
     private VBox open() {
         return card(
-                "Use your own",
-                "A recording of a real incident, or a scenario that you wrote.",
+                "Open a file",
+                "Your trainer's hand-out, a recording of a real incident, or a scenario that you wrote.",
                 Ui.button(
                         "Open a file…",
                         () -> Ui.chooseFile(
-                                        root, "Open a recording or a scenario", "*.gz", "*.jsonl", "*.yaml", "*.yml")
-                                .ifPresent(training::startDrill)));
-    }
-
-    private Node result(Drill drill, Score score, Snapshot snapshot) {
-        GridPane parts = new GridPane(14, 8);
-        BiConsumer<String, Score.Part> add = (name, part) -> parts.addRow(
-                parts.getRowCount(),
-                Ui.keepWidth(Ui.label(name, "muted")),
-                Ui.keepWidth(Ui.label(part.points() + " of " + part.of(), "strong")),
-                Ui.paragraph(part.why()));
-        add.accept("Cause", score.cause());
-        add.accept("Remedy", score.remedy());
-        add.accept("Speed", score.speed());
-        parts.getChildren().forEach(cell -> GridPane.setValignment(cell, VPos.TOP));
-        VBox yours = new VBox(
-                10,
-                Ui.heading("Your score"),
-                Ui.named("drill-score", Ui.label(score.total() + " of 100", "hero")),
-                parts,
-                Ui.spacer(),
-                Ui.button("See it on the Overview", training::showOverview));
-
-        Notes notes = new Notes((anchor, kpi) -> {});
-        List<Incident> found = training.incidents(snapshot);
-        List<Notes.Line> story = drill.truth().isEmpty() ? List.of() : List.of(Notes.Line.of(drill.truth()));
-        String noVerdict = drill.causes().contains(Cause.GATEWAY)
-                ? "Nothing: only a probe through the gateway shows it."
-                : "It raised nothing.";
-        notes.show(List.of(
-                new Notes.Section("What happened", story),
-                new Notes.Section(
-                        "How to tell",
-                        drill.causes().stream()
-                                .map(cause -> Notes.Line.of(cause.sign()))
-                                .toList()),
-                new Notes.Section(
-                        "What fixes it",
-                        List.of(Notes.Line.of(Score.names(drill.key(), Remedy::label, "Waiting")
-                                + training.simulator()
-                                        .filter(simulator ->
-                                                drill.key().stream().anyMatch(Remedy::actsOnOneReplica))
-                                        .map(simulator -> ", for "
-                                                + simulator.fleet().replicas().get(drill.culprit()))
-                                        .orElse("")
-                                + "."))),
-                new Notes.Section(
-                        "What Kvetch said",
-                        found.isEmpty()
-                                ? List.of(Notes.Line.muted(noVerdict))
-                                : found.stream()
-                                        .map(IncidentWording::headline)
-                                        .distinct()
-                                        .limit(2)
-                                        .map(Notes.Line::muted)
-                                        .toList())));
-        VBox truth = Ui.named(
-                "drill-truth",
-                new VBox(
-                        10,
-                        Ui.heading("The truth"),
-                        Ui.paragraph(
-                                drill.causes().isEmpty()
-                                        ? "Nothing was wrong"
-                                        : drill.causes().stream()
-                                                .map(Cause::label)
-                                                .collect(joining(" + ")),
-                                "hero"),
-                        notes));
-        return Ui.columns(2, List.of(Ui.styled(yours, "card", "roomy"), Ui.styled(truth, "card", "roomy")));
+                                        root,
+                                        "Open a hand-out, a recording or a scenario",
+                                        "*" + HandOut.ENDING,
+                                        "*.gz",
+                                        "*.jsonl",
+                                        "*.yaml",
+                                        "*.yml")
+                                .ifPresent(drills::open)));
     }
 }

@@ -3,6 +3,7 @@ package dev.kvetch.ui.screen.training;
 import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.status.Snapshot;
+import dev.kvetch.training.lesson.Term;
 import dev.kvetch.ui.state.Screen;
 import dev.kvetch.ui.widget.SearchBar;
 import dev.kvetch.ui.widget.Ui;
@@ -26,31 +27,8 @@ final class GlossaryPane implements Screen {
         }
     }
 
-    private static final List<Entry> BASICS = List.of(
-            basic(
-                    "Prefill",
-                    "The engine reads a whole prompt at once, and stores its KV. It is bound by compute, and ends with the first token."),
-            basic(
-                    "Decode",
-                    "The engine writes one token of each running answer in a step. It is bound by memory bandwidth."),
-            basic(
-                    "Continuous batching",
-                    "Requests join and leave the batch between steps. They share each step, so one long prefill holds up all."),
-            basic(
-                    "KV pool",
-                    "The GPU memory that holds what each request has read and written so far. Its size is fixed at start."),
-            basic(
-                    "Prefix cache",
-                    "The KV of a prompt's prefix is kept, so that the next prompt with the same prefix need not compute it."),
-            basic("Speculation", "A small model drafts several tokens, and the large one checks them all in one step."),
-            basic(
-                    "Percentile",
-                    "p95 is the value that 95 of 100 stay under. p50, the median, is the usual experience, and p99 the tail."),
-            basic("Knee", "The load past which throughput stops growing, and only the queue and TTFT do."),
-            basic("SLO", "The limits within which users count as well served, such as a TTFT p95 of 1 s."));
-
     private final List<Entry> entries = Stream.of(
-                    BASICS.stream(),
+                    Term.ALL.stream().map(term -> new Entry("How serving works", term.name(), "", term.meaning())),
                     Arrays.stream(Cause.values())
                             .map(cause -> new Entry(
                                     "Causes",
@@ -90,10 +68,6 @@ final class GlossaryPane implements Screen {
 
     @Override
     public void show(Snapshot snapshot) {}
-
-    private static Entry basic(String term, String text) {
-        return new Entry("How serving works", term, "", text);
-    }
 
     private void list(String typed) {
         list.getChildren().clear();

@@ -37,6 +37,13 @@ final class ReplicaView extends Region {
     private static final int MOST_SLOTS_SHOWN = 48;
     private static final long FLASH_NANOS = 900_000_000;
 
+    /** A lesson leaves out what it has not explained yet. Each has all that the one before has. */
+    enum Detail {
+        BATCH,
+        STEPS,
+        POOL
+    }
+
     private record Box(double x, double y, double width, double height) {}
 
     private final Surface surface = new Surface();
@@ -44,6 +51,9 @@ final class ReplicaView extends Region {
     private final Map<Token, Rectangle> swatches = new EnumMap<>(Token.class);
     private Optional<EngineState> shown = Optional.empty();
     private @Nullable Theme theme;
+    private Detail detail = Detail.POOL;
+    private final Label prefixKey = key("Shared prefix", Token.SERIES_4);
+    private final Label evictedKey = key("Evicted", Token.WARNING);
     private long flashTokens;
     private long flashUntil = System.nanoTime();
 
@@ -54,13 +64,18 @@ final class ReplicaView extends Region {
                 Ui.keepWidth(Ui.label("Inside", "strong")),
                 chooser,
                 Ui.spacer(),
-                key("Shared prefix", Token.SERIES_4),
+                prefixKey,
                 key("Prompt", Token.SERIES_2),
                 key("Answer", Token.SERIES_3),
-                key("Evicted", Token.WARNING));
+                evictedKey);
         getChildren().addAll(header, surface);
         setMinHeight(230);
         setPrefHeight(230);
+    }
+
+    void setDetail(Detail wanted) {
+        detail = wanted;
+        paint();
     }
 
     /** @param now empty while the replica is down */
@@ -77,6 +92,12 @@ final class ReplicaView extends Region {
         }
         shown = now;
         theme = colours;
+        now.ifPresent(state -> {
+            Ui.present(
+                    prefixKey,
+                    state.pool().cached() > 0 || state.running().stream().anyMatch(request -> request.shared() > 0));
+            Ui.present(evictedKey, state.pool().evicted() > 0);
+        });
         swatches.forEach((token, swatch) -> swatch.setFill(colours.get(token)));
         setAccessibleText(now.map(shown -> shown.queued() + " waiting, "
                         + shown.running().size() + " running, KV pool at " + usage(shown.pool()))
@@ -118,16 +139,20 @@ final class ReplicaView extends Region {
             return;
         }
         EngineState now = shown.get();
-        double height = surface.getHeight() - TITLES - STRIP - 10;
-        double part = (width - 3 * GUTTER) / 100;
+        double height = surface.getHeight() - TITLES - (detail == Detail.BATCH ? 0 : STRIP + 10);
+        double part = detail == Detail.POOL ? (width - 3 * GUTTER) / 100 : (width - 2 * GUTTER) / 67;
         Box queue = new Box(0, TITLES, Math.floor(15 * part), height);
         Box prompts = new Box(queue.width() + GUTTER, TITLES, Math.floor(26 * part), height);
         Box answers = new Box(prompts.x() + prompts.width() + GUTTER, TITLES, Math.floor(26 * part), height);
         double poolX = answers.x() + answers.width() + GUTTER;
         paintQueue(pen, colours, queue, now);
         paintBatch(pen, colours, prompts, answers, now);
-        paintPool(pen, colours, new Box(poolX, TITLES, width - poolX, height), now);
-        paintSteps(pen, colours, new Box(0, surface.getHeight() - STRIP, width, STRIP), now);
+        if (detail == Detail.POOL) {
+            paintPool(pen, colours, new Box(poolX, TITLES, width - poolX, height), now);
+        }
+        if (detail != Detail.BATCH) {
+            paintSteps(pen, colours, new Box(0, surface.getHeight() - STRIP, width, STRIP), now);
+        }
     }
 
     private static void title(
@@ -161,7 +186,7 @@ final class ReplicaView extends Region {
     }
 
     /** A row for each request, and a faint one for each free place. */
-    private static void paintBatch(GraphicsContext pen, Theme colours, Box prompts, Box answers, EngineState now) {
+    private void paintBatch(GraphicsContext pen, Theme colours, Box prompts, Box answers, EngineState now) {
         List<EngineState.Request> running = now.running();
         long prefilling =
                 running.stream().filter(EngineState.Request::prefilling).count();
@@ -170,18 +195,26 @@ final class ReplicaView extends Region {
                 running.stream().mapToInt(EngineState.Request::prompt).max().orElse(0), 1000);
         double longestAnswer = roundUp(
                 running.stream().mapToInt(EngineState.Request::generated).max().orElse(0), 250);
-        title(pen, colours, prompts.x(), 0, "PROMPTS", prefilling + " prefilling", false);
+        title(
+                pen,
+                colours,
+                prompts.x(),
+                0,
+                "PROMPTS",
+                prefilling + (detail == Detail.BATCH ? " being read" : " prefilling"),
+                false);
+        String writing = detail == Detail.BATCH ? " being written" : " decoding";
         title(
                 pen,
                 colours,
                 answers.x(),
                 0,
                 "ANSWERS",
-                (running.size() - prefilling) + " decoding" + (full ? " · batch full" : " · cap " + now.batchLimit()),
+                (running.size() - prefilling) + writing + (full ? " · batch full" : " · cap " + now.batchLimit()),
                 full);
         int rows = Math.max(
                 running.size(), now.batchLimit() <= MOST_SLOTS_SHOWN ? now.batchLimit() : MOST_SLOTS_SHOWN / 2);
-        double pitch = Math.min(24, prompts.height() / rows);
+        double pitch = Math.min(48, prompts.height() / rows);
         for (int row = 0; row < rows; row++) {
             double y = Math.floor(prompts.y() + row * pitch);
             double thickness = Math.max(1, Math.floor(prompts.y() + (row + 1) * pitch) - y - rowGap(pitch));
@@ -221,7 +254,13 @@ final class ReplicaView extends Region {
                 - now.running().stream()
                         .mapToLong(request -> request.computed() - request.shared())
                         .sum();
-        upTo.put(tokens, colours.get(Token.SERIES_4));
+        // What is held beyond that is shared, or else is reserved for a prompt that is still being read.
+        upTo.put(
+                tokens,
+                colours.get(
+                        now.running().stream().anyMatch(request -> request.shared() > 0)
+                                ? Token.SERIES_4
+                                : Token.SERIES_2));
         for (EngineState.Request request : now.running()) {
             tokens += Math.min(request.prompt(), request.computed()) - request.shared();
             upTo.putIfAbsent(tokens, colours.get(Token.SERIES_2));

@@ -6,7 +6,7 @@ import dev.kvetch.model.text.Text;
 import dev.kvetch.sim.InjectedFault;
 import dev.kvetch.sim.Remedy;
 import dev.kvetch.sim.SimulatedFleet;
-import dev.kvetch.training.SimulatedSource;
+import dev.kvetch.training.fleet.SimulatedSource;
 import dev.kvetch.ui.state.DisplaySettings;
 import dev.kvetch.ui.state.Screen;
 import dev.kvetch.ui.widget.TimeChart;
@@ -99,7 +99,12 @@ final class SimulatorPane implements Screen {
         notRunning = Ui.emptyState(
                 "A fleet that you can break",
                 "Turn up its traffic, inject faults and try remedies, and watch every request pass through a replica. It needs no GPU and no network.",
-                Ui.named("training-start", Ui.button("Start the simulator", training::startSandbox, "accent")));
+                Ui.named(
+                        "training-start",
+                        Ui.button(
+                                "Start the simulator",
+                                () -> training.startSandbox(TrainingViewModel.Tab.SIMULATOR),
+                                "accent")));
         root = new StackPane(controls, notRunning, hidden);
         root.heightProperty()
                 .addListener((unused, before, height) -> Ui.present(chartRow, height.doubleValue() >= TALL));

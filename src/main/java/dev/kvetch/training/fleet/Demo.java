@@ -1,9 +1,7 @@
-package dev.kvetch.training;
+package dev.kvetch.training.fleet;
 
-import dev.kvetch.config.profile.Profiles;
 import dev.kvetch.config.site.CanaryPlan;
 import dev.kvetch.config.site.Site;
-import dev.kvetch.config.site.Target;
 import dev.kvetch.runtime.run.FeedFactory;
 import dev.kvetch.runtime.run.InputSource;
 import dev.kvetch.sim.FleetServer;
@@ -13,7 +11,6 @@ import dev.kvetch.sim.SimulatedFleet;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.OptionalDouble;
 import java.util.concurrent.CompletableFuture;
 
 /** A simulated fleet on loopback that is scraped like a real one, with some minutes of past behind it. */
@@ -21,7 +18,6 @@ public final class Demo implements InputSource {
     public static final String DEFAULT_SCENARIO = "tour";
     public static final long DEFAULT_SEED = 1;
     private static final double PAST_SECONDS = 180;
-    private static final double GPU_PRICE = 1.2;
 
     /** A gateway has no metrics, so only probes see it. */
     private static final CanaryPlan GATEWAY_CANARY = new CanaryPlan(Duration.ofSeconds(3), 100_000, "");
@@ -40,7 +36,7 @@ public final class Demo implements InputSource {
         pace = new ScenarioClock(firstFault);
         fleet = new SimulatedFleet(scenario, seed, firstFault - PAST_SECONDS - VirtualScraper.WARM_UP_SECONDS, epoch);
         server = new FleetServer(fleet, pace, 0);
-        Site site = siteOf(server, feeds.profiles()).named("Demo");
+        Site site = SimulatedSite.of(server.targets(), fleet, feeds.profiles()).named("Demo");
         live = feeds.source(
                 site.withTargets(site.targets().stream()
                         .map(target -> target.withCanary(Optional.of(GATEWAY_CANARY)
@@ -82,10 +78,5 @@ public final class Demo implements InputSource {
     public void close() {
         live.close();
         server.close();
-    }
-
-    static Site siteOf(FleetServer server, Profiles profiles) {
-        Site site = Site.of(server.targets().stream().map(Target::parse).toList(), profiles);
-        return site.withSloAndPrice(site.slo(), OptionalDouble.of(GPU_PRICE));
     }
 }

@@ -1,4 +1,4 @@
-package dev.kvetch.training;
+package dev.kvetch.training.drill;
 
 import dev.kvetch.config.file.ConfigException;
 import dev.kvetch.model.text.Text;

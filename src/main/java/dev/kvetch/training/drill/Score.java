@@ -1,9 +1,10 @@
-package dev.kvetch.training;
+package dev.kvetch.training.drill;
 
 import static java.util.stream.Collectors.joining;
 
 import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.metric.Unit;
+import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.sim.Remedy;
 import java.time.Duration;
 import java.util.Collection;
@@ -12,8 +13,14 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 
-/** How a drill was answered, out of 100. */
-public record Score(Part cause, Part remedy, Part speed) {
+/**
+ * How a drill was answered, out of 100.
+ *
+ * @param hints how many were taken
+ */
+public record Score(Part cause, Part remedy, Part speed, int hints) {
+    public static final int FOR_A_HINT = 10;
+
     private static final int FOR_THE_CAUSE = 60;
     private static final int FOR_THE_REMEDY = 30;
     private static final int FOR_SPEED = 10;
@@ -27,7 +34,7 @@ public record Score(Part cause, Part remedy, Part speed) {
      *
      * @param replica the one to drain or restart
      */
-    public record Answer(Set<Cause> causes, Set<Remedy> remedies, int replica, Duration took) {}
+    public record Answer(Set<Cause> causes, Set<Remedy> remedies, int replica, Duration took, int hints) {}
 
     /** A simulated drill's remedy is judged by trying it, which takes a moment. */
     public static Score of(Drill drill, Answer answer) {
@@ -48,66 +55,80 @@ public record Score(Part cause, Part remedy, Part speed) {
                         (int) Math.round(FOR_THE_CAUSE * right),
                         FOR_THE_CAUSE,
                         "You named " + names(answer.causes(), Cause::label, "no fault")
-                                + byShare(right, ", which is right.", ", which is right in part.", ".")),
-                drill.setup()
-                        .map(setup -> tried(drill, setup, answer))
-                        .orElseGet(() -> byStandardRemedy(drill, answer)),
+                                + byShare(right, ", which is right.", ", which is right in part.", ".")
+                                + objections(drill, answer)),
+                drill.trials()
+                        .map(trials -> tried(drill, trials, answer))
+                        .orElseGet(() -> byUsualRemedy(drill, answer)),
                 new Part(
                         (int) Math.round(FOR_SPEED * quick * right),
                         FOR_SPEED,
                         "You took "
                                 + Unit.SECONDS.format(
-                                        (double) Math.max(1, answer.took().toSeconds())) + ". "
-                                + speedRule));
+                                        (double) Math.max(1, answer.took().toSeconds())) + ". " + speedRule),
+                answer.hints());
     }
 
     public int total() {
-        return cause.points() + remedy.points() + speed.points();
+        return Math.max(0, cause.points() + remedy.points() + speed.points() - FOR_A_HINT * hints);
     }
 
-    public static <T> String names(Collection<T> things, Function<T, String> label, String ifNone) {
+    static <T> String names(Collection<T> things, Function<T, String> label, String ifNone) {
         return things.isEmpty()
                 ? ifNone
                 : things.stream().map(thing -> "“" + label.apply(thing) + "”").collect(joining(" and "));
     }
 
-    private static Part tried(Drill drill, SimulatedSource.Setup setup, Answer answer) {
-        boolean aimed = answer.remedies().stream().anyMatch(Remedy::actsOnOneReplica);
-        String chosen = names(answer.remedies(), Remedy::label, "Waiting")
-                + (aimed ? " for " + setup.scenario().replicaName(answer.replica()) : "");
-        Trial waiting = Trial.of(setup, List.of(), 0);
-        if (waiting.healed()) {
+    /** What the evidence says against each cause that is wrong, or against there being none. */
+    private static String objections(Drill drill, Answer answer) {
+        if (answer.causes().isEmpty() && !drill.causes().isEmpty()) {
+            return drill.trials()
+                    .flatMap(trials -> trials.soFar().or(trials::leftAlone))
+                    .map(Harm::clause)
+                    .or(() -> drill.evidence().alarms().stream()
+                            .findFirst()
+                            .map(incident -> IncidentWording.symptom(incident.explanation())))
+                    .map(clause -> " But " + clause + ".")
+                    .orElse("");
+        }
+        return answer.causes().stream()
+                .filter(named -> !drill.causes().contains(named))
+                .map(named -> " " + drill.evidence().against(named, drill.causes()))
+                .collect(joining());
+    }
+
+    private static Part tried(Drill drill, Trials trials, Answer answer) {
+        String chosen = trials.name(answer.remedies(), answer.replica());
+        if (trials.leftAlone().isEmpty()) {
             return answer.remedies().isEmpty()
                     ? remedy(1, "Waiting was right: users are well served without any change.")
                     : remedy(0, chosen + " was needless: users are well served without any change.");
         }
-        Trial trial = Trial.of(setup, answer.remedies(), answer.replica());
-        if (!trial.healed()) {
+        Optional<Harm> left = trials.after(answer.remedies(), answer.replica());
+        if (left.isPresent()) {
+            boolean aimed = answer.remedies().stream().anyMatch(Remedy::actsOnOneReplica);
             boolean fits = !answer.remedies().isEmpty()
-                    && (!aimed || answer.replica() == drill.culprit())
-                    && answer.remedies().stream()
-                            .allMatch(one -> drill.causes().stream()
-                                    .anyMatch(cause -> Drill.remediesFor(cause).contains(one)));
-            String outcome = ": three minutes later, " + trial.complaint().orElseThrow() + ".";
+                    && (!aimed || answer.replica() == trials.culprit())
+                    && usual(drill).containsAll(answer.remedies());
+            String outcome = ": three minutes later, " + left.get().clause() + ".";
             return fits
                     ? remedy(0.5, chosen + " is of the right kind, but not enough here" + outcome)
                     : remedy(0, chosen + " does not heal it" + outcome);
         }
-        Optional<Remedy> enough = answer.remedies().stream()
+        return answer.remedies().stream()
                 .filter(one -> answer.remedies().size() > 1
-                        && Trial.of(setup, List.of(one), answer.replica()).healed())
-                .findFirst();
-        return enough.map(one -> remedy(0.5, "It heals, but “" + one.label() + "” alone would have done."))
+                        && trials.after(List.of(one), answer.replica()).isEmpty())
+                .findFirst()
+                .map(one -> remedy(0.5, "It heals, but “" + one.label() + "” alone would have done."))
                 .orElseGet(() -> remedy(
                         1,
-                        chosen + " heals it. Left alone, " + waiting.complaint().orElseThrow() + "."));
+                        chosen + " heals it. Left alone, "
+                                + trials.leftAlone().orElseThrow().clause() + "."));
     }
 
     /** A recording cannot be run again with a change. */
-    private static Part byStandardRemedy(Drill drill, Answer answer) {
-        List<Remedy> fitting = drill.causes().stream()
-                .flatMap(cause -> Drill.remediesFor(cause).stream())
-                .toList();
+    private static Part byUsualRemedy(Drill drill, Answer answer) {
+        List<Remedy> fitting = usual(drill);
         double forWaiting = fitting.isEmpty() ? 1 : 0;
         double share = answer.remedies().isEmpty()
                 ? forWaiting
@@ -118,6 +139,12 @@ public record Score(Part cause, Part remedy, Part speed) {
                 names(answer.remedies(), Remedy::label, "Waiting")
                         + byShare(share, " fits", " fits in part", " does not fit")
                         + " the cause. It cannot be tried on a recording.");
+    }
+
+    private static List<Remedy> usual(Drill drill) {
+        return drill.causes().stream()
+                .flatMap(cause -> Signs.remedies(cause).stream())
+                .toList();
     }
 
     private static Part remedy(double share, String why) {

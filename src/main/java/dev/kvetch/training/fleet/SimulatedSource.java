@@ -1,10 +1,9 @@
-package dev.kvetch.training;
+package dev.kvetch.training.fleet;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.kvetch.config.profile.Profiles;
 import dev.kvetch.config.site.Site;
-import dev.kvetch.config.site.Target;
 import dev.kvetch.ingest.input.Input;
 import dev.kvetch.ingest.input.Scrape;
 import dev.kvetch.model.cause.Problem;
@@ -13,6 +12,7 @@ import dev.kvetch.runtime.run.InputSource;
 import dev.kvetch.runtime.run.ThreadWorker;
 import dev.kvetch.runtime.run.Worker;
 import dev.kvetch.sim.FleetServer;
+import dev.kvetch.sim.Knob;
 import dev.kvetch.sim.Remedy;
 import dev.kvetch.sim.Scenario;
 import dev.kvetch.sim.ScenarioClock;
@@ -20,8 +20,10 @@ import dev.kvetch.sim.SimulatedFleet;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A simulated fleet that can be steered, paused and sped up, and that is scraped by its own clock. */
@@ -46,11 +48,11 @@ public final class SimulatedSource implements InputSource {
             return new Setup(scenario.lasting(), seed, scenario.firstFault().orElse(0) - LEAD_SECONDS);
         }
 
-        double firstScrape() {
+        public double firstScrape() {
             return Math.min(joinAt - PAST_SECONDS, scenario.firstFault().orElse(joinAt) - PAST_SECONDS);
         }
 
-        SimulatedFleet fleet(Scenario run, long epochMillis) {
+        public SimulatedFleet fleet(Scenario run, long epochMillis) {
             return new SimulatedFleet(run, seed, firstScrape() - UNWATCHED_SECONDS, epochMillis);
         }
     }
@@ -62,6 +64,7 @@ public final class SimulatedSource implements InputSource {
     private final FleetServer server;
     private volatile Site site;
     private volatile @Nullable Sink sink;
+    private List<Double> caps;
     private double nextScrape;
     private long lastScrape;
     private long lastPublished;
@@ -71,9 +74,10 @@ public final class SimulatedSource implements InputSource {
         epoch = System.currentTimeMillis() / 1000 * 1000 - Math.round(setup.joinAt() * 1000);
         fleet = setup.fleet(setup.scenario(), epoch);
         pace = new ScenarioClock(setup.joinAt());
-        pace.pause(true);
+        pace.run(0, 0);
         server = new FleetServer(fleet, pace, 0);
-        site = Demo.siteOf(server, profiles).named("Training");
+        site = SimulatedSite.of(server.targets(), fleet, profiles).named("Training");
+        caps = caps();
         nextScrape = setup.firstScrape();
     }
 
@@ -87,7 +91,10 @@ public final class SimulatedSource implements InputSource {
     @Override
     public void start(Sink newSink) {
         newSink.caughtUp();
-        pace.pause(false);
+        // A lesson may have set the pace already.
+        if (pace.speed() == 0) {
+            pace.run(1, 0);
+        }
         var unused = worker.every(Duration.ZERO, BEAT, this::beat);
     }
 
@@ -144,7 +151,7 @@ public final class SimulatedSource implements InputSource {
     }
 
     private void beat() {
-        if (fleet.replicas().stream().anyMatch(name -> site.target(name).isEmpty())) {
+        if (fleet.replicas().stream().anyMatch(name -> site.target(name).isEmpty()) || !caps.equals(caps())) {
             try {
                 server.serveReplicas();
             } catch (IOException noPort) {
@@ -163,8 +170,15 @@ public final class SimulatedSource implements InputSource {
 
     /** Whatever targets were asked for, they stay the simulator's own. */
     private void adopt(Site settings) {
-        site = settings.withTargets(server.targets().stream().map(Target::parse).toList());
+        caps = caps();
+        site = settings.withTargets(SimulatedSite.targets(server.targets(), fleet));
         sink().accept(new Input.SiteChanged(lastScrape, site, true));
+    }
+
+    private List<Double> caps() {
+        return IntStream.range(0, fleet.replicas().size())
+                .mapToObj(replica -> fleet.setting(Knob.MAX_BATCH, replica))
+                .toList();
     }
 
     private void catchUp() {

@@ -1,4 +1,4 @@
-package dev.kvetch.training;
+package dev.kvetch.training.fleet;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

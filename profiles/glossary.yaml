@@ -1,0 +1,52 @@
+# The words that lessons link to. "forms" is a regular expression, and defaults to the name with or without an s.
+version: 1
+terms:
+  - {name: Model, meaning: "A large language model, or LLM: the program that continues a text. A chat service is built around one."}
+  - {name: Prompt, meaning: "All the text that the model is given to read: the user's question, the conversation so far, and any instructions."}
+  - {name: Request, meaning: "One prompt that is sent to the service, with the answer that comes back."}
+  - {name: Token, meaning: "The unit in which a model reads and writes text, about a short word. The screens shorten it to tok."}
+  - {name: Weights, forms: weights, meaning: The billions of numbers that a model has learnt. All of them are read from memory to write each token.}
+  - {name: GPU, meaning: The processor card that holds the weights and does the model's arithmetic. It is the costly part of the service.}
+  - {name: Engine, meaning: "The server program that runs a model on GPUs and takes requests, such as vLLM or SGLang."}
+  - {name: Replica, meaning: "One running engine with its own copy of the model, on one GPU or several."}
+  - {name: Fleet, meaning: All the replicas that Kvetch watches.}
+  - {name: Router, meaning: The program in front of the replicas that chooses one for each request. Some hold a queue of their own.}
+  - {name: Batch, forms: "batch(es|ing)?", meaning: The requests that a replica works on at the same time. They join and leave between steps.}
+  - {name: Batch cap, forms: "(batch )?cap", meaning: The most requests that a replica lets into its batch. It is a setting of the engine.}
+  - {name: Queue, forms: "queue[sd]?", meaning: "The requests that have arrived, and wait for a place in the batch."}
+  - {name: Step, meaning: "One round of the engine's work. It gives each answer in the batch one more token, and may read some prompts."}
+  - {name: Prefill, forms: "prefill(s|ed)?", meaning: "The engine reads a whole prompt and stores its KV. The GPU's arithmetic limits it, and it ends with the first token."}
+  - {name: Decode, forms: "decode[sd]?", meaning: The engine writes an answer one token at a time. The speed of the GPU's memory limits it.}
+  - {name: Chunked prefill, meaning: "A long prompt is prefilled over several steps, so that the other answers keep moving."}
+  - {name: KV, meaning: "Keys and values: the notes that a model keeps on each token that it has read or written, so that it need not read them again."}
+  - {name: KV pool, forms: "KV (pool|cache)", meaning: "The GPU memory that holds the KV of all requests, also called the KV cache. Its size is fixed when the engine starts."}
+  - {name: Evicted, forms: "evict(ed|ions?)|preempt(ed|ions?)", meaning: "A running request has lost its room in the KV pool, and its work must be done again. Engines call it preempted."}
+  - {name: Prefix, forms: "prefix(es)?", meaning: "The start that many prompts share, such as the service's standing instructions."}
+  - {name: Prefix cache, meaning: "The KV of a prefix is kept, so that the next prompt with the same start need not compute it."}
+  - {name: Hit rate, meaning: The share of all prompt tokens that were found in the prefix cache.}
+  - {name: Latency, forms: "latenc(y|ies)", meaning: Any time for which a user waits.}
+  - {name: TTFT, meaning: "Time to first token: from sending a request until its answer begins. It is the queue, and then prefill."}
+  - {name: TPOT, meaning: "Time per output token: one answer's average pace after its first token."}
+  - {name: ITL, meaning: "Inter-token latency: each single gap between two tokens of an answer."}
+  - {name: Throughput, meaning: "How much is served, usually as the tokens written in a second by all answers together."}
+  - {name: Percentile, meaning: "The value that a given share of all stay under. The screens write it with a p, as in p95."}
+  - {name: Median, forms: "median|p50", meaning: "Also p50. Half of all values are below it, so it is the usual experience."}
+  - {name: p95, meaning: The value that 95 of 100 stay under. One in twenty is worse.}
+  - {name: p99, meaning: The value that 99 of 100 stay under. It shows the unlucky few.}
+  - {name: Heat map, meaning: "A chart of all values, and not just of one figure. The stronger the colour, the more values were at that height at that time."}
+  - {name: Bucket, forms: "buckets?|histograms?", meaning: "Engines do not keep each time. They count how many fell into each of some ranges, or buckets, which together are a histogram."}
+  - {name: SLO, meaning: "Service level objective: the limits within which users count as well served, such as a TTFT p95 of 1 s."}
+  - {name: Probe, meaning: A real request that Kvetch sends and times itself.}
+  - {name: Incident, meaning: "A time in which users are hurt, with its cause and its evidence."}
+  - {name: Knee, meaning: "The load past which throughput stops growing, and only the queue and TTFT do."}
+  - {name: Headroom, meaning: How much more load fits inside the SLO.}
+  - {name: Sweep, meaning: "A test that raises the load on one replica stage by stage, to measure how much it can take."}
+  - {name: Utilisation, meaning: The share of the time in which the GPU does anything at all. It says nothing of how much more it could do.}
+  - {name: Clock, meaning: "How many times a second the GPU's circuits switch. A GPU that is too hot lowers it, which is called throttling."}
+  - {name: Rollout, meaning: "Replicas are restarted one after another with a new version or setting. To roll back is to return to the old one."}
+  - {name: Drain, forms: "drain(s|ed|ing)?", meaning: "To send a replica no new requests, while it finishes those that it has."}
+  - {name: KV transfer, meaning: "Where some replicas only prefill and others only decode, each prompt's KV is sent from one to the other."}
+  - {name: Gateway, meaning: "A proxy in front of the replicas. It has no figures of its own, so only a probe through it shows that it is slow."}
+  - {name: Speculation, meaning: "A small model drafts several tokens, and the large one checks them all in one step."}
+  - {name: LoRA adapter, meaning: A small addition to a model's weights that suits it to one task. A replica has slots for only so many at once.}
+  - {name: Rank, meaning: "One of several engines behind one replica's address, each with its own batch and KV pool."}

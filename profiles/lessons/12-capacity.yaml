@@ -1,0 +1,40 @@
+version: 1
+title: How much can it take?
+summary: Predict a replica's limit from its ordinary traffic, and then measure it with a test.
+scenario:
+  description: One replica that runs 32 requests at most.
+  variation: 0%
+  gpu-refresh: 2 s
+  settings: {rate: 2.5, max-batch: 32, prefix-tokens: 0, user-tokens: 500}
+steps:
+  - screen: charts
+    text: >
+      Requests arrive at {arrival_rate}, and TTFT p95 is {ttft p95}, well inside the SLO of 1 s. How much more would fit?
+      The charts cannot say, because latency stays flat almost up to the knee.
+  - screen: capacity
+    skip: 60 s
+    text: >
+      Kvetch learns what a step costs from ordinary traffic, and predicts the *headroom* with no test. {headroom} Try
+      “Twice the load”.
+  - ask: Now the load is tripled. By that prediction, is it still inside the SLO?
+    choices: ["Yes", "No"]
+    answer: 2
+    screen: charts
+    settings: {rate: 7.5}
+    skip: 70 s
+    text: >
+      With requests arriving at {arrival_rate}, TTFT p95 is {ttft p95}. A prediction has a range, so plan for its low end.
+  - screen: sweep
+    point-at: sweep-start
+    settings: {rate: 0}
+    skip: 70 s
+    text: >
+      A *sweep* measures the limit. It needs a replica with no users, so this one's have been sent away. Press Start, and
+      agree. For about a minute, Kvetch sends 2, 8, 16, 32 and then 64 requests at once.
+  - ask: The batch cap is 32. What do 64 requests at once give, compared with 32?
+    choices: [Twice the throughput, The same throughput and a long wait]
+    answer: 2
+    screen: sweep
+    text: >
+      The second 32 can only queue. In a finished sweep, the curve of throughput goes flat at the cap, and TTFT leaves the SLO. The
+      highest load inside the SLO is the figure to sign, and Export writes it as a report.

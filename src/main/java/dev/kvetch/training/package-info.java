@@ -1,5 +1,0 @@
-/** A simulated fleet wired to the pipeline. */
-@NullMarked
-package dev.kvetch.training;
-
-import org.jspecify.annotations.NullMarked;
