@@ -45,6 +45,9 @@ final class ModelTally {
     private static final List<Long> SLICE_SECONDS =
             List.of(5L, 15L, 30L, 60L, 300L, 900L, 1800L, 3600L, 10_800L, 21_600L, 43_200L, 86_400L);
 
+    /** A replica whose next scrape is awaited at the span's end, with the requests that it has served. */
+    private record Awaited(long since, double requests) {}
+
     private record Trouble(Incident incident, Span span, Set<String> replicas, Usage usage) {}
 
     final Watched watched = new Watched();
@@ -60,6 +63,7 @@ final class ModelTally {
     private final Usage idle = new Usage();
     private final NavigableMap<Long, Usage> slices = new TreeMap<>();
     private final Map<Long, Double> ended = new HashMap<>();
+    private final List<Awaited> awaited = new ArrayList<>();
     private int replicas;
     private int uncounted;
     private double unwatchedSeconds;
@@ -170,15 +174,22 @@ final class ModelTally {
         }
         if (share.countsRequests()) {
             watched.add(its);
+            double served = Signal.Merge.SUM.of(frames.stream()
+                    .mapToDouble(frame -> frame.value(Signal.REQUESTS))
+                    .toArray());
+            its.awaitedSince(span.to()).stream()
+                    .filter(any -> served > 0)
+                    .forEach(since -> awaited.add(new Awaited(since, served)));
         }
     }
 
-    /** A frame may lie across slices. If one of them got all its requests, a steady rate would seem to jump. */
+    /** A frame may lie across slices, or across the span's start. If one of them got all its requests, a steady rate would seem to jump. */
     private void shareOutRequests(Frame frame) {
-        long from = Math.min(frame.time() - 1, Math.max(span.from(), frame.start()));
+        long start = Math.min(frame.time() - 1, frame.start());
+        long from = Math.max(span.from(), start);
         for (long end = sliceOf(from + 1); end <= sliceOf(frame.time()); end += sliceMillis) {
             double part =
-                    (double) (Math.min(end, frame.time()) - Math.max(end - sliceMillis, from)) / (frame.time() - from);
+                    (double) (Math.min(end, frame.time()) - Math.max(end - sliceMillis, from)) / (frame.time() - start);
             ended.merge(end, part * frame.value(Signal.REQUESTS), Signal.Merge.SUM::with);
         }
     }
@@ -256,11 +267,25 @@ final class ModelTally {
                             Usage usage = slices.getOrDefault(end, new Usage());
                             return new ModelReview.Slice(
                                     part,
-                                    watched.seconds(part),
+                                    coveredSeconds(part),
                                     ended.getOrDefault(end, Double.NaN),
                                     missed.apply(usage));
                         })
                         .toList()));
+    }
+
+    /** Replicas are scraped in turn, so the last seconds hold the requests of only some. They count for as much, or the rate would dive. */
+    private double coveredSeconds(Span part) {
+        double all = awaited.stream().mapToDouble(Awaited::requests).sum();
+        return Math.max(
+                0,
+                watched.seconds(part)
+                        - awaited.stream()
+                                .filter(one -> one.since() < part.to())
+                                .mapToDouble(one -> one.requests()
+                                        / all
+                                        * watched.seconds(new Span(Math.max(part.from(), one.since()), part.to())))
+                                .sum());
     }
 
     /** A part of a sum that is unknown is unknown too, even where nothing was added to it. */

@@ -19,10 +19,26 @@ final class Watched {
 
     private static final int MOST_LISTED = 10;
 
+    /** A longer frame is a sum of several scrapes, and says nothing of how often they come. */
+    private static final long LONGEST_INTERVAL_MILLIS = 60_000;
+
     /** From the start of each stretch to its end. They do not touch. */
     private final NavigableMap<Long, Long> stretches = new TreeMap<>();
 
+    /** Until then, the data that follows the last is not overdue. */
+    private long dueBy = Long.MIN_VALUE;
+
+    /** A scrape is overdue once a second one should have come too. */
+    private static long dueBy(long from, long to) {
+        return to + 2 * Math.min(LONGEST_INTERVAL_MILLIS, to - from) + LEAST_GAP_MILLIS;
+    }
+
     void add(long from, long to) {
+        dueBy = Math.max(dueBy, dueBy(from, to));
+        join(from, to);
+    }
+
+    private void join(long from, long to) {
         Map.Entry<Long, Long> before = stretches.floorEntry(from);
         long start = before != null && before.getValue() + LEAST_GAP_MILLIS >= from ? before.getKey() : from;
         NavigableMap<Long, Long> joined = stretches.subMap(start, true, to + LEAST_GAP_MILLIS, true);
@@ -32,11 +48,17 @@ final class Watched {
     }
 
     void add(Watched other) {
-        other.stretches.forEach(this::add);
+        other.stretches.forEach(this::join);
+        dueBy = Math.max(dueBy, other.dueBy);
     }
 
     OptionalLong first() {
         return stretches.keySet().stream().mapToLong(Long::longValue).findFirst();
+    }
+
+    /** The end of its data, if at that time its next scrape is only awaited. Empty if it has fallen silent. */
+    OptionalLong awaitedSince(long time) {
+        return time <= dueBy ? OptionalLong.of(stretches.lastEntry().getValue()) : OptionalLong.empty();
     }
 
     /** The holes between its first and its last data. */
@@ -51,9 +73,11 @@ final class Watched {
         return span.length().toMillis() / 1000.0 - seconds(gaps(span));
     }
 
+    /** The wait for the next scrape at the span's end is no gap. */
     Review.Coverage coverage(Span span) {
+        long awaited = awaitedSince(span.to()).orElse(Long.MAX_VALUE);
         List<Span> gaps = gaps(span).stream()
-                .filter(gap -> gap.length().toMillis() >= LEAST_GAP_MILLIS)
+                .filter(gap -> gap.length().toMillis() >= LEAST_GAP_MILLIS && gap.from() < awaited)
                 .toList();
         return new Review.Coverage(
                 stretches.isEmpty()

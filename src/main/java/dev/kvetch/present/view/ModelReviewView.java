@@ -154,7 +154,7 @@ public record ModelReviewView(
                                         + (unlisted > 0 ? ", with " + Text.count(unlisted, "smaller incident") : ""),
                                 "",
                                 "",
-                                count(failedOtherwise)),
+                                count(Math.max(0, failedOtherwise))),
                         i -> Math.rint(model.objectives().get(i).missed()
                                 - listed.stream()
                                         .mapToDouble(harm -> harm.missed().get(i))

@@ -1,5 +1,6 @@
 package dev.kvetch.runtime.query;
 
+import dev.kvetch.capacity.review.Witnessed;
 import dev.kvetch.config.file.AtomicFile;
 import dev.kvetch.config.file.Home;
 import dev.kvetch.config.site.Preferences;
@@ -152,7 +153,7 @@ public final class SiteHistory implements HistoryReader, AutoCloseable {
         return own.coverage().share() * known.length().toMillis()
                         >= ENOUGH_COVERED_SHARE * span.length().toMillis()
                 ? own
-                : remote.review(site, span, byPeriod, progress, own);
+                : Witnessed.addTo(remote.review(site, span, byPeriod, progress, own), own);
     }
 
     @Override

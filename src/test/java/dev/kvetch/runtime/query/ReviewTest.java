@@ -17,6 +17,7 @@ import dev.kvetch.model.status.ModelReview;
 import dev.kvetch.model.status.Review;
 import dev.kvetch.model.topology.Placement;
 import dev.kvetch.model.topology.Role;
+import dev.kvetch.model.topology.Scope;
 import dev.kvetch.present.document.CapacityReports;
 import dev.kvetch.present.view.Chart;
 import dev.kvetch.present.view.ModelReviewView;
@@ -35,6 +36,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.function.DoubleConsumer;
 import java.util.function.Function;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -261,5 +263,76 @@ class ReviewTest {
 
         assertThat(charts.get(0).bands()).as("stretches with no data").isEmpty();
         assertThat(charts.get(1).lines().get(0).dotted()).isTrue();
+    }
+
+    @Test
+    void theWaitForTheNextScrapeIsNoGap() {
+        long from = ALL.to() - 2 * MINUTE;
+        assertThat(review(home, new Span(from, ALL.to() + 12_000), false).coverage())
+                .isEqualTo(new Review.Coverage(1, List.of(), 0));
+        assertThat(review(home, new Span(from, ALL.to() + 3 * MINUTE), false)
+                        .coverage()
+                        .gapCount())
+                .isEqualTo(1);
+    }
+
+    @Test
+    void theLastRateDoesNotDiveWhereReplicasAreScrapedInTurn() {
+        try (SiteHistory history = SiteHistory.scratch(site, false)) {
+            Pipeline pipeline = new Pipeline(Fixtures.PROFILES, site, false);
+            HistoryWriter.follow(pipeline, history, IncidentWording::sentences);
+            List<Served> replicas = List.of(new Served("chat"), new Served("chat"));
+            for (int turn = 0; turn <= 20; turn++) {
+                replicas.get(turn % 2).serve(30, 0);
+                pipeline.accept(new Scrape.Body(
+                        START + 7500L * turn,
+                        "chat-" + turn % 2,
+                        0,
+                        replicas.get(turn % 2).page().getBytes(UTF_8)));
+            }
+            assertThat(history.review(new Span(START + MINUTE, START + 151_000), false, share -> {})
+                            .models()
+                            .get(0)
+                            .slices())
+                    .filteredOn(slice -> slice.coveredSeconds() > 1)
+                    .hasSizeGreaterThan(15)
+                    .allSatisfy(slice -> assertThat(slice.requests() / slice.coveredSeconds())
+                            .isCloseTo(4, within(0.3)));
+        }
+    }
+
+    @Test
+    void anIncidentThatThePrometheusStepsMissedIsListedOnce() {
+        Review own = review(home, ALL, false);
+        List<ModelReview.Harm> seen = own.models().get(0).incidents();
+        Review blind = review(home, new Span(START, START + 20 * MINUTE), false);
+        assertThat(blind.models().get(0).incidents()).isEmpty();
+        for (Review read : List.of(blind, own)) {
+            try (SiteHistory history = SiteHistory.readOnly(new Home(home), site)) {
+                history.fillFrom(answering(read));
+                assertThat(history.review(new Span(START - 600 * MINUTE, ALL.to()), false, share -> {})
+                                .models()
+                                .get(0)
+                                .incidents())
+                        .isNotEmpty()
+                        .extracting(ModelReview.Harm::span)
+                        .containsExactlyElementsOf(
+                                seen.stream().map(ModelReview.Harm::span).toList());
+            }
+        }
+    }
+
+    private static RemotePast answering(Review read) {
+        return new RemotePast() {
+            @Override
+            public Outline read(Site of, Scope scope, Span span, long leastStep) {
+                return NONE.read(of, scope, span, leastStep);
+            }
+
+            @Override
+            public Review review(Site of, Span span, boolean byPeriod, DoubleConsumer progress, Review own) {
+                return read;
+            }
+        };
     }
 }
