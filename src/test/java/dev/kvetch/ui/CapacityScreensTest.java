@@ -29,4 +29,14 @@ class CapacityScreensTest extends InWindow {
         type("#plan-rate", "40");
         await("#plan-verdict", "more than can be served");
     }
+
+    @Test
+    void aSweepThatHasNotRunExplainsItselfAndItsFormHasRoomForTheModel() {
+        clickOn("#welcome-demo");
+        await("#gauge-ttft", " ms");
+        clickOn("#nav-capacity").clickOn("#tab-sweep");
+        await("#sweep-guide", "PREDICTED FROM ORDINARY TRAFFIC");
+        assertThat(onFx(() -> lookup("#sweep-model").query().getLayoutBounds().getWidth()))
+                .isGreaterThan(250);
+    }
 }

@@ -13,15 +13,20 @@ import dev.kvetch.model.metric.Stat;
 import dev.kvetch.model.metric.Unit;
 import dev.kvetch.model.text.Text;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The sentences about an incident. */
 public final class IncidentWording {
     private static final int MOST_NAMED = 40;
+    private static final int MOST_RANGES = 8;
+    private static final Pattern NUMBERED = Pattern.compile("(.*?)(\\d{1,9})");
 
     private IncidentWording() {}
 
@@ -190,6 +195,38 @@ public final class IncidentWording {
         int more = sources.size() - MOST_NAMED;
         return sources.stream().limit(MOST_NAMED).collect(Collectors.joining(", "))
                 + (more > 0 ? " and " + more + " more" : "");
+    }
+
+    /** Short enough for a narrow column: in order, with names that count up joined, as in "chat-0 to chat-17". */
+    public static String ranges(List<String> sources) {
+        List<List<String>> runs = new ArrayList<>();
+        String last = "";
+        for (String name : sources.stream()
+                .sorted(Comparator.comparing((String one) -> one.replaceFirst("\\d+$", ""))
+                        .thenComparing(Text.NAME_ORDER))
+                .toList()) {
+            if (!follows(last, name)) {
+                runs.add(new ArrayList<>());
+            }
+            runs.get(runs.size() - 1).add(name);
+            last = name;
+        }
+        int more = runs.stream().skip(MOST_RANGES).mapToInt(List::size).sum();
+        return runs.stream().limit(MOST_RANGES).map(IncidentWording::range).collect(Collectors.joining(", "))
+                + (more > 0 ? " and " + more + " more" : "");
+    }
+
+    private static String range(List<String> run) {
+        return run.size() < 3 ? String.join(", ", run) : run.get(0) + " to " + run.get(run.size() - 1);
+    }
+
+    private static boolean follows(String name, String next) {
+        Matcher one = NUMBERED.matcher(name);
+        Matcher other = NUMBERED.matcher(next);
+        return one.matches()
+                && other.matches()
+                && one.group(1).equals(other.group(1))
+                && Integer.parseInt(one.group(2)) + 1 == Integer.parseInt(other.group(2));
     }
 
     /** Whether the reader is watching the incident or reading about it afterwards. */

@@ -125,10 +125,10 @@ record MapPainter(GraphicsContext pen, Theme colours, Predicate<String> matches)
         double width = at.getMaxX() - x - 4;
         glyph(health, x, y - 3.5, 7);
         text(tile.name(), x + 11, y, width - 11, oneLine ? PLAIN : BOLD, Token.TEXT);
-        List<String> lines = oneLine ? List.of() : lines(tile, size);
+        List<String> lines = oneLine ? List.of() : lines(tile, size, width);
         for (int i = 0; i < lines.size(); i++) {
             text(
-                    lines.get(i),
+                    cutAtEnd(lines.get(i), width),
                     x,
                     y + (i + 1) * LINE,
                     width,
@@ -168,13 +168,28 @@ record MapPainter(GraphicsContext pen, Theme colours, Predicate<String> matches)
         }
     }
 
-    private static List<String> lines(DeploymentMap.Tile tile, MapLayout.Size size) {
-        ReplicaStanding state = tile.state();
+    /** Its state, after its part in an incident where there is room for both. */
+    static String state(ReplicaStanding state, MapLayout.Size size, double width) {
         // A smaller tile leaves it to its frame to say that it is the root.
-        String part = state.part() == ReplicaStanding.Part.NONE
-                        || (size == MapLayout.Size.MEDIUM && state.part() == ReplicaStanding.Part.ROOT)
-                ? ""
-                : Text.capitalised(state.part().name().toLowerCase(Locale.ROOT)) + ": ";
+        if (state.part() == ReplicaStanding.Part.NONE
+                || (size == MapLayout.Size.MEDIUM && state.part() == ReplicaStanding.Part.ROOT)) {
+            return state.word();
+        }
+        String both = Text.capitalised(state.part().name().toLowerCase(Locale.ROOT)) + ": " + state.word();
+        return both.length() <= room(width) ? both : state.word();
+    }
+
+    private static int room(double width) {
+        return Math.max(2, (int) Math.round(width / LETTER_WIDTH));
+    }
+
+    /** Unlike a name, a state or a reason is known by its beginning. */
+    private static String cutAtEnd(String words, double width) {
+        return words.length() <= room(width) ? words : words.substring(0, room(width) - 1) + "…";
+    }
+
+    private static List<String> lines(DeploymentMap.Tile tile, MapLayout.Size size, double width) {
+        ReplicaStanding state = tile.state();
         if (size == MapLayout.Size.LARGEST) {
             // With no figures to show, there is room to say why.
             Stream<String> why = tile
@@ -183,10 +198,10 @@ record MapPainter(GraphicsContext pen, Theme colours, Predicate<String> matches)
                     .filter(any -> tile.figures().findAny().isEmpty())
                     .map(Problem::summary)
                     .stream();
-            return Stream.concat(Stream.of(part + state.word()), why).toList();
+            return Stream.concat(Stream.of(state(state, size, width)), why).toList();
         }
         return Stream.concat(
-                        Stream.of(part + state.word()).filter(told -> state.health() != Health.FINE),
+                        Stream.of(state(state, size, width)).filter(told -> state.health() != Health.FINE),
                         tile.figures().map(DeploymentMap.Figure::words))
                 .limit((long) ((size.height - 27) / LINE))
                 .toList();
@@ -244,7 +259,7 @@ record MapPainter(GraphicsContext pen, Theme colours, Predicate<String> matches)
 
     /** What is too long loses its beginning, as the replicas of a pool differ at the end. */
     private void text(String words, double x, double y, double width, Font font, Token colour) {
-        int room = Math.max(2, (int) Math.round(width / LETTER_WIDTH));
+        int room = room(width);
         pen.setFont(font);
         pen.setFill(colours.get(colour));
         pen.fillText(

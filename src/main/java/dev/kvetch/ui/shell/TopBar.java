@@ -12,6 +12,7 @@ import dev.kvetch.model.topology.Scope;
 import dev.kvetch.ui.state.Connection;
 import dev.kvetch.ui.state.ConsoleState;
 import dev.kvetch.ui.state.OpenRecording;
+import dev.kvetch.ui.widget.Census;
 import dev.kvetch.ui.widget.Ui;
 import java.util.List;
 import java.util.Optional;
@@ -204,10 +205,6 @@ final class TopBar extends HBox {
             scope.getItems().setAll(scopes);
         }
         scope.setValue(chosen);
-        long replicas = snapshot.replicas().stream()
-                .filter(replica ->
-                        replica.problem().isEmpty() && !replica.engineName().isEmpty() && !replica.isStale())
-                .count();
         long gpus = snapshot.gpus().stream()
                 .filter(gpu -> gpu.readings().byKpi().values().stream()
                         .anyMatch(reading -> !(reading instanceof Reading.Missing)))
@@ -217,9 +214,9 @@ final class TopBar extends HBox {
                 .filter(target -> target.discovery().isPresent())
                 .map(Target::name)
                 .collect(Collectors.toSet());
-        long all = snapshot.replicas().stream()
-                .filter(replica -> !replica.isProxy() && !finders.contains(replica.target()))
-                .count();
+        Census census = Census.of(snapshot.replicas().stream()
+                .filter(replica -> replica.part().isPresent() || !finders.contains(replica.target()))
+                .toList());
         boolean wide = getWidth() >= ROOMY
                 || console.display().wall.get()
                 || !console.navigation().page.get().hasCharts();
@@ -228,9 +225,9 @@ final class TopBar extends HBox {
             String cards = snapshot.gpus().isEmpty()
                     ? ""
                     : " · " + someOf + Text.count(snapshot.gpus().size(), "GPU");
-            coverage.setText(replicas + " of " + Text.count(all, "replica") + cards + " reporting");
+            coverage.setText(census.reporting() + cards + " reporting");
         } else {
-            coverage.setText(replicas < all ? replicas + " of " + all : "");
+            coverage.setText(census.shortfall());
         }
     }
 

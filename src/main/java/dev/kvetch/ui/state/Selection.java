@@ -36,6 +36,7 @@ public final class Selection {
     private final ReadyPools pools;
     private Optional<Snapshot> live = Optional.empty();
     private Optional<Snapshot> shown = Optional.empty();
+    private OptionalLong since = OptionalLong.empty();
 
     Selection(Connection connection, DisplaySettings display, Notices notices, Background background) {
         this.connection = connection;
@@ -86,6 +87,11 @@ public final class Selection {
 
     public void onRepaint(Runnable repaint) {
         repaints.add(repaint);
+    }
+
+    /** When this console first had a picture with a scrape in it. */
+    public OptionalLong since() {
+        return since;
     }
 
     /** Has the screen in view drawn again, after something other than the snapshot has changed. */
@@ -148,6 +154,9 @@ public final class Selection {
                 time.ask();
             }
             live = Optional.of(snapshot);
+            if (since.isEmpty() && snapshot.scrapes() > 0) {
+                since = OptionalLong.of(snapshot.time());
+            }
             pools.take(snapshot.pools());
             if (!inThePast()) {
                 snapshot.replicas().stream()
@@ -179,6 +188,7 @@ public final class Selection {
         public void left() {
             live = Optional.empty();
             pools.take(List.of());
+            since = OptionalLong.empty();
             shown = Optional.empty();
             paused.set(false);
             time.use(Optional.empty(), Optional.empty());

@@ -34,7 +34,7 @@ public final class Explainer {
     public static void show(Node anchor, Kpi kpi, Focus focus, Node... extras) {
         String subject = focus.members().size() == 1
                 ? focus.members().get(0).name()
-                : Text.count(focus.members().size(), "replica")
+                : Census.of(focus.members()).words()
                         + focus.partial(kpi).map(part -> ", from " + part).orElse("");
         show(
                 anchor,

@@ -88,7 +88,7 @@ public final class Notes extends VBox {
         IncidentWording.recurrence(incident).map(Line::of).ifPresent(evidence::add);
         view.caveat().ifPresent(caveat -> evidence.add(Line.muted(caveat)));
         return List.of(
-                new Section("Do this", view.actions().stream().map(Line::of).toList()),
+                advice(incident, view.actions()),
                 new Section(
                         "Harm done",
                         IncidentWording.harm(incident).stream().map(Line::of).toList()),
@@ -101,10 +101,28 @@ public final class Notes extends VBox {
                         view.effects().stream()
                                 .map(effect -> Line.of(effect + "."))
                                 .toList()),
-                muted("At its root", view.affected().stream()),
+                muted("At its root", view.affected().map(any -> IncidentWording.ranges(incident.sources())).stream()),
                 muted("What this means", view.meanings().stream()),
                 muted("Ruled out", view.ruledOut().stream().map(IncidentView.OtherCause::text)),
                 muted("Not checked", view.notChecked().stream().map(IncidentView.OtherCause::text)));
+    }
+
+    /** What was to be done in the trouble is not asked for once that is over. It may well have been done. */
+    private static Section advice(Incident incident, List<String> actions) {
+        if (!incident.open()) {
+            return muted("The advice at the time", actions.stream());
+        }
+        if (Standing.of(incident) != Standing.RECOVERING) {
+            return new Section("Do this", actions.stream().map(Line::of).toList());
+        }
+        return new Section(
+                "Do this",
+                Stream.concat(
+                                Stream.of(Line.of("Its symptoms have stopped. Watch that they stay away.")),
+                                actions.stream()
+                                        .limit(1)
+                                        .map(first -> Line.muted("The advice while it lasted: " + first)))
+                        .toList());
     }
 
     /** The level that the tables show, when the link was written at an earlier scrape and gives another. */

@@ -3,6 +3,7 @@ package dev.kvetch.ui.map;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kvetch.Script;
+import dev.kvetch.model.kpi.Health;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.ui.screen.Replays;
 import dev.kvetch.ui.state.HeadlessConsole;
@@ -104,5 +105,13 @@ class DeploymentMapTest {
                             .map(DeploymentMap.Figure::words))
                     .anyMatch(figure -> figure.matches("In queue ≈ .* s"));
         }
+    }
+
+    @Test
+    void aSmallTileKeepsItsStateWhole() {
+        ReplicaStanding failing =
+                new ReplicaStanding("Failing requests", "", Health.CRITICAL, ReplicaStanding.Part.EFFECT);
+        assertThat(MapPainter.state(failing, MapLayout.Size.MEDIUM, 136)).isEqualTo("Failing requests");
+        assertThat(MapPainter.state(failing, MapLayout.Size.LARGE, 184)).isEqualTo("Effect: Failing requests");
     }
 }

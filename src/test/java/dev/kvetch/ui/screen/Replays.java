@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 
 /** Recordings as the screens see them while they play. */
 public final class Replays {
@@ -20,10 +21,22 @@ public final class Replays {
 
     /** The fleet at the last scrape of a recording in {@code cases/} at which an incident is trouble, or else at its end. */
     public static Snapshot inTrouble(String name) throws IOException {
+        return last(
+                name,
+                snapshot -> snapshot.incidents().stream()
+                        .anyMatch(incident -> Standing.of(incident).isTrouble()));
+    }
+
+    /** The same at the last scrape before any incident. */
+    public static Snapshot calm(String name) throws IOException {
+        return last(name, snapshot -> snapshot.incidents().isEmpty());
+    }
+
+    private static Snapshot last(String name, Predicate<Snapshot> wanted) throws IOException {
         Pipeline pipeline = new Pipeline(Fixtures.PROFILES, Fixtures.SITE, true);
         List<Input> inputs = new ArrayList<>();
         RecordingReader.read(Fixtures.resource("cases/" + name + ".jsonl.gz"), inputs::add);
-        Snapshot troubled = null;
+        Snapshot found = null;
         Snapshot latest = null;
         long ticked = inputs.get(0).time();
         for (Input input : inputs) {
@@ -31,14 +44,11 @@ public final class Replays {
                 ticked = input.time();
                 pipeline.tick(ticked);
                 latest = pipeline.snapshot(ticked, new View(Scope.FLEET, Duration.ofMinutes(5)));
-                troubled = latest.incidents().stream()
-                                .anyMatch(incident -> Standing.of(incident).isTrouble())
-                        ? latest
-                        : troubled;
+                found = wanted.test(latest) ? latest : found;
             }
             pipeline.accept(input);
         }
-        return troubled == null ? latest : troubled;
+        return found == null ? latest : found;
     }
 
     /** Both of two replicas take 3 requests a second. "b" dies at the 100th second, and "a" then queues what it cannot take. */

@@ -89,6 +89,7 @@ final class PlanForm extends VBox {
                         mistake);
         model.chosen.subscribe(this::fill);
         model.pools.subscribe(this::fill);
+        model.answer.subscribe(answer -> answer.ifPresent(any -> fill()));
         fill();
     }
 

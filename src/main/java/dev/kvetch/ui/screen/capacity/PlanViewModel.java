@@ -170,9 +170,16 @@ public final class PlanViewModel {
         return chosen.get().flatMap(this::troubleOf).map(IncidentWording::title);
     }
 
-    /** Room that was learnt in calm would mislead beside an open incident. */
-    String headroom(Pool pool) {
-        return troubleOf(pool).isPresent() && !(pool.headroom().value() < 0)
+    /**
+     * Room that was learnt in calm would mislead beside an open incident. An answer takes a moment, so the chosen pool's
+     * figure is that of the answer beside it.
+     */
+    String headroom(Pool newest) {
+        Pool pool = answer.get()
+                .map(Prediction::pool)
+                .filter(its -> its.name().equals(newest.name()))
+                .orElse(newest);
+        return troubleOf(newest).isPresent() && !(pool.headroom().value() < 0)
                 ? "in an incident"
                 : HeadroomWording.figure(pool.headroom(), pool.capUnknown());
     }

@@ -63,16 +63,13 @@ final class SweepForm extends VBox {
         getChildren()
                 .addAll(
                         Ui.field("Target", Ui.named("sweep-target", target.name)),
+                        Ui.field("Model", Ui.named("sweep-model", target.model)),
                         Ui.columns(
                                 2,
                                 List.of(
-                                        Ui.field("Model", target.model),
                                         Ui.field("API", target.api),
                                         Ui.field("Step through", kind),
-                                        Ui.field("Steps, as 1, 4, 16", steps))),
-                        Ui.columns(
-                                3,
-                                List.of(
+                                        Ui.field("Steps, as 1, 4, 16", steps),
                                         Ui.field("Up to", most),
                                         Ui.field("Step time", length),
                                         Ui.field("Warm-up", warmUp))),

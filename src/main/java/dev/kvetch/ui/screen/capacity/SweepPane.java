@@ -43,9 +43,7 @@ final class SweepPane {
     private final TermsForm newTerms = new TermsForm("judge", true);
     private final Label judgeNote = Ui.named("judge-note", Ui.paragraph("", "toned", "small"));
     private final VBox results;
-    private final Node empty = Ui.emptyState(
-            "How much load can it take?",
-            "A sweep raises the load step by step, draws the saturation curve, and finds the highest load inside the SLO and the limit behind it. Run it on a replica that has no other traffic.");
+    private final SweepGuide empty = new SweepGuide();
     private final HBox root = new HBox(Ui.GAP);
 
     SweepPane(SweepViewModel model, TargetChoice.Source targets, DisplaySettings display) {
@@ -109,6 +107,7 @@ final class SweepPane {
         form.keepShort(model.isTraining());
         form.show(snapshot, model::usualTerms);
         model.loadSaved();
+        empty.show(snapshot);
         refresh();
     }
 

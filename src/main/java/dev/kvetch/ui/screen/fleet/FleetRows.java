@@ -19,6 +19,7 @@ import dev.kvetch.model.topology.Placement;
 import dev.kvetch.model.topology.Role;
 import dev.kvetch.model.topology.Scope;
 import dev.kvetch.ui.map.ReplicaStanding;
+import dev.kvetch.ui.widget.Census;
 import dev.kvetch.ui.widget.Ui;
 import java.util.Comparator;
 import java.util.List;
@@ -174,13 +175,19 @@ final class FleetRows {
                 })
                 .sorted(WORST_FIRST)
                 .toList();
-        long unjudged = rows.stream()
+        List<Row> engines = rows.stream()
+                .filter(row -> !Census.isRouter(row.replica().orElseThrow()))
+                .toList();
+        List<Row> counted = engines.isEmpty() ? rows : engines;
+        long unjudged = counted.stream()
                 .filter(row -> row.health() == Health.UNKNOWN
                         && row.replica().orElseThrow().isOnlySummarised())
                 .count();
-        long fine = rows.stream().filter(row -> row.health() == Health.FINE).count();
-        String state =
-                rows.get(0).state().equals(ReplicaStanding.HIDDEN) ? "" : groupState(rows.size(), fine, unjudged);
+        long fine = counted.stream().filter(row -> row.health() == Health.FINE).count();
+        String router = counted.contains(rows.get(0)) || rows.get(0).health() == Health.FINE ? "" : " · see the router";
+        String state = rows.get(0).state().equals(ReplicaStanding.HIDDEN)
+                ? ""
+                : groupState(counted.size(), fine, unjudged) + router;
         Optional<Scope> scope = Optional.of(Scope.model(model))
                 .filter(named -> snapshot.focus().orElseThrow().models().containsKey(model));
         return new Group(

@@ -2,12 +2,12 @@ package dev.kvetch.ui.screen.fleet;
 
 import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.status.Snapshot;
-import dev.kvetch.model.text.Text;
 import dev.kvetch.ui.map.MapPane;
 import dev.kvetch.ui.screen.fleet.FleetRows.Group;
 import dev.kvetch.ui.screen.fleet.FleetRows.Row;
 import dev.kvetch.ui.state.DisplaySettings;
 import dev.kvetch.ui.state.Screen;
+import dev.kvetch.ui.widget.Census;
 import dev.kvetch.ui.widget.SearchBar;
 import dev.kvetch.ui.widget.SplitChart;
 import dev.kvetch.ui.widget.Ui;
@@ -153,7 +153,16 @@ public final class FleetScreen implements Screen {
         int all = groups.stream().mapToInt(group -> group.replicas().size()).sum();
         int matching =
                 shown.stream().mapToInt(model -> model.getChildren().size()).sum();
-        search.show(true, search.isEmpty() ? FleetRows.tally(groups) : matching + " of " + Text.count(all, "replica"));
+        search.show(
+                true,
+                search.isEmpty()
+                        ? FleetRows.tally(groups)
+                        : matching + " of "
+                                + Census.of(groups.stream()
+                                                .flatMap(group -> group.replicas().stream())
+                                                .flatMap(row -> row.replica().stream())
+                                                .toList())
+                                        .words());
         table.setPlaceholder(all == 0 ? noEngine : noMatch);
         Set<String> found = shown.stream()
                 .flatMap(model -> model.getChildren().stream())

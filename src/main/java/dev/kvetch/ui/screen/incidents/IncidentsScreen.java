@@ -31,9 +31,7 @@ public final class IncidentsScreen implements Screen {
     private final Tabs<Filter> filters = new Tabs<>(List.of(Filter.values()), each -> each.title, this::filter);
     private final SilencesPane silences;
     private final IncidentPage page;
-    private final Node empty = Ui.emptyState(
-            "No incident so far",
-            "When users are hurt, the cause and its evidence are listed here, and are kept for 30 days.");
+    private final WatchPane empty = new WatchPane();
     private final Node noMatch = Ui.emptyState("No incident matches", "Try fewer words, or choose All.");
     private final HBox root;
     private Filter filter = Filter.ALL;
@@ -49,7 +47,7 @@ public final class IncidentsScreen implements Screen {
             model.select(now);
             page.show();
         });
-        list.setPlaceholder(Ui.label("No incident", "muted"));
+        list.setPlaceholder(Ui.label("No incident. Each is kept for 30 days.", "muted"));
         search.show(true, "");
         search.setSpacing(0);
         VBox log = Ui.growing(Ui.styled(new VBox(6, search, filters, Ui.growing(list)), "card"));
@@ -92,6 +90,9 @@ public final class IncidentsScreen implements Screen {
         silences.show(snapshot);
         page.setVisible(!order.isEmpty());
         empty.setVisible(all.isEmpty());
+        if (all.isEmpty()) {
+            empty.show(model.watch(snapshot));
+        }
         noMatch.setVisible(order.isEmpty() && !all.isEmpty());
         page.show();
     }

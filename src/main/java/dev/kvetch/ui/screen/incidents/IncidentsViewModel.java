@@ -5,16 +5,21 @@ import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.incident.Response;
 import dev.kvetch.model.incident.Silence;
 import dev.kvetch.model.kpi.Health;
+import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.kpi.Readings;
 import dev.kvetch.model.kpi.Severity;
+import dev.kvetch.model.metric.Reading;
 import dev.kvetch.model.metric.Span;
 import dev.kvetch.model.metric.Unit;
 import dev.kvetch.model.observation.Event;
+import dev.kvetch.model.status.Focus;
 import dev.kvetch.model.status.ReplicaStatus;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.status.Standing;
 import dev.kvetch.model.text.Text;
 import dev.kvetch.present.document.IncidentPlainText;
 import dev.kvetch.present.wording.IncidentWording;
+import dev.kvetch.present.wording.Times;
 import dev.kvetch.runtime.feed.Command;
 import dev.kvetch.ui.state.Connection;
 import dev.kvetch.ui.state.Exports;
@@ -174,6 +179,25 @@ public final class IncidentsViewModel {
                 .collect(Collectors.joining(" "));
     }
 
+    /** For while the log is empty. */
+    Watch watch(Snapshot snapshot) {
+        if (connection.blind.get()) {
+            Watch told = Watch.of(snapshot, "", "");
+            return new Watch("Incidents are hidden", "This is a drill.", Health.UNKNOWN, told.limits());
+        }
+        Times times = selection.times();
+        return connection
+                .recording()
+                .get()
+                .map(recording -> Watch.of(
+                        snapshot, "No incident in this recording", "It covers " + times.span(recording.span()) + "."))
+                .orElseGet(() -> Watch.of(
+                        snapshot,
+                        "No incident so far",
+                        "This console has watched since "
+                                + times.date(selection.since().orElse(snapshot.time())) + "."));
+    }
+
     Optional<Integer> takeRequest() {
         return navigation.takeIncidentRequest();
     }
@@ -208,7 +232,26 @@ public final class IncidentsViewModel {
 
     /** The chosen incident's root, from before its first change until it had recovered. Empty until history has answered. */
     Optional<Snapshot> past() {
-        return selected().flatMap(past::of);
+        return selected().flatMap(incident -> past.of(incident).map(stored -> withReason(stored, incident)));
+    }
+
+    /** History knows only that nothing was recorded. The incident knows why. */
+    private static Snapshot withReason(Snapshot stored, Incident incident) {
+        Focus focus = stored.focus().orElseThrow();
+        boolean allLost = incident.cause() == Cause.UNREACHABLE
+                && focus.members().stream()
+                        .allMatch(member -> incident.sources().contains(member.name())
+                                || incident.sources().contains(member.target()));
+        if (!allLost
+                || !(focus.now().get(Kpi.RUNNING) instanceof Reading.Missing missing)
+                || missing.reason() != Reading.Reason.STALE) {
+            return stored;
+        }
+        Readings lost = Readings.missing(
+                focus.now().time(),
+                new Reading.Missing(Reading.Reason.UNREACHABLE, IncidentWording.symptom(incident.explanation())));
+        return stored.withFocus(
+                new Focus(focus.scope(), focus.span(), lost, focus.trend(), focus.members(), focus.gpuAge()));
     }
 
     void acknowledgeOrHandBack() {

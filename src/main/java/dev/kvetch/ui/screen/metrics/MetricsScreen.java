@@ -102,11 +102,12 @@ public final class MetricsScreen implements Screen {
         int columns = by.isPresent()
                 ? Math.min(wanted.size(), Math.max(1, (int) (page.getWidth() / SPLIT_WIDTH)))
                 : columnsFor(wanted.size());
-        List<Object> layout =
-                List.of(wanted.stream().map(MetricsViewModel.Panel::title).toList(), by, columns, enlarged.isPresent());
+        Optional<MetricsViewModel.NoData> none = MetricsViewModel.noData(plain, focus);
+        List<Object> layout = List.of(
+                wanted.stream().map(MetricsViewModel.Panel::title).toList(), by, columns, enlarged.isPresent(), none);
         if (!layout.equals(laid)) {
             laid = layout;
-            lay(wanted, by, columns);
+            none.ifPresentOrElse(this::say, () -> lay(wanted, by, columns));
         }
         panels.forEach(panel -> panel.painter().accept(snapshot, display.theme.get()));
         showChoices(focus, by);
@@ -145,6 +146,11 @@ public final class MetricsScreen implements Screen {
         splits.draws(wanted.stream().map(MetricsViewModel.Panel::kpi).toList());
         panels = wanted.stream().map(one -> linked(one, panel(one, by))).toList();
         page.setContent(Ui.columns(columns, panels.stream().map(Panel::node).toList()));
+    }
+
+    private void say(MetricsViewModel.NoData none) {
+        panels = List.of();
+        page.setContent(Ui.named("no-data", Ui.styled(Ui.emptyState(none.title(), none.advice()), "card")));
     }
 
     private Panel linked(MetricsViewModel.Panel wanted, Panel panel) {

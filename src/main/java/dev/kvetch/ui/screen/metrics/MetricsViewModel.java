@@ -6,8 +6,13 @@ import dev.kvetch.model.metric.Signal;
 import dev.kvetch.model.metric.Stat;
 import dev.kvetch.model.status.Focus;
 import dev.kvetch.model.text.Text;
+import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.ui.widget.Trace;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -67,6 +72,8 @@ final class MetricsViewModel {
     private static final Set<Kpi> WHERE_IN_USE =
             Set.of(Kpi.KV_TRANSFER_TIME, Kpi.KV_WAITING, Kpi.ADAPTERS, Kpi.FRONT_END_CPU);
 
+    private static final int MOST_REASONS = 4;
+
     private MetricsViewModel() {}
 
     /** Without the charts of what the scope has not used in the span. */
@@ -76,6 +83,54 @@ final class MetricsViewModel {
                         || Stream.concat(Stream.of(focus.now()), focus.trend().stream())
                                 .anyMatch(point -> point.get(panel.kpi()).figure() > 0))
                 .toList();
+    }
+
+    /** One message for a whole tab. */
+    record NoData(String title, String advice) {}
+
+    /** Present when several charts would all be empty, for one reason. */
+    static Optional<NoData> noData(List<Panel> panels, Focus focus) {
+        List<Kpi> kpis = panels.stream()
+                .flatMap(panel -> panel.traces().stream())
+                .map(Trace::kpi)
+                .distinct()
+                .toList();
+        if (panels.size() < 2
+                || focus.loading()
+                || focus.overlay().isPresent()
+                || Stream.concat(Stream.of(focus.now()), focus.trend().stream())
+                        .anyMatch(
+                                point -> kpis.stream().anyMatch(kpi -> !(point.get(kpi) instanceof Reading.Missing)))) {
+            return Optional.empty();
+        }
+        List<Reading.Missing> reasons = kpis.stream()
+                .map(kpi -> (Reading.Missing) focus.now().get(kpi))
+                .distinct()
+                .toList();
+        if (reasons.stream().map(Reading.Missing::reason).distinct().count() > 1) {
+            return Optional.empty();
+        }
+        Map<String, List<String>> troubled = new LinkedHashMap<>();
+        focus.members()
+                .forEach(member -> member.problem()
+                        .ifPresent(problem -> troubled.computeIfAbsent(
+                                        (problem.summary() + ". " + problem.advice()).strip(),
+                                        unused -> new ArrayList<>())
+                                .add(member.name())));
+        Stream<String> why = !troubled.isEmpty()
+                        && focus.members().stream()
+                                .allMatch(member -> member.problem().isPresent())
+                ? troubled.entrySet().stream()
+                        .map(same -> IncidentWording.ranges(same.getValue()) + ": " + same.getKey())
+                : reasons.stream()
+                        .map(Reading.Missing::hint)
+                        .filter(hint -> !hint.isEmpty())
+                        .map(Text::sentence);
+        String charts = panels.stream().map(Panel::title).collect(Collectors.joining(", "));
+        return Optional.of(new NoData(
+                "Nothing to chart in this range: " + reasons.get(0).reason().words(),
+                Stream.concat(why.limit(MOST_REASONS), Stream.of("With data, this tab shows: " + charts + "."))
+                        .collect(Collectors.joining("\n\n"))));
     }
 
     /** A chart for each KPI of the panels. */

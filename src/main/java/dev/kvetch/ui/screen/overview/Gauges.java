@@ -1,5 +1,6 @@
 package dev.kvetch.ui.screen.overview;
 
+import dev.kvetch.model.kpi.GoodRequests;
 import dev.kvetch.model.kpi.Health;
 import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.kpi.QueuedWait;
@@ -145,16 +146,22 @@ final class Gauges {
                 now.get(Kpi.BATCH_LIMIT) instanceof Reading.Missing
                         ? "peak " + Unit.COUNT.format(peak(kpi, focus))
                         : "of " + now.format(Kpi.BATCH_LIMIT, Stat.MEAN);
-            case OUTPUT_TOKENS ->
-                now.get(Kpi.COST_PER_MILLION_TOKENS) instanceof Reading.Value cost
-                        ? Unit.MONEY.format(cost.value()) + " / M tok"
-                        : trend(kpi, focus);
+            case OUTPUT_TOKENS -> cost(now).orElseGet(() -> trend(kpi, focus));
             case GPU_MEMORY_USAGE -> "of " + now.format(Kpi.GPU_MEMORY_TOTAL, Stat.MEAN);
             case GPU_BANDWIDTH ->
                 focus.gpuAge().isPresent() ? Math.round(focus.gpuAge().getAsDouble()) + " s old" : "age unknown";
             case FINISH_REASONS -> worstOutcome((Reading.Outcomes) now.get(kpi));
             default -> trend(kpi, focus);
         };
+    }
+
+    private static Optional<String> cost(Readings now) {
+        Kpi kpi = GoodRequests.cost(now);
+        if (now.get(kpi) instanceof Reading.Value cost) {
+            return Optional.of(
+                    Unit.MONEY.format(cost.value()) + (kpi == Kpi.COST_PER_GOOD_REQUEST ? " / req" : " / M tok"));
+        }
+        return Optional.of("none in the SLO").filter(any -> now.get(kpi).equals(GoodRequests.NONE));
     }
 
     private static Optional<String> oldestWait(Focus focus) {

@@ -10,7 +10,6 @@ import dev.kvetch.model.status.Focus;
 import dev.kvetch.model.status.ReplicaStatus;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.status.Standing;
-import dev.kvetch.model.text.Text;
 import dev.kvetch.model.topology.Scope;
 import dev.kvetch.runtime.feed.Command;
 import dev.kvetch.ui.map.ReplicaStanding;
@@ -21,6 +20,7 @@ import dev.kvetch.ui.state.ProbeRequest;
 import dev.kvetch.ui.state.ScopeTrends;
 import dev.kvetch.ui.state.Selection;
 import dev.kvetch.ui.state.SplitBy;
+import dev.kvetch.ui.widget.Census;
 import dev.kvetch.ui.widget.Notes;
 import dev.kvetch.ui.widget.SplitChart;
 import java.util.ArrayList;
@@ -161,7 +161,7 @@ public final class OverviewViewModel {
         if (members.size() == 1) {
             model.ifPresent(about::add);
         } else if (!members.isEmpty()) {
-            about.add(Text.count(members.size(), "replica") + " together");
+            about.add(Census.of(members).words() + " together");
         }
         about.add(own.sloInView().name() + " SLO");
         if (narrowed

@@ -112,16 +112,21 @@ final class ScopeNotes {
     /** The newest in the span of the charts. */
     static Notes.Section changes(Snapshot snapshot, Predicate<String> inScope, Times times) {
         Span span = snapshot.focus().map(Focus::span).orElse(new Span(0, snapshot.time()));
+        List<Notes.Line> lines = snapshot.events().stream()
+                .filter(event -> event.kind() != Event.Kind.PROBE
+                        && span.holds(event.time())
+                        && (event.source().isEmpty() || inScope.test(event.source())))
+                .sorted(Comparator.comparingLong(Event::time).reversed())
+                .limit(MOST_NOTICES)
+                .map(event -> new Notes.Line(times.moment(event.time()), event.placed(), false, Optional.empty()))
+                .toList();
+        boolean none =
+                lines.isEmpty() && snapshot.focus().filter(Focus::loading).isEmpty();
         return new Notes.Section(
                 "What changed",
-                snapshot.events().stream()
-                        .filter(event -> event.kind() != Event.Kind.PROBE
-                                && span.holds(event.time())
-                                && (event.source().isEmpty() || inScope.test(event.source())))
-                        .sorted(Comparator.comparingLong(Event::time).reversed())
-                        .limit(MOST_NOTICES)
-                        .map(event ->
-                                new Notes.Line(times.moment(event.time()), event.placed(), false, Optional.empty()))
-                        .toList());
+                none
+                        ? List.of(Notes.Line.muted(
+                                "No restart, rollout or changed setting is on record in the charts' range."))
+                        : lines);
     }
 }

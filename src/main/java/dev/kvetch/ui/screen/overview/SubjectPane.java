@@ -1,5 +1,7 @@
 package dev.kvetch.ui.screen.overview;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.kpi.Slo;
 import dev.kvetch.model.status.Focus;
@@ -22,6 +24,7 @@ import javafx.geometry.VPos;
 import javafx.scene.Node;
 import javafx.scene.control.Hyperlink;
 import javafx.scene.control.Label;
+import javafx.scene.control.Tooltip;
 import javafx.scene.layout.GridPane;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
@@ -52,6 +55,9 @@ final class SubjectPane extends VBox {
             Gauge gauge = Ui.named("gauge-" + kpi.id(), new Gauge());
             gauges.put(kpi, Ui.clickable(gauge, () -> shown.ifPresent(snapshot -> explain(gauge, kpi, snapshot))));
         }
+        Tooltip.install(
+                requireNonNull(gauges.get(Kpi.OUTPUT_TOKENS)),
+                new Tooltip("With a price, \"/ req\" is the cost of a request that was served inside the SLO"));
         narrow = Ui.named("narrow", Ui.keepWidth(Ui.styled(Ui.link("", model::showSubject), "small")));
         middle = beside(graph, evidence);
         dials = Ui.columns(gauges.size(), List.copyOf(gauges.values()));

@@ -19,10 +19,10 @@ import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.status.Standing;
 import dev.kvetch.model.status.TargetStatus;
 import dev.kvetch.model.text.Text;
-import dev.kvetch.model.topology.Role;
 import dev.kvetch.model.topology.Scope;
 import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.present.wording.Times;
+import dev.kvetch.ui.widget.Census;
 import dev.kvetch.ui.widget.Notes;
 import dev.kvetch.ui.widget.Ui;
 import java.util.Comparator;
@@ -100,7 +100,7 @@ record Verdict(
         Incident incident = lostPrometheus(snapshot, focus, site, open).orElseGet(() -> foremost(open));
         List<ReplicaStatus> others = snapshot.replicas().stream()
                 .filter(replica -> !replica.isProxy()
-                        && !isRouter(replica)
+                        && !Census.isRouter(replica)
                         && !incident.sources().contains(replica.name()))
                 .toList();
         long fine = others.stream()
@@ -108,7 +108,7 @@ record Verdict(
                         replica.health() == Health.FINE && !incident.affected().contains(replica.name()))
                 .count();
         // Replicas look fine behind a router that holds their queue.
-        String peers = snapshot.rootOf(incident).filter(Verdict::isRouter).isPresent()
+        String peers = snapshot.rootOf(incident).filter(Census::isRouter).isPresent()
                         || fine == 0
                         || incident.isRollout()
                         || snapshot.replicas().stream().anyMatch(ReplicaStatus::isOnlySummarised)
@@ -149,10 +149,6 @@ record Verdict(
                 .collect(Collectors.joining());
     }
 
-    private static boolean isRouter(ReplicaStatus replica) {
-        return replica.placement().role() == Role.ROUTER;
-    }
-
     /** The loss of a Prometheus through which all replicas in view are read. Every other verdict is then an old one. */
     private static Optional<Incident> lostPrometheus(Snapshot snapshot, Focus focus, Site site, List<Incident> open) {
         return open.stream()
@@ -182,9 +178,11 @@ record Verdict(
 
     private static Verdict quiet(
             Snapshot snapshot, Focus focus, Predicate<String> inScope, Notes.Section notices, Times times) {
-        List<ReplicaStatus> members = focus.members().stream()
-                .filter(member -> !member.isProxy() || focus.members().size() == 1)
-                .toList();
+        Census census = Census.of(focus.members());
+        boolean onlyRouters = census.replicas().isEmpty() && !census.routers().isEmpty();
+        List<ReplicaStatus> counted = onlyRouters ? census.routers() : census.replicas();
+        List<ReplicaStatus> members = focus.members().size() == 1 ? focus.members() : counted;
+        String kind = onlyRouters ? "routers" : "replicas";
         long fine = members.stream()
                 .filter(member -> member.health() == Health.FINE)
                 .count();
@@ -216,7 +214,7 @@ record Verdict(
                         "Add an engine's address under Targets to see its KPIs and get a verdict.",
                         notes);
             }
-            String these = members.size() == 1 ? members.get(0).name() : "these replicas";
+            String these = members.size() == 1 ? members.get(0).name() : "these " + kind;
             if (members.stream().allMatch(ReplicaStatus::isStale)) {
                 return unknown(
                         "Cannot judge " + these,
@@ -247,12 +245,23 @@ record Verdict(
         }
         boolean idle = now.idle();
 
-        String headline =
-                fineSubject(members, fine) + (idle ? " up and idle" : " serving normally") + unjudged(members, fine);
+        long doubtfulRouters = census.routers().stream()
+                .filter(router -> !onlyRouters && router.health() != Health.FINE)
+                .count();
+        String routers = doubtfulRouters == 0 ? "" : "; " + Text.count(doubtfulRouters, "router") + " cannot be judged";
+        String headline = fineSubject(members, fine, kind)
+                + (idle ? " up and idle" : " serving normally")
+                + unjudged(members, fine)
+                + routers;
         String detail =
                 idle ? "There are no recent requests, so latency is unknown. A probe measures it." : figures(focus);
         return new Verdict(
-                fine < members.size() ? Health.UNKNOWN : Health.FINE, headline, detail, Optional.empty(), 0, notes);
+                fine < members.size() || doubtfulRouters > 0 ? Health.UNKNOWN : Health.FINE,
+                headline,
+                detail,
+                Optional.empty(),
+                0,
+                notes);
     }
 
     private static String figures(Focus focus) {
@@ -278,14 +287,14 @@ record Verdict(
         return peers == 1 ? " The other replica is fine." : " The other " + peers + " replicas are fine.";
     }
 
-    private static String fineSubject(List<ReplicaStatus> members, long fine) {
+    private static String fineSubject(List<ReplicaStatus> members, long fine, String kind) {
         if (members.size() == 1) {
             return members.get(0).name() + " is";
         }
         if (fine < members.size()) {
-            return fine + " of " + members.size() + " replicas " + (fine == 1 ? "is" : "are");
+            return fine + " of " + members.size() + " " + kind + " " + (fine == 1 ? "is" : "are");
         }
-        return (fine == 2 ? "Both" : "All " + fine) + " replicas are";
+        return (fine == 2 ? "Both" : "All " + fine) + " " + kind + " are";
     }
 
     private static String unjudged(List<ReplicaStatus> members, long fine) {

@@ -115,4 +115,27 @@ class PlanViewModelTest {
             assertThat(model.answer.get().orElseThrow().rate()).isEqualTo(1);
         }
     }
+
+    @Test
+    void theListAndTheAnswerBesideItAreOfOneMoment() throws IOException {
+        try (HeadlessConsole console = new HeadlessConsole("vllm-09")) {
+            ConsoleState state = console.state;
+            Deque<Runnable> work = new ArrayDeque<>();
+            PlanViewModel model = new PlanViewModel(
+                    state.connection(),
+                    state.selection(),
+                    state.navigation(),
+                    state.exports(),
+                    new Background(work::add, Runnable::run));
+            console.play(5);
+            model.update();
+            work.remove().run();
+            console.play(70);
+            model.update();
+            assertThat(PlanView.of(model.answer.get().orElseThrow()).headline()).startsWith("The data cannot answer");
+            assertThat(model.headroom(model.pools.get().get(0))).isEqualTo("learning");
+            work.remove().run();
+            assertThat(model.headroom(model.pools.get().get(0))).isNotEqualTo("learning");
+        }
+    }
 }

@@ -4,8 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kvetch.Script;
 import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.topology.Scope;
+import dev.kvetch.ui.map.ReplicaStanding;
 import dev.kvetch.ui.screen.Replays;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -70,5 +73,13 @@ class FleetRowsTest {
                         .text()
                         .get())
                 .isEqualTo("8 *");
+    }
+
+    @Test
+    void aModelsRowDoesNotCountItsRouter() throws IOException {
+        Snapshot calm = Replays.calm("router-queue");
+        assertThat(FleetRows.of(calm, ReplicaStanding.of(calm, false)))
+                .extracting(group -> group.model().state())
+                .containsExactly("2 of 2 fine");
     }
 }

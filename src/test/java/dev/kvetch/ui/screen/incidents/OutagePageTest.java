@@ -11,6 +11,7 @@ import dev.kvetch.model.cause.Problem;
 import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.kpi.Readings;
+import dev.kvetch.model.metric.Reading;
 import dev.kvetch.model.status.Focus;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.topology.Scope;
@@ -25,6 +26,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** What the log and an incident's page say of replicas that stop answering. */
@@ -125,6 +127,52 @@ class OutagePageTest {
             assertThat(words(model, "Timeline")).contains("Merged into").doesNotContain("Resolved");
             model.update(now.with(List.of(merged), List.of(), now.focus().orElseThrow()));
             assertThat(model.row(merged.id()).orElseThrow().state()).startsWith("Resolved");
+        }
+    }
+
+    @Test
+    void chartsOfTargetsThatNeverAnsweredSayWhy() {
+        try (HeadlessConsole console = console(false, second -> Set.of("a", "b"))) {
+            assertThat(page(console, 40)
+                            .past()
+                            .flatMap(Snapshot::focus)
+                            .orElseThrow()
+                            .now()
+                            .get(Kpi.TTFT))
+                    .isInstanceOfSatisfying(
+                            Reading.Missing.class,
+                            why -> assertThat(why.reason()).isEqualTo(Reading.Reason.UNREACHABLE));
+        }
+    }
+
+    @Test
+    void manyRootsAreSortedAndJoined() {
+        assertThat(IncidentWording.ranges(
+                        List.of("chat-10", "b", "chat-9", "chat-12", "chat-8", "code-13", "a-1", "a-0")))
+                .isEqualTo("a-0, a-1, b, chat-8 to chat-10, chat-12, code-13");
+        assertThat(IncidentWording.ranges(
+                        IntStream.range(0, 20).mapToObj(i -> "p" + 2 * i).toList()))
+                .endsWith("p14 and 12 more");
+    }
+
+    @Test
+    void anEmptyLogSaysWhatIsWatchedSinceWhenAndByWhichLimits() {
+        try (HeadlessConsole console = console(false, second -> Set.of())) {
+            ConsoleState state = console.state;
+            Snapshot calm = console.play(60);
+            Watch watch = new IncidentsViewModel(
+                            state.connection(),
+                            state.selection(),
+                            state.navigation(),
+                            state.exports(),
+                            state.incidentPast())
+                    .watch(calm);
+            assertThat(watch.detail())
+                    .isEqualTo("This console has watched since "
+                            + state.selection().times().date(Script.START) + ". It has 2 replicas in view.");
+            assertThat(watch.limits().get(0).lines())
+                    .extracting(Notes.Line::text)
+                    .contains("For m.", "TTFT p95: a warning over 1 s, critical over 2 s");
         }
     }
 }

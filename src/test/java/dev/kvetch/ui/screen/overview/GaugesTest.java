@@ -6,10 +6,14 @@ import dev.kvetch.Fixtures;
 import dev.kvetch.Script;
 import dev.kvetch.model.kpi.Health;
 import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.topology.Scope;
 import dev.kvetch.ui.screen.Replays;
+import dev.kvetch.ui.state.ConsoleState;
+import dev.kvetch.ui.state.HeadlessConsole;
 import dev.kvetch.ui.widget.Gauge;
 import java.time.Duration;
+import java.util.OptionalDouble;
 import org.junit.jupiter.api.Test;
 
 class GaugesTest {
@@ -33,5 +37,26 @@ class GaugesTest {
     @Test
     void oneWaitingRequestChangesNothing() {
         assertThat(ttftWith(1)).matches(face -> face.title().equals("TTFT p95") && face.health() == Health.FINE);
+    }
+
+    @Test
+    void theCostUnderTheOutputIsThatOfAGoodRequest() {
+        try (HeadlessConsole console = HeadlessConsole.ofTwoModels()) {
+            ConsoleState state = console.state;
+            state.connection()
+                    .configure(state.connection()
+                            .site()
+                            .get()
+                            .withSloAndPrice(Fixtures.SITE.slo(), OptionalDouble.of(2.7)));
+            Snapshot calm = console.play(8 * 60);
+            // Two GPUs cost $0.0015 a second, and serve three requests in it.
+            assertThat(Gauges.face(Kpi.OUTPUT_TOKENS, calm.focusOn(Scope.replica("s3")), calm.slo())
+                            .caption())
+                    .isEqualTo("$0.0005 / req");
+            Snapshot slow = console.play(8 * 90);
+            assertThat(Gauges.face(Kpi.OUTPUT_TOKENS, slow.focusOn(Scope.replica("s3")), slow.slo())
+                            .caption())
+                    .isEqualTo("none in the SLO");
+        }
     }
 }

@@ -8,14 +8,21 @@ import dev.kvetch.config.site.DiscoveryConfig;
 import dev.kvetch.config.site.Site;
 import dev.kvetch.config.site.Target;
 import dev.kvetch.ingest.input.Input;
+import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.kpi.Health;
 import dev.kvetch.model.status.Focus;
+import dev.kvetch.model.status.Snapshot;
+import dev.kvetch.model.status.Standing;
 import dev.kvetch.model.topology.Scope;
 import dev.kvetch.present.wording.Times;
 import dev.kvetch.ui.screen.Replays;
+import dev.kvetch.ui.widget.Census;
+import dev.kvetch.ui.widget.Notes;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import org.junit.jupiter.api.Test;
 
 class VerdictTest {
@@ -98,5 +105,44 @@ class VerdictTest {
         Verdict verdict = of(Replays.lostReplica(240, 160), Scope.FLEET);
         assertThat(verdict.detail()).startsWith("Recovering");
         assertThat(verdict.health()).isEqualTo(Health.UNKNOWN);
+    }
+
+    @Test
+    void aRouterIsNoReplica() throws IOException {
+        Snapshot calm = Replays.calm("router-queue");
+        Census census = Census.of(calm.replicas());
+        assertThat(census.routers()).hasSize(1);
+        assertThat(Verdict.of(calm, calm.focus().orElseThrow(), Fixtures.SITE, false, Times.UTC)
+                        .headline())
+                .isEqualTo("Both replicas are serving normally");
+        assertThat(List.of(census.words(), census.reporting()))
+                .containsExactly("2 replicas and 1 router", "2 of 2 replicas · 1 router");
+    }
+
+    @Test
+    void adviceIsNotGivenOnceTheSymptomsHaveStopped() {
+        Script script = Replays.lostReplica(175, 150);
+        Verdict verdict = of(script, Scope.FLEET);
+        Incident incident = verdict.incident().orElseThrow();
+        assertThat(Standing.of(incident)).isEqualTo(Standing.RECOVERING);
+        assertThat(verdict.notes().get(0).lines())
+                .filteredOn(line -> !line.muted())
+                .extracting(Notes.Line::text)
+                .containsExactly("Its symptoms have stopped. Watch that they stay away.");
+        assertThat(Notes.of(incident.as(1, OptionalLong.of(incident.opened() + 1)), script.snapshot(), Times.UTC)
+                        .get(0)
+                        .heading())
+                .isEqualTo("The advice at the time");
+    }
+
+    @Test
+    void aCalmFleetSaysThatNothingChanged() {
+        assertThat(of(Replays.lostReplica(50, 1000), Scope.FLEET).notes())
+                .filteredOn(section -> section.heading().equals("What changed"))
+                .flatExtracting(Notes.Section::lines)
+                .extracting(Notes.Line::text)
+                .singleElement()
+                .asString()
+                .startsWith("No restart");
     }
 }
