@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
+import java.util.List;
 import picocli.CommandLine;
 
 /** Does not extend {@code Application}: JavaFX must be startable from the class path, and only when it is needed. */
@@ -39,31 +40,9 @@ public final class Main {
 
     static int run(Shell shell, String... args) {
         ConsoleCommand root = new ConsoleCommand(shell);
-        return new CommandLine(root)
-                .addSubcommand(new DemoCommand(shell))
-                .addSubcommand(new TrainCommand(shell))
-                .addSubcommand(new WatchCommand(shell))
-                .addSubcommand(new ServeCommand(shell))
-                .addSubcommand(new AckCommand(shell))
-                .addSubcommand(new SilenceCommand(shell))
-                .addSubcommand(new NoteCommand(shell))
-                .addSubcommand(new TestPageCommand(shell))
-                .addSubcommand(new InspectCommand(shell))
-                .addSubcommand(new ProbeCommand(shell))
-                .addSubcommand(new SweepCommand(shell))
-                .addSubcommand(new JudgeCommand(shell))
-                .addSubcommand(new CompareCommand(shell))
-                .addSubcommand(new PlanCommand(shell))
-                .addSubcommand(new ReviewCommand(shell))
-                .addSubcommand(new DiagnoseCommand(shell))
-                .addSubcommand(new ReplayCommand(shell))
-                .addSubcommand(new ReportCommand(shell))
-                .addSubcommand(new ExportCommand(shell))
-                .addSubcommand(new SimulateCommand(shell))
-                .addSubcommand(new DoctorCommand(shell))
-                .addSubcommand(new CompletionCommand(shell))
-                .addSubcommand(new CommandLine.HelpCommand())
-                .setOut(shell.out())
+        CommandLine line = new CommandLine(root);
+        subcommands(shell, args.length == 0 ? "" : args[0]).forEach(line::addSubcommand);
+        return line.setOut(shell.out())
                 .setErr(shell.err())
                 .setExpandAtFiles(false)
                 .setUsageHelpWidth(100)
@@ -86,6 +65,44 @@ public final class Main {
                     return failure instanceof ConfigException ? 2 : 1;
                 })
                 .execute(args);
+    }
+
+    /** Reading every command's options takes a tenth of a second, so a command that needs no other is given alone. */
+    private static List<Object> subcommands(Shell shell, String wanted) {
+        List<Object> all = List.of(
+                new DemoCommand(shell),
+                new TrainCommand(shell),
+                new WatchCommand(shell),
+                new ServeCommand(shell),
+                new AckCommand(shell),
+                new SilenceCommand(shell),
+                new NoteCommand(shell),
+                new TestPageCommand(shell),
+                new InspectCommand(shell),
+                new ProbeCommand(shell),
+                new SweepCommand(shell),
+                new JudgeCommand(shell),
+                new CompareCommand(shell),
+                new PlanCommand(shell),
+                new ReviewCommand(shell),
+                new DiagnoseCommand(shell),
+                new ReplayCommand(shell),
+                new ReportCommand(shell),
+                new ExportCommand(shell),
+                new SimulateCommand(shell),
+                new DoctorCommand(shell),
+                new CompletionCommand(shell),
+                new CommandLine.HelpCommand());
+        return all.stream()
+                .filter(command ->
+                        !(command instanceof CompletionCommand || command instanceof CommandLine.HelpCommand))
+                .filter(command -> command.getClass()
+                        .getAnnotation(CommandLine.Command.class)
+                        .name()
+                        .equals(wanted))
+                .findFirst()
+                .map(List::of)
+                .orElse(all);
     }
 
     /** The arguments are not logged, since a URL or a header among them can hold a secret. */

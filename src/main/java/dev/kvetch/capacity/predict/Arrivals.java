@@ -2,26 +2,29 @@ package dev.kvetch.capacity.predict;
 
 import dev.kvetch.model.capacity.LengthSpread;
 import dev.kvetch.model.capacity.RequestMix;
-import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.hipparchus.random.RandomDataGenerator;
 
 /**
  * A fixed sequence of requests, the same for every cost and rate. Two runs then differ by what was changed, and not by
- * luck. Each round of lengths holds every length once, so that even a short run has the right means.
+ * luck. Each round of lengths holds every length once, so that even a short run has the right means. Not thread-safe.
  */
 final class Arrivals {
     private static final int LENGTH = 65_536;
 
+    private final RandomDataGenerator random = new RandomDataGenerator(1);
+    private final double burstiness;
+    /** Drawn only as far as they are needed, since most runs use a few thousand. */
     private final double[] gaps = new double[LENGTH];
+
+    private int drawn;
     private final double[] fresh;
     private final double[] outputs;
 
     Arrivals(RequestMix mix) {
-        RandomDataGenerator random = new RandomDataGenerator(1);
+        this.burstiness = mix.burstiness();
         this.fresh = lengths(mix.fresh(), random);
         this.outputs = lengths(mix.output(), random);
-        Arrays.setAll(gaps, i -> random.nextGamma(1 / mix.burstiness(), mix.burstiness()));
     }
 
     /** What the gaps before so many requests add up to. Their mean is about 1. */
@@ -30,6 +33,9 @@ final class Arrivals {
     }
 
     double gap(int request) {
+        for (; drawn <= request % LENGTH; drawn++) {
+            gaps[drawn] = random.nextGamma(1 / burstiness, burstiness);
+        }
         return gaps[request % LENGTH];
     }
 

@@ -2,6 +2,7 @@ package dev.kvetch.capacity.predict;
 
 import dev.kvetch.model.capacity.Estimate;
 import dev.kvetch.model.capacity.Limits;
+import dev.kvetch.model.capacity.PoolFit;
 import dev.kvetch.model.capacity.Prediction;
 import dev.kvetch.model.capacity.ReplicaModel;
 import dev.kvetch.model.capacity.RequestMix;
@@ -13,6 +14,7 @@ import dev.kvetch.model.metric.Unit;
 import dev.kvetch.model.result.Bottleneck;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
@@ -50,22 +52,35 @@ final class Forecast {
     private final Runs runs;
 
     Forecast(ReplicaModel model, RequestMix mix) {
+        this(model, mix, new Arrivals(mix));
+    }
+
+    Forecast(ReplicaModel model, RequestMix mix, Arrivals arrivals) {
         this.model = model;
         this.mix = mix;
-        this.runs = new Runs(model, mix);
+        this.runs = new Runs(model, mix, arrivals);
     }
 
     /** Missing when a request of the mean length does not fit into the KV cache. */
     Limits limits(Slo slo) {
+        return bestGuess(slo).limits().get();
+    }
+
+    PoolFit.BestGuess bestGuess(Slo slo) {
         if (mix.promptTokens() + mix.output().mean() > model.kvTokens() / model.ranks()) {
-            return Limits.missing(new Reading.Missing(
+            Reading.Missing why = new Reading.Missing(
                     Reading.Reason.NO_REQUESTS,
                     "a request of this length does not fit into the KV cache of "
-                            + Unit.TOKENS.format(model.kvTokens() / model.ranks())));
+                            + Unit.TOKENS.format(model.kvTokens() / model.ranks()));
+            return PoolFit.BestGuess.of(new PoolFit.Result(Optional.of(model), Limits.missing(why)));
         }
         Outcome full = runs.saturated(model.cost());
+        Runs.Inside inside = runs.inside(model.cost(), slo, full.rate() * model.ranks());
+        return new PoolFit.BestGuess(Optional.of(model), inside.rate(), () -> withIntervals(slo, full, inside));
+    }
+
+    private Limits withIntervals(Slo slo, Outcome full, Runs.Inside inside) {
         double most = full.rate() * model.ranks();
-        Runs.Inside inside = runs.inside(model.cost(), slo, most);
         Runs least = model.cap().known() ? runs : runs.atLeastCap();
         StepCost fast = draw(full.batch(), LOW);
         StepCost slow = draw(

@@ -73,14 +73,14 @@ final class Learner {
         this.burstiness = burstiness;
     }
 
-    PoolFit.Result fit(Slo slo) {
-        Optional<ReplicaModel> learnt = setup.obstacle().isPresent() ? Optional.empty() : model();
-        if (learnt.isEmpty()) {
-            return new PoolFit.Result(learnt, Limits.missing(setup.obstacle().orElse(TOO_LITTLE)));
+    PoolFit.BestGuess fit(Slo slo) {
+        ReplicaModel model = setup.obstacle().isPresent() ? null : model().orElse(null);
+        if (model == null || !model.mix().hasLengths()) {
+            Reading.Missing why = model == null ? setup.obstacle().orElse(TOO_LITTLE) : NO_LENGTHS;
+            return PoolFit.BestGuess.of(new PoolFit.Result(Optional.ofNullable(model), Limits.missing(why)));
         }
-        RequestMix mix = learnt.get().mix();
-        return new PoolFit.Result(
-                learnt, mix.hasLengths() ? new Forecast(learnt.get(), mix).limits(slo) : Limits.missing(NO_LENGTHS));
+        Arrivals arrivals = new Arrivals(model.mix());
+        return new Forecast(model.withFrontEnd(frontEnd(model, arrivals)), model.mix(), arrivals).bestGuess(slo);
     }
 
     /** Empty while there are too few requests or steps. */
@@ -116,7 +116,7 @@ final class Learner {
         if (!setup.cap().known() && stated > 0 && stated * ranks >= setup.cap().requests()) {
             model = model.withStatedCap(stated);
         }
-        return Optional.of(mix.hasLengths() ? model.withFrontEnd(frontEnd(model)) : model);
+        return Optional.of(model);
     }
 
     private RequestMix mix(int ranks) {
@@ -188,12 +188,12 @@ final class Learner {
     }
 
     /** What the batch leaves unexplained of the TTFT that was seen while nothing waited. */
-    private double frontEnd(ReplicaModel model) {
+    private double frontEnd(ReplicaModel model, Arrivals arrivals) {
         if (!(totals.calmRate.get() > 0 && totals.calmTtft.get() > 0)) {
             return 0;
         }
-        Runs unlimited =
-                new Runs(model.withCap(new BatchCap(setup.cap().requests(), BatchCap.Source.UNKNOWN)), model.mix());
+        Runs unlimited = new Runs(
+                model.withCap(new BatchCap(setup.cap().requests(), BatchCap.Source.UNKNOWN)), model.mix(), arrivals);
         return Math.max(
                 0,
                 totals.calmTtft.get()

@@ -36,8 +36,8 @@ final class Runs {
     private final Arrivals arrivals;
     private final double cap;
 
-    Runs(ReplicaModel model, RequestMix mix) {
-        this(model, mix, new Arrivals(mix), model.cap().assumed(model.ranks()));
+    Runs(ReplicaModel model, RequestMix mix, Arrivals arrivals) {
+        this(model, mix, arrivals, model.cap().assumed(model.ranks()));
     }
 
     private Runs(ReplicaModel model, RequestMix mix, Arrivals arrivals, double cap) {

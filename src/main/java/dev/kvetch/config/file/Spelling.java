@@ -13,12 +13,17 @@ public final class Spelling {
 
     /** Letter case and the choice of dash, underscore or space do not matter. */
     public static String fold(String word) {
-        return word.strip().toLowerCase(Locale.ROOT).replaceAll("[-_ ]", "");
+        return word.strip()
+                .toLowerCase(Locale.ROOT)
+                .replace("-", "")
+                .replace("_", "")
+                .replace(" ", "");
     }
 
     public static <T> T choose(String typed, String what, Collection<T> choices, Function<T, String> name) {
+        String wanted = fold(typed);
         return choices.stream()
-                .filter(choice -> fold(name.apply(choice)).equals(fold(typed)))
+                .filter(choice -> fold(name.apply(choice)).equals(wanted))
                 .findFirst()
                 .orElseThrow(() -> new ConfigException(
                         unknown(typed, what, choices.stream().map(name).toList())));

@@ -1,6 +1,7 @@
 package dev.kvetch.diagnosis.forecast;
 
 import dev.kvetch.model.capacity.Estimate;
+import dev.kvetch.model.capacity.Limits;
 import dev.kvetch.model.capacity.Pool;
 import dev.kvetch.model.cause.Advice;
 import dev.kvetch.model.cause.Cause;
@@ -42,11 +43,10 @@ final class CapacityAdvice {
 
     /** The general advice stands where the model does not know, or finds that the replicas should suffice, as they may once a fault is mended. */
     static Advice moreReplicas(Pool pool, double rate) {
-        int needed = pool.limits().replicasFor(rate).orElse(0);
+        int needed = Limits.replicas(rate, pool.sloRate()).orElse(0);
         int more = needed - pool.replicas();
         return more > 0 && needed > 0 && pool.unread() == 0
-                ? new Advice.AddReplicas(
-                        more, needed, needed * pool.limits().sloRate().value(), pool.capUnknown())
+                ? new Advice.AddReplicas(more, needed, needed * pool.sloRate(), pool.capUnknown())
                 : SHED_LOAD;
     }
 

@@ -36,7 +36,7 @@ final class KneeWatch {
     }
 
     private static Optional<Warning> judge(Demand.Trend trend, Demand demand, Pool pool) {
-        double knee = pool.limits().sloRate().value();
+        double knee = pool.sloRate();
         double lately = demand.lately(trend.span().to());
         double horizon = KneeLimits.HORIZON_SHARE * trend.span().length().toSeconds();
         double seconds = Math.max(0, (knee - Math.min(lately, trend.now())) / trend.perSecond());
@@ -57,7 +57,7 @@ final class KneeWatch {
 
     /** With no time, since the load is not known to rise any more. An added replica ends it at once. */
     private static Optional<Warning> stillNear(Warning last, Demand demand, Pool pool, long now) {
-        double knee = pool.limits().sloRate().value();
+        double knee = pool.sloRate();
         double lately = demand.lately(now);
         return Optional.of(new Warning(
                         new Fact.NearKnee(lately, knee, lately >= knee ? 0 : Double.NaN),

@@ -33,7 +33,8 @@ public record Limits(Estimate maxRate, Estimate sloRate, Bottleneck.Kind limit, 
         return replicas(rate, sloRate.low());
     }
 
-    private static OptionalInt replicas(double rate, double each) {
+    /** @param each what one replica serves */
+    public static OptionalInt replicas(double rate, double each) {
         return each > 0 && rate >= 0
                 ? OptionalInt.of((int) Math.max(1, Math.ceil(rate / each - 1e-9)))
                 : OptionalInt.empty();

@@ -45,7 +45,12 @@ public record Pool(
     }
 
     public Optional<ReplicaModel> learnt() {
-        return fit.get().learnt();
+        return fit.bestGuess().learnt();
+    }
+
+    /** The best guess of the most that one replica serves inside the SLO, or NaN. It costs less than {@link #limits}. */
+    public double sloRate() {
+        return fit.bestGuess().sloRate();
     }
 
     /** Of one replica. */

@@ -14,15 +14,27 @@ public final class PoolFit {
      */
     public record Result(Optional<ReplicaModel> learnt, Limits limits) {}
 
-    private final Supplier<Result> work;
+    /**
+     * All that diagnosis needs, for a third of the work.
+     *
+     * @param sloRate the value of that limit, or NaN
+     * @param limits does the rest, which is their intervals
+     */
+    public record BestGuess(Optional<ReplicaModel> learnt, double sloRate, Supplier<Limits> limits) {
+        public static BestGuess of(Result known) {
+            return new BestGuess(known.learnt(), known.limits().sloRate().value(), known::limits);
+        }
+    }
+
+    private Supplier<BestGuess> work;
     private volatile Optional<Result> result = Optional.empty();
 
-    public PoolFit(Supplier<Result> work) {
+    public PoolFit(Supplier<BestGuess> work) {
         this.work = work;
     }
 
     public static PoolFit of(Result known) {
-        PoolFit fit = new PoolFit(() -> known);
+        PoolFit fit = new PoolFit(() -> BestGuess.of(known));
         fit.result = Optional.of(known);
         return fit;
     }
@@ -32,9 +44,19 @@ public final class PoolFit {
         return result.isPresent();
     }
 
+    public synchronized BestGuess bestGuess() {
+        BestGuess guess = work.get();
+        work = () -> guess;
+        return guess;
+    }
+
     public synchronized Result get() {
         if (result.isEmpty()) {
-            result = Optional.of(work.get());
+            BestGuess guess = bestGuess();
+            Result whole = new Result(guess.learnt(), guess.limits().get());
+            // This lets go of the samples and the runs behind it.
+            work = () -> BestGuess.of(whole);
+            result = Optional.of(whole);
         }
         return result.orElseThrow();
     }
