@@ -327,6 +327,8 @@
           <useModulePath>false</useModulePath>
           <!-- Most tests run a simulation on one thread, so two at once take half the time. -->
           <forkCount>2</forkCount>
+          <!-- The two already fill a small machine, so a collector with threads of its own would only be in their way. -->
+          <argLine>-XX:+UseSerialGC -Xms512m -Xmx2g</argLine>
           <environmentVariables>
             <KVETCH_HOME>${project.build.directory}/test-home</KVETCH_HOME>
           </environmentVariables>

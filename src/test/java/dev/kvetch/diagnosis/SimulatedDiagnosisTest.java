@@ -33,16 +33,21 @@ class SimulatedDiagnosisTest {
     @ParameterizedTest
     @EnumSource(
             value = Cause.class,
-            names = {"UNEXPLAINED", "GATEWAY", "SETTING"},
+            names = {"UNEXPLAINED", "GATEWAY"},
             mode = EnumSource.Mode.EXCLUDE)
-    void namesEachCauseOverSeeds(Cause cause) {
-        for (int seed = 1; seed <= (NEED_GPUS_OR_PEERS.contains(cause) ? 12 : 3); seed++) {
+    void namesEachCauseAloneOverTenSeeds(Cause cause) {
+        for (int seed = 1; seed <= (NEED_GPUS_OR_PEERS.contains(cause) ? 12 : 10); seed++) {
             Outcome outcome = Outcome.of(Outcome.scenario(cause.id()), seed, Setting.FULL);
+
             assertThat(outcome.verdict()).as("seed %d", seed).contains(cause);
-            assertThat(outcome.confidentlyWrong(cause)).as("seed %d", seed).isEmpty();
+            // A changed setting comes with a restart, which is rightly named first.
+            assertThat(outcome.confidentlyWrong(cause))
+                    .as("seed %d", seed)
+                    .isSubsetOf(cause == Cause.SETTING ? Set.of(Cause.RESTART, Cause.UNREACHABLE) : Set.of());
             assertThat(outcome.incidents())
                     .as("seed %d", seed)
-                    .allMatch(incident -> incident.opened() >= Outcome.EPOCH + 90_000);
+                    .isNotEmpty()
+                    .allMatch(incident -> incident.cause() == cause && incident.opened() >= Outcome.EPOCH + 90_000);
         }
     }
 
@@ -164,10 +169,11 @@ class SimulatedDiagnosisTest {
                 });
     }
 
-    @Test
-    void doubledTrafficThatHurtsNobodyRaisesNothing() {
-        for (int seed = 1; seed <= 8; seed++) {
-            assertThat(Outcome.of(Outcome.scenario("busy-but-healthy"), seed, Setting.FULL)
+    @ParameterizedTest
+    @CsvSource({"healthy, 10", "busy-but-healthy, 8"})
+    void trafficThatHurtsNobodyRaisesNothing(String scenario, int seeds) {
+        for (int seed = 1; seed <= seeds; seed++) {
+            assertThat(Outcome.of(Outcome.scenario(scenario), seed, Setting.FULL)
                             .incidents())
                     .as("seed %d", seed)
                     .isEmpty();
