@@ -36,7 +36,7 @@ steps:
       When the batch is full, new requests wait in the *queue*.
   - screen: batch
     text: >
-      This is a simulated replica with a batch cap of 8. The queue, on the left, is empty. Each row is a place in the batch.
+      This is a simulated replica, named vllm-0, with a batch cap of 8. The queue, on the left, is empty. Each row is a place in the batch.
       A request in it has a bar for its prompt, and a growing bar for its answer. When the answer is complete, the place is free again.
   - screen: charts
     skip: 10 s

@@ -11,16 +11,16 @@ steps:
     speed: 0.25
     text: >
       This is one replica, in slow motion. Each row is a request. First its prompt is read, which is called *prefill*: the
-      bar on the left fills. Then its answer is written, which is called *decode*: the bar on the right grows.
+      grey bar on the left fills with blue. Then its answer is written, which is called *decode*: the bar on the right grows.
   - screen: steps
     speed: 0.25
     text: >
-      The engine works in rounds called *steps*, which the strip at the bottom shows. In a step, the GPU reads all the
+      The engine works in rounds called *steps*, which the strip at the bottom shows. One takes about 30 ms, or thousandths of a second. In a step, the GPU reads all the
       weights once. That gives each answer just one more token, but it can read hundreds of tokens of a prompt.
   - screen: replica
     speed: 0.25
     text: >
-      For each token that it has read or written, the model keeps notes, called *KV*. They fill the *KV pool* on the right,
+      For each token that it has read or written, the model keeps notes, called *KV* for “keys and values”. They fill the *KV pool* on the right,
       a fixed part of the GPU's memory, until the request ends.
   - ask: The prompts here have about 3,500 tokens, and the answers only 70. Which takes longer?
     choices: [Reading the prompt, Writing the answer]
@@ -28,8 +28,7 @@ steps:
     screen: charts
     skip: 10 s
     text: >
-      On average, writing the answer takes {decode_time}, and reading the prompt only {prefill_time}. (There are 1,000 ms
-      in a second.) Reading is cheap for each token, and writing is dear.
+      On average, writing the answer takes {decode_time}, and reading the prompt only {prefill_time}.  Reading is cheap for each token, and writing is dear.
   - ask: Now the prompts become a quarter as long. What gets much shorter?
     choices: [Prefill, Decode, Both]
     answer: 1

@@ -5,7 +5,7 @@ scenario:
   description: One replica that runs 32 requests at most.
   variation: 0%
   gpu-refresh: 2 s
-  settings: {rate: 2.5, max-batch: 32, prefix-tokens: 0, user-tokens: 500}
+  settings: {rate: 3.2, max-batch: 32, prefix-tokens: 0, user-tokens: 230, output-tokens: 115}
 steps:
   - screen: charts
     text: >
@@ -20,7 +20,7 @@ steps:
     choices: ["Yes", "No"]
     answer: 2
     screen: charts
-    settings: {rate: 7.5}
+    settings: {rate: 9.6}
     skip: 70 s
     text: >
       With requests arriving at {arrival_rate}, TTFT p95 is {ttft p95}. A prediction has a range, so plan for its low end.
@@ -30,11 +30,11 @@ steps:
     skip: 70 s
     text: >
       A *sweep* measures the limit. It needs a replica with no users, so this one's have been sent away. Press Start, and
-      agree. For about a minute, Kvetch sends 2, 8, 16, 32 and then 64 requests at once.
+      agree. For a minute or two, Kvetch sends 2, 8, 16, 32 and then 64 requests at once.
   - ask: The batch cap is 32. What do 64 requests at once give, compared with 32?
     choices: [Twice the throughput, The same throughput and a long wait]
     answer: 2
     screen: sweep
     text: >
-      The second 32 can only queue. In a finished sweep, the curve of throughput goes flat at the cap, and TTFT leaves the SLO. The
-      highest load inside the SLO is the figure to sign, and Export writes it as a report.
+      The second 32 can only queue, so a finished sweep goes flat at the cap. Its rate is above the prediction, because its
+      requests are all alike and never bunch up. Before you sign for a figure, sweep with your own traffic.

@@ -10,16 +10,10 @@ steps:
   - screen: charts
     text: >
       *TTFT*, the time to the first token, is how long a user stares at nothing: first the queue, and then prefill. On
-      this healthy replica it is {ttft} on average.
+      this healthy replica it is {ttft} on average. Any such wait is a *latency*. Its chart often rises tenfold from line to line.
   - screen: charts
     text: >
-      *TPOT*, the time per output token, is one answer's average pace after its first token: {tpot}. *ITL*, the
-      *inter-token latency*, is each single gap between two tokens: {itl} on average. While all is smooth, the two agree.
-  - screen: probe
-    point-at: probe-send
-    text: >
-      Measure them yourself, by pressing Send. Kvetch sends one request of its own, a *probe*, and times it. Find its TTFT
-      and its TPOT among the figures, and then go on.
+      *TPOT*, the time per output token, is one answer's average pace after its first token: {tpot}. *ITL*, the inter-token latency, is each single gap between two tokens: {itl} on average. While all is smooth, the two agree.
   - ask: Now the batch cap is lowered to 6, so most requests must queue. What gets worse?
     choices: ["The wait, TTFT", "The pace, TPOT", Both]
     answer: 1

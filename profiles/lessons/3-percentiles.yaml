@@ -34,7 +34,7 @@ steps:
   - screen: charts
     text: >
       So a service promises a percentile, such as “a TTFT p95 under 1 s”. That promise is its *SLO*, or service level
-      objective. Here p95 is {ttft p95}, and the dashed line is the SLO's limit.
+      objective. Here p95 is {ttft p95}, and the dashed line is the limit. The shading is the range in which p95 certainly lies.
   - diagram:
       - [(Waits), "up to 0.1 s\n90", "0.1 to 0.5 s\n6", "0.5 to 1 s\n3", "1 to 2.5 s\n1"]
       - [(p95 lies somewhere between 0.1 and 0.5 s)]

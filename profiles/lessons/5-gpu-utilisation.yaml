@@ -35,5 +35,5 @@ steps:
     settings: {stalled: true}
     skip: 40 s
     text: >
-      It reads {gpu_util}, because the stuck program keeps the GPU spinning, and throughput is {output_tokens}. Busy is not
+      Utilisation reads {gpu_util}, because the stuck program keeps the GPU spinning, and throughput is {output_tokens}. Busy is not
       the same as useful.

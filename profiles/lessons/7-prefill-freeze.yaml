@@ -31,7 +31,7 @@ steps:
     point-at: probe-pairing
     settings: {huge-prompt-every: 0 s}
     text: >
-      The huge prompts have stopped, and a probe can still prove the weakness. Choose “Beside a huge prompt”, press Send,
+      The huge prompts have stopped, and a *probe*, a request that Kvetch sends and times itself, can still prove the weakness. Choose “Beside a huge prompt”, press Send,
       and find the freeze in the timeline.
   - screen: replica
     settings: {huge-prompt-every: 8 s}

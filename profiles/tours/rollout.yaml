@@ -25,7 +25,8 @@ steps:
     text: >
       A request that is served inside the SLO costs {cost_per_good_request} in GPU time, at a TTFT p95 of {ttft p95}. Now a rollout begins. By mistake,
       its new setting gives the engine far less GPU memory.
-  - replicas: [0, 1]
+  - meanwhile: Two of the four replicas restart with the new setting.
+    replicas: [0, 1]
     settings: {memory-share: 40%}
     remedy: restart
     skip: 70 s
@@ -45,11 +46,14 @@ steps:
       It also counts the harm. {harm} {waste} A request inside the SLO now costs {cost_per_good_request}, and TTFT p95 is {ttft p95}.
   - text: >
       Kvetch changes nothing itself, and says what to do: {advice}
-  - remedy: roll-back
-    skip: 220 s
-    text: >
-      The two replicas have restarted with their old setting, and the charts show the queue emptying and TTFT coming back. {verdict}
   - screen: charts
+    remedy: roll-back
+    skip: 130 s
+    meanwhile: The two replicas restart with their old setting. Watch the queue empty, and the first tokens come quickly again.
     text: >
-      A request inside the SLO costs {cost_per_good_request} again, and TTFT p95 is {ttft p95}. That is the tour. To watch your own servers, choose
+      TTFT p95 is back at {ttft p95}, {waiting} requests wait, and a request inside the SLO costs {cost_per_good_request} again.
+  - skip: 90 s
+    meanwhile: Kvetch keeps the incident open for a while, in case the trouble returns.
+    text: >
+      {verdict} That is the tour. To watch your own servers, choose
       Connect in the menu at the top left. To learn more, open Training.

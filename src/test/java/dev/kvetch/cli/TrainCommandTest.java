@@ -110,8 +110,7 @@ class TrainCommandTest {
                 Instant.parse("2026-01-05T10:00:00Z").minusSeconds(drill),
                 score,
                 0,
-                60,
-                List.of("load"));
+                60);
     }
 
     @Test
@@ -127,7 +126,7 @@ class TrainCommandTest {
         Files.writeString(folder.resolve("a.results"), "\uFEFF" + formula.text().replace("\n", "\r\n"));
         Files.writeString(folder.resolve("b-early.results"), early.text());
         Files.writeString(
-                Files.createDirectory(folder.resolve("stick")).resolve("B.RESULTS"),
+                Files.createDirectory(folder.resolve("stick")).resolve("B.RESULTS.txt"),
                 early.with(attempt(2, 100)).text());
         Files.writeString(folder.resolve("c.results"), damaged.substring(0, damaged.indexOf("check")));
         Files.writeString(folder.resolve("edited.results"), damaged.replace("score: 90", "score: 99"));
@@ -142,7 +141,7 @@ class TrainCommandTest {
                         "=1+1 | 100 | 70 | 170 | 1",
                         "Pupil B, \"B\" | – | 40 (again: 100) | 40 | 0",
                         "Average | 100 | 55 | 105");
-        assertThat(run.err()).contains("c.results: it was cut off or changed", "edited.results");
+        assertThat(run.err()).contains("c.results is cut off", "edited.results");
         assertThat(Files.readAllLines(csv))
                 .containsExactly(
                         "pupil,monday 1,monday 1 attempts,monday 1 latest,monday 2,monday 2 attempts,monday 2 latest,total,lessons",
@@ -159,7 +158,7 @@ class TrainCommandTest {
             PupilRecord written = PupilRecord.fresh()
                     .named(name)
                     .withHint("00123")
-                    .with(new Attempt("1e5", "00123", Instant.EPOCH, 0, 1, 0, List.of()));
+                    .with(new Attempt("1e5", "00123", Instant.EPOCH, 0, 1, 0));
 
             assertThat(PupilRecord.read(Files.writeString(folder.resolve("any.results"), written.text())))
                     .isEqualTo(written);

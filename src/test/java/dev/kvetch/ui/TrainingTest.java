@@ -138,12 +138,13 @@ class TrainingTest extends InWindow {
         eventually(() -> assertThat(caption())
                 .isEqualTo("TTFT is " + text("#figure-ttft").replace("p95 ", "") + "."));
         String first = caption();
-        assertThat(text("#mode")).contains("PAUSED");
+        assertThat(text("#sim-pause")).isEqualTo("Resume");
+        assertThat(lookup(".sidebar").queryAll()).isEmpty();
 
         turn(KeyCode.PAGE_DOWN, "WHAT DO YOU EXPECT");
         push(KeyCode.DIGIT1);
         eventually(() -> assertThat(caption())
-                .isEqualTo("Not quite: you expected “Less”. Now "
+                .isEqualTo("Not quite: the answer is “More”. Now "
                         + text("#figure-ttft").replace("p95 ", "") + "."));
         assertThat(first).doesNotContain(text("#figure-ttft").replace("p95 ", ""));
         turn(KeyCode.LEFT, "1 OF 3");

@@ -45,37 +45,15 @@ public record Snapshot(
         Optional<Focus> focus,
         List<String> warnings) {
     public Snapshot with(List<Incident> allIncidents, List<Event> allEvents, Focus newFocus) {
-        return new Snapshot(
-                time,
-                scrapes,
-                failedScrapes,
-                targets,
-                replicas,
-                gpus,
-                allIncidents,
-                alerts,
-                allEvents,
-                slo,
-                pools,
-                Optional.of(newFocus),
-                warnings);
+        return with(allIncidents, alerts, allEvents, slo, pools, Optional.of(newFocus));
+    }
+
+    public Snapshot withSlo(Slo other) {
+        return with(incidents, alerts, events, other, pools, focus);
     }
 
     public Snapshot withPools(List<Pool> others) {
-        return new Snapshot(
-                time,
-                scrapes,
-                failedScrapes,
-                targets,
-                replicas,
-                gpus,
-                incidents,
-                alerts,
-                events,
-                slo,
-                others,
-                focus,
-                warnings);
+        return with(incidents, alerts, events, slo, others, focus);
     }
 
     public Snapshot withWarnings(List<String> newWarnings) {
@@ -115,6 +93,16 @@ public record Snapshot(
     }
 
     private Snapshot with(List<Incident> others, AlertState state) {
+        return with(others, state, events, slo, pools, focus);
+    }
+
+    private Snapshot with(
+            List<Incident> newIncidents,
+            AlertState newAlerts,
+            List<Event> newEvents,
+            Slo newSlo,
+            List<Pool> newPools,
+            Optional<Focus> newFocus) {
         return new Snapshot(
                 time,
                 scrapes,
@@ -122,12 +110,12 @@ public record Snapshot(
                 targets,
                 replicas,
                 gpus,
-                others,
-                state,
-                events,
-                slo,
-                pools,
-                focus,
+                newIncidents,
+                newAlerts,
+                newEvents,
+                newSlo,
+                newPools,
+                newFocus,
                 warnings);
     }
 

@@ -88,9 +88,8 @@ public record DrillCheck(List<Drill> runs, Optional<String> flaw) {
             return Optional.of("its answer is " + ids(drill.causes()) + ", but " + verdict);
         }
         return drill.trials()
-                .flatMap(Trials::leftAlone)
-                .filter(any -> drill.healing().isEmpty())
-                .map(left -> "no remedy heals it, so no pupil could get the points for one. Make the fault milder");
+                .filter(trials -> !trials.canBeHealed(drill.causes()))
+                .map(any -> "no remedy heals it, so no pupil could get the points for one. Make the fault milder");
     }
 
     private static String unharmed(Trials trials) {
@@ -125,7 +124,7 @@ public record DrillCheck(List<Drill> runs, Optional<String> flaw) {
         return List.of(
                 harm(last).map(clause -> "It hurts: " + clause + ".").orElse("It hurts nobody."),
                 "Kvetch says: " + Text.withoutFullStop(String.join("; ", last.verdicts())) + ".",
-                "What heals it: " + remedies(),
+                harm(last).isPresent() ? "What heals it: " + remedies() : "It needs no remedy.",
                 "The pupil reads: " + last.briefing());
     }
 

@@ -164,6 +164,11 @@ public record Evidence(List<Incident> incidents, Snapshot before, Snapshot then,
                 + (earlier.equals(later) ? " stayed at " : " went from " + earlier + " to ") + later);
     }
 
+    boolean rose(Kpi kpi) {
+        return readings(then).get(kpi).figure()
+                > MOVED * readings(before).get(kpi).figure();
+    }
+
     /** Why a cause that the pupil named is not the answer. */
     String against(Cause named, Set<Cause> truth) {
         String name = "“" + named.label() + "”";
@@ -181,7 +186,10 @@ public record Evidence(List<Incident> incidents, Snapshot before, Snapshot then,
             for (IncidentView.OtherCause other :
                     IncidentView.of(incident, IncidentWording.Tense.PAST).ruledOut()) {
                 if (other.cause() == named) {
-                    return name + " does not fit " + incident.source() + ": " + other.reason() + ".";
+                    boolean held = incident.explanation().ruledOut().stream()
+                            .anyMatch(note -> note.cause() == named && note.reason() instanceof Fact.Held);
+                    return name + " does not fit " + incident.source() + ": " + other.reason()
+                            + (held ? ". That is no clear rise." : ".");
                 }
             }
         }

@@ -3,6 +3,7 @@ package dev.kvetch.training.drill;
 import static java.util.stream.Collectors.joining;
 
 import dev.kvetch.model.cause.Cause;
+import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.metric.Unit;
 import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.sim.Remedy;
@@ -40,16 +41,23 @@ public record Score(Part cause, Part remedy, Part speed, int hints) {
     public static Score of(Drill drill, Answer answer) {
         long both = answer.causes().stream().filter(drill.causes()::contains).count();
         long either = answer.causes().size() + drill.causes().size() - both;
-        double right = either == 0 ? 1 : (double) both / either;
+        double exact = either == 0 ? 1 : (double) both / either;
+        double right = exact == 0
+                        && answer.causes().size() == 1
+                        && isAkin(drill, answer.causes().iterator().next())
+                ? 0.5
+                : exact;
         double quick = Math.max(
                 0,
                 Math.min(
                         1,
                         (double) SLOW.minus(answer.took()).toSeconds()
                                 / SLOW.minus(QUICK).toSeconds()));
-        String speedRule = right > 0
-                ? "An answer within 2 minutes gets all the points."
-                : "Speed counts only when the cause is right.";
+        String speedRule = byShare(
+                right,
+                "An answer within 2 minutes gets all the points.",
+                "Speed counts only as far as the cause is right.",
+                "Speed counts only when the cause is right.");
         return new Score(
                 new Part(
                         (int) Math.round(FOR_THE_CAUSE * right),
@@ -93,8 +101,22 @@ public record Score(Part cause, Part remedy, Part speed, int hints) {
         }
         return answer.causes().stream()
                 .filter(named -> !drill.causes().contains(named))
-                .map(named -> " " + drill.evidence().against(named, drill.causes()))
+                .map(named -> " "
+                        + (isAkin(drill, named) ? akin(drill) : drill.evidence().against(named, drill.causes())))
                 .collect(joining());
+    }
+
+    private static boolean isAkin(Drill drill, Cause named) {
+        return drill.causes().stream().anyMatch(cause -> Signs.areAkin(cause, named))
+                && drill.evidence().rose(Kpi.OUTPUT_LENGTH);
+    }
+
+    private static String akin(Drill drill) {
+        return "Answers did grow. The name depends on what then runs out, the KV cache or the places in the batch"
+                + drill.evidence()
+                        .course(Kpi.KV_USAGE)
+                        .map(course -> ", and " + course)
+                        .orElse("") + ".";
     }
 
     private static Part tried(Drill drill, Trials trials, Answer answer) {
@@ -109,7 +131,7 @@ public record Score(Part cause, Part remedy, Part speed, int hints) {
             boolean aimed = answer.remedies().stream().anyMatch(Remedy::actsOnOneReplica);
             boolean fits = !answer.remedies().isEmpty()
                     && (!aimed || answer.replica() == trials.culprit())
-                    && usual(drill).containsAll(answer.remedies());
+                    && Signs.remedies(drill.causes()).containsAll(answer.remedies());
             String outcome = ": three minutes later, " + left.get().clause() + ".";
             return fits
                     ? remedy(0.5, chosen + " is of the right kind, but not enough here" + outcome)
@@ -128,7 +150,7 @@ public record Score(Part cause, Part remedy, Part speed, int hints) {
 
     /** A recording cannot be run again with a change. */
     private static Part byUsualRemedy(Drill drill, Answer answer) {
-        List<Remedy> fitting = usual(drill);
+        List<Remedy> fitting = Signs.remedies(drill.causes());
         double forWaiting = fitting.isEmpty() ? 1 : 0;
         double share = answer.remedies().isEmpty()
                 ? forWaiting
@@ -139,12 +161,6 @@ public record Score(Part cause, Part remedy, Part speed, int hints) {
                 names(answer.remedies(), Remedy::label, "Waiting")
                         + byShare(share, " fits", " fits in part", " does not fit")
                         + " the cause. It cannot be tried on a recording.");
-    }
-
-    private static List<Remedy> usual(Drill drill) {
-        return drill.causes().stream()
-                .flatMap(cause -> Signs.remedies(cause).stream())
-                .toList();
     }
 
     private static Part remedy(double share, String why) {

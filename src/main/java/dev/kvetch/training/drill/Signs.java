@@ -3,8 +3,10 @@ package dev.kvetch.training.drill;
 import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.sim.Remedy;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** What a teacher knows of each cause before any run. */
 final class Signs {
@@ -58,5 +60,17 @@ final class Signs {
             case SETTING -> List.of(Remedy.ROLL_BACK);
             case RESTART, UNEXPLAINED -> List.of();
         };
+    }
+
+    static List<Remedy> remedies(Set<Cause> causes) {
+        return causes.stream()
+                .flatMap(cause -> remedies(cause).stream())
+                .distinct()
+                .toList();
+    }
+
+    /** Both begin with longer answers, and differ only in what then runs out: the KV cache, or the places in the batch. */
+    static boolean areAkin(Cause one, Cause other) {
+        return EnumSet.of(one, other).equals(EnumSet.of(Cause.KV_PRESSURE, Cause.LONG_ANSWERS));
     }
 }

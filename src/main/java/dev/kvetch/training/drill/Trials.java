@@ -82,21 +82,16 @@ public final class Trials {
      * that does. None when it heals by itself.
      */
     List<List<Remedy>> healing(Set<Cause> causes) {
-        if (leftAlone.isEmpty()) {
-            return List.of();
-        }
-        List<Remedy> usual = causes.stream()
-                .flatMap(cause -> Signs.remedies(cause).stream())
-                .distinct()
-                .toList();
-        List<List<Remedy>> alone = healingOf(Stream.concat(usual.stream(), Stream.of(Remedy.values()))
-                .distinct()
-                .map(List::of));
-        return alone.isEmpty()
-                ? healingOf(usual.stream()
-                        .flatMap(first ->
-                                usual.stream().skip(usual.indexOf(first) + 1L).map(second -> List.of(first, second))))
-                : alone;
+        List<List<Remedy>> alone =
+                singles(causes).toList().parallelStream().filter(this::heals).toList();
+        return alone.isEmpty() ? pairs(causes).filter(this::heals).toList() : alone;
+    }
+
+    /** Whether it heals by itself, or {@link #healing} would find anything. It stops at the first that does. */
+    boolean canBeHealed(Set<Cause> causes) {
+        return leftAlone.isEmpty()
+                || (causes.size() > 1 && pairs(causes).anyMatch(this::heals))
+                || Stream.concat(singles(causes), pairs(causes)).anyMatch(this::heals);
     }
 
     /** Such as “Drain” for vllm-1. */
@@ -107,10 +102,20 @@ public final class Trials {
                         : "");
     }
 
-    private List<List<Remedy>> healingOf(Stream<List<Remedy>> candidates) {
-        return candidates.toList().parallelStream()
-                .filter(remedies -> after(remedies, culprit()).isEmpty())
-                .toList();
+    private boolean heals(List<Remedy> remedies) {
+        return leftAlone.isPresent() && after(remedies, culprit()).isEmpty();
+    }
+
+    private static Stream<List<Remedy>> singles(Set<Cause> causes) {
+        return Stream.concat(Signs.remedies(causes).stream(), Stream.of(Remedy.values()))
+                .distinct()
+                .map(List::of);
+    }
+
+    private static Stream<List<Remedy>> pairs(Set<Cause> causes) {
+        List<Remedy> usual = Signs.remedies(causes);
+        return usual.stream()
+                .flatMap(first -> usual.stream().skip(usual.indexOf(first) + 1L).map(second -> List.of(first, second)));
     }
 
     /** Empty when none of the remedies changes anything. */

@@ -72,6 +72,7 @@ public record Lesson(String id, String title, String summary, Scenario scenario,
     private static Step step(Yaml yaml, int replicas) {
         yaml.keys(
                 "text",
+                "meanwhile",
                 "screen",
                 "point-at",
                 "look-at",
@@ -92,6 +93,7 @@ public record Lesson(String id, String title, String summary, Scenario scenario,
                 .toList();
         Step step = new Step(
                 yaml.require("text").as(Lesson::checked),
+                yaml.text("meanwhile", "").strip(),
                 new Step.Picture(
                         yaml.get("screen", text -> named(text, "screen", Step.Screen.values()))
                                 .orElse(diagram.isEmpty() ? Step.Screen.OVERVIEW : Step.Screen.DIAGRAM),

@@ -17,9 +17,10 @@ import java.util.regex.Matcher;
  * One page of a lesson.
  *
  * @param text with {@link Quote}s in braces. A word between asterisks is being explained.
+ * @param meanwhile what is said until the figures of its text are there
  * @param question what the pupil is asked to predict before the step begins
  */
-public record Step(String text, Picture picture, Change change, Optional<Question> question) {
+public record Step(String text, String meanwhile, Picture picture, Change change, Optional<Question> question) {
     public enum Screen {
         /** A large chart of each figure that the text quotes. */
         CHARTS,

@@ -5,28 +5,24 @@ import dev.kvetch.config.file.Quantities;
 import dev.kvetch.config.file.Yaml;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 
 /**
- * One answer to a drill.
+ * One answer to a drill. It holds no cause, since pupils pass their files around on one stick.
  *
  * @param drill its id
- * @param named the ids of the causes that the pupil named
  */
-public record Attempt(String drill, String name, Instant time, int score, int hints, long seconds, List<String> named) {
+public record Attempt(String drill, String name, Instant time, int score, int hints, long seconds) {
     static Attempt read(Yaml yaml) {
-        yaml.keys("drill", "name", "time", "score", "hints", "seconds", "named");
+        yaml.keys("drill", "name", "time", "score", "hints", "seconds");
         return new Attempt(
                 yaml.require("drill").text(),
                 yaml.require("name").text(),
                 yaml.require("time").as(Attempt::time),
                 yaml.require("score").as(text -> Quantities.whole(text, 0, 100)),
                 yaml.require("hints").as(text -> Quantities.whole(text, 0, 100)),
-                yaml.require("seconds").as(text -> Quantities.whole(text, 0, Integer.MAX_VALUE)),
-                yaml.texts("named"));
+                yaml.require("seconds").as(text -> Quantities.whole(text, 0, Integer.MAX_VALUE)));
     }
 
     Map<String, Object> written() {
@@ -37,13 +33,12 @@ public record Attempt(String drill, String name, Instant time, int score, int hi
         yaml.put("score", score);
         yaml.put("hints", hints);
         yaml.put("seconds", seconds);
-        yaml.put("named", new ArrayList<>(named));
+
         return yaml;
     }
 
     String checked() {
-        return String.join(
-                "|", drill, name, time.toString(), score + " " + hints + " " + seconds, String.join(" ", named));
+        return String.join("|", drill, name, time.toString(), score + " " + hints + " " + seconds);
     }
 
     private static Instant time(String text) {

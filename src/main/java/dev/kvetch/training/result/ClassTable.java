@@ -27,10 +27,11 @@ import java.util.stream.Stream;
  */
 public record ClassTable(List<Column> drills, List<Row> pupils, List<String> problems) {
     private static final int MOST_FILES = 1000;
+    private static final int MOST_DEPTH = 6;
 
     public record Column(String id, String name) {}
 
-    /** @param name with its file's, where two pupils have the same */
+    /** @param name with its file's, where it is missing or two pupils have the same */
     public record Row(String name, PupilRecord record) {
         public Optional<Attempt> first(Column drill) {
             return record.attemptsAt(drill.id()).stream().findFirst();
@@ -52,10 +53,8 @@ public record ClassTable(List<Column> drills, List<Row> pupils, List<String> pro
                                 one -> one.getValue().attempts().size()
                                         + one.getValue().lessons().size())));
             } catch (ConfigException damaged) {
-                problems.add("Left out: "
-                        + Text.withoutFullStop(String.valueOf(damaged.getMessage())
-                                .replace(folder.resolve("x").toString().replaceFirst("x$", ""), ""))
-                        + ".");
+                problems.add("Left out: " + folder.relativize(file)
+                        + " is cut off, was changed after Kvetch wrote it, or comes from a later Kvetch.");
             }
         }
         Map<String, Long> names = byPupil.values().stream()
@@ -63,10 +62,7 @@ public record ClassTable(List<Column> drills, List<Row> pupils, List<String> pro
         return of(
                 byPupil.values().stream()
                         .map(one -> new Row(
-                                names.getOrDefault(one.getValue().name(), 0L) > 1
-                                        ? one.getValue().name() + " (" + folder.relativize(one.getKey()) + ")"
-                                        : one.getValue().name(),
-                                one.getValue()))
+                                name(one.getValue().name(), names, folder.relativize(one.getKey())), one.getValue()))
                         .sorted(Comparator.comparing(Row::name, String.CASE_INSENSITIVE_ORDER))
                         .toList(),
                 problems);
@@ -89,18 +85,25 @@ public record ClassTable(List<Column> drills, List<Row> pupils, List<String> pro
                 problems);
     }
 
+    private static String name(String given, Map<String, Long> names, Path file) {
+        if (given.isEmpty()) {
+            return "No name (" + file + ")";
+        }
+        return names.getOrDefault(given, 0L) > 1 ? given + " (" + file + ")" : given;
+    }
+
     private static String setOf(Column drill) {
         return drill.id().replaceFirst("-\\d+$", "");
     }
 
-    /** Pupils' sticks are often copied into a folder each. */
+    /** Pupils' sticks are often copied into a folder each, and a mail program may add an ending. */
     private static List<Path> files(Path folder) {
         if (!Files.isDirectory(folder)) {
             throw new ConfigException(folder + " is no folder");
         }
-        try (Stream<Path> all = Files.walk(folder, 2)) {
-            List<Path> files = all.filter(
-                            file -> String.valueOf(file.getFileName()).matches("(?i)[^.].*\\" + PupilRecord.ENDING)
+        try (Stream<Path> all = Files.walk(folder, MOST_DEPTH)) {
+            List<Path> files = all.filter(file ->
+                            String.valueOf(file.getFileName()).matches("(?i)[^.].*\\" + PupilRecord.ENDING + "(\\..*)?")
                                     && Files.isRegularFile(file))
                     .limit(MOST_FILES + 1)
                     .sorted()

@@ -221,7 +221,8 @@ public final class ConsoleWindow implements AutoCloseable {
             }
             return;
         }
-        frame.setLeft(console.display().wall.get() ? null : sidebar);
+        frame.setLeft(console.display().wall.get() || training.fillsWindow() ? null : sidebar);
+        Ui.present(topBar, !training.fillsWindow());
         frame.setCenter(watching);
         if (stage.isIconified()) {
             return;

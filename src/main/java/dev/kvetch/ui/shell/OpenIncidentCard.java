@@ -39,6 +39,8 @@ final class OpenIncidentCard extends VBox {
 
     void refresh() {
         Optional<Snapshot> now = (console.connection().is(Connection.Mode.REPLAY)
+                                || (console.connection().training()
+                                        && console.selection().paused.get())
                         ? console.selection().shown()
                         : console.connection().newest())
                 .filter(any -> console.navigation().offers(Page.INCIDENTS));

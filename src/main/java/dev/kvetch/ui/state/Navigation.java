@@ -4,6 +4,7 @@ import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.metric.Span;
+import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.topology.Scope;
 import dev.kvetch.runtime.query.HistoryReader;
 import java.time.Duration;
@@ -214,6 +215,8 @@ public final class Navigation {
                 .recording()
                 .get()
                 .map(recording -> recording.span().to())
+                .or(() ->
+                        selection.shown().filter(any -> selection.paused.get()).map(Snapshot::time))
                 .orElseGet(connection::now);
         return new Span(
                 incident.opened() - lead, Math.min(last, incident.closed().orElse(last) + RECOVERY_MILLIS));

@@ -115,11 +115,11 @@ public final class Explainer {
     }
 
     private static void pop(Node anchor, VBox content) {
-        popUp(anchor, content);
+        var unused = popUp(anchor, content);
     }
 
     /** Shows any explanation beside what it explains. */
-    public static void popUp(Node anchor, VBox content) {
+    public static Window popUp(Node anchor, VBox content) {
         content.setPadding(new Insets(14));
         double width = WIDTH * anchor.getLocalToSceneTransform().getMxx();
         content.setPrefWidth(width);
@@ -139,6 +139,7 @@ public final class Explainer {
         popOver.setY(Math.max(
                 window.getY(),
                 Math.min(place.getMinY(), window.getY() + window.getHeight() - popOver.getHeight() - 12)));
+        return popOver;
     }
 
     private static Node value(Kpi kpi, Readings readings) {

@@ -89,6 +89,11 @@ public abstract class Plot extends Region {
         pen.fillText(label, left + 3, y < 18 ? y + 9 : y - 7);
     }
 
+    /** For a chart that stands under a heading of its own. */
+    public final void hideTitle() {
+        title.setVisible(false);
+    }
+
     /** Makes its title a link, marked by the icon. */
     public final void onTitle(Feather icon, String meaning, Runnable action) {
         title.setGraphic(new FontIcon(icon));

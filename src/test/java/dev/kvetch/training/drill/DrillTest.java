@@ -121,6 +121,8 @@ class DrillTest {
     void theTruthNamesJustTheRemediesThatTheScoreCallsEnough() {
         Drill drill = drill("kv-pressure");
 
+        assertThat(score(drill, Set.of(Cause.LONG_ANSWERS), Set.of(), 1, 0).cause())
+                .matches(part -> part.points() == 30 && part.why().contains("Answers did grow"));
         assertThat(drill.signs()).anyMatch(sign -> sign.matches("KV cache rose from \\d+% to (9\\d|100).*"));
         assertThat(List.of(Remedy.MORE_KV, Remedy.QUANTISE_KV, Remedy.ADD_REPLICA, Remedy.CAP_ANSWERS))
                 .allSatisfy(remedy -> assertThat(drill.remedies().contains(remedy.label()))

@@ -37,8 +37,8 @@ class LessonTest {
         1 | 5 | decode_time 1.5 3 | prefill_time 0.05 0.15
         1 | 6 | decode_time 6 11 | prefill_time 0.05 0.15
         2 | 2 | tpot 0.026 0.03 | itl 0.026 0.03
-        2 | 4 | ttft 1 99 | tpot 0.025 0.03
-        2 | 5 | tpot 0.025 0.04 | itl.max 0.75 9
+        2 | 3 | ttft 1 99 | tpot 0.025 0.03
+        2 | 4 | tpot 0.025 0.04 | itl.max 0.75 9
         3 | 2 | ttft.p99 0 0.3
         3 | 3 | ttft.p50 0 0.08 | ttft.p99 1 9 | ttft 0 0.3
         4 | 2 | output_tokens 500 800 | tpot 0.025 0.035
@@ -56,9 +56,9 @@ class LessonTest {
         8 | 4 | Prefix cache misses on vllm-0
         8 | 5 | prefix_hit_rate 0.85 1
         9 | 2 | tpot 0.055 1 | gpu_temperature 85 110
-        9 | 3 | tpot.p50 0 0.04 | tpot.p95 0.045 1
-        9 | 4 | Slow device on vllm-1
-        9 | 6 | tpot.p95 0 0.04
+        9 | 3 | tpot.p50 0 0.032 | tpot.p99 0.05 1
+        9 | 4 | tpot.p99 0.05 1
+        9 | 6 | tpot.p99 0 0.045
         10 | 3 | Uneven routing on vllm-2
         10 | 4 | waiting 0 3
         10 | 5 | waiting 10 999 | kv_usage 0.85 1
@@ -75,8 +75,8 @@ class LessonTest {
         tour | 7 | --gpu-memory-utilization changed from 0.9 to 0.4
         tour | 8 | missed the SLO | cost_per_good_request 0.00013 1
         tour | 9 | Roll this change back
-        tour | 10 | No incident is hurting | ttft.p95 0 0.5 | waiting 0 3
-        tour | 11 | cost_per_good_request 0 0.00011
+        tour | 10 | ttft.p95 0 0.5 | waiting 0 3 | cost_per_good_request 0 0.00011
+        tour | 11 | No incident is hurting
         """;
 
     static Stream<Named<Lesson>> lessons() {

@@ -118,6 +118,9 @@ final class DrillViewModel {
                         },
                         score -> {
                             if (drilling().equals(Optional.of(now))) {
+                                // A reset that was pressed meanwhile would take the truth away unseen.
+                                starts++;
+                                console.notices().show("");
                                 startedNanos.remove(file.id());
                                 training.pupil.change(record -> record.with(new Attempt(
                                         file.id(),
@@ -125,8 +128,7 @@ final class DrillViewModel {
                                         Instant.now().truncatedTo(ChronoUnit.SECONDS),
                                         score.total(),
                                         score.hints(),
-                                        took.toSeconds(),
-                                        causes.stream().map(Cause::id).toList())));
+                                        took.toSeconds())));
                                 console.connection().blind.set(false);
                                 training.activity.set(
                                         new Activity.Drilling(now.drill(), now.attempt(), Optional.of(score)));

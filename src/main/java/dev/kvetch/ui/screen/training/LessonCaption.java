@@ -119,9 +119,12 @@ final class LessonCaption extends HBox {
     }
 
     private static String waiting(Step step) {
-        return step.change().skip() > 0
-                ? "Running " + Unit.SECONDS.format(step.change().skip()) + " ahead…"
-                : "…";
+        return (step.meanwhile()
+                        + (step.change().skip() > 0
+                                ? " Running "
+                                        + Unit.SECONDS.format(step.change().skip()) + " ahead…"
+                                : " …"))
+                .strip();
     }
 
     private String nextWord(Activity.Learning now) {

@@ -3,6 +3,7 @@ package dev.kvetch.ui.screen.training;
 import static java.util.stream.Collectors.joining;
 
 import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.kpi.Slo;
 import dev.kvetch.model.metric.Stat;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.training.lesson.Quote;
@@ -103,8 +104,8 @@ final class LessonPicture implements Screen {
         List<Region> all = new ArrayList<>();
         step.picture()
                 .heatMap()
-                .ifPresent(
-                        kpi -> all.add(painted(new HeatMap(kpi.shortLabel() + " heat map", kpi, display.crosshair))));
+                .ifPresent(kpi ->
+                        all.add(painted(new HeatMap(kpi.shortLabel() + " heat map", kpi, display.crosshair), false)));
         quoted.forEach((kpi, stats) -> all.add(chart(kpi, stats)));
         if (all.size() < 2) {
             return new StackPane(all.toArray(Node[]::new));
@@ -127,20 +128,24 @@ final class LessonPicture implements Screen {
         painters.add(snapshot -> figures.setText(traces.stream()
                 .map(trace -> (trace.label() + " " + new Quote.Figure(kpi, trace.stat()).in(snapshot)).strip())
                 .collect(joining("    "))));
-        Label title = Ui.label(kpi.label(), "title", "muted");
+        TimeChart lines = TimeChart.lines(kpi.label(), display.crosshair, traces.toArray(Trace[]::new));
+        lines.hideTitle();
+        Label title = Ui.label(kpi.label(), "title");
         HBox line = Ui.row(14, title, Ui.spacer(), Ui.keepWidth(figures));
         line.setPadding(new Insets(0, 6, 0, 6));
-        VBox box = new VBox(
-                2,
-                line,
-                Ui.growing(painted(TimeChart.lines(kpi.label(), display.crosshair, traces.toArray(Trace[]::new)))));
+        VBox box =
+                new VBox(2, line, Ui.growing(painted(lines, stats.contains(Stat.P95) || !Trace.isDistribution(kpi))));
         box.setMinSize(0, 0);
         box.setPrefHeight(0);
         return box;
     }
 
-    private TimePlot painted(TimePlot plot) {
-        painters.add(snapshot -> plot.show(snapshot, display.theme.get(), display.times()));
+    /** @param withLimit whether the SLO's line is drawn, which is about p95 and would mislead beside any other figure */
+    private TimePlot painted(TimePlot plot, boolean withLimit) {
+        painters.add(snapshot -> plot.show(
+                snapshot.withoutVerdicts().withSlo(withLimit ? snapshot.slo() : new Slo("", "", List.of())),
+                display.theme.get(),
+                display.times()));
         return plot;
     }
 

@@ -2,9 +2,9 @@ package dev.kvetch.ui.screen.training;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.status.Snapshot;
+import dev.kvetch.model.status.Standing;
 import dev.kvetch.model.topology.Scope;
 import dev.kvetch.sim.EngineState;
 import dev.kvetch.training.fleet.SimulatedSource;
@@ -18,7 +18,6 @@ import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -118,16 +117,18 @@ final class LessonViewModel {
                 : moment(now).map(moment -> now.current().say(moment.snapshot()));
     }
 
-    /** How the pupil's prediction for this step came out; empty if none was made. */
+    /** The answer to the step's question, if it had one, and whether the pupil predicted it. */
     String outcome(Activity.Learning now) {
+        Step.Question question = now.current().question().orElse(null);
+        if (question == null) {
+            return "";
+        }
         Integer chosen = predictions.get(now.step());
-        return now.current()
-                .question()
-                .filter(any -> chosen != null)
-                .map(question -> Objects.equals(chosen, question.answer())
-                        ? "You predicted it. "
-                        : "Not quite: you expected “" + question.choices().get(requireNonNull(chosen)) + "”. ")
-                .orElse("");
+        String answer = "“" + question.choices().get(question.answer()) + "”. ";
+        if (chosen == null) {
+            return "The answer is " + answer;
+        }
+        return chosen == question.answer() ? "You predicted it. " : "Not quite: the answer is " + answer;
     }
 
     /** Empty while the replica is down. */
@@ -212,8 +213,8 @@ final class LessonViewModel {
             case SWEEP -> navigation.showSweep();
             case INCIDENT ->
                 selection.shown().stream()
-                        .flatMap(snapshot -> snapshot.incidents().stream())
-                        .max(Comparator.comparing(Incident::severity))
+                        .flatMap(snapshot -> snapshot.openIncidents().stream())
+                        .min(Comparator.comparing(Standing::of))
                         .ifPresentOrElse(navigation::showPageOf, () -> navigation.page.set(Page.INCIDENTS));
         }
         selection.repaint();

@@ -17,6 +17,7 @@ import javafx.scene.control.ComboBox;
 import javafx.scene.control.Label;
 import javafx.scene.control.Separator;
 import javafx.scene.control.ToggleButton;
+import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyEvent;
 import javafx.scene.layout.FlowPane;
 import javafx.scene.layout.HBox;
@@ -77,7 +78,14 @@ public final class TrainingBar extends HBox {
 
     /** For a key that no sheet has taken. */
     public void key(KeyEvent event) {
-        caption.key(event);
+        if (event.getCode() == KeyCode.PAGE_DOWN
+                && training.isShowing(TrainingViewModel.Tab.START)
+                && getScene().lookup("#lesson-go") instanceof Button next) {
+            event.consume();
+            next.fire();
+        } else {
+            caption.key(event);
+        }
     }
 
     /** Call it once the screen in view has been brought up to date. */
@@ -128,9 +136,10 @@ public final class TrainingBar extends HBox {
         }
     }
 
-    /** From a lesson it goes back to the list, and from anything else it leaves training. */
+    /** From a lesson or a drill it goes back to the first page, and from anything else it leaves training. */
     private void stop(Runnable leave) {
-        if (training.lessons.learning().filter(now -> !now.lesson().isTour()).isPresent()) {
+        if (training.lessons.learning().filter(now -> !now.lesson().isTour()).isPresent()
+                || training.drills.drilling().isPresent()) {
             training.start();
         } else {
             leave.run();

@@ -66,6 +66,11 @@ public final class TrainingViewModel {
         startSandbox(Tab.START);
     }
 
+    /** Whether a lesson's own picture fills the window. Nothing else should then be there to be wondered about. */
+    public boolean fillsWindow() {
+        return isShowing(Tab.LESSON);
+    }
+
     public void startTour() {
         lessons.start(Lesson.tour());
     }
