@@ -5,4 +5,4 @@ settings: {rate: 1.6, prefixes: 1, prefix-tokens: 1000}
 faults:
   - at: 90 s
     for: 75 s
-    settings: {prefix-tokens: 13000}
+    settings: {prefix-tokens: 15000}

@@ -4,16 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Random;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** One engine process: a queue, continuous batching with chunked prefill and speculation, and preemption. */
@@ -219,12 +217,12 @@ final class Engine {
     private void admit(int stepBudget) {
         int budget = stepBudget;
         int slots = (int) get(Knob.ADAPTER_SLOTS);
-        Set<Integer> loaded = slots > 0 ? adapters(running) : new TreeSet<>();
+        BitSet loaded = slots > 0 ? adapters(running) : new BitSet();
         for (Iterator<Job> queue = waiting.iterator();
                 budget > 0 && queue.hasNext() && running.size() < get(Knob.MAX_BATCH); ) {
             Job job = queue.next();
-            boolean needsSlot = slots > 0 && job.adapter != Job.NO_ADAPTER && !loaded.contains(job.adapter);
-            job.deferred = job.transfer != null || (needsSlot && loaded.size() >= slots);
+            boolean needsSlot = slots > 0 && job.adapter != Job.NO_ADAPTER && !loaded.get(job.adapter);
+            job.deferred = job.transfer != null || (needsSlot && loaded.cardinality() >= slots);
             if (job.deferred) {
                 continue;
             }
@@ -250,7 +248,7 @@ final class Engine {
                 metrics.admitted(job);
             }
             if (needsSlot) {
-                loaded.add(job.adapter);
+                loaded.set(job.adapter);
             }
             queue.remove();
             running.add(job);
@@ -314,11 +312,15 @@ final class Engine {
         metrics.gauges(report);
     }
 
-    private static Set<Integer> adapters(Collection<Job> jobs) {
-        return jobs.stream()
-                .map(job -> job.adapter)
-                .filter(adapter -> adapter != Job.NO_ADAPTER)
-                .collect(Collectors.toCollection(TreeSet::new));
+    /** It runs over the whole queue at each step. */
+    private static BitSet adapters(Collection<Job> jobs) {
+        BitSet adapters = new BitSet();
+        for (Job job : jobs) {
+            if (job.adapter != Job.NO_ADAPTER) {
+                adapters.set(job.adapter);
+            }
+        }
+        return adapters;
     }
 
     private double stepSeconds(int drafts) {

@@ -1,6 +1,6 @@
 package dev.kvetch.sim;
 
-import java.util.Set;
+import java.util.BitSet;
 
 /** Is told all that an engine does, and records each event as late as the real engine would. */
 interface EngineMetrics {
@@ -19,7 +19,7 @@ interface EngineMetrics {
      *
      * @param uptime the seconds since the engine started
      */
-    void adapters(int slots, Set<Integer> running, Set<Integer> waiting, double uptime);
+    void adapters(int slots, BitSet running, BitSet waiting, double uptime);
 
     /** It is asked again at every step for as long as the request does not fit. */
     default void lookedUp(int tokens, int found) {}

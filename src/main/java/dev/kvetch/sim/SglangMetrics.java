@@ -2,9 +2,9 @@ package dev.kvetch.sim;
 
 import static java.util.stream.Collectors.joining;
 
+import java.util.BitSet;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -78,10 +78,10 @@ final class SglangMetrics implements EngineMetrics {
     }
 
     @Override
-    public void adapters(int slots, Set<Integer> running, Set<Integer> waiting, double uptime) {
+    public void adapters(int slots, BitSet running, BitSet waiting, double uptime) {
         adapterValues.put("lora_pool_slots_total", (double) slots);
-        adapterValues.put("lora_pool_slots_used", (double) running.size());
-        adapterValues.put("lora_pool_utilization", (double) running.size() / slots);
+        adapterValues.put("lora_pool_slots_used", (double) running.cardinality());
+        adapterValues.put("lora_pool_utilization", (double) running.cardinality() / slots);
     }
 
     @Override

@@ -2,11 +2,11 @@ package dev.kvetch.sim;
 
 import static java.util.stream.Collectors.joining;
 
+import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 
 /** vLLM's names and buckets. Queue time, prefill time and the lengths are recorded only when a request ends. */
@@ -107,7 +107,7 @@ final class VllmMetrics implements EngineMetrics {
     }
 
     @Override
-    public void adapters(int slots, Set<Integer> running, Set<Integer> waiting, double uptime) {
+    public void adapters(int slots, BitSet running, BitSet waiting, double uptime) {
         String set = "max_lora=\"" + slots + "\",running_lora_adapters=\"" + names(running)
                 + "\",waiting_lora_adapters=\"" + names(waiting) + "\"";
         adapterSets.remove(set);
@@ -228,7 +228,7 @@ final class VllmMetrics implements EngineMetrics {
         }
     }
 
-    private static String names(Set<Integer> adapters) {
-        return adapters.stream().map(adapter -> "adapter-" + adapter).collect(joining(","));
+    private static String names(BitSet adapters) {
+        return adapters.stream().mapToObj(adapter -> "adapter-" + adapter).collect(joining(","));
     }
 }

@@ -318,4 +318,15 @@ class SimulatedDiagnosisTest {
                 .singleElement()
                 .satisfies(incident -> assertThat(incident.sources()).hasSize(3));
     }
+
+    @Test
+    void nothingThatAChangedSettingMovesIsDatedBeforeTheRestart() {
+        Incident incident = Outcome.of(Outcome.scenario("setting"), 1, Setting.FULL)
+                .incidents()
+                .get(0);
+
+        assertThat(incident.explanation().chain())
+                .isNotEmpty()
+                .allMatch(link -> link.since() >= Outcome.EPOCH + 117_000);
+    }
 }

@@ -51,7 +51,8 @@ final class ChainTracker {
             Optional.ofNullable(known.get(kpi)).ifPresent(links::add);
         }
         // Lengths show only as requests start or end, which is after their effects have begun.
-        if (links.size() > 1 && links.get(0).kpi().unit() == Unit.TOKENS) {
+        if (links.size() > 1
+                && (links.get(0).kpi() == Kpi.PROMPT_LENGTH || links.get(0).kpi() == Kpi.OUTPUT_LENGTH)) {
             Explanation.Link root = links.get(0);
             long first = links.stream().mapToLong(Explanation.Link::since).min().orElseThrow();
             links.set(
@@ -195,6 +196,10 @@ final class ChainTracker {
             if (run > best) {
                 best = run;
                 onset = frames.get(i).time();
+            }
+            // What is first seen to have moved after a restart did not begin in the process before it.
+            if (frames.get(i).restarted()) {
+                break;
             }
         }
         return onset;

@@ -74,7 +74,7 @@ final class FleetColumns {
     private static double width(Kpi kpi) {
         return switch (kpi) {
             case TTFT -> 86;
-            case COST_PER_MILLION_TOKENS -> 76;
+            case COST_PER_GOOD_REQUEST -> 104;
             default -> NUMBER_WIDTH;
         };
     }

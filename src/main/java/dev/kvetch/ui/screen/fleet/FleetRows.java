@@ -50,7 +50,7 @@ final class FleetRows {
             new Column("Prefix hits", Kpi.PREFIX_HIT_RATE, Stat.MEAN, 0.2),
             new Column("Output/s", Kpi.OUTPUT_TOKENS, Stat.MEAN, 100),
             new Column("Compute", Kpi.GPU_UTIL, Stat.MEAN, 0.3),
-            new Column("$/M tok", Kpi.COST_PER_MILLION_TOKENS, Stat.MEAN, 0.1));
+            new Column("$/good request", Kpi.COST_PER_GOOD_REQUEST, Stat.MEAN, 0));
 
     private static final int FEWEST_PEERS = 3;
 

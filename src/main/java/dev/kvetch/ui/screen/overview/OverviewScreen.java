@@ -21,6 +21,11 @@ import org.kordamp.ikonli.feather.Feather;
 
 /** Is anything wrong? Under the verdict stand the figures of one model or replica, or a row for each of several models. */
 public final class OverviewScreen implements Screen {
+    /** Any lower, as under a lesson's caption on a projector, the charts would show only their titles. */
+    private static final double LEAST_WITH_CHARTS = 560;
+
+    private static final double SHARE_ABOVE_CHARTS = 0.68;
+
     private final OverviewViewModel model;
     private final DisplaySettings display;
     private final VerdictBanner banner;
@@ -67,7 +72,7 @@ public final class OverviewScreen implements Screen {
         chartsAndNotes = Ui.growing(SubjectPane.beside(byModel.node, notes));
         chartsAndNotes.setMinHeight(300);
         root.setMinSize(0, 0);
-        root.heightProperty().subscribe(height -> subject.fitTo(height.doubleValue()));
+        root.heightProperty().subscribe(height -> fit());
     }
 
     @Override
@@ -101,9 +106,18 @@ public final class OverviewScreen implements Screen {
         charts.add(chart);
     }
 
+    private void fit() {
+        boolean low = root.getHeight() > 0
+                && root.getHeight() < LEAST_WITH_CHARTS
+                && root.getChildren().contains(chartRow);
+        Ui.present(chartRow, !low);
+        subject.fitTo(root.getHeight() / (low ? SHARE_ABOVE_CHARTS : 1));
+    }
+
     private void lay(Node... parts) {
         if (!root.getChildren().equals(List.of(parts))) {
             root.getChildren().setAll(parts);
+            fit();
         }
     }
 }
