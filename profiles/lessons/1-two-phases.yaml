@@ -28,7 +28,7 @@ steps:
     screen: charts
     skip: 10 s
     text: >
-      On average, writing the answer takes {decode_time}, and reading the prompt only {prefill_time}.  Reading is cheap for each token, and writing is dear.
+      On average, writing the answer takes {decode_time}, and reading the prompt only {prefill_time}. Reading is cheap for each token, and writing is dear.
   - ask: Now the prompts become a quarter as long. What gets much shorter?
     choices: [Prefill, Decode, Both]
     answer: 1

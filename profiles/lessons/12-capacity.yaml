@@ -27,7 +27,7 @@ steps:
   - screen: sweep
     point-at: sweep-start
     settings: {rate: 0}
-    skip: 70 s
+    skip: 130 s
     text: >
       A *sweep* measures the limit. It needs a replica with no users, so this one's have been sent away. Press Start, and
       agree. For a minute or two, Kvetch sends 2, 8, 16, 32 and then 64 requests at once.

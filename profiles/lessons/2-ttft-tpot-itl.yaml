@@ -10,7 +10,7 @@ steps:
   - screen: charts
     text: >
       *TTFT*, the time to the first token, is how long a user stares at nothing: first the queue, and then prefill. On
-      this healthy replica it is {ttft} on average. Any such wait is a *latency*. Its chart often rises tenfold from line to line.
+      this healthy replica it is {ttft} on average. Any such wait is a *latency*.
   - screen: charts
     text: >
       *TPOT*, the time per output token, is one answer's average pace after its first token: {tpot}. *ITL*, the inter-token latency, is each single gap between two tokens: {itl} on average. While all is smooth, the two agree.
@@ -22,7 +22,7 @@ steps:
     skip: 45 s
     text: >
       TTFT has risen to {ttft}, yet TPOT is {tpot}. A queue hurts the wait, and leaves the pace alone: once a request is
-      in the batch, it runs as fast as ever.
+      in the batch, it runs as fast as ever. To fit the rise, the upper chart now grows tenfold from line to line.
   - ask: The cap is lifted. Now and then a huge prompt comes, and all answers stop for a second while it is read. Will TPOT show that?
     choices: ["Yes, it rises to a second", Hardly]
     answer: 2

@@ -94,7 +94,12 @@ public abstract class Plot extends Region {
         title.setVisible(false);
     }
 
-    /** Makes its title a link, marked by the icon. */
+    public final void hideLegend() {
+legend.setVisible(false);
+note.setVisible(false);
+}
+
+/** Makes its title a link, marked by the icon. */
     public final void onTitle(Feather icon, String meaning, Runnable action) {
         title.setGraphic(new FontIcon(icon));
         title.setContentDisplay(ContentDisplay.RIGHT);

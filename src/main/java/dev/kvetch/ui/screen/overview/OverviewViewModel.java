@@ -161,7 +161,8 @@ public final class OverviewViewModel {
         if (members.size() == 1) {
             model.ifPresent(about::add);
         } else if (!members.isEmpty()) {
-            about.add(Census.of(members).words() + " together");
+            Census census = Census.of(members);
+about.add(census.words() + (census.replicas().size() + census.routers().size() > 1 ? " together" : ""));
         }
         about.add(own.sloInView().name() + " SLO");
         if (narrowed

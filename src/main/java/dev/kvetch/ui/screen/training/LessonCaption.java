@@ -87,7 +87,7 @@ final class LessonCaption extends HBox {
         String place = now.asking()
                 ? "What do you expect?"
                 : (now.step() + 1) + " of " + now.lesson().steps().size();
-        title.setText((now.lesson().title() + " · " + place).toUpperCase(Locale.ROOT));
+        title.setText((now.lesson().title() + " · " + place + " · simulated").toUpperCase(Locale.ROOT));
         text.show(now.question()
                 .map(Step.Question::text)
                 .or(() -> lessons.words(now).map(words -> lessons.outcome(now) + words))

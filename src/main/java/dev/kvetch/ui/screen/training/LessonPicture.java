@@ -104,8 +104,11 @@ final class LessonPicture implements Screen {
         List<Region> all = new ArrayList<>();
         step.picture()
                 .heatMap()
-                .ifPresent(kpi ->
-                        all.add(painted(new HeatMap(kpi.shortLabel() + " heat map", kpi, display.crosshair), false)));
+                .ifPresent(kpi -> {
+HeatMap map = new HeatMap(kpi.shortLabel() + " heat map", kpi, display.crosshair);
+map.hideLegend();
+all.add(painted(map, false));
+});
         quoted.forEach((kpi, stats) -> all.add(chart(kpi, stats)));
         if (all.size() < 2) {
             return new StackPane(all.toArray(Node[]::new));
