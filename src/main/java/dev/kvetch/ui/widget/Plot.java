@@ -95,11 +95,11 @@ public abstract class Plot extends Region {
     }
 
     public final void hideLegend() {
-legend.setVisible(false);
-note.setVisible(false);
-}
+        legend.setVisible(false);
+        note.setVisible(false);
+    }
 
-/** Makes its title a link, marked by the icon. */
+    /** Makes its title a link, marked by the icon. */
     public final void onTitle(Feather icon, String meaning, Runnable action) {
         title.setGraphic(new FontIcon(icon));
         title.setContentDisplay(ContentDisplay.RIGHT);

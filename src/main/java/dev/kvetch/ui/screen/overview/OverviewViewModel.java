@@ -162,7 +162,8 @@ public final class OverviewViewModel {
             model.ifPresent(about::add);
         } else if (!members.isEmpty()) {
             Census census = Census.of(members);
-about.add(census.words() + (census.replicas().size() + census.routers().size() > 1 ? " together" : ""));
+            about.add(census.words()
+                    + (census.replicas().size() + census.routers().size() > 1 ? " together" : ""));
         }
         about.add(own.sloInView().name() + " SLO");
         if (narrowed

@@ -102,13 +102,11 @@ final class LessonPicture implements Screen {
                         LinkedHashMap::new,
                         Collectors.mapping(Quote.Figure::stat, Collectors.toList())));
         List<Region> all = new ArrayList<>();
-        step.picture()
-                .heatMap()
-                .ifPresent(kpi -> {
-HeatMap map = new HeatMap(kpi.shortLabel() + " heat map", kpi, display.crosshair);
-map.hideLegend();
-all.add(painted(map, false));
-});
+        step.picture().heatMap().ifPresent(kpi -> {
+            HeatMap map = new HeatMap(kpi.shortLabel() + " heat map", kpi, display.crosshair);
+            map.hideLegend();
+            all.add(painted(map, false));
+        });
         quoted.forEach((kpi, stats) -> all.add(chart(kpi, stats)));
         if (all.size() < 2) {
             return new StackPane(all.toArray(Node[]::new));
