@@ -18,23 +18,23 @@ import tools.jackson.databind.json.JsonMapper;
 
 /**
  * Runs {@code kvetch watch}, with diagnosis and history, beside Prometheus on the same replicas at 1 Hz, and prints what
- * each costs. Arguments: the command that serves a fleet from a port on, the seconds to warm up and to measure, and the
- * sizes. In the command, PORT and REPLICAS are filled in.
+ * each costs. Arguments: the command that serves a fleet from a port on, the minutes after the start to report on, such as
+ * {@code 2,10}, and the sizes. In the command, PORT and REPLICAS are filled in.
  */
 public final class FleetBenchmark {
-    private static final int PORT = 21_000;
+    private static final int PORT = Integer.parseInt(System.getenv().getOrDefault("FIRST_PORT", "21000"));
 
     private FleetBenchmark() {}
 
     public static void main(String[] args) throws Exception {
         System.out.println(
-                "| Replicas | Kvetch CPU | Prometheus CPU | Ratio | Kvetch memory | Prometheus memory | Ratio | Scrapes missed |\n|---|---|---|---|---|---|---|---|");
-        for (int i = 3; i < args.length; i++) {
-            run(args[0], Integer.parseInt(args[1]), Integer.parseInt(args[2]), Integer.parseInt(args[i]));
+                "| Replicas | Minute | Kvetch CPU | Prometheus CPU | Ratio | Kvetch memory | Prometheus memory | Ratio | Scrapes missed |\n|---|---|---|---|---|---|---|---|---|");
+        for (int i = 2; i < args.length; i++) {
+            run(args[0], Stream.of(args[1].split(",", -1)).map(Integer::valueOf).toList(), Integer.parseInt(args[i]));
         }
     }
 
-    private static void run(String fleet, int warmUp, int seconds, int replicas) throws Exception {
+    private static void run(String fleet, List<Integer> minutes, int replicas) throws Exception {
         Path folder =
                 Files.createTempDirectory(Path.of("target"), "fleet-benchmark").toAbsolutePath();
         List<String> targets = IntStream.range(0, replicas)
@@ -66,30 +66,10 @@ public final class FleetBenchmark {
                     folder);
             started.add(kvetch);
             BufferedReader lines = kvetch.inputReader(UTF_8);
-            JsonNode before = await(lines, warmUp);
-            double[] cpu = {cpu(kvetch), cpu(prometheus)};
-            JsonNode after = await(lines, seconds);
-            double elapsed = (after.path("t").asLong() - before.path("t").asLong()) / 1000.0;
-            double ours = (cpu(kvetch) - cpu[0]) / elapsed;
-            double theirs = (cpu(prometheus) - cpu[1]) / elapsed;
-            double[] memory = {
-                Processes.megabytes(kvetch.toHandle(), "VmRSS"), Processes.megabytes(prometheus.toHandle(), "VmRSS")
-            };
-            ToLongFunction<String> rise =
-                    field -> after.path(field).asLong() - before.path(field).asLong();
-            long due = Math.round(elapsed) * replicas;
-            System.out.printf(
-                    Locale.ROOT,
-                    "| %d | %.1f%% | %.1f%% | %.2f | %.0f MB | %.0f MB | %.2f | %d of %d |%n",
-                    replicas,
-                    100 * ours,
-                    100 * theirs,
-                    ours / theirs,
-                    memory[0],
-                    memory[1],
-                    memory[0] / memory[1],
-                    due - rise.applyAsLong("scrapes") + rise.applyAsLong("failed_scrapes"),
-                    due);
+            long start = System.currentTimeMillis();
+            for (int minute : minutes) {
+                report(replicas, minute, start, lines, kvetch, prometheus);
+            }
         } finally {
             for (Process process : started) {
                 process.destroyForcibly().waitFor();
@@ -97,11 +77,40 @@ public final class FleetBenchmark {
         }
     }
 
-    /** The first line that comes so many seconds from now. */
-    private static JsonNode await(BufferedReader lines, int seconds) throws IOException {
-        long until = System.currentTimeMillis() + 1000L * seconds - 2000;
+    private static void report(
+            int replicas, int minute, long start, BufferedReader lines, Process kvetch, Process prometheus)
+            throws IOException {
+        JsonNode before = await(lines, start + 60_000L * (minute - 1));
+        double[] cpu = {cpu(kvetch), cpu(prometheus)};
+        JsonNode after = await(lines, start + 60_000L * minute);
+        double elapsed = (after.path("t").asLong() - before.path("t").asLong()) / 1000.0;
+        double ours = (cpu(kvetch) - cpu[0]) / elapsed;
+        double theirs = (cpu(prometheus) - cpu[1]) / elapsed;
+        double[] memory = {
+            Processes.megabytes(kvetch.toHandle(), "VmRSS"), Processes.megabytes(prometheus.toHandle(), "VmRSS")
+        };
+        ToLongFunction<String> rise =
+                field -> after.path(field).asLong() - before.path(field).asLong();
+        long due = Math.round(elapsed) * replicas;
+        System.out.printf(
+                Locale.ROOT,
+                "| %d | %d | %.1f%% | %.1f%% | %.2f | %.0f MB | %.0f MB | %.2f | %d of %d |%n",
+                replicas,
+                minute,
+                100 * ours,
+                100 * theirs,
+                ours / theirs,
+                memory[0],
+                memory[1],
+                memory[0] / memory[1],
+                due - rise.applyAsLong("scrapes") + rise.applyAsLong("failed_scrapes"),
+                due);
+    }
+
+    /** The first line that comes at that time, or just before. */
+    private static JsonNode await(BufferedReader lines, long time) throws IOException {
         String line = lines.readLine();
-        while (System.currentTimeMillis() < until) {
+        while (System.currentTimeMillis() < time - 2000) {
             line = lines.readLine();
         }
         return JsonMapper.shared().readTree(line);

@@ -109,6 +109,7 @@ public final class IncidentLog {
                 changes.stream()
                         .filter(change ->
                                 now - change.time() <= FleetLimits.CHANGE_BEFORE_MILLIS && concerns(change, member))
+                        .limit(FleetLimits.LISTED_CHANGES_COUNT)
                         .forEach(joined::note);
             }
         }

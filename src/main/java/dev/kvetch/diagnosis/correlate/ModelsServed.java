@@ -4,12 +4,13 @@ import dev.kvetch.diagnosis.threshold.FleetLimits;
 import dev.kvetch.model.observation.Subject;
 import dev.kvetch.model.topology.Replica;
 import dev.kvetch.model.topology.Role;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /** Which model each replica serves. It remembers those that have left for as long as a change to them can be listed. */
 final class ModelsServed {
@@ -39,22 +40,28 @@ final class ModelsServed {
     }
 
     boolean knows(String name) {
-        return named(name).findAny().isPresent();
+        return !named(name).isEmpty();
     }
 
     /** A router that names no model may stand before any. One that has never answered serves none. */
     boolean sharesModel(String name, Replica own) {
-        return named(name)
-                .anyMatch(other -> other.model().equals(own.model())
-                        || Stream.of(own, other)
-                                .anyMatch(one ->
-                                        one.role() == Role.ROUTER && one.model().isEmpty()));
+        for (Replica other : named(name)) {
+            if (other.model().equals(own.model()) || routesAny(own) || routesAny(other)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean routesAny(Replica replica) {
+        return replica.role() == Role.ROUTER && replica.model().isEmpty();
     }
 
     /** The replicas of a target that has several are called "target/model". */
-    private Stream<Replica> named(String name) {
-        return Stream.concat(
-                Stream.ofNullable(byName.get(name)),
-                byName.subMap(name + '/', name + '/' + Character.MAX_VALUE).values().stream());
+    private Collection<Replica> named(String name) {
+        Replica own = byName.get(name);
+        return own != null
+                ? List.of(own)
+                : byName.subMap(name + '/', name + '/' + Character.MAX_VALUE).values();
     }
 }

@@ -77,12 +77,12 @@ public final class ExpositionParser {
     /** @throws TooManySeriesException past {@link #MAX_SERIES} */
     public Samples parse(byte[] body) throws TooManySeriesException {
         LineReader reader = new LineReader(body);
-        List<Head> seen = new ArrayList<>(heads.size());
-
-        boolean same = true;
+        // It is made only once a line differs from the last scrape's.
+        List<Head> changed = null;
+        int count = 0;
         int malformed = 0;
         while (reader.nextSampleLine()) {
-            Head head = seen.size() < heads.size() ? heads.get(seen.size()) : null;
+            Head head = count < heads.size() ? heads.get(count) : null;
             boolean expected = head != null && head.opens(body, reader.start(), reader.end());
             if (!expected) {
                 head = readHead(body, reader);
@@ -92,18 +92,22 @@ public final class ExpositionParser {
                 malformed++;
                 continue;
             }
-            if (seen.size() == MAX_SERIES) {
+            if (count == MAX_SERIES) {
                 throw new TooManySeriesException();
             }
-            if (seen.size() == numbers.length) {
+            if (count == numbers.length) {
                 numbers = Arrays.copyOf(numbers, numbers.length * 2);
             }
-            numbers[seen.size()] = reader.value();
-            seen.add(head);
-            same &= expected;
+            if (changed == null && !expected) {
+                changed = new ArrayList<>(heads.subList(0, count));
+            }
+            if (changed != null) {
+                changed.add(head);
+            }
+            numbers[count++] = reader.value();
         }
-        if (!same || seen.size() != heads.size()) {
-            index(seen);
+        if (changed != null || count != heads.size()) {
+            index(changed != null ? changed : List.copyOf(heads.subList(0, count)));
         }
         double[] values = new double[series.size()];
         for (int line = 0; line < slots.length; line++) {
@@ -111,7 +115,7 @@ public final class ExpositionParser {
                 values[slots[line]] = numbers[line];
             }
         }
-        return new Samples(series, values, malformed, seen.size());
+        return new Samples(series, values, malformed, count);
     }
 
     private @Nullable Head readHead(byte[] body, LineReader reader) {
