@@ -4,27 +4,21 @@ import dev.kvetch.config.profile.Profiles;
 import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.cause.Explanation;
 import dev.kvetch.model.cause.Fact;
-import dev.kvetch.model.incident.Details;
 import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.kpi.Readings;
 import dev.kvetch.model.kpi.Severity;
 import dev.kvetch.model.metric.Span;
 import dev.kvetch.model.metric.Stat;
-import dev.kvetch.model.metric.Unit;
-import dev.kvetch.model.observation.Event;
 import dev.kvetch.model.status.ReplicaStatus;
 import dev.kvetch.model.status.Snapshot;
-import dev.kvetch.model.topology.Role;
 import dev.kvetch.model.topology.Scope;
-import dev.kvetch.present.view.IncidentView;
 import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.runtime.run.Replay;
 import dev.kvetch.sim.Scenario;
 import dev.kvetch.training.fleet.VirtualWatch;
 import java.time.Duration;
 import java.util.Comparator;
-import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -32,7 +26,6 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.LongFunction;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -52,9 +45,6 @@ public record Evidence(List<Incident> incidents, Snapshot before, Snapshot then,
     private static final long LEAD_MILLIS = 60_000;
     /** A figure has moved when it has changed by this factor. */
     private static final double MOVED = 1.3;
-
-    /** A share that rises is a limit only when it is this high. */
-    private static final double FULL = 0.8;
 
     private static final int MOST_LINKS = 4;
 
@@ -124,7 +114,7 @@ public record Evidence(List<Incident> incidents, Snapshot before, Snapshot then,
         return incidents.stream().flatMap(Evidence::causes).collect(Collectors.toCollection(TreeSet::new));
     }
 
-    private static Stream<Cause> causes(Incident incident) {
+    static Stream<Cause> causes(Incident incident) {
         return Stream.of(
                         Stream.of(incident.cause()),
                         incident.explanation().also().stream(),
@@ -164,99 +154,10 @@ public record Evidence(List<Incident> incidents, Snapshot before, Snapshot then,
                 + (earlier.equals(later) ? " stayed at " : " went from " + earlier + " to ") + later);
     }
 
-    boolean rose(Kpi kpi) {
-        return readings(then).get(kpi).figure()
-                > MOVED * readings(before).get(kpi).figure();
-    }
-
-    /** Why a cause that the pupil named is not the answer. */
-    String against(Cause named, Set<Cause> truth) {
-        String name = "“" + named.label() + "”";
-        for (Incident incident : alarms()) {
-            if (causes(incident).noneMatch(truth::contains)) {
-                continue;
-            }
-            Optional<Details.Effect> effect = incident.details().effects().stream()
-                    .filter(one -> one.cause() == named)
-                    .findFirst();
-            if (effect.isPresent()) {
-                return name + " is real on " + effect.get().source() + ", but it follows from “"
-                        + incident.cause().label() + "” on " + incident.source() + ".";
-            }
-            for (IncidentView.OtherCause other :
-                    IncidentView.of(incident, IncidentWording.Tense.PAST).ruledOut()) {
-                if (other.cause() == named) {
-                    boolean held = incident.explanation().ruledOut().stream()
-                            .anyMatch(note -> note.cause() == named && note.reason() instanceof Fact.Held);
-                    return name + " does not fit " + incident.source() + ": " + other.reason()
-                            + (held ? ". That is no clear rise." : ".");
-                }
-            }
-        }
-        String harmless = truth.isEmpty() ? "that did no harm" : "that is not the root";
-        return Signs.of(named)
-                .filter(any -> named != Cause.ROUTING_SKEW)
-                .map(sign -> bySign(name, sign, harmless))
-                .orElseGet(() -> byRecord(name, named, harmless));
-    }
-
-    private String bySign(String name, Signs.Sign sign, String harmless) {
-        Optional<String> course = course(sign.kpi());
-        if (course.isEmpty()) {
-            return name + " would show in “" + sign.kpi().label() + "”, and there is no such figure here.";
-        }
-        if (sign.rises()
-                && sign.kpi().unit() == Unit.RATIO
-                && readings(then).get(sign.kpi()).figure() < FULL) {
-            return name + " would bring this figure near 100%, but " + course.get() + ".";
-        }
+    boolean moved(Signs.Sign sign) {
         double ratio = readings(then).get(sign.kpi()).figure()
                 / readings(before).get(sign.kpi()).figure();
-        boolean moved = (sign.rises() ? ratio : 1 / ratio) > MOVED;
-        return moved
-                ? name + " is a fair guess, since " + course.get() + ". But " + harmless + "."
-                : name + " would show as a clear " + direction(sign) + ", but " + course.get() + ".";
-    }
-
-    private static String direction(Signs.Sign sign) {
-        return sign.rises() ? "rise" : "fall";
-    }
-
-    private String byRecord(String name, Cause named, String harmless) {
-        Predicate<Event.Kind> recorded = kind -> then.events().stream().anyMatch(event -> event.kind() == kind);
-        boolean seen = switch (named) {
-            case SETTING -> recorded.test(Event.Kind.SETTING);
-            case RESTART -> recorded.test(Event.Kind.RESTART);
-            case UNREACHABLE ->
-                then.replicas().stream().anyMatch(replica -> replica.problem().isPresent() && !replica.isProxy());
-            default -> false;
-        };
-        if (seen) {
-            return name + " is on record, but " + harmless + ".";
-        }
-        return name
-                + switch (named) {
-                    case SETTING, RESTART -> " leaves a mark on the charts, and there is none.";
-                    case UNREACHABLE -> " does not fit: every replica was answering.";
-                    case ROUTING_SKEW -> " gives one replica far more requests than its peers. " + shares();
-                    case GATEWAY ->
-                        alarms().isEmpty()
-                                ? " needs a probe that is slower through the gateway than straight to a replica."
-                                : " cannot be seen in the engines' own figures, and this trouble can.";
-                    default -> " is for when users are hurt and no known cause fits.";
-                };
-    }
-
-    private String shares() {
-        DoubleSummaryStatistics rates = then.replicas().stream()
-                .filter(replica -> replica.placement().role() != Role.ROUTER)
-                .mapToDouble(replica -> replica.readings().get(Kpi.ARRIVAL_RATE).figure())
-                .filter(Double::isFinite)
-                .summaryStatistics();
-        return rates.getCount() < 2
-                ? "Here no two replicas were serving."
-                : "Here they got from " + Unit.PER_SECOND.format(rates.getMin()) + " to "
-                        + Unit.PER_SECOND.format(rates.getMax()) + " each.";
+        return (sign.rises() ? ratio : 1 / ratio) > MOVED;
     }
 
     /** A replica that is down has no figures, so the fleet's stand in. */
@@ -266,7 +167,7 @@ public record Evidence(List<Incident> incidents, Snapshot before, Snapshot then,
                 .isPresent());
     }
 
-    private Readings readings(Snapshot snapshot) {
+    Readings readings(Snapshot snapshot) {
         return measured()
                 .flatMap(snapshot::replica)
                 .map(ReplicaStatus::readings)

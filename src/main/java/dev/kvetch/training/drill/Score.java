@@ -102,13 +102,15 @@ public record Score(Part cause, Part remedy, Part speed, int hints) {
         return answer.causes().stream()
                 .filter(named -> !drill.causes().contains(named))
                 .map(named -> " "
-                        + (isAkin(drill, named) ? akin(drill) : drill.evidence().against(named, drill.causes())))
+                        + (isAkin(drill, named)
+                                ? akin(drill)
+                                : new Objections(drill.evidence(), drill.causes()).against(named)))
                 .collect(joining());
     }
 
     private static boolean isAkin(Drill drill, Cause named) {
         return drill.causes().stream().anyMatch(cause -> Signs.areAkin(cause, named))
-                && drill.evidence().rose(Kpi.OUTPUT_LENGTH);
+                && drill.evidence().moved(new Signs.Sign(Kpi.OUTPUT_LENGTH, true));
     }
 
     private static String akin(Drill drill) {

@@ -68,7 +68,19 @@ final class LessonViewModel {
 
     /** Not while the step's change is still on its way, or the next step's words would be untrue. */
     boolean canTurn() {
-        return learning().flatMap(this::moment).isPresent();
+        return learning()
+                .filter(now -> moment(now).isPresent() || hasStrayed(now))
+                .isPresent();
+    }
+
+    /** Whether the pupil chose another scope or time before the step had its figures. Turning the page then returns to the step. */
+    private boolean hasStrayed(Activity.Learning now) {
+        return moment(now).isEmpty()
+                && (selection.inThePast()
+                        || !selection
+                                .scope
+                                .get()
+                                .equals(now.current().scope(now.lesson().scenario())));
     }
 
     /** With a question open, it goes on with no prediction. Past the last step, the lesson is done. */
@@ -77,7 +89,9 @@ final class LessonViewModel {
         if (now == null) {
             return;
         }
-        if (looksBack()) {
+        if (hasStrayed(now)) {
+            show(now.lesson(), now.step());
+        } else if (looksBack()) {
             revisit(now.lesson(), now.step() + 1);
         } else if (now.next().isEmpty()) {
             finish(now.lesson());
@@ -90,7 +104,9 @@ final class LessonViewModel {
 
     void back() {
         Activity.Learning now = learning().filter(any -> canTurn()).orElse(null);
-        if (now != null && now.asking()) {
+        if (now != null && hasStrayed(now)) {
+            show(now.lesson(), now.step());
+        } else if (now != null && now.asking()) {
             training.activity.set(new Activity.Learning(now.lesson(), now.step(), false));
         } else if (now != null && now.step() > 0) {
             revisit(now.lesson(), now.step() - 1);
