@@ -40,21 +40,8 @@ public record Focus(
             Readings now,
             List<Readings> trend,
             List<ReplicaStatus> members,
-            OptionalDouble gpuAge,
-            Optional<Overlay> overlay,
-            List<Remark> remarks,
-            Map<String, Readings> models) {
-        this(scope, span, now, trend, members, gpuAge, overlay, remarks, models, false);
-    }
-
-    public Focus(
-            Scope scope,
-            Span span,
-            Readings now,
-            List<Readings> trend,
-            List<ReplicaStatus> members,
             OptionalDouble gpuAge) {
-        this(scope, span, now, trend, members, gpuAge, Optional.empty(), List.of(), Map.of());
+        this(scope, span, now, trend, members, gpuAge, Optional.empty(), List.of(), Map.of(), false);
     }
 
     /** Another time's trend, to be drawn {@code shift} milliseconds later than it was. */

@@ -232,7 +232,8 @@ public record Snapshot(
                         seen.gpuAge(),
                         seen.overlay(),
                         List.of(),
-                        seen.models())),
+                        seen.models(),
+                        seen.loading())),
                 warnings);
     }
 }

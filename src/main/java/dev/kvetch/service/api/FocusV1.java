@@ -73,7 +73,8 @@ public record FocusV1(
                         remarks,
                         remark ->
                                 read.ids().find(IdTable.KPI, remark.kpi()).map(kpi -> new Remark(kpi, remark.text()))),
-                Map.copyOf(figures)));
+                Map.copyOf(figures),
+                false));
     }
 
     private static Optional<Readings> ofModel(Optional<Focus> focus, String model) {

@@ -21,9 +21,13 @@ import org.junit.jupiter.api.Test;
 
 class PlanViewModelTest {
     private static PlanViewModel of(HeadlessConsole console) {
+        return of(console, console.state.background());
+    }
+
+    private static PlanViewModel of(HeadlessConsole console, Background background) {
         ConsoleState state = console.state;
         return new PlanViewModel(
-                state.connection(), state.selection(), state.navigation(), state.exports(), state.background());
+                state.connection(), state.selection(), state.navigation(), state.exports(), background);
     }
 
     @Test
@@ -95,14 +99,8 @@ class PlanViewModelTest {
     @Test
     void anAnswerIsMarkedAsOldUntilTheNewQuestionHasItsOwn() throws IOException {
         try (HeadlessConsole console = new HeadlessConsole("vllm-09")) {
-            ConsoleState state = console.state;
             Deque<Runnable> work = new ArrayDeque<>();
-            PlanViewModel model = new PlanViewModel(
-                    state.connection(),
-                    state.selection(),
-                    state.navigation(),
-                    state.exports(),
-                    new Background(work::add, Runnable::run));
+            PlanViewModel model = of(console, new Background(work::add, Runnable::run));
             console.play(75);
             model.update();
             model.type("rate", "1");
@@ -119,14 +117,8 @@ class PlanViewModelTest {
     @Test
     void theListAndTheAnswerBesideItAreOfOneMoment() throws IOException {
         try (HeadlessConsole console = new HeadlessConsole("vllm-09")) {
-            ConsoleState state = console.state;
             Deque<Runnable> work = new ArrayDeque<>();
-            PlanViewModel model = new PlanViewModel(
-                    state.connection(),
-                    state.selection(),
-                    state.navigation(),
-                    state.exports(),
-                    new Background(work::add, Runnable::run));
+            PlanViewModel model = of(console, new Background(work::add, Runnable::run));
             console.play(5);
             model.update();
             work.remove().run();
