@@ -13,6 +13,7 @@ import dev.kvetch.present.view.IncidentView;
 import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.present.wording.Times;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
@@ -46,7 +47,12 @@ public final class Notes extends VBox {
         }
     }
 
-    public record Section(String heading, List<Line> lines) {}
+    /** @param background whether it changes so little that it goes below all the others, and leaves them the room in view */
+    public record Section(String heading, List<Line> lines, boolean background) {
+        public Section(String heading, List<Line> lines) {
+            this(heading, lines, false);
+        }
+    }
 
     private final BiConsumer<Node, Kpi> onSelect;
     private final List<Label> texts = new ArrayList<>();
@@ -149,8 +155,10 @@ public final class Notes extends VBox {
     }
 
     public void show(List<Section> all) {
-        List<Section> sections =
-                all.stream().filter(section -> !section.lines().isEmpty()).toList();
+        List<Section> sections = all.stream()
+                .filter(section -> !section.lines().isEmpty())
+                .sorted(Comparator.comparing(Section::background))
+                .toList();
         List<Section> newShape = sections.stream()
                 .map(section -> new Section(
                         section.heading(),

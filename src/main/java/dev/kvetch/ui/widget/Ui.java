@@ -20,6 +20,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javafx.animation.PauseTransition;
+import javafx.beans.property.BooleanProperty;
+import javafx.beans.property.ReadOnlyBooleanProperty;
+import javafx.beans.property.SimpleBooleanProperty;
 import javafx.collections.FXCollections;
 import javafx.css.PseudoClass;
 import javafx.geometry.Insets;
@@ -59,6 +62,9 @@ public final class Ui {
     public static final double GAP = 8;
 
     public static final double FORM_WIDTH = 316;
+
+    private static final double LARGE_WIDTH = 1300;
+    private static final double LARGE_HEIGHT = 700;
 
     private static final Pattern WITHIN_FIGURE = Pattern.compile(
             "(?<=\\d[kMG]?) (?=(?:[µm]?s|min|h|/s|tok|[MG]i?B|k?W|[MG]Hz|°C)(?![\\p{L}\\d]))|(?<=[≈≥≤<>]) (?=[\\d$])");
@@ -135,6 +141,17 @@ public final class Ui {
         HBox.setHgrow(node, Priority.ALWAYS);
         VBox.setVgrow(node, Priority.ALWAYS);
         return node;
+    }
+
+    /** Its type is larger in a large window, where a page of words would be lost. The result tells when that is so. */
+    public static ReadOnlyBooleanProperty enlarging(Region page) {
+        BooleanProperty large = new SimpleBooleanProperty();
+        page.layoutBoundsProperty().subscribe(size -> {
+            large.set(size.getWidth() >= LARGE_WIDTH && size.getHeight() >= LARGE_HEIGHT);
+            page.pseudoClassStateChanged(PseudoClass.getPseudoClass("large"), large.get());
+        });
+        styled(page, "enlarging");
+        return large;
     }
 
     public static Region spacer() {

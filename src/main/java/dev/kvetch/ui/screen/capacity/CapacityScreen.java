@@ -76,7 +76,7 @@ public final class CapacityScreen implements Screen {
         if (tab == Tab.SWEEP) {
             shown.ifPresent(sweeps::show);
         } else {
-            headroom.show();
+            shown.ifPresent(headroom::show);
         }
     }
 }

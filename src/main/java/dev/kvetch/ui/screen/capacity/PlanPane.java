@@ -3,11 +3,13 @@ package dev.kvetch.ui.screen.capacity;
 import static java.util.Objects.requireNonNull;
 
 import dev.kvetch.model.kpi.Health;
+import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.present.view.PlanView;
 import dev.kvetch.ui.state.DisplaySettings;
 import dev.kvetch.ui.widget.Banner;
 import dev.kvetch.ui.widget.ChartPlot;
 import dev.kvetch.ui.widget.Figure;
+import dev.kvetch.ui.widget.Guide;
 import dev.kvetch.ui.widget.Notes;
 import dev.kvetch.ui.widget.Ui;
 import java.util.LinkedHashMap;
@@ -41,6 +43,31 @@ final class PlanPane extends HBox {
     private static final String PREDICTED =
             " It is predicted from the cost of a step that was learnt from ordinary traffic. The range is a 90% interval.";
 
+    private static final List<Guide.Part> GUIDE = List.of(
+            new Guide.Topics(
+                    "What it needs",
+                    3,
+                    List.of(
+                            Guide.Topic.of(
+                                    "Ordinary traffic",
+                                    "The cost of a step is learnt from requests that were served with no fault and room in the KV cache."),
+                            Guide.Topic.of(
+                                    "An SLO",
+                                    "Headroom is the load that can be added before one of its latency limits is passed."),
+                            Guide.Topic.of(
+                                    "The batch cap",
+                                    "Where it is unknown, only the low end of the headroom is told. The site file and the form both take it."))),
+            new Guide.Topics(
+                    "What it will answer",
+                    3,
+                    Stream.concat(
+                                    MEANINGS.stream()
+                                            .map(meaning -> Guide.Topic.of(meaning.getKey(), meaning.getValue())),
+                                    Stream.of(Guide.Topic.of(
+                                            "What if",
+                                            "The same figures for more load, longer prompts or fewer replicas.")))
+                            .toList()));
+
     private final PlanViewModel model;
     private final DisplaySettings display;
     private final Banner banner;
@@ -49,7 +76,8 @@ final class PlanPane extends HBox {
     private final Notes notes = new Notes((anchor, kpi) -> {});
     private final VBox answer;
     private final StackPane right = Ui.growing(new StackPane());
-    private String emptyText = "";
+    private final Guide guide = new Guide("plan-guide");
+    private Optional<Snapshot> shown = Optional.empty();
 
     PlanPane(PlanViewModel model, DisplaySettings display) {
         super(Ui.GAP);
@@ -74,7 +102,8 @@ final class PlanPane extends HBox {
                 .forEach(state -> state.subscribe(this::paint));
     }
 
-    void show() {
+    void show(Snapshot snapshot) {
+        shown = Optional.of(snapshot);
         model.update();
         paint();
     }
@@ -83,15 +112,13 @@ final class PlanPane extends HBox {
         PlanView view = model.answer.get().map(PlanView::of).orElse(null);
         right.setOpacity(model.mistake.get().isEmpty() && !model.outdated.get() ? 1 : 0.4);
         if (model.reading.get() && view == null) {
-            showEmpty("Reading history…", "The cost of a step is learnt from the traffic that was stored.");
+            showWaiting("Reading history…", "The cost of a step is learnt from the traffic that was stored.");
         } else if (view == null
                 && model.chosen.get().isPresent()
                 && model.mistake.get().isEmpty()) {
-            showEmpty("Working it out…", "");
+            showWaiting("Working it out…", "");
         } else if (view == null) {
-            showEmpty(
-                    "No headroom yet",
-                    "Kvetch learns it from an engine's ordinary traffic, within a minute or two. It sends no load.");
+            showEmpty("No headroom yet", "It is learnt from an engine's ordinary traffic. No load is sent.");
         } else if (view.figures().isEmpty()) {
             showEmpty(view.headline(), view.question());
         } else {
@@ -100,14 +127,20 @@ final class PlanPane extends HBox {
     }
 
     private void showEmpty(String title, String advice) {
-        if (!emptyText.equals(title + advice)) {
-            emptyText = title + advice;
-            right.getChildren().setAll(Ui.styled(Ui.emptyState(title, advice), "card"));
+        shown.ifPresent(snapshot ->
+                model.whyNoData().fill(guide, title, advice, snapshot, snapshot.replicas(), display.times(), GUIDE));
+        if (!right.getChildren().contains(guide)) {
+            right.getChildren().setAll(guide);
         }
     }
 
+    /** For the moment that an answer takes. */
+    private void showWaiting(String title, String advice) {
+        right.getChildren().setAll(Ui.styled(Ui.emptyState(title, advice), "card"));
+    }
+
     private void showAnswer(PlanView view) {
-        emptyText = "";
+
         if (!right.getChildren().contains(answer)) {
             right.getChildren().setAll(answer);
         }

@@ -20,8 +20,10 @@ import dev.kvetch.ui.state.Connection;
 import dev.kvetch.ui.state.Exports;
 import dev.kvetch.ui.state.LatestJob;
 import dev.kvetch.ui.state.Navigation;
+import dev.kvetch.ui.state.Page;
 import dev.kvetch.ui.state.Selection;
 import dev.kvetch.ui.state.StoredPast;
+import dev.kvetch.ui.widget.WhyNoData;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -150,6 +152,14 @@ public final class PlanViewModel {
             reading.set(true);
             StoredPast.of(connection).ifPresent(history -> learning.start(() -> history.pools(span)));
         }
+    }
+
+    WhyNoData whyNoData() {
+        return new WhyNoData(
+                Optional.of(navigation::showPageOf),
+                Optional.<Runnable>of(() -> navigation.page.set(Page.SETTINGS))
+                        .filter(any -> connection.is(Connection.Mode.LIVE)),
+                () -> navigation.page.set(Page.FLEET));
     }
 
     void base(Basis other) {

@@ -8,6 +8,7 @@ import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.text.Text;
 import dev.kvetch.present.document.SweepText;
 import dev.kvetch.ui.state.DisplaySettings;
+import dev.kvetch.ui.widget.Guide;
 import dev.kvetch.ui.widget.TargetChoice;
 import dev.kvetch.ui.widget.Ui;
 import java.util.List;
@@ -43,7 +44,7 @@ final class SweepPane {
     private final TermsForm newTerms = new TermsForm("judge", true);
     private final Label judgeNote = Ui.named("judge-note", Ui.paragraph("", "toned", "small"));
     private final VBox results;
-    private final SweepGuide empty = new SweepGuide();
+    private final Guide empty = new Guide("sweep-guide");
     private final HBox root = new HBox(Ui.GAP);
 
     SweepPane(SweepViewModel model, TargetChoice.Source targets, DisplaySettings display) {
@@ -107,8 +108,10 @@ final class SweepPane {
         form.keepShort(model.isTraining());
         form.show(snapshot, model::usualTerms);
         model.loadSaved();
-        empty.show(snapshot);
         refresh();
+        if (empty.isVisible()) {
+            SweepGuide.fill(empty, snapshot);
+        }
     }
 
     private void prepare() {

@@ -6,6 +6,7 @@ import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.text.Text;
 import dev.kvetch.ui.state.Screen;
 import dev.kvetch.ui.theme.Theme;
+import dev.kvetch.ui.widget.Guide;
 import dev.kvetch.ui.widget.Notes;
 import dev.kvetch.ui.widget.SearchBar;
 import dev.kvetch.ui.widget.Tabs;
@@ -43,14 +44,15 @@ public final class GpusScreen implements Screen {
     private final GpuCard card;
     private final Notes events = new Notes((node, kpi) -> {});
     private final HBox content;
-    private final GpuGuide guide;
+    private final Guide guide = new Guide("gpu-guide");
+    private final Runnable editTargets;
     private final StackPane root;
     private Kpi shade = Kpi.GPU_TEMPERATURE;
     private int chartColumns;
 
     public GpusScreen(GpusViewModel model, Runnable editTargets) {
         this.model = model;
-        guide = new GpuGuide(editTargets);
+        this.editTargets = editTargets;
         card = new GpuCard(model::open);
         card.setMinHeight(Region.USE_PREF_SIZE);
         table = new GpuTable(this::choose, model::open, () -> redraw(false));
@@ -100,7 +102,9 @@ public final class GpusScreen implements Screen {
     public void show(Snapshot snapshot) {
         content.setVisible(!snapshot.gpus().isEmpty());
         Ui.present(guide, snapshot.gpus().isEmpty());
-        guide.show(model.someHost(), model.hasOwnTargets());
+        if (guide.isVisible()) {
+            GpuGuide.fill(guide, model.someHost(), Optional.of(editTargets).filter(any -> model.hasOwnTargets()));
+        }
         events.show(model.update(snapshot));
         redraw(table.isHover());
         divide();

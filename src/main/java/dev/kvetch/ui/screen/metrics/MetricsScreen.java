@@ -12,6 +12,7 @@ import dev.kvetch.ui.state.SplitBy;
 import dev.kvetch.ui.theme.Theme;
 import dev.kvetch.ui.widget.BarChart;
 import dev.kvetch.ui.widget.Explainer;
+import dev.kvetch.ui.widget.Guide;
 import dev.kvetch.ui.widget.HeatMap;
 import dev.kvetch.ui.widget.Plot;
 import dev.kvetch.ui.widget.SplitChart;
@@ -51,6 +52,7 @@ public final class MetricsScreen implements Screen {
     private final MenuButton split = Ui.named("split", Ui.keepWidth(new MenuButton()));
     private final ToggleButton listing = Ui.named("list-marks", Ui.keepWidth(new ToggleButton()));
     private final Label legend = Ui.label("", "small", "muted");
+    private final Guide guide = new Guide("no-data");
     private final MarksPane marks = new MarksPane();
     private final ScrollPane page = Ui.growing(Ui.scrolling(new Region()));
     private final VBox root;
@@ -104,11 +106,18 @@ public final class MetricsScreen implements Screen {
                 : columnsFor(wanted.size());
         Optional<MetricsViewModel.NoData> none = MetricsViewModel.noData(plain, focus);
         List<Object> layout = List.of(
-                wanted.stream().map(MetricsViewModel.Panel::title).toList(), by, columns, enlarged.isPresent(), none);
+                wanted.stream().map(MetricsViewModel.Panel::title).toList(),
+                by,
+                columns,
+                enlarged.isPresent(),
+                none.isPresent());
         if (!layout.equals(laid)) {
             laid = layout;
-            none.ifPresentOrElse(this::say, () -> lay(wanted, by, columns));
+            if (none.isEmpty()) {
+                lay(wanted, by, columns);
+            }
         }
+        none.ifPresent(why -> say(why, snapshot, focus));
         panels.forEach(panel -> panel.painter().accept(snapshot, display.theme.get()));
         showChoices(focus, by);
         List<Event> marked = TimePlot.marks(snapshot);
@@ -148,9 +157,21 @@ public final class MetricsScreen implements Screen {
         page.setContent(Ui.columns(columns, panels.stream().map(Panel::node).toList()));
     }
 
-    private void say(MetricsViewModel.NoData none) {
+    private void say(MetricsViewModel.NoData none, Snapshot snapshot, Focus focus) {
         panels = List.of();
-        page.setContent(Ui.named("no-data", Ui.styled(Ui.emptyState(none.title(), none.advice()), "card")));
+        splits.whyNoData()
+                .fill(
+                        guide,
+                        none.title(),
+                        none.advice(),
+                        snapshot,
+                        focus.members(),
+                        display.times(),
+                        List.of(new Guide.Topics(
+                                "What this tab charts",
+                                COLUMNS,
+                                none.kpis().stream().map(Guide.Topic::of).toList())));
+        page.setContent(guide);
     }
 
     private Panel linked(MetricsViewModel.Panel wanted, Panel panel) {

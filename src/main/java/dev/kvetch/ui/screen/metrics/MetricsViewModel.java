@@ -85,8 +85,8 @@ final class MetricsViewModel {
                 .toList();
     }
 
-    /** One message for a whole tab. */
-    record NoData(String title, String advice) {}
+    /** One message for a whole tab, with the KPIs that it would chart. */
+    record NoData(String title, String advice, List<Kpi> kpis) {}
 
     /** Present when several charts would all be empty, for one reason. */
     static Optional<NoData> noData(List<Panel> panels, Focus focus) {
@@ -114,8 +114,7 @@ final class MetricsViewModel {
         focus.members()
                 .forEach(member -> member.problem()
                         .ifPresent(problem -> troubled.computeIfAbsent(
-                                        (problem.summary() + ". " + problem.advice()).strip(),
-                                        unused -> new ArrayList<>())
+                                        problem.summary() + ".", unused -> new ArrayList<>())
                                 .add(member.name())));
         Stream<String> why = !troubled.isEmpty()
                         && focus.members().stream()
@@ -126,11 +125,10 @@ final class MetricsViewModel {
                         .map(Reading.Missing::hint)
                         .filter(hint -> !hint.isEmpty())
                         .map(Text::sentence);
-        String charts = panels.stream().map(Panel::title).collect(Collectors.joining(", "));
         return Optional.of(new NoData(
                 "Nothing to chart in this range: " + reasons.get(0).reason().words(),
-                Stream.concat(why.limit(MOST_REASONS), Stream.of("With data, this tab shows: " + charts + "."))
-                        .collect(Collectors.joining("\n\n"))));
+                why.limit(MOST_REASONS).collect(Collectors.joining(" ")),
+                kpis));
     }
 
     /** A chart for each KPI of the panels. */

@@ -62,7 +62,7 @@ final class ScopeNotes {
                         Optional.of(kpi)));
             }
         }
-        return new Notes.Section("Checked against the " + slo.name() + " SLO", lines);
+        return new Notes.Section("Checked against the " + slo.name() + " SLO", lines, true);
     }
 
     static Notes.Section remarks(Focus focus) {
@@ -89,7 +89,8 @@ final class ScopeNotes {
                 byHint.entrySet().stream()
                         .map(entry ->
                                 Notes.Line.muted(String.join(", ", entry.getValue()) + ": " + entry.getKey() + "."))
-                        .toList());
+                        .toList(),
+                true);
     }
 
     static Notes.Section recent(Snapshot snapshot, Predicate<String> inScope, Times times) {

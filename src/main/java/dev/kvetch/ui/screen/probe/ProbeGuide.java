@@ -1,30 +1,39 @@
 package dev.kvetch.ui.screen.probe;
 
 import dev.kvetch.model.result.Pairing;
+import dev.kvetch.ui.widget.Guide;
 import dev.kvetch.ui.widget.Ui;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
-import javafx.geometry.Pos;
-import javafx.scene.control.Button;
-import javafx.scene.layout.HBox;
+import java.util.stream.Stream;
 import javafx.scene.layout.VBox;
 
 /** Stands in for a run until there is one: each kind of probe, by the question that it settles. */
 final class ProbeGuide extends VBox {
     ProbeGuide(Consumer<Pairing> choose) {
-        super(Ui.GAP);
-        setId("probe-guide");
+        Guide guide = Ui.growing(new Guide("probe-guide"));
+        guide.show(List.of(
+                new Guide.Topics(
+                        "",
+                        1,
+                        Stream.of(Pairing.values())
+                                .map(kind -> new Guide.Topic(
+                                        kind.question(),
+                                        sends(kind),
+                                        "",
+                                        Optional.of(new Guide.Action(
+                                                "probe-choose-" + kind.id(), kind.label(), () -> choose.accept(kind)))))
+                                .toList()),
+                new Guide.Topics(
+                        "What a run shows",
+                        3,
+                        List.of(
+                                Guide.Topic.of("Lanes", "One for each request as it runs, judged by the SLO."),
+                                Guide.Topic.of("A waterfall", "Where the time of one request went."),
+                                Guide.Topic.of("Gaps", "Each wait within an answer, so that a freeze stands out.")))));
         setMinHeight(0);
-        for (Pairing kind : Pairing.values()) {
-            VBox words =
-                    Ui.growing(new VBox(2, Ui.label(kind.question(), "title"), Ui.paragraph(sends(kind), "muted")));
-            words.setAlignment(Pos.CENTER_LEFT);
-            words.setPrefWidth(0);
-            Button button = Ui.named("probe-choose-" + kind.id(), Ui.button(kind.label(), () -> choose.accept(kind)));
-            button.setPrefWidth(180);
-            HBox card = Ui.growing(Ui.styled(Ui.row(16, words, button), "card", "banner"));
-            card.setPrefHeight(0);
-            getChildren().add(card);
-        }
+        getChildren().add(guide);
     }
 
     private static String sends(Pairing kind) {

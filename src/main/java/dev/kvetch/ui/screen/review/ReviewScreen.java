@@ -9,6 +9,7 @@ import dev.kvetch.ui.state.DisplaySettings;
 import dev.kvetch.ui.state.Screen;
 import dev.kvetch.ui.widget.Banner;
 import dev.kvetch.ui.widget.Grid;
+import dev.kvetch.ui.widget.Guide;
 import dev.kvetch.ui.widget.Tabs;
 import dev.kvetch.ui.widget.Ui;
 import java.util.ArrayList;
@@ -27,7 +28,39 @@ import javafx.scene.layout.VBox;
 
 /** The verdict on a span, a row for each model, and the chosen model in full. */
 public final class ReviewScreen implements Screen {
+    private static final List<Guide.Part> GUIDE = List.of(
+            new Guide.Topics(
+                    "What it needs",
+                    3,
+                    List.of(
+                            Guide.Topic.of(
+                                    "Requests in the span",
+                                    "They come from the history of a console or a service, from a Prometheus, or from a recording."),
+                            Guide.Topic.of("An SLO", "Each model is held to the latency limits of its own."),
+                            Guide.Topic.of(
+                                    "A price",
+                                    "Costs need the price of a GPU-hour, and the number of GPUs of each replica."))),
+            new Guide.Topics(
+                    "What it will answer, for each model",
+                    3,
+                    List.of(
+                            Guide.Topic.of(
+                                    "Was the SLO met?",
+                                    "The share of the requests inside each limit, against its target."),
+                            Guide.Topic.of(
+                                    "What spent the error budget?",
+                                    "A chart of the budget over the span, and the incidents that drew on it."),
+                            Guide.Topic.of(
+                                    "How much was served?",
+                                    "The requests over time, and how many failed or were refused."),
+                            Guide.Topic.of(
+                                    "What did it cost?",
+                                    "The GPU-hours, their cost, and the cost of a million tokens."),
+                            Guide.Topic.of("What stood idle?", "The idle GPU-hours, and what they cost."),
+                            Guide.Topic.of("Did a change help?", "The figures before and after each change."))));
+
     private final ReviewViewModel model;
+    private final Guide guide = new Guide("review-guide");
     private final DisplaySettings display;
     private final Tabs<ReviewViewModel.Range> ranges;
     private final ProgressBar progress = Ui.named("review-progress", new ProgressBar());
@@ -95,23 +128,20 @@ public final class ReviewScreen implements Screen {
         boolean waiting = model.reading.get() && model.review.get().isEmpty();
         Stream.of(progress, reading).forEach(node -> Ui.present(node, waiting));
         export.setDisable(review.isEmpty());
+        if (review.isEmpty()) {
+            painted = List.of();
+            showEmpty(waiting);
+            return;
+        }
         Map<String, Spare> spare = shown.map(model::spare).orElse(Map.of());
-        List<Object> state = List.of(
-                spare,
-                model.review.get(),
-                model.chosen.get(),
-                model.failure.get(),
-                review.isEmpty() && waiting,
-                display.theme.get(),
-                display.times());
+        List<Object> state =
+                List.of(spare, model.review.get(), model.chosen.get(), display.theme.get(), display.times());
+
         if (state.equals(painted)) {
             return;
         }
         painted = state;
-        if (review.isEmpty()) {
-            body.getChildren().setAll(Ui.styled(whyEmpty(waiting), "card"));
-            return;
-        }
+
         if (!body.getChildren().contains(scroll)) {
             body.getChildren().setAll(scroll);
         }
@@ -154,20 +184,33 @@ public final class ReviewScreen implements Screen {
                 display.theme.get());
     }
 
-    private Node whyEmpty(boolean waiting) {
+    private void showEmpty(boolean waiting) {
         if (waiting) {
-            return Ui.emptyState(
-                    "Reading the span…", "History takes a moment. A week from a Prometheus can take a minute.");
+            body.getChildren()
+                    .setAll(Ui.styled(
+                            Ui.emptyState(
+                                    "Reading the span…",
+                                    "History takes a moment. A week from a Prometheus can take a minute."),
+                            "card"));
+            return;
         }
-        if (!model.failure.get().isEmpty()) {
-            return Ui.emptyState("The span could not be read", model.failure.get());
+        String failure = model.failure.get();
+        String omission = model.review.get().stream()
+                .flatMap(review -> review.omissions().stream())
+                .findFirst()
+                .orElse("A review sums up what is stored of the engines' requests.");
+        String headline = failure.isEmpty() ? "Nothing was recorded in this span" : "The span could not be read";
+        shown.ifPresent(snapshot -> model.whyNoData()
+                .fill(
+                        guide,
+                        headline,
+                        failure.isEmpty() ? omission : failure,
+                        snapshot,
+                        snapshot.replicas(),
+                        display.times(),
+                        GUIDE));
+        if (!body.getChildren().contains(guide)) {
+            body.getChildren().setAll(guide);
         }
-        return Ui.emptyState(
-                "Nothing was recorded in this span",
-                model.review.get().stream()
-                        .flatMap(review -> review.omissions().stream())
-                        .findFirst()
-                        .orElse(
-                                "A review sums up what Kvetch has stored of the engines' requests. Leave it watching, or run it as a service."));
     }
 }

@@ -18,7 +18,9 @@ import dev.kvetch.ui.state.Exports;
 import dev.kvetch.ui.state.LatestJob;
 import dev.kvetch.ui.state.Navigation;
 import dev.kvetch.ui.state.OpenRecording;
+import dev.kvetch.ui.state.Page;
 import dev.kvetch.ui.state.StoredPast;
+import dev.kvetch.ui.widget.WhyNoData;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
@@ -163,6 +165,14 @@ public final class ReviewViewModel {
                         model.model(), snapshot, connection.site().get().prices())
                         .stream())
                 .collect(Collectors.toMap(Spare::model, Function.identity()));
+    }
+
+    WhyNoData whyNoData() {
+        return new WhyNoData(
+                Optional.of(navigation::showPageOf),
+                Optional.<Runnable>of(() -> navigation.page.set(Page.SETTINGS))
+                        .filter(any -> connection.is(Connection.Mode.LIVE)),
+                () -> navigation.page.set(Page.FLEET));
     }
 
     void showHeadroom(String model) {

@@ -15,6 +15,7 @@ import dev.kvetch.model.text.Text;
 import dev.kvetch.ui.state.DisplaySettings;
 import dev.kvetch.ui.state.Screen;
 import dev.kvetch.ui.theme.Theme;
+import dev.kvetch.ui.widget.Guide;
 import dev.kvetch.ui.widget.Ui;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -66,6 +67,9 @@ public final class SettingsScreen implements Screen {
             List.of(Quantiles.Method.values()),
             one -> one == Quantiles.Method.FITTED ? "Fitted to the exact sum" : "Linear, as in Prometheus");
     private final Label outcome = Ui.named("settings-outcome", Ui.paragraph("", "muted", "toned"));
+    private final VBox page = new VBox(12);
+    private final Node form;
+    private final Node actions;
     private final ReceiversPane receivers;
     private final TargetsPane targets;
 
@@ -78,7 +82,7 @@ public final class SettingsScreen implements Screen {
 
     public SettingsScreen(SettingsViewModel model, DisplaySettings display, List<Theme> themes, Runnable editTargets) {
         this.model = model;
-        targets = Ui.growing(new TargetsPane(editTargets));
+        targets = new TargetsPane(editTargets);
         profile = Ui.choice(model.slos(), Slo::name);
         profile.setOnAction(event -> fillLimits(profile.getValue()));
         ComboBox<Theme> theme = Ui.named("settings-theme", Ui.choice(themes, one -> Text.capitalised(one.id())));
@@ -88,12 +92,9 @@ public final class SettingsScreen implements Screen {
                 new VBox(
                         12,
                         Ui.label("Service level", "strong"),
-                        Ui.field("Start from", profile),
+                        Ui.field("Based on", profile),
                         limits,
-                        Ui.paragraph(
-                                "A figure past a limit raises an incident once it lasts. Leave a limit empty for none.",
-                                "muted",
-                                "small")),
+                        Ui.paragraph("A figure past a limit raises an incident once it lasts.", "muted", "small")),
                 "card",
                 "roomy");
         VBox figures = Ui.styled(
@@ -119,10 +120,8 @@ public final class SettingsScreen implements Screen {
         ofSite = List.of(profile, limits, window, interval, price, method);
         ofSite.forEach(control -> Ui.styled(control, "readable"));
         buttons = List.of(apply, revert, webhookField);
-        VBox page = new VBox(
-                12,
-                Ui.columns(2, List.of(slo, new VBox(Ui.GAP, figures, alerts, look))),
-                Ui.row(10, apply, revert, outcome));
+        form = Ui.columns(2, List.of(slo, new VBox(Ui.GAP, figures, alerts, look)));
+        actions = Ui.row(10, apply, revert, outcome);
 
         page.setOnKeyPressed(event -> {
             if (event.getCode() == KeyCode.ENTER && apply.isVisible()) {
@@ -130,8 +129,14 @@ public final class SettingsScreen implements Screen {
             }
         });
         page.setMinHeight(Region.USE_PREF_SIZE);
-        root = Ui.scrolling(new VBox(12, page, targets));
-        root.setFitToHeight(true);
+        Node meanings = Guide.build(new Guide.Topics(
+                "What the limits are on",
+                4,
+                LIMITED.stream().map(Guide.Topic::of).toList()));
+
+        root = Ui.scrolling(new VBox(12, page, targets, meanings));
+
+        Ui.enlarging(Ui.named("settings", root));
     }
 
     @Override
@@ -142,10 +147,11 @@ public final class SettingsScreen implements Screen {
     @Override
     public void show(Snapshot snapshot) {
         receivers.refresh();
-        Ui.present(targets, model.readsTargets());
-        if (targets.isVisible()) {
-            targets.show(model.targets(), snapshot, model.mayEditTargets());
-        }
+        targets.show(
+                model.targets(),
+                snapshot,
+                model.mayEditTargets(),
+                model.service().isEmpty());
         if (!model.site().equals(filledFrom)) {
             fill(model.site());
         }
@@ -169,6 +175,11 @@ public final class SettingsScreen implements Screen {
         Optional<String> service = model.service();
         ofSite.forEach(control -> control.setDisable(service.isPresent()));
         buttons.forEach(control -> Ui.present(control, service.isEmpty()));
+        // That they cannot be changed here is said first, before anyone tries.
+        List<Node> order = service.isPresent() ? List.of(actions, form) : List.of(form, actions);
+        if (!page.getChildren().equals(order)) {
+            page.getChildren().setAll(order);
+        }
         Ui.tone(outcome, Health.UNKNOWN)
                 .setText(service.map(name -> "These are the settings of the service at " + name
                                 + ". Change them in its site file, which it reads again by itself.")
@@ -245,6 +256,7 @@ public final class SettingsScreen implements Screen {
     private static TextField level(Kpi kpi, double value) {
         TextField field = new TextField(Double.isFinite(value) ? Quantities.format(kpi.unit(), value) : "");
         field.setPrefColumnCount(6);
+        field.setPromptText("No limit");
         GridPane.setHgrow(field, Priority.ALWAYS);
         return field;
     }

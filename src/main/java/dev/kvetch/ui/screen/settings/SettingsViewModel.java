@@ -31,11 +31,6 @@ public record SettingsViewModel(Connection connection, Background background) {
         return connection.service().map(service -> service.client().name());
     }
 
-    /** A recording and a service have read theirs elsewhere. */
-    boolean readsTargets() {
-        return mayEditTargets() || connection.is(Connection.Mode.SIMULATED);
-    }
-
     boolean mayEditTargets() {
         return connection.is(Connection.Mode.LIVE);
     }

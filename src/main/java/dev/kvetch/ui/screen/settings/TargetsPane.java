@@ -23,11 +23,15 @@ import javafx.scene.layout.VBox;
 
 /** The addresses that this window reads, and what each gives. */
 final class TargetsPane extends VBox {
+    private static final double ROW_HEIGHT = 25;
+    private static final int MOST_IN_VIEW = 12;
+
     private record Row(String name, String address, String gives) {}
 
     private final TableView<Row> table = Ui.growing(Ui.styled(new TableView<>(), "compact"));
     private final Label title = Ui.label("", "strong");
     private final Button edit;
+    private final TableColumn<Row, String> addresses;
 
     TargetsPane(Runnable editTargets) {
         super(4);
@@ -36,15 +40,16 @@ final class TargetsPane extends VBox {
         table.setAccessibleText("Targets");
         table.setPlaceholder(Ui.label("No target", "muted"));
         table.setColumnResizePolicy(TableView.CONSTRAINED_RESIZE_POLICY_ALL_COLUMNS);
-        table.setPrefHeight(100);
-        table.setMinHeight(100);
+
         column("Name", Row::name);
-        column("Address", Row::address);
+        addresses = column("Address", Row::address);
         column("Gives", Row::gives);
         getChildren().addAll(Ui.row(8, title, Ui.spacer(), edit), table);
     }
 
-    void show(List<Target> targets, Snapshot snapshot, boolean editable) {
+    /** @param addressed false for a service, whose addresses stay with it */
+    void show(List<Target> targets, Snapshot snapshot, boolean editable, boolean addressed) {
+        addresses.setVisible(addressed);
         Map<String, List<ReplicaStatus>> replicas =
                 snapshot.replicas().stream().collect(Collectors.groupingBy(ReplicaStatus::target));
         Map<String, Long> gpus =
@@ -62,6 +67,7 @@ final class TargetsPane extends VBox {
         if (!rows.equals(table.getItems())) {
             table.getItems().setAll(rows);
         }
+        table.setPrefHeight(ROW_HEIGHT * (1 + Math.max(1, Math.min(MOST_IN_VIEW, rows.size()))) + 6);
         title.setText(Text.count(targets.size(), "target"));
         Ui.present(edit, editable);
     }
@@ -83,11 +89,12 @@ final class TargetsPane extends VBox {
                 .collect(Collectors.joining(" · "));
     }
 
-    private void column(String name, Function<Row, String> text) {
+    private TableColumn<Row, String> column(String name, Function<Row, String> text) {
         TableColumn<Row, String> column = new TableColumn<>(name);
         column.setCellValueFactory(cell -> new SimpleStringProperty(text.apply(cell.getValue())));
         column.setSortable(false);
         column.setReorderable(false);
         table.getColumns().add(column);
+        return column;
     }
 }

@@ -7,9 +7,13 @@ import dev.kvetch.training.drill.DrillCode;
 import dev.kvetch.training.drill.DrillFile;
 import dev.kvetch.training.drill.HandOut;
 import dev.kvetch.training.drill.Score;
+import dev.kvetch.training.result.Attempt;
 import dev.kvetch.ui.state.Screen;
+import dev.kvetch.ui.widget.Guide;
 import dev.kvetch.ui.widget.Notes;
 import dev.kvetch.ui.widget.Ui;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
@@ -20,24 +24,45 @@ import javafx.scene.control.Label;
 import javafx.scene.control.MenuButton;
 import javafx.scene.control.TextField;
 import javafx.scene.layout.FlowPane;
+import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
 
 /** Starts a drill, takes its answer and shows its score, whichever is next. */
 final class DrillsPane implements Screen {
     private static final String ANY = "Surprise me";
+    /** One of each kind, the same on every laptop. They are in the order of their codes, which gives nothing away. */
+    private static final List<DrillCode> PRACTICE = DrillCode.SCENARIOS.stream()
+            .map(name -> DrillCode.random(new Random(name.hashCode()), name::equals))
+            .sorted(Comparator.comparing(DrillCode::text))
+            .toList();
+
+    private static final Guide.Part METHOD = new Guide.Topics(
+            "Three questions to ask",
+            3,
+            List.of(
+                    Guide.Topic.of(
+                            "Who is hurt?",
+                            "One replica or all of them? The wait for the first token, or the pace of the answer? The Fleet screen sets them side by side."),
+                    Guide.Topic.of(
+                            "Did demand change?",
+                            "More requests, longer prompts or longer answers? The Metrics screen has them under Demand and throughput."),
+                    Guide.Topic.of(
+                            "Is the same work slower?",
+                            "If demand is as it was, look at the prefix hit rate, the GPUs and what changed, and send a probe.")));
 
     private final TrainingViewModel training;
     private final DrillViewModel drills;
     private final Random random = new Random();
     private final Node starter;
-    private final VBox page = new VBox(Ui.GAP);
-    private final Node root = Ui.scrolling(page);
+    private final VBox page = Ui.styled(new VBox(), "guide-page");
+    private final Region root = Ui.scrolling(page);
     private final Notes hints = Ui.named("drill-hints", Ui.styled(new Notes((anchor, kpi) -> {}), "card"));
     private List<Object> shown = List.of();
 
     DrillsPane(TrainingViewModel training) {
         this.training = training;
         this.drills = training.drills;
+        Ui.enlarging(root);
         starter = Ui.columns(3, List.of(open(), join(), set()));
     }
 
@@ -75,7 +100,7 @@ final class DrillsPane implements Screen {
                                                         + Score.FOR_A_HINT
                                                         + " points. Then you see the truth, and your remedy is put to the test. Only your first attempt at a drill counts.")));
         drills.handOut.get().ifPresent(set -> page.getChildren().add(list(set)));
-        page.getChildren().add(starter);
+        page.getChildren().addAll(starter, practice(), Guide.build(METHOD));
     }
 
     private static VBox card(String title, String text, Node... controls) {
@@ -101,6 +126,34 @@ final class DrillsPane implements Screen {
                 "Hand-out: " + set.name(),
                 "When you have done them, hand your results in on the Results tab.",
                 buttons);
+    }
+
+    private Node practice() {
+        List<Region> tiles = new ArrayList<>();
+        int answered = 0;
+        for (DrillCode code : PRACTICE) {
+            Optional<Attempt> first =
+                    training.pupil.get().attemptsAt(code.text()).stream().findFirst();
+            answered += first.isPresent() ? 1 : 0;
+            VBox tile = Ui.styled(
+                    new VBox(
+                            2,
+                            Ui.label(code.text(), "topic-title"),
+                            first.map(done -> Ui.label(done.score() + " of 100"))
+                                    .orElseGet(() -> Ui.label("Not answered", "muted"))),
+                    "card",
+                    "topic");
+            tile.setAccessibleText("Start drill " + code.text());
+            tiles.add(Ui.named(
+                    "practice-" + (tiles.size() + 1), Ui.clickable(tile, () -> drills.start(DrillFile.of(code)))));
+        }
+        return Ui.named(
+                "practice",
+                new VBox(
+                        6,
+                        Ui.heading("One drill of each kind · " + answered + " of " + PRACTICE.size()
+                                + " answered · click one to start it"),
+                        Ui.columns(7, tiles)));
     }
 
     private VBox join() {

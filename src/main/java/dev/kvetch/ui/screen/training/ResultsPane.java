@@ -6,6 +6,7 @@ import dev.kvetch.model.text.Text;
 import dev.kvetch.training.result.ClassTable;
 import dev.kvetch.ui.state.Screen;
 import dev.kvetch.ui.widget.Grid;
+import dev.kvetch.ui.widget.Guide;
 import dev.kvetch.ui.widget.Ui;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -32,6 +33,7 @@ final class ResultsPane implements Screen {
     private final Button csv;
     private final Button own;
     private final HBox handIn;
+    private final Guide guide = Ui.growing(new Guide("results-guide"));
     private final VBox root;
 
     ResultsPane(ResultsViewModel model) {
@@ -51,7 +53,8 @@ final class ResultsPane implements Screen {
         table.setMinWidth(Region.USE_PREF_SIZE);
         ScrollPane scroll = Ui.growing(Ui.scrolling(table));
         scroll.setHbarPolicy(ScrollPane.ScrollBarPolicy.AS_NEEDED);
-        root = Ui.styled(
+        scroll.prefViewportHeightProperty().bind(table.heightProperty());
+        VBox card = Ui.styled(
                 new VBox(
                         10,
                         Ui.row(
@@ -67,6 +70,7 @@ final class ResultsPane implements Screen {
                         notes),
                 "card",
                 "roomy");
+        root = new VBox(Ui.GAP + 4, card, guide);
     }
 
     @Override
@@ -80,6 +84,7 @@ final class ResultsPane implements Screen {
         title.setText(
                 model.showsClass() ? "The class: " + Text.count(shown.pupils().size(), "pupil") : "Your results");
         table.show(shown.rows());
+        guide.show(model.details());
         notes.setText(shown.key()
                 + (model.showsClass()
                         ? ""

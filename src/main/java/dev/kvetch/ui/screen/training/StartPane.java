@@ -2,13 +2,19 @@ package dev.kvetch.ui.screen.training;
 
 import dev.kvetch.model.kpi.Health;
 import dev.kvetch.model.status.Snapshot;
+import dev.kvetch.model.text.Text;
 import dev.kvetch.training.lesson.Lesson;
+import dev.kvetch.training.lesson.Step;
 import dev.kvetch.ui.state.Screen;
 import dev.kvetch.ui.widget.Ui;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import javafx.beans.property.ReadOnlyBooleanProperty;
+import javafx.geometry.Insets;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
@@ -19,11 +25,15 @@ import javafx.scene.layout.VBox;
 
 /** The first page: the one thing to do next, and all the lessons. */
 final class StartPane implements Screen {
+    private static final Pattern EXPLAINED = Pattern.compile("\\*([^*]+)\\*");
+    private static final int MOST_WORDS = 6;
+
     private final TrainingViewModel training;
     private final List<String> mistakes = new ArrayList<>();
     private final List<Lesson> lessons;
     private final VBox page = new VBox(Ui.GAP);
     private final ScrollPane root = Ui.scrolling(page);
+    private final ReadOnlyBooleanProperty large = Ui.enlarging(root);
     private Optional<Set<String>> shown = Optional.empty();
 
     StartPane(TrainingViewModel training) {
@@ -107,10 +117,44 @@ final class StartPane implements Screen {
                         2,
                         Ui.heading("Lesson " + number + (done ? " · done ✓" : "")),
                         Ui.paragraph(lesson.title(), "strong"),
-                        summary),
+                        summary,
+                        outline(lesson)),
                 "card");
         card.setAccessibleText("Lesson " + number + ": " + lesson.title());
         card.setMinHeight(Region.USE_PREF_SIZE);
         return Ui.named("lesson-" + number, Ui.clickable(card, () -> training.lessons.start(lesson)));
+    }
+
+    /** Only a large window has room for it. */
+    private Node outline(Lesson lesson) {
+        List<Step.Question> questions = lesson.steps().stream()
+                .flatMap(step -> step.question().stream())
+                .toList();
+        String words = lesson.steps().stream()
+                .flatMap(step -> EXPLAINED.matcher(step.text()).results())
+                .map(word -> word.group(1))
+                .distinct()
+                .limit(MOST_WORDS)
+                .collect(Collectors.joining(", "));
+        VBox outline = Ui.growing(new VBox(6));
+        outline.setPadding(new Insets(8, 0, 0, 0));
+        questions.stream()
+                .limit(1)
+                .forEach(first -> outline.getChildren()
+                        .add(Ui.paragraph("“" + first.text().strip() + "”", "small")));
+        if (!words.isEmpty()) {
+            outline.getChildren().add(Ui.paragraph("New words: " + words + ".", "muted", "small"));
+        }
+        outline.getChildren()
+                .addAll(
+                        Ui.spacer(),
+                        Ui.label(
+                                Text.count(lesson.steps().size(), "step")
+                                        + (questions.isEmpty() ? "" : " · " + Text.count(questions.size(), "question")),
+                                "muted",
+                                "small"));
+        outline.visibleProperty().bind(large);
+        outline.managedProperty().bind(large);
+        return outline;
     }
 }
