@@ -1,30 +1,53 @@
 package dev.kvetch.benchmark;
 
+import dev.kvetch.Processes;
 import dev.kvetch.model.metric.Exact;
-import java.lang.management.ManagementFactory;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.ToDoubleFunction;
 
-/** Follows what this process holds on Linux, and says whether it stayed flat. */
+/** Follows what a JVM holds on Linux, and says whether it stayed flat. */
 final class Footprint {
     private record Sample(double megabytes, double threads, double files) {}
 
     private final List<Sample> samples = new ArrayList<>();
+    private final String name;
+    private final ProcessHandle process;
+    private final Path folder;
 
-    void sample(String when) {
-        System.gc();
+    Footprint(String name, ProcessHandle process, Path folder) {
+        this.name = name;
+        this.process = process;
+        this.folder = folder;
+    }
+
+    /** Counting the objects collects first. The counts are kept, so that two of them show what has grown. */
+    void sample(String when) throws IOException {
+        Path counts = folder.resolve(name + " " + when + ".txt");
+        new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "jcmd").toString(),
+                        "" + process.pid(),
+                        "GC.class_histogram")
+                .redirectOutput(counts.toFile())
+                .start()
+                .onExit()
+                .join();
+        String total = Files.readString(counts).strip();
         Sample now = new Sample(
-                ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed() / 1e6,
-                count("/proc/self/task"),
-                count("/proc/self/fd"));
+                Long.parseLong(total.substring(total.lastIndexOf(' ') + 1)) / 1e6, count("task"), count("fd"));
         samples.add(now);
         System.out.printf(
                 Locale.ROOT,
-                "%s: heap %.0f MB, %.0f threads, %.0f files%n",
+                "%s, %s: heap %.1f MB, resident %.0f MB, %.0f threads, %.0f files%n",
+                name,
                 when,
                 now.megabytes(),
+                Processes.megabytes(process, "VmRSS"),
                 now.threads(),
                 now.files());
     }
@@ -38,7 +61,7 @@ final class Footprint {
                 .contains(false);
     }
 
-    private boolean flat(String name, ToDoubleFunction<Sample> figure) {
+    private boolean flat(String what, ToDoubleFunction<Sample> figure) {
         int third = samples.size() / 3;
         double second = Exact.of(samples.subList(third, 2 * third).stream().mapToDouble(figure))
                 .median();
@@ -48,15 +71,16 @@ final class Footprint {
         boolean flat = last <= 1.1 * second;
         System.out.printf(
                 Locale.ROOT,
-                "%s: %.0f in the second third, %.0f in the last: %s%n",
+                "%s, %s: %.0f in the second third, %.0f in the last: %s%n",
                 name,
+                what,
                 second,
                 last,
                 flat ? "flat" : "GROWS");
         return flat;
     }
 
-    private static int count(String folder) {
-        return new java.io.File(folder).list().length;
+    private int count(String entries) {
+        return new File("/proc/" + process.pid(), entries).list().length;
     }
 }

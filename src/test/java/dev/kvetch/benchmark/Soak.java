@@ -13,12 +13,16 @@ import dev.kvetch.model.cause.Problem;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.status.View;
 import dev.kvetch.model.topology.Scope;
+import dev.kvetch.net.DaemonThreads;
+import dev.kvetch.net.Http;
 import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.runtime.pipeline.Pipeline;
 import dev.kvetch.runtime.pipeline.Traces;
 import dev.kvetch.runtime.query.SiteHistory;
 import dev.kvetch.runtime.run.FeedFactory;
 import dev.kvetch.runtime.run.HistoryWriter;
+import dev.kvetch.service.client.RemoteFeed;
+import dev.kvetch.service.client.ServiceClient;
 import dev.kvetch.ui.screen.fleet.FleetScreen;
 import dev.kvetch.ui.screen.fleet.FleetViewModel;
 import dev.kvetch.ui.screen.gpus.GpusScreen;
@@ -43,6 +47,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -58,11 +63,12 @@ import javafx.stage.Stage;
 
 /**
  * Runs the console on 50 replicas that flap or develop faults, while its screens are switched and its window is minimised, and
- * fails if heap, threads or file handles grow. It needs a display with a window manager. Arguments: {@code real} and the
- * minutes, or {@code virtual} and the days.
+ * fails if heap, threads or file handles grow. It needs a display with a window manager. Arguments: {@code real} or
+ * {@code attached} and the minutes, or {@code virtual} and the days.
  */
 public final class Soak {
     private static final int REPLICAS = 50;
+    private static final int SERVICE_PORT = 20_998;
     private static final int SAMPLES = 30;
     private static final Duration VIRTUAL_INTERVAL = Duration.ofMinutes(1);
     private static final Problem REFUSED = new Problem(Problem.Kind.UNREACHABLE, "connection refused", "");
@@ -82,9 +88,10 @@ public final class Soak {
               - {at: 180 s, for: 40 s, replica: 5, settings: {user-tokens: 6000}}
             """;
 
-    private final Footprint footprint = new Footprint();
     private final Home home =
             new Home(Files.createTempDirectory(Path.of("target"), "soak").toAbsolutePath());
+    private final List<Footprint> footprints =
+            new ArrayList<>(List.of(new Footprint("Window", ProcessHandle.current(), home.config())));
     private final FeedFactory feeds = new FeedFactory(Fixtures.PROFILES, IncidentWording::sentences);
     private final Stage stage = onFx(Stage::new);
 
@@ -101,29 +108,35 @@ public final class Soak {
             throw new IllegalStateException(why);
         });
         Soak soak = new Soak();
-        if (args[0].equals("real")) {
-            soak.real(Duration.ofMinutes(Integer.parseInt(args[1])));
-        } else {
+        if (args[0].equals("virtual")) {
             soak.virtual(Duration.ofDays(Integer.parseInt(args[1])));
+        } else {
+            soak.real(Duration.ofMinutes(Integer.parseInt(args[1])), args[0].equals("attached"));
         }
         System.out.println(faults + " unexpected errors");
-        System.exit(soak.footprint.stayedFlat() && faults.get() == 0 ? 0 : 1);
+        long grown = soak.footprints.stream()
+                .filter(footprint -> !footprint.stayedFlat())
+                .count();
+        System.exit(grown == 0 && faults.get() == 0 ? 0 : 1);
     }
 
-    /** The whole window, against the simulator in a process of its own. */
-    private void real(Duration length) throws Exception {
+    /** The whole window, against the simulator in a process of its own, or attached to a service that watches it. */
+    private void real(Duration length, boolean attached) throws Exception {
         Path scenario = Files.writeString(home.config().resolve("fleet.yaml"), FLEET);
         Process fleet = Processes.start(
                 Processes.java(Main.class, "simulate", scenario.toString(), "--for", (length.toMinutes() + 5) + "m"),
                 home.config());
-        try {
-            Site site = Fixtures.SITE.withTargets(
-                    Stream.of(fleet.inputReader(UTF_8).readLine().split(" ", -1))
-                            .map(Target::parse)
-                            .toList());
+        try (Http http = new Http()) {
+            List<String> targets = List.of(fleet.inputReader(UTF_8).readLine().split(" ", -1));
+            Start start = attached
+                    ? serve(http, targets)
+                    : new Start.Watch(
+                            Fixtures.SITE.withTargets(
+                                    targets.stream().map(Target::parse).toList()),
+                            Optional.empty());
             ConsoleState console = onFx(() -> {
                 ConsoleWindow window = new ConsoleWindow(stage, feeds, home, true);
-                window.open(new Start.Watch(site, Optional.empty()));
+                window.open(start);
                 return window.console();
             });
             long turns = length.toSeconds() / 5;
@@ -139,11 +152,31 @@ public final class Soak {
                     stage.setIconified(step % 20 >= 14);
                 });
                 if (turn % Math.max(1, turns / SAMPLES) == 0) {
-                    footprint.sample("Minute " + turn / 12);
+                    sample("minute " + turn / 12);
                 }
             }
         } finally {
-            fleet.destroy();
+            ProcessHandle.current().children().forEach(ProcessHandle::destroy);
+        }
+    }
+
+    private Start serve(Http http, List<String> targets) throws IOException {
+        Process service = Processes.start(
+                Stream.concat(Stream.of("./kvetch", "serve", "--listen", "" + SERVICE_PORT), targets.stream())
+                        .toList(),
+                Files.createDirectories(home.config().resolve("service")));
+        service.inputReader(UTF_8).readLine();
+        new DaemonThreads("drain")
+                .newThread(() -> service.inputReader(UTF_8).lines().forEach(line -> {}))
+                .start();
+        footprints.add(new Footprint("Service", service.toHandle(), home.config()));
+        return new Start.Attach(
+                new RemoteFeed(new ServiceClient(http, Target.parse("127.0.0.1:" + SERVICE_PORT), "soak")));
+    }
+
+    private void sample(String when) throws IOException {
+        for (Footprint footprint : footprints) {
+            footprint.sample(when);
         }
     }
 
@@ -214,7 +247,7 @@ public final class Soak {
                             round % 330 < 90);
                 }
                 if (round % (rounds / SAMPLES) == 0) {
-                    footprint.sample("Hour " + (now - start) / 3_600_000);
+                    sample("hour " + (now - start) / 3_600_000);
                 }
             }
         }
