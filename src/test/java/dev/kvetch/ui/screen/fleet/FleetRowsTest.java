@@ -2,16 +2,21 @@ package dev.kvetch.ui.screen.fleet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.kvetch.Fixtures;
 import dev.kvetch.Script;
+import dev.kvetch.config.site.SiteFile;
 import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.topology.Scope;
 import dev.kvetch.ui.map.ReplicaStanding;
 import dev.kvetch.ui.screen.Replays;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class FleetRowsTest {
     private static FleetRows.Group group(Script script) {
@@ -81,5 +86,21 @@ class FleetRowsTest {
         assertThat(FleetRows.of(calm, ReplicaStanding.of(calm, false)))
                 .extracting(group -> group.model().state())
                 .containsExactly("2 of 2 fine");
+    }
+
+    @Test
+    void aSearchFindsAReplicaByItsLabel(@TempDir Path folder) throws IOException {
+        Script script =
+                new Script(SiteFile.read(Files.writeString(folder.resolve("site.yaml"), """
+        version: 1
+        targets:
+          - {name: a, url: "a:1", zone: east}
+          - {name: b, url: "b:1", zone: west}
+        """), Fixtures.PROFILES));
+        script.scrape("a", Replays.body(0, 0, 0)).scrape("b", Replays.body(0, 0, 0));
+        assertThat(rows(script))
+                .filteredOn(row -> row.words().contains("zone=west"))
+                .extracting(FleetRows.Row::name)
+                .containsExactly("b");
     }
 }
