@@ -7,6 +7,7 @@ import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.incident.Details;
 import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.kpi.Severity;
+import dev.kvetch.model.observation.Event;
 import dev.kvetch.present.json.IncidentJson;
 import dev.kvetch.runtime.pipeline.Pipeline;
 import dev.kvetch.storage.recording.RecordingReader;
@@ -110,5 +111,12 @@ class FieldCasesTest {
         // Between the first symptom and the end, responses outnumber first tokens by a little over a thousand.
         assertThat(diagnose("sglang-refusals").raised().get(0).details().cost().refused())
                 .isBetween(950L, 1150L);
+    }
+
+    @Test
+    void aScaleInThatNoDiscoveryReportsIsOnTheTimeline() throws IOException {
+        assertThat(diagnose("scaled-in").raised().get(0).details().changes())
+                .extracting(Event::placed)
+                .containsExactly("vllm-b: Dropped out of its pool");
     }
 }

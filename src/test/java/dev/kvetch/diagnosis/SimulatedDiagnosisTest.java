@@ -39,15 +39,11 @@ class SimulatedDiagnosisTest {
         for (int seed = 1; seed <= (NEED_GPUS_OR_PEERS.contains(cause) ? 12 : 10); seed++) {
             Outcome outcome = Outcome.of(Outcome.scenario(cause.id()), seed, Setting.FULL);
 
-            // What was shown on the way is required of three seeds, or of all for a cause that needs GPUs or
-            // peers.
-            if (seed <= 3 || NEED_GPUS_OR_PEERS.contains(cause)) {
-                assertThat(outcome.verdict()).as("seed %d", seed).contains(cause);
-                // A changed setting comes with a restart, which is rightly named first.
-                assertThat(outcome.confidentlyWrong(cause))
-                        .as("seed %d", seed)
-                        .isSubsetOf(cause == Cause.SETTING ? Set.of(Cause.RESTART, Cause.UNREACHABLE) : Set.of());
-            }
+            assertThat(outcome.verdict()).as("seed %d", seed).contains(cause);
+            // A changed setting comes with a restart, which is rightly named first.
+            assertThat(outcome.confidentlyWrong(cause))
+                    .as("seed %d", seed)
+                    .isSubsetOf(cause == Cause.SETTING ? Set.of(Cause.RESTART, Cause.UNREACHABLE) : Set.of());
             assertThat(outcome.incidents())
                     .as("seed %d", seed)
                     .isNotEmpty()

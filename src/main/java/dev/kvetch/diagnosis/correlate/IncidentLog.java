@@ -110,7 +110,7 @@ public final class IncidentLog {
                         .filter(change ->
                                 now - change.time() <= FleetLimits.CHANGE_BEFORE_MILLIS && concerns(change, member))
                         .limit(FleetLimits.LISTED_CHANGES_COUNT)
-                        .forEach(joined::note);
+                        .forEach(joined.events::note);
             }
         }
         home.put(member, now);
@@ -126,7 +126,7 @@ public final class IncidentLog {
         }
         return open.stream()
                 .filter(incident -> !recovering.containsKey(incident))
-                .filter(related.or(incident -> own == null && incident.sawRestartOf(member)))
+                .filter(related.or(incident -> own == null && incident.events.sawRestartOf(member)))
                 .max(Comparator.comparing(OpenIncident::hasAlarmed))
                 .or(() -> Optional.ofNullable(own)
                         .filter(incident -> incident.members.all().size() == 1))
@@ -234,7 +234,7 @@ public final class IncidentLog {
     private void list(Event event) {
         open.stream()
                 .filter(incident -> incident.everMembers().stream().anyMatch(member -> concerns(event, member)))
-                .forEach(incident -> incident.note(event));
+                .forEach(incident -> incident.events.note(event));
     }
 
     /** A change that names no replica, as from a deploy job, may concern any. The others concern their replicas' model. */

@@ -1,7 +1,6 @@
 package dev.kvetch.diagnosis.correlate;
 
 import dev.kvetch.diagnosis.episode.Assessment;
-import dev.kvetch.diagnosis.threshold.CauseLimits;
 import dev.kvetch.diagnosis.threshold.Delays;
 import dev.kvetch.diagnosis.threshold.FleetLimits;
 import dev.kvetch.diagnosis.verify.Verifier;
@@ -14,7 +13,6 @@ import dev.kvetch.model.incident.Details;
 import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.incident.Root;
 import dev.kvetch.model.kpi.Severity;
-import dev.kvetch.model.observation.Event;
 import dev.kvetch.model.result.ProbeFinding;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -54,6 +52,7 @@ final class OpenIncident {
     final int id;
     final long opened;
     final Members members;
+    final IncidentEvents events = new IncidentEvents();
     final List<ProbeFinding> probes = new ArrayList<>();
     Optional<String> rolloutOf = Optional.empty();
 
@@ -65,8 +64,6 @@ final class OpenIncident {
     private final Map<String, Member> everMembers = new LinkedHashMap<>();
     private final Map<String, Member> worstEffects = new LinkedHashMap<>();
     private final Map<Cause, String> secondCauses = new EnumMap<>(Cause.class);
-    private final List<Details.Chapter> chapters = new ArrayList<>();
-    private final Set<Event> changes = new LinkedHashSet<>();
     private final CostTally cost = new CostTally();
     /** The sources that have been at its root, or have stopped answering. */
     private final Set<String> struck = new HashSet<>();
@@ -114,7 +111,8 @@ final class OpenIncident {
             spreadAt = now;
         }
         judge(reshaped, now);
-        member.ending().filter(chapter -> !chapters.contains(chapter)).ifPresent(chapters::add);
+        member.ending().ifPresent(events::add);
+        events.noteDepartures(member, roster);
     }
 
     void remove(String source, long now) {
@@ -150,15 +148,6 @@ final class OpenIncident {
         return everMembers.values();
     }
 
-    /** Whether the member is still warming up from a restart that is a chapter of this incident. */
-    boolean sawRestartOf(Member member) {
-        return member.cause() == Cause.RESTART
-                && chapters.stream()
-                        .anyMatch(chapter -> chapter.cause() == Cause.RESTART
-                                && chapter.source().equals(member.source())
-                                && member.since() - chapter.at() < CauseLimits.WARM_UP_MILLIS);
-    }
-
     /** How long it waits, once nobody is hurt, for its trouble to return. */
     long patience() {
         return Math.min(
@@ -171,12 +160,6 @@ final class OpenIncident {
 
     boolean had(Cause cause) {
         return byCause.containsKey(cause);
-    }
-
-    void note(Event change) {
-        if (changes.size() < FleetLimits.LISTED_CHANGES_COUNT) {
-            changes.add(change);
-        }
     }
 
     private void countTime(long now) {
@@ -192,7 +175,7 @@ final class OpenIncident {
         Member lead = members.lead();
         CauseRecord past = byCause.computeIfAbsent(lead.cause(), cause -> new CauseRecord(lead));
         if (verdicts.isEmpty() || last().cause() != lead.cause()) {
-            beginChapter(lead, now);
+            events.beginChapter(lead, now);
         }
         if (verdicts.isEmpty() || last().cause() != lead.cause() || last().severity() != members.severity()) {
             verdicts.add(new Incident.Verdict(now, lead.cause(), members.severity()));
@@ -210,20 +193,6 @@ final class OpenIncident {
                     .filter(effect -> !effect.isEngine())
                     .forEach(router -> past.sources.remove(router.source()));
             past.root = roots.size() >= past.sources.size() ? roster.root(roots) : past.root;
-        }
-    }
-
-    /** A first guess that was soon corrected is no chapter. */
-    private void beginChapter(Member lead, long now) {
-        if (!chapters.isEmpty()) {
-            Details.Chapter previous = chapters.get(chapters.size() - 1);
-            boolean guess = previous.cause() == Cause.UNEXPLAINED || now - previous.at() < Delays.ESTABLISHED_MILLIS;
-            if (guess && previous.cause() != Cause.UNREACHABLE && previous.cause() != Cause.RESTART) {
-                chapters.remove(chapters.size() - 1);
-            }
-        }
-        if (chapters.isEmpty() || chapters.get(chapters.size() - 1).cause() != lead.cause()) {
-            chapters.add(new Details.Chapter(now, lead.source(), lead.cause()));
         }
     }
 
@@ -289,15 +258,7 @@ final class OpenIncident {
     /** What only the whole incident shows, and no single moment of one source. */
     private Explanation asAWhole(Explanation why, String source, Root root, boolean over) {
         boolean warming = why.symptom().equals(List.of(Condition.WARMING_UP));
-        long restarts = changes.stream()
-                .filter(change ->
-                        change.kind() == Event.Kind.RESTART && change.source().equals(source))
-                .count();
-        boolean restartedSince = chapters.stream()
-                        .filter(chapter -> chapter.source().equals(source))
-                        .reduce((earlier, later) -> later)
-                        .filter(last -> last.cause() == Cause.RESTART)
-                        .isPresent()
+        boolean restartedSince = events.endsWithRestartOf(source)
                 && members.get(source)
                         .filter(member -> member.cause() == Cause.UNREACHABLE
                                 && member.ending().isEmpty())
@@ -318,7 +279,7 @@ final class OpenIncident {
                     .map(Advice::withoutDraining)
                     .toList());
         }
-        if (restarts >= FleetLimits.CRASH_LOOP_RESTARTS_COUNT && hasAlarmed()) {
+        if (events.restartsOf(source) >= FleetLimits.CRASH_LOOP_RESTARTS_COUNT && hasAlarmed()) {
             List<Advice> stillUseful = why.cause() == Cause.RESTART ? List.of() : why.actions();
             told = told.withSymptom(warming ? List.of(Condition.KEEPS_RESTARTING) : why.symptom())
                     .withStory(Stream.concat(Stream.of(Condition.KEEPS_RESTARTING), told.story().stream())
@@ -380,17 +341,15 @@ final class OpenIncident {
         if (cost.total().failed() > 0) {
             named.add(Cause.ERRORS);
         }
-        chapters.forEach(chapter -> named.add(chapter.cause()));
-        List<Details.Chapter> told =
-                chapters.subList(Math.max(0, chapters.size() - FleetLimits.LISTED_CHANGES_COUNT), chapters.size());
+        events.causes().forEach(named::add);
         Details details = new Details(
                 key,
                 root,
                 effects.stream()
                         .map(effect -> new Details.Effect(effect.source(), effect.cause()))
                         .toList(),
-                told.size() > 1 ? List.copyOf(told) : List.of(),
-                changes.stream().sorted(Comparator.comparingLong(Event::time)).toList(),
+                events.chapters(),
+                events.changes(everMembers.keySet()),
                 returns,
                 closed.isEmpty() && !members.hurting(),
                 cost.total(),

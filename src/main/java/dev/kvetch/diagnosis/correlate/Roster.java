@@ -61,6 +61,11 @@ public final class Roster {
         replica(name).ifPresent(replica -> departed.putIfAbsent(name, new Departed(replica, now)));
     }
 
+    /** When it stopped answering or ceased to be watched. */
+    Optional<Long> departure(String name) {
+        return Optional.ofNullable(departed.get(name)).map(Departed::time);
+    }
+
     public void forget(String name) {
         states.remove(name);
         departed.remove(name);

@@ -32,11 +32,16 @@ final class AdapterSlotsRule extends Rule {
         if (adapters.value() < slots.value()) {
             return new RuledOut(adapters);
         }
-        if (!in.get(ANY_WAITING)) {
+        // An adapter beyond the slots is one that waited, however briefly.
+        if (!in.get(ANY_WAITING) && adapters.value() == slots.value()) {
+
             return new RuledOut(Condition.NO_QUEUE);
         }
         if (in.get(BATCH_FULL) || in.get(KV_FULL)) {
             return new NotChecked(in.get(KV_FULL) ? Condition.KV_FULL : Condition.BATCH_FULL);
+        }
+        if (!in.get(ANY_WAITING)) {
+            return fits(Weights.STRONG_WEIGHT, Confidence.MEDIUM, adapters, slots, Condition.KV_HAS_ROOM);
         }
         // Some engines count only the adapters that have a slot, so all slots being taken is all that they show.
         return adapters.value() > slots.value()

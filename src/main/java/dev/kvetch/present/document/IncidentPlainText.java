@@ -2,6 +2,7 @@ package dev.kvetch.present.document;
 
 import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.metric.Span;
+import dev.kvetch.model.status.Standing;
 import dev.kvetch.model.text.Text;
 import dev.kvetch.present.view.IncidentView;
 import dev.kvetch.present.wording.IncidentWording;
@@ -38,7 +39,8 @@ public final class IncidentPlainText {
                 .forEach(line ->
                         lines.add("  At " + times.clock(line.time()) + ": " + Text.withoutFullStop(line.text()) + "."));
         view.probes().forEach(line -> lines.add("  Probed at " + times.clock(line.time()) + ": " + line.text()));
-        view.actions().forEach(action -> lines.add("  Do: " + action));
+        boolean over = !incident.open() || Standing.of(incident) == Standing.RECOVERING;
+        view.actions().forEach(action -> lines.add((over ? "  Advice at the time: " : "  Do: ") + action));
         if (whole) {
             view.ruledOut().forEach(other -> lines.add("  Ruled out: " + other.text()));
             view.notChecked().forEach(other -> lines.add("  Not checked: " + other.text()));

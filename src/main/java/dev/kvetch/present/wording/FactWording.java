@@ -52,6 +52,12 @@ final class FactWording {
     private FactWording() {}
 
     static String of(Cause cause, Role role, List<Fact> facts) {
+        return of(cause, role, facts, false);
+    }
+
+    /** @param several whether the words follow the name of several replicas, for which "it" is wrong */
+    static String of(Cause cause, Role role, List<Fact> facts, boolean several) {
+
         String text = "";
         for (Fact fact : facts) {
             if (fact instanceof Fact.Text given) {
@@ -59,7 +65,7 @@ final class FactWording {
                 continue;
             }
             Phrase phrase = phrase(fact);
-            String template = template(cause, role, phrase.keys());
+            String template = template(cause, role, phrase.keys(), several);
             String words = filled(template, phrase);
             boolean sentences = role == Role.STORY || role == Role.CAVEAT;
             if (template.startsWith("+")) {
@@ -112,9 +118,10 @@ final class FactWording {
         return text.isEmpty() ? more : text + " " + more;
     }
 
-    private static String template(Cause cause, Role role, List<String> keys) {
+    private static String template(Cause cause, Role role, List<String> keys, boolean several) {
         return keys.stream()
                 .flatMap(key -> Stream.of(cause.id() + "." + id(role) + "." + key, id(role) + "." + key, key))
+                .flatMap(key -> several ? Stream.of(key + ".several", key) : Stream.of(key))
                 .map(TEMPLATES::get)
                 .filter(Objects::nonNull)
                 .findFirst()

@@ -59,7 +59,10 @@ public final class IncidentWording {
     /** The cause, the place and what users feel, with no full stop. */
     public static String headline(Incident incident) {
         Root root = incident.details().root();
-        String symptom = symptom(incident.explanation());
+        Explanation why = incident.explanation();
+        boolean several = incident.sources().size() > 1 && root.kind() != Root.Kind.POOL && !incident.isRollout();
+        String symptom = FactWording.of(why.cause(), FactWording.Role.SYMPTOM, why.symptom(), several);
+
         if (root.kind() == Root.Kind.MODEL) {
             return root.name() + ": " + root.up() + " of " + root.total() + " up, " + symptom;
         }

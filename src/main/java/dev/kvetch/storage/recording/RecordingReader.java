@@ -75,7 +75,7 @@ public final class RecordingReader {
         if (reader.scrapes == 0) {
             throw new IOException(
                     file + " holds no scrape" + (reader.damaged > 0 ? " (" + reader.firstDamage + ")" : "")
-                            + "; a recording is JSON Lines, each with \"t\", \"source\" and \"body\"");
+                            + "; a recording is JSON Lines, plain or gzipped, each with \"t\", \"source\" and \"body\"");
         }
         if (reader.damaged > 0) {
             reader.warnings.add(

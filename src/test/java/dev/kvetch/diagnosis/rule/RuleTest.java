@@ -183,8 +183,8 @@ class RuleTest {
         Case many = USUAL.with(ADAPTERS, Case.level(4));
         Case waiting = many.is(ANY_WAITING);
         return new Table(
-                List.of(waiting, waiting.with(ADAPTERS, Case.level(2))),
-                List.of(many, USUAL.is(ANY_WAITING)),
+                List.of(waiting, waiting.with(ADAPTERS, Case.level(2)), many),
+                List.of(USUAL.with(ADAPTERS, Case.level(2)), USUAL.is(ANY_WAITING)),
                 List.of(waiting.is(BATCH_FULL), waiting.is(KV_FULL)));
     }
 

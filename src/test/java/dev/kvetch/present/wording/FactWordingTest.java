@@ -41,8 +41,8 @@ class FactWordingTest {
         String advice = "advice[.](peers_left|add_replicas|drain[.](fits|too_much|unsure|unknown|alone)|" + causes + "|"
                 + ids(Stream.of(Advice.Step.values()).map(Enum::name)) + ")";
         assertThat(FactWording.TEMPLATES.keySet())
-                .allMatch(key ->
-                        key.matches("((" + causes + "[.])?" + roles + "[.])?(" + facts + ")") || key.matches(advice));
+                .allMatch(key -> key.matches("((" + causes + "[.])?" + roles + "[.])?(" + facts + ")([.]several)?")
+                        || key.matches(advice));
     }
 
     @Test
@@ -111,5 +111,12 @@ class FactWordingTest {
 
         assertThat(IncidentWording.link(link, IncidentWording.Tense.PRESENT))
                 .isEqualTo("KV cache rose from 15% to 16%; now 15%");
+    }
+
+    @Test
+    void severalReplicasAreNotCalledIt() {
+        assertThat(Stream.of(Condition.WARMING_UP, Condition.RECOVERING)
+                        .map(fact -> FactWording.of(Cause.UNREACHABLE, FactWording.Role.SYMPTOM, List.of(fact), true)))
+                .containsExactly("they are warming up", "they answer again");
     }
 }
