@@ -18,6 +18,7 @@ import java.time.Instant;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javafx.scene.control.Label;
 import javafx.scene.layout.Region;
@@ -33,8 +34,11 @@ class GuidesTest extends InWindow {
 
     @Test
     void withNoDataEachScreenSaysWhichTargetFailsAndLeadsOn() throws IOException {
-        connect("east=" + TestServer.deadAddress());
-        await("#verdict", "Cannot scrape east");
+        String dead = TestServer.deadAddress();
+        connect(IntStream.range(0, 3)
+                .mapToObj(i -> "east-" + i + "=" + dead + "/" + i)
+                .collect(Collectors.joining("\n")));
+        await("#verdict", "Cannot scrape 3");
 
         Map.of(Page.METRICS, "#no-data", Page.CAPACITY, "#plan-guide", Page.REVIEW, "#review-guide")
                 .forEach((page, guide) -> {
@@ -42,8 +46,8 @@ class GuidesTest extends InWindow {
                     await(guide, "An incident has been open since");
                     assertThat(text(guide))
                             .contains(
-                                    "east: connection refused",
-                                    "WITHOUT METRICS: 1 OF 1",
+                                    "east-0 to east-2.\n",
+                                    "WITHOUT METRICS: 3 OF 3",
                                     page == Page.METRICS ? Kpi.TTFT.meaning() : "WHAT IT NEEDS");
                     fire("#no-data-incident");
                     assertThat(onFx(window.console().navigation().page::get)).isEqualTo(Page.INCIDENTS);

@@ -1,6 +1,7 @@
 package dev.kvetch.ui.widget;
 
 import dev.kvetch.model.cause.Cause;
+import dev.kvetch.model.cause.Problem;
 import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.metric.Stat;
@@ -88,32 +89,34 @@ public record WhyNoData(Optional<Consumer<Incident>> openIncident, Optional<Runn
     }
 
     private static Guide.Topics failures(Snapshot snapshot, List<ReplicaStatus> members, Times times) {
-        Map<String, List<ReplicaStatus>> alike = members.stream()
-                .filter(WhyNoData::fails)
+        List<ReplicaStatus> failing = members.stream().filter(WhyNoData::fails).toList();
+        Map<String, List<ReplicaStatus>> alike = failing.stream()
                 .collect(Collectors.groupingBy(
-                        one -> one.problem().orElseThrow().summary(), LinkedHashMap::new, Collectors.toList()));
-        List<Guide.Topic> topics = alike.entrySet().stream()
-                .sorted(Comparator.comparingInt(same -> -same.getValue().size()))
-                .limit(MOST_REASONS)
-                .map(same -> Guide.Topic.of(
-                        IncidentWording.names(same.getValue().stream()
-                                        .map(ReplicaStatus::name)
-                                        .toList()) + ": " + same.getKey(),
-                        (outage(snapshot, same.getValue())
-                                                .map(open -> "An incident has been open since "
-                                                        + times.moment(open.opened()) + ". ")
-                                                .orElse("")
-                                        + same.getValue()
-                                                .get(0)
-                                                .problem()
-                                                .orElseThrow()
-                                                .advice())
-                                .strip()))
-                .toList();
+                        one -> one.problem()
+                                .map(problem -> problem.summary() + problem.advice())
+                                .orElseThrow(),
+                        LinkedHashMap::new,
+                        Collectors.toList()));
         return new Guide.Topics(
-                "Without metrics: " + members.stream().filter(WhyNoData::fails).count() + " of " + members.size(),
+                "Without metrics: " + failing.size() + " of " + members.size(),
                 2,
-                topics);
+                alike.values().stream()
+                        .sorted(Comparator.comparingInt(same -> -same.size()))
+                        .limit(MOST_REASONS)
+                        .map(same -> failure(snapshot, same, times))
+                        .toList());
+    }
+
+    private static Guide.Topic failure(Snapshot snapshot, List<ReplicaStatus> same, Times times) {
+        Problem problem = same.get(0).problem().orElseThrow();
+        String since = outage(snapshot, same)
+                .map(open -> "An incident has been open since " + times.moment(open.opened()) + ". ")
+                .orElse("");
+        return Guide.Topic.of(
+                Text.capitalised(problem.summary()),
+                (IncidentWording.ranges(same.stream().map(ReplicaStatus::name).toList()) + ".\n" + since
+                                + problem.advice())
+                        .strip());
     }
 
     private static Optional<Incident> outage(Snapshot snapshot, List<ReplicaStatus> members) {

@@ -57,7 +57,7 @@ final class SweepGuide {
                 ANSWERS,
                 new Guide.Topics(
                         "Predicted from ordinary traffic, which a sweep can check",
-                        3,
+                        1,
                         predicted.isEmpty()
                                 ? List.of(Guide.Topic.of("No prediction", "Nothing has been learnt yet."))
                                 : predicted),
