@@ -1,6 +1,7 @@
 package dev.kvetch.model.metric;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -28,16 +29,19 @@ public record Distribution(List<Histogram> parts) {
         Total add(Distribution added) {
             for (int part = 0; part < added.parts.size(); part++) {
                 Histogram histogram = added.parts.get(part);
-                int match = 0;
-                while (match < totals.size() && !totals.get(match).add(histogram)) {
-                    match++;
-                }
-                if (match == totals.size()) {
-                    totals.add(new Histogram.Total(histogram));
-                    totals.get(match).add(histogram);
-                }
+                of(histogram.bounds()).add(histogram);
             }
             return this;
+        }
+
+        Histogram.Total of(double[] bounds) {
+            for (int i = 0; i < totals.size(); i++) {
+                if (Arrays.equals(totals.get(i).bounds, bounds)) {
+                    return totals.get(i);
+                }
+            }
+            totals.add(new Histogram.Total(bounds));
+            return totals.get(totals.size() - 1);
         }
 
         Distribution distribution() {

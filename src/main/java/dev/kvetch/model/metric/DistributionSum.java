@@ -12,7 +12,7 @@ public final class DistributionSum {
         for (int i = 0; i < Signal.DISTRIBUTIONS; i++) {
             Signal signal = Signal.ALL.get(i);
             if (frame.has(signal)) {
-                add(signal, frame.distribution(signal));
+                frame.distributions.addTo(totals.computeIfAbsent(signal, unused -> new Distribution.Total()), i);
             }
         }
     }

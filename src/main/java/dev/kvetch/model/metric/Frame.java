@@ -2,7 +2,6 @@ package dev.kvetch.model.metric;
 
 import static java.util.Objects.requireNonNullElse;
 
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -12,31 +11,22 @@ import org.jspecify.annotations.Nullable;
  * absent; {@link Reading} says why.
  */
 public final class Frame {
-    private static final int SIGNALS = Signal.ALL.size();
-
-    private static final boolean[] COUNTERS = counters();
-
+    final FrameDistributions distributions;
     private final long time;
     private final double seconds;
     private final boolean restarted;
+    private final long present;
+    private final long ranged;
     private final double[] values;
-    private final double[] lows;
-    private final double[] highs;
-    private final double[] means;
-    private final @Nullable Distribution[] distributions;
-    /** For a short-lived sum, the frames whose distributions have yet to be added up; otherwise none. */
-    private final List<Frame> parts;
 
-    private Frame(Builder from, double[] lows, double[] highs, double[] means, List<Frame> parts) {
-        this.parts = parts;
+    private Frame(Builder from, FrameDistributions distributions) {
         this.time = from.time;
         this.seconds = from.seconds;
         this.restarted = from.restarted;
-        this.values = from.values;
-        this.distributions = from.distributions;
-        this.lows = lows;
-        this.highs = highs;
-        this.means = means;
+        this.distributions = distributions;
+        this.present = from.present;
+        this.ranged = from.ranged & from.present;
+        this.values = FrameValues.pack(present, from.values, ranged, from.ranges);
     }
 
     /** When the span ends, in epoch milliseconds. */
@@ -67,13 +57,14 @@ public final class Frame {
 
     public boolean has(Signal signal) {
         return signal.kind() == Signal.Kind.DISTRIBUTION
-                ? observed(signal.ordinal()) != null
-                : !Double.isNaN(value(signal));
+                ? distributions.has(signal.ordinal())
+                : (present & FrameValues.bit(signal)) != 0;
     }
 
     /** A gauge's last value, or a counter's increase. */
     public double value(Signal signal) {
-        return values[signal.ordinal()];
+        long bit = FrameValues.bit(signal);
+        return (present & bit) == 0 ? Double.NaN : values[FrameValues.place(present, bit)];
     }
 
     public double rate(Signal counter) {
@@ -81,20 +72,27 @@ public final class Frame {
     }
 
     public double low(Signal gauge) {
-        return lows[gauge.ordinal()];
+        return range(gauge, FrameValues.LOW);
     }
 
     public double high(Signal gauge) {
-        return highs[gauge.ordinal()];
+        return range(gauge, FrameValues.HIGH);
     }
 
     public double mean(Signal gauge) {
-        return means[gauge.ordinal()];
+        return range(gauge, FrameValues.MEAN);
+    }
+
+    private double range(Signal gauge, int figure) {
+        long bit = FrameValues.bit(gauge);
+        return (ranged & bit) == 0
+                ? value(gauge)
+                : values[Long.bitCount(present) + FrameValues.RANGE * FrameValues.place(ranged, bit) + figure];
     }
 
     /** Empty also when the signal is absent. */
     public Distribution distribution(Signal signal) {
-        return requireNonNullElse(observed(signal.ordinal()), Distribution.EMPTY);
+        return requireNonNullElse(distributions.get(signal.ordinal()), Distribution.EMPTY);
     }
 
     /** Adds up successive frames of one subject, oldest first. */
@@ -107,92 +105,86 @@ public final class Frame {
         return sum(frames, true);
     }
 
-    private @Nullable Distribution observed(int place) {
-        // A distribution is immutable, so two threads that race only do the work twice.
-        if (distributions[place] == null && !parts.isEmpty()) {
-            distributions[place] = sum(parts, place);
-        }
-        return distributions[place];
-    }
-
     private static Frame sum(List<Frame> frames, boolean lazily) {
         if (frames.size() == 1) {
             return frames.get(0);
         }
         Builder total = new Builder(frames.isEmpty() ? 0 : frames.get(frames.size() - 1).time, 0);
-        double[] lows = absent();
-        double[] highs = absent();
-        double[] means = new double[SIGNALS];
-        double[] weights = new double[SIGNALS];
+        total.ranges = new double[FrameValues.RANGE * FrameValues.COUNT];
+        double[] weights = new double[FrameValues.COUNT];
+        FrameDistributions[] parts = new FrameDistributions[frames.size()];
+        int part = 0;
         for (Frame frame : frames) {
-            total.seconds += frame.seconds;
-            total.restarted |= frame.restarted;
-
-            // A frame with no span still has gauges, and they count when no other frame has any.
-            double weight = Math.max(frame.seconds, 0.001);
-            for (int i = Signal.DISTRIBUTIONS; i < SIGNALS; i++) {
-                double value = frame.values[i];
-                if (Double.isNaN(value)) {
-                    continue;
-                }
-                boolean first = Double.isNaN(total.values[i]);
-                if (COUNTERS[i]) {
-                    total.values[i] = first ? value : total.values[i] + value;
-                } else {
-                    total.values[i] = value;
-                    lows[i] = first ? frame.lows[i] : Math.min(lows[i], frame.lows[i]);
-                    highs[i] = first ? frame.highs[i] : Math.max(highs[i], frame.highs[i]);
-                    means[i] += frame.means[i] * weight;
-                    weights[i] += weight;
-                }
+            frame.addTo(total, weights);
+            parts[part++] = frame.distributions;
+        }
+        for (long left = total.present & ~FrameValues.COUNTERS; left != 0; left &= left - 1) {
+            int index = Long.numberOfTrailingZeros(left);
+            int range = FrameValues.RANGE * index;
+            total.ranges[range + FrameValues.MEAN] /= weights[index];
+            if (total.ranges[range + FrameValues.LOW] != total.ranges[range + FrameValues.HIGH]) {
+                total.ranged |= 1L << index;
             }
         }
-        for (int i = 0; i < SIGNALS; i++) {
-            means[i] /= weights[i];
-        }
-        for (int i = 0; i < Signal.DISTRIBUTIONS && !lazily; i++) {
-            total.distributions[i] = sum(frames, i);
-        }
-        return new Frame(total, lows, highs, means, lazily ? List.copyOf(frames) : List.of());
+        FrameDistributions.Lazy distributions = new FrameDistributions.Lazy(parts);
+        return new Frame(total, lazily ? distributions : distributions.packed());
     }
 
-    private static @Nullable Distribution sum(List<Frame> frames, int place) {
-        Distribution.Total total = null;
-        for (Frame frame : frames) {
-            Distribution added = frame.observed(place);
-            if (added != null) {
-                total = (total == null ? new Distribution.Total() : total).add(added);
+    /** A mean is left as a weighted sum. */
+    private void addTo(Builder total, double[] weights) {
+        total.seconds += seconds;
+        total.restarted |= restarted;
+        // A frame with no span still has gauges, and they count when no other frame has any.
+        double weight = Math.max(seconds, 0.001);
+        double[] ranges = total.ranges;
+        int next = 0;
+        int nextRange = Long.bitCount(present);
+        for (long left = present; left != 0; left &= left - 1) {
+            long bit = left & -left;
+            int index = Long.numberOfTrailingZeros(left);
+            double value = values[next++];
+            if ((FrameValues.COUNTERS & bit) != 0) {
+                total.values[index] += value;
+                continue;
             }
+            boolean moved = (ranged & bit) != 0;
+            double low = moved ? values[nextRange + FrameValues.LOW] : value;
+            double high = moved ? values[nextRange + FrameValues.HIGH] : value;
+            int range = FrameValues.RANGE * index;
+            boolean first = (total.present & bit) == 0;
+            total.values[index] = value;
+            if (first || low < ranges[range + FrameValues.LOW]) {
+                ranges[range + FrameValues.LOW] = low;
+            }
+            if (first || high > ranges[range + FrameValues.HIGH]) {
+                ranges[range + FrameValues.HIGH] = high;
+            }
+            ranges[range + FrameValues.MEAN] += weight * (moved ? values[nextRange + FrameValues.MEAN] : value);
+            weights[index] += weight;
+            nextRange += moved ? FrameValues.RANGE : 0;
         }
-        return total == null ? null : total.distribution();
+        total.present |= present;
     }
 
     public Builder toBuilder() {
         Builder copy = new Builder(time, seconds).restarted(restarted);
-        System.arraycopy(values, 0, copy.values, 0, SIGNALS);
+        int next = 0;
+        for (long left = present; left != 0; left &= left - 1) {
+            copy.values[Long.numberOfTrailingZeros(left)] = values[next++];
+        }
+        copy.present = present;
         return copy.addDistributions(this);
     }
 
-    private static boolean[] counters() {
-        boolean[] counters = new boolean[SIGNALS];
-        Signal.ALL.forEach(signal -> counters[signal.ordinal()] = signal.kind() == Signal.Kind.COUNTER);
-        return counters;
-    }
-
-    private static double[] absent() {
-        double[] values = new double[SIGNALS];
-        Arrays.fill(values, Double.NaN);
-        return values;
-    }
-
-    /** Good for one frame, which takes its arrays over. */
     public static final class Builder {
         private final long time;
-        private final double[] values = absent();
+        private final double[] values = new double[FrameValues.COUNT];
         private final @Nullable Distribution[] distributions = new Distribution[Signal.DISTRIBUTIONS];
         private double seconds;
         private boolean restarted;
-        private double @Nullable [][] ranges;
+        private long present;
+        private long ranged;
+        private double[] ranges = {};
 
         public Builder(long time, double seconds) {
             this.time = time;
@@ -205,23 +197,26 @@ public final class Frame {
         }
 
         public Builder set(Signal signal, double value) {
-            values[signal.ordinal()] = value;
+            values[FrameValues.index(signal)] = value;
+            present = Double.isNaN(value) ? present & ~FrameValues.bit(signal) : present | FrameValues.bit(signal);
             return this;
         }
 
         /** For a gauge that moved within the frame. */
         public Builder range(Signal gauge, double low, double mean, double high) {
-            if (ranges == null) {
-                ranges = new double[][] {absent(), absent(), absent()};
+            if (ranges.length == 0) {
+                ranges = new double[FrameValues.RANGE * FrameValues.COUNT];
             }
-            ranges[0][gauge.ordinal()] = low;
-            ranges[1][gauge.ordinal()] = high;
-            ranges[2][gauge.ordinal()] = mean;
+            int range = FrameValues.RANGE * FrameValues.index(gauge);
+            ranges[range + FrameValues.LOW] = low;
+            ranges[range + FrameValues.HIGH] = high;
+            ranges[range + FrameValues.MEAN] = mean;
+            ranged |= FrameValues.bit(gauge) & ~FrameValues.COUNTERS;
             return this;
         }
 
         public double get(Signal signal) {
-            return values[signal.ordinal()];
+            return (present & FrameValues.bit(signal)) == 0 ? Double.NaN : values[FrameValues.index(signal)];
         }
 
         public Builder add(Signal signal, Distribution distribution) {
@@ -241,7 +236,7 @@ public final class Frame {
 
         public Builder addDistributions(Frame frame) {
             for (int i = 0; i < Signal.DISTRIBUTIONS; i++) {
-                Distribution added = frame.observed(i);
+                Distribution added = frame.distributions.get(i);
                 if (added != null) {
                     add(Signal.ALL.get(i), added);
                 }
@@ -250,13 +245,13 @@ public final class Frame {
         }
 
         public Frame build() {
-            if (ranges == null) {
-                return new Frame(this, values, values, values, List.of());
+            for (long left = ranged; left != 0; left &= left - 1) {
+                int index = Long.numberOfTrailingZeros(left);
+                for (int at = FrameValues.RANGE * index; at < FrameValues.RANGE * (index + 1); at++) {
+                    ranges[at] = Double.isNaN(ranges[at]) ? values[index] : ranges[at];
+                }
             }
-            for (double[] range : ranges) {
-                Arrays.setAll(range, i -> Double.isNaN(range[i]) ? values[i] : range[i]);
-            }
-            return new Frame(this, ranges[0], ranges[1], ranges[2], List.of());
+            return new Frame(this, FrameDistributions.pack(distributions));
         }
     }
 }

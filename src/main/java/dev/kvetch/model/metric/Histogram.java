@@ -6,7 +6,14 @@ import java.util.Arrays;
 public final class Histogram {
     private static final double[] NO_BOUNDS = {};
 
+    /** A packed histogram is a header, its sum, and its counts. The header holds a tag, the first bucket and the length. */
+    private static final int HEAD = 2;
+
+    private static final int FIELD_BITS = 20;
+    private static final int FIELD = (1 << FIELD_BITS) - 1;
+
     private final double[] bounds;
+
     /** From bucket {@code first} to the last that holds anything. A scrape fills a few of some dozens, and many are kept. */
     private final double[] counts;
 
@@ -90,31 +97,72 @@ public final class Histogram {
         return Arrays.equals(bounds, others);
     }
 
+    int packedSize() {
+        return HEAD + counts.length;
+    }
+
+    /** @return its bounds, which many histograms share and which are not copied */
+    double[] pack(int tag, double[] into, int at) {
+        into[at] = (double) (((long) tag << FIELD_BITS | first) << FIELD_BITS | counts.length);
+        into[at + 1] = sum;
+        System.arraycopy(counts, 0, into, at + HEAD, counts.length);
+        return bounds;
+    }
+
+    static Histogram unpack(double[] bounds, double[] packed, int at) {
+        return new Histogram(
+                bounds,
+                Arrays.copyOfRange(packed, at + HEAD, at + sizeAt(packed, at)),
+                firstAt(packed, at),
+                packed[at + 1]);
+    }
+
+    static int tagAt(double[] packed, int at) {
+        return (int) ((long) packed[at] >> (2 * FIELD_BITS));
+    }
+
+    static int sizeAt(double[] packed, int at) {
+        return HEAD + (int) ((long) packed[at] & FIELD);
+    }
+
+    private static int firstAt(double[] packed, int at) {
+        return (int) ((long) packed[at] >> FIELD_BITS & FIELD);
+    }
+
+    double[] bounds() {
+        return bounds;
+    }
+
     /** Adds up histograms with the same bounds, and makes nothing on the way. */
     static final class Total {
-        private final double[] bounds;
+        final double[] bounds;
         private final double[] counts;
         private double sum;
 
-        Total(Histogram like) {
-            bounds = like.bounds;
+        Total(double[] bounds) {
+            this.bounds = bounds;
             counts = new double[bounds.length + 1];
         }
 
-        /** False when its bounds are others. */
-        boolean add(Histogram other) {
-            if (!other.hasBounds(bounds)) {
-                return false;
-            }
+        void add(Histogram other) {
             for (int i = 0; i < other.counts.length; i++) {
                 counts[other.first + i] += other.counts[i];
             }
             sum += other.sum;
-            return true;
         }
 
+        void add(double[] packed, int at) {
+            int end = at + sizeAt(packed, at);
+            for (int from = at + HEAD, bucket = firstAt(packed, at); from < end; from++) {
+                counts[bucket++] += packed[from];
+            }
+            sum += packed[at + 1];
+        }
+
+        /** Counts with an empty end are copied as they are trimmed. */
         Histogram histogram() {
-            return new Histogram(bounds, counts.clone(), 0, sum);
+            return new Histogram(
+                    bounds, counts[0] == 0 || counts[bounds.length] == 0 ? counts : counts.clone(), 0, sum);
         }
     }
 }
