@@ -57,7 +57,7 @@ public final class Problems {
             return refused
                     ? unreachable(
                                     "connection refused",
-                                    "Check that the server is running and listens on this address and port.")
+                                    "Check that the unreachable server is running, and listens on the port that Kvetch was given.")
                             .withReason(Problem.Reason.CONNECTION_REFUSED)
                     : unreachable("there is no route to it", "Check the address, your VPN and any tunnel.");
         }

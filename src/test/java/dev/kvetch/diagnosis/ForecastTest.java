@@ -136,7 +136,7 @@ class ForecastTest {
     @CsvSource({
         "3, 1.5, The 2 other replicas can take its traffic",
         "2, 4, Add a replica first",
-        "1, 2, no other sound replica"
+        "1, 2, no other healthy replica"
     })
     void theAdviceToDrainSaysWhetherTheRestCanTakeIt(int replicas, double rate, String words) {
         Scenario scenario = Outcome.scenarioOf("""

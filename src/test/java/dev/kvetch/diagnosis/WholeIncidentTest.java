@@ -9,6 +9,7 @@ import dev.kvetch.model.cause.Problem;
 import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.present.json.IncidentJson;
+import dev.kvetch.present.wording.IncidentWording;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -78,10 +79,26 @@ class WholeIncidentTest {
     }
 
     @Test
-    void anOutageSaysWhoFeelsIt() {
-        assertThat(words(Outcome.of(Outcome.scenario("lost-replica"), 1, Outcome.Setting.FULL)
-                        .incidents()))
-                .startsWith("Outage of vllm-1, felt on vllm-0");
+    void anOutageSaysWhoFeelsItSinceWhenAndHowToRelieveThem() {
+        List<Incident> incidents = Outcome.of(Outcome.scenario("lost-replica"), 1, Outcome.Setting.FULL)
+                .incidents();
+        assertThat(words(incidents))
+                .startsWith("Outage of vllm-1 (connection refused), felt on vllm-0")
+                .contains("shed load");
+        assertThat(incidents.get(0).details().chapters())
+                .extracting(IncidentWording::chapter)
+                .containsExactly("vllm-1 stopped answering");
+    }
+
+    @Test
+    void aSecondCauseShowsWhatItMoved() {
+        List<Incident> incidents = run("""
+        {duration: 170, settings: {max-batch: 28}, faults: {at: 90, for: 80, settings: {rate: 4.5, clock: 35%}}}
+        """);
+        assertThat(words(incidents)).startsWith("Slow device and overload").contains("Requests arrive");
+        assertThat(incidents.get(0).explanation().chain())
+                .extracting(Explanation.Link::kpi)
+                .contains(Kpi.ARRIVAL_RATE);
     }
 
     @Test
@@ -135,7 +152,7 @@ class WholeIncidentTest {
         String slow = "{replicas: %d, duration: %d, faults: [{at: 90, for: 50, replica: 0, settings: {clock: 35%%}}]}";
 
         assertThat(words(run(slow.formatted(1, 130))))
-                .contains("cooling", "requests may fail")
+                .contains("cooling", "add one before you drain")
                 .doesNotContain("Drain this");
         assertThat(words(run(slow.formatted(2, 130)))).contains("Drain this");
         assertThat(words(run(slow.formatted(2, 220)))).contains("cooling").doesNotContain("Drain this", "its traffic");
@@ -143,7 +160,7 @@ class WholeIncidentTest {
 
     @ParameterizedTest
     @CsvSource({
-        "connection refused, 0, nothing listens, listens on this address",
+        "connection refused, 0, nothing listens, listens on the port",
         "HTTP 503, 503, it is down, server is running",
         "there is no route to it, 0, your network, network path"
     })

@@ -86,9 +86,9 @@ final class IncidentEvents {
         return chapters.stream().map(Details.Chapter::cause);
     }
 
-    /** The latest. A single one would only repeat the headline. */
-    List<Details.Chapter> chapters() {
-        return chapters.size() > 1
+    /** The latest. A single one would only repeat the headline, unless it is the change from which others suffer. */
+    List<Details.Chapter> chapters(boolean feltElsewhere) {
+        return chapters.size() > 1 || feltElsewhere
                 ? List.copyOf(chapters.subList(
                         Math.max(0, chapters.size() - FleetLimits.LISTED_CHANGES_COUNT), chapters.size()))
                 : List.of();

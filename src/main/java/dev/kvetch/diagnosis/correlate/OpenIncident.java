@@ -293,6 +293,15 @@ final class OpenIncident {
                 : told;
     }
 
+    /** An outage has the chain of a peer that feels it, and that peer may need relief before the outage is mended. */
+    private static Explanation asFelt(Explanation outage, Optional<Member> peer) {
+        Stream<Advice> relief = peer.filter(hurt -> hurt.cause() == Cause.LOAD && hurt.alarms()).stream()
+                .map(hurt -> new Advice.Mitigate(Cause.LOAD));
+        return outage.withChain(
+                        peer.map(one -> one.assessment().explanation().chain()).orElse(List.of()))
+                .withActions(Stream.concat(outage.actions().stream(), relief).toList());
+    }
+
     private static List<Advice> first(Advice step, List<Advice> rest) {
         return Stream.concat(Stream.of(step), rest.stream()).distinct().toList();
     }
@@ -319,11 +328,7 @@ final class OpenIncident {
                 .filter(seen -> seen.cause() == atRoot.cause() && seen.story().contains(Condition.ROUTER_QUEUES))
                 .findFirst();
         Explanation whole = asAWhole(atRouter.orElse(atRoot), sources.get(0), root, closed.isPresent());
-        Explanation why = atRoot.cause() != Cause.UNREACHABLE
-                ? whole
-                : whole.withChain(
-                        witness.map(peer -> peer.assessment().explanation().chain())
-                                .orElse(List.of()));
+        Explanation why = atRoot.cause() == Cause.UNREACHABLE ? asFelt(whole, witness) : whole;
         Stream<Fact> elsewhere = effects.stream()
                 .filter(effect -> atRouter.isEmpty() && effect.assessment().hurting())
                 .max(Comparator.comparing(Member::assessment, Assessment.WORSE))
@@ -348,7 +353,7 @@ final class OpenIncident {
                 effects.stream()
                         .map(effect -> new Details.Effect(effect.source(), effect.cause()))
                         .toList(),
-                events.chapters(),
+                events.chapters(witness.isPresent() && sources.size() == 1),
                 events.changes(everMembers.keySet()),
                 returns,
                 closed.isEmpty() && !members.hurting(),

@@ -293,13 +293,14 @@ final class Episode {
                 .or(() -> second.filter(other -> other != cause && ranking.weight(other) > Weights.FAINT_WEIGHT))
                 .filter(other -> !causeEnded);
         Optional<Symptom> worst = headline.choose(moment.symptoms(), moment.now());
-        List<Explanation.Link> links = chain.links(fit.chain(), fit.story(), moment.features(), site);
+        Fits told = second.flatMap(ranking::fit).map(fit::withRootOf).orElse(fit);
+        List<Explanation.Link> links = chain.links(told.chain(), told.story(), moment.features(), site);
 
         Explanation explanation = new Explanation(
                 cause,
                 confidence(moment.now()),
                 worst.map(Symptom::facts).orElse(List.of(withoutSymptoms(moment))),
-                story(moment),
+                story(moment, told),
                 links,
                 ranking.ruledOut(cause),
                 ranking.notChecked(cause, second),
@@ -366,7 +367,7 @@ final class Episode {
         return !settled && fit.confidence() == Confidence.HIGH ? Confidence.MEDIUM : fit.confidence();
     }
 
-    private List<Fact> story(Moment moment) {
+    private List<Fact> story(Moment moment, Fits told) {
         if (state == State.RECOVERED) {
             return List.of(Condition.ONLY_LARGER_BATCH);
         }
@@ -379,7 +380,7 @@ final class Episode {
         if (cause == Cause.UNEXPLAINED && moment.features().get(SYMPTOMS).equals(List.of(SymptomKind.MEMORY))) {
             return List.of(Condition.MEMORY_MAY_RUN_OUT);
         }
-        List<Fact> story = new ArrayList<>(fit.story());
+        List<Fact> story = new ArrayList<>(told.story());
         if (severity.current() == Severity.INFO && isBurst(moment)) {
             story.add(Condition.BURST);
         } else if (cause == Cause.UNEXPLAINED && !moment.symptoms().isEmpty()) {

@@ -28,6 +28,18 @@ public sealed interface Result {
             return holds ? and(List.of(fact)) : this;
         }
 
+        /** With the first KPI that a second cause has moved, without which its name would stand unexplained. */
+        public Fits withRootOf(Fits second) {
+            for (Fact fact : second.story) {
+                if (fact instanceof Fact.Moved moved && moved.quantity() instanceof Kpi root && !chain.contains(root)) {
+                    return and(List.of(moved))
+                            .along(Stream.concat(chain.stream(), Stream.of(root))
+                                    .toList());
+                }
+            }
+            return this;
+        }
+
         Fits along(List<Kpi> otherChain) {
             return new Fits(weight, confidence, story, otherChain);
         }

@@ -56,7 +56,7 @@ public enum Cause {
             "Wait for the cache to warm, and slow the rollout."),
     CACHE_MISS(
             "Prefix cache misses",
-            "Prompts no longer share a cached prefix, so each is prefilled in full.",
+            "Prompts find less of their prefix in the cache, so more of each is prefilled.",
             "The hit rate fell, although there was no restart, the KV cache has room, and prompts have not grown.",
             "Look for something that changes at the start of the prompt, and route by prefix."),
     PREFILL_STALL(

@@ -43,7 +43,7 @@ public final class HeadroomWording {
             return "Not known: " + headroom.missing().orElseThrow().hint() + ".";
         }
         int sound = pool.replicas() - pool.faulty().size();
-        String replicas = Text.count(sound, pool.faulty().isEmpty() ? "replica" : "sound replica");
+        String replicas = Text.count(sound, pool.faulty().isEmpty() ? "replica" : "healthy replica");
         Estimate most = pool.limits().sloRate().times(sound);
         if (most.value() == 0) {
             return "No load fits inside the SLO: " + alone(pool.limits()) + ".";

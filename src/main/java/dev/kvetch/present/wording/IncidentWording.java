@@ -66,6 +66,12 @@ public final class IncidentWording {
         if (root.kind() == Root.Kind.MODEL) {
             return root.name() + ": " + root.up() + " of " + root.total() + " up, " + symptom;
         }
+        // After the name of the peer that feels an outage, the symptom would seem to be that peer's.
+        if (incident.cause() == Cause.UNREACHABLE
+                && !incident.isRollout()
+                && !incident.details().effects().isEmpty()) {
+            return "Outage of " + place(incident) + " (" + symptom + ")" + feltOn(incident);
+        }
         return causeAndPlace(incident) + ": " + symptom;
     }
 
@@ -103,12 +109,14 @@ public final class IncidentWording {
                 : Character.toLowerCase(label.charAt(0)) + label.substring(1);
     }
 
-    private static String outage(Incident incident, String place) {
-
+    private static String feltOn(Incident incident) {
         List<Details.Effect> hurt = incident.details().effects();
-        if (!hurt.isEmpty()) {
-            return "Outage of " + place + ", felt on "
-                    + (hurt.size() == 1 ? hurt.get(0).source() : hurt.size() + " others");
+        return ", felt on " + (hurt.size() == 1 ? hurt.get(0).source() : hurt.size() + " others");
+    }
+
+    private static String outage(Incident incident, String place) {
+        if (!incident.details().effects().isEmpty()) {
+            return "Outage of " + place + feltOn(incident);
         }
         boolean over = incident.open()
                 && (incident.details().recovering()

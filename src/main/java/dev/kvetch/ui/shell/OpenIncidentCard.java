@@ -1,5 +1,6 @@
 package dev.kvetch.ui.shell;
 
+import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.kpi.Health;
 import dev.kvetch.model.status.Snapshot;
@@ -54,10 +55,11 @@ final class OpenIncidentCard extends VBox {
             Standing standing = Standing.of(incident);
             Stream.of(this, glyph).forEach(node -> Ui.tone(node, standing.health()));
             cause.setText(standing.isTrouble() ? incident.cause().label() : standing.word());
+            String several = incident.cause() == Cause.UNREACHABLE ? " targets" : " replicas";
             place.setText(
                     incident.sources().size() == 1
                             ? incident.source()
-                            : incident.sources().size() + " targets");
+                            : incident.sources().size() + several);
             state.setText(Stream.concat(
                             IncidentWording.handling(
                                             incident,

@@ -56,7 +56,7 @@ public final class OverviewScreen implements Screen {
         add(
                 Kpi.KV_USAGE,
                 TimeChart.lines(
-                        "GPU usage",
+                        "GPU and KV cache",
                         display.crosshair,
                         Trace.of("KV", Kpi.KV_USAGE),
                         Trace.of("Compute", Kpi.GPU_UTIL),
