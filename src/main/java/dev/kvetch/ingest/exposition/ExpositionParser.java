@@ -20,21 +20,33 @@ public final class ExpositionParser {
     /** Bounds the memory that one body can claim. A large real scrape has a few thousand. */
     public static final int MAX_SERIES = 200_000;
 
-    /** A line's text up to its value. {@code series} is null when nobody wants it. */
+    /** Longer comments are not remembered, and are read line by line. */
+    private static final int LONGEST_COMMENTS = 1024;
+
+    /**
+     * A line's text up to its value, after the comments that stand before it, which are then skipped by one comparison.
+     * {@code series} is null when nobody wants it.
+     */
     private static final class Head {
         final byte[] text;
+        final int comments;
         final @Nullable Series series;
 
-        Head(byte[] text, @Nullable Series series) {
+        Head(byte[] text, int comments, @Nullable Series series) {
             this.text = text;
+            this.comments = comments;
             this.series = series;
         }
 
+        int length() {
+            return text.length - comments;
+        }
+
         boolean opens(byte[] body, int start, int end) {
-            int after = start + text.length;
+            int after = start + length();
             return after < end
                     && LineReader.isBlank(body[after])
-                    && Arrays.equals(text, 0, text.length, body, start, after);
+                    && Arrays.equals(text, comments, text.length, body, start, after);
         }
     }
 
@@ -50,12 +62,13 @@ public final class ExpositionParser {
             this.wanted = wanted;
         }
 
-        private Head of(byte[] text, Series series) {
+        private Head of(byte[] text, int comments, Series series) {
             if (known.size() >= MOST) {
                 known.clear();
             }
             return known.computeIfAbsent(
-                    ByteBuffer.wrap(text), unused -> new Head(text, wanted.test(series.name()) ? series : null));
+                    ByteBuffer.wrap(text),
+                    unused -> new Head(text, comments, wanted.test(series.name()) ? series : null));
         }
     }
 
@@ -81,14 +94,19 @@ public final class ExpositionParser {
         List<Head> changed = null;
         int count = 0;
         int malformed = 0;
-        while (reader.nextSampleLine()) {
+        while (true) {
             Head head = count < heads.size() ? heads.get(count) : null;
-            boolean expected = head != null && head.opens(body, reader.start(), reader.end());
+            boolean expected = head != null && reader.nextIs(head.text, head.comments);
             if (!expected) {
-                head = readHead(body, reader);
+                int from = reader.end() + 1;
+                if (!reader.nextSampleLine()) {
+                    break;
+                }
+                expected = head != null && head.opens(body, reader.start(), reader.end());
+                head = expected ? head : readHead(body, from, reader);
             }
             boolean needsValue = head != null && (head.series != null || !expected);
-            if (head == null || (needsValue && !reader.readValue(head.text.length))) {
+            if (head == null || (needsValue && !reader.readValue(head.length()))) {
                 malformed++;
                 continue;
             }
@@ -118,9 +136,12 @@ public final class ExpositionParser {
         return new Samples(series, values, malformed, count);
     }
 
-    private @Nullable Head readHead(byte[] body, LineReader reader) {
+    private @Nullable Head readHead(byte[] body, int from, LineReader reader) {
         Series read = reader.readSeries();
-        return read == null ? null : shared.of(Arrays.copyOfRange(body, reader.start(), reader.position()), read);
+        int comments = reader.start() - from > LONGEST_COMMENTS ? 0 : reader.start() - from;
+        return read == null
+                ? null
+                : shared.of(Arrays.copyOfRange(body, reader.start() - comments, reader.position()), comments, read);
     }
 
     private void index(List<Head> seen) {

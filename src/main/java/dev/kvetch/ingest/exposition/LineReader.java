@@ -3,15 +3,13 @@ package dev.kvetch.ingest.exposition;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
-import java.nio.ByteOrder;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The syntax of a sample line: {@code name{label="value",...} number [timestamp] [# exemplar]}. */
 final class LineReader {
-    private static final java.lang.invoke.VarHandle WORDS =
-            java.lang.invoke.MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
     private final byte[] body;
     private int start;
@@ -45,16 +43,20 @@ final class LineReader {
         return false;
     }
 
-    /** Eight bytes at a time, since most of a scrape is skipped. */
+    /** Moves on only if just this text comes next, and a blank after it. Its sample line begins at {@code offset}. */
+    boolean nextIs(byte[] text, int offset) {
+        int from = end + 1;
+        int after = from + text.length;
+        if (after >= body.length || !isBlank(body[after]) || !Arrays.equals(text, 0, text.length, body, from, after)) {
+            return false;
+        }
+        start = from + offset;
+        end = lineEnd(after);
+        return true;
+    }
+
     private int lineEnd(int from) {
         int at = from;
-        for (; at + Long.BYTES <= body.length; at += Long.BYTES) {
-            long zeroAtFeed = (long) WORDS.get(body, at) ^ 0x0A0A0A0A0A0A0A0AL;
-            long found = (zeroAtFeed - 0x0101010101010101L) & ~zeroAtFeed & 0x8080808080808080L;
-            if (found != 0) {
-                return at + Long.numberOfTrailingZeros(found) / Byte.SIZE;
-            }
-        }
         while (at < body.length && body[at] != '\n') {
             at++;
         }
@@ -119,6 +121,11 @@ final class LineReader {
     /** Reads the number that follows a head of this length; false when there is none, or rubbish follows it. */
     boolean readValue(int headLength) {
         position = start + headLength;
+        value = position < end && body[position] == ' ' ? Numbers.shortDecimal(body, position + 1, end) : Double.NaN;
+        if (!Double.isNaN(value)) {
+            return true;
+        }
+
         if (!readNumber()) {
             return false;
         }

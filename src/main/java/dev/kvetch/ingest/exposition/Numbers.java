@@ -22,8 +22,9 @@ public final class Numbers {
         }
     }
 
-    static double parse(byte[] text, int from, int to) {
-        // Most values are short decimals. Their digits and a power of ten are both exact, and so is the quotient.
+    /** Most values are short decimals. Their digits and a power of ten are both exact, and so is the quotient. NaN for any other. */
+    static double shortDecimal(byte[] text, int from, int to) {
+
         long digits = 0;
         double divisor = 0;
         int at = from;
@@ -38,15 +39,23 @@ public final class Numbers {
                 break;
             }
         }
-        if (at == to && to > from) {
-            return divisor == 0 ? (double) digits : digits / divisor;
+        if (at < to || to == from) {
+            return Double.NaN;
+        }
+        return divisor == 0 ? (double) digits : digits / divisor;
+    }
+
+    static double parse(byte[] text, int from, int to) {
+        double plain = shortDecimal(text, from, to);
+        if (!Double.isNaN(plain)) {
+            return plain;
         }
         if (to - from > LONGEST) {
             throw new NumberFormatException("too long");
         }
         String written = new String(text, from, to - from, StandardCharsets.ISO_8859_1);
         // Sums have seventeen digits, which Java's own parser takes ten times as long over.
-        if (at == from && to - from > EXACT_DIGITS && isPlainDecimal(text, from, to)) {
+        if (isDecimal(text, from, to)) {
             return tools.jackson.core.io.NumberInput.parseDouble(written, true);
         }
         String word = written.toLowerCase(Locale.ROOT);
@@ -64,12 +73,12 @@ public final class Numbers {
         };
     }
 
-    private static boolean isPlainDecimal(byte[] text, int from, int to) {
+    private static boolean isDecimal(byte[] text, int from, int to) {
         for (int at = from; at < to; at++) {
-            if ((text[at] < '0' || text[at] > '9') && text[at] != '.') {
+            if ((text[at] < '0' || text[at] > '9') && (at == from || ".e+-".indexOf(text[at]) < 0)) {
                 return false;
             }
         }
-        return true;
+        return to > from;
     }
 }
