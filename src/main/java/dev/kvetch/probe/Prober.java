@@ -177,7 +177,7 @@ public final class Prober implements AutoCloseable {
         track(call);
         due.ifPresent(nanos -> Pause.until(nanos, () -> stopped));
         long sent = System.currentTimeMillis();
-        watch.start(due.orElse(System.nanoTime()));
+        watch.start(due);
         RequestFailure failure = null;
         boolean malformed = false;
         try (Response response = call.execute()) {

@@ -4,20 +4,51 @@ import dev.kvetch.model.result.Waterfall;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.List;
+import java.util.OptionalLong;
 import okhttp3.Response;
 import org.jspecify.annotations.Nullable;
 
 /** Times one request, and notes when each stage of its connection ends. */
 final class Stopwatch extends okhttp3.EventListener {
     private volatile long started;
+    private volatile boolean settled;
+
     private volatile double dns = Double.NaN;
     private volatile double connect = Double.NaN;
     private volatile double tls = Double.NaN;
     private volatile double sent = Double.NaN;
     private volatile double headers = Double.NaN;
 
-    void start(long nanos) {
-        started = nanos;
+    /**
+     * @param due the {@code nanoTime} from which it counts. Without one it counts from the first use of the network,
+     *     since the work of the HTTP client before that is no part of the server's time.
+     */
+    void start(OptionalLong due) {
+        started = due.orElse(System.nanoTime());
+        settled = due.isPresent();
+    }
+
+    private void networkUsed() {
+        if (!settled) {
+            settled = true;
+            started = System.nanoTime();
+        }
+    }
+
+    @Override
+    public void dnsStart(okhttp3.Call call, String name) {
+        networkUsed();
+    }
+
+    @Override
+    public void connectStart(okhttp3.Call call, InetSocketAddress address, java.net.Proxy proxy) {
+        networkUsed();
+    }
+
+    /** The headers are only buffered, and go out with the body. */
+    @Override
+    public void requestBodyStart(okhttp3.Call call) {
+        networkUsed();
     }
 
     double seconds() {
