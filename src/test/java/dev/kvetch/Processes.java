@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Starts a JVM of its own on the tests' class path. */
@@ -44,5 +45,32 @@ public final class Processes {
         } catch (IOException ended) {
             return 0;
         }
+    }
+
+    public static double cpuSeconds(Process process) {
+        return process.info().totalCpuDuration().orElseThrow().toMillis() / 1000.0;
+    }
+
+    /** On loopback, from this port on. */
+    public static List<String> addresses(int port, int count) {
+        return IntStream.range(0, count)
+                .mapToObj(i -> "127.0.0.1:" + (port + i))
+                .toList();
+    }
+
+    /** A Prometheus that does nothing but scrape these. */
+    public static Process prometheus(Path folder, String address, String interval, List<String> targets)
+            throws IOException {
+        Path settings = Files.writeString(
+                folder.resolve("prometheus.yml"),
+                "scrape_configs: [{job_name: llm, scrape_interval: " + interval + ", static_configs: [{targets: ['"
+                        + String.join("', '", targets) + "']}]}]");
+        return start(
+                List.of(
+                        "prometheus",
+                        "--config.file=" + settings,
+                        "--storage.tsdb.path=" + folder.resolve("tsdb"),
+                        "--web.listen-address=" + address),
+                folder);
     }
 }

@@ -11,7 +11,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.ToLongFunction;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
@@ -37,13 +36,7 @@ public final class FleetBenchmark {
     private static void run(String fleet, List<Integer> minutes, int replicas) throws Exception {
         Path folder =
                 Files.createTempDirectory(Path.of("target"), "fleet-benchmark").toAbsolutePath();
-        List<String> targets = IntStream.range(0, replicas)
-                .mapToObj(i -> "127.0.0.1:" + (PORT + i))
-                .toList();
-        Files.writeString(
-                folder.resolve("prometheus.yml"),
-                "scrape_configs: [{job_name: llm, scrape_interval: 1s, static_configs: [{targets: ['"
-                        + String.join("', '", targets) + "']}]}]");
+        List<String> targets = Processes.addresses(PORT, replicas);
         List<Process> started = new ArrayList<>();
         try {
             started.add(Processes.start(
@@ -52,13 +45,7 @@ public final class FleetBenchmark {
                             .split(" ", -1)),
                     folder));
             started.get(0).inputReader(UTF_8).readLine();
-            Process prometheus = Processes.start(
-                    List.of(
-                            "prometheus",
-                            "--config.file=" + folder.resolve("prometheus.yml"),
-                            "--storage.tsdb.path=" + folder.resolve("tsdb"),
-                            "--web.listen-address=127.0.0.1:" + (PORT - 1)),
-                    folder);
+            Process prometheus = Processes.prometheus(folder, "127.0.0.1:" + (PORT - 1), "1s", targets);
             started.add(prometheus);
             Process kvetch = Processes.start(
                     Stream.concat(Stream.of("./kvetch", "watch", "--json", "--every", "10s"), targets.stream())
@@ -81,11 +68,11 @@ public final class FleetBenchmark {
             int replicas, int minute, long start, BufferedReader lines, Process kvetch, Process prometheus)
             throws IOException {
         JsonNode before = await(lines, start + 60_000L * (minute - 1));
-        double[] cpu = {cpu(kvetch), cpu(prometheus)};
+        double[] cpu = {Processes.cpuSeconds(kvetch), Processes.cpuSeconds(prometheus)};
         JsonNode after = await(lines, start + 60_000L * minute);
         double elapsed = (after.path("t").asLong() - before.path("t").asLong()) / 1000.0;
-        double ours = (cpu(kvetch) - cpu[0]) / elapsed;
-        double theirs = (cpu(prometheus) - cpu[1]) / elapsed;
+        double ours = (Processes.cpuSeconds(kvetch) - cpu[0]) / elapsed;
+        double theirs = (Processes.cpuSeconds(prometheus) - cpu[1]) / elapsed;
         double[] memory = {
             Processes.megabytes(kvetch.toHandle(), "VmRSS"), Processes.megabytes(prometheus.toHandle(), "VmRSS")
         };
@@ -114,9 +101,5 @@ public final class FleetBenchmark {
             line = lines.readLine();
         }
         return JsonMapper.shared().readTree(line);
-    }
-
-    private static double cpu(Process process) {
-        return process.info().totalCpuDuration().orElseThrow().toMillis() / 1000.0;
     }
 }

@@ -28,7 +28,6 @@ import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -46,9 +45,7 @@ public final class ServiceBenchmark {
         String launcher = args.length > 3 ? args[3] : "./kvetch";
         Path folder = Files.createTempDirectory(Path.of("target"), "service-benchmark")
                 .toAbsolutePath();
-        List<String> targets = IntStream.range(0, replicas)
-                .mapToObj(i -> "127.0.0.1:" + (PORT + i))
-                .toList();
+        List<String> targets = Processes.addresses(PORT, replicas);
         List<Process> started = new ArrayList<>();
         try (Http http = new Http()) {
             started.add(Processes.start(Processes.java(SteadyFleet.class, "" + PORT, "" + replicas), folder));
@@ -69,12 +66,12 @@ public final class ServiceBenchmark {
                 consoles.add(new Console(http, view));
             }
             Thread.sleep(1000L * Integer.parseInt(args[1]));
-            double[] before = {cpu(watch), cpu(serve)};
+            double[] before = {Processes.cpuSeconds(watch), Processes.cpuSeconds(serve)};
             consoles.forEach(Console::reset);
             int seconds = Integer.parseInt(args[2]);
             Thread.sleep(1000L * seconds);
-            double watching = (cpu(watch) - before[0]) / seconds;
-            double serving = (cpu(serve) - before[1]) / seconds;
+            double watching = (Processes.cpuSeconds(watch) - before[0]) / seconds;
+            double serving = (Processes.cpuSeconds(serve) - before[1]) / seconds;
             System.out.printf(
                     Locale.ROOT,
                     "%d replicas: watch %.1f%% of a core and %.0f MB, serve %.1f%% and %.0f MB, CPU ratio %.2f%n",
@@ -103,10 +100,6 @@ public final class ServiceBenchmark {
         started.add(Processes.start(
                 Stream.concat(Stream.of(command), targets.stream()).toList(), Files.createDirectories(home)));
         return started.get(started.size() - 1);
-    }
-
-    private static double cpu(Process process) {
-        return process.info().totalCpuDuration().orElseThrow().toMillis() / 1000.0;
     }
 
     /** It is attached through a relay that counts the bytes both ways, as a tunnel would carry them. */
