@@ -39,6 +39,9 @@ class GuidesTest extends InWindow {
                 .mapToObj(i -> "east-" + i + "=" + dead + "/" + i)
                 .collect(Collectors.joining("\n")));
         await("#verdict", "Cannot scrape 3");
+        await("#overview-no-data", "east-0 to east-2.");
+        open(Page.INCIDENTS);
+        await("#incident-no-data", "east-0 to east-2.");
 
         Map.of(Page.METRICS, "#no-data", Page.CAPACITY, "#plan-guide", Page.REVIEW, "#review-guide")
                 .forEach((page, guide) -> {

@@ -4,6 +4,7 @@ import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.cause.Problem;
 import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.metric.Reading;
 import dev.kvetch.model.metric.Stat;
 import dev.kvetch.model.status.ReplicaStatus;
 import dev.kvetch.model.status.Snapshot;
@@ -61,15 +62,35 @@ public record WhyNoData(Optional<Consumer<Incident>> openIncident, Optional<Runn
         guide.show(parts);
     }
 
+    /** For replicas that all fail, and gave nothing in the range of the charts. Empty while there is anything to draw. */
+    public static List<Guide.Part> inPlaceOfCharts(
+            Snapshot snapshot, List<ReplicaStatus> members, int rows, Times times) {
+        boolean drawn = snapshot.focus().stream()
+                .anyMatch(focus -> focus.loading()
+                        || focus.trend().stream()
+                                .anyMatch(point -> Stream.of(Kpi.TTFT, Kpi.RUNNING, Kpi.GPU_UTIL)
+                                        .anyMatch(kpi -> !(point.get(kpi) instanceof Reading.Missing))));
+        return drawn || members.isEmpty() || !members.stream().allMatch(WhyNoData::fails)
+                ? List.of()
+                : List.of(
+                        failures(snapshot, members, times),
+                        replicas("The replicas at " + times.clock(snapshot.time()), members, rows));
+    }
+
     /** The first few, with their state and their load. */
     public static Guide.Table replicas(String heading, List<ReplicaStatus> all) {
+        return replicas(heading, all, MOST_ROWS);
+    }
+
+    private static Guide.Table replicas(String heading, List<ReplicaStatus> all, int most) {
+
         List<Kpi> load = List.of(Kpi.ARRIVAL_RATE, Kpi.RUNNING, Kpi.WAITING);
         List<List<String>> rows = new ArrayList<>();
         rows.add(Stream.concat(
                         Stream.of("Replica", "Model", "State"), load.stream().map(Kpi::shortLabel))
                 .toList());
         all.stream()
-                .limit(MOST_ROWS)
+                .limit(most)
                 .forEach(one -> rows.add(Stream.concat(
                                 Stream.of(
                                         one.name(),
@@ -79,8 +100,7 @@ public record WhyNoData(Optional<Consumer<Incident>> openIncident, Optional<Runn
                                                 .orElse(one.state())),
                                 load.stream().map(kpi -> figure(one, kpi)))
                         .toList()));
-        return new Guide.Table(
-                heading + (all.size() > MOST_ROWS ? " · " + MOST_ROWS + " of " + all.size() : ""), 3, rows);
+        return new Guide.Table(heading + (all.size() > most ? " · " + most + " of " + all.size() : ""), 3, rows);
     }
 
     /** The state beside it says why one that fails has none. */

@@ -11,11 +11,14 @@ import dev.kvetch.model.status.Focus;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.ui.state.DisplaySettings;
 import dev.kvetch.ui.widget.ChartEvent;
+import dev.kvetch.ui.widget.Guide;
 import dev.kvetch.ui.widget.TimeChart;
 import dev.kvetch.ui.widget.Trace;
 import dev.kvetch.ui.widget.Ui;
+import dev.kvetch.ui.widget.WhyNoData;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import javafx.scene.control.Label;
@@ -28,6 +31,7 @@ final class IncidentCharts extends VBox {
     /** For an incident with no chain, such as a replica that does not answer. */
     private static final List<Kpi> USUAL = List.of(Kpi.TTFT, Kpi.ARRIVAL_RATE, Kpi.RUNNING, Kpi.WAITING);
 
+    private static final int LISTED_WITHOUT_DATA = 24;
     private static final double LEAST_CHART_WIDTH = 230;
 
     /** @param baseline NaN where it is not known, or was not measured on what the chart shows */
@@ -36,6 +40,7 @@ final class IncidentCharts extends VBox {
     private final DisplaySettings display;
     private final Label caption = Ui.label("", "small", "muted");
     private final ScrollPane page = Ui.growing(Ui.scrolling(new Region()));
+    private final Guide noData = Ui.growing(new Guide("incident-no-data"));
     private List<Object> laid = List.of();
     private List<TimeChart> charts = List.of();
 
@@ -45,7 +50,7 @@ final class IncidentCharts extends VBox {
         setId("incident-charts");
         page.setFitToHeight(true);
         page.setPrefHeight(0);
-        getChildren().addAll(caption, page);
+        getChildren().addAll(caption, page, noData);
     }
 
     static List<Link> links(Incident incident, List<Readings> trend) {
@@ -97,7 +102,20 @@ final class IncidentCharts extends VBox {
             charts = links.stream().map(this::chart).toList();
             page.setContent(Ui.columns(columns, charts));
         }
-        page.setVisible(past.isPresent());
+        Set<String> sources = Set.copyOf(incident.sources());
+        List<Guide.Part> instead = past.map(snapshot -> WhyNoData.inPlaceOfCharts(
+                        snapshot,
+                        snapshot.replicas().stream()
+                                .filter(replica -> sources.contains(replica.name()))
+                                .toList(),
+                        LISTED_WITHOUT_DATA,
+                        display.times()))
+                .orElse(List.of());
+        noData.show(instead);
+        Ui.present(noData, !instead.isEmpty());
+        Ui.present(caption, instead.isEmpty());
+        Ui.present(page, past.isPresent() && instead.isEmpty());
+
         caption.setText(past.map(this::caption).orElse("Reading history…"));
         past.ifPresent(snapshot -> {
             for (int i = 0; i < links.size(); i++) {

@@ -8,20 +8,19 @@ import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.text.Text;
 import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.ui.widget.Census;
-import dev.kvetch.ui.widget.Notes;
+import dev.kvetch.ui.widget.Guide;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * What is being watched for, while there is no incident to show.
  *
- * @param limits a section for each SLO that is in use
+ * @param limits one for each SLO that is in use
  */
-record Watch(String headline, String detail, Health health, List<Notes.Section> limits) {
+record Watch(String headline, String detail, Health health, List<Guide.Topic> limits) {
     /** @param when a sentence on the time that has been watched */
     static Watch of(Snapshot snapshot, String headline, String when) {
         Census census = Census.of(snapshot.replicas());
@@ -46,19 +45,14 @@ record Watch(String headline, String detail, Health health, List<Notes.Section> 
                         .toList());
     }
 
-    private static Notes.Section limits(Slo slo, List<String> models) {
-        Stream<Notes.Line> whose = models.isEmpty()
-                ? Stream.empty()
-                : Stream.of(Notes.Line.muted("For " + IncidentWording.names(models) + "."));
-        return new Notes.Section(
+    private static Guide.Topic limits(Slo slo, List<String> models) {
+        String whose = models.isEmpty() ? "" : "For " + IncidentWording.names(models) + ".\n";
+        return Guide.Topic.of(
                 "The limits of the " + slo.name() + " SLO",
-                Stream.concat(
-                                whose,
-                                slo.limits().stream()
-                                        .filter(limit -> Double.isFinite(limit.first()))
-                                        .map(Watch::words)
-                                        .map(Notes.Line::of))
-                        .toList());
+                slo.limits().stream()
+                        .filter(limit -> Double.isFinite(limit.first()))
+                        .map(Watch::words)
+                        .collect(Collectors.joining("\n", whose, "")));
     }
 
     private static String words(Slo.Limit limit) {

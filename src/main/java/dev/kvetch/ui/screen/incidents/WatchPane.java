@@ -2,41 +2,31 @@ package dev.kvetch.ui.screen.incidents;
 
 import dev.kvetch.model.cause.Cause;
 import dev.kvetch.ui.widget.Banner;
-import dev.kvetch.ui.widget.Notes;
+import dev.kvetch.ui.widget.Guide;
 import dev.kvetch.ui.widget.Ui;
 import java.util.List;
-import javafx.geometry.Insets;
-import javafx.scene.control.ScrollPane;
-import javafx.scene.layout.Region;
-import javafx.scene.layout.StackPane;
+import java.util.stream.Stream;
 import javafx.scene.layout.VBox;
 
 /** Stands in for an incident's page until there is one: what is watched, by which limits, and for which causes. */
 final class WatchPane extends VBox {
+    private static final Guide.Topics CAUSES = new Guide.Topics(
+            "The causes that it looks for",
+            3,
+            Stream.of(Cause.values())
+                    .map(cause -> Guide.Topic.of(cause.label(), cause.meaning()))
+                    .toList());
+
     private final Banner banner = new Banner("no-incident");
-    private final Notes limits = new Notes((anchor, kpi) -> {});
+    private final Guide guide = Ui.growing(new Guide("watched-for"));
 
     WatchPane() {
         super(Ui.GAP);
-        setId("watched-for");
-        VBox causes = new VBox(7, Ui.heading("The causes that it looks for"));
-        for (Cause cause : Cause.values()) {
-            causes.getChildren()
-                    .add(new VBox(
-                            1, Ui.label(cause.label(), "strong"), Ui.paragraph(cause.meaning(), "muted", "small")));
-        }
-        getChildren().addAll(banner, Ui.growing(Ui.columns(2, List.of(card(limits), card(causes)))));
-    }
-
-    private static Region card(Region content) {
-        content.setPadding(new Insets(0, 10, 0, 0));
-        ScrollPane scroll = Ui.scrolling(content);
-        scroll.setPrefHeight(0);
-        return Ui.styled(new StackPane(scroll), "card");
+        getChildren().addAll(banner, guide);
     }
 
     void show(Watch watch) {
         banner.show(watch.headline(), watch.detail(), watch.health());
-        limits.show(watch.limits());
+        guide.show(List.of(new Guide.Topics("", 2, watch.limits()), CAUSES));
     }
 }

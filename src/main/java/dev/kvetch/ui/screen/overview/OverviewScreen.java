@@ -6,10 +6,12 @@ import dev.kvetch.ui.state.DisplaySettings;
 import dev.kvetch.ui.state.Screen;
 import dev.kvetch.ui.state.SplitBy;
 import dev.kvetch.ui.theme.Theme;
+import dev.kvetch.ui.widget.Guide;
 import dev.kvetch.ui.widget.Notes;
 import dev.kvetch.ui.widget.TimeChart;
 import dev.kvetch.ui.widget.Trace;
 import dev.kvetch.ui.widget.Ui;
+import dev.kvetch.ui.widget.WhyNoData;
 import java.util.ArrayList;
 import java.util.List;
 import javafx.scene.Node;
@@ -24,6 +26,7 @@ public final class OverviewScreen implements Screen {
     /** Any lower, as under a lesson's caption on a projector, the charts would show only their titles. */
     private static final double LEAST_WITH_CHARTS = 560;
 
+    private static final int LISTED_WITHOUT_DATA = 12;
     private static final double SHARE_ABOVE_CHARTS = 0.68;
 
     private final OverviewViewModel model;
@@ -32,6 +35,7 @@ public final class OverviewScreen implements Screen {
     private final SubjectPane subject;
     private final List<TimeChart> charts = new ArrayList<>();
     private final Region chartRow;
+    private final Guide noData = Ui.growing(new Guide("overview-no-data"));
     private final ModelTable models;
     private final ScrollPane modelList;
     private final SplitCharts byModel;
@@ -94,8 +98,12 @@ public final class OverviewScreen implements Screen {
             byModel.show(snapshot, SplitBy.MODEL, SplitBy.MOST_LINES);
             notes.show(content.notes());
         } else if (content.models().isEmpty()) {
-            lay(banner, subject, chartRow);
-            charts.forEach(chart -> chart.show(content.subject().get().snapshot(), theme, display.times()));
+            Snapshot own = content.subject().get().snapshot();
+            List<Guide.Part> instead = WhyNoData.inPlaceOfCharts(
+                    own, own.focus().orElseThrow().members(), LISTED_WITHOUT_DATA, display.times());
+            noData.show(instead);
+            lay(banner, subject, instead.isEmpty() ? chartRow : noData);
+            charts.forEach(chart -> chart.show(own, theme, display.times()));
         } else {
             lay(banner, subject, modelList);
         }

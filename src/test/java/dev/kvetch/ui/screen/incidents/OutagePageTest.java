@@ -170,8 +170,7 @@ class OutagePageTest {
             assertThat(watch.detail())
                     .isEqualTo("This console has watched since "
                             + state.selection().times().date(Script.START) + ". It has 2 replicas in view.");
-            assertThat(watch.limits().get(0).lines())
-                    .extracting(Notes.Line::text)
+            assertThat(watch.limits().get(0).text().lines())
                     .contains("For m.", "TTFT p95: a warning over 1 s, critical over 2 s");
         }
     }
