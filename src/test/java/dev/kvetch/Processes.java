@@ -10,6 +10,9 @@ import java.util.stream.Stream;
 
 /** Starts a JVM of its own on the tests' class path. */
 public final class Processes {
+    /** Where a benchmark's replicas begin. Two can run at once on different ports. */
+    public static final int FIRST_PORT = Integer.parseInt(System.getenv().getOrDefault("FIRST_PORT", "21000"));
+
     private Processes() {}
 
     public static List<String> java(Class<?> main, String... arguments) {

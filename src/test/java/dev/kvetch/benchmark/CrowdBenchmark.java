@@ -35,7 +35,9 @@ import javafx.stage.Stage;
  * how the Fleet screen scrolls. It needs a display. Arguments: the replicas, and the seconds to warm up and to measure.
  */
 public final class CrowdBenchmark {
-    private static final int PORT = 21_000;
+    private static final int PORT = Processes.FIRST_PORT;
+    private static final int STARTING_SECONDS = 60;
+    private static final int REPORTED_SECONDS = 180;
     private static final int SCROLL_SECONDS = 20;
     private static final double PIXELS_A_SECOND = 1000;
 
@@ -70,7 +72,13 @@ public final class CrowdBenchmark {
                 throw new IllegalStateException(why);
             });
             CrowdBenchmark run = inWindow(() -> new CrowdBenchmark(feeds, new Home(folder), site));
-            TimeUnit.SECONDS.sleep(Integer.parseInt(args[1]));
+            TimeUnit.SECONDS.sleep(STARTING_SECONDS);
+            for (int warming = Integer.parseInt(args[1]), done = STARTING_SECONDS;
+                    done < warming;
+                    done += REPORTED_SECONDS) {
+                run.measure("From second " + done, replicas, Math.min(REPORTED_SECONDS, warming - done));
+            }
+
             run.measure("At rest", replicas, Integer.parseInt(args[2]));
             DoubleStream.Builder frames = DoubleStream.builder();
             AnimationTimer scrolling = inWindow(() -> run.scroll(frames));

@@ -21,7 +21,7 @@ import tools.jackson.databind.json.JsonMapper;
  * {@code 2,10}, and the sizes. In the command, PORT and REPLICAS are filled in.
  */
 public final class FleetBenchmark {
-    private static final int PORT = Integer.parseInt(System.getenv().getOrDefault("FIRST_PORT", "21000"));
+    private static final int PORT = Processes.FIRST_PORT;
 
     private FleetBenchmark() {}
 

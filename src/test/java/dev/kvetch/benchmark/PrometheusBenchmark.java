@@ -20,7 +20,7 @@ import tools.jackson.databind.json.JsonMapper;
  * costs that server. Arguments: the replicas, the seconds for which Prometheus first scrapes alone, and those to measure.
  */
 public final class PrometheusBenchmark {
-    private static final int PORT = Integer.parseInt(System.getenv().getOrDefault("FIRST_PORT", "21000"));
+    private static final int PORT = Processes.FIRST_PORT;
     private static final String SERVER = "127.0.0.1:" + (PORT - 1);
     private static final long QUIET_MILLIS = 60_000;
 

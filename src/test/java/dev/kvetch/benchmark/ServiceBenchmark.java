@@ -36,7 +36,7 @@ import java.util.stream.Stream;
  * Arguments: the number of replicas, the seconds to warm up and to measure, and the launcher if it is not ./kvetch.
  */
 public final class ServiceBenchmark {
-    private static final int PORT = 21_000;
+    private static final int PORT = Processes.FIRST_PORT;
 
     private ServiceBenchmark() {}
 

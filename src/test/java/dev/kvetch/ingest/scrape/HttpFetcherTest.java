@@ -57,7 +57,7 @@ class HttpFetcherTest {
     @Test
     void aRefusedConnectionSaysWhatToCheck() throws IOException {
         assertThat(message(fetcher(Target.parse(TestServer.deadAddress())).fetch()))
-                .startsWith("connection refused. Check that the server is running");
+                .startsWith("connection refused. Check that the unreachable server is running");
     }
 
     @Test
