@@ -20,7 +20,7 @@ import java.util.stream.Collectors;
 public final class GpuAssignment {
 
     private static final Assigned NO_EXPORTER =
-            Assigned.of(List.of(), "add the GPU exporter's address as a target, such as host:9400");
+            Assigned.none("add the GPU exporter's address as a target, such as host:9400");
 
     /**
      * @param count the GPUs that the replica pays for; 0 when that is not known
@@ -33,8 +33,13 @@ public final class GpuAssignment {
             String whyNone,
             Map<String, String> labels,
             GpuQueries.Cache queries) {
-        public static Assigned of(List<GpuTracker> gpus, String whyNone) {
-            return new Assigned(gpus, 0, Map.of(), whyNone, Map.of(), new GpuQueries.Cache());
+        public static Assigned none(String whyNone) {
+            return new Assigned(List.of(), 0, Map.of(), whyNone, Map.of(), new GpuQueries.Cache());
+        }
+
+        /** Other GPUs, whose queries are worked out again only if they differ from these. */
+        public Assigned with(List<GpuTracker> others) {
+            return new Assigned(others, 0, Map.of(), whyNone, Map.of(), queries);
         }
 
         /** Its part of what its cards draw; NaN unless all of them say. */

@@ -40,7 +40,7 @@ public final class ReplicaTracker {
     private static final double CLOCK_SKEW = 15;
 
     private static final GpuAssignment.Assigned OF_A_RANK =
-            GpuAssignment.Assigned.of(List.of(), "GPUs are shown for the whole replica");
+            GpuAssignment.Assigned.none("GPUs are shown for the whole replica");
 
     public final String name;
     public final TargetTracker target;

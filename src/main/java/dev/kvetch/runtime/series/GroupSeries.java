@@ -1,5 +1,6 @@
 package dev.kvetch.runtime.series;
 
+import dev.kvetch.ingest.frames.GpuAssignment;
 import dev.kvetch.ingest.frames.GpuTracker;
 import dev.kvetch.ingest.frames.ReplicaTracker;
 import dev.kvetch.model.kpi.Exposure;
@@ -10,6 +11,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.WeakHashMap;
 import java.util.function.Function;
 
@@ -18,7 +20,11 @@ final class GroupSeries {
     final Timeline timeline;
     private final Function<ReplicaTracker, Timeline> timelines;
     private final Map<ReplicaTracker, Long> mergedUpTo = new WeakHashMap<>();
+    private final GpuAssignment.Assigned cards = GpuAssignment.Assigned.none("");
+
+    /** Each point of a chart holds on to it, and its queries name every GPU, so it is replaced only when it changes. */
     private Exposure exposure = Exposure.NONE;
+
     /** What each member had counted when it last answered, by its name. */
     private final Map<String, Double> gpuSecondsOf = new HashMap<>();
 
@@ -43,6 +49,7 @@ final class GroupSeries {
     /**
      * @param members those that answer
      * @param silentGpus those of the members that do not, which are paid for all the same
+     * @param withoutGpus says why there are no {@code gpus}, if there are none
      */
     void tick(
             long now,
@@ -50,14 +57,15 @@ final class GroupSeries {
             Map<ReplicaTracker, Share> members,
             double silentGpus,
             List<GpuTracker> gpus,
-            Exposure gpuExposure) {
+            Optional<Exposure> withoutGpus) {
         double elapsed = timeline.latest()
                 .map(before -> (now - before.time()) / 1000.0)
                 .filter(gap -> gap > 0 && gap < 3 * usualSeconds)
                 .orElse(usualSeconds);
         FrameSum sum = new FrameSum();
         List<Exposure> whole = new ArrayList<>();
-        List<Exposure> others = new ArrayList<>(List.of(gpuExposure));
+        List<Exposure> others = new ArrayList<>(
+                List.of(withoutGpus.orElseGet(() -> cards.with(gpus).exposure())));
         members.forEach((member, share) -> {
             Frame latest = member.latest();
             List<Frame> unmerged = timelines
@@ -98,7 +106,8 @@ final class GroupSeries {
                 .forEach(signal -> frame.set(signal, Double.NaN));
         GpuTracker.merge(gpus, frame);
         timeline.add(frame.build());
-        exposure = Exposure.ofGroup(whole, others);
+        Exposure latest = Exposure.ofGroup(whole, others);
+        exposure = latest.equals(exposure) ? exposure : latest;
     }
 
     /** The total keeps what a member used before it fell silent or left. One that returns may count from zero. */

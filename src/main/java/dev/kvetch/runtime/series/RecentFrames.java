@@ -3,7 +3,6 @@ package dev.kvetch.runtime.series;
 import dev.kvetch.config.site.Site;
 import dev.kvetch.ingest.deployment.DeploymentBuilder;
 import dev.kvetch.ingest.frames.FleetTracker;
-import dev.kvetch.ingest.frames.GpuAssignment;
 import dev.kvetch.ingest.frames.GpuTracker;
 import dev.kvetch.ingest.frames.ReplicaTracker;
 import dev.kvetch.model.kpi.Exposure;
@@ -196,16 +195,16 @@ public final class RecentFrames {
                                 && gpu.whyNoValues().isPresent())) {
             return;
         }
-        Exposure ofGpus = gpus.isEmpty()
-                ? fleet.gpusOf(members.keySet().iterator().next()).exposure()
-                : GpuAssignment.Assigned.of(gpus, "").exposure();
+        Optional<Exposure> withoutGpus = gpus.isEmpty()
+                ? Optional.of(fleet.gpusOf(members.keySet().iterator().next()).exposure())
+                : Optional.empty();
         double silentGpus = silent(scope).stream()
                 .mapToDouble(replica -> replica.latest().value(Signal.GPU_COUNT))
                 .sum();
         Site site = fleet.site();
         groups.computeIfAbsent(
                         scope, unused -> new GroupSeries(new Timeline(site.window(), true, Timeline.LONGEST), this::of))
-                .tick(now, site.interval().toMillis() / 1000.0, members, silentGpus, gpus, ofGpus);
+                .tick(now, site.interval().toMillis() / 1000.0, members, silentGpus, gpus, withoutGpus);
     }
 
     /** A large fleet's first scrapes take a few ticks to come in, and totals of a part of it would show a false rise. */

@@ -1,0 +1,33 @@
+package dev.kvetch.runtime.series;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.kvetch.Script;
+import dev.kvetch.model.kpi.Exposure;
+import dev.kvetch.model.kpi.Readings;
+import dev.kvetch.model.metric.Signal;
+import dev.kvetch.model.topology.Scope;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class GroupSeriesTest {
+    @Test
+    void thePointsOfAFleetsChartShareOneCopyOfItsQueries() {
+        Script script = new Script();
+        List<Exposure> held = new ArrayList<>();
+        for (int second = 0; second < 5; second++) {
+            script.after(1).scrape("gpus", """
+                DCGM_FI_DEV_GPU_UTIL{gpu="0",UUID="GPU-a",Hostname="n"} 50
+                DCGM_FI_DEV_GPU_UTIL{gpu="1",UUID="GPU-b",Hostname="n"} 70""");
+            held.add(script.focus(Scope.FLEET, Duration.ofMinutes(2)).trend().stream()
+                    .reduce((first, last) -> last)
+                    .flatMap(Readings::basis)
+                    .map(basis -> basis.reader().exposure())
+                    .orElse(Exposure.NONE));
+        }
+        assertThat(held.get(4).origin(Signal.GPU_UTIL).orElseThrow().promql()).contains("GPU-a|GPU-b");
+        assertThat(held.get(4)).isSameAs(held.get(3));
+    }
+}
