@@ -9,9 +9,11 @@ import java.io.InputStream;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -45,36 +47,43 @@ public final class PrometheusBenchmark {
             Process kvetch = Processes.start(
                     List.of("./kvetch", "watch", "--json", "--every", "15s", "--prometheus", SERVER), folder);
             BufferedReader lines = kvetch.inputReader(UTF_8);
-            while (!hasVerdicts(lines.readLine(), replicas)) {
-                System.out.println("A line without every replica, or without a verdict");
+            while (replicas(lines).noneMatch(PrometheusBenchmark::hasVerdict)) {
+                System.out.println("No verdict yet");
             }
-            Load watching = print("Until the first verdict", connecting, server);
+            Load judged = print("Until the first verdict", connecting, server);
+            while (replicas(lines).count() < replicas) {
+                System.out.println("Not every replica has a row yet");
+            }
+            Load watching = print("Until every replica has a row", judged, server);
             double cpu = Processes.cpuSeconds(kvetch);
-            String last = "";
+            IntSummaryStatistics verdicts = new IntSummaryStatistics();
+
             for (long end = watching.millis() + 1000L * Integer.parseInt(args[2]);
                     System.currentTimeMillis() < end - 2000; ) {
-                last = lines.readLine();
+                verdicts.accept((int)
+                        replicas(lines).filter(PrometheusBenchmark::hasVerdict).count());
             }
             Load end = print("While watching", watching, server);
-            JsonNode snapshot = JsonMapper.shared().readTree(last);
+
             System.out.printf(
                     Locale.ROOT,
-                    "Kvetch: %.1f%% of a core, %.0f MB, %d replicas, %d incidents, warnings %s%n",
+                    "Kvetch: %.1f%% of a core, %.0f MB, %d to %d replicas with a verdict in %d lines%n",
                     100_000 * (Processes.cpuSeconds(kvetch) - cpu) / (end.millis() - watching.millis()),
                     Processes.megabytes(kvetch.toHandle(), "VmRSS"),
-                    snapshot.path("replicas").size(),
-                    snapshot.path("incidents").size(),
-                    snapshot.path("warnings"));
+                    verdicts.getMin(),
+                    verdicts.getMax(),
+                    verdicts.getCount());
         } finally {
             ProcessHandle.current().children().forEach(ProcessHandle::destroyForcibly);
         }
     }
 
-    private static boolean hasVerdicts(String line, int replicas) {
-        JsonNode listed = JsonMapper.shared().readTree(line).path("replicas");
-        return listed.size() == replicas
-                && listed.valueStream()
-                        .anyMatch(replica -> !replica.path("health").asString().equals("unknown"));
+    private static Stream<JsonNode> replicas(BufferedReader lines) throws IOException {
+        return JsonMapper.shared().readTree(lines.readLine()).path("replicas").valueStream();
+    }
+
+    private static boolean hasVerdict(JsonNode replica) {
+        return !replica.path("health").asString().equals("unknown");
     }
 
     private static Load print(String title, Load from, Process server) throws IOException {

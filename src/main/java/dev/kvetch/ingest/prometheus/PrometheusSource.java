@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
@@ -33,6 +34,8 @@ import org.jspecify.annotations.Nullable;
 public final class PrometheusSource {
     private static final long MINUTE = 60_000;
     private static final long FILL_IN = 60 * MINUTE;
+    private static final long LEAST_FILL_IN = 5 * MINUTE;
+
     /** What one fill-in may pull. A large or finely scraped fleet gets less than the hour. */
     private static final double MOST_SAMPLES = 4e6;
 
@@ -63,12 +66,16 @@ public final class PrometheusSource {
     private final Listener listener;
     final Summaries summaries;
     private final DetailSelector selector;
+
     private Map<Instance, Profile> engines = Map.of();
     private Set<Instance> exporters = Set.of();
     private @Nullable FleetQueries queries;
     private UndiagnosedReplicas undiagnosed;
+
     private long surveyed;
+    private long surveyTook;
     private long readUpTo;
+
     private long failedAt;
     private long partialAt;
     private Optional<String> inPart = Optional.empty();
@@ -164,23 +171,13 @@ public final class PrometheusSource {
     /** Gives the last hour, for as long as {@code inTime} holds, and then hands the site's own targets back. */
     public void fillIn(long now, BooleanSupplier inTime) throws ProblemException {
         try {
-            survey(new Span(now - 5 * MINUTE, now), name -> false);
+            survey(new Span(now - 5 * MINUTE, now), name -> false, false);
             double density = samplesPerMilli(now);
-            Span past = new Span(
-                    now
-                            - (long) Math.max(
-                                    5 * MINUTE,
-                                    Math.min(
-                                            FILL_IN,
-                                            MOST_SAMPLES
-                                                    / (density
-                                                            + (tooMany()
-                                                                    ? (double) engines.size()
-                                                                            * Summaries.SERIES_EACH
-                                                                            / SURVEY_MILLIS
-                                                                    : 0)))),
-                    now);
-            pull(wanted(), past, density, inTime);
+            double summarised = tooMany() ? (double) engines.size() * Summaries.SERIES_EACH / SURVEY_MILLIS : 0;
+            long reach = (long) Math.min(FILL_IN, MOST_SAMPLES / (density + summarised));
+            Span past = new Span(now - Math.max(LEAST_FILL_IN, reach), now);
+            // Finding a large fleet can use up all the time, and without these minutes no replica has a baseline.
+            pull(wanted(), past, density, reach <= LEAST_FILL_IN ? () -> true : inTime);
             fillInSummaries(past, inTime);
             readUpTo = now;
         } catch (IOException failed) {
@@ -198,12 +195,13 @@ public final class PrometheusSource {
                     .containsAll(merger.instancesOf(needed).stream()
                             .filter(engines::containsKey)
                             .toList());
-            if (queries == null
-                    || Math.abs(now - surveyed) >= (engines.isEmpty() ? SURVEY_MILLIS / 10 : SURVEY_MILLIS)
-                    || lacking) {
+            if (queries == null || Math.abs(now - surveyed) >= surveyPeriod() || lacking) {
                 Set<Instance> before = Set.copyOf(wanted());
-                survey(new Span(now - 5 * MINUTE, now), needed);
+                long began = System.nanoTime();
+                survey(new Span(now - 5 * MINUTE, now), needed, true);
                 merger.summaries(summarised(), summaries, now);
+                surveyTook = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - began);
+
                 pull(
                         wanted().stream()
                                 .filter(instance -> !before.contains(instance) && !merger.isDirect(instance))
@@ -224,7 +222,7 @@ public final class PrometheusSource {
             partialAt = api.partialAnswers() > partialBefore ? now : partialAt;
             long silentSince = now
                     - Math.max(
-                            tooMany() ? 3 * SURVEY_MILLIS : 30_000,
+                            tooMany() ? 3 * surveyPeriod() : 30_000,
                             3 * merger.cadence().orElse(MINUTE) + OVERLAP);
             // While Prometheus was down it scraped nothing, and that silence is no sign that a replica has left.
             // Nor is its absence from a partial answer.
@@ -265,6 +263,11 @@ public final class PrometheusSource {
         inPart = Optional.of(how);
     }
 
+    /** No scrape is read during a survey. If slow ones followed each other, the replicas that are read in full would stay stale. */
+    private long surveyPeriod() {
+        return Math.max(engines.isEmpty() ? SURVEY_MILLIS / 10 : SURVEY_MILLIS, 2 * surveyTook);
+    }
+
     private List<Instance> wanted() {
         return Stream.concat(selector.chosen().stream(), exporters.stream())
                 .distinct()
@@ -275,12 +278,13 @@ public final class PrometheusSource {
         return engines.size() > config.detail();
     }
 
-    private void survey(Span span, Predicate<String> needed) throws IOException {
+    /** @param whole false when the summaries serve only to rank the replicas */
+    private void survey(Span span, Predicate<String> needed, boolean whole) throws IOException {
         long partialBefore = api.partialAnswers();
         Set<Instance> exportersBefore = exporters;
         FleetQueries found = find(span);
         if (tooMany()) {
-            summaries.update(found, engines, span.to());
+            summaries.update(found, engines, span.to(), whole);
         }
         choose(merger.instancesOf(needed), summaries::score, instance -> tooMany() && summaries.isDown(instance), span);
         if (api.partialAnswers() > partialBefore) {
@@ -380,7 +384,7 @@ public final class PrometheusSource {
         } catch (QueryApi.TooLarge tooLarge) {
             // Current summaries are still useful without the past ones.
         }
-        summaries.update(known, engines, past.to());
+        summaries.update(known, engines, past.to(), true);
         merger.summaries(others, summaries, past.to());
     }
 

@@ -65,9 +65,9 @@ final class Summaries {
         this.ranking = ranking;
     }
 
-    void update(FleetQueries queries, Map<Instance, Profile> engines, long time) throws IOException {
+    void update(FleetQueries queries, Map<Instance, Profile> engines, long time, boolean whole) throws IOException {
         rows.keySet().retainAll(engines.keySet());
-        forEachTime(queries, engines, EvaluationTimes.only(time), true, unused -> {});
+        forEachTime(queries, engines, EvaluationTimes.only(time), whole, unused -> {});
     }
 
     /**
