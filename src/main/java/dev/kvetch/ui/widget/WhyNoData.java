@@ -74,7 +74,12 @@ public record WhyNoData(Optional<Consumer<Incident>> openIncident, Optional<Runn
                 ? List.of()
                 : List.of(
                         failures(snapshot, members, times),
-                        replicas("The replicas at " + times.clock(snapshot.time()), members, rows));
+                        replicas(
+                                "The replicas at " + times.clock(snapshot.time()),
+                                members.stream()
+                                        .sorted(Comparator.comparing(ReplicaStatus::name, Text.NAME_ORDER))
+                                        .toList(),
+                                rows));
     }
 
     /** The first few, with their state and their load. */
