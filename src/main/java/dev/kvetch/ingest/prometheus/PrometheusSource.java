@@ -196,7 +196,12 @@ public final class PrometheusSource {
                             .filter(engines::containsKey)
                             .toList());
             if (queries == null || Math.abs(now - surveyed) >= surveyPeriod() || lacking) {
+                // A large fleet's survey is slow, and scrapes that are late already must not wait for it.
+                if (tooMany() && now - readUpTo > SURVEY_MILLIS) {
+                    pullUpTo(now);
+                }
                 Set<Instance> before = Set.copyOf(wanted());
+
                 long began = System.nanoTime();
                 survey(new Span(now - 5 * MINUTE, now), needed, true);
                 merger.summaries(summarised(), summaries, now);
@@ -210,15 +215,7 @@ public final class PrometheusSource {
                         0,
                         () -> true);
             }
-            // After an outage of Prometheus, or a sleep, the gap is read too.
-            pull(
-                    wanted().stream()
-                            .filter(instance -> !merger.isDirect(instance))
-                            .toList(),
-                    new Span(Math.max(now - 15 * MINUTE, Math.min(now, readUpTo) - OVERLAP), now),
-                    0,
-                    () -> true);
-            readUpTo = now;
+            pullUpTo(now);
             partialAt = api.partialAnswers() > partialBefore ? now : partialAt;
             long silentSince = now
                     - Math.max(
@@ -234,6 +231,16 @@ public final class PrometheusSource {
             failedAt = now;
             throw api.problem(failed);
         }
+    }
+
+    /** After an outage of Prometheus, or a sleep, the gap is read too. */
+    private void pullUpTo(long now) throws IOException {
+        pull(
+                wanted().stream().filter(instance -> !merger.isDirect(instance)).toList(),
+                new Span(Math.max(now - 15 * MINUTE, Math.min(now, readUpTo) - OVERLAP), now),
+                0,
+                () -> true);
+        readUpTo = now;
     }
 
     /** How long to wait before asking again: there is nothing new before the next scrape. */

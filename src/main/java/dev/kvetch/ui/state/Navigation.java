@@ -7,11 +7,13 @@ import dev.kvetch.model.metric.Span;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.topology.Scope;
 import dev.kvetch.runtime.query.HistoryReader;
+import dev.kvetch.ui.widget.WhyNoData;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Consumer;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.SimpleObjectProperty;
 
@@ -237,5 +239,13 @@ public final class Navigation {
         Optional<ProbeRequest> taken = probeRequest;
         probeRequest = Optional.empty();
         return taken;
+    }
+
+    /** For a screen that has no figures, with the ways on from it that this window offers. */
+    public WhyNoData whyNoData() {
+        return new WhyNoData(
+                Optional.<Consumer<Incident>>of(this::showPageOf).filter(any -> offers(Page.INCIDENTS)),
+                Optional.<Runnable>of(() -> page.set(Page.SETTINGS)).filter(any -> connection.is(Connection.Mode.LIVE)),
+                () -> page.set(Page.FLEET));
     }
 }

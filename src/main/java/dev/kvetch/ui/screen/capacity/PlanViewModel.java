@@ -20,7 +20,6 @@ import dev.kvetch.ui.state.Connection;
 import dev.kvetch.ui.state.Exports;
 import dev.kvetch.ui.state.LatestJob;
 import dev.kvetch.ui.state.Navigation;
-import dev.kvetch.ui.state.Page;
 import dev.kvetch.ui.state.Selection;
 import dev.kvetch.ui.state.StoredPast;
 import dev.kvetch.ui.widget.WhyNoData;
@@ -155,11 +154,7 @@ public final class PlanViewModel {
     }
 
     WhyNoData whyNoData() {
-        return new WhyNoData(
-                Optional.of(navigation::showPageOf),
-                Optional.<Runnable>of(() -> navigation.page.set(Page.SETTINGS))
-                        .filter(any -> connection.is(Connection.Mode.LIVE)),
-                () -> navigation.page.set(Page.FLEET));
+        return navigation.whyNoData();
     }
 
     void base(Basis other) {

@@ -1,11 +1,9 @@
 package dev.kvetch.ui.screen.metrics;
 
-import dev.kvetch.model.incident.Incident;
 import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.status.Focus;
 import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.ui.state.Navigation;
-import dev.kvetch.ui.state.Page;
 import dev.kvetch.ui.state.ScopeTrends;
 import dev.kvetch.ui.state.Selection;
 import dev.kvetch.ui.state.SplitBy;
@@ -13,7 +11,6 @@ import dev.kvetch.ui.widget.SplitChart;
 import dev.kvetch.ui.widget.WhyNoData;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** How the Metrics screen splits its charts, and which one another screen has asked for. */
@@ -32,11 +29,7 @@ public final class SplitViewModel {
     }
 
     WhyNoData whyNoData() {
-        return new WhyNoData(
-                Optional.<Consumer<Incident>>of(navigation::showPageOf)
-                        .filter(any -> navigation.offers(Page.INCIDENTS)),
-                Optional.empty(),
-                () -> navigation.page.set(Page.FLEET));
+        return navigation.whyNoData();
     }
 
     static String title(SplitBy by) {

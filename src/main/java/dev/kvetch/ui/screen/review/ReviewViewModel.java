@@ -18,7 +18,6 @@ import dev.kvetch.ui.state.Exports;
 import dev.kvetch.ui.state.LatestJob;
 import dev.kvetch.ui.state.Navigation;
 import dev.kvetch.ui.state.OpenRecording;
-import dev.kvetch.ui.state.Page;
 import dev.kvetch.ui.state.StoredPast;
 import dev.kvetch.ui.widget.WhyNoData;
 import java.time.Duration;
@@ -168,11 +167,7 @@ public final class ReviewViewModel {
     }
 
     WhyNoData whyNoData() {
-        return new WhyNoData(
-                Optional.of(navigation::showPageOf),
-                Optional.<Runnable>of(() -> navigation.page.set(Page.SETTINGS))
-                        .filter(any -> connection.is(Connection.Mode.LIVE)),
-                () -> navigation.page.set(Page.FLEET));
+        return navigation.whyNoData();
     }
 
     void showHeadroom(String model) {
