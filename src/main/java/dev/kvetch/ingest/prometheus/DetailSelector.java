@@ -30,12 +30,8 @@ final class DetailSelector {
         return Collections.unmodifiableSet(since.keySet());
     }
 
-    /**
-     * Unreachable replicas have a limit of their own, so that they cannot displace unhealthy ones.
-     *
-     * @return those that came or went, and are still among {@code all}
-     */
-    List<Instance> choose(
+    /** Unreachable replicas have a limit of their own, so that they cannot displace unhealthy ones. */
+void choose(
             Set<Instance> all,
             Set<Instance> needed,
             ToDoubleFunction<Instance> score,
@@ -52,12 +48,9 @@ final class DetailSelector {
                                 .reversed())
                         .limit(limit))
                 .collect(Collectors.toCollection(LinkedHashSet::new));
-        List<Instance> changed = all.stream()
-                .filter(one -> chosen.contains(one) != since.containsKey(one))
-                .toList();
         since.keySet().retainAll(chosen);
         chosen.forEach(one -> since.putIfAbsent(one, now));
-        return changed;
+        
     }
 
     /** An unhealthy replica comes before any healthy one. Once selected, it is displaced only by twice its score. */

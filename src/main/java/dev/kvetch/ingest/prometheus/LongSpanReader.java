@@ -87,22 +87,15 @@ public final class LongSpanReader {
             return;
         }
         try {
-            FleetQueries queries = source.find(span);
-            List<Instance> engines = List.copyOf(source.engines().keySet());
-            if (engines.isEmpty()) {
+            Survey all = source.surveyor.ofAll(span);
+if (all.engines().isEmpty()) {
                 return;
             }
-            long times = Math.max(MOST_STEPS, Math.min(MOST_SURVEY_TIMES, MOST_SURVEYED / engines.size()));
+            long times = Math.max(MOST_STEPS, Math.min(MOST_SURVEY_TIMES, MOST_SURVEYED / all.engines().size()));
             long slot = Math.max(LEAST_SLOT_MILLIS, (span.length().toMillis() / times / MINUTE + 1) * MINUTE);
-            List<Wanted> wanted = survey(queries, slot);
-            long cadence = cadence(queries, wanted);
+            List<Wanted> wanted = survey(all, slot); long cadence = cadence(all.queries(), wanted);
             List<Wanted> chosen = withinBudget(wanted, cadence);
-            pull(
-                    Stream.concat(engines.stream(), queries.exporters(span, Optional.empty()).stream())
-                            .distinct()
-                            .toList(),
-                    chosen,
-                    cadence);
+            pull(all, chosen, cadence);
             source.readInPart("Its counters were read every " + Quantities.format(Duration.ofMillis(step))
                     + ", and in full where a replica started, stopped or looked ill. An incident that lasted under "
                     + Quantities.format(Duration.ofMillis(slot))
@@ -115,20 +108,19 @@ public final class LongSpanReader {
         }
     }
 
-    private List<Wanted> survey(FleetQueries queries, long slot) throws IOException {
+    private List<Wanted> survey(Survey all, long slot) throws IOException {
         List<Wanted> wanted = new ArrayList<>();
         Set<Instance> answering = new HashSet<>();
         int atOnce = Math.max(
-                1, PrometheusSource.SUMMARIES_AT_ONCE / source.engines().size());
+                1, Surveyor.SUMMARIES_AT_ONCE / all.engines().size());
         for (long from = span.from(); from < span.to(); ) {
             Span part = new Span(from, Math.min(span.to(), from + atOnce * slot));
             try {
-                source.summaries.forEachTime(
-                        queries,
-                        source.engines(),
+                source.surveyor.summaries.forEachTime(all.queries(),
+                        all.engines(),
                         new EvaluationTimes(part, slot),
                         false,
-                        time -> source.engines()
+                        time -> all.engines()
                                 .keySet()
                                 .forEach(instance -> look(instance, new Span(time - slot, time), answering, wanted)));
                 from = part.to();
@@ -145,7 +137,7 @@ public final class LongSpanReader {
 
     /** @param answering those that had figures in the slot before */
     private void look(Instance instance, Span slot, Set<Instance> answering, List<Wanted> wanted) {
-        Summaries summaries = source.summaries;
+        Summaries summaries = source.surveyor.summaries;
         boolean answers = summaries.answers(instance);
         Span lately = slot.widened(answers ? 0 : STALE_MILLIS, 0);
         // Requests are lost from the count here, which is worse than an incident that is not listed.
@@ -186,7 +178,7 @@ public final class LongSpanReader {
     }
 
     /** In order of time, with the same replicas wanted throughout each part. */
-    private void pull(List<Instance> all, List<Wanted> chosen, long cadence) throws IOException {
+    private void pull(Survey all, List<Wanted> chosen, long cadence) throws IOException {
         long glimpse = 2 * cadence;
         List<Span> glimpses = Stream.concat(
                         Stream.of(
@@ -204,13 +196,12 @@ public final class LongSpanReader {
         for (int i = 1; i < edges.size(); i++) {
             Span part = new Span(edges.get(i - 1), edges.get(i));
             List<Instance> instances = glimpses.stream().anyMatch(part::overlaps)
-                    ? all
-                    : chosen.stream()
+                    ? all.wanted() : chosen.stream()
                             .filter(one -> one.span().overlaps(part))
                             .map(Wanted::instance)
                             .distinct()
                             .toList();
-            source.pull(instances, part, SERIES_EACH * instances.size() / cadence, () -> true);
+            source.reader.pull(all, instances, part, SERIES_EACH * instances.size() / cadence, () -> true);
             progress.accept(SURVEY_SHARE + (1 - SURVEY_SHARE) * shareAt(part.to()));
         }
     }

@@ -30,8 +30,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the engines and GPU exporters that a Prometheus holds, and gives their stored scrapes. One thread. */
-public final class PrometheusSource {
+/** Gives the stored scrapes of the engines and GPU exporters that a Prometheus holds. One thread calls it. */
+public final class PrometheusSource implements AutoCloseable {
     private static final long MINUTE = 60_000;
     private static final long FILL_IN = 60 * MINUTE;
     private static final long LEAST_FILL_IN = 5 * MINUTE;
@@ -39,17 +39,12 @@ public final class PrometheusSource {
     /** What one fill-in may pull. A large or finely scraped fleet gets less than the hour. */
     private static final double MOST_SAMPLES = 4e6;
 
-    private static final double SAMPLES_AT_ONCE = 4e5;
-    static final int SUMMARIES_AT_ONCE = 5000;
-    private static final long SURVEY_MILLIS = Summaries.EVERY;
     /** A scrape is stamped when it begins, and stored when it ends. */
     private static final long OVERLAP = 15_000;
-    /** An engine that died longer ago than this cannot be told from any other target that is down. */
-    private static final long DEAD_REMEMBERED = 6 * 60 * MINUTE;
     /** The most summaries that an outline holds. A large fleet gets a longer step. */
     private static final int MOST_OUTLINED = 40_000;
-    /** A long span is summarised at about this many times. */
-    private static final int MOST_EVALUATIONS = 120;
+    /** A poll waits this long for a survey, and then goes on with the replicas that it knows. */
+    private static final Duration PATIENCE = Duration.ofSeconds(3);
 
     public interface Listener {
         /** All that there are now. It comes before any scrape of a new one. */
@@ -60,25 +55,22 @@ public final class PrometheusSource {
 
     private final Profiles profiles;
     private final DiscoveryConfig config;
-    final QueryApi api;
-    private final ScrapeMerger merger;
-    private final ClusterState cluster;
     private final Listener listener;
-    final Summaries summaries;
-    private final DetailSelector selector;
+    private final ScrapeMerger merger;
+    private final SurveyThread surveying = new SurveyThread();
+    final QueryApi api;
+    final ScrapeReader reader;
+    /** It belongs to the survey's thread while that runs. */
+    final Surveyor surveyor;
 
-    private Map<Instance, Profile> engines = Map.of();
-    private Set<Instance> exporters = Set.of();
-    private @Nullable FleetQueries queries;
-    private UndiagnosedReplicas undiagnosed;
-
-    private long surveyed;
-    private long surveyTook;
+    private @Nullable Survey survey;
+    private long surveyBegan;
     private long readUpTo;
-
     private long failedAt;
     private long partialAt;
-    private Optional<String> inPart = Optional.empty();
+    private long partialAnswers;
+    /** Says how it was read, unless every scrape of every replica was. */
+private Optional<String> howRead = Optional.empty();
 
     /**
      * @param direct the site's own targets. Their past is given under their names, and their present is left to them.
@@ -94,44 +86,20 @@ public final class PrometheusSource {
             throws ProblemException {
         this.profiles = profiles;
         this.config = source.discovery().orElseThrow();
-        this.api = new QueryApi(http.endpointOrProblem(source));
-        this.cluster = new ClusterState(api, profiles.platform(), source.name());
-        this.merger = new ScrapeMerger(source, direct, cluster::declared, listener);
         this.listener = listener;
-        this.summaries = new Summaries(ranking);
-        this.undiagnosed = new UndiagnosedReplicas(false, summaries::score);
-        this.selector = new DetailSelector(config.detail());
+        this.api = new QueryApi(http.endpointOrProblem(source));
+        ClusterState cluster = new ClusterState(api, profiles.platform(), source.name());
+        this.merger = new ScrapeMerger(source, direct, cluster::declared, listener);
+        this.reader = new ScrapeReader(cluster, merger);
+        this.surveyor = new Surveyor(api, profiles, config, new Summaries(ranking));
     }
 
     /** Reads a past span. Of a large fleet, it reads the worst replicas in full and summarises the others. */
     public void read(Span span) throws ProblemException {
         try {
-            FleetQueries found = find(span);
-            Map<Instance, Double> worst = new HashMap<>();
-            Set<Instance> everDown = new HashSet<>();
-            for (EvaluationTimes part : tooMany() ? times(span) : List.<EvaluationTimes>of()) {
-                summaries.forEachTime(
-                        found,
-                        engines,
-                        part,
-                        false,
-                        time -> engines.keySet().forEach(instance -> {
-                            worst.merge(instance, summaries.score(instance), Math::max);
-                            if (summaries.isDown(instance)) {
-                                everDown.add(instance);
-                            }
-                        }));
-            }
-            undiagnosed = new UndiagnosedReplicas(true, instance -> worst.getOrDefault(instance, 0.0));
-            // A replica that was unhealthy and then died is ranked among the unhealthy ones.
-            choose(
-                    Set.of(),
-                    instance -> worst.getOrDefault(instance, 0.0),
-                    instance -> everDown.contains(instance)
-                            && worst.getOrDefault(instance, 0.0) < SummaryFigures.UNHEALTHY_SCORE,
-                    span);
-            pull(wanted(), span, samplesPerMilli(span.to()), () -> true);
-            fillInSummaries(span, () -> true);
+            Survey found = adopt(surveyor.ofPast(span));
+            reader.pull(found, found.wanted(), span, reader.density(found), () -> true);
+            fillInSummaries(found, span, () -> true);
         } catch (IOException failed) {
             throw api.problem(failed);
         }
@@ -159,8 +127,8 @@ public final class PrometheusSource {
             long step = leastStep * (1 + span.length().toMillis() / leastStep * all.size() / MOST_OUTLINED);
             // A replica's first two summaries only tell how far apart they come.
             for (EvaluationTimes part :
-                    new EvaluationTimes(span.widened(3 * step, 0), step).slices(SUMMARIES_AT_ONCE / all.size())) {
-                summaries.forEachTime(found, all, part, true, time -> merger.summaries(all.keySet(), summaries, time));
+                    new EvaluationTimes(span.widened(3 * step, 0), step).slices(Surveyor.SUMMARIES_AT_ONCE / all.size())) {
+                surveyor.summaries.forEachTime(found, all, part, true, time -> merger.summaries(all.keySet(), surveyor.summaries, time));
             }
             return step;
         } catch (IOException failed) {
@@ -171,15 +139,15 @@ public final class PrometheusSource {
     /** Gives the last hour, for as long as {@code inTime} holds, and then hands the site's own targets back. */
     public void fillIn(long now, BooleanSupplier inTime) throws ProblemException {
         try {
-            survey(new Span(now - 5 * MINUTE, now), name -> false, false);
-            double density = samplesPerMilli(now);
-            double summarised = tooMany() ? (double) engines.size() * Summaries.SERIES_EACH / SURVEY_MILLIS : 0;
+            Survey found = adopt(surveyor.ofPresent(now, Set.of(), false, isAfterOutage(now)));
+            double density = reader.density(found);
+            double summarised = (double) summarised(found).size() * Summaries.SERIES_EACH / Summaries.EVERY;
             long reach = (long) Math.min(FILL_IN, MOST_SAMPLES / (density + summarised));
             Span past = new Span(now - Math.max(LEAST_FILL_IN, reach), now);
             // Finding a large fleet can use up all the time, and without these minutes no replica has a baseline.
-            pull(wanted(), past, density, reach <= LEAST_FILL_IN ? () -> true : inTime);
-            fillInSummaries(past, inTime);
+            reader.pull(found, found.wanted(), past, density, reach <= LEAST_FILL_IN ? () -> true : inTime);
             readUpTo = now;
+            surveyBegan = fillInSummaries(found, past, inTime) ? now : 0;
         } catch (IOException failed) {
             throw api.problem(failed);
         } finally {
@@ -187,60 +155,29 @@ public final class PrometheusSource {
         }
     }
 
-    /** Gives what is new. {@code needed} names the replicas that must have detail, such as the one on the screen */
+    /** Gives what is new. {@code needed} names the replicas that must have detail, such as the one on the screen. */
     public void poll(long now, Predicate<String> needed) throws ProblemException {
-        long partialBefore = api.partialAnswers();
         try {
-            boolean lacking = !selector.chosen()
-                    .containsAll(merger.instancesOf(needed).stream()
-                            .filter(engines::containsKey)
-                            .toList());
-            if (queries == null || Math.abs(now - surveyed) >= surveyPeriod() || lacking) {
-                // A large fleet's survey is slow, and scrapes that are late already must not wait for it.
-                if (tooMany() && now - readUpTo > SURVEY_MILLIS) {
-                    pullUpTo(now);
-                }
-                Set<Instance> before = Set.copyOf(wanted());
-
-                long began = System.nanoTime();
-                survey(new Span(now - 5 * MINUTE, now), needed, true);
-                merger.summaries(summarised(), summaries, now);
-                surveyTook = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - began);
-
-                pull(
-                        wanted().stream()
-                                .filter(instance -> !before.contains(instance) && !merger.isDirect(instance))
-                                .toList(),
-                        new Span(now - 10 * MINUTE, Math.max(now - 10 * MINUTE, Math.min(now, readUpTo) - OVERLAP)),
-                        0,
-                        () -> true);
+            Set<Instance> shown = merger.instancesOf(needed);
+            if (surveying.isIdle() && isSurveyDue(now, shown)) {
+                boolean afterOutage = isAfterOutage(now);
+                surveyBegan = now;
+                surveying.start(() -> surveyor.ofPresent(now, shown, true, afterOutage));
             }
-            pullUpTo(now);
-            partialAt = api.partialAnswers() > partialBefore ? now : partialAt;
-            long silentSince = now
-                    - Math.max(
-                            tooMany() ? 3 * surveyPeriod() : 30_000,
-                            3 * merger.cadence().orElse(MINUTE) + OVERLAP);
-            // While Prometheus was down it scraped nothing, and that silence is no sign that a replica has left.
-            // Nor is its absence from a partial answer.
-            merger.retain(
-                    instance -> engines.containsKey(instance) || exporters.contains(instance),
-                    Math.max(failedAt, partialAt) > silentSince ? 0 : silentSince,
-                    now);
+            do {
+                Optional<Survey> fresh = surveying.await(PATIENCE);
+                if (fresh.isPresent()) {
+                    catchUp(fresh.get(), now);
+                }
+            } while (survey == null);
+            // After an outage of Prometheus, or a sleep, the gap is read too.
+            pullLive(survey, survey.wanted(), new Span(resumeFrom(now, 15 * MINUTE), now));
+            readUpTo = now;
+            dropSilent(survey, now);
         } catch (IOException failed) {
             failedAt = now;
             throw api.problem(failed);
         }
-    }
-
-    /** After an outage of Prometheus, or a sleep, the gap is read too. */
-    private void pullUpTo(long now) throws IOException {
-        pull(
-                wanted().stream().filter(instance -> !merger.isDirect(instance)).toList(),
-                new Span(Math.max(now - 15 * MINUTE, Math.min(now, readUpTo) - OVERLAP), now),
-                0,
-                () -> true);
-        readUpTo = now;
     }
 
     /** How long to wait before asking again: there is nothing new before the next scrape. */
@@ -250,188 +187,109 @@ public final class PrometheusSource {
     }
 
     public List<String> warnings() {
-        List<String> warnings = new ArrayList<>(api.takeWarnings());
-        inPart.ifPresent(warnings::add);
-        if (tooMany() && inPart.isEmpty()) {
-            int chosen = selector.chosen().size();
-            warnings.add("It has " + engines.size() + " replicas. The " + chosen
-                    + (chosen == 1 ? " that is worst or on the screen is" : " that are worst or on the screen are")
-                    + " read in full and diagnosed." + undiagnosed.sentence(summarised(), summaries));
-        }
-        return List.copyOf(warnings);
+        return Stream.concat(api.takeWarnings().stream(), howRead.stream()).toList();
     }
 
-    Map<Instance, Profile> engines() {
-        return engines;
+    @Override
+    public void close() {
+        surveying.close();
     }
 
-    /** Shown in place of the usual word on replicas that are only summarised. */
     void readInPart(String how) {
-        inPart = Optional.of(how);
+        howRead = Optional.of(how);
     }
 
-    /** No scrape is read during a survey. If slow ones followed each other, the replicas that are read in full would stay stale. */
-    private long surveyPeriod() {
-        return Math.max(engines.isEmpty() ? SURVEY_MILLIS / 10 : SURVEY_MILLIS, 2 * surveyTook);
+    private boolean isSurveyDue(long now, Set<Instance> needed) {
+        Survey last = survey;
+        return last == null
+                || Math.abs(now - surveyBegan) >= surveyPeriod(last)
+                || needed.stream().anyMatch(one -> last.engines().containsKey(one) && !last.detailed().contains(one));
     }
 
-    private List<Instance> wanted() {
-        return Stream.concat(selector.chosen().stream(), exporters.stream())
-                .distinct()
-                .toList();
+    /** Surveys get half of the server's time at most. */
+    private long surveyPeriod(Survey last) {
+        return Math.max(last.engines().isEmpty() ? Summaries.EVERY / 10 : Summaries.EVERY, 2 * surveying.tookMillis());
     }
 
-    private boolean tooMany() {
-        return engines.size() > config.detail();
+    private boolean isAfterOutage(long now) {
+        return now - failedAt < 2 * MINUTE;
     }
 
-    /** @param whole false when the summaries serve only to rank the replicas */
-    private void survey(Span span, Predicate<String> needed, boolean whole) throws IOException {
-        long partialBefore = api.partialAnswers();
-        Set<Instance> exportersBefore = exporters;
-        FleetQueries found = find(span);
-        if (tooMany()) {
-            summaries.update(found, engines, span.to(), whole);
-        }
-        choose(merger.instancesOf(needed), summaries::score, instance -> tooMany() && summaries.isDown(instance), span);
-        if (api.partialAnswers() > partialBefore) {
-            exporters =
-                    Stream.concat(exporters.stream(), exportersBefore.stream()).collect(Collectors.toSet());
-        }
+    private long resumeFrom(long now, long furthest) {
+        return Math.max(now - furthest, Math.min(now, readUpTo) - OVERLAP);
     }
 
-    FleetQueries find(Span span) throws IOException {
-        boolean first = queries == null;
-        long partialBefore = api.partialAnswers();
-        Set<String> names = new HashSet<>(api.metricNames(span.widened(first ? DEAD_REMEMBERED : 10 * MINUTE, 0)));
-        if (queries != null && api.partialAnswers() > partialBefore) {
-            names.addAll(queries.allNames());
-        }
-        FleetQueries fresh = new FleetQueries(api, profiles, LabelMatcher.parse(config.selector()), names, 0);
-        Map<Instance, Profile> found = new LinkedHashMap<>(fresh.engines(span));
-        // One that is down has no series of its own after a while, and must not vanish for that.
-        if (first) {
-            try {
-                fresh.deadEngines(new Span(Math.min(span.from(), span.to() - DEAD_REMEMBERED), span.to()))
-                        .forEach(found::putIfAbsent);
-            } catch (QueryApi.TooLarge tooLarge) {
-                // The engines that answer can be watched without the list of dead ones.
-            }
-        } else if (!engines.isEmpty()) {
-            fresh
-                    .down(
-                            Optional.of(engines.keySet().stream()
-                                    .map(Instance::job)
-                                    .distinct()
-                                    .toList()),
-                            EvaluationTimes.only(span.to()))
-                    .stream()
-                    .map(Instance::of)
-                    .forEach(instance -> Optional.ofNullable(engines.get(instance))
-                            .ifPresent(profile -> found.putIfAbsent(instance, profile)));
-        }
-        if (api.partialAnswers() > partialBefore || span.to() - failedAt < 2 * MINUTE) {
-            engines.forEach(found::putIfAbsent);
-        }
-        queries = fresh;
-        cluster.holds(fresh.allNames());
-        engines = found;
-        surveyed = span.to();
+    private Survey adopt(Survey fresh) {
+        Set<Instance> before = survey == null ? Set.of() : survey.detailed();
+        fresh.engines().keySet().stream()
+                .filter(one -> fresh.detailed().contains(one) != before.contains(one) && !merger.isDirect(one))
+                .forEach(one -> merger.forgetPast(one, fresh.time()));
+        survey = fresh;
+        howRead = surveyor.warning(summarised(fresh));
         return fresh;
     }
 
-    /** Chooses the replicas that are read in full, and with them the exporters of their GPUs. */
-    private void choose(Set<Instance> needed, ToDoubleFunction<Instance> score, Predicate<Instance> down, Span span)
-            throws IOException {
-        selector.choose(engines.keySet(), needed, score, down, span.to()).stream()
-                .filter(instance -> !merger.isDirect(instance))
-                .forEach(instance -> merger.forgetPast(instance, span.to()));
-        FleetQueries known = requireNonNull(queries);
-        exporters = known.exporters(span, Optional.empty());
-        if (tooMany()) {
-            Set<String> hosts = selector.chosen().stream().map(Instance::host).collect(Collectors.toSet());
-            Set<Instance> ofPods = known.exporters(
-                    span,
-                    Optional.of(selector.chosen().stream()
-                            .map(summaries::pod)
-                            .filter(pod -> !pod.isEmpty())
-                            .toList()));
-            exporters = exporters.stream()
-                    .filter(exporter -> ofPods.contains(exporter) || hosts.contains(exporter.host()))
-                    .collect(Collectors.toSet());
-        }
+    /** Gives a survey's summaries, and the last minutes of the replicas that it has newly chosen. */
+    private void catchUp(Survey fresh, long now) throws IOException {
+        Set<Instance> before = survey == null ? Set.of() : Set.copyOf(survey.wanted());
+        merger.summaries(summarised(adopt(fresh)), surveyor.summaries, fresh.time());
+        pullLive(
+                fresh,
+                fresh.wanted().stream().filter(one -> !before.contains(one)).toList(),
+                new Span(now - 10 * MINUTE, resumeFrom(now, 10 * MINUTE)));
     }
 
-    private List<EvaluationTimes> times(Span span) {
-        long step = SURVEY_MILLIS * Math.max(1, span.length().toMillis() / SURVEY_MILLIS / MOST_EVALUATIONS);
-        return new EvaluationTimes(span, step).slices(SUMMARIES_AT_ONCE / engines.size());
+    private void pullLive(Survey known, List<Instance> instances, Span span) throws IOException {
+        reader.pull(known, instances.stream().filter(one -> !merger.isDirect(one)).toList(), span, 0, () -> true);
     }
 
-    private List<Instance> summarised() {
+    private void dropSilent(Survey known, long now) {
+        long partial = api.partialAnswers();
+        partialAt = partial > partialAnswers ? now : partialAt;
+        partialAnswers = partial;
+        long silentSince = now
+                - Math.max(
+                        known.engines().size() > config.detail() ? 3 * surveyPeriod(known) : 30_000,
+                        3 * merger.cadence().orElse(MINUTE) + OVERLAP);
+        // While Prometheus was down it scraped nothing, and that silence is no sign that a replica has left.
+        // Nor is its absence from a partial answer.
+        merger.retain(known::holds, Math.max(failedAt, partialAt) > silentSince ? 0 : silentSince, now);
+    }
+
+    private List<Instance> summarised(Survey known) {
         Set<Instance> direct = merger.directInstances();
-        return engines.keySet().stream()
-                .filter(instance -> !selector.chosen().contains(instance) && !direct.contains(instance))
+        return known.engines().keySet().stream()
+                .filter(one -> !known.detailed().contains(one) && !direct.contains(one))
                 .toList();
     }
 
-    /** If only the worst replicas had a past, the fleet's totals would jump at the moment of connecting. */
-    private void fillInSummaries(Span past, BooleanSupplier inTime) throws IOException {
-        List<Instance> others = summarised();
+    /**
+     * If only the worst replicas had a past, the fleet's totals would jump at the moment of connecting.
+     *
+     * @return whether it came as far as the span's end
+     */
+    private boolean fillInSummaries(Survey known, Span past, BooleanSupplier inTime) throws IOException {
+        List<Instance> others = summarised(known);
         if (others.isEmpty()) {
-            return;
+            return true;
         }
-        FleetQueries known = requireNonNull(queries);
+        Summaries summaries = surveyor.summaries;
         try {
-            for (EvaluationTimes part : times(past.widened(0, -SURVEY_MILLIS / 2))) {
+            for (EvaluationTimes part : surveyor.times(past.widened(0, -Summaries.EVERY / 2))) {
                 if (inTime.getAsBoolean()) {
                     summaries.forEachTime(
-                            known, engines, part, true, time -> merger.summaries(others, summaries, time));
+                            known.queries(), known.engines(), part, true, time -> merger.summaries(others, summaries, time));
                 }
             }
         } catch (QueryApi.TooLarge tooLarge) {
             // Current summaries are still useful without the past ones.
         }
-        summaries.update(known, engines, past.to(), true);
+        if (!inTime.getAsBoolean()) {
+            return false;
+        }
+        summaries.update(known.queries(), known.engines(), past.to(), true);
         merger.summaries(others, summaries, past.to());
-    }
-
-    private double samplesPerMilli(long end) throws IOException {
-        List<Instance> few = wanted().stream().limit(3).toList();
-        double samples = requireNonNull(queries).samples(few, new Span(end - 2 * MINUTE, end)).stream()
-                .mapToDouble(series -> series.times().length)
-                .sum();
-        // Where that finds nothing, a vLLM that is scraped each second is assumed.
-        return (samples > 0 ? samples / few.size() / 2 / MINUTE : 0.25) * Math.max(1, wanted().size());
-    }
-
-    /** In slices of time, oldest first, so that memory stays flat and peers are seen side by side. */
-    void pull(List<Instance> instances, Span span, double density, BooleanSupplier inTime) throws IOException {
-        long slice = density == 0 ? 2 * MINUTE : (long) Math.max(10_000, Math.min(FILL_IN, SAMPLES_AT_ONCE / density));
-        for (long from = span.from(); from < span.to() && !instances.isEmpty() && inTime.getAsBoolean(); ) {
-            Span part = new Span(from, Math.min(span.to(), from + slice));
-            try {
-                from = pullPart(instances, part, span.to());
-            } catch (QueryApi.TooLarge tooLarge) {
-                if (slice < 2000) {
-                    throw tooLarge;
-                }
-                slice /= 2;
-            }
-        }
-    }
-
-    /** Returns how far it came. A part ends where a pod's image changes, so that the change gets its own time. */
-    private long pullPart(List<Instance> instances, Span part, long now) throws IOException {
-        List<ScrapeBuilder> targets = ScrapeBuilder.of(requireNonNull(queries).samples(instances, part));
-        List<Map<String, String>> ofEngines = targets.stream()
-                .filter(target -> engines.containsKey(target.instance()))
-                .map(ScrapeBuilder::labels)
-                .toList();
-        long until = cluster.steadyUntil(ofEngines, part);
-        if (until < part.to()) {
-            return pullPart(instances, new Span(part.from(), until), now);
-        }
-        merger.samples(targets, cluster.update(ofEngines, part), part, now);
-        return until;
+        howRead = surveyor.warning(others);
+        return true;
     }
 }

@@ -35,7 +35,7 @@ import tools.jackson.core.JsonToken;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
-/** The HTTP API of Prometheus, and of the servers that copy it. One thread. */
+/** The HTTP API of Prometheus, and of the servers that copy it. A survey and the reading of scrapes share it. */
 final class QueryApi {
     private static final Duration TIMEOUT = Duration.ofSeconds(30);
     private static final long LARGEST = 512L * 1024 * 1024;
@@ -74,23 +74,23 @@ final class QueryApi {
     private final Endpoint endpoint;
     private final Set<String> warnings = new LinkedHashSet<>();
     private long partialAnswers;
-    private boolean oneNameAtATime;
-    private String prefix = "";
-    private boolean reached;
+private volatile boolean oneNameAtATime;
+private volatile String prefix = "";
+private volatile boolean reached;
 
     QueryApi(Endpoint endpoint) {
         this.endpoint = endpoint;
     }
 
     /** The server's warnings since the last call. */
-    List<String> takeWarnings() {
+    synchronized List<String> takeWarnings() {
         List<String> taken = warnings.stream().limit(3).toList();
         warnings.clear();
         return taken;
     }
 
     /** How many answers so far may have lacked series. Each answer says so for itself. */
-    long partialAnswers() {
+    synchronized long partialAnswers() {
         return partialAnswers;
     }
 
@@ -113,7 +113,7 @@ final class QueryApi {
         for (String name : names) {
             found.addAll(query(promql.apply(new LabelMatcher(Series.NAME, "=", name)), time));
         }
-        oneNameAtATime |= names.size() > 1;
+        if (names.size() > 1) { oneNameAtATime = true; }
         return found;
     }
 
@@ -229,7 +229,7 @@ final class QueryApi {
         }
     }
 
-    private void remark(String warning) {
+    private synchronized void remark(String warning) {
         // Some versions put their remarks on an expression among the warnings, and those leave nothing out.
         if (warning.startsWith("PromQL ")) {
             return;

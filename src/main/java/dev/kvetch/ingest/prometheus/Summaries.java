@@ -106,10 +106,7 @@ final class Summaries {
         Map<Long, List<Series>> down = new HashMap<>();
         queries
                 .down(
-                        Optional.of(engines.keySet().stream()
-                                .map(Instance::job)
-                                .distinct()
-                                .toList()),
+                        Optional.of(Instance.jobs(engines.keySet())),
                         times)
                 .stream()
                 .filter(series -> engines.containsKey(Instance.of(series)))

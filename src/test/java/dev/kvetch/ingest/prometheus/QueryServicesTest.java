@@ -1,5 +1,7 @@
 package dev.kvetch.ingest.prometheus;
 
+import java.util.concurrent.CompletableFuture;
+import static org.awaitility.Awaitility.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -237,5 +239,41 @@ class QueryServicesTest {
         assertThat(signals.of(Signal.TTFT, "_sum"))
                 .extracting(SignalQueries.Sum::value)
                 .containsExactly(0.8);
+    }
+
+    @Test
+    void scrapesAreReadWhileASurveyIsSlowAndItsFindingsComeWhenItEnds() throws IOException {
+        try (PrometheusSource source = source()) {
+            source.poll(NOW, name -> false);
+            CompletableFuture<Boolean> answer = new CompletableFuture<>();
+            quirk = query -> Optional.<HttpHandler>of(exchange -> {
+                        answer.join();
+                        json(200, EMPTY).handle(exchange);
+                    })
+                    .filter(any -> query.startsWith("count"));
+            pages.clear();
+
+            source.poll(NOW + 60_000, name -> false);
+            assertThat(pages).hasSize(2);
+            assertThat(targets).containsExactly("a");
+
+            answer.complete(true);
+            await().until(() -> {
+                source.poll(NOW + 65_000, name -> false);
+                return targets.isEmpty();
+            });
+        }
+    }
+
+    @Test
+    void aSurveyThatFailsIsReportedAndTheNextPollStillReadsScrapes() throws IOException {
+        PrometheusSource source = source();
+        source.poll(NOW, name -> false);
+        quirk = query -> Optional.of(error(503, "the store is busy")).filter(any -> query.startsWith("count"));
+        pages.clear();
+
+        assertThatThrownBy(() -> source.poll(NOW + 60_000, name -> false)).hasMessageContaining("the store is busy");
+        source.poll(NOW + 65_000, name -> false);
+        assertThat(pages).hasSize(2);
     }
 }
