@@ -25,11 +25,15 @@ public final class Selector {
 
     private final String name;
     private final @Nullable Pattern wildcard;
+    /** What stands before the first wildcard. */
+    private final String stem;
+
     private final List<Condition> conditions;
 
     Selector(String name, List<Condition> conditions) {
         this.name = fold(name);
         this.wildcard = name.contains("*") ? Pattern.compile(this.name.replace("*", ".*")) : null;
+        this.stem = this.name.substring(0, Math.max(0, this.name.indexOf('*')));
         this.conditions = conditions;
     }
 
@@ -53,11 +57,12 @@ public final class Selector {
     public boolean matchesName(String foldedName) {
         return wildcard == null
                 ? name.equals(foldedName)
-                : wildcard.matcher(foldedName).matches();
+                : foldedName.startsWith(stem) && wildcard.matcher(foldedName).matches();
     }
 
     public boolean matches(String foldedName, Map<String, String> labels) {
-        return matchesName(foldedName) && conditions.stream().allMatch(condition -> condition.holds(labels));
+        return matchesName(foldedName)
+                && (conditions.isEmpty() || conditions.stream().allMatch(condition -> condition.holds(labels)));
     }
 
     public boolean mentions(String foldedLabel) {

@@ -111,6 +111,7 @@ public record Member(
                 assessment.explanation().withSymptom(List.of(symptom)),
                 symptom != Condition.RESTARTED_SINCE,
                 assessment.rank(),
-                cost);
+                cost,
+                assessment.advisor());
     }
 }

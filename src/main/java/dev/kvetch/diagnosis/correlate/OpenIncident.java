@@ -227,7 +227,7 @@ final class OpenIncident {
                     List.of());
         }
         List<Member> roots = members.roots();
-        Explanation why = members.lead().assessment().explanation();
+        Explanation why = members.lead().assessment().advised();
         List<String> sources = roots.stream().map(Member::source).toList();
         if (members.leadHasLeft()) {
             return incident(
@@ -252,7 +252,7 @@ final class OpenIncident {
                 .map(member -> worstEffects.getOrDefault(member.source(), member))
                 .filter(Member::alarms)
                 .toList();
-        return incident(sources, closed, past.worst.assessment().explanation(), past.root, effects);
+        return incident(sources, closed, past.worst.assessment().advised(), past.root, effects);
     }
 
     /** What only the whole incident shows, and no single moment of one source. */
@@ -324,9 +324,11 @@ final class OpenIncident {
         // A router that holds requests back sees all the demand and all the wait. Its replicas see only what it lets
         // through.
         Optional<Explanation> atRouter = effects.stream()
-                .map(effect -> effect.assessment().explanation())
-                .filter(seen -> seen.cause() == atRoot.cause() && seen.story().contains(Condition.ROUTER_QUEUES))
-                .findFirst();
+                .map(Member::assessment)
+                .filter(seen -> seen.cause() == atRoot.cause()
+                        && seen.explanation().story().contains(Condition.ROUTER_QUEUES))
+                .findFirst()
+                .map(Assessment::advised);
         Explanation whole = asAWhole(atRouter.orElse(atRoot), sources.get(0), root, closed.isPresent());
         Explanation why = atRoot.cause() == Cause.UNREACHABLE ? asFelt(whole, witness) : whole;
         Stream<Fact> elsewhere = effects.stream()

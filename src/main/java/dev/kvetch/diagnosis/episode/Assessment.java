@@ -6,6 +6,7 @@ import dev.kvetch.model.incident.Cost;
 import dev.kvetch.model.kpi.Severity;
 import java.util.Comparator;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /**
  * What is wrong with one replica or target now.
@@ -14,9 +15,16 @@ import java.util.Optional;
  * @param hurting false once its symptoms have gone
  * @param rank the data-parallel rank that is at fault, when the others are not
  * @param cost since its first symptom
+ * @param advisor puts figures into the advice. That needs a model of capacity, so it waits until this moment is told of.
  */
 public record Assessment(
-        Severity severity, double excess, Explanation explanation, boolean hurting, Optional<String> rank, Cost cost) {
+        Severity severity,
+        double excess,
+        Explanation explanation,
+        boolean hurting,
+        Optional<String> rank,
+        Cost cost,
+        UnaryOperator<Explanation> advisor) {
 
     public static final Comparator<Assessment> WORSE =
             Comparator.comparing(Assessment::severity).thenComparingDouble(Assessment::excess);
@@ -25,8 +33,26 @@ public record Assessment(
         this(severity, excess, explanation, true, Optional.empty(), Cost.NONE);
     }
 
+    public Assessment(
+            Severity severity,
+            double excess,
+            Explanation explanation,
+            boolean hurting,
+            Optional<String> rank,
+            Cost cost) {
+        this(severity, excess, explanation, hurting, rank, cost, UnaryOperator.identity());
+    }
+
     public Assessment withExplanation(Explanation other) {
-        return new Assessment(severity, excess, other, hurting, rank, cost);
+        return new Assessment(severity, excess, other, hurting, rank, cost, advisor);
+    }
+
+    public Assessment advisedBy(UnaryOperator<Explanation> other) {
+        return new Assessment(severity, excess, explanation, hurting, rank, cost, other);
+    }
+
+    public Explanation advised() {
+        return advisor.apply(explanation);
     }
 
     public Cause cause() {

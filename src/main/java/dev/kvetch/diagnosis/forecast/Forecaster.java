@@ -78,8 +78,7 @@ public final class Forecaster {
             return Optional.of(assessment(warning.get(), pool(log, now)));
         }
         return own.map(found -> CapacityAdvice.bearsOn(found.explanation())
-                ? found.withExplanation(CapacityAdvice.advised(
-                        found.explanation(),
+                ? found.advisedBy(new CapacityAdvice(
                         name,
                         logs.sharingWith(log).stream()
                                 .map(other -> pool(other, now))

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -27,6 +28,8 @@ final class Slice {
     private final List<Member> members;
     private final List<Member> neighbours;
     private final double share;
+    /** A profile has hundreds of selectors, and nearly all give a whole name. */
+    private final Map<String, List<Member>> byName;
 
     /** @param neighbours series of other models, which a selector reaches only by naming the model's label */
     Slice(Profile profile, List<Member> members, List<Member> neighbours) {
@@ -38,6 +41,7 @@ final class Slice {
         this.profile = profile;
         this.members = members;
         this.neighbours = neighbours;
+        this.byName = members.stream().collect(Collectors.groupingBy(Member::name));
     }
 
     static List<Member> members(Profile profile, List<Series> series) {
@@ -97,17 +101,27 @@ final class Slice {
     }
 
     List<Member> select(Selector selector) {
-        boolean reaches = profile.labels(LabelRole.MODEL).stream().anyMatch(selector::mentions);
-        return Stream.concat(members.stream(), reaches ? neighbours.stream() : Stream.empty())
-                .filter(member ->
-                        selector.matches(member.name(), member.series().labels()))
-                .toList();
+        List<Member> own = named(selector);
+        boolean reaches = !neighbours.isEmpty()
+                && profile.labels(LabelRole.MODEL).stream().anyMatch(selector::mentions);
+        return own.isEmpty() && !reaches
+                ? own
+                : Stream.concat(own.stream(), reaches ? neighbours.stream() : Stream.empty())
+                        .filter(member ->
+                                selector.matches(member.name(), member.series().labels()))
+                        .toList();
     }
 
     Optional<Member> anyNamed(Selector selector) {
-        return members.stream()
-                .filter(member -> selector.matchesName(member.name()))
-                .findFirst();
+        return named(selector).stream().findFirst();
+    }
+
+    private List<Member> named(Selector selector) {
+        return selector.hasWildcard()
+                ? members.stream()
+                        .filter(member -> selector.matchesName(member.name()))
+                        .toList()
+                : byName.getOrDefault(selector.name(), List.of());
     }
 
     /**

@@ -5,7 +5,6 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
@@ -31,7 +30,7 @@ final class DetailSelector {
     }
 
     /** Unreachable replicas have a limit of their own, so that they cannot displace unhealthy ones. */
-void choose(
+    void choose(
             Set<Instance> all,
             Set<Instance> needed,
             ToDoubleFunction<Instance> score,
@@ -50,7 +49,6 @@ void choose(
                 .collect(Collectors.toCollection(LinkedHashSet::new));
         since.keySet().retainAll(chosen);
         chosen.forEach(one -> since.putIfAbsent(one, now));
-        
     }
 
     /** An unhealthy replica comes before any healthy one. Once selected, it is displaced only by twice its score. */

@@ -2,6 +2,7 @@ package dev.kvetch.ingest.prometheus;
 
 import java.util.Collection;
 import java.util.List;
+
 /** What Prometheus scrapes, by the two labels that every series of it carries. */
 record Instance(String job, String address) {
     static final String BY = "by (job, instance)";

@@ -11,7 +11,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.DoubleConsumer;
 import java.util.stream.LongStream;
@@ -88,12 +87,15 @@ public final class LongSpanReader {
         }
         try {
             Survey all = source.surveyor.ofAll(span);
-if (all.engines().isEmpty()) {
+            if (all.engines().isEmpty()) {
                 return;
             }
-            long times = Math.max(MOST_STEPS, Math.min(MOST_SURVEY_TIMES, MOST_SURVEYED / all.engines().size()));
+            long times = Math.max(
+                    MOST_STEPS,
+                    Math.min(MOST_SURVEY_TIMES, MOST_SURVEYED / all.engines().size()));
             long slot = Math.max(LEAST_SLOT_MILLIS, (span.length().toMillis() / times / MINUTE + 1) * MINUTE);
-            List<Wanted> wanted = survey(all, slot); long cadence = cadence(all.queries(), wanted);
+            List<Wanted> wanted = survey(all, slot);
+            long cadence = cadence(all.queries(), wanted);
             List<Wanted> chosen = withinBudget(wanted, cadence);
             pull(all, chosen, cadence);
             source.readInPart("Its counters were read every " + Quantities.format(Duration.ofMillis(step))
@@ -111,12 +113,12 @@ if (all.engines().isEmpty()) {
     private List<Wanted> survey(Survey all, long slot) throws IOException {
         List<Wanted> wanted = new ArrayList<>();
         Set<Instance> answering = new HashSet<>();
-        int atOnce = Math.max(
-                1, Surveyor.SUMMARIES_AT_ONCE / all.engines().size());
+        int atOnce = Math.max(1, Surveyor.SUMMARIES_AT_ONCE / all.engines().size());
         for (long from = span.from(); from < span.to(); ) {
             Span part = new Span(from, Math.min(span.to(), from + atOnce * slot));
             try {
-                source.surveyor.summaries.forEachTime(all.queries(),
+                source.surveyor.summaries.forEachTime(
+                        all.queries(),
                         all.engines(),
                         new EvaluationTimes(part, slot),
                         false,
@@ -196,7 +198,8 @@ if (all.engines().isEmpty()) {
         for (int i = 1; i < edges.size(); i++) {
             Span part = new Span(edges.get(i - 1), edges.get(i));
             List<Instance> instances = glimpses.stream().anyMatch(part::overlaps)
-                    ? all.wanted() : chosen.stream()
+                    ? all.wanted()
+                    : chosen.stream()
                             .filter(one -> one.span().overlaps(part))
                             .map(Wanted::instance)
                             .distinct()

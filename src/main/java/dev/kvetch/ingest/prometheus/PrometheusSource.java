@@ -1,7 +1,5 @@
 package dev.kvetch.ingest.prometheus;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.kvetch.config.profile.LabelMatcher;
 import dev.kvetch.config.profile.Profile;
 import dev.kvetch.config.profile.Profiles;
@@ -14,19 +12,13 @@ import dev.kvetch.net.Http;
 import dev.kvetch.net.ProblemException;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -70,7 +62,7 @@ public final class PrometheusSource implements AutoCloseable {
     private long partialAt;
     private long partialAnswers;
     /** Says how it was read, unless every scrape of every replica was. */
-private Optional<String> howRead = Optional.empty();
+    private Optional<String> howRead = Optional.empty();
 
     /**
      * @param direct the site's own targets. Their past is given under their names, and their present is left to them.
@@ -126,9 +118,10 @@ private Optional<String> howRead = Optional.empty();
             }
             long step = leastStep * (1 + span.length().toMillis() / leastStep * all.size() / MOST_OUTLINED);
             // A replica's first two summaries only tell how far apart they come.
-            for (EvaluationTimes part :
-                    new EvaluationTimes(span.widened(3 * step, 0), step).slices(Surveyor.SUMMARIES_AT_ONCE / all.size())) {
-                surveyor.summaries.forEachTime(found, all, part, true, time -> merger.summaries(all.keySet(), surveyor.summaries, time));
+            for (EvaluationTimes part : new EvaluationTimes(span.widened(3 * step, 0), step)
+                    .slices(Surveyor.SUMMARIES_AT_ONCE / all.size())) {
+                surveyor.summaries.forEachTime(
+                        found, all, part, true, time -> merger.summaries(all.keySet(), surveyor.summaries, time));
             }
             return step;
         } catch (IOException failed) {
@@ -203,7 +196,9 @@ private Optional<String> howRead = Optional.empty();
         Survey last = survey;
         return last == null
                 || Math.abs(now - surveyBegan) >= surveyPeriod(last)
-                || needed.stream().anyMatch(one -> last.engines().containsKey(one) && !last.detailed().contains(one));
+                || needed.stream()
+                        .anyMatch(one -> last.engines().containsKey(one)
+                                && !last.detailed().contains(one));
     }
 
     /** Surveys get half of the server's time at most. */
@@ -240,7 +235,8 @@ private Optional<String> howRead = Optional.empty();
     }
 
     private void pullLive(Survey known, List<Instance> instances, Span span) throws IOException {
-        reader.pull(known, instances.stream().filter(one -> !merger.isDirect(one)).toList(), span, 0, () -> true);
+        reader.pull(
+                known, instances.stream().filter(one -> !merger.isDirect(one)).toList(), span, 0, () -> true);
     }
 
     private void dropSilent(Survey known, long now) {
@@ -278,7 +274,11 @@ private Optional<String> howRead = Optional.empty();
             for (EvaluationTimes part : surveyor.times(past.widened(0, -Summaries.EVERY / 2))) {
                 if (inTime.getAsBoolean()) {
                     summaries.forEachTime(
-                            known.queries(), known.engines(), part, true, time -> merger.summaries(others, summaries, time));
+                            known.queries(),
+                            known.engines(),
+                            part,
+                            true,
+                            time -> merger.summaries(others, summaries, time));
                 }
             }
         } catch (QueryApi.TooLarge tooLarge) {

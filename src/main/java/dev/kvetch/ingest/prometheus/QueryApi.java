@@ -74,9 +74,9 @@ final class QueryApi {
     private final Endpoint endpoint;
     private final Set<String> warnings = new LinkedHashSet<>();
     private long partialAnswers;
-private volatile boolean oneNameAtATime;
-private volatile String prefix = "";
-private volatile boolean reached;
+    private volatile boolean oneNameAtATime;
+    private volatile String prefix = "";
+    private volatile boolean reached;
 
     QueryApi(Endpoint endpoint) {
         this.endpoint = endpoint;
@@ -113,7 +113,9 @@ private volatile boolean reached;
         for (String name : names) {
             found.addAll(query(promql.apply(new LabelMatcher(Series.NAME, "=", name)), time));
         }
-        if (names.size() > 1) { oneNameAtATime = true; }
+        if (names.size() > 1) {
+            oneNameAtATime = true;
+        }
         return found;
     }
 

@@ -1,10 +1,11 @@
 package dev.kvetch.ingest.prometheus;
 
+import dev.kvetch.model.metric.Span;
 import java.io.IOException;
-import java.util.function.BooleanSupplier;
 import java.util.List;
 import java.util.Map;
-import dev.kvetch.model.metric.Span;
+import java.util.function.BooleanSupplier;
+
 /** Reads the stored samples of some instances, and gives them to the merger as scrapes. */
 final class ScrapeReader {
     private static final long MINUTE = 60_000;
@@ -25,7 +26,8 @@ final class ScrapeReader {
                 .mapToDouble(series -> series.times().length)
                 .sum();
         // Where that finds nothing, a vLLM that is scraped each second is assumed.
-        return (samples > 0 ? samples / few.size() / 2 / MINUTE : 0.25) * Math.max(1, survey.wanted().size());
+        return (samples > 0 ? samples / few.size() / 2 / MINUTE : 0.25)
+                * Math.max(1, survey.wanted().size());
     }
 
     /**
@@ -33,9 +35,11 @@ final class ScrapeReader {
      *
      * @param density 0 when it is not known
      */
-    void pull(Survey survey, List<Instance> instances, Span span, double density, BooleanSupplier inTime) throws IOException {
+    void pull(Survey survey, List<Instance> instances, Span span, double density, BooleanSupplier inTime)
+            throws IOException {
         cluster.holds(survey.queries().allNames());
-        long slice = density == 0 ? 2 * MINUTE : (long) Math.max(10_000, Math.min(60 * MINUTE, SAMPLES_AT_ONCE / density));
+        long slice =
+                density == 0 ? 2 * MINUTE : (long) Math.max(10_000, Math.min(60 * MINUTE, SAMPLES_AT_ONCE / density));
         for (long from = span.from(); from < span.to() && !instances.isEmpty() && inTime.getAsBoolean(); ) {
             Span part = new Span(from, Math.min(span.to(), from + slice));
             try {

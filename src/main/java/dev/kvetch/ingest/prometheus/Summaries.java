@@ -104,11 +104,7 @@ final class Summaries {
             }
         }
         Map<Long, List<Series>> down = new HashMap<>();
-        queries
-                .down(
-                        Optional.of(Instance.jobs(engines.keySet())),
-                        times)
-                .stream()
+        queries.down(Optional.of(Instance.jobs(engines.keySet())), times).stream()
                 .filter(series -> engines.containsKey(Instance.of(series)))
                 .forEach(series -> Arrays.stream(series.times())
                         .forEach(time -> down.computeIfAbsent(times.nearest(time), unused -> new ArrayList<>())

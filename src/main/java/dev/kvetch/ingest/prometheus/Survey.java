@@ -1,10 +1,11 @@
 package dev.kvetch.ingest.prometheus;
 
+import dev.kvetch.config.profile.Profile;
 import java.util.List;
 import java.util.Map;
-import dev.kvetch.config.profile.Profile;
 import java.util.Set;
 import java.util.stream.Stream;
+
 /**
  * What a Prometheus held when it was last looked at, and which of that is read in full.
  *

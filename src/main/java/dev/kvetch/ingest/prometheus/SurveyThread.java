@@ -1,23 +1,18 @@
 package dev.kvetch.ingest.prometheus;
 
-import java.io.IOException;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.Future;
-import java.util.concurrent.Callable;
-import java.util.concurrent.TimeoutException;
-import java.util.concurrent.ExecutionException;
-import java.io.InterruptedIOException;
-import java.util.concurrent.Callable;
 import dev.kvetch.net.DaemonThreads;
+import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
-import java.io.InterruptedIOException;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Runs one survey at a time beside the reading of scrapes. That of a large fleet can take half a minute, in which the
  * replicas that are read in full would go stale.

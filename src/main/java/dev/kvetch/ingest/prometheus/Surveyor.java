@@ -1,23 +1,24 @@
 package dev.kvetch.ingest.prometheus;
 
-import java.io.IOException;
-import java.util.stream.Collectors;
+import dev.kvetch.config.profile.LabelMatcher;
+import dev.kvetch.config.profile.Profile;
+import dev.kvetch.config.profile.Profiles;
 import dev.kvetch.config.site.DiscoveryConfig;
+import dev.kvetch.model.metric.Span;
+import dev.kvetch.model.status.SummaryFigures;
+import java.io.IOException;
 import java.util.HashMap;
 import java.util.HashSet;
-import dev.kvetch.config.profile.LabelMatcher;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
-import dev.kvetch.config.profile.Profile;
-import dev.kvetch.config.profile.Profiles;
 import java.util.Set;
-import dev.kvetch.model.metric.Span;
-import dev.kvetch.model.status.SummaryFigures;
+import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
+
 /** Finds the engines and GPU exporters that a Prometheus holds, and chooses those to read in full. One thread at a time. */
 final class Surveyor {
     static final int SUMMARIES_AT_ONCE = 5000;
@@ -61,7 +62,12 @@ final class Surveyor {
             summaries.update(queries, engines, now, whole);
         }
         return choose(
-                queries, span, needed, summaries::score, instance -> tooMany() && summaries.isDown(instance), partialBefore);
+                queries,
+                span,
+                needed,
+                summaries::score,
+                instance -> tooMany() && summaries.isDown(instance),
+                partialBefore);
     }
 
     /** Ranks each replica by its worst moment in the span. */
@@ -71,12 +77,17 @@ final class Surveyor {
         Map<Instance, Double> worst = new HashMap<>();
         Set<Instance> everDown = new HashSet<>();
         for (EvaluationTimes part : tooMany() ? times(span) : List.<EvaluationTimes>of()) {
-            summaries.forEachTime(queries, engines, part, false, time -> engines.keySet().forEach(instance -> {
-                worst.merge(instance, summaries.score(instance), Math::max);
-                if (summaries.isDown(instance)) {
-                    everDown.add(instance);
-                }
-            }));
+            summaries.forEachTime(
+                    queries,
+                    engines,
+                    part,
+                    false,
+                    time -> engines.keySet().forEach(instance -> {
+                        worst.merge(instance, summaries.score(instance), Math::max);
+                        if (summaries.isDown(instance)) {
+                            everDown.add(instance);
+                        }
+                    }));
         }
         ToDoubleFunction<Instance> score = instance -> worst.getOrDefault(instance, 0.0);
         undiagnosed = new UndiagnosedReplicas(true, score);
@@ -86,7 +97,8 @@ final class Surveyor {
                 span,
                 Set.of(),
                 score,
-                instance -> everDown.contains(instance) && score.applyAsDouble(instance) < SummaryFigures.UNHEALTHY_SCORE,
+                instance ->
+                        everDown.contains(instance) && score.applyAsDouble(instance) < SummaryFigures.UNHEALTHY_SCORE,
                 partialBefore);
     }
 
@@ -168,7 +180,10 @@ final class Surveyor {
             Set<String> hosts = chosen.stream().map(Instance::host).collect(Collectors.toSet());
             Set<Instance> ofPods = queries.exporters(
                     span,
-                    Optional.of(chosen.stream().map(summaries::pod).filter(pod -> !pod.isEmpty()).toList()));
+                    Optional.of(chosen.stream()
+                            .map(summaries::pod)
+                            .filter(pod -> !pod.isEmpty())
+                            .toList()));
             found.removeIf(exporter -> !ofPods.contains(exporter) && !hosts.contains(exporter.host()));
         }
         if (api.partialAnswers() > partialBefore) {

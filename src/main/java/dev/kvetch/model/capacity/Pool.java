@@ -35,6 +35,11 @@ public record Pool(
         return members.size();
     }
 
+    /** How many of its other replicas have no fault. */
+    public int soundBesides(String replica) {
+        return replicas() - faulty.size() - (members.containsKey(replica) && !faulty.contains(replica) ? 1 : 0);
+    }
+
     public boolean isIn(Scope scope) {
         return members.keySet().stream().anyMatch(member -> scope.includes(member, model));
     }
@@ -60,7 +65,7 @@ public record Pool(
 
     /** Whether only the low end of its limits can be relied on, since a batch cap may lie anywhere above. */
     public boolean capUnknown() {
-        return learnt().filter(model -> !model.cap().known()).isPresent();
+        return fit.bestGuess().capUnknown();
     }
 
     /** The share by which the load can still grow inside the SLO, on the replicas with no fault. It is negative for a load that is past it. */

@@ -24,6 +24,10 @@ public final class PoolFit {
         public static BestGuess of(Result known) {
             return new BestGuess(known.learnt(), known.limits().sloRate().value(), known::limits);
         }
+
+        public boolean capUnknown() {
+            return learnt.filter(model -> !model.cap().known()).isPresent();
+        }
     }
 
     private Supplier<BestGuess> work;

@@ -96,8 +96,11 @@ final class DiscoveryLoop implements AutoCloseable {
             if (first) {
                 listener.caughtUp();
             }
-            rest(answered ? requireNonNull(prometheus).pause(site.interval()) : AFTER_FAILURE); }
-if (prometheus != null) { prometheus.close(); }
+            rest(answered ? requireNonNull(prometheus).pause(site.interval()) : AFTER_FAILURE);
+        }
+        if (prometheus != null) {
+            prometheus.close();
+        }
     }
 
     private interface Attempt {
