@@ -43,6 +43,10 @@ public final class Http implements AutoCloseable {
                     .proxy(Proxy.NO_PROXY)
                     .build());
 
+    public Http() {
+        EarliestTimeout.start();
+    }
+
     /** @throws ConfigException when a certificate file or the proxy's address cannot be used */
     public Endpoint endpoint(Address address, Access access) {
         boolean ownTls = access.authority().isPresent() || access.certificate().isPresent();

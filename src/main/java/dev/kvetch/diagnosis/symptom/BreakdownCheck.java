@@ -58,14 +58,16 @@ final class BreakdownCheck extends SymptomCheck {
     }
 
     private void errors() {
+        if (!(recent.last(Windows.TREND_SECONDS).failures() > 0)) {
+            return;
+        }
         WindowStats now = recent.holding(SampleSizes.SHARE_REQUESTS);
         double usual = baseline.map(past -> past.stats().failureShare())
                 .filter(Double::isFinite)
                 .orElse(0.0);
         double share = now.failureShare();
         if (now.failures() >= SymptomLimits.FAILED_REQUESTS
-                && share >= Math.max(SymptomLimits.FAILING_SHARE, SymptomLimits.FAILING_OVER_USUAL_FACTOR * usual)
-                && recent.last(Windows.TREND_SECONDS).failures() > 0) {
+                && share >= Math.max(SymptomLimits.FAILING_SHARE, SymptomLimits.FAILING_OVER_USUAL_FACTOR * usual)) {
             add(
                     SymptomKind.ERRORS,
                     share >= SymptomLimits.CRITICAL_FAILING_SHARE,

@@ -23,8 +23,9 @@ public final class Samples {
         return series;
     }
 
-    public double value(int index) {
-        return values[index];
+    /** In the order of the series. It is not a copy. */
+    public double[] values() {
+        return values;
     }
 
     /** Lines that were skipped because they could not be read. */

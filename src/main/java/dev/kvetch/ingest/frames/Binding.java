@@ -148,6 +148,10 @@ final class Binding {
         return false;
     }
 
+    boolean anyCounter(BitSet places) {
+        return counterPlaces.intersects(places);
+    }
+
     Frame.Builder readGauges(double[] values, Frame.Builder frame) {
         gauges.forEach(reader -> reader.read(values, place -> false, frame));
         return frame;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.kvetch.ingest.exposition.Samples;
 import dev.kvetch.ingest.exposition.Series;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +27,8 @@ final class Increases {
     private double[] values = {};
     private double[] increases = {};
     private boolean anyBlank;
+    private final BitSet fallen = new BitSet();
+    private final BitSet leapt = new BitSet();
 
     /** Each series' value before this scrape; NaN for a new one. */
     private double[] before = {};
@@ -43,18 +46,28 @@ final class Increases {
     void advance(Samples samples) {
         before = samples.series().equals(series) ? lastKnown : realigned(samples.series());
         series = samples.series();
-        values = new double[before.length];
+        values = samples.values();
         increases = new double[before.length];
-        lastKnown = new double[before.length];
+        lastKnown = values.clone();
         anyBlank = false;
+        fallen.clear();
+        leapt.clear();
         for (int i = 0; i < values.length; i++) {
-            values[i] = samples.value(i);
-            boolean known = Double.isFinite(values[i]);
-            anyBlank |= !known;
-            lastKnown[i] = known ? values[i] : before[i];
-            double rise = isNew(i) ? values[i] : Math.max(0, values[i] - before[i]);
-            increases[i] = known ? rise : Double.NaN;
+            // Most series of a scrape stand still.
+            if (values[i] != before[i]) {
+                noteChange(i);
+            }
         }
+    }
+
+    private void noteChange(int place) {
+        double rise = isNew(place) ? values[place] : Math.max(0, values[place] - before[place]);
+        boolean known = Double.isFinite(values[place]);
+        anyBlank |= !known;
+        lastKnown[place] = known ? values[place] : before[place];
+        increases[place] = known ? rise : Double.NaN;
+        fallen.set(place, values[place] < before[place] * (1 - ROUNDING));
+        leapt.set(place, known && !isNew(place) && rise >= IMPOSSIBLE_RISE);
     }
 
     boolean anyBlank() {
@@ -73,8 +86,8 @@ final class Increases {
         return Double.isNaN(before[place]);
     }
 
-    boolean fell(int place) {
-        return values[place] < before[place] * (1 - ROUNDING);
+    BitSet fallen() {
+        return fallen;
     }
 
     /** Whether the series lost more than half, as one does that begins again. */
@@ -83,13 +96,13 @@ final class Increases {
     }
 
     /** As when a server prints -1 as an unsigned number. */
-    boolean leapt(int place) {
-        return !isNew(place) && increases[place] >= IMPOSSIBLE_RISE;
+    BitSet leapt() {
+        return leapt;
     }
 
     /** Whether the series had counted something before, and goes on from there. */
     boolean continues(int place) {
-        return before[place] > 0 && !fell(place);
+        return before[place] > 0 && !fallen.get(place);
     }
 
     /** After a restart, series that return do count from zero. */

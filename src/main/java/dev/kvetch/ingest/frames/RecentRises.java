@@ -26,7 +26,7 @@ final class RecentRises {
         byTime.tailMap(time, true).clear();
         byTime.put(
                 time,
-                places.filter(place -> !series.isNew(place) && !series.fell(place) && !series.wentBlank(place))
+                places.filter(place -> !series.isNew(place) && !series.fallen().get(place) && !series.wentBlank(place))
                         .boxed()
                         .collect(Collectors.toMap(Function.identity(), place -> series.increases()[place])));
     }

@@ -338,11 +338,11 @@ public final class ReplicaTracker {
         if (latest == null || interrupted || resets.balanced()) {
             return Optional.empty();
         }
-        if (binding.anyCounter(series::fell)) {
+        if (binding.anyCounter(series.fallen())) {
             return Optional.of("its counters went back with no restart, as in an old page from a cache")
                     .filter(reason -> isOldPage(series));
         }
-        if (binding.anyCounter(series::leapt)) {
+        if (binding.anyCounter(series.leapt())) {
             return Optional.of("a counter leapt further than any server can count");
         }
         return Optional.of("a counter was not a number")
@@ -362,7 +362,7 @@ public final class ReplicaTracker {
     private boolean wasReset(Frame before, Frame now, Increases series) {
         boolean vanished = hadCounted && !binding.anyCounter(series::continues);
         return vanished
-                || binding.anyCounter(series::fell)
+                || binding.anyCounter(series.fallen())
                 || Math.abs(now.value(Signal.START_TIME) - before.value(Signal.START_TIME)) > START_WOBBLE
                 || now.value(Signal.UPTIME) < before.value(Signal.UPTIME);
     }

@@ -10,7 +10,6 @@ import dev.kvetch.model.metric.Frame;
 import dev.kvetch.model.metric.Signal;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
 
 /** Reads from one target's scrapes what must not be sent a request, since it sleeps or is not loaded. Not thread-safe. */
 public final class SleepReader {
@@ -40,8 +39,7 @@ public final class SleepReader {
             laidOut = samples.series();
             layout = Layout.of(laidOut, profiles);
         }
-        double[] values =
-                IntStream.range(0, laidOut.size()).mapToDouble(samples::value).toArray();
+        double[] values = samples.values();
         boolean asleep = layout.replicas().values().stream()
                 .anyMatch(replica ->
                         replica.readGauges(values, new Frame.Builder(0, 0)).get(Signal.ASLEEP) > 0);

@@ -29,6 +29,16 @@ public final class Frame {
         this.values = FrameValues.pack(present, from.values, ranged, from.ranges);
     }
 
+    private Frame(FrameSum total, long time, FrameDistributions distributions) {
+        this.time = time;
+        this.seconds = total.seconds;
+        this.restarted = total.restarted;
+        this.distributions = distributions;
+        this.present = total.present;
+        this.ranged = total.ranged();
+        this.values = total.packed(ranged);
+    }
+
     /** When the span ends, in epoch milliseconds. */
     public long time() {
         return time;
@@ -109,61 +119,20 @@ public final class Frame {
         if (frames.size() == 1) {
             return frames.get(0);
         }
-        Builder total = new Builder(frames.isEmpty() ? 0 : frames.get(frames.size() - 1).time, 0);
-        total.ranges = new double[FrameValues.RANGE * FrameValues.COUNT];
-        double[] weights = new double[FrameValues.COUNT];
-        FrameDistributions[] parts = new FrameDistributions[frames.size()];
-        int part = 0;
-        for (Frame frame : frames) {
-            frame.addTo(total, weights);
-            parts[part++] = frame.distributions;
+        Frame[] all = frames.toArray(new Frame[frames.size()]);
+        FrameDistributions[] parts = new FrameDistributions[all.length];
+        long present = 0;
+        for (int part = 0; part < all.length; part++) {
+            present |= all[part].present;
+            parts[part] = all[part].distributions;
         }
-        for (long left = total.present & ~FrameValues.COUNTERS; left != 0; left &= left - 1) {
-            int index = Long.numberOfTrailingZeros(left);
-            int range = FrameValues.RANGE * index;
-            total.ranges[range + FrameValues.MEAN] /= weights[index];
-            if (total.ranges[range + FrameValues.LOW] != total.ranges[range + FrameValues.HIGH]) {
-                total.ranged |= 1L << index;
-            }
+        FrameSum total = new FrameSum(present);
+        for (Frame frame : all) {
+            total.add(frame, frame.present, frame.ranged, frame.values);
         }
         FrameDistributions.Lazy distributions = new FrameDistributions.Lazy(parts);
-        return new Frame(total, lazily ? distributions : distributions.packed());
-    }
-
-    /** A mean is left as a weighted sum. */
-    private void addTo(Builder total, double[] weights) {
-        total.seconds += seconds;
-        total.restarted |= restarted;
-        // A frame with no span still has gauges, and they count when no other frame has any.
-        double weight = Math.max(seconds, 0.001);
-        double[] ranges = total.ranges;
-        int next = 0;
-        int nextRange = Long.bitCount(present);
-        for (long left = present; left != 0; left &= left - 1) {
-            long bit = left & -left;
-            int index = Long.numberOfTrailingZeros(left);
-            double value = values[next++];
-            if ((FrameValues.COUNTERS & bit) != 0) {
-                total.values[index] += value;
-                continue;
-            }
-            boolean moved = (ranged & bit) != 0;
-            double low = moved ? values[nextRange + FrameValues.LOW] : value;
-            double high = moved ? values[nextRange + FrameValues.HIGH] : value;
-            int range = FrameValues.RANGE * index;
-            boolean first = (total.present & bit) == 0;
-            total.values[index] = value;
-            if (first || low < ranges[range + FrameValues.LOW]) {
-                ranges[range + FrameValues.LOW] = low;
-            }
-            if (first || high > ranges[range + FrameValues.HIGH]) {
-                ranges[range + FrameValues.HIGH] = high;
-            }
-            ranges[range + FrameValues.MEAN] += weight * (moved ? values[nextRange + FrameValues.MEAN] : value);
-            weights[index] += weight;
-            nextRange += moved ? FrameValues.RANGE : 0;
-        }
-        total.present |= present;
+        return new Frame(
+                total, all.length == 0 ? 0 : all[all.length - 1].time, lazily ? distributions : distributions.packed());
     }
 
     public Builder toBuilder() {

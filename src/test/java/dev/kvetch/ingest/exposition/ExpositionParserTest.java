@@ -38,7 +38,7 @@ class ExpositionParserTest {
     void readsTheValue(String line, double value) throws Exception {
         Samples samples = parse(line);
         assertThat(samples.series()).extracting(Series::name).containsExactly("a");
-        assertThat(Double.valueOf(samples.value(0))).isEqualTo(Double.valueOf(value));
+        assertThat(Double.valueOf(samples.values()[0])).isEqualTo(Double.valueOf(value));
     }
 
     @ParameterizedTest
@@ -75,7 +75,7 @@ class ExpositionParserTest {
         Samples second = parser.parse("a 3\nskipped 6\nb 4\n".getBytes(UTF_8));
         Samples third = parser.parse("ab 7\nb 8\n".getBytes(UTF_8));
         assertThat(second.series()).isSameAs(first.series()).hasSize(2);
-        assertThat(second.value(1)).isEqualTo(4);
+        assertThat(second.values()[1]).isEqualTo(4);
         assertThat(third.series()).extracting(Series::name).containsExactly("ab", "b");
     }
 

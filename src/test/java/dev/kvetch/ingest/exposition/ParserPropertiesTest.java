@@ -15,7 +15,7 @@ class ParserPropertiesTest {
         Samples samples = ExpositionParserTest.parse(
                 "a{b=\"" + text.replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n") + "\"} " + value);
         assertThat(samples.series().get(0).label("b")).isEqualTo(text);
-        assertThat(samples.value(0)).isEqualTo(value);
+        assertThat(samples.values()[0]).isEqualTo(value);
     }
 
     @Property(seed = "2", tries = 3000)
