@@ -15,6 +15,7 @@ import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -151,6 +152,7 @@ final class QueryApi {
                 .add("nocache", "1")
                 .add("max_source_resolution", "0s")
                 .build();
+        Map<String, String> words = new HashMap<>();
         List<Series> found = new ArrayList<>();
         ask(
                 new Request.Builder()
@@ -163,7 +165,7 @@ final class QueryApi {
                         return;
                     }
                     while (json.nextToken() == JsonToken.START_OBJECT) {
-                        found.addAll(series(json));
+                        found.addAll(series(json, words));
                     }
                 }));
         return found;
@@ -240,7 +242,8 @@ final class QueryApi {
         warnings.add("Prometheus warns that its answer may be incomplete: " + endpoint.quote(warning));
     }
 
-    private static List<Series> series(JsonParser json) {
+    /** @param words the labels' values so far. An answer repeats each many times, and one copy is enough. */
+    private static List<Series> series(JsonParser json, Map<String, String> words) {
         NativeHistogram histogram = new NativeHistogram();
         Map<String, String> labels = new TreeMap<>();
         LongStream.Builder times = LongStream.builder();
@@ -253,7 +256,8 @@ final class QueryApi {
         };
         fields(json, name -> {
             switch (name) {
-                case "metric" -> fields(json, label -> labels.put(label, json.getString()));
+                case "metric" ->
+                    fields(json, label -> labels.put(label, words.computeIfAbsent(json.getString(), word -> word)));
                 case "histogram" -> histogram.add(json.readValueAsTree());
                 case "histograms" -> {
                     while (json.nextToken() == JsonToken.START_ARRAY) {

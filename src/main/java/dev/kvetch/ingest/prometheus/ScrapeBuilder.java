@@ -21,7 +21,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -42,6 +44,8 @@ record ScrapeBuilder(
         List<Series> series) {
     private static final String NAME = Series.NAME;
     private static final String EXPORTED = "exported_";
+    private static final Predicate<String> PLAIN_LABEL = Pattern.compile("\\w+").asMatchPredicate();
+    private static final Pattern NOT_IN_A_NAME = Pattern.compile("[^\\w:]");
     /** Servers that scrape the same targets for redundancy differ in these. One of them is enough. */
     private static final Set<String> REDUNDANT =
             Set.of("replica", "prometheus_replica", "__replica__", "rule_replica", "receive_replica");
@@ -123,7 +127,7 @@ record ScrapeBuilder(
 
     private Stream<LabelMatcher> matchers(Stream<String> names) {
         return names.distinct()
-                .filter(label -> label.matches("\\w+"))
+                .filter(PLAIN_LABEL)
                 .map(label -> new LabelMatcher(label, "=", labels.getOrDefault(label, "")));
     }
 
@@ -162,8 +166,8 @@ record ScrapeBuilder(
         Map<String, String> own = new TreeMap<>();
         one.labels().forEach((label, value) -> {
             if (!label.equals(NAME)
-                    && label.matches("\\w+")
-                    && (!value.equals(labels.get(label)) || label.startsWith("model"))) {
+                    && (!value.equals(labels.get(label)) || label.startsWith("model"))
+                    && PLAIN_LABEL.test(label)) {
                 own.put(label, value);
             }
         });
@@ -175,7 +179,7 @@ record ScrapeBuilder(
                 own.put(label.substring(EXPORTED.length()), value);
             }
         });
-        return one.label(NAME).replaceAll("[^\\w:]", "_")
+        return NOT_IN_A_NAME.matcher(one.label(NAME)).replaceAll("_")
                 + own.entrySet().stream()
                         .map(label -> label.getKey() + "=" + LabelMatcher.quoted(label.getValue()))
                         .collect(joining(",", "{", "} "));

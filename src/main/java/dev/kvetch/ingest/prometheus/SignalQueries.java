@@ -20,9 +20,9 @@ final class SignalQueries {
      * @param labels those that say whose it is: the instance, its pod and the model
      * @param bound a bucket's upper one, in our units; else NaN
      */
-    record Sum(Map<String, String> labels, long time, double bound, double value) {
+    record Sum(Instance instance, Map<String, String> labels, long time, double bound, double value) {
         Sum with(double other) {
-            return new Sum(labels, time, bound, other);
+            return new Sum(instance, labels, time, bound, other);
         }
 
         private List<Object> place() {
@@ -38,10 +38,6 @@ final class SignalQueries {
 
         String label(String name) {
             return labels.getOrDefault(name, "");
-        }
-
-        Instance instance() {
-            return new Instance(label("job"), label("instance"));
         }
     }
 
@@ -73,7 +69,7 @@ final class SignalQueries {
             }
             List<Sum> sums = evaluate(expression(mapping.source(), suffix), signal).stream()
                     .filter(sum -> suffix.equals("_bucket") != Double.isNaN(sum.bound()))
-                    .map(sum -> new Sum(sum.labels(), sum.time(), sum.bound() * scale, sum.value()))
+                    .map(sum -> new Sum(sum.instance(), sum.labels(), sum.time(), sum.bound() * scale, sum.value()))
                     .filter(sum -> Double.isFinite(sum.value())
                             && sum.value() >= 0
                             && !mapping.ignored().contains(sum.value())
@@ -123,7 +119,11 @@ final class SignalQueries {
             return queries.summed(profile, select.selector(), signal, rate, times).stream()
                     .flatMap(series -> IntStream.range(0, series.times().length)
                             .mapToObj(i -> new Sum(
-                                    series.labels(), series.times()[i], bound(series.label("le")), series.values()[i])))
+                                    Instance.of(series),
+                                    series.labels(),
+                                    series.times()[i],
+                                    bound(series.label("le")),
+                                    series.values()[i])))
                     .toList();
         }
         if (!(expression instanceof Expression.Operation operation)) {
@@ -135,16 +135,21 @@ final class SignalQueries {
                     .toList();
         }
         List<Sum> lefts = evaluate(operation.left(), signal);
+        if (operation.right() instanceof Expression.Constant right) {
+            return lefts.stream()
+                    .map(left -> left.with(operation.apply(left.value(), right.value())))
+                    .toList();
+        }
         Map<List<Object>, Double> rights = lefts.isEmpty()
                 ? Map.of()
                 : evaluate(operation.right(), signal).stream()
                         .collect(Collectors.toMap(Sum::place, Sum::value, (one, same) -> one));
         double ifAbsent = operation.right() instanceof Expression.Select select && select.optional() ? 0 : Double.NaN;
-        double otherwise = operation.right() instanceof Expression.Constant right ? right.value() : ifAbsent;
+
         return lefts.stream()
                 .map(left -> left.with(operation.apply(
                         left.value(),
-                        rights.getOrDefault(left.place(), rights.getOrDefault(left.placeWithoutModel(), otherwise)))))
+                        rights.getOrDefault(left.place(), rights.getOrDefault(left.placeWithoutModel(), ifAbsent)))))
                 .toList();
     }
 }

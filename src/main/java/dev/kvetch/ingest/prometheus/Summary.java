@@ -22,7 +22,10 @@ final class Summary {
         static final Comparator<Key> ORDER = Comparator.comparing(Key::series).thenComparingDouble(Key::bound);
 
         boolean isCounter() {
-            return series.matches(".*_(total|sum|count|bucket)");
+            return !Double.isNaN(bound)
+                    || series.endsWith("_total")
+                    || series.endsWith("_sum")
+                    || series.endsWith("_count");
         }
     }
 
