@@ -82,6 +82,7 @@ public record Site(
         OptionalDouble ttft = limit(theirs.get(0), Kpi.TTFT);
         OptionalDouble tpot = limit(theirs.get(0), Kpi.TPOT);
         return theirs.stream()
+                        .skip(1)
                         .allMatch(one -> limit(one, Kpi.TTFT).equals(ttft)
                                 && limit(one, Kpi.TPOT).equals(tpot))
                 ? new KpiReader.Options(window, percentiles, gpuPrice, ttft, tpot)

@@ -63,7 +63,7 @@ final class MetricsPage {
                 throw new NotMetrics("is JSON, not Prometheus text", Content.JSON);
             }
             // Such a page may repeat the request's headers, and must not be recorded.
-            if (!start.startsWith("# HELP ") && !start.startsWith("# TYPE ") && isOtherText(body)) {
+            if (!start.startsWith("# HELP ") && isOtherText(body)) {
                 throw new NotMetrics("is text, but not metrics", Content.OTHER);
             }
             return body;

@@ -113,7 +113,12 @@ public record Formula(
     }
 
     boolean needsIncreases() {
-        return inputs.stream().anyMatch(input -> input.kind() != Signal.Kind.GAUGE);
+        for (Signal input : inputs) {
+            if (input.kind() != Signal.Kind.GAUGE) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static String merging(Signal signal) {

@@ -29,6 +29,7 @@ public record QueuedWait(double seconds, Health health) {
                 .max()
                 .orElse(Double.NaN);
         return slo.shown(Kpi.TTFT)
+                .filter(limit -> !Double.isNaN(longest))
                 .filter(limit -> hides(limit, limit.figure(total.get(Kpi.TTFT)), longest))
                 .map(limit -> new QueuedWait(longest, limit.judge(longest)));
     }

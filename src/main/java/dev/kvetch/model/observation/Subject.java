@@ -45,6 +45,29 @@ public record Subject(
         return new Replica(name, model, profile, inFrontOf, canaryOnly(), placement);
     }
 
+    /** With the other's tables where they are equal. They are most of a subject, and a fleet's replicas have the same. */
+    public Subject sharingWith(Subject other) {
+        return new Subject(
+                name,
+                target,
+                profile,
+                engine,
+                engineName,
+                model,
+                inFrontOf,
+                device,
+                gpus,
+                either(origins, other.origins),
+                either(lacking, other.lacking),
+                recorded,
+                either(remedies, other.remedies),
+                placement);
+    }
+
+    private static <T> T either(T own, T other) {
+        return own.equals(other) ? other : own;
+    }
+
     public Exposure exposure() {
         return new Exposure(origins, lacking);
     }

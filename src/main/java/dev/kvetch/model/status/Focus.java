@@ -91,6 +91,11 @@ public record Focus(
 
     /** Such as "11 of 12" when only some members count towards the KPI; empty when all do, or none. Where the others are only summarised, those that count are no fair sample, and it says so. */
     public Optional<String> partial(Kpi kpi) {
+        // Working out who is expected costs far more, and a large fleet asks at each snapshot.
+        long any = members.stream().filter(member -> gives(member, kpi)).count();
+        if (any == 0 || any == members.size()) {
+            return Optional.empty();
+        }
         Map<String, Share> shares = new Deployment(members.stream()
                         .flatMap(member -> member.part().stream())
                         .toList())
@@ -98,17 +103,19 @@ public record Focus(
         List<ReplicaStatus> engines = members.stream()
                 .filter(member -> isExpected(member, shares.getOrDefault(member.name(), Share.WHOLE), kpi))
                 .toList();
-        long giving = engines.stream()
-                .filter(member -> !(member.readings().get(kpi) instanceof Reading.Missing missing)
-                        || missing.reason() == Reading.Reason.NO_REQUESTS)
-                .filter(member -> !(now.get(kpi) instanceof Reading.Spread
-                        && member.readings().get(kpi) instanceof Reading.Mean))
-                .count();
+        long giving = engines.stream().filter(member -> gives(member, kpi)).count();
         if (giving == 0 || giving == engines.size()) {
             return Optional.empty();
         }
         return Optional.of((engines.stream().anyMatch(member -> member.isUnread(kpi)) ? "worst " : "") + giving + " of "
                 + engines.size());
+    }
+
+    private boolean gives(ReplicaStatus member, Kpi kpi) {
+        Reading own = member.readings().get(kpi);
+        return own instanceof Reading.Missing missing
+                ? missing.reason() == Reading.Reason.NO_REQUESTS
+                : !(own instanceof Reading.Mean && now.get(kpi) instanceof Reading.Spread);
     }
 
     /** Whether the KPI is incomplete without the member. A router adds to the engines' figures only if it has a queue. */

@@ -60,6 +60,7 @@ final class FrameTables {
     private final FrameCodec<SQLException> codec;
     private final Map<List<String>, Known> written = new HashMap<>();
     private final Map<Long, Subject> described = new HashMap<>();
+    private final Map<String, Subject> firstOfModel = new HashMap<>();
 
     FrameTables(Sql sql, IdMapper ids, Omissions omissions) {
         this.sql = sql;
@@ -120,6 +121,7 @@ final class FrameTables {
         // Replicas come and go, and these must not grow for ever.
         if (described.size() > 5000) {
             described.clear();
+            firstOfModel.clear();
         }
         if (written.size() > 20_000) {
             written.clear();
@@ -221,7 +223,8 @@ final class FrameTables {
                                                     .toModel(ids),
                                             id)
                                     .get(0))
-                    .ifPresent(subject -> described.put(id, subject));
+                    .ifPresent(subject -> described.put(
+                            id, subject.sharingWith(firstOfModel.computeIfAbsent(subject.model(), model -> subject))));
         }
         return Optional.ofNullable(described.get(id));
     }

@@ -67,6 +67,11 @@ public final class ScopeTrends {
         }
     }
 
+    /** Whether a screen has asked for it lately. */
+    public boolean follows(Scope scope) {
+        return entries.containsKey(scope);
+    }
+
     /** Over the span of the charts. */
     public Focus of(Snapshot snapshot, Scope scope) {
         Focus own = snapshot.focus().orElseThrow();

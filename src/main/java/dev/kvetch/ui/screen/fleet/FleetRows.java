@@ -218,13 +218,14 @@ final class FleetRows {
                     }
                     double figure = column.of(model.now());
                     // The figures of some of its replicas must not pass for the whole.
-                    Supplier<String> text = () ->
+                    String text =
                             (column.kpi() == Kpi.KV_USAGE && model.members().size() > 1 && figure >= 0 ? "≤ " : "")
                                     + cellText(model.now(), column)
                                     + model.partial(column.kpi())
                                             .map(part -> " *")
                                             .orElse("");
-                    return new Cell(text, figure, Double.NaN, Double.isNaN(figure) ? Health.UNKNOWN : Health.FINE, 0);
+                    return new Cell(
+                            () -> text, figure, Double.NaN, Double.isNaN(figure) ? Health.UNKNOWN : Health.FINE, 0);
                 })
                 .toList();
     }

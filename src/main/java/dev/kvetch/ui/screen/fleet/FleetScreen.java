@@ -21,6 +21,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import javafx.animation.PauseTransition;
 import javafx.application.Platform;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.SimpleObjectProperty;
@@ -30,6 +31,7 @@ import javafx.scene.control.Label;
 import javafx.scene.control.TreeItem;
 import javafx.scene.control.TreeTableColumn;
 import javafx.scene.control.TreeTableView;
+import javafx.scene.control.skin.VirtualFlow;
 import javafx.scene.input.KeyCode;
 import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
@@ -47,6 +49,9 @@ public final class FleetScreen implements Screen {
 
     /** Of the screen, when both the map and the table could use more. */
     private static final double MAP_SHARE = 0.42;
+
+    /** The table counts as still once it has not moved for this long. */
+    private static final javafx.util.Duration SETTLING = javafx.util.Duration.millis(150);
 
     private final FleetViewModel fleet;
     private final TreeTableView<ObjectProperty<Row>> table = Ui.named("fleet", new TreeTableView<>(new TreeItem<>()));
@@ -81,6 +86,7 @@ public final class FleetScreen implements Screen {
             Platform.runLater(this::arrange);
             return true;
         });
+        table.skinProperty().addListener((unused, before, now) -> followScrolling());
         table.setOnKeyPressed(event -> {
             if (event.getCode() == KeyCode.ENTER) {
                 selected().flatMap(Row::scope).ifPresent(fleet::open);
@@ -110,6 +116,17 @@ public final class FleetScreen implements Screen {
     public void show(Snapshot snapshot) {
         fleet.update(snapshot, justOpened);
         justOpened = false;
+    }
+
+    private void followScrolling() {
+        PauseTransition settling = new PauseTransition(SETTLING);
+        settling.setOnFinished(event -> fleet.scrolling(false));
+        if (table.lookup(".virtual-flow") instanceof VirtualFlow<?> rows) {
+            rows.positionProperty().addListener((unused, before, now) -> {
+                fleet.scrolling(true);
+                settling.playFromStart();
+            });
+        }
     }
 
     /** A match must not lie hidden in a folded model. */

@@ -60,6 +60,7 @@ public final class FleetViewModel {
     private final ScopeTrends trends;
     private final ScopeTrends charted;
     private final LatestJob<Content> job;
+    private boolean scrolling;
 
     public FleetViewModel(
             Connection connection, Selection selection, Navigation navigation, Notices notices, Background background) {
@@ -82,10 +83,19 @@ public final class FleetViewModel {
         }
     }
 
+    /** While the table moves, history is not read for the rows that only pass by. */
+    void scrolling(boolean moves) {
+        scrolling = moves;
+        if (!moves) {
+            selection.repaint();
+        }
+    }
+
     /** Of TTFT, over the last quarter of an hour or as much of it as is known. Only the rows on the screen ask. */
     double[] trend(Scope scope) {
         return selection
                 .shown()
+                .filter(any -> !scrolling || trends.follows(scope))
                 .map(snapshot -> {
                     Focus focus = trends.of(snapshot, scope, Span.ending(snapshot.time(), TREND));
                     return Sparkline.steps(
