@@ -60,6 +60,12 @@ public final class Endpoint {
         return new Endpoint(base.newBuilder().connectionPool(Pools.newPool()).build(), address, access, tunnel);
     }
 
+    /** The same server over {@link StampedSockets}. */
+    public Endpoint stamped() {
+        return new Endpoint(
+                base.newBuilder().socketFactory(new StampedSockets()).build(), address, access, tunnel);
+    }
+
     public void closeIdle() {
         client.connectionPool().evictAll();
     }

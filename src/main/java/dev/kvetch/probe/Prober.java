@@ -54,7 +54,7 @@ public final class Prober implements AutoCloseable {
 
     /** It keeps connections of its own, so that a run's first request shows what connecting costs. */
     Prober(Endpoint endpoint) {
-        this.endpoint = endpoint.apart();
+        this.endpoint = endpoint.apart().stamped();
     }
 
     public record Listing(ProbeSpec.Api api, List<String> models) {}
@@ -173,7 +173,7 @@ public final class Prober implements AutoCloseable {
                                 Requests.body(spec, payload, extensions).getBytes(UTF_8), JSON_TYPE))
                         .build(),
                 spec.timeout());
-        StreamReader reader = new StreamReader(watch::seconds, spec, listener);
+        StreamReader reader = new StreamReader(watch::eventCame, spec, listener);
         track(call);
         due.ifPresent(nanos -> Pause.until(nanos, () -> stopped));
         long sent = System.currentTimeMillis();
@@ -196,8 +196,8 @@ public final class Prober implements AutoCloseable {
         } finally {
             inFlight.remove(call);
         }
-        ProbeResult result =
-                reader.result(sent, seed, watch.waterfall(), Optional.ofNullable(failure), endpoint::quote);
+        ProbeResult result = reader.result(
+                sent, seed, watch.waterfall(), watch.seconds(), Optional.ofNullable(failure), endpoint::quote);
         return new Attempt(unlessCut(result, payload.text()), malformed);
     }
 

@@ -1,6 +1,7 @@
 package dev.kvetch.probe;
 
 import dev.kvetch.model.result.Waterfall;
+import dev.kvetch.net.StampedSockets;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.List;
@@ -18,6 +19,7 @@ final class Stopwatch extends okhttp3.EventListener {
     private volatile double tls = Double.NaN;
     private volatile double sent = Double.NaN;
     private volatile double headers = Double.NaN;
+    private double lastEvent;
 
     /**
      * @param due the {@code nanoTime} from which it counts. Without one it counts from the first use of the network,
@@ -55,6 +57,21 @@ final class Stopwatch extends okhttp3.EventListener {
         return (System.nanoTime() - started) / 1e9;
     }
 
+    /** When the event that was just read came in. Of several that came at once, the later ones count from when they are parsed. */
+    double eventCame() {
+        double read = lastRead();
+        lastEvent = read > lastEvent ? read : seconds();
+        return lastEvent;
+    }
+
+    /** The present, where this thread has read nothing since the request went out, as with HTTP/2 or behind a SOCKS proxy. */
+    private double lastRead() {
+        return StampedSockets.lastRead()
+                .map(nanos -> (nanos - started) / 1e9)
+                .filter(read -> read >= sent)
+                .orElseGet(this::seconds);
+    }
+
     Waterfall waterfall() {
         return new Waterfall(dns, connect, tls, sent, headers);
     }
@@ -87,6 +104,6 @@ final class Stopwatch extends okhttp3.EventListener {
 
     @Override
     public void responseHeadersEnd(okhttp3.Call call, Response response) {
-        headers = seconds();
+        headers = lastRead();
     }
 }

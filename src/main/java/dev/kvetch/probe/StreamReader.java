@@ -126,14 +126,19 @@ final class StreamReader {
 
     /** @param failure why reading stopped early, if it did */
     ProbeResult result(
-            long sent, long seed, Waterfall waterfall, Optional<RequestFailure> failure, UnaryOperator<String> quote) {
+            long sent,
+            long seed,
+            Waterfall waterfall,
+            double now,
+            Optional<RequestFailure> failure,
+            UnaryOperator<String> quote) {
         String askedModel = spec.model();
         Optional<RequestFailure> why = error.map(text -> new RequestFailure(errorKind, quote.apply(text)))
                 .or(() -> finishReason
                         .filter(reason -> reason.equals("error") || reason.equals("abort"))
                         .map(reason -> RequestFailure.of("the server ended the request with \"" + reason + "\"")))
                 .or(() -> finishReason.isPresent() ? Optional.empty() : failure.or(this::unfinished));
-        double e2e = Double.isNaN(ended) ? clock.getAsDouble() : ended;
+        double e2e = Double.isNaN(ended) ? now : ended;
         ProbeResult bare = new ProbeResult(
                 sent,
                 seed,

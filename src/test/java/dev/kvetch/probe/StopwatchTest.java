@@ -2,35 +2,50 @@ package dev.kvetch.probe;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.List;
+import dev.kvetch.net.StampedSockets;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.util.OptionalLong;
-import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 
+/** These compare only the order of moments, and no lengths of time. */
 class StopwatchTest {
-    private static double secondsSince(long nanos) {
-        return (System.nanoTime() - nanos) / 1e9;
+    private final Stopwatch watch = new Stopwatch();
+
+    private static void readAByte() throws IOException {
+        try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+                Socket client = new StampedSockets().createSocket()) {
+            client.connect(server.getLocalSocketAddress());
+            try (Socket served = server.accept()) {
+                served.getOutputStream().write(1);
+                assertThat(client.getInputStream().readNBytes(1)).hasSize(1);
+            }
+        }
     }
 
     @Test
-    void theClientsOwnWorkBeforeItUsesTheNetworkIsNotCountedButConnectingIs() {
-        Stopwatch watch = new Stopwatch();
+    void anEventCountsFromItsReadAndTheNextOfTheSameReadFromWhenItIsParsed() throws IOException {
         watch.start(OptionalLong.empty());
-        LockSupport.parkNanos(20_000_000);
-        long beforeLookUp = System.nanoTime();
-        watch.dnsStart(null, "gpu-3");
-        long afterLookUp = System.nanoTime();
-        LockSupport.parkNanos(20_000_000);
-        watch.requestBodyStart(null);
-        assertThat(List.of(secondsSince(afterLookUp), watch.seconds(), secondsSince(beforeLookUp)))
-                .isSorted();
+        watch.requestBodyEnd(null, 0);
+        readAByte();
+        double parsed = watch.seconds();
+        watch.responseHeadersEnd(null, null);
+
+        assertThat(watch.eventCame())
+                .isLessThan(parsed)
+                .isEqualTo(watch.waterfall().headers());
+        assertThat(watch.eventCame()).isGreaterThanOrEqualTo(parsed);
     }
 
     @Test
-    void aRequestThatIsSentLateCountsFromWhenItWasDue() {
-        Stopwatch watch = new Stopwatch();
-        watch.start(OptionalLong.of(System.nanoTime() - 5_000_000_000L));
-        watch.requestBodyStart(null);
-        assertThat(watch.seconds()).isGreaterThanOrEqualTo(5);
+    void aReadBeforeTheRequestWentOutIsNotTakenForItsAnswer() throws IOException {
+        watch.start(OptionalLong.empty());
+        readAByte();
+        watch.requestBodyEnd(null, 0);
+        double parsed = watch.seconds();
+
+        assertThat(watch.eventCame()).isGreaterThanOrEqualTo(parsed);
     }
 }

@@ -42,7 +42,13 @@ class StreamReaderTest {
                 new ProbeSpec(ProbeSpec.Api.CHAT, "", "", 1, 64, Duration.ZERO),
                 chunk -> {});
         reader.read(new okio.Buffer().write(stream));
-        return reader.result(0, 0, Waterfall.NONE, Optional.empty(), UnaryOperator.identity());
+        return reader.result(
+                0,
+                0,
+                Waterfall.NONE,
+                times.applyAsDouble(events.get() + 1),
+                Optional.empty(),
+                UnaryOperator.identity());
     }
 
     private static ProbeResult read(String stream) throws IOException {
