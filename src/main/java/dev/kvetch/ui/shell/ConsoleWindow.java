@@ -24,9 +24,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import javafx.animation.Animation;
-import javafx.animation.KeyFrame;
-import javafx.animation.Timeline;
 import javafx.application.ConditionalFeature;
 import javafx.application.Platform;
 import javafx.beans.binding.Bindings;
@@ -71,9 +68,7 @@ public final class ConsoleWindow implements AutoCloseable {
             "Reading the last hour from Prometheus…", "For a large fleet this takes up to half a minute.");
     private final Screens screens;
 
-    /** Staleness has a timer of its own, so that a dead collector cannot leave a fresh-looking screen. */
-    private final Timeline watchdog =
-            new Timeline(new KeyFrame(javafx.util.Duration.seconds(1), event -> showStaleness()));
+    private boolean closed;
 
     private final javafx.beans.InvalidationListener backdrops = unused -> fillPopUps();
 
@@ -158,7 +153,20 @@ public final class ConsoleWindow implements AutoCloseable {
                         stage.iconifiedProperty())
                 .forEach(state -> state.addListener((unused, before, now) -> refresh()));
         Window.getWindows().addListener(backdrops);
-        watchdog.setCycleCount(Animation.INDEFINITE);
+        watchStaleness();
+    }
+
+    /**
+     * Staleness has a timer of its own, so that a dead collector cannot leave a fresh-looking screen. It is no animation,
+     * since one of those keeps JavaFX waking sixty times a second.
+     */
+    private void watchStaleness() {
+        console.background().after(1000, () -> {
+            if (!closed) {
+                watchStaleness();
+                showStaleness();
+            }
+        });
     }
 
     public ConsoleState console() {
@@ -179,7 +187,7 @@ public final class ConsoleWindow implements AutoCloseable {
         }
         refresh();
         placement.show();
-        watchdog.play();
+
         if (start instanceof Start.Watch watch) {
             sites.watch(watch.site(), watch.file());
         } else if (start instanceof Start.Attach attach) {
@@ -193,7 +201,7 @@ public final class ConsoleWindow implements AutoCloseable {
 
     @Override
     public void close() {
-        watchdog.stop();
+        closed = true;
         placement.remember();
         Window.getWindows().removeListener(backdrops);
         console.connection().close();

@@ -46,7 +46,7 @@ public record Background(Executor window, Executor workers) {
         }));
     }
 
-    void after(long millis, Runnable task) {
+    public void after(long millis, Runnable task) {
         CompletableFuture.delayedExecutor(millis, TimeUnit.MILLISECONDS, window).execute(task);
     }
 }
