@@ -14,6 +14,10 @@ public final class Numbers {
 
     /** NaN when the text is no number. */
     public static double parseOrNaN(String text) {
+        // A label that a series lacks is the usual case, and an exception for each would cost more than all the rest.
+        if (text.isEmpty()) {
+            return Double.NaN;
+        }
         byte[] bytes = text.getBytes(UTF_8);
         try {
             return parse(bytes, 0, bytes.length);

@@ -104,12 +104,13 @@ final class Slice {
         List<Member> own = named(selector);
         boolean reaches = !neighbours.isEmpty()
                 && profile.labels(LabelRole.MODEL).stream().anyMatch(selector::mentions);
-        return own.isEmpty() && !reaches
-                ? own
-                : Stream.concat(own.stream(), reaches ? neighbours.stream() : Stream.empty())
-                        .filter(member ->
-                                selector.matches(member.name(), member.series().labels()))
-                        .toList();
+        if (own.isEmpty() && !reaches) {
+            return own;
+        }
+        return Stream.concat(own.stream(), reaches ? neighbours.stream() : Stream.empty())
+                .filter(member ->
+                        selector.matches(member.name(), member.series().labels()))
+                .toList();
     }
 
     Optional<Member> anyNamed(Selector selector) {

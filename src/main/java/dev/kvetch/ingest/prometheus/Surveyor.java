@@ -104,12 +104,13 @@ final class Surveyor {
 
     /** Empty when every replica is read in full. */
     Optional<String> warning(List<Instance> summarised) {
+        if (!tooMany()) {
+            return Optional.empty();
+        }
         int chosen = selector.chosen().size();
-        return !tooMany()
-                ? Optional.empty()
-                : Optional.of("It has " + engines.size() + " replicas. The " + chosen
-                        + (chosen == 1 ? " that is worst or on the screen is" : " that are worst or on the screen are")
-                        + " read in full and diagnosed." + undiagnosed.sentence(summarised, summaries));
+        return Optional.of("It has " + engines.size() + " replicas. The " + chosen
+                + (chosen == 1 ? " that is worst or on the screen is" : " that are worst or on the screen are")
+                + " read in full and diagnosed." + undiagnosed.sentence(summarised, summaries));
     }
 
     /** The times at which a span is summarised, in parts that one query can give. */

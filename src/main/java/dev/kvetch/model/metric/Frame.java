@@ -131,8 +131,8 @@ public final class Frame {
             total.add(frame, frame.present, frame.ranged, frame.values);
         }
         FrameDistributions.Lazy distributions = new FrameDistributions.Lazy(parts);
-        return new Frame(
-                total, all.length == 0 ? 0 : all[all.length - 1].time, lazily ? distributions : distributions.packed());
+        long time = all.length == 0 ? 0 : all[all.length - 1].time;
+        return new Frame(total, time, lazily ? distributions : distributions.packed());
     }
 
     public Builder toBuilder() {
