@@ -325,16 +325,20 @@
         <version>3.6.1</version>
         <configuration>
           <useModulePath>false</useModulePath>
-          <!-- Most tests run a simulation on one thread, so two at once take half the time. -->
-          <forkCount>2</forkCount>
-          <!-- The two already fill a small machine, so a collector with threads of its own would only be in their way. -->
-          <argLine>-XX:+UseSerialGC -Xms512m -Xmx2g</argLine>
+          <!-- Many tests wait for a window or a server, so two cores have room for four at once. -->
+          <forkCount>4</forkCount>
+          <!-- The long simulations then come early, and do not end alone. -->
+          <runOrder>alphabetical</runOrder>
+          <!-- As in Kvetch itself, the optimising compiler and a collector with threads would cost more than they save. -->
+          <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=160m -Xms256m -Xmx2g</argLine>
           <environmentVariables>
             <KVETCH_HOME>${project.build.directory}/test-home</KVETCH_HOME>
           </environmentVariables>
           <systemPropertyVariables>
             <testfx.robot>glass</testfx.robot>
             <testfx.headless>true</testfx.headless>
+            <!-- The pointer jumps to its target, since each step on the way is waited for. -->
+            <testfx.robot.move_max_count>1</testfx.robot.move_max_count>
             <glass.platform>Monocle</glass.platform>
             <monocle.platform>Headless</monocle.platform>
             <headless.geometry>1600x900-32</headless.geometry>

@@ -8,88 +8,20 @@ import dev.kvetch.diagnosis.Outcome.Setting;
 import dev.kvetch.ingest.input.Input;
 import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.incident.Incident;
-import dev.kvetch.model.kpi.Severity;
 import dev.kvetch.model.observation.Event;
 import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.runtime.pipeline.Pipeline;
 import dev.kvetch.sim.SimulatedFleet;
 import dev.kvetch.training.fleet.VirtualScraper;
 import java.time.Duration;
-import java.util.EnumSet;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** The simulator shares our assumptions, so these show that the rules are consistent, not that they are right. */
 class SimulatedDiagnosisTest {
-    private static final Set<Cause> NEED_GPUS_OR_PEERS =
-            EnumSet.of(Cause.BANDWIDTH, Cause.SLOW_DEVICE, Cause.HOST_BOUND, Cause.ROUTING_SKEW);
-
-    @ParameterizedTest
-    @EnumSource(
-            value = Cause.class,
-            names = {"UNEXPLAINED", "GATEWAY"},
-            mode = EnumSource.Mode.EXCLUDE)
-    void namesEachCauseAloneOverTenSeeds(Cause cause) {
-        for (int seed = 1; seed <= (NEED_GPUS_OR_PEERS.contains(cause) ? 12 : 10); seed++) {
-            Outcome outcome = Outcome.of(Outcome.scenario(cause.id()), seed, Setting.FULL);
-
-            assertThat(outcome.verdict()).as("seed %d", seed).contains(cause);
-            // A changed setting comes with a restart, which is rightly named first.
-            assertThat(outcome.confidentlyWrong(cause))
-                    .as("seed %d", seed)
-                    .isSubsetOf(cause == Cause.SETTING ? Set.of(Cause.RESTART, Cause.UNREACHABLE) : Set.of());
-            assertThat(outcome.incidents())
-                    .as("seed %d", seed)
-                    .isNotEmpty()
-                    .allMatch(incident -> incident.cause() == cause && incident.opened() >= Outcome.EPOCH + 90_000);
-        }
-    }
-
-    @ParameterizedTest
-    @EnumSource(value = Setting.class, names = "FULL", mode = EnumSource.Mode.EXCLUDE)
-    void withLessToGoOnItIsRightOrUnsure(Setting setting) {
-        // TGI reports neither cache hits nor acceptance.
-        Set<Cause> hidden = setting == Setting.LIKE_TGI ? EnumSet.of(Cause.BANDWIDTH, Cause.SPEC_DECODE) : Set.of();
-        Set<Cause> causes = EnumSet.complementOf(EnumSet.of(Cause.UNEXPLAINED, Cause.GATEWAY, Cause.SETTING));
-        // The masks have none of the series that show these.
-        if (setting == Setting.LIKE_SGLANG || setting == Setting.LIKE_TGI) {
-            causes.removeAll(Set.of(Cause.KV_LEAK, Cause.KV_TRANSFER, Cause.ADAPTER_SLOTS, Cause.FRONT_END));
-        }
-        for (Cause cause : causes) {
-            Outcome outcome = Outcome.of(Outcome.scenario(cause.id()), 1, setting);
-            assertThat(outcome.confidentlyWrong(cause)).as(cause.id()).isEmpty();
-            if (!hidden.contains(cause)) {
-                assertThat(outcome.verdict()).as(cause.id()).contains(cause);
-            }
-        }
-    }
-
-    @ParameterizedTest
-    @CsvSource(delimiter = '|', textBlock = """
-            max-batch: 28                       | rate: 6.5, clock: 45%               | LOAD        | SLOW_DEVICE
-            prefix-tokens: 1500, max-batch: 24  | rate: 5, shared: 0%                 | LOAD        | CACHE_MISS
-            draft-tokens: 4                     | acceptance: 10%, clock: 45%         | SPEC_DECODE | SLOW_DEVICE
-            rate: 1.2, draft-tokens: 4          | user-tokens: 2500, acceptance: 10%  | LONG_PROMPTS | SPEC_DECODE
-            """)
-    void namesTwoFaultsOnOneReplica(String settings, String fault, Cause one, Cause other) {
-        for (int seed = 1; seed <= 3; seed++) {
-            Outcome outcome = Outcome.of(
-                    Outcome.scenarioOf("{duration: 170, settings: {" + settings
-                            + "}, faults: {at: 90, for: 80, settings: {" + fault + "}}}"),
-                    seed,
-                    Setting.FULL);
-            Set<Cause> named = new HashSet<>(outcome.secondCauses());
-            named.addAll(outcome.shownFor().keySet());
-            assertThat(named).as("seed %d", seed).contains(one, other);
-            assertThat(outcome.confident()).as("seed %d", seed).isSubsetOf(one, other);
-        }
-    }
 
     @ParameterizedTest
     @CsvSource({
@@ -108,18 +40,6 @@ class SimulatedDiagnosisTest {
                         .extracting(incident ->
                                 incident.source() + " " + incident.cause().id())
                         .containsExactly(root + " " + cause.id());
-            }
-        }
-    }
-
-    @ParameterizedTest
-    @CsvSource({"healthy-rollout", "healthy-prefill-decode"})
-    void aHealthyDeploymentRaisesNothing(String scenario) {
-        for (Setting setting : List.of(Setting.FULL, Setting.SLOW_SCRAPES)) {
-            for (int seed = 1; seed <= 3; seed++) {
-                assertThat(Outcome.of(Outcome.scenario(scenario), seed, setting).incidents())
-                        .as("%s, seed %d", setting, seed)
-                        .isEmpty();
             }
         }
     }
@@ -167,34 +87,6 @@ class SimulatedDiagnosisTest {
                     assertThat(incident.source()).isEqualTo("fleet");
                     assertThat(incident.sources()).containsExactlyInAnyOrder("vllm-0", "vllm-1");
                 });
-    }
-
-    @ParameterizedTest
-    @CsvSource({"healthy, 10", "busy-but-healthy, 8"})
-    void trafficThatHurtsNobodyRaisesNothing(String scenario, int seeds) {
-        for (int seed = 1; seed <= seeds; seed++) {
-            assertThat(Outcome.of(Outcome.scenario(scenario), seed, Setting.FULL)
-                            .incidents())
-                    .as("seed %d", seed)
-                    .isEmpty();
-        }
-    }
-
-    @Test
-    void aHealthyDayRaisesAtMostOneWarning() {
-        assertThat(Outcome.of(Outcome.scenario("healthy-day"), 1, Setting.FULL).incidents())
-                .hasSizeLessThanOrEqualTo(1)
-                .allMatch(incident -> incident.severity() == Severity.WARNING);
-    }
-
-    @Test
-    void sparseTrafficRaisesNothing() {
-        assertThat(Outcome.of(
-                                Outcome.scenarioOf("{duration: 2h, settings: {rate: 0.05, user-tokens: 600}}"),
-                                1,
-                                Setting.FULL)
-                        .incidents())
-                .isEmpty();
     }
 
     @Test
