@@ -1,5 +1,7 @@
 package dev.kvetch.capacity.predict;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.kvetch.model.metric.Signal;
 import dev.kvetch.model.metric.Span;
 import java.time.Duration;
@@ -47,18 +49,59 @@ public final class Demand {
 
         /** Whether a longer frame was shared out among several slots, which hides their differences. */
         boolean smoothed;
+        /** Over the replicas: how far each one's rate lies from that in the slot before, and how far chance would put it. */
+        double squares;
+
+        double expected;
+        int compared;
+
+        void add(double seconds, double arrived, int parts) {
+            arrivals += arrived / parts;
+            replicaSeconds += seconds / parts;
+            smoothed |= parts > 1;
+        }
+    }
+
+    /** One replica's last two slots. */
+    static final class Source {
+        private long key;
+        private Slot now = new Slot();
+        private Slot before = new Slot();
     }
 
     private final NavigableMap<Long, Slot> slots = new TreeMap<>();
 
     /** A frame longer than a slot is shared out evenly. */
-    void add(long end, double seconds, double arrivals) {
+    void add(Source source, long end, double seconds, double arrivals) {
+        if (Double.isNaN(arrivals)) {
+            return;
+        }
         int parts = (int) Math.max(1, Math.round(Math.min(seconds, 3600) * 1000 / SLOT_MILLIS));
-        for (int i = 0; i < parts && !Double.isNaN(arrivals); i++) {
-            Slot slot = slots.computeIfAbsent(Math.floorDiv(end, SLOT_MILLIS) - i, unused -> new Slot());
-            slot.arrivals += arrivals / parts;
-            slot.replicaSeconds += seconds / parts;
-            slot.smoothed |= parts > 1;
+        long key = Math.floorDiv(end, SLOT_MILLIS);
+        for (int i = 0; i < parts; i++) {
+            slots.computeIfAbsent(key - i, unused -> new Slot()).add(seconds, arrivals, parts);
+        }
+        if (source.key != key) {
+            source.before = source.key == key - 1 ? source.now : new Slot();
+            source.now = new Slot();
+            source.key = key;
+        }
+        // The replica's part in the slot is replaced as its frames come.
+        Slot pooled = requireNonNull(slots.get(key));
+        compare(source, pooled, -1);
+        source.now.add(seconds, arrivals, parts);
+        compare(source, pooled, 1);
+    }
+
+    private static void compare(Source source, Slot pooled, int sign) {
+        Slot now = source.now;
+        Slot before = source.before;
+        if (now.replicaSeconds > 0 && before.replicaSeconds > 0 && !now.smoothed && !before.smoothed) {
+            double seconds = now.replicaSeconds + before.replicaSeconds;
+            double apart = now.arrivals / now.replicaSeconds - before.arrivals / before.replicaSeconds;
+            pooled.squares += sign * now.replicaSeconds * before.replicaSeconds / seconds * apart * apart;
+            pooled.expected += sign * (now.arrivals + before.arrivals) / seconds;
+            pooled.compared += sign;
         }
     }
 
@@ -99,21 +142,18 @@ public final class Demand {
         return most / (Math.min(length, slots.size()) * SLOT_MILLIS / 1000.0);
     }
 
-    /** From the differences of successive slots, which a slow rise or fall does not add to. */
+    /**
+     * From the differences of each replica's successive slots, which a slow rise or fall does not add to. In the pool's total,
+     * a wobble that all replicas share would count once for each of them.
+     */
     double burstiness() {
         double squares = 0;
         double expected = 0;
         int pairs = 0;
-        for (Map.Entry<Long, Slot> entry : slots.entrySet()) {
-            Slot slot = entry.getValue();
-            Slot before = slots.get(entry.getKey() - 1);
-            if (before != null && !slot.smoothed && !before.smoothed) {
-                double rate = (slot.arrivals + before.arrivals) / (slot.replicaSeconds + before.replicaSeconds);
-                double both =
-                        slot.replicaSeconds * before.replicaSeconds / (slot.replicaSeconds + before.replicaSeconds);
-                squares += both
-                        * Math.pow(slot.arrivals / slot.replicaSeconds - before.arrivals / before.replicaSeconds, 2);
-                expected += rate;
+        for (Slot slot : slots.values()) {
+            if (slot.compared > 0) {
+                squares += slot.squares;
+                expected += slot.expected;
                 pairs++;
             }
         }

@@ -46,6 +46,7 @@ public final class PoolLog {
     private static final class Member {
         final WorkSampler sampler = new WorkSampler();
         final CapFinder caps = new CapFinder();
+        final Demand.Source source = new Demand.Source();
         double arrivals;
         double seconds;
         long lastSeen;
@@ -122,7 +123,7 @@ public final class PoolLog {
             member.arrivals = kept * member.arrivals + arrivals;
             member.seconds = kept * member.seconds + frame.seconds();
         }
-        demand.add(frame.time(), frame.seconds(), arrivals);
+        demand.add(member.source, frame.time(), frame.seconds(), arrivals);
         minutes.computeIfAbsent(frame.time() / MINUTE, unused -> new WorkTotals())
                 .add(span, representative);
         member.sampler.add(span, representative).ifPresent(this::keep);
