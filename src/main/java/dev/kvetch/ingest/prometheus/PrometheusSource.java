@@ -7,6 +7,7 @@ import dev.kvetch.config.site.DiscoveryConfig;
 import dev.kvetch.config.site.Target;
 import dev.kvetch.ingest.input.Input;
 import dev.kvetch.model.metric.Span;
+import dev.kvetch.model.metric.Unit;
 import dev.kvetch.model.status.SummaryFigures;
 import dev.kvetch.net.Http;
 import dev.kvetch.net.ProblemException;
@@ -63,6 +64,8 @@ public final class PrometheusSource implements AutoCloseable {
     private long partialAnswers;
     /** Says how it was read, unless every scrape of every replica was. */
     private Optional<String> howRead = Optional.empty();
+
+    private Optional<String> aboutSurvey = Optional.empty();
 
     /**
      * @param direct the site's own targets. Their past is given under their names, and their present is left to them.
@@ -140,7 +143,13 @@ public final class PrometheusSource implements AutoCloseable {
             // Finding a large fleet can use up all the time, and without these minutes no replica has a baseline.
             reader.pull(found, found.wanted(), past, density, reach <= LEAST_FILL_IN ? () -> true : inTime);
             readUpTo = now;
-            surveyBegan = fillInSummaries(found, past, inTime) ? now : 0;
+            try {
+                surveyBegan = fillInSummaries(found, past, inTime) ? now : 0;
+            } catch (IOException failed) {
+                surveyor.summariesFailed(failed);
+                howRead = surveyor.warning(summarised(found));
+                surveyBegan = now;
+            }
         } catch (IOException failed) {
             throw api.problem(failed);
         } finally {
@@ -158,7 +167,7 @@ public final class PrometheusSource implements AutoCloseable {
                 surveying.start(() -> surveyor.ofPresent(now, shown, true, afterOutage));
             }
             do {
-                Optional<Survey> fresh = surveying.await(PATIENCE);
+                Optional<Survey> fresh = awaitSurvey();
                 if (fresh.isPresent()) {
                     catchUp(fresh.get(), now);
                 }
@@ -169,6 +178,8 @@ public final class PrometheusSource implements AutoCloseable {
             dropSilent(survey, now);
         } catch (IOException failed) {
             failedAt = now;
+            // What has changed meanwhile is looked for as soon as it answers again.
+            surveyBegan = 0;
             throw api.problem(failed);
         }
     }
@@ -180,7 +191,9 @@ public final class PrometheusSource implements AutoCloseable {
     }
 
     public List<String> warnings() {
-        return Stream.concat(api.takeWarnings().stream(), howRead.stream()).toList();
+        return Stream.of(api.takeWarnings().stream(), howRead.stream(), aboutSurvey.stream())
+                .flatMap(some -> some)
+                .toList();
     }
 
     @Override
@@ -190,6 +203,21 @@ public final class PrometheusSource implements AutoCloseable {
 
     void readInPart(String how) {
         howRead = Optional.of(how);
+    }
+
+    /** While there are scrapes to read, it is they that tell whether Prometheus answers. */
+    private Optional<Survey> awaitSurvey() throws IOException {
+        try {
+            return surveying.await(PATIENCE);
+        } catch (IOException failed) {
+            if (survey == null || survey.wanted().stream().allMatch(merger::isDirect)) {
+                throw failed;
+            }
+            aboutSurvey =
+                    Optional.of("The search for its replicas failed, so new ones are not found and none is summarised: "
+                            + api.problem(failed).problem().message());
+            return Optional.empty();
+        }
     }
 
     private boolean isSurveyDue(long now, Set<Instance> needed) {
@@ -227,7 +255,15 @@ public final class PrometheusSource implements AutoCloseable {
     /** Gives a survey's summaries, and the last minutes of the replicas that it has newly chosen. */
     private void catchUp(Survey fresh, long now) throws IOException {
         Set<Instance> before = survey == null ? Set.of() : Set.copyOf(survey.wanted());
-        merger.summaries(summarised(adopt(fresh)), surveyor.summaries, fresh.time());
+        List<Instance> others = summarised(adopt(fresh));
+        if (surveyor.hasSummaries()) {
+            merger.summaries(others, surveyor.summaries, fresh.time());
+        }
+        aboutSurvey = Optional.of(surveyPeriod(fresh))
+                .filter(period -> period > Summaries.EVERY && !others.isEmpty() && surveyor.hasSummaries())
+                .map(period -> "Its summaries are slow, so the figures of the summarised replicas are up to "
+                        + Unit.SECONDS.format((period + surveying.tookMillis()) / 1000.0)
+                        + " old, and can show as stale.");
         pullLive(
                 fresh,
                 fresh.wanted().stream().filter(one -> !before.contains(one)).toList(),

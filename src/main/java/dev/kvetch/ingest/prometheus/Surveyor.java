@@ -4,6 +4,7 @@ import dev.kvetch.config.profile.LabelMatcher;
 import dev.kvetch.config.profile.Profile;
 import dev.kvetch.config.profile.Profiles;
 import dev.kvetch.config.site.DiscoveryConfig;
+import dev.kvetch.model.cause.Problem;
 import dev.kvetch.model.metric.Span;
 import dev.kvetch.model.status.SummaryFigures;
 import java.io.IOException;
@@ -39,6 +40,7 @@ final class Surveyor {
     private Set<String> names = Set.of();
     private boolean first = true;
     private UndiagnosedReplicas undiagnosed;
+    private Optional<Problem> summariesFault = Optional.empty();
 
     Surveyor(QueryApi api, Profiles profiles, DiscoveryConfig config, Summaries summaries) {
         this.api = api;
@@ -58,8 +60,13 @@ final class Surveyor {
         long partialBefore = api.partialAnswers();
         Span span = new Span(now - 5 * MINUTE, now);
         FleetQueries queries = find(span, afterOutage);
+        summariesFault = Optional.empty();
         if (tooMany()) {
-            summaries.update(queries, engines, now, whole);
+            try {
+                summaries.update(queries, engines, now, whole);
+            } catch (IOException failed) {
+                summariesFailed(failed);
+            }
         }
         return choose(
                 queries,
@@ -102,12 +109,26 @@ final class Surveyor {
                 partialBefore);
     }
 
+    /** The summaries are the heaviest queries, and the replicas that are read in full do without them. */
+    void summariesFailed(IOException failure) {
+        summariesFault = Optional.of(api.problem(failure).problem());
+    }
+
+    boolean hasSummaries() {
+        return summariesFault.isEmpty();
+    }
+
     /** Empty when every replica is read in full. */
     Optional<String> warning(List<Instance> summarised) {
         if (!tooMany()) {
             return Optional.empty();
         }
         int chosen = selector.chosen().size();
+        if (summariesFault.isPresent()) {
+            return Optional.of("It has " + engines.size() + " replicas, and " + chosen + (chosen == 1 ? " is" : " are")
+                    + " read in full. The others have no current figures and are left out of the totals, since their summaries could not be read: "
+                    + summariesFault.get().message());
+        }
         return Optional.of("It has " + engines.size() + " replicas. The " + chosen
                 + (chosen == 1 ? " that is worst or on the screen is" : " that are worst or on the screen are")
                 + " read in full and diagnosed." + undiagnosed.sentence(summarised, summaries));

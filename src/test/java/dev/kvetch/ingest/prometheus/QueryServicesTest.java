@@ -116,8 +116,12 @@ class QueryServicesTest {
     }
 
     private PrometheusSource source() throws ProblemException {
+        return source("");
+    }
+
+    private PrometheusSource source(String options) throws ProblemException {
         return new PrometheusSource(
-                Target.parse("prometheus+" + server.address()),
+                Target.parse("prometheus+" + server.address() + options),
                 List.of(),
                 http,
                 Fixtures.PROFILES,
@@ -266,14 +270,51 @@ class QueryServicesTest {
     }
 
     @Test
-    void aSurveyThatFailsIsReportedAndTheNextPollStillReadsScrapes() throws IOException {
+    void aSurveyThatFailsIsAWarningUntilOneSucceedsAndScrapesAreStillRead() throws IOException {
         PrometheusSource source = source();
         source.poll(NOW, name -> false);
         quirk = query -> Optional.of(error(503, "the store is busy")).filter(any -> query.startsWith("count"));
         pages.clear();
 
-        assertThatThrownBy(() -> source.poll(NOW + 60_000, name -> false)).hasMessageContaining("the store is busy");
-        source.poll(NOW + 65_000, name -> false);
+        source.poll(NOW + 60_000, name -> false);
         assertThat(pages).hasSize(2);
+        await().untilAsserted(() -> {
+            source.poll(NOW + 65_000, name -> false);
+            assertThat(source.warnings())
+                    .singleElement()
+                    .asString()
+                    .contains("new ones are not found", "the store is busy");
+        });
+
+        quirk = query -> Optional.empty();
+        await().untilAsserted(() -> {
+            source.poll(NOW + 95_000, name -> false);
+            assertThat(source.warnings()).isEmpty();
+        });
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"sum", "rate(" + TTFT})
+    void whenSummariesFailTheDetailedReplicaIsStillReadAndAWarningSaysWhy(String heavy) throws IOException {
+        holdNativeHistogram("");
+        String two = Stream.of("a", "b")
+                .map(name -> "{\"metric\":{\"job\":\"j\",\"instance\":\"" + name + "\"},\"value\":[1,\"1\"]}")
+                .collect(Collectors.joining(","));
+        quirk = query -> {
+            if (query.startsWith("count")) {
+                return Optional.of(
+                        json(200, query.contains("vllm:") && !query.contains("version") ? answer(two, "") : EMPTY));
+            }
+            return Optional.of(error(500, "out of memory"))
+                    .filter(any -> query.startsWith("sum") && query.contains(heavy));
+        };
+        PrometheusSource source = source("?detail=1");
+
+        source.fillIn(NOW, () -> true);
+        assertThat(source.warnings()).singleElement().asString().contains("1 is read in full", "out of memory");
+        pages.clear();
+        source.poll(NOW + 60_000, name -> false);
+        assertThat(pages).hasSize(2);
+        assertThat(source.warnings()).singleElement().asString().contains("out of memory");
     }
 }
