@@ -80,6 +80,7 @@ public enum Condition implements Fact {
     TUNNEL_DOWN,
     ALL_TARGETS_DOWN,
     PROMETHEUS_DOWN,
+    WERE_OUT_OF_SIGHT,
     DISCOVERY_DOWN,
     REPLICA_DOWN,
     WAS_DOWN,

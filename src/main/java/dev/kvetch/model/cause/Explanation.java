@@ -6,6 +6,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -69,7 +70,10 @@ public record Explanation(
     /** Tells of a lost target in the past tense. */
     public Explanation afterOutage() {
         return withFact(Condition.REPLICA_DOWN::equals, Condition.WAS_DOWN)
-                .withFact(Condition.PORT_CLOSED::equals, Condition.PORT_WAS_CLOSED);
+                .withFact(Condition.PORT_CLOSED::equals, Condition.PORT_WAS_CLOSED)
+                .withFact(
+                        Set.of(Condition.TUNNEL_DOWN, Condition.PROMETHEUS_DOWN)::contains,
+                        Condition.WERE_OUT_OF_SIGHT);
     }
 
     /** Tells another fact in place of those of its story that are outdated. */

@@ -233,4 +233,13 @@ class IncidentLogTest {
         assertThat(only().sources()).containsExactly("b", "a");
         assertThat(only().explanation().caveats()).containsExactly(Condition.BEGAN_ELSEWHERE);
     }
+
+    @Test
+    void aPrometheusThatAnswersAgainNoLongerHidesItsReplicas() {
+        Explanation down = Explanation.observed(
+                Cause.UNREACHABLE, Condition.RECOVERING, Condition.PROMETHEUS_DOWN, Advice.Step.CHECK_DISCOVERY);
+        assertThat(IncidentWording.story(down.afterOutage()))
+                .contains("could not see")
+                .doesNotContain("cannot");
+    }
 }
