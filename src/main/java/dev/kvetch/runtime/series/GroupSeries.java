@@ -1,5 +1,7 @@
 package dev.kvetch.runtime.series;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.kvetch.ingest.frames.GpuAssignment;
 import dev.kvetch.ingest.frames.GpuTracker;
 import dev.kvetch.ingest.frames.ReplicaTracker;
@@ -7,6 +9,7 @@ import dev.kvetch.model.kpi.Exposure;
 import dev.kvetch.model.metric.Frame;
 import dev.kvetch.model.metric.Signal;
 import dev.kvetch.model.topology.Share;
+import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -22,8 +25,10 @@ final class GroupSeries {
     private final Map<ReplicaTracker, Long> mergedUpTo = new WeakHashMap<>();
     private final GpuAssignment.Assigned cards = GpuAssignment.Assigned.none("");
 
-    /** Each point of a chart holds on to it, and its queries name every GPU, so it is replaced only when it changes. */
+    /** Each point of a chart holds on to it, and its queries name every GPU, so equal ones are one object. */
     private Exposure exposure = Exposure.NONE;
+    /** Those that a chart still holds. A member that flaps brings the same few back again and again. */
+    private final Map<Exposure, WeakReference<Exposure>> exposures = new WeakHashMap<>();
 
     /** What each member had counted when it last answered, by its name. */
     private final Map<String, Double> gpuSecondsOf = new HashMap<>();
@@ -107,7 +112,10 @@ final class GroupSeries {
         GpuTracker.merge(gpus, frame);
         timeline.add(frame.build());
         Exposure latest = Exposure.ofGroup(whole, others);
-        exposure = latest.equals(exposure) ? exposure : latest;
+        if (!latest.equals(exposure)) {
+            exposure = requireNonNullElse(
+                    exposures.computeIfAbsent(latest, WeakReference::new).get(), latest);
+        }
     }
 
     /** The total keeps what a member used before it fell silent or left. One that returns may count from zero. */

@@ -9,7 +9,10 @@ import dev.kvetch.model.metric.Signal;
 import dev.kvetch.model.topology.Scope;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class GroupSeriesTest {
@@ -29,5 +32,24 @@ class GroupSeriesTest {
         }
         assertThat(held.get(4).origin(Signal.GPU_UTIL).orElseThrow().promql()).contains("GPU-a|GPU-b");
         assertThat(held.get(4)).isSameAs(held.get(3));
+    }
+
+    @Test
+    void aGpuThatComesAndGoesAddsNoCopyOfTheQueriesEachTime() {
+        Script script = new Script();
+        Set<Exposure> held = Collections.newSetFromMap(new IdentityHashMap<>());
+        for (int second = 0; second < 12; second++) {
+            script.after(1)
+                    .scrape(
+                            "gpus",
+                            "DCGM_FI_DEV_GPU_UTIL{gpu=\"0\",UUID=\"GPU-a\",Hostname=\"n\"} 50"
+                                    + (second % 4 < 2
+                                            ? ""
+                                            : "\nDCGM_FI_DEV_GPU_UTIL{gpu=\"1\",UUID=\"GPU-b\",Hostname=\"n\"} 70"));
+            script.focus(Scope.FLEET, Duration.ofMinutes(2)).trend().stream()
+                    .flatMap(point -> point.basis().stream())
+                    .forEach(basis -> held.add(basis.reader().exposure()));
+        }
+        assertThat(held).hasSize(2);
     }
 }
