@@ -29,7 +29,7 @@ public final class Frame {
         this.values = FrameValues.pack(present, from.values, ranged, from.ranges);
     }
 
-    private Frame(FrameSum total, long time, FrameDistributions distributions) {
+    private Frame(WindowSum total, long time, FrameDistributions distributions) {
         this.time = time;
         this.seconds = total.seconds;
         this.restarted = total.restarted;
@@ -126,7 +126,7 @@ public final class Frame {
             present |= all[part].present;
             parts[part] = all[part].distributions;
         }
-        FrameSum total = new FrameSum(present);
+        WindowSum total = new WindowSum(present);
         for (Frame frame : all) {
             total.add(frame, frame.present, frame.ranged, frame.values);
         }

@@ -3,7 +3,7 @@ package dev.kvetch.model.metric;
 import java.util.Arrays;
 
 /** Adds up the counters and gauges of successive frames, in the layout of {@link FrameValues}. */
-final class FrameSum {
+final class WindowSum {
     final long present;
     double seconds;
     boolean restarted;
@@ -15,7 +15,7 @@ final class FrameSum {
     private final double[] weights;
 
     /** @param present the signals that any of the frames has */
-    FrameSum(long present) {
+    WindowSum(long present) {
         this.present = present;
         int count = Long.bitCount(present);
         values = new double[count];
