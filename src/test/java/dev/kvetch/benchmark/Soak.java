@@ -161,8 +161,11 @@ public final class Soak {
     }
 
     private Start serve(Http http, List<String> targets) throws IOException {
+        // Otherwise the serial collector leaves gaps in the heap, which are counted as live arrays.
+        Stream<String> launcher = Stream.of("env", "KVETCH_JAVA_OPTIONS=-XX:MarkSweepDeadRatio=0", "./kvetch");
         Process service = Processes.start(
-                Stream.concat(Stream.of("./kvetch", "serve", "--listen", "" + SERVICE_PORT), targets.stream())
+                Stream.of(launcher, Stream.of("serve", "--listen", "" + SERVICE_PORT), targets.stream())
+                        .flatMap(words -> words)
                         .toList(),
                 Files.createDirectories(home.config().resolve("service")));
         service.inputReader(UTF_8).readLine();
