@@ -23,34 +23,40 @@ sealed interface FrameDistributions {
             present |= one == null ? 0 : 1 << place;
             for (int part = 0; one != null && part < one.parts().size(); part++) {
                 parts++;
-                size += one.parts().get(part).packedSize();
+                int own = one.parts().get(part).packedSize();
+                size += 1 + PackedNumbers.size(own) + own;
             }
         }
         if (present == 0) {
             return Packed.NONE;
         }
-        Packed packed = new Packed(present, new double[parts][], new double[size]);
+        Packed packed = new Packed(present, new double[parts][], new byte[size]);
         int next = 0;
         int at = 0;
         for (int place = 0; place < all.length; place++) {
             Distribution one = all[place];
             for (int part = 0; one != null && part < one.parts().size(); part++) {
-                packed.bounds[next++] = one.parts().get(part).pack(place, packed.data, at);
-                at += one.parts().get(part).packedSize();
+                Histogram histogram = one.parts().get(part);
+                packed.bounds[next++] = histogram.bounds();
+                packed.data[at] = (byte) place;
+                at = histogram.pack(packed.data, PackedNumbers.put(packed.data, at + 1, histogram.packedSize()));
             }
         }
         return packed;
     }
 
-    /** All in one array, since four objects for each histogram would be most of the heap and of the collector's work. */
+    /**
+     * All in one array, since four objects for each histogram would be most of the heap and of the collector's work. Each
+     * histogram follows its signal's place and its own size.
+     */
     final class Packed implements FrameDistributions {
-        private static final Packed NONE = new Packed(0, new double[0][], new double[0]);
+        private static final Packed NONE = new Packed(0, new double[0][], new byte[0]);
 
         private final int present;
         private final double[][] bounds;
-        private final double[] data;
+        private final byte[] data;
 
-        private Packed(int present, double[][] bounds, double[] data) {
+        private Packed(int present, double[][] bounds, byte[] data) {
             this.present = present;
             this.bounds = bounds;
             this.data = data;
@@ -60,10 +66,11 @@ sealed interface FrameDistributions {
         public @Nullable Distribution get(int place) {
             Distribution found = has(place) ? Distribution.EMPTY : null;
             for (int part = 0, at = 0;
-                    found != null && part < bounds.length;
-                    at += Histogram.sizeAt(data, at), part++) {
-                if (Histogram.tagAt(data, at) == place) {
-                    found = found.plus(new Distribution(List.of(Histogram.unpack(bounds[part], data, at))));
+                    found != null && part < bounds.length && data[at] <= place;
+                    at = end(at), part++) {
+                if (data[at] == place) {
+                    found = found.plus(
+                            new Distribution(List.of(Histogram.unpack(bounds[part], data, start(at), end(at)))));
                 }
             }
             return found;
@@ -76,14 +83,19 @@ sealed interface FrameDistributions {
 
         @Override
         public void addTo(Distribution.Total total, int place) {
-            for (int part = 0, at = 0; part < bounds.length; at += Histogram.sizeAt(data, at), part++) {
-                int tag = Histogram.tagAt(data, at);
-                if (tag == place) {
-                    total.of(bounds[part]).add(data, at);
-                } else if (tag > place) {
-                    return;
+            for (int part = 0, at = 0; part < bounds.length && data[at] <= place; at = end(at), part++) {
+                if (data[at] == place) {
+                    total.of(bounds[part]).add(data, start(at), end(at));
                 }
             }
+        }
+
+        private int start(int at) {
+            return PackedNumbers.next(data, at + 1);
+        }
+
+        private int end(int at) {
+            return start(at) + (int) PackedNumbers.get(data, at + 1);
         }
     }
 

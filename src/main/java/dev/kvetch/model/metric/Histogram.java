@@ -6,12 +6,6 @@ import java.util.Arrays;
 public final class Histogram {
     private static final double[] NO_BOUNDS = {};
 
-    /** A packed histogram is a header, its sum, and its counts. The header holds a tag, the first bucket and the length. */
-    private static final int HEAD = 2;
-
-    private static final int FIELD_BITS = 20;
-    private static final int FIELD = (1 << FIELD_BITS) - 1;
-
     private final double[] bounds;
 
     /** From bucket {@code first} to the last that holds anything. A scrape fills a few of some dozens, and many are kept. */
@@ -98,35 +92,38 @@ public final class Histogram {
     }
 
     int packedSize() {
-        return HEAD + counts.length;
+        int size = PackedNumbers.size(first) + PackedNumbers.size(sum);
+        for (double inBucket : counts) {
+            size += PackedNumbers.size(inBucket);
+        }
+        return size;
     }
 
-    /** @return its bounds, which many histograms share and which are not copied */
-    double[] pack(int tag, double[] into, int at) {
-        into[at] = (double) (((long) tag << FIELD_BITS | first) << FIELD_BITS | counts.length);
-        into[at + 1] = sum;
-        System.arraycopy(counts, 0, into, at + HEAD, counts.length);
-        return bounds;
+    /**
+     * Writes its first bucket, its sum and its counts. The bounds are left out, since many histograms share them.
+     *
+     * @return where they end
+     */
+    int pack(byte[] into, int from) {
+        int at = PackedNumbers.put(into, PackedNumbers.put(into, from, first), sum);
+        for (double inBucket : counts) {
+            at = PackedNumbers.put(into, at, inBucket);
+        }
+        return at;
     }
 
-    static Histogram unpack(double[] bounds, double[] packed, int at) {
-        return new Histogram(
-                bounds,
-                Arrays.copyOfRange(packed, at + HEAD, at + sizeAt(packed, at)),
-                firstAt(packed, at),
-                packed[at + 1]);
-    }
-
-    static int tagAt(double[] packed, int at) {
-        return (int) ((long) packed[at] >> (2 * FIELD_BITS));
-    }
-
-    static int sizeAt(double[] packed, int at) {
-        return HEAD + (int) ((long) packed[at] & FIELD);
-    }
-
-    private static int firstAt(double[] packed, int at) {
-        return (int) ((long) packed[at] >> FIELD_BITS & FIELD);
+    static Histogram unpack(double[] bounds, byte[] packed, int from, int to) {
+        int sumAt = PackedNumbers.next(packed, from);
+        int countsAt = PackedNumbers.next(packed, sumAt);
+        int length = 0;
+        for (int at = countsAt; at < to; at = PackedNumbers.next(packed, at)) {
+            length++;
+        }
+        double[] counts = new double[length];
+        for (int at = countsAt, bucket = 0; at < to; at = PackedNumbers.next(packed, at)) {
+            counts[bucket++] = PackedNumbers.get(packed, at);
+        }
+        return new Histogram(bounds, counts, (int) PackedNumbers.get(packed, from), PackedNumbers.get(packed, sumAt));
     }
 
     double[] bounds() {
@@ -151,12 +148,13 @@ public final class Histogram {
             sum += other.sum;
         }
 
-        void add(double[] packed, int at) {
-            int end = at + sizeAt(packed, at);
-            for (int from = at + HEAD, bucket = firstAt(packed, at); from < end; from++) {
-                counts[bucket++] += packed[from];
+        void add(byte[] packed, int from, int to) {
+            int bucket = (int) PackedNumbers.get(packed, from);
+            int sumAt = PackedNumbers.next(packed, from);
+            sum += PackedNumbers.get(packed, sumAt);
+            for (int at = PackedNumbers.next(packed, sumAt); at < to; at = PackedNumbers.next(packed, at)) {
+                counts[bucket++] += PackedNumbers.get(packed, at);
             }
-            sum += packed[at + 1];
         }
 
         /** Counts with an empty end are copied as they are trimmed. */
