@@ -59,6 +59,21 @@ class IncidentsTest {
     }
 
     @Test
+    void aReplicaThatHasOnlyJustStoppedAnsweringIsNotCountedAsUp() {
+        String llama = UP.replace(" 0", "{model_name=\"llama\"} 0");
+        Stream.of("a", "b", "c", "d").forEach(source -> script.scrape(source, llama));
+        outage(4, "a", "b");
+        outage(1, "a", "b", "c");
+
+        assertThat(script.snapshot().openIncidents())
+                .extracting(IncidentWording::headline)
+                .containsExactly("llama: 1 of 4 up, connection refused");
+        assertThat(script.after(1).scrape("c", llama).snapshot().openIncidents())
+                .extracting(IncidentWording::headline)
+                .containsExactly("llama: 2 of 4 up, connection refused");
+    }
+
+    @Test
     void aNewTargetThatIsStillStartingIsANoteUntilItHasTakenTooLong() {
         script.scrape(UP).after(1).scrape(UP).after(30).scrape(UP);
         outage(4, "new");

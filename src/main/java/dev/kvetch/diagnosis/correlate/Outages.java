@@ -81,6 +81,7 @@ public final class Outages {
     public void failed(Failure failure, Site site, long now) {
         String source = failure.source();
         Optional<ReplicaState> own = roster.state(source);
+        roster.failed(source);
         // One time-out of a replica that has answered before can mean busy. From one that never has, it is enough.
         long tried = now - (long) (failure.took() * 1000);
         Failing first = new Failing(

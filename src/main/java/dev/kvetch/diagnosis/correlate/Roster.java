@@ -13,10 +13,12 @@ import dev.kvetch.model.topology.Role;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -27,6 +29,9 @@ public final class Roster {
     private final Map<String, ReplicaState> states = new LinkedHashMap<>();
     private final Map<String, Replica> summarised = new HashMap<>();
     private final Map<String, Departed> departed = new HashMap<>();
+
+    /** Those whose last scrape failed. They have departed only once that has lasted. */
+    private final Set<String> silent = new HashSet<>();
 
     public Optional<ReplicaState> state(String name) {
         return Optional.ofNullable(states.get(name));
@@ -44,6 +49,7 @@ public final class Roster {
     public ReplicaState answered(Subject subject) {
         summarised.remove(subject.name());
         departed.remove(subject.name());
+        silent.remove(subject.name());
         return states.compute(
                 subject.name(),
                 (name, known) -> known != null && known.replica().model().equals(subject.model())
@@ -54,7 +60,12 @@ public final class Roster {
     public void summarised(Subject subject) {
         states.remove(subject.name());
         departed.remove(subject.name());
+        silent.remove(subject.name());
         summarised.put(subject.name(), subject.replica());
+    }
+
+    void failed(String name) {
+        silent.add(name);
     }
 
     public void stopped(String name, long now) {
@@ -69,6 +80,7 @@ public final class Roster {
     public void forget(String name) {
         states.remove(name);
         departed.remove(name);
+        silent.remove(name);
     }
 
     /** Those that are no longer watched have left their pools. */
@@ -76,6 +88,7 @@ public final class Roster {
         states.keySet().stream().filter(watched.negate()).forEach(name -> stopped(name, now));
         states.keySet().removeIf(watched.negate());
         summarised.keySet().removeIf(watched.negate());
+        silent.removeIf(watched.negate());
         departed.entrySet()
                 .removeIf(one ->
                         !watched.test(one.getKey()) && now - one.getValue().time() > FleetLimits.CHANGE_BEFORE_MILLIS);
@@ -161,7 +174,7 @@ public final class Roster {
                 .filter(replica -> replica.model().equals(models.get(0)) && replica.role() != Role.ROUTER)
                 .map(Replica::name)
                 .toList();
-        int up = (int) all.stream().filter(name -> !departed.containsKey(name)).count();
+        int up = (int) all.stream().filter(name -> !silent.contains(name)).count();
         return up == all.size() || all.size() < FleetLimits.SHARING_REPLICAS
                 ? Root.REPLICAS
                 : new Root(Root.Kind.MODEL, models.get(0), up, all.size());
