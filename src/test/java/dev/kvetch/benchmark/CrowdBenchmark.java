@@ -65,7 +65,7 @@ public final class CrowdBenchmark {
                         .mapToObj(i -> Target.parse("127.0.0.1:" + (PORT + i)))
                         .toList(),
                 Fixtures.PROFILES);
-        Process fleet = Processes.start(Processes.java(SteadyFleet.class, "" + PORT, args[0]), folder);
+        Process fleet = Processes.start(Processes.java(BenchmarkFleet.class, "" + PORT, args[0]), folder);
         try (FeedFactory feeds = new FeedFactory(Fixtures.PROFILES, IncidentWording::sentences)) {
             fleet.inputReader(UTF_8).readLine();
             Console.startToolkit().ifPresent(why -> {

@@ -17,33 +17,30 @@ import tools.jackson.databind.json.JsonMapper;
 
 /**
  * Runs {@code kvetch watch}, with diagnosis and history, beside Prometheus on the same replicas at 1 Hz, and prints what
- * each costs. Arguments: the command that serves a fleet from a port on, the minutes after the start to report on, such as
- * {@code 2,10}, and the sizes. In the command, PORT and REPLICAS are filled in.
+ * each costs. Arguments: the minutes after the start to report on, such as {@code 2,10}, and the sizes.
  */
 public final class FleetBenchmark {
     private static final int PORT = Processes.FIRST_PORT;
+    private static final String RECORDING = "src/test/resources/benchmark/steady-vllm.jsonl.gz";
 
     private FleetBenchmark() {}
 
     public static void main(String[] args) throws Exception {
         System.out.println(
                 "| Replicas | Minute | Kvetch CPU | Prometheus CPU | Ratio | Kvetch memory | Prometheus memory | Ratio | Scrapes missed |\n|---|---|---|---|---|---|---|---|---|");
-        for (int i = 2; i < args.length; i++) {
-            run(args[0], Stream.of(args[1].split(",", -1)).map(Integer::valueOf).toList(), Integer.parseInt(args[i]));
+        for (int i = 1; i < args.length; i++) {
+            run(Stream.of(args[0].split(",", -1)).map(Integer::valueOf).toList(), Integer.parseInt(args[i]));
         }
     }
 
-    private static void run(String fleet, List<Integer> minutes, int replicas) throws Exception {
+    private static void run(List<Integer> minutes, int replicas) throws Exception {
         Path folder =
                 Files.createTempDirectory(Path.of("target"), "fleet-benchmark").toAbsolutePath();
         List<String> targets = Processes.addresses(PORT, replicas);
         List<Process> started = new ArrayList<>();
         try {
-            started.add(Processes.start(
-                    List.of(fleet.replace("PORT", "" + PORT)
-                            .replace("REPLICAS", "" + replicas)
-                            .split(" ", -1)),
-                    folder));
+            started.add(
+                    Processes.start(Processes.java(BenchmarkFleet.class, "" + PORT, "" + replicas, RECORDING), folder));
             started.get(0).inputReader(UTF_8).readLine();
             Process prometheus = Processes.prometheus(folder, "127.0.0.1:" + (PORT - 1), "1s", targets);
             started.add(prometheus);

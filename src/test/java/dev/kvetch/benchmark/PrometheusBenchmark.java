@@ -35,7 +35,7 @@ public final class PrometheusBenchmark {
         Path folder = Files.createTempDirectory(Path.of("target"), "prometheus-benchmark")
                 .toAbsolutePath();
         try {
-            Processes.start(Processes.java(SteadyFleet.class, "" + PORT, args[0]), folder)
+            Processes.start(Processes.java(BenchmarkFleet.class, "" + PORT, args[0]), folder)
                     .inputReader(UTF_8)
                     .readLine();
             Process server = Processes.prometheus(folder, SERVER, "15s", Processes.addresses(PORT, replicas));

@@ -48,7 +48,7 @@ public final class ServiceBenchmark {
         List<String> targets = Processes.addresses(PORT, replicas);
         List<Process> started = new ArrayList<>();
         try (Http http = new Http()) {
-            started.add(Processes.start(Processes.java(SteadyFleet.class, "" + PORT, "" + replicas), folder));
+            started.add(Processes.start(Processes.java(BenchmarkFleet.class, "" + PORT, "" + replicas), folder));
             started.get(0).inputReader(UTF_8).readLine();
             Process watch =
                     start(started, folder.resolve("watch"), targets, launcher, "watch", "--json", "--every", "10s");

@@ -2,6 +2,7 @@ package dev.kvetch.benchmark;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.kvetch.runtime.pipeline.Traces;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -10,23 +11,29 @@ import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.LongFunction;
 
 /**
- * Serves {@link SteadyScrapes} on many ports of this machine. Arguments: the first port, and the number of replicas. It
- * prints a line when it is ready.
+ * Serves a fleet on many ports of this machine, and prints a line when it is ready. Arguments: the first port, the number of
+ * replicas, and perhaps a recording, which each replica plays over and over at a scrape a second. Without one they serve
+ * {@link SteadyScrapes}.
  */
-public final class SteadyFleet {
+public final class BenchmarkFleet {
     private static final long FRESH_MILLIS = 5;
 
-    private final SteadyScrapes scrapes = new SteadyScrapes();
+    private final LongFunction<byte[]> scrapeAfter;
     private final long began = System.nanoTime();
     private byte[] reply = {};
     private long repliedAt = -FRESH_MILLIS;
 
-    private SteadyFleet() throws IOException {}
+    private BenchmarkFleet(LongFunction<byte[]> scrapeAfter) {
+        this.scrapeAfter = scrapeAfter;
+    }
 
     public static void main(String[] args) throws IOException {
-        SteadyFleet fleet = new SteadyFleet();
+        BenchmarkFleet fleet = new BenchmarkFleet(args.length > 2 ? recorded(Path.of(args[2])) : steady());
         Selector selector = Selector.open();
         for (int replica = 0; replica < Integer.parseInt(args[1]); replica++) {
             ServerSocketChannel.open()
@@ -38,6 +45,16 @@ public final class SteadyFleet {
         while (selector.isOpen()) {
             selector.select(fleet::serve);
         }
+    }
+
+    private static LongFunction<byte[]> recorded(Path recording) throws IOException {
+        List<byte[]> bodies = Traces.bodiesOf(recording);
+        return millis -> bodies.get((int) (millis / 1000 % bodies.size()));
+    }
+
+    private static LongFunction<byte[]> steady() throws IOException {
+        SteadyScrapes scrapes = new SteadyScrapes();
+        return millis -> scrapes.after(millis).getBytes(UTF_8);
     }
 
     private void serve(SelectionKey key) {
@@ -60,10 +77,12 @@ public final class SteadyFleet {
         long millis = (System.nanoTime() - began) / 1_000_000;
         if (millis - repliedAt >= FRESH_MILLIS) {
             repliedAt = millis;
-            String body = scrapes.after(millis);
-            reply = ("HTTP/1.1 200 OK\r\nContent-Type: text/plain\r\nContent-Length: " + body.length() + "\r\n\r\n"
-                            + body)
-                    .getBytes(UTF_8);
+            byte[] body = scrapeAfter.apply(millis);
+            reply = new okio.Buffer()
+                    .writeUtf8("HTTP/1.1 200 OK\r\nContent-Type: text/plain; version=0.0.4\r\nContent-Length: "
+                            + body.length + "\r\n\r\n")
+                    .write(body)
+                    .readByteArray();
         }
         return reply;
     }
