@@ -10,7 +10,6 @@ import dev.kvetch.storage.format.FormatJson;
 import dev.kvetch.storage.format.FrameCodec;
 import dev.kvetch.storage.format.IdMapper;
 import dev.kvetch.storage.format.SubjectV1;
-import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -18,7 +17,6 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -98,15 +96,15 @@ final class FrameTables {
                 minute,
                 Math.abs(minute),
                 minute < 0 ? Integer.MAX_VALUE : ABANDONED_MINUTES)) {
-            for (Map.Entry<Long, byte[]> block :
+            for (Map.Entry<Long, List<ByteBuffer>> block :
                     journal(due[0], due[1], id -> true).entrySet()) {
-                List<Frame> frames = decode(block::getValue);
+                byte[] bytes = joined(block.getValue());
+                List<Frame> frames = decode(() -> bytes);
                 if (frames.isEmpty()) {
                     continue;
                 }
 
-                sql.update(
-                        "INSERT INTO blocks VALUES(?, ?, ?)", block.getKey(), due[1], Compression.of(block.getValue()));
+                sql.update("INSERT INTO blocks VALUES(?, ?, ?)", block.getKey(), due[1], Compression.of(bytes));
                 sql.update("INSERT INTO rollups VALUES(?, ?, ?)", block.getKey(), due[1], encode(Frame.over(frames)));
                 sql.update(
                         "UPDATE subjects SET first = min(first, ?), last = max(last, ?) WHERE id = ?",
@@ -143,8 +141,8 @@ final class FrameTables {
                 span.from() / MINUTE,
                 span.to() / MINUTE)) {
             journal(open[0], open[1], subjects::contains)
-                    .forEach((subject, bytes) -> found.computeIfAbsent(subject, id -> new ArrayList<>())
-                            .add(bytes));
+                    .forEach((subject, parts) -> found.computeIfAbsent(subject, id -> new ArrayList<>())
+                            .add(joined(parts)));
         }
         return found;
     }
@@ -240,8 +238,9 @@ final class FrameTables {
         return omissions.decode("frames", () -> codec.read(bytes.get())).orElse(List.of());
     }
 
-    private Map<Long, byte[]> journal(long run, long minute, LongPredicate wanted) throws SQLException {
-        Map<Long, ByteArrayOutputStream> gathered = new HashMap<>();
+    /** The frames stay in their rows, since a copy of a large fleet's minute would enlarge the heap for good. */
+    private Map<Long, List<ByteBuffer>> journal(long run, long minute, LongPredicate wanted) throws SQLException {
+        Map<Long, List<ByteBuffer>> gathered = new HashMap<>();
         for (byte[] row : sql.query(
                 "SELECT frames FROM journal WHERE run = ? AND minute = ? ORDER BY rowid",
                 found -> found.getBytes(1),
@@ -251,19 +250,23 @@ final class FrameTables {
                 for (ByteBuffer in = ByteBuffer.wrap(row); in.hasRemaining(); ) {
                     long subject = FrameCodec.varint(in);
                     int length = (int) FrameCodec.varint(in);
-                    Objects.checkFromIndexSize(in.position(), length, row.length);
                     if (wanted.test(subject)) {
-                        gathered.computeIfAbsent(subject, id -> new ByteArrayOutputStream())
-                                .write(row, in.position(), length);
+                        gathered.computeIfAbsent(subject, id -> new ArrayList<>())
+                                .add(in.slice(in.position(), length));
                     }
                     in.position(in.position() + length);
                 }
                 return true;
             });
         }
-        Map<Long, byte[]> blocks = new HashMap<>();
-        gathered.forEach((subject, bytes) -> blocks.put(subject, bytes.toByteArray()));
-        return blocks;
+        return gathered;
+    }
+
+    private static byte[] joined(List<ByteBuffer> parts) {
+        ByteBuffer whole = ByteBuffer.allocate(
+                parts.stream().mapToInt(ByteBuffer::remaining).sum());
+        parts.forEach(whole::put);
+        return whole.array();
     }
 
     private long idOf(Pending pending) throws SQLException {
