@@ -26,6 +26,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -293,10 +294,7 @@ class QueryServicesTest {
         });
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"sum", "rate(" + TTFT})
-    void whenSummariesFailTheDetailedReplicaIsStillReadAndAWarningSaysWhy(String heavy) throws IOException {
-        holdNativeHistogram("");
+    private void holdTwoEngines(Function<String, Optional<HttpHandler>> summaries) {
         String two = Stream.of("a", "b")
                 .map(name -> "{\"metric\":{\"job\":\"j\",\"instance\":\"" + name + "\"},\"value\":[1,\"1\"]}")
                 .collect(Collectors.joining(","));
@@ -305,9 +303,38 @@ class QueryServicesTest {
                 return Optional.of(
                         json(200, query.contains("vllm:") && !query.contains("version") ? answer(two, "") : EMPTY));
             }
-            return Optional.of(error(500, "out of memory"))
-                    .filter(any -> query.startsWith("sum") && query.contains(heavy));
+            return query.startsWith("sum") ? summaries.apply(query) : Optional.empty();
         };
+    }
+
+    @Test
+    void slowSummariesAreAskedForLessOftenAndAWarningSaysSoUntilTheyAreQuick() throws IOException {
+        CompletableFuture<Boolean> answer = new CompletableFuture<>();
+        holdTwoEngines(query -> Optional.of(exchange -> {
+            answer.completeOnTimeout(true, Summaries.EVERY / 2 + 500, TimeUnit.MILLISECONDS)
+                    .join();
+            json(200, EMPTY).handle(exchange);
+        }));
+        PrometheusSource source = source("?detail=1");
+
+        source.poll(NOW, name -> false);
+        assertThat(source.warnings()).anyMatch(warning -> warning.contains("summaries are slow"));
+
+        asked.clear();
+        source.poll(NOW + Summaries.EVERY, name -> false);
+        assertThat(asked).isNotEmpty().noneMatch(query -> query.startsWith("sum"));
+
+        await().untilAsserted(() -> {
+            source.poll(NOW + 4 * Summaries.EVERY, name -> false);
+            assertThat(source.warnings()).noneMatch(warning -> warning.contains("summaries are slow"));
+        });
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"sum", "rate(" + TTFT})
+    void whenSummariesFailTheDetailedReplicaIsStillReadAndAWarningSaysWhy(String heavy) throws IOException {
+        holdNativeHistogram("");
+        holdTwoEngines(query -> Optional.of(error(500, "out of memory")).filter(any -> query.contains(heavy)));
         PrometheusSource source = source("?detail=1");
 
         source.fillIn(NOW, () -> true);
