@@ -46,9 +46,7 @@ final class FrameTables {
 
     private record Stretch(long subject, long minute, List<Frame> frames) {
         Span span() {
-            return new Span(
-                    frames.get(0).time() - Math.round(frames.get(0).seconds() * 1000),
-                    frames.get(frames.size() - 1).time());
+            return new Span(frames.get(0).start(), frames.get(frames.size() - 1).time());
         }
     }
 
@@ -105,7 +103,9 @@ final class FrameTables {
                 }
 
                 sql.update("INSERT INTO blocks VALUES(?, ?, ?)", block.getKey(), due[1], Compression.of(bytes));
-                sql.update("INSERT INTO rollups VALUES(?, ?, ?)", block.getKey(), due[1], encode(Frame.over(frames)));
+                for (List<Frame> part : betweenGaps(frames)) {
+                    sql.update("INSERT INTO rollups VALUES(?, ?, ?)", block.getKey(), due[1], encode(Frame.over(part)));
+                }
                 sql.update(
                         "UPDATE subjects SET first = min(first, ?), last = max(last, ?) WHERE id = ?",
                         frames.get(0).time(),
@@ -155,11 +155,12 @@ final class FrameTables {
             Object[] range = {stamp.id(), span.from() / MINUTE, span.to() / MINUTE};
             String where = " WHERE subject = ?1 AND minute BETWEEN ?2 AND ?3";
             if (detail == History.Detail.WHOLE) {
-                stretches.addAll(sql.query(
-                        "SELECT minute, frames FROM blocks" + where,
-                        row -> new Stretch(
-                                stamp.id(), row.getLong(1), decode(() -> Compression.bytes(row.getBytes(2)))),
-                        range));
+                for (List<Frame> block : sql.query(
+                        "SELECT frames FROM blocks" + where,
+                        row -> decode(() -> Compression.bytes(row.getBytes(1))),
+                        range)) {
+                    stretches.addAll(stretches(stamp, block, detail));
+                }
             }
             String only = switch (detail) {
                 case WHOLE -> " AND minute NOT IN (SELECT minute FROM blocks" + where + ")";
@@ -172,14 +173,7 @@ final class FrameTables {
             stretches.addAll(sql.query(
                     sums, row -> new Stretch(stamp.id(), row.getLong(1), decode(() -> row.getBytes(2))), range));
             for (byte[] bytes : recent.getOrDefault(stamp.id(), List.of())) {
-                List<Frame> frames = decode(() -> bytes);
-                if (frames.isEmpty()) {
-                    continue;
-                }
-                stretches.add(new Stretch(
-                        stamp.id(),
-                        frames.get(0).time() / MINUTE,
-                        detail == History.Detail.WHOLE ? frames : List.of(Frame.over(frames))));
+                stretches.addAll(stretches(stamp, decode(() -> bytes), detail));
             }
         }
         stretches.removeIf(stretch -> stretch.frames().isEmpty());
@@ -207,6 +201,20 @@ final class FrameTables {
         }
         found.sort(Comparator.comparingLong(observation -> observation.frame().time()));
         return found;
+    }
+
+    private static List<Stretch> stretches(Stamp stamp, List<Frame> minute, History.Detail detail) {
+        return betweenGaps(minute).stream()
+                .map(part -> new Stretch(
+                        stamp.id(),
+                        part.get(0).time() / MINUTE,
+                        detail == History.Detail.WHOLE ? part : List.of(Frame.over(part))))
+                .toList();
+    }
+
+    /** A gap may hold the same replica's frames under another description, which would pass for a second console's. */
+    private static List<List<Frame>> betweenGaps(List<Frame> frames) {
+        return Runs.split(frames, (before, next) -> next.start() - before.time() <= next.seconds() * 1000 / 2);
     }
 
     /** Empty when its row cannot be read. */

@@ -1,11 +1,16 @@
 package dev.kvetch.storage.history;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.kvetch.model.metric.Span;
 import dev.kvetch.model.observation.Observation;
+import dev.kvetch.model.observation.Subject;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * Each replica's hours, as runs of its minutes, so that a month can be read in a moment. They hold nothing that the
@@ -54,18 +59,31 @@ final class HourTables {
                 (minute - SETTLED_MINUTES) / 60,
                 HOURS_AT_ONCE)) {
             Span span = new Span(hour * HOUR - 1, (hour + 1) * HOUR - 1);
-            for (FrameTables.Stamp stamp : frames.stamps()) {
-                if (stamp.mayHave(span)
-                        && frames.describe(stamp.id())
-                                .filter(subject -> subject.device().isEmpty())
-                                .isPresent()) {
-                    for (Observation run : Runs.of(
-                            frames.read(List.of(stamp), span, History.Detail.MINUTES, Map.of()), time -> 0, true)) {
-                        sql.update("INSERT INTO runs VALUES(?, ?, ?)", stamp.id(), hour, frames.encode(run.frame()));
-                    }
-                }
+            for (List<FrameTables.Stamp> stamps : frames.stamps().stream()
+                    .filter(stamp -> stamp.mayHave(span))
+                    .collect(Collectors.groupingBy(stamp -> List.of(stamp.origin(), stamp.name())))
+                    .values()) {
+                sumUp(stamps, hour, span);
             }
             sql.update("INSERT INTO summed_hours VALUES(?)", hour);
+        }
+    }
+
+    /** A replica's descriptions are read together, so that no run of one reaches over a run of another. */
+    private void sumUp(List<FrameTables.Stamp> stamps, long hour, Span span) throws SQLException {
+        Map<Subject, Long> ids = new HashMap<>();
+        for (FrameTables.Stamp stamp : stamps) {
+            frames.describe(stamp.id()).ifPresent(subject -> ids.put(subject, stamp.id()));
+        }
+        if (ids.keySet().stream().anyMatch(subject -> subject.device().isPresent())) {
+            return;
+        }
+        for (Observation run : Runs.of(frames.read(stamps, span, History.Detail.MINUTES, Map.of()), time -> 0, true)) {
+            sql.update(
+                    "INSERT INTO runs VALUES(?, ?, ?)",
+                    requireNonNull(ids.get(run.subject())),
+                    hour,
+                    frames.encode(run.frame()));
         }
     }
 

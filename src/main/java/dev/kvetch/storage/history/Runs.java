@@ -4,6 +4,7 @@ import dev.kvetch.model.metric.Frame;
 import dev.kvetch.model.observation.Observation;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiPredicate;
 import java.util.function.LongUnaryOperator;
 
 /** Merges successive frames, and keeps what a review needs: where the gaps are, and when the replica was idle. */
@@ -19,14 +20,18 @@ final class Runs {
      * @param byIdleness whether a run ends where the replica becomes idle or busy
      */
     static List<Observation> of(List<Observation> frames, LongUnaryOperator part, boolean byIdleness) {
-        List<Observation> runs = new ArrayList<>();
-        for (int from = 0, to = 1; from < frames.size(); to++) {
-            if (to == frames.size() || !continues(frames.get(to - 1), frames.get(to), part, byIdleness)) {
-                runs.add(new Observation(
-                        frames.get(from).subject(),
-                        Frame.over(frames.subList(from, to).stream()
-                                .map(Observation::frame)
-                                .toList())));
+        return split(frames, (last, next) -> continues(last, next, part, byIdleness)).stream()
+                .map(run -> new Observation(
+                        run.get(0).subject(),
+                        Frame.over(run.stream().map(Observation::frame).toList())))
+                .toList();
+    }
+
+    static <T> List<List<T>> split(List<T> all, BiPredicate<T, T> continues) {
+        List<List<T>> runs = new ArrayList<>();
+        for (int from = 0, to = 1; from < all.size(); to++) {
+            if (to == all.size() || !continues.test(all.get(to - 1), all.get(to))) {
+                runs.add(all.subList(from, to));
                 from = to;
             }
         }

@@ -16,23 +16,27 @@ import java.util.Random;
 /** Writes frames as fast as it can, one for each second of a virtual clock, and prints the last that is committed. */
 public final class Hammer {
     static final long EPOCH = 1_800_000_000_000L;
-    static final Subject SUBJECT = new Subject(
-            "a",
-            "a",
-            "vllm",
-            "vllm",
-            "vLLM",
-            "m",
-            List.of(),
-            Optional.empty(),
-            List.of(),
-            Map.of(),
-            Map.of(),
-            Map.of(),
-            Map.of(),
-            Placement.UNKNOWN);
+    static final Subject SUBJECT = subject("m");
 
     private Hammer() {}
+
+    static Subject subject(String model) {
+        return new Subject(
+                "a",
+                "a",
+                "vllm",
+                "vllm",
+                "vLLM",
+                model,
+                List.of(),
+                Optional.empty(),
+                List.of(),
+                Map.of(),
+                Map.of(),
+                Map.of(),
+                Map.of(),
+                Placement.UNKNOWN);
+    }
 
     static Observation frame(long second) {
         Random random = new Random(second);

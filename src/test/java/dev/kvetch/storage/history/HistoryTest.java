@@ -8,6 +8,7 @@ import dev.kvetch.Processes;
 import dev.kvetch.model.metric.Frame;
 import dev.kvetch.model.metric.Signal;
 import dev.kvetch.model.metric.Span;
+import dev.kvetch.model.observation.Observation;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -181,6 +182,34 @@ class HistoryTest {
             assertThat(other.begins(origin -> true)).isPresent();
             assertThat(frames(one, 0, 300, History.Detail.WHOLE)).hasSize(300);
             assertThat(List.of(one.warnings(), other.warnings())).allMatch(List::isEmpty);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 10})
+    void framesAreWholeWhenAReplicaIsDescribedOtherwiseForPartOfAMinute(int seconds) {
+        try (History history = History.open(file(), UNCAPPED)) {
+            for (long second = 0; second < 4000; second++) {
+                boolean otherwise = second % 60 >= 20 && second % 60 < 20 + seconds;
+                history.add(
+                        "",
+                        new Observation(
+                                Hammer.subject(otherwise ? "another" : "m"),
+                                Hammer.frame(second).frame()));
+                history.keepUp();
+            }
+            for (History.Detail detail : List.of(History.Detail.WHOLE, History.Detail.MINUTES)) {
+                assertThat(frames(history, 0, 4000, detail).stream()
+                                .mapToDouble(Frame::seconds)
+                                .sum())
+                        .isEqualTo(4000);
+            }
+        }
+        try (History history = History.open(file(), UNCAPPED)) {
+            assertThat(frames(history, 0, 3599, History.Detail.RUNS).stream()
+                            .mapToDouble(Frame::seconds)
+                            .sum())
+                    .isEqualTo(3600);
         }
     }
 
