@@ -50,8 +50,11 @@ public final class Script {
     }
 
     public Script fail(String source) {
-        pipeline.accept(new Scrape.Failure(
-                now, source, 0, new Problem(Problem.Kind.UNREACHABLE, "connection refused", ""), ""));
+        return fail(source, "connection refused");
+    }
+
+    public Script fail(String source, String why) {
+        pipeline.accept(new Scrape.Failure(now, source, 0, new Problem(Problem.Kind.UNREACHABLE, why, ""), ""));
         return this;
     }
 

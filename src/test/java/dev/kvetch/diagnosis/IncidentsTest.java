@@ -12,6 +12,7 @@ import dev.kvetch.model.kpi.Severity;
 import dev.kvetch.model.metric.Span;
 import dev.kvetch.present.wording.IncidentWording;
 import dev.kvetch.runtime.alert.Alerts;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -56,6 +57,29 @@ class IncidentsTest {
         assertThat(script.snapshot().openIncidents())
                 .extracting(IncidentWording::headline)
                 .containsExactly("llama: 0 of 3 up, connection refused");
+    }
+
+    @Test
+    void aModelsOutageIsOneIncidentThoughSomeOfItsReplicasFailLikeAnUnknownTarget() {
+        List<String> answering = new ArrayList<>(List.of("a", "b", "c", "d", "e", "f"));
+        for (int second = 0; second < 30; second++) {
+            script.after(1).fail("unknown", "it timed out");
+            if (second >= 10) {
+                answering.removeAll(List.of("a", "b"));
+                script.fail("a").fail("b");
+            }
+            if (second >= 20) {
+                answering.removeAll(List.of("c", "d", "e"));
+                Stream.of("c", "d", "e").forEach(source -> script.fail(source, "it timed out"));
+            }
+            answering.forEach(source -> script.scrape(source, UP.replace(" 0", "{model_name=\"llama\"} 0")));
+        }
+
+        assertThat(script.snapshot().openIncidents())
+                .extracting(IncidentWording::headline)
+                .containsExactly(
+                        "Cannot scrape unknown: it timed out",
+                        "llama: 1 of 6 up, connection refused, among other errors");
     }
 
     @Test

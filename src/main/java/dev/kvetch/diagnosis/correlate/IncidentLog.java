@@ -127,7 +127,11 @@ public final class IncidentLog {
         return open.stream()
                 .filter(incident -> !recovering.containsKey(incident))
                 .filter(related.or(incident -> own == null && incident.events.sawRestartOf(member)))
-                .max(Comparator.comparing(OpenIncident::hasAlarmed))
+                // Sharing an error with other targets says less than sharing a model, whose outage is one incident.
+                .max(Comparator.comparing(OpenIncident::hasAlarmed)
+                        .thenComparing(incident -> member.isEnding()
+                                && incident.members.all().stream()
+                                        .anyMatch(other -> Relations.serveOneModel(member, other))))
                 .or(() -> Optional.ofNullable(own)
                         .filter(incident -> incident.members.all().size() == 1))
                 .or(() -> recovering.entrySet().stream()

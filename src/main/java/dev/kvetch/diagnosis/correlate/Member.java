@@ -4,6 +4,7 @@ import dev.kvetch.diagnosis.episode.Assessment;
 import dev.kvetch.diagnosis.threshold.Delays;
 import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.cause.Condition;
+import dev.kvetch.model.cause.Explanation;
 import dev.kvetch.model.cause.Fact;
 import dev.kvetch.model.cause.Problem;
 import dev.kvetch.model.incident.Cost;
@@ -12,10 +13,12 @@ import dev.kvetch.model.kpi.Severity;
 import dev.kvetch.model.topology.Placement;
 import dev.kvetch.model.topology.Replica;
 import dev.kvetch.model.topology.Role;
+import java.util.Collection;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * One source's part in an incident.
@@ -65,6 +68,29 @@ public record Member(
 
     Optional<String> host() {
         return replica.flatMap(known -> known.placement().label(Placement.HOST));
+    }
+
+    /** Its explanation, for an incident that has these roots. Its own error must not pass for that of them all. */
+    Explanation explanationAmong(Collection<Member> roots) {
+        Explanation why = assessment.advised();
+        Optional<String> own = scrapeError();
+        boolean mixed = own.isPresent()
+                && roots.stream()
+                        .filter(other -> !other.source.equals(source))
+                        .map(Member::scrapeError)
+                        .anyMatch(error -> error.isPresent() && !error.equals(own));
+        return mixed
+                ? why.withSymptom(Stream.concat(why.symptom().stream(), Stream.of(Condition.AMONG_OTHER_ERRORS))
+                        .toList())
+                : why;
+    }
+
+    private Optional<String> scrapeError() {
+        return assessment.explanation().symptom().stream()
+                .flatMap(fact -> fact instanceof Fact.ScrapeFailed failed
+                        ? Stream.of(failed.problem().summary())
+                        : Stream.empty())
+                .findFirst();
     }
 
     /** A crash or a restart is how an incident goes on or ends, and not what it was. So a root keeps its cause through them. */

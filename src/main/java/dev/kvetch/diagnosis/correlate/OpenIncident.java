@@ -227,7 +227,7 @@ final class OpenIncident {
                     List.of());
         }
         List<Member> roots = members.roots();
-        Explanation why = members.lead().assessment().advised();
+        Explanation why = members.lead().explanationAmong(roots);
         List<String> sources = roots.stream().map(Member::source).toList();
         if (members.leadHasLeft()) {
             return incident(
@@ -252,7 +252,10 @@ final class OpenIncident {
                 .map(member -> worstEffects.getOrDefault(member.source(), member))
                 .filter(Member::alarms)
                 .toList();
-        return incident(sources, closed, past.worst.assessment().advised(), past.root, effects);
+        List<Member> roots = everMembers.values().stream()
+                .filter(member -> past.sources.contains(member.source()))
+                .toList();
+        return incident(sources, closed, past.worst.explanationAmong(roots), past.root, effects);
     }
 
     /** What only the whole incident shows, and no single moment of one source. */

@@ -122,7 +122,7 @@ final class Relations {
     }
 
     /** A router that names no model may stand before any. */
-    private static boolean serveOneModel(Member one, Member other) {
+    static boolean serveOneModel(Member one, Member other) {
         if (one.replica().isEmpty() || other.replica().isEmpty()) {
             return false;
         }

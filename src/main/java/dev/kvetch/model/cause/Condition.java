@@ -82,6 +82,7 @@ public enum Condition implements Fact {
     PROMETHEUS_DOWN,
     WERE_OUT_OF_SIGHT,
     DISCOVERY_DOWN,
+    AMONG_OTHER_ERRORS,
     REPLICA_DOWN,
     WAS_DOWN,
     PORT_CLOSED,
