@@ -172,6 +172,11 @@ public final class PrometheusSource implements AutoCloseable {
                     catchUp(fresh.get(), now);
                 }
             } while (survey == null);
+            if (surveying.runningMillis() > surveyPeriod(survey) / 2
+                    && !summarised(survey).isEmpty()) {
+                aboutSurvey = Optional.of(
+                        "Its summaries are slow, and Kvetch is still waiting for them. Until they come, the summarised replicas can show as stale, or not at all.");
+            }
             // After an outage of Prometheus, or a sleep, the gap is read too.
             pullLive(survey, survey.wanted(), new Span(resumeFrom(now, 15 * MINUTE), now));
             readUpTo = now;

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class SurveyThread implements AutoCloseable {
     private @Nullable Future<Survey> running;
+    private volatile long began;
     private volatile long tookMillis;
 
     boolean isIdle() {
@@ -30,9 +31,14 @@ final class SurveyThread implements AutoCloseable {
         return tookMillis;
     }
 
+    /** Zero when none runs. */
+    long runningMillis() {
+        return isIdle() ? 0 : TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - began);
+    }
+
     void start(Callable<Survey> survey) {
+        began = System.nanoTime();
         FutureTask<Survey> task = new FutureTask<>(() -> {
-            long began = System.nanoTime();
             try {
                 return survey.call();
             } finally {

@@ -20,13 +20,14 @@ import dev.kvetch.net.ProblemException;
 import dev.kvetch.runtime.pipeline.Pipeline;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -309,16 +310,22 @@ class QueryServicesTest {
 
     @Test
     void slowSummariesAreAskedForLessOftenAndAWarningSaysSoUntilTheyAreQuick() throws IOException {
+        holdTwoEngines(query -> Optional.empty());
+        PrometheusSource source = source("?detail=1");
+        source.poll(NOW - Summaries.EVERY, name -> false);
         CompletableFuture<Boolean> answer = new CompletableFuture<>();
         holdTwoEngines(query -> Optional.of(exchange -> {
-            answer.completeOnTimeout(true, Summaries.EVERY / 2 + 500, TimeUnit.MILLISECONDS)
-                    .join();
+            answer.join();
             json(200, EMPTY).handle(exchange);
         }));
-        PrometheusSource source = source("?detail=1");
+        Callable<String> warnings = () -> {
+            source.poll(NOW, name -> false);
+            return String.join(" ", source.warnings());
+        };
 
-        source.poll(NOW, name -> false);
-        assertThat(source.warnings()).anyMatch(warning -> warning.contains("summaries are slow"));
+        await().atMost(Duration.ofSeconds(40)).until(warnings, text -> text.contains("still waiting"));
+        answer.complete(true);
+        await().until(warnings, text -> text.contains("summaries are slow, so the figures"));
 
         asked.clear();
         source.poll(NOW + Summaries.EVERY, name -> false);
