@@ -9,6 +9,7 @@ import dev.kvetch.ingest.frames.GpuTracker;
 import dev.kvetch.ingest.frames.ReplicaTracker;
 import dev.kvetch.ingest.frames.TargetTracker;
 import dev.kvetch.model.kpi.Exposure;
+import dev.kvetch.model.kpi.Formula;
 import dev.kvetch.model.kpi.Health;
 import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.kpi.KpiReader;
@@ -24,6 +25,7 @@ import dev.kvetch.model.status.ReplicaStatus;
 import dev.kvetch.model.status.TargetStatus;
 import dev.kvetch.model.status.View;
 import dev.kvetch.model.topology.Scope;
+import dev.kvetch.model.topology.Share;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -45,6 +47,10 @@ import org.jspecify.annotations.Nullable;
 public final class LiveReadings {
     private static final Reading.Missing NO_ENGINE =
             new Reading.Missing(Reading.Reason.NOT_EXPOSED, "add an engine's address as a target");
+
+    private static final List<Kpi> RATES = Stream.of(Kpi.values())
+            .filter(kpi -> kpi.group() != Kpi.Group.GPU && kpi.usualFormula().shape() == Formula.Shape.COUNTED)
+            .toList();
 
     /** A view that no client has had for this long loses its trend. */
     private static final long TREND_KEPT_MILLIS = 60_000;
@@ -211,22 +217,18 @@ public final class LiveReadings {
 
     /** The group's own window holds seconds in which some members did not answer, and would read low for those that count now. */
     private void addUpMembers(Scope scope, List<ReplicaStatus> members, Map<Kpi, Reading> readings) {
-        Set<String> counted = frames.counted(scope).entrySet().stream()
-                .filter(member -> member.getValue().countsRequests())
-                .map(member -> member.getKey().name)
-                .collect(Collectors.toSet());
-        for (Kpi kpi : List.of(Kpi.ARRIVAL_RATE, Kpi.REQUEST_RATE, Kpi.PROMPT_TOKENS, Kpi.OUTPUT_TOKENS)) {
-            if (readings.get(kpi) instanceof Reading.Value) {
-                readings.put(
-                        kpi,
-                        new Reading.Value(
-                                members.stream()
-                                        .filter(member -> counted.contains(member.name()))
-                                        .mapToDouble(member ->
-                                                member.readings().get(kpi).figure())
-                                        .filter(Double::isFinite)
-                                        .sum(),
-                                true));
+        Map<String, Share> shares = new HashMap<>();
+        frames.counted(scope).forEach((member, share) -> shares.put(member.name, share));
+        for (Kpi kpi : RATES) {
+            Signal counter = kpi.usualFormula().inputs().get(0);
+            double sum = members.stream()
+                    .filter(member ->
+                            shares.getOrDefault(member.name(), Share.NONE).counts(counter))
+                    .mapToDouble(member -> member.readings().get(kpi).figure())
+                    .filter(Double::isFinite)
+                    .sum();
+            if (readings.get(kpi) instanceof Reading.Value own && own.figure() != sum) {
+                readings.put(kpi, new Reading.Value(sum, true));
             }
         }
     }

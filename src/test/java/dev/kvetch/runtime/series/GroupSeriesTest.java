@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kvetch.Script;
 import dev.kvetch.model.kpi.Exposure;
+import dev.kvetch.model.kpi.Kpi;
 import dev.kvetch.model.kpi.Readings;
 import dev.kvetch.model.metric.Signal;
 import dev.kvetch.model.topology.Scope;
@@ -14,6 +15,8 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class GroupSeriesTest {
     @Test
@@ -32,6 +35,26 @@ class GroupSeriesTest {
         }
         assertThat(held.get(4).origin(Signal.GPU_UTIL).orElseThrow().promql()).contains("GPU-a|GPU-b");
         assertThat(held.get(4)).isSameAs(held.get(3));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"OUTPUT_TOKENS, 20", "TOTAL_TOKENS, 40", "STEPS, 20", "PREEMPTIONS, 20"})
+    void aFleetsRateIsTheSumOfItsReplicasJustAfterOneHasJoined(Kpi kpi, double expected) {
+        Script script = new Script();
+        for (int second = 0; second < 20; second++) {
+            String page = """
+                vllm:num_requests_running 1
+                vllm:generation_tokens_total %1$d
+                vllm:prompt_tokens_total %1$d
+                vllm:iteration_tokens_total_count %1$d
+                vllm:num_preemptions_total %1$d""".formatted(10 * second);
+            script.after(1).scrape("a", page);
+            if (second >= 16) {
+                script.scrape("b", page);
+            }
+        }
+        assertThat(script.focus(Scope.FLEET, Duration.ZERO).now().get(kpi).figure())
+                .isEqualTo(expected);
     }
 
     @Test
