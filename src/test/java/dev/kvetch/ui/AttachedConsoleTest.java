@@ -51,7 +51,7 @@ class AttachedConsoleTest extends InWindow {
             await("#messages", "is out of reach");
             assertThat(text("#mode")).contains("STALE");
             service.start();
-            await("#messages", "This console was cut off from the service");
+            await("#messages", "This console heard nothing from the service");
         }
     }
 

@@ -36,7 +36,7 @@ public final class AbsenceWording {
                 ? "The service was restarted, and saw nothing while it was down. "
                 : "";
         String news = news(before, after, incidents, times);
-        return "This console was cut off from the service from " + span(before, after, times) + ". "
+        return "This console heard nothing from the service from " + span(before, after, times) + ". "
                 + restart
                 + (news.isEmpty() ? "It has recorded no incident for that time." : news);
     }
