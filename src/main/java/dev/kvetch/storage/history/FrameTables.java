@@ -44,12 +44,6 @@ final class FrameTables {
 
     private record Known(Subject subject, long id) {}
 
-    private record Stretch(long subject, long minute, List<Frame> frames) {
-        Span span() {
-            return new Span(frames.get(0).start(), frames.get(frames.size() - 1).time());
-        }
-    }
-
     private final Sql sql;
     private final IdMapper ids;
     private final Omissions omissions;
@@ -94,8 +88,9 @@ final class FrameTables {
                 minute,
                 Math.abs(minute),
                 minute < 0 ? Integer.MAX_VALUE : ABANDONED_MINUTES)) {
-            for (Map.Entry<Long, List<ByteBuffer>> block :
-                    journal(due[0], due[1], id -> true).entrySet()) {
+            Map<Long, List<ByteBuffer>> blocks = journal(due[0], due[1], id -> true);
+            Set<Long> redescribed = sharingAName(blocks.keySet());
+            for (Map.Entry<Long, List<ByteBuffer>> block : blocks.entrySet()) {
                 byte[] bytes = joined(block.getValue());
                 List<Frame> frames = decode(() -> bytes);
                 if (frames.isEmpty()) {
@@ -103,8 +98,13 @@ final class FrameTables {
                 }
 
                 sql.update("INSERT INTO blocks VALUES(?, ?, ?)", block.getKey(), due[1], Compression.of(bytes));
-                for (List<Frame> part : betweenGaps(frames)) {
-                    sql.update("INSERT INTO rollups VALUES(?, ?, ?)", block.getKey(), due[1], encode(Frame.over(part)));
+                Stretch whole = new Stretch(block.getKey(), due[1], frames);
+                for (Stretch part : redescribed.contains(block.getKey()) ? whole.betweenGaps() : List.of(whole)) {
+                    sql.update(
+                            "INSERT INTO rollups VALUES(?, ?, ?)",
+                            block.getKey(),
+                            due[1],
+                            encode(Frame.over(part.frames())));
                 }
                 sql.update(
                         "UPDATE subjects SET first = min(first, ?), last = max(last, ?) WHERE id = ?",
@@ -124,6 +124,13 @@ final class FrameTables {
         if (written.size() > 20_000) {
             written.clear();
         }
+    }
+
+    private Set<Long> sharingAName(Set<Long> ids) throws SQLException {
+        return Set.copyOf(sql.query(
+                "SELECT id FROM (SELECT id, count(*) OVER (PARTITION BY origin, name) AS same FROM subjects WHERE id IN (SELECT value FROM json_each(?))) WHERE same > 1",
+                row -> row.getLong(1),
+                ids.toString()));
     }
 
     List<Stamp> stamps() throws SQLException {
@@ -150,17 +157,20 @@ final class FrameTables {
     /** One replica's or GPU's frames in time order. Where two consoles watched it at once, one's are left out. */
     List<Observation> read(List<Stamp> stamps, Span span, History.Detail detail, Map<Long, List<byte[]>> recent)
             throws SQLException {
+        List<Stretch> detailed = new ArrayList<>();
         List<Stretch> stretches = new ArrayList<>();
         for (Stamp stamp : stamps) {
+            if (describe(stamp.id()).isEmpty()) {
+                continue;
+            }
             Object[] range = {stamp.id(), span.from() / MINUTE, span.to() / MINUTE};
             String where = " WHERE subject = ?1 AND minute BETWEEN ?2 AND ?3";
             if (detail == History.Detail.WHOLE) {
-                for (List<Frame> block : sql.query(
-                        "SELECT frames FROM blocks" + where,
-                        row -> decode(() -> Compression.bytes(row.getBytes(1))),
-                        range)) {
-                    stretches.addAll(stretches(stamp, block, detail));
-                }
+                detailed.addAll(sql.query(
+                        "SELECT minute, frames FROM blocks" + where,
+                        row -> new Stretch(
+                                stamp.id(), row.getLong(1), decode(() -> Compression.bytes(row.getBytes(2)))),
+                        range));
             }
             String only = switch (detail) {
                 case WHOLE -> " AND minute NOT IN (SELECT minute FROM blocks" + where + ")";
@@ -173,48 +183,22 @@ final class FrameTables {
             stretches.addAll(sql.query(
                     sums, row -> new Stretch(stamp.id(), row.getLong(1), decode(() -> row.getBytes(2))), range));
             for (byte[] bytes : recent.getOrDefault(stamp.id(), List.of())) {
-                stretches.addAll(stretches(stamp, decode(() -> bytes), detail));
-            }
-        }
-        stretches.removeIf(stretch -> stretch.frames().isEmpty());
-        stretches.sort(Comparator.comparingLong(Stretch::minute)
-                .thenComparing(stretch -> stretch.span().length().negated()));
-        List<Observation> found = new ArrayList<>();
-        List<Span> taken = new ArrayList<>();
-        for (int i = 0; i < stretches.size(); i++) {
-            Stretch stretch = stretches.get(i);
-            if (i > 0 && stretches.get(i - 1).minute() != stretch.minute()) {
-                taken.clear();
-            }
-            Optional<Subject> subject = describe(stretch.subject());
-            if (subject.isEmpty()) {
-                continue;
-            }
-            for (Frame frame : stretch.frames()) {
-                long middle = frame.time() - Math.round(frame.seconds() * 500);
-                if (span.holds(frame.time())
-                        && (taken.isEmpty() || taken.stream().noneMatch(other -> other.holds(middle)))) {
-                    found.add(new Observation(subject.get(), frame));
+                List<Frame> frames = decode(() -> bytes);
+                if (!frames.isEmpty()) {
+                    detailed.add(new Stretch(stamp.id(), frames.get(0).time() / MINUTE, frames));
                 }
             }
-            taken.add(stretch.span().widened(1, 0));
+        }
+        Stretch.apart(detailed).forEach(part -> stretches.add(detail == History.Detail.WHOLE ? part : part.rolledUp()));
+        List<Observation> found = new ArrayList<>();
+        for (Stretch stretch : Stretch.withoutOverlaps(stretches)) {
+            describe(stretch.subject())
+                    .ifPresent(subject -> stretch.frames().stream()
+                            .filter(frame -> span.holds(frame.time()))
+                            .forEach(frame -> found.add(new Observation(subject, frame))));
         }
         found.sort(Comparator.comparingLong(observation -> observation.frame().time()));
         return found;
-    }
-
-    private static List<Stretch> stretches(Stamp stamp, List<Frame> minute, History.Detail detail) {
-        return betweenGaps(minute).stream()
-                .map(part -> new Stretch(
-                        stamp.id(),
-                        part.get(0).time() / MINUTE,
-                        detail == History.Detail.WHOLE ? part : List.of(Frame.over(part))))
-                .toList();
-    }
-
-    /** A gap may hold the same replica's frames under another description, which would pass for a second console's. */
-    private static List<List<Frame>> betweenGaps(List<Frame> frames) {
-        return Runs.split(frames, (before, next) -> next.start() - before.time() <= next.seconds() * 1000 / 2);
     }
 
     /** Empty when its row cannot be read. */

@@ -214,6 +214,14 @@ class HistoryTest {
     }
 
     @Test
+    void samplesThatLieApartAsAGpusDoHaveOneRollUpAMinute() {
+        try (History history = History.open(file(), UNCAPPED)) {
+            write(history, 0, 180, 5);
+            assertThat(frames(history, 0, 180, History.Detail.MINUTES)).hasSize(3);
+        }
+    }
+
+    @Test
     void detailLastsADayAndRollUpsThirty() {
         try (History history = History.open(file(), UNCAPPED)) {
             for (long hour = 0; hour < 33 * 24; hour++) {
