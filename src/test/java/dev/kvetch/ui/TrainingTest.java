@@ -8,6 +8,7 @@ import dev.kvetch.TestServer;
 import dev.kvetch.config.site.Target;
 import dev.kvetch.model.cause.Cause;
 import dev.kvetch.model.kpi.Kpi;
+import dev.kvetch.model.status.Snapshot;
 import dev.kvetch.model.topology.Scope;
 import dev.kvetch.training.drill.DrillCode;
 import dev.kvetch.training.lesson.Lesson;
@@ -92,13 +93,11 @@ class TrainingTest extends InWindow {
         eventually(() -> assertThat(onFx(() -> window.console()
                         .selection()
                         .shown()
-                        .orElseThrow()
-                        .focus()
-                        .orElseThrow()
-                        .now()
-                        .get(Kpi.WAITING)
-                        .figure()))
+                        .flatMap(Snapshot::focus)
+                        .map(focus -> focus.now().get(Kpi.WAITING).figure())
+                        .orElse(Double.NaN)))
                 .as("the queue, which has gone at the end")
+                .isNotNaN()
                 .isPositive());
         assertThat(text(".root")).doesNotContain(Cause.LOAD.label());
         clickOn("#drill-answer")
