@@ -14,8 +14,11 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** All that happened in an incident, in order of time. */
+/** What happened in an incident, in order of time. */
 final class IncidentTimeline {
+    /** A replica that flaps for days has thousands, and each would be a row of the page. */
+    private static final int LATEST_VERDICTS = 24;
+
     private record Entry(long time, String text, boolean muted, Optional<Kpi> kpi) {}
 
     private IncidentTimeline() {}
@@ -33,9 +36,6 @@ final class IncidentTimeline {
         Stream<Entry> onsets = incident.explanation().byOnset().stream()
                 .map(link -> new Entry(
                         link.since(), link.kpi().label() + " began to move" + where, true, Optional.of(link.kpi())));
-        Stream<Entry> verdicts = incident.verdicts().stream()
-                .map(verdict -> new Entry(
-                        verdict.at(), "Verdict: " + Standing.describe(incident, verdict), false, Optional.empty()));
         Stream<Entry> end = incident.closed().stream()
                 .mapToObj(at -> new Entry(
                         at,
@@ -49,11 +49,30 @@ final class IncidentTimeline {
                 Stream.concat(
                                 Stream.of(Notes.NO_CHANGE)
                                         .filter(none -> view.timeline().isEmpty()),
-                                Stream.of(told, onsets, verdicts, end)
+                                Stream.of(told, onsets, verdicts(incident), end)
                                         .flatMap(Function.identity())
                                         .sorted(Comparator.comparingLong(Entry::time))
                                         .map(entry -> new Notes.Line(
                                                 times.clock(entry.time()), entry.text(), entry.muted(), entry.kpi())))
                         .toList());
+    }
+
+    private static Stream<Entry> verdicts(Incident incident) {
+        List<Incident.Verdict> all = incident.verdicts();
+        Function<Incident.Verdict, Entry> entry = verdict ->
+                new Entry(verdict.at(), "Verdict: " + Standing.describe(incident, verdict), false, Optional.empty());
+        int unlisted = all.size() - 1 - LATEST_VERDICTS;
+        if (unlisted < 2) {
+            return all.stream().map(entry);
+        }
+        return Stream.concat(
+                Stream.of(
+                        entry.apply(all.get(0)),
+                        new Entry(
+                                all.get(1).at(),
+                                unlisted + " changes of verdict are not listed",
+                                true,
+                                Optional.empty())),
+                all.stream().skip(1L + unlisted).map(entry));
     }
 }
