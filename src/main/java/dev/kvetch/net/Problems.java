@@ -1,5 +1,7 @@
 package dev.kvetch.net;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.kvetch.config.file.Quantities;
 import dev.kvetch.config.site.Tunnel;
 import dev.kvetch.model.cause.Problem;
@@ -40,7 +42,8 @@ public final class Problems {
         if (failure instanceof ProblemException known) {
             return known.problem();
         }
-        String message = String.valueOf(failure.getMessage());
+        String message =
+                requireNonNullElse(failure.getMessage(), failure.getClass().getSimpleName());
         String lower = message.toLowerCase(Locale.ROOT);
         Optional<Problem> onTheWay = endpoint.tunnel.flatMap(tunnel -> ofTunnel(failure, lower, tunnel));
         if (onTheWay.isPresent()) {
@@ -76,7 +79,14 @@ public final class Problems {
         if (lower.contains("unexpected status line")) {
             return unreachable("it does not speak HTTP", "Check the port, and whether it needs https://.");
         }
-        if (lower.contains("unexpected end of stream on") || lower.contains("reset") || lower.contains("broken pipe")) {
+        // TLS 1.3 refuses a client after the handshake. If that comes before the request is written, only the closing
+        // shows.
+        boolean tlsClosed = endpoint.address().base().isHttps()
+                && (lower.endsWith("closed") || lower.contains("connectionshutdown"));
+        if (tlsClosed
+                || lower.contains("unexpected end of stream on")
+                || lower.contains("reset")
+                || lower.contains("broken pipe")) {
             return unreachable(
                     "it closed the connection without answering",
                     "The server may be restarting, a tunnel may be dead, or "

@@ -9,13 +9,17 @@ import dev.kvetch.ingest.input.Scrape;
 import dev.kvetch.ingest.scrape.Fetcher;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.SocketException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.InstantSource;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import mockwebserver3.MockResponse;
 import mockwebserver3.MockWebServer;
+import okhttp3.internal.http2.ConnectionShutdownException;
 import okhttp3.tls.HandshakeCertificates;
 import okhttp3.tls.HeldCertificate;
 import org.junit.jupiter.api.AfterEach;
@@ -103,6 +107,18 @@ class TlsTest {
     void withoutOneTheServerRefuses() throws IOException {
         server.requireClientAuth();
         assertThat(fetch(AUTHORITY.certificatePem(), null, null)).contains("client certificate");
+    }
+
+    @Test
+    void aRefusalThatComesBeforeTheRequestIsWrittenGetsTheSameAdvice() throws IOException {
+        Endpoint endpoint = http.endpointOrProblem(Target.parse("https://127.0.0.1:" + server.getPort()));
+        assertThat(List.of(
+                        new IOException("closed"),
+                        new SocketException("Connection or outbound has closed"),
+                        new ConnectionShutdownException()))
+                .allSatisfy(failure -> assertThat(Problems.of(failure, endpoint, Duration.ofSeconds(5))
+                                .message())
+                        .contains("client certificate"));
     }
 
     @Test
