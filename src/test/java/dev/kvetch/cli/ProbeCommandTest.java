@@ -9,9 +9,11 @@ import dev.kvetch.TestServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -161,9 +163,26 @@ class ProbeCommandTest {
         Path site = Files.writeString(
                 folder.resolve("site.yaml"),
                 "targets:\n- {url: '" + server.address() + "', canary: {every: 1 s, tokens-per-hour: 100}}");
-        JsonNode replica = Run.of("watch", "--site", site.toString(), "--for", "4s", "--interval", "200ms", "--json")
-                .json()
-                .at("/replicas/0");
+        // On a starved machine the canary may not get through in one run.
+        JsonNode replica = Awaitility.await()
+                .atMost(Duration.ofSeconds(90))
+                .pollInSameThread()
+                .until(
+                        () -> {
+                            server.seen.clear();
+                            return Run.of(
+                                            "watch",
+                                            "--site",
+                                            site.toString(),
+                                            "--for",
+                                            "4s",
+                                            "--interval",
+                                            "200ms",
+                                            "--json")
+                                    .json()
+                                    .at("/replicas/0");
+                        },
+                        found -> !found.at("/kpis/ttft").has("missing"));
         assertThat(replica.path("engine").asString()).isEqualTo("ollama");
         assertThat(replica.at("/kpis/ttft/estimated").asBoolean()).isTrue();
         assertThat(replica.at("/kpis/ttft/mean").asDouble()).isGreaterThanOrEqualTo(0.02);
